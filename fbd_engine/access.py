@@ -1,0 +1,63 @@
+"""Who may do what in a project."""
+
+from enum import StrEnum
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine.models import Project, Role, User
+
+
+class Right(StrEnum):
+    READ = "read"
+    ROWS = "rows"
+    EDIT = "edit"
+    REVIEW = "review"
+    MANAGE = "manage"
+
+
+_RIGHTS: dict[str, set[Right]] = {
+    Role.OWNER: {Right.READ, Right.ROWS, Right.EDIT, Right.MANAGE},
+    Role.CONTRIBUTOR: {Right.READ, Right.ROWS, Right.EDIT},
+    Role.REVIEWER: {Right.READ, Right.ROWS, Right.REVIEW},
+    Role.AUDITOR: {Right.READ},
+}
+
+_REFUSALS = {
+    Right.READ: _("You are not a member of this project. Ask its owner to add you."),
+    Right.ROWS: _("Only owners, contributors and reviewers can see the rows of a dataset."),
+    Right.EDIT: _("Only owners and contributors can change a project's evidence."),
+    Right.REVIEW: _("Only a reviewer can approve or waive. An owner can add one on the Team page."),
+    Right.MANAGE: _("Only an owner of the project can do this."),
+}
+
+
+def role_of(user: User, project: Project) -> str | None:
+    return project.memberships.filter(user=user).values_list("role", flat=True).first()
+
+
+def rights(user: User, project: Project) -> set[Right]:
+    if not user.is_active:
+        return set()
+    role = role_of(user, project)
+    held = set(_RIGHTS[role]) if role else set()
+    if user.is_officer:
+        held.add(Right.READ)
+    if project.single_person and role == Role.OWNER:
+        held.add(Right.REVIEW)
+    return held
+
+
+def require(user: User, project: Project, right: Right) -> None:
+    if right not in rights(user, project):
+        raise PermissionDenied(str(_REFUSALS[right]))
+
+
+def require_administrator(user: User) -> None:
+    if not user.is_superuser:
+        raise PermissionDenied(str(_("Only an administrator can manage accounts.")))
+
+
+def visible_projects(user: User) -> QuerySet[Project]:
+    return Project.objects.all() if user.is_officer else Project.objects.filter(memberships__user=user)

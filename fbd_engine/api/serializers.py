@@ -1,0 +1,136 @@
+from typing import Any
+
+from rest_framework import serializers as s
+
+from fbd_engine import gates, progress
+from fbd_engine.api.base import Input, optional_text
+from fbd_engine.core.phases import Phase
+from fbd_engine.models import Decision, Project, Role
+
+
+class RecordOut(s.Serializer):
+    id = s.UUIDField()
+    created = s.DateTimeField()
+    author = s.CharField(allow_null=True)
+    digest = s.CharField()
+
+
+class NewProject(Input):
+    name = s.CharField()
+    description = optional_text()
+
+
+class ProjectOut(s.Serializer):
+    slug = s.CharField()
+    name = s.CharField()
+    description = s.CharField()
+    single_person = s.BooleanField()
+    cycle = s.IntegerField()
+    phase = s.ChoiceField([phase.value for phase in Phase])
+    retired = s.BooleanField()
+    gates = s.DictField(child=s.CharField(), help_text="Each phase's state.")
+    token = s.CharField(required=False, help_text="Only when a token created the project: a new one for it.")
+
+
+def describe(project: Project) -> dict[str, Any]:
+    cycle = project.current_cycle()
+    return {name: getattr(project, name) for name in ("slug", "name", "description", "single_person")} | {
+        "cycle": cycle.number,
+        "phase": progress.phase_of(cycle),
+        "retired": not cycle.is_open,
+        "gates": {phase: gates.gate(cycle, phase).state for phase in Phase},
+    }
+
+
+class Member(Input):
+    username = s.CharField()
+    role = s.ChoiceField(Role.values)
+
+
+class SinglePerson(Input):
+    enabled = s.BooleanField()
+    reason = optional_text()
+
+
+class WaiverOut(RecordOut):
+    reason = s.CharField()
+    expires = s.DateField()
+
+
+class CheckOut(s.Serializer):
+    key = s.CharField()
+    label = s.CharField()  # type: ignore[assignment]
+    status = s.CharField()
+    message = s.CharField()
+    satisfied = s.BooleanField()
+    needs_waiver = s.BooleanField()
+    digest = s.CharField(help_text="Send this with a waiver.")
+    waiver = WaiverOut(allow_null=True)
+
+
+class EvidenceOut(s.Serializer):
+    key = s.CharField()
+    label = s.CharField()  # type: ignore[assignment]
+    summary = s.CharField()
+    digest = s.CharField()
+
+
+class ChangeOut(s.Serializer):
+    key = s.CharField()
+    before = s.CharField(allow_null=True)
+    after = s.CharField(allow_null=True)
+
+
+class GateOut(s.Serializer):
+    phase = s.CharField()
+    state = s.CharField()
+    digest = s.CharField(help_text="Send this with a review.")
+    checks = CheckOut(many=True)
+    evidence = EvidenceOut(many=True)
+    changes = ChangeOut(many=True, help_text="Since the last approval.")
+
+
+class NewSubmission(Input):
+    note = optional_text()
+
+
+class NewReview(Input):
+    digest = s.CharField()
+    approve = s.BooleanField()
+    reason = optional_text()
+
+
+class NewWaiver(Input):
+    check = s.CharField()
+    digest = s.CharField()
+    reason = s.CharField()
+    expires = s.DateField()
+
+
+class NewRelease(Input):
+    name = s.CharField()
+
+
+class ReleaseOut(RecordOut):
+    number = s.IntegerField()
+    name = s.CharField()
+    manifest = s.JSONField()
+
+
+class ReevaluationOut(RecordOut):
+    trigger = s.CharField()
+    reason = s.CharField()
+
+
+class NewDecision(Input):
+    outcome = s.ChoiceField(Decision.Outcome.values)
+    reason = s.CharField()
+
+
+class JobOut(s.Serializer):
+    id = s.UUIDField()
+    title = s.CharField()
+    state = s.CharField(help_text="queued, running, done, failed or cancelled")
+    percent = s.IntegerField()
+    message = s.CharField()
+    attempt = s.IntegerField()

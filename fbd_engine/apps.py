@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.core import checks
+from django.utils.module_loading import import_string
+
+
+class EngineConfig(AppConfig):
+    name = "fbd_engine"
+
+    def ready(self) -> None:
+        checks.register(check_wiring)
+
+
+def check_wiring(**_: Any) -> list[checks.CheckMessage]:
+    """A gate check that cannot be imported must stop the server, not open the gate."""
+    from fbd_engine import wiring
+
+    errors: list[checks.CheckMessage] = []
+    for path in wiring.every_path():
+        try:
+            import_string(path)
+        except ImportError as error:
+            errors.append(checks.Error(f"{path} cannot be imported: {error}", id="fbd_engine.E001"))
+    return errors

@@ -1,0 +1,56 @@
+"""The ``fbd`` command. Commands are imported on use, so those on files start without Django."""
+
+import os
+import sys
+from importlib import import_module
+
+from fbd_engine import __version__
+from fbd_engine.core.errors import InputError
+
+#: Command to its module, which has ``main(argv) -> int``, and its line in the help.
+COMMANDS = {
+    "serve": ("fbd_engine.commands.serve", "Run the web server and a worker."),
+    "demo": ("compliance.commands.demo", "Take the example project through every phase."),
+    "verify": ("compliance.commands.verify", "Check an exported bundle, or the whole installation."),
+    "advise": ("fairbridge.commands.advise", "Turn a file of answers into a class and a plan."),
+    "check-packs": ("fairbridge.commands.check_packs", "Check your own rule packs."),
+    "worker": ("fbd_engine.commands.worker", "Run a further worker."),
+    "run-job": ("fbd_engine.commands.run_job", None),
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if argv is None else argv
+    if not arguments or arguments[0] in ("-h", "--help"):
+        print(_usage())
+        return 0
+    if arguments[0] == "--version":
+        print(f"fbd {__version__}")
+        return 0
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fbd_engine.settings")
+    try:
+        if arguments[0] in COMMANDS:
+            return int(import_module(COMMANDS[arguments[0]][0]).main(arguments[1:]))
+        return _django_command(arguments)
+    except InputError as error:
+        print(f"fbd: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _usage() -> str:
+    lines = [f"  {name:<13}{summary}" for name, (_, summary) in COMMANDS.items() if summary]
+    closing = "“fbd COMMAND --help” explains each. Django's own commands, such as changepassword, work too."
+    return "\n".join(["usage: fbd COMMAND [OPTIONS]", "", *lines, "", closing])
+
+
+def _django_command(arguments: list[str]) -> int:
+    import django
+    from django.core import management
+
+    django.setup()
+    if arguments[0] != "help" and arguments[0] not in management.get_commands():
+        raise InputError(f"There is no command “{arguments[0]}”.\n{_usage()}")
+    management.execute_from_command_line(["fbd", *arguments])
+    return 0

@@ -1,0 +1,17 @@
+"""Internal: the child process in which a worker does one attempt at one job."""
+
+import django
+
+from fbd_engine.commands import children
+
+
+def main(argv: list[str]) -> int:
+    children.exit_with_parent()
+    django.setup()
+    from fbd_engine.models import Job
+    from fbd_engine.services import jobs
+
+    job_id, attempt = argv
+    if job := Job.objects.filter(pk=job_id, attempt=int(attempt)).first():
+        jobs.perform(job)
+    return 0

@@ -1,0 +1,78 @@
+import argparse
+import ipaddress
+import logging
+import threading
+import time
+
+import waitress
+from django.conf import settings
+from django.urls import reverse
+from django.utils.module_loading import import_string
+
+from fbd_engine.commands import children, open_installation
+from fbd_engine.core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+#: Creates the example project if there is none, and returns the lines that say how to sign in.
+EXAMPLE = "compliance.example.accounts.prepare_for_visitors"
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="fbd serve", description="Migrate, then run the web server and a worker."
+    )
+    parser.add_argument(
+        "--demo", action="store_true", help="add an example project, and accounts to explore it"
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8000, help="port to listen on (default: %(default)s)")
+    options = parser.parse_args(argv)
+    if not 0 <= options.port <= 65535:
+        raise InputError(f"--port {options.port} is not a port. Choose a number up to 65535.")
+    if options.demo and not _is_loopback(options.host):
+        raise InputError("--demo is for this machine only. Leave out --demo or --host.")
+
+    open_installation()
+    from fbd_engine.services import accounts
+    from fbd_engine.wsgi import application
+
+    host = f"[{options.host}]" if ":" in options.host else options.host
+    settings.ALLOWED_HOSTS.append(host)
+    try:
+        server = waitress.create_server(application, listen=f"{host}:{options.port}", threads=8, ident="fbd")
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Cannot listen on {host}:{options.port} ({error}). Choose another --port or --host."
+        ) from error
+    # A name such as localhost can give several sockets.
+    port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+    address = f"http://{host}:{port}"
+
+    lines = import_string(EXAMPLE)() if options.demo else []
+    if accounts.needs_administrator():
+        link = f"{address}{reverse('setup')}?code={accounts.setup_code()}"
+        lines += ["", "To create the administrator's account, open this link. It works once.", f"  {link}"]
+    print(
+        "\n".join(
+            ["", f"Fair-by-Design is running at {address}/", f"Data folder: {settings.DATA_DIR}", *lines]
+        )
+    )
+    print("\nPress Ctrl+C to stop.", flush=True)
+    threading.Thread(target=_keep_a_worker, daemon=True).start()
+    server.run()
+    return 0
+
+
+def _keep_a_worker() -> None:
+    while True:
+        with children.running("worker", "--child") as worker:
+            logger.warning("The worker ended with status %s, and is being restarted", worker.wait())
+        time.sleep(1)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

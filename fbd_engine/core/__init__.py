@@ -1,0 +1,1 @@
+"""Phases, canonical JSON, the hash chain and its verifier. Nothing here needs Django."""

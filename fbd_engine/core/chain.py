@@ -1,0 +1,112 @@
+"""The audit chain: how an event is built, and how a whole trail is checked.
+
+The database and an exported bundle are both read into a `Trail`, so one verifier serves both.
+The format is specified in docs/audit-trail.md.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from fbd_engine.core import canonical, signing
+
+FORMAT = 1
+GENESIS = "0" * 64
+
+
+def make_event(
+    *,
+    chain: str,
+    seq: int,
+    previous: str,
+    time: str,
+    action: str,
+    actor: str | None,
+    subject: str,
+    payload: Any,
+) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "chain": chain,
+        "seq": seq,
+        "previous": previous,
+        "time": time,
+        "action": action,
+        "actor": actor,
+        "subject": subject,
+        "commitment": canonical.digest("payload", payload),
+    }
+
+
+@dataclass(frozen=True)
+class Trail:
+    chain: str
+    events: list[dict[str, Any]]
+    #: By the sequence number of their event.
+    payloads: dict[int, dict[str, Any]]
+    records: list[dict[str, Any]]
+    checkpoints: list[dict[str, Any]]
+
+    @property
+    def head(self) -> str:
+        return canonical.digest("event", self.events[-1]) if self.events else GENESIS
+
+    def contains(self, length: int, head: str) -> bool:
+        """Whether the trail once ended at ``head`` after ``length`` events."""
+        return 0 < length <= len(self.events) and canonical.digest("event", self.events[length - 1]) == head
+
+
+def problems(trail: Trail, public_keys: list[str]) -> list[str]:
+    """Everything wrong with the trail, earliest event first."""
+    return [*_broken_links(trail), *_changed_records(trail), *_bad_checkpoints(trail, public_keys)]
+
+
+def _broken_links(trail: Trail) -> Iterator[str]:
+    if not trail.events:
+        yield "The trail has no events."
+    previous = GENESIS
+    for position, event in enumerate(trail.events, start=1):
+        if event.get("format") != FORMAT or event.get("chain") != trail.chain:
+            yield f"Event {position} is unreadable, or belongs to another chain or format."
+            return
+        if event.get("seq") != position:
+            yield f"Event {position} is missing or out of order: event {event.get('seq')} is in its place."
+            return
+        if event.get("previous") != previous:
+            yield f"Event {max(position - 1, 1)} was changed: it no longer links to its neighbour."
+            return
+        if position not in trail.payloads:
+            yield f"The details of event {position} are missing."
+        elif canonical.digest("payload", trail.payloads[position]) != event.get("commitment"):
+            yield f"The details of event {position} were changed."
+        previous = canonical.digest("event", event)
+    for seq in sorted(trail.payloads.keys() - range(1, len(trail.events) + 1)):
+        yield f"There are details for event {seq}, which is not in the trail."
+
+
+def _changed_records(trail: Trail) -> Iterator[str]:
+    logged = {
+        record_id: (digest, seq)
+        for seq, payload in trail.payloads.items()
+        for record_id, digest in payload.get("records", {}).items()
+    }
+    for record in trail.records:
+        name = f"{record.get('type')} record {record.get('id')}"
+        digest, seq = logged.pop(record.get("id"), (None, None))
+        if digest is None:
+            yield f"The {name} was added without an event."
+        elif canonical.digest("record", record) != digest:
+            yield f"The {name} was changed after event {seq} logged it."
+    for record_id, (_, seq) in logged.items():
+        yield f"Record {record_id}, logged by event {seq}, is missing."
+
+
+def _bad_checkpoints(trail: Trail, public_keys: list[str]) -> Iterator[str]:
+    for checkpoint in trail.checkpoints:
+        length = checkpoint.get("length")
+        if not signing.is_signed(checkpoint, "checkpoint", public_keys):
+            yield f"The checkpoint at event {length} is not signed by a trusted key."
+        elif checkpoint["chain"] != trail.chain or not trail.contains(
+            checkpoint["length"], checkpoint["head"]
+        ):
+            yield f"The trail was cut short or rewritten: it does not match the checkpoint at event {length}."

@@ -1,0 +1,30 @@
+import re
+
+from fbd_engine.core.errors import InputError
+
+# Control characters and lone surrogates, which canonical JSON, PostgreSQL or PDF cannot hold.
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+def clean_text(value: object, field: str, *, limit: int = 10_000, required: bool = True) -> str:
+    """Text as it is stored: trimmed, with plain line ends and no control characters."""
+    name = field.replace("_", " ")
+    if not isinstance(value, str):
+        raise InputError(f"The {name} must be text.", field=field)
+    text = _UNSTORABLE.sub(" ", value.replace("\r\n", "\n")).strip()
+    if required and not text:
+        raise InputError(f"Enter the {name}.", field=field)
+    if len(text) > limit:
+        raise InputError(f"The {name} has {len(text):,} characters. Shorten it to {limit:,}.", field=field)
+    return text
+
+
+def listed(items: list[str], *, most: int = 8, joiner: str = "and") -> str:
+    """``a, b and c``, cut short when there are many."""
+    if len(items) > most:
+        return f"{', '.join(items[:most])} and {len(items) - most:,} more"
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def quoted(items: list[str], *, most: int = 8, joiner: str = "and") -> str:
+    return listed([f"“{item}”" for item in items], most=most, joiner=joiner)

@@ -1,0 +1,81 @@
+"""Audit events are stored as an action and data, and put into words only for display."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine import wiring
+from fbd_engine.core import canonical
+from fbd_engine.core.phases import Phase
+from fbd_engine.models import AuditEvent, User
+from fbd_engine.progress import PHASE_NAMES
+
+WORDING = {
+    "account.created": _("created the account {username}"),
+    "account.changed": _("changed the account {username}"),
+    "account.password_changed": _("changed the password of {username}"),
+    "token.created": _("created the API token “{name}”"),
+    "token.revoked": _("revoked the API token “{name}”"),
+    "project.created": _("created the project “{name}”"),
+    "project.single_person_on": _("turned single-person mode on"),
+    "project.single_person_off": _("turned single-person mode off"),
+    "member.set": _("gave {member} the role of {role}"),
+    "member.removed": _("removed {member} from the project"),
+    "cycle.opened": _("opened cycle {number}"),
+    "cycle.closed": _("closed cycle {number}"),
+    "project.retired": _("retired the system"),
+    "gate.submitted": _("submitted {phase} for review"),
+    "gate.approved": _("approved {phase}"),
+    "gate.self_approved": _("approved {phase} in single-person mode"),
+    "gate.returned": _("asked for changes to {phase}"),
+    "waiver.granted": _("waived “{check}” in {phase} until {expires}"),
+    "release.recorded": _("recorded release {number}, “{name}”"),
+    "reevaluation.opened": _("opened a re-evaluation"),
+    "reevaluation.decided": _("proposed the decision “{outcome}”"),
+    "job.started": _("started “{title}”"),
+    "job.cancelled": _("cancelled “{title}”"),
+    "job.restarted": _("restarted “{title}”, because its worker had stopped"),
+    "job.failed": _("could not finish “{title}”"),
+}
+
+
+@cache
+def wording() -> dict[str, Any]:
+    return {action: words for path in wiring.WORDING for action, words in import_string(path).items()}
+
+
+@dataclass(frozen=True)
+class Entry:
+    seq: int
+    hash: str
+    time: datetime | None
+    action: str
+    actor: str
+    sentence: str
+    reason: str
+
+
+def in_words(events: QuerySet[AuditEvent]) -> list[Entry]:
+    names = {str(user.pk): str(user) for user in User.objects.all()}
+    return [_entry(event, names) for event in events.select_related("payload")]
+
+
+def _entry(row: AuditEvent, names: dict[str, str]) -> Entry:
+    try:
+        event, data = canonical.loads(row.text), canonical.loads(row.payload.text)["data"]
+        if "phase" in data:
+            data["phase"] = PHASE_NAMES[Phase(data["phase"])]
+        if "member" in data:
+            data["member"] = names[data["member"]]
+        actor = names[event["actor"]] if event["actor"] else "Fair-by-Design"
+        sentence = wording()[event["action"]].format(**data)
+        time = datetime.fromisoformat(event["time"])
+    except (AttributeError, KeyError, TypeError, ValueError):
+        # A tampered row must not take down the page that reports the tampering.
+        return Entry(row.seq, row.hash, None, "", "", str(_("This event cannot be read.")), "")
+    return Entry(row.seq, row.hash, time, event["action"], actor, sentence, data.get("reason", ""))

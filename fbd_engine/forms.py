@@ -1,0 +1,154 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine.core.errors import InputError
+from fbd_engine.models import Decision, Role
+
+
+class Form(forms.Form):
+    """Forms check the shape of what was typed. The services check everything else."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, use_required_attribute=False, label_suffix="", **kwargs)
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """Show a service's refusal on the form, which keeps what was typed."""
+        try:
+            yield
+        except (InputError, PermissionDenied) as error:
+            field = getattr(error, "field", None)
+            self.add_error(field if field in self.fields else None, str(error))
+
+
+def text_area(label: Any, *, hint: Any = "", required: bool = True, rows: int = 3) -> forms.CharField:
+    return forms.CharField(
+        label=label, help_text=hint, required=required, widget=forms.Textarea({"rows": rows})
+    )
+
+
+def radios(label: Any, choices: Any, *, hint: Any = "", required: bool = True) -> forms.ChoiceField:
+    messages = {"required": _("Choose an option.")}
+    return forms.ChoiceField(
+        label=label,
+        choices=choices,
+        help_text=hint,
+        required=required,
+        widget=forms.RadioSelect,
+        error_messages=messages,
+    )
+
+
+def date_input(label: Any, *, hint: Any = "", required: bool = True) -> forms.DateField:
+    return forms.DateField(
+        label=label, help_text=hint, required=required, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
+
+
+def new_password(label: Any, *, required: bool = True) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(
+        label=label, help_text=_("At least 10 characters."), required=required, strip=False, widget=widget
+    )
+
+
+class AccountForm(Form):
+    name = forms.CharField(label=_("Full name"), help_text=_("Shown in the audit trail and on documents."))
+    username = forms.CharField(label=_("Username"))
+    password = new_password(_("Password"))
+
+
+class SetupForm(AccountForm):
+    again = forms.CharField(label=_("Password again"), strip=False, widget=forms.PasswordInput)
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.cleaned_data.get("password"):
+            raise forms.ValidationError(_("The two passwords differ. Type them again."))
+
+
+class PowersForm(Form):
+    is_officer = forms.BooleanField(
+        label=_("Compliance officer: reads every project, but no raw rows"), required=False
+    )
+    is_superuser = forms.BooleanField(label=_("Administrator: manages accounts"), required=False)
+
+
+class NewAccountForm(PowersForm, AccountForm):
+    pass
+
+
+class ChangeAccountForm(PowersForm):
+    is_active = forms.BooleanField(label=_("Can sign in and use API tokens"), required=False)
+    password = new_password(_("New password"), required=False)
+
+
+class PasswordForm(Form):
+    current = forms.CharField(label=_("Current password"), strip=False, widget=forms.PasswordInput)
+    password = new_password(_("New password"))
+
+
+class TokenForm(Form):
+    name = forms.CharField(label=_("Name"), help_text=_("What will use it, such as “release pipeline”."))
+    project = forms.ModelChoiceField(
+        None, label=_("Project"), required=False, empty_label=_("None: it can only create projects")
+    )  # type: ignore[var-annotated]
+
+
+class ProjectForm(Form):
+    name = forms.CharField(label=_("Name of the AI system"))
+    description = text_area(_("Short description"), required=False)
+
+
+class MemberForm(Form):
+    username = forms.CharField(label=_("Username"), help_text=_("An administrator creates accounts."))
+    role = radios(
+        _("Role"),
+        [
+            (Role.REVIEWER, _("Reviewer: approves phases and grants waivers")),
+            (Role.CONTRIBUTOR, _("Contributor: answers, uploads, runs and submits")),
+            (Role.OWNER, _("Owner: contributes, and manages the team")),
+            (Role.AUDITOR, _("Auditor: reads everything but raw rows, and changes nothing")),
+        ],
+    )
+
+
+class ReasonForm(Form):
+    reason = text_area(_("Reason"))
+
+
+class SubmitForm(Form):
+    note = text_area(_("Note for the reviewer"), required=False)
+
+
+class ReviewForm(Form):
+    digest = forms.CharField(widget=forms.HiddenInput)
+    decision = radios(_("Your decision"), [("approve", _("Approve")), ("return", _("Ask for changes"))])
+    reason = text_area(_("Reason"), hint=_("Needed if you ask for changes."), required=False)
+
+
+class WaiverForm(Form):
+    digest = forms.CharField(widget=forms.HiddenInput)
+    reason = text_area(_("Why is this result acceptable for now?"), hint=_("The documents will print this."))
+    expires = date_input(
+        _("Last day of the waiver"), hint=_("At most a year from today. The approval lapses after it.")
+    )
+
+
+class ReleaseForm(Form):
+    name = forms.CharField(
+        label=_("Name of this release"), help_text=_("For example the version of the model.")
+    )
+
+
+class DecisionForm(Form):
+    outcome = radios(
+        _("What should happen?"),
+        Decision.Outcome.choices,
+        hint=_("A new cycle starts from this one's answers, and the release stays in service meanwhile."),
+    )
+    reason = text_area(_("Reason"))

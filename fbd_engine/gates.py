@@ -1,0 +1,221 @@
+"""The state of a gate, computed afresh from the evidence. The checks are listed in `wiring`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from uuid import UUID
+
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from fbd_engine import progress, wiring
+from fbd_engine.checks import Check, Evidence, Status, digest_of
+from fbd_engine.core.errors import Blocked
+from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.models import Cycle, Decision, Review, Submission, Waiver
+from fbd_engine.models.projects import per_cycle
+from fbd_engine.progress import PHASE_NAMES
+
+
+@dataclass(frozen=True)
+class Change:
+    """A difference from approved evidence. ``before`` is None for an addition, ``after`` for a removal."""
+
+    key: str
+    label: str
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class Gate:
+    cycle: Cycle
+    phase: Phase
+    checks: list[Check]
+    #: The latest submission and the latest approval, whether or not they still match the evidence.
+    submission: Submission | None
+    approval: Review | None
+
+    @property
+    def name(self) -> str:
+        return str(PHASE_NAMES[self.phase])
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        items = {item.key: item for check in self.checks for item in check.evidence}
+        waivers = [_waiver_evidence(check, check.waiver) for check in self.checks if check.waiver]
+        return [*items.values(), *waivers]
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.evidence)
+
+    @property
+    def authors(self) -> set[UUID]:
+        return {author for item in self.evidence for author in item.authors}
+
+    @property
+    def blockers(self) -> list[Check]:
+        return [check for check in self.checks if not check.satisfied]
+
+    def _matches(self, submission: Submission) -> bool:
+        return submission.manifest_digest == self.digest and not self.blockers
+
+    @property
+    def is_approved(self) -> bool:
+        """Whether there is an approval, and it covers the evidence as it stands now."""
+        return self.approval is not None and self._matches(self.approval.submission)
+
+    @property
+    def is_stale(self) -> bool:
+        return self.approval is not None and not self.is_approved
+
+    @property
+    def pending(self) -> Submission | None:
+        """The submission awaiting review, unless the evidence has moved on since."""
+        waiting = (
+            self.submission and not hasattr(self.submission, "review") and self._matches(self.submission)
+        )
+        return self.submission if waiting else None
+
+    @property
+    def returned(self) -> Review | None:
+        """The reviewer's request for changes, until the team submits again."""
+        review = getattr(self.submission, "review", None)
+        return review if review and not review.approved else None
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        if self.approval is None:
+            return []
+        approved = dict(self.approval.submission.manifest)
+        changes = []
+        for item in self.evidence:
+            before = approved.pop(item.key, None)
+            if before is None or before["digest"] != item.digest:
+                changes.append(Change(item.key, item.label, before and before["summary"], item.summary))
+        return changes + [Change(key, gone["label"], gone["summary"], None) for key, gone in approved.items()]
+
+    @property
+    def state(self) -> str:
+        if not self.cycle.is_open:
+            return "closed"
+        if self.phase == Phase.MONITORING and progress.release_in_service(self.cycle.project):
+            return "monitoring"
+        if not progress.has_reached(self.cycle, self.phase):
+            return "not_started"
+        if self.is_approved:
+            return "approved"
+        if self.pending:
+            return "in_review"
+        if self.is_stale:
+            return "stale"
+        if self.returned:
+            return "changes_requested"
+        return "in_progress" if self.blockers else "ready"
+
+
+@per_cycle
+def gate(cycle: Cycle, phase: Phase) -> Gate:
+    submitted = [each for each in progress.submissions(cycle) if each.phase == phase]
+    approved = progress.approvals(cycle, phase)
+    if phase == Phase.REEVALUATION:
+        # This gate is passed once for each re-evaluation, so earlier rounds do not count.
+        current = progress.open_reevaluation(cycle)
+        submitted, approved = [each for each in submitted if current and each.seq > current.seq], []
+    checks = []
+    if phase == Phase.MONITORING or progress.has_reached(cycle, phase):
+        if phase in BEFORE_RELEASE[1:]:
+            checks.append(approval_check(cycle, BEFORE_RELEASE[BEFORE_RELEASE.index(phase) - 1]))
+        checks += [_with_waiver(cycle, phase, check) for check in _run(wiring.GATES[phase], cycle)]
+    return Gate(
+        cycle, phase, checks, submitted[-1] if submitted else None, approved[-1] if approved else None
+    )
+
+
+def release_checks(cycle: Cycle) -> list[Check]:
+    return [approval_check(cycle, Phase.DEPLOYMENT), *_run(wiring.RELEASE_CHECKS, cycle)]
+
+
+def is_released(cycle: Cycle) -> bool:
+    """Whether the cycle's latest release rests on approvals that are all still current."""
+    release, deployment = progress.latest_release(cycle), gate(cycle, Phase.DEPLOYMENT)
+    return release is not None and deployment.is_approved and release.approval == deployment.approval
+
+
+def approvals_from(cycle: Cycle, phase: Phase) -> list[str]:
+    """The current approvals that a change in ``phase`` would make lapse."""
+    later = (gate(cycle, each) for each in BEFORE_RELEASE if each.number >= phase.number)
+    return [each.name for each in later if each.is_approved]
+
+
+def require_satisfied(checks: list[Check], refusal: str) -> None:
+    reasons = [f"{check.label}: {check.message}" for check in checks if not check.satisfied]
+    if reasons:
+        raise Blocked(" ".join([refusal, *reasons]))
+
+
+def _run(paths: list[str], cycle: Cycle) -> list[Check]:
+    return [check for path in paths for check in import_string(path)(cycle)]
+
+
+def _with_waiver(cycle: Cycle, phase: Phase, check: Check) -> Check:
+    if not check.needs_waiver:
+        return check
+    waiver = Waiver.objects.filter(
+        cycle=cycle,
+        phase=phase,
+        check_key=check.key,
+        check_digest=check.digest,
+        expires__gte=timezone.localdate(),
+    ).last()
+    return replace(check, waiver=waiver)
+
+
+def _waiver_evidence(check: Check, waiver: Waiver) -> Evidence:
+    label = _("Waiver: {check}").format(check=check.label)
+    summary = _("Until {date}: {reason}").format(date=waiver.expires, reason=waiver.reason)
+    return Evidence.of(waiver, f"waiver.{check.key}", label, summary, by_team=False)
+
+
+def approval_check(cycle: Cycle, phase: Phase) -> Check:
+    """Ties a gate to the one before it, so that a lapse travels down the phases by itself."""
+    earlier = gate(cycle, phase)
+    key, label = f"approval.{phase}", _("{phase} approval").format(phase=earlier.name)
+    link = cycle.project.url("phase", phase)
+    if earlier.approval and earlier.is_approved:
+        summary = _("Approved by {name} on {time:%Y-%m-%d at %H:%M} UTC.").format(
+            name=earlier.approval.author, time=earlier.approval.created
+        )
+        evidence = [Evidence.of(earlier.approval, key, label, summary, by_team=False)]
+        return Check(key, label, Status.DONE, summary, link, evidence=evidence)
+    message = (
+        _("It has lapsed and must be given again.") if earlier.approval else _("It has not been given yet.")
+    )
+    return Check(key, label, Status.MISSING, message, link, _("Go to {phase}").format(phase=earlier.name))
+
+
+def decision_recorded(cycle: Cycle) -> Iterator[Check]:
+    reevaluation, decision = progress.open_reevaluation(cycle), progress.proposed_decision(cycle)
+    label, link = _("Decision"), cycle.project.url("decision")
+    if reevaluation is None or decision is None:
+        message = _("Decide whether to continue, open a new cycle or retire the system.")
+        yield Check("decision", label, Status.MISSING, message, link, _("Record the decision"))
+        return
+    summary = f"{decision.get_outcome_display()}. {decision.reason}"
+    evidence = [
+        Evidence.of(reevaluation, "reevaluation", _("Why it was opened"), reevaluation.reason, by_team=False),
+        Evidence.of(decision, "decision", label, summary),
+    ]
+    yield Check("decision", label, Status.DONE, summary, link, evidence=evidence)
+    # A new cycle or retirement is how a team answers lapsed approvals, so only continuing needs them.
+    if decision.outcome == Decision.Outcome.CONTINUE:
+        approval = approval_check(cycle, Phase.DEPLOYMENT)
+        if approval.satisfied and not is_released(cycle):
+            message = _("It covers evidence that has not been released. Record the release first.")
+            link = cycle.project.url("release")
+            approval = Check(
+                approval.key, approval.label, Status.MISSING, message, link, _("Record the release")
+            )
+        yield approval

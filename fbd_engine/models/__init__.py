@@ -1,0 +1,29 @@
+from fbd_engine.models.accounts import ApiToken, User
+from fbd_engine.models.audit import AuditEvent, AuditPayload, Checkpoint, Installation
+from fbd_engine.models.governance import Decision, Reevaluation, Release, Review, Submission, Waiver
+from fbd_engine.models.jobs import Job
+from fbd_engine.models.projects import Cycle, Membership, Project, Role
+from fbd_engine.models.records import CanonicalJSONField, FileRecord, Record
+
+__all__ = [
+    "ApiToken",
+    "AuditEvent",
+    "AuditPayload",
+    "CanonicalJSONField",
+    "Checkpoint",
+    "Cycle",
+    "Decision",
+    "FileRecord",
+    "Installation",
+    "Job",
+    "Membership",
+    "Project",
+    "Record",
+    "Reevaluation",
+    "Release",
+    "Review",
+    "Role",
+    "Submission",
+    "User",
+    "Waiver",
+]

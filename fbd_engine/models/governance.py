@@ -1,0 +1,67 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine.models.records import CanonicalJSONField, Record
+
+
+class Submission(Record):
+    """A request to pass a gate, with the evidence as it then stood."""
+
+    phase = models.CharField(max_length=20)
+    #: Evidence key to its digest, label, summary and record.
+    manifest = CanonicalJSONField()
+    manifest_digest = models.CharField(max_length=64)
+    note = models.TextField(blank=True)
+
+
+class Review(Record):
+    submission = models.OneToOneField(Submission, models.PROTECT, related_name="review")
+    approved = models.BooleanField()
+    reason = models.TextField(blank=True)
+    #: False when single-person mode let someone review work that they had a part in.
+    independent = models.BooleanField()
+
+
+class Waiver(Record):
+    """Lets one result that is not a pass through a gate, until it expires or the result changes."""
+
+    phase = models.CharField(max_length=20)
+    check_key = models.CharField(max_length=100)
+    check_digest = models.CharField(max_length=64)
+    finding = models.TextField()
+    reason = models.TextField()
+    #: The last day on which it holds.
+    expires = models.DateField()
+    independent = models.BooleanField()
+
+
+class Release(Record):
+    """The approved evidence now in service."""
+
+    number = models.PositiveIntegerField()
+    name = models.CharField(max_length=100)
+    approval = models.OneToOneField(Review, models.PROTECT, related_name="+")
+    manifest = CanonicalJSONField()
+
+
+class Reevaluation(Record):
+    class Trigger(models.TextChoices):
+        BREACH = "breach", _("A monitored batch broke a limit")
+        DUE = "due", _("The periodic review fell due")
+        REQUEST = "request", _("The team asked for it")
+
+    trigger = models.CharField(max_length=20, choices=Trigger)
+    reason = models.TextField()
+
+
+class Decision(Record):
+    """How the team proposes to end a re-evaluation. It takes effect when it is approved."""
+
+    class Outcome(models.TextChoices):
+        CONTINUE = "continue", _("Continue with the present release")
+        NEW_CYCLE = "new_cycle", _("Open a new cycle")
+        RETIRE = "retire", _("Retire the system")
+
+    reevaluation = models.ForeignKey(Reevaluation, models.PROTECT, related_name="decisions")
+    outcome = models.CharField(max_length=20, choices=Outcome)
+    reason = models.TextField()

@@ -1,0 +1,105 @@
+"""The base of all evidence: rows that are written once and whose digest is in the audit chain."""
+
+import secrets
+import uuid
+from datetime import date, datetime
+from typing import Any, Self
+
+from django.db import models
+from django.utils import timezone
+
+from fbd_engine.core import canonical
+from fbd_engine.models.accounts import User
+from fbd_engine.models.projects import Cycle
+
+
+class CanonicalJSONField(models.Field):
+    """JSON kept as its canonical text, because a database's JSON type may rewrite numbers."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str | None, *_: Any) -> Any:
+        if value is None:
+            return None
+        try:
+            return canonical.loads(value)
+        except ValueError:
+            # Damaged text must reach the verifier, which reports the record as changed.
+            return value
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else canonical.dumps(value)
+
+
+def new_salt() -> str:
+    return secrets.token_hex(16)
+
+
+class Record(models.Model):
+    """Saved only by `fbd_engine.services.ledger.log`. A change is a new record.
+
+    The digest covers every field that is not null. So a field added to a subclass must be
+    nullable, and neither a field nor a model may be renamed, or stored trails stop verifying.
+    """
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    cycle = models.ForeignKey(Cycle, models.PROTECT, related_name="+")
+    #: Null when the system acted by itself.
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    #: The event that logged this record, which orders it among all others in its project.
+    seq = models.PositiveIntegerField()
+    #: Keeps a short answer from being guessed from its digest.
+    salt = models.CharField(max_length=32, default=new_salt)
+
+    class Meta:
+        abstract = True
+        ordering = ["seq"]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError(f"{self._meta.label} records are never changed; log a new one.")
+        super().save(*args, **kwargs)
+
+    def copy(self) -> Self:
+        """An unsaved record with the same content and author."""
+        fresh = ("id", "cycle", "created", "seq", "salt")
+        return type(self)(
+            **{
+                field.attname: getattr(self, field.attname)
+                for field in self._meta.fields
+                if field.name not in fresh
+            }
+        )
+
+    def sealed(self) -> dict[str, Any]:
+        fields = {field.name: getattr(self, field.attname) for field in self._meta.fields}
+        return {"type": self._meta.label_lower} | {
+            name: _plain(value) for name, value in fields.items() if value is not None
+        }
+
+    @property
+    def digest(self) -> str:
+        """Always computed, so that a row edited in the database no longer matches its approval."""
+        return canonical.digest("record", self.sealed())
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return canonical.timestamp(value)
+    return str(value) if isinstance(value, date | uuid.UUID) else value
+
+
+class FileRecord(Record):
+    """A record that stands for bytes in the file store."""
+
+    sha256 = models.CharField(max_length=64)
+    size = models.PositiveBigIntegerField()
+
+    class Meta(Record.Meta):
+        abstract = True
+
+    @property
+    def storage_name(self) -> str:
+        return f"{self.cycle.project_id}/{self.sha256}"

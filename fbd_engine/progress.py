@@ -1,0 +1,81 @@
+"""How far a cycle has come, read from its history. A lapsed approval never moves it back."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from fbd_engine.core.errors import Blocked
+from fbd_engine.core.phases import Phase
+from fbd_engine.models import Cycle, Decision, Project, Reevaluation, Release, Review, Submission
+from fbd_engine.models.projects import per_cycle
+
+PHASE_NAMES = {
+    Phase.SCOPING: gettext_lazy("Scoping"),
+    Phase.RISK: gettext_lazy("Risk assessment"),
+    Phase.DEVELOPMENT: gettext_lazy("Development and evaluation"),
+    Phase.DEPLOYMENT: gettext_lazy("Deployment"),
+    Phase.MONITORING: gettext_lazy("Monitoring"),
+    Phase.REEVALUATION: gettext_lazy("Re-evaluation"),
+}
+
+
+@per_cycle
+def submissions(cycle: Cycle) -> list[Submission]:
+    return list(Submission.objects.filter(cycle=cycle).select_related("author", "review__author"))
+
+
+def approvals(cycle: Cycle, phase: Phase) -> list[Review]:
+    """Every approval of the phase in this cycle, oldest first."""
+    reviews = (getattr(each, "review", None) for each in submissions(cycle) if each.phase == phase)
+    return [review for review in reviews if review and review.approved]
+
+
+@per_cycle
+def open_reevaluation(cycle: Cycle) -> Reevaluation | None:
+    ended = max((review.seq for review in approvals(cycle, Phase.REEVALUATION)), default=0)
+    return Reevaluation.objects.filter(cycle=cycle, seq__gt=ended).last()
+
+
+@per_cycle
+def proposed_decision(cycle: Cycle) -> Decision | None:
+    reevaluation = open_reevaluation(cycle)
+    return reevaluation.decisions.last() if reevaluation else None
+
+
+@per_cycle
+def latest_release(cycle: Cycle) -> Release | None:
+    return Release.objects.filter(cycle=cycle).last()
+
+
+def release_in_service(project: Project) -> Release | None:
+    """The newest release, which stays in service while a later cycle is under way."""
+    if not project.cycles.filter(is_open=True).exists():
+        return None
+    return Release.objects.filter(cycle__project=project).last()
+
+
+def phase_of(cycle: Cycle) -> Phase:
+    for phase in (Phase.SCOPING, Phase.RISK, Phase.DEVELOPMENT):
+        if not approvals(cycle, phase):
+            return phase
+    if latest_release(cycle) is None:
+        return Phase.DEPLOYMENT
+    return Phase.REEVALUATION if open_reevaluation(cycle) or not cycle.is_open else Phase.MONITORING
+
+
+def has_reached(cycle: Cycle, phase: Phase) -> bool:
+    return phase_of(cycle).number >= phase.number
+
+
+def require_open(cycle: Cycle) -> None:
+    if not cycle.is_open:
+        raise Blocked(_("This system is retired, so its record can no longer be changed."))
+
+
+def require_reached(cycle: Cycle, phase: Phase) -> None:
+    require_open(cycle)
+    if not has_reached(cycle, phase):
+        raise Blocked(
+            _(
+                "This belongs to the {wanted} phase, but the project is still in {current}. Finish that first."
+            ).format(wanted=PHASE_NAMES[phase], current=PHASE_NAMES[phase_of(cycle)])
+        )

@@ -1,0 +1,1 @@
+"""Every write. Each service locks, authorises, writes and logs in one transaction."""

@@ -1,0 +1,130 @@
+import secrets
+from pathlib import Path
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.translation import gettext as _
+
+from fbd_engine import access, datadir
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.text import clean_text
+from fbd_engine.models import User
+from fbd_engine.services import ledger
+
+
+def _setup_code_file() -> Path:
+    return settings.DATA_DIR / "setup-code"
+
+
+def needs_administrator() -> bool:
+    return not User.objects.filter(is_superuser=True).exists()
+
+
+def setup_code() -> str:
+    """Proves that whoever creates the administrator can read the server's console or data folder."""
+    return datadir.secret(_setup_code_file(), lambda: secrets.token_urlsafe(24))
+
+
+def is_setup_code(code: str) -> bool:
+    return needs_administrator() and secrets.compare_digest(code.encode(), setup_code().encode())
+
+
+def create_administrator(*, code: str, username: str, name: str, password: str) -> User:
+    user = _new_user(username, name, password, is_superuser=True)
+    with ledger.system_chain() as chain:
+        if not is_setup_code(code):
+            raise PermissionDenied(_("This set-up link is wrong or has been used."))
+        _add(chain, user, actor=user)
+    _setup_code_file().unlink(missing_ok=True)
+    return user
+
+
+def create_account(
+    *,
+    actor: User,
+    username: str,
+    name: str,
+    password: str,
+    is_officer: bool = False,
+    is_superuser: bool = False,
+) -> User:
+    access.require_administrator(actor)
+    user = _new_user(username, name, password, is_officer=is_officer, is_superuser=is_superuser)
+    with ledger.system_chain() as chain:
+        _add(chain, user, actor=actor)
+    return user
+
+
+def demo_account(username: str, name: str, *, password: str | None, is_officer: bool = False) -> User:
+    """Find or create an account for the example project. With no password, nobody can sign in to it."""
+    with ledger.system_chain() as chain:
+        user = User.objects.filter(username__iexact=username).first()
+        if user is None:
+            user = User(username=username, name=name, is_officer=is_officer, is_demo=True)
+            user.set_unusable_password()
+            _add(chain, user, actor=None)
+        elif not user.is_demo:
+            raise Blocked(
+                _("The example needs the username {name}, but a person has it.").format(name=username)
+            )
+    if password and not user.check_password(password):
+        user.set_password(password)
+        _save_password(user, actor=None)
+    return user
+
+
+def update_account(user: User, *, actor: User, is_officer: bool, is_superuser: bool, is_active: bool) -> None:
+    access.require_administrator(actor)
+    if user == actor and not (is_superuser and is_active):
+        raise Blocked(_("You cannot lock yourself out. Ask another administrator to make this change."))
+    with ledger.system_chain() as chain:
+        user.is_officer, user.is_superuser, user.is_active = is_officer, is_superuser, is_active
+        user.save(update_fields=["is_officer", "is_superuser", "is_active"])
+        _log(chain, user, actor, "account.changed")
+
+
+def set_password(user: User, *, actor: User, password: str) -> None:
+    if actor != user:
+        access.require_administrator(actor)
+    _choose_password(user, password)
+    _save_password(user, actor=actor)
+
+
+def _save_password(user: User, *, actor: User | None) -> None:
+    with ledger.system_chain() as chain:
+        user.save(update_fields=["password"])
+        _log(chain, user, actor, "account.password_changed")
+
+
+def _new_user(username: str, name: str, password: str, **flags: bool) -> User:
+    username = User.normalize_username(clean_text(username, "username", limit=150))
+    try:
+        User.username_validator(username)
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages), field="username") from error
+    user = User(username=username, name=clean_text(name, "name", limit=150), **flags)
+    _choose_password(user, password)
+    return user
+
+
+def _choose_password(user: User, password: str) -> None:
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages), field="password") from error
+    user.set_password(password)
+
+
+def _add(chain: UUID, user: User, *, actor: User | None) -> None:
+    if User.objects.filter(username__iexact=user.username).exists():
+        raise InputError(_("That username is taken. Choose another."), field="username")
+    user.save()
+    _log(chain, user, actor, "account.created")
+
+
+def _log(chain: UUID, user: User, actor: User | None, action: str) -> None:
+    flags = {"officer": user.is_officer, "administrator": user.is_superuser, "active": user.is_active}
+    ledger.append(chain, actor, action, user.pk, {"username": user.username, **flags})
+    ledger.checkpoint(chain)

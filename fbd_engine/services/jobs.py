@@ -1,0 +1,141 @@
+"""Long work that survives a killed worker.
+
+A worker claims a job, which raises its attempt number, and keeps its heartbeat fresh. `tick`
+requeues a job whose heartbeat has stopped. A result is stored only if its attempt is still the
+current one, so a job may be computed twice but is recorded once.
+"""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from fbd_engine import wiring
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.models import Cycle, Job, User
+from fbd_engine.services import ledger
+
+logger = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 3
+
+Report = Callable[[int, str], None]
+Commit = Callable[[Cycle], None]
+#: Does the work with no lock held, and returns the step that stores the result under the lock.
+Handler = Callable[[Job, Report], Commit]
+
+
+def start(cycle: Cycle, *, actor: User, kind: str, title: str, link: str, arguments: dict[str, Any]) -> Job:
+    """A step of another service, which holds the lock, has authorised the actor and logs the request."""
+    job = Job.objects.create(
+        project=cycle.project,
+        requested_by=actor,
+        kind=kind,
+        title=title[:300],
+        link=link,
+        arguments=arguments,
+    )
+    _enqueue(job.pk)
+    return job
+
+
+def _enqueue(job_id: UUID) -> None:
+    task = import_string("fbd_engine.tasks.supervise")
+    transaction.on_commit(lambda: task.enqueue(str(job_id)), robust=True)
+
+
+def cancel(job: Job, *, actor: User) -> None:
+    with ledger.writing(job.project, actor=actor) as cycle:
+        if not Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(
+            state=Job.State.CANCELLED, message=""
+        ):
+            raise Blocked(_("This job has already ended."))
+        ledger.log(cycle, actor, "job.cancelled", subject=job.pk, title=job.title)
+
+
+def claim(job_id: UUID | str) -> Job | None:
+    with transaction.atomic():
+        claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING, attempt=F("attempt") + 1, heartbeat=timezone.now(), percent=0
+        )
+        return Job.objects.get(pk=job_id) if claimed else None
+
+
+def _still_ours(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
+
+
+def beat(job: Job) -> bool:
+    """Renew the lease. False once the job has ended, was cancelled or went to another worker."""
+    return bool(_still_ours(job).update(heartbeat=timezone.now()))
+
+
+def perform(job: Job) -> None:
+    """Do a claimed job in this process."""
+
+    def report(percent: int, message: str) -> None:
+        _still_ours(job).update(percent=percent, message=message, heartbeat=timezone.now())
+
+    try:
+        commit = import_string(wiring.JOBS[job.kind])(job, report)
+        with ledger.locked(job.project) as cycle:
+            if _still_ours(job).update(state=Job.State.DONE, percent=100, message=""):
+                commit(cycle)
+    except (InputError, PermissionDenied) as error:
+        fail(job, str(error))
+    except Exception:
+        logger.exception("Job %s failed", job.pk)
+        fail(job, _("An unexpected error stopped it. The server's log has the details."))
+
+
+def perform_now(job: Job) -> None:
+    """Do a queued job without a worker, and raise if it does not finish."""
+    if claimed := claim(job.pk):
+        perform(claimed)
+    job.refresh_from_db()
+    if job.state != Job.State.DONE:
+        raise Blocked(f"{job.title}: {job.message or job.get_state_display()}")
+
+
+def fail(job: Job, reason: str) -> None:
+    with ledger.locked(job.project) as cycle:
+        if _still_ours(job).update(state=Job.State.FAILED, message=reason):
+            # The reason can quote a dataset's cells, which must stay out of the trail.
+            ledger.log(cycle, None, "job.failed", subject=job.pk, title=job.title)
+
+
+def retry(job: Job, *, silent_since: datetime | None = None) -> None:
+    """Requeue a job whose process is gone. With ``silent_since``, only if it has not beaten since."""
+    with ledger.locked(job.project) as cycle:
+        ours = _still_ours(job).filter(heartbeat__lt=silent_since) if silent_since else _still_ours(job)
+        if not ours.exists():
+            return
+        if job.attempt >= MOST_ATTEMPTS:
+            reason = _("Its process stopped {count} times. Check the server's memory, then start it again.")
+            fail(job, reason.format(count=job.attempt))
+            return
+        ours.update(state=Job.State.QUEUED, heartbeat=timezone.now(), percent=0, message="")
+        ledger.log(cycle, None, "job.restarted", subject=job.pk, title=job.title)
+        _enqueue(job.pk)
+
+
+def tick() -> None:
+    """Recover abandoned jobs and do periodic work. Safe to call at any time, from anywhere."""
+    cutoff = timezone.now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
+    for job in Job.objects.filter(state__in=Job.ACTIVE, heartbeat__lt=cutoff):
+        if job.state == Job.State.RUNNING:
+            retry(job, silent_since=cutoff)
+        elif Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(heartbeat=timezone.now()):
+            # Its message may have died with a worker before the claim. A second one is harmless.
+            _enqueue(job.pk)
+    for path in wiring.PERIODIC:
+        import_string(path)()

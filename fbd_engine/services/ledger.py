@@ -1,0 +1,102 @@
+"""Appends to the audit chains."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from fbd_engine import access, events, keys
+from fbd_engine.core import canonical, chain, signing
+from fbd_engine.models import AuditEvent, AuditPayload, Checkpoint, Cycle, Installation, Project, Record, User
+from fbd_engine.models.records import new_salt
+
+
+@contextmanager
+def locked(project: Project) -> Iterator[Cycle]:
+    """A transaction holding the project's lock, with its current cycle as read under that lock.
+
+    Train, parse and render before taking it: on SQLite it holds up every other writer.
+    """
+    with transaction.atomic():
+        yield Project.objects.select_for_update().get(pk=project.pk).current_cycle()
+
+
+@contextmanager
+def writing(project: Project, *, actor: User, right: access.Right = access.Right.EDIT) -> Iterator[Cycle]:
+    with locked(project) as cycle:
+        access.require(actor, cycle.project, right)
+        yield cycle
+
+
+@contextmanager
+def system_chain() -> Iterator[UUID]:
+    """A transaction holding the lock of the chain that records accounts and new projects."""
+    with transaction.atomic():
+        yield Installation.objects.select_for_update().get_or_create(pk=1)[0].chain
+
+
+def log(
+    cycle: Cycle, actor: User | None, action: str, *records: Record, subject: object = None, **data: Any
+) -> None:
+    """Save ``records`` into the cycle, and append the event that vouches for them."""
+    for record in records:
+        record.cycle = cycle
+        record.author = record.author or actor
+    about = subject or (records[0].pk if records else cycle.project_id)
+    append(cycle.project_id, actor, action, about, data, records)
+    cycle.memo.clear()
+
+
+def append(
+    chain_id: UUID,
+    actor: User | None,
+    action: str,
+    subject: object,
+    data: dict[str, Any],
+    records: tuple[Record, ...] = (),
+) -> None:
+    if action not in events.wording():
+        raise LookupError(f"The audit action {action} has no wording.")
+    if not transaction.get_connection().in_atomic_block:
+        raise RuntimeError("An event must be appended in the transaction that makes the change.")
+    length, head = _tip(chain_id)
+    for record in records:
+        record.seq = length + 1
+        record.save()
+    payload = {"salt": new_salt(), "data": data, "records": {str(each.pk): each.digest for each in records}}
+    event = chain.make_event(
+        chain=str(chain_id),
+        seq=length + 1,
+        previous=head,
+        time=canonical.timestamp(timezone.now()),
+        action=action,
+        actor=str(actor.pk) if actor else None,
+        subject=str(subject),
+        payload=payload,
+    )
+    row = AuditEvent.objects.create(
+        chain=chain_id, seq=length + 1, text=canonical.dumps(event), hash=canonical.digest("event", event)
+    )
+    AuditPayload.objects.create(event=row, text=canonical.dumps(payload))
+
+
+def checkpoint(chain_id: UUID) -> dict[str, Any]:
+    """Sign and store the chain's present length and head."""
+    length, head = _tip(chain_id)
+    body = {
+        "format": chain.FORMAT,
+        "chain": str(chain_id),
+        "length": length,
+        "head": head,
+        "time": canonical.timestamp(timezone.now()),
+    }
+    signed = signing.sign(keys.signing_key(), "checkpoint", body)
+    Checkpoint.objects.create(chain=chain_id, text=canonical.dumps(signed))
+    return signed
+
+
+def _tip(chain_id: UUID) -> tuple[int, str]:
+    return AuditEvent.objects.filter(chain=chain_id).values_list("seq", "hash").last() or (0, chain.GENESIS)

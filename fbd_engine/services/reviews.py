@@ -1,0 +1,130 @@
+"""Passing a gate: submission, review and waivers."""
+
+from datetime import date, timedelta
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from fbd_engine import gates, progress
+from fbd_engine.access import Right
+from fbd_engine.checks import manifest_of
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import clean_text
+from fbd_engine.models import Cycle, Project, Review, Role, Submission, User, Waiver
+from fbd_engine.services import ledger, lifecycle
+
+LONGEST_WAIVER = timedelta(days=366)
+
+
+def submit(project: Project, phase: Phase, *, actor: User, note: str = "") -> Submission:
+    with ledger.writing(project, actor=actor) as cycle:
+        gate = reached_gate(cycle, phase)
+        gates.require_satisfied(gate.checks, _("{phase} cannot be submitted yet.").format(phase=gate.name))
+        if gate.is_approved:
+            raise Blocked(_("{phase} is approved, and nothing has changed since.").format(phase=gate.name))
+        if gate.pending:
+            return gate.pending
+        submission = Submission(
+            phase=phase,
+            manifest=manifest_of(gate.evidence),
+            manifest_digest=gate.digest,
+            note=clean_text(note, "note", required=False),
+        )
+        ledger.log(cycle, actor, "gate.submitted", submission, phase=phase, reason=submission.note)
+    return submission
+
+
+def review(
+    project: Project, phase: Phase, *, actor: User, digest: str, approve: bool, reason: str = ""
+) -> Review:
+    """Approve or return the pending submission. ``digest`` names the evidence that the reviewer saw."""
+    with ledger.writing(project, actor=actor, right=Right.REVIEW) as cycle:
+        gate = reached_gate(cycle, phase)
+        if gate.submission and digest != gate.digest:
+            raise Blocked(_("The evidence has changed since you opened it. Read the current version first."))
+        if gate.pending is None:
+            raise Blocked(
+                _("{phase} is not awaiting review. The team must submit it.").format(phase=gate.name)
+            )
+        decided = Review(
+            submission=gate.pending,
+            approved=approve,
+            reason=clean_text(reason, "reason", required=not approve),
+            independent=_independent(actor, cycle, involved_in(gate)),
+        )
+        action = (
+            "gate.returned"
+            if not approve
+            else "gate.approved"
+            if decided.independent
+            else "gate.self_approved"
+        )
+        decision = progress.proposed_decision(cycle)
+        ledger.log(cycle, actor, action, decided, phase=phase, reason=decided.reason)
+        if approve:
+            if phase == Phase.REEVALUATION and decision:
+                lifecycle.carry_out(cycle, decision, actor=actor)
+            ledger.checkpoint(project.pk)
+    return decided
+
+
+def waive(
+    project: Project, phase: Phase, *, actor: User, check: str, digest: str, reason: str, expires: date
+) -> Waiver:
+    """Accept a result that is not a pass. ``digest`` names the result that the reviewer saw."""
+    with ledger.writing(project, actor=actor, right=Right.REVIEW) as cycle:
+        gate = reached_gate(cycle, phase)
+        found = next((each for each in gate.checks if each.key == check), None)
+        if found is None:
+            raise InputError(_("This gate has no check named “{key}”.").format(key=check), field="check")
+        if found.satisfied:
+            raise Blocked(_("“{check}” needs no waiver.").format(check=found.label))
+        if not found.needs_waiver:
+            raise Blocked(_("“{check}” cannot be waived. {why}").format(check=found.label, why=found.message))
+        if digest != found.digest:
+            raise Blocked(_("The result has changed since you opened it. Read the current one first."))
+        today = timezone.localdate()
+        if not today <= expires <= today + LONGEST_WAIVER:
+            raise InputError(
+                _("The waiver must end between today and {last}.").format(last=today + LONGEST_WAIVER),
+                field="expires",
+            )
+        waiver = Waiver(
+            phase=phase,
+            check_key=found.key,
+            check_digest=found.digest,
+            finding=f"{found.label}: {found.message}",
+            reason=clean_text(reason, "reason"),
+            expires=expires,
+            independent=_independent(actor, cycle, gate.authors),
+        )
+        data = {"phase": phase, "check": found.label, "expires": str(expires), "reason": waiver.reason}
+        ledger.log(cycle, actor, "waiver.granted", waiver, subject=waiver.pk, **data)
+        ledger.checkpoint(project.pk)
+    return waiver
+
+
+def involved_in(gate: gates.Gate) -> set[UUID]:
+    submitter = gate.pending and gate.pending.author_id
+    return gate.authors | ({submitter} if submitter else set())
+
+
+def _independent(actor: User, cycle: Cycle, involved: set[UUID]) -> bool:
+    """Whether this is a second person in the reviewer's role. Anything less needs single-person mode."""
+    if actor.pk in involved and not cycle.project.single_person:
+        raise PermissionDenied(
+            _("You wrote or submitted part of this evidence, so someone else must review it.")
+        )
+    return (
+        actor.pk not in involved and cycle.project.memberships.filter(user=actor, role=Role.REVIEWER).exists()
+    )
+
+
+def reached_gate(cycle: Cycle, phase: Phase) -> gates.Gate:
+    if phase == Phase.MONITORING:
+        raise Blocked(_("Monitoring has no gate. It runs until a re-evaluation is opened."))
+    progress.require_reached(cycle, phase)
+    return gates.gate(cycle, phase)

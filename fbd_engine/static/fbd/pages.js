@@ -1,0 +1,37 @@
+// Every page works without this file. It only saves a reload or a click.
+
+document.querySelector(".error-summary")?.focus();
+
+// "None of these" and "I don't know yet" exclude every other box in their question.
+document.addEventListener("change", ({ target }) => {
+  if (target.type !== "checkbox" || !target.checked || !target.closest("fieldset")) return;
+  const alone = (box) => box.value === "_none" || box.value === "_unknown";
+  for (const box of target.closest("fieldset").querySelectorAll("input")) {
+    if (box !== target && (alone(box) || alone(target))) box.checked = false;
+  }
+});
+
+// A double click must not add a line to a register twice.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.dataset.sent) event.preventDefault();
+  form.dataset.sent = "yes";
+  setTimeout(() => delete form.dataset.sent, 2000);
+});
+
+const job = document.querySelector("[data-job]");
+
+async function followJob() {
+  try {
+    const reply = await fetch(job.dataset.job);
+    const { state, percent, message } = await reply.json();
+    if (!["queued", "running"].includes(state)) return location.reload();
+    job.querySelector("progress").value = percent;
+    if (message) job.querySelector("[role=status]").textContent = message;
+  } catch {
+    // The server may be restarting. The job survives that, so keep asking.
+  }
+  setTimeout(followJob, 700);
+}
+
+if (job) followJob();

@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import template
+from django.forms import BoundField
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+register = template.Library()
+register.simple_tag(static, name="static")
+
+#: State to its words and its tone. The words carry the meaning, so colour is never the only signal.
+_TAGS = {
+    "done": (_("Done"), "good"),
+    "missing": (_("To do"), "open"),
+    "pass": (_("Pass"), "good"),
+    "fail": (_("Fail"), "bad"),
+    "inconclusive": (_("Inconclusive"), "warn"),
+    "not_computable": (_("Not computable"), "warn"),
+    "waived": (_("Waived"), "warn"),
+    "not_started": (_("Not started"), "quiet"),
+    "in_progress": (_("In progress"), "open"),
+    "ready": (_("Ready to submit"), "open"),
+    "in_review": (_("Awaiting review"), "open"),
+    "changes_requested": (_("Changes requested"), "warn"),
+    "approved": (_("Approved"), "good"),
+    "stale": (_("Approval lapsed"), "bad"),
+    "monitoring": (_("In service"), "open"),
+    "closed": (_("Closed"), "quiet"),
+    "retired": (_("Retired"), "quiet"),
+    "queued": (_("Waiting"), "open"),
+    "running": (_("Running"), "open"),
+    "failed": (_("Did not finish"), "bad"),
+    "cancelled": (_("Cancelled"), "quiet"),
+    "nominated": (_("Nominated"), "open"),
+    "current": (_("Current"), "good"),
+    "superseded": (_("Superseded"), "quiet"),
+    "tested": (_("To be tested"), "open"),
+    "gap": (_("No data: a gap"), "warn"),
+}
+
+
+@register.filter
+def tag(state: str | None) -> str:
+    if not state:
+        return ""
+    words, tone = _TAGS[state]
+    return format_html('<span class="tag tag-{}">{}</span>', tone, words)
+
+
+@register.filter
+def control(field: BoundField) -> Any:
+    """The field's widget with Bootstrap's class for its kind."""
+    kind = {"select": "form-select", "checkbox": "form-check-input"}.get(field.widget_type, "form-control")
+    return field.as_widget(attrs={"class": f"{kind} is-invalid" if field.errors else kind})
+
+
+@register.filter
+def is_optional(field: BoundField) -> bool:
+    """``data-needed`` marks a field that may be saved empty, but that a gate will ask for."""
+    return not field.field.required and "data-needed" not in field.field.widget.attrs

@@ -1,0 +1,139 @@
+from typing import Any, cast
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.forms import ModelChoiceField
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from fbd_engine import access, forms
+from fbd_engine.core.errors import InputError
+from fbd_engine.models import User
+from fbd_engine.services import accounts as service
+from fbd_engine.services import tokens as token_service
+from fbd_engine.views.base import Request, form_page, page, posted
+
+
+class SignIn(LoginView):
+    template_name = "engine/sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(needs_administrator=service.needs_administrator(), **kwargs)
+
+
+@login_not_required
+def setup(request: Request) -> HttpResponse:
+    code = request.GET.get("code", "")
+    if not service.is_setup_code(code):
+        raise PermissionDenied(
+            _("This set-up link is wrong or has been used. “fbd serve” prints the right one.")
+        )
+
+    def create(values: dict[str, Any]) -> str:
+        login(
+            request,
+            service.create_administrator(
+                code=code, username=values["username"], name=values["name"], password=values["password"]
+            ),
+        )
+        return reverse("projects")
+
+    intro = _("This account manages the others. It can also create projects of its own.")
+    return form_page(
+        request,
+        forms.SetupForm(**posted(request)),
+        create,
+        title=_("Create the administrator"),
+        intro=intro,
+        button=_("Create account"),
+    )
+
+
+def accounts(request: Request) -> HttpResponse:
+    access.require_administrator(request.user)
+
+    def create(values: dict[str, Any]) -> str:
+        service.create_account(actor=request.user, **values)
+        return reverse("accounts")
+
+    form, people = forms.NewAccountForm(**posted(request)), User.objects.order_by("username")
+    return form_page(
+        request,
+        form,
+        create,
+        success=_("The account was created."),
+        template="engine/accounts.html",
+        people=people,
+    )
+
+
+def account(request: Request, user_id: UUID) -> HttpResponse:
+    access.require_administrator(request.user)
+    user = get_object_or_404(User, pk=user_id)
+
+    @transaction.atomic
+    def change(values: dict[str, Any]) -> str:
+        if new := values.pop("password"):
+            service.set_password(user, actor=request.user, password=new)
+        service.update_account(user, actor=request.user, **values)
+        return reverse("accounts")
+
+    initial = {name: getattr(user, name) for name in ("is_officer", "is_superuser", "is_active")}
+    form = forms.ChangeAccountForm(**posted(request), initial=initial)
+    return form_page(
+        request,
+        form,
+        change,
+        success=_("The account was changed."),
+        title=f"{user} ({user.username})",
+        button=_("Save"),
+    )
+
+
+def password(request: Request) -> HttpResponse:
+    def change(values: dict[str, Any]) -> str:
+        if not request.user.check_password(values["current"]):
+            raise InputError(_("That is not your current password."), field="current")
+        service.set_password(request.user, actor=request.user, password=values["password"])
+        update_session_auth_hash(request, request.user)
+        return reverse("projects")
+
+    form = forms.PasswordForm(**posted(request))
+    return form_page(
+        request,
+        form,
+        change,
+        success=_("Your password was changed."),
+        title=_("Change your password"),
+        button=_("Change password"),
+    )
+
+
+@never_cache
+def tokens(request: Request) -> HttpResponse:
+    form, secret = forms.TokenForm(**posted(request)), None
+    cast(ModelChoiceField, form.fields["project"]).queryset = access.visible_projects(request.user)
+    if form.is_valid():
+        with form.refusals():
+            secret = token_service.create_token(actor=request.user, **form.cleaned_data)
+    return page(
+        request,
+        "engine/tokens.html",
+        {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("created")},
+    )
+
+
+@require_POST
+def revoke_token(request: Request, token_id: UUID) -> HttpResponse:
+    token_service.revoke_token(get_object_or_404(request.user.tokens, pk=token_id), actor=request.user)
+    messages.success(request, _("The token was revoked."))
+    return redirect("tokens")

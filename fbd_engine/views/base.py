@@ -1,0 +1,100 @@
+"""What every page in a project shares."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
+from django.shortcuts import get_object_or_404, redirect, render
+
+from fbd_engine import access, gates, progress
+from fbd_engine.access import Right
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.forms import Form
+from fbd_engine.models import Cycle, Project, User
+
+View = Callable[..., HttpResponseBase]
+
+
+class Request(HttpRequest):
+    """A signed-in request. Under `project_view` it also has the other attributes."""
+
+    user: User
+    project: Project
+    cycle: Cycle
+    #: The rights that the pages offer. A retired project offers no way to edit or review.
+    can: dict[str, bool]
+
+
+def project_view(*, get: Right | None = Right.READ, post: Right | None = None) -> Callable[[View], View]:
+    """Give the right that each method needs. To a non-member, the project does not exist."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: Request, slug: str, **arguments: Any) -> HttpResponseBase:
+            request.project = get_object_or_404(access.visible_projects(request.user), slug=slug)
+            needed = {
+                method: right for method, right in (("GET", get), ("HEAD", get), ("POST", post)) if right
+            }
+            if request.method not in needed:
+                return HttpResponseNotAllowed(needed)
+            access.require(request.user, request.project, needed[request.method])
+            request.cycle = request.project.current_cycle()
+            rights = access.rights(request.user, request.project)
+            request.can = {
+                right: request.cycle.is_open or right not in (Right.EDIT, Right.REVIEW) for right in rights
+            }
+            try:
+                return view(request, **arguments)
+            except InputError as error:
+                return page(
+                    request,
+                    "engine/refused.html",
+                    {"problem": error},
+                    status=409 if isinstance(error, Blocked) else 400,
+                )
+
+        return guarded
+
+    return decorate
+
+
+def page(request: Request, template: str, context: dict[str, Any], *, status: int = 200) -> HttpResponse:
+    """Render a page, with the project's navigation if it is in one. ``context["phase"]`` marks where it belongs."""
+    if hasattr(request, "cycle"):
+        cycle, phase = request.cycle, context.get("phase")
+        context = {
+            "project": request.project,
+            "cycle": cycle,
+            "can": request.can,
+            "gates": [gates.gate(cycle, each) for each in Phase],
+            "phase_name": phase and progress.PHASE_NAMES[phase],
+        } | context
+    form = context.get("form")
+    return render(request, template, context, status=400 if form and form.errors else status)
+
+
+def posted(request: HttpRequest) -> dict[str, Any]:
+    """The arguments that bind a form to a POST, and leave it unbound otherwise."""
+    return {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
+
+
+def form_page(
+    request: Request,
+    form: Form,
+    action: Callable[[dict[str, Any]], str],
+    *,
+    success: Any = None,
+    template: str = "forms/page.html",
+    **context: Any,
+) -> HttpResponse:
+    """Show a form, or pass its values to ``action`` and go to the address that it returns."""
+    if form.is_valid():
+        with form.refusals():
+            destination = action(form.cleaned_data)
+            if success:
+                messages.success(request, success)
+            return redirect(destination)
+    return page(request, template, {"form": form, **context})

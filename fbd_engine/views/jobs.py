@@ -1,0 +1,20 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from fbd_engine.access import Right
+from fbd_engine.models import Job
+from fbd_engine.services import jobs
+from fbd_engine.views.base import Request, page, project_view
+
+
+@project_view(post=Right.EDIT)
+def job_page(request: Request, job_id: UUID) -> HttpResponse:
+    job = get_object_or_404(request.project.jobs, pk=job_id)
+    if job.state == Job.State.DONE:
+        return redirect(job.link)
+    if request.method == "POST":
+        jobs.cancel(job, actor=request.user)
+        return redirect(request.path)
+    return page(request, "engine/job.html", {"job": job})

@@ -1,0 +1,98 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from fbd_engine import forms, progress
+from fbd_engine.access import Right
+from fbd_engine.core.phases import Phase
+from fbd_engine.models import Reevaluation, Release, Review
+from fbd_engine.services import lifecycle
+from fbd_engine.views.base import Request, form_page, posted, project_view
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def release(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        lifecycle.record_release(request.project, actor=request.user, **values)
+        return request.project.url()
+
+    return form_page(
+        request,
+        forms.ReleaseForm(**posted(request)),
+        action,
+        success=_("The release was recorded. The system is now monitored."),
+        phase=Phase.DEPLOYMENT,
+        title=_("Record the release"),
+        intro=_(
+            "A release fixes the approved evidence as what is in service. Later batches are judged by its plan."
+        ),
+        button=_("Record the release"),
+    )
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def reevaluate(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        lifecycle.request_reevaluation(request.project, actor=request.user, **values)
+        return request.project.url()
+
+    intro = _(
+        "Open one when the system, its use or the law has changed. A breach or a due date opens one by itself."
+    )
+    form = forms.ReasonForm(**posted(request))
+    return form_page(
+        request,
+        form,
+        action,
+        phase=Phase.REEVALUATION,
+        title=_("Open a re-evaluation"),
+        intro=intro,
+        button=_("Open it"),
+    )
+
+
+@project_view(post=Right.EDIT)
+def decision(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        lifecycle.propose_decision(request.project, actor=request.user, **values)
+        return request.project.url()
+
+    opened, proposed = progress.open_reevaluation(request.cycle), progress.proposed_decision(request.cycle)
+    form = forms.DecisionForm(
+        **posted(request), initial=proposed and {"outcome": proposed.outcome, "reason": proposed.reason}
+    )
+    intro = f"{opened.get_trigger_display()}. {opened.reason}" if opened else _("No re-evaluation is open.")
+    button = _("Propose this decision") if request.can.get(Right.EDIT) else None
+    return form_page(
+        request,
+        form,
+        action,
+        phase=Phase.REEVALUATION,
+        title=_("Decide on the system's future"),
+        intro=intro,
+        button=button,
+    )
+
+
+def releases_panel(request: Request) -> str:
+    releases = Release.objects.filter(cycle__project=request.project).reverse()
+    return render_to_string(
+        "engine/_releases.html", {"releases": releases, "live": progress.release_in_service(request.project)}
+    )
+
+
+def reevaluations_panel(request: Request) -> str:
+    approvals = Review.objects.filter(
+        cycle__project=request.project, approved=True, submission__phase=Phase.REEVALUATION
+    )
+    approved = {review.submission.manifest["reevaluation"]["record"]: review for review in approvals}
+    rows = [
+        {"opened": each, "decision": each.decisions.last(), "approval": approved.get(str(each.pk))}
+        for each in Reevaluation.objects.filter(cycle__project=request.project).reverse()
+    ]
+    may_open = request.can.get(Right.EDIT) and progress.phase_of(request.cycle) == Phase.MONITORING
+    return render_to_string(
+        "engine/_reevaluations.html", {"rows": rows, "project": request.project, "may_open": may_open}
+    )

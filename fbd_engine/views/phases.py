@@ -1,0 +1,136 @@
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from fbd_engine import forms, gates, progress, wiring
+from fbd_engine.access import Right
+from fbd_engine.core.errors import Blocked
+from fbd_engine.core.phases import Phase
+from fbd_engine.services import reviews
+from fbd_engine.views import steps
+from fbd_engine.views.base import Request, form_page, page, posted, project_view
+
+_AIMS = {
+    Phase.SCOPING: gettext_lazy(
+        "Say what the system is for and whom it affects, and learn its class under the AI Act."
+    ),
+    Phase.RISK: gettext_lazy(
+        "Record what could go wrong, and fix how it will be tested before any result exists."
+    ),
+    Phase.DEVELOPMENT: gettext_lazy(
+        "Test the system against the plan, mitigate what fails, and put one run forward."
+    ),
+    Phase.DEPLOYMENT: gettext_lazy("Complete and issue the documents, and record the release."),
+    Phase.MONITORING: gettext_lazy("Check live decisions against the plan that was released."),
+    Phase.REEVALUATION: gettext_lazy("Decide whether to continue, open a new cycle or retire the system."),
+}
+
+
+def _gate_context(request: Request, gate: gates.Gate) -> dict[str, Any]:
+    releasing = gate.phase == Phase.DEPLOYMENT and gate.is_approved
+    return {
+        "gate": gate,
+        "aim": _AIMS[gate.phase],
+        "step": steps.next_step(request, gate),
+        "checks": gate.checks + (gates.release_checks(request.cycle) if releasing else []),
+        "jobs": request.project.jobs.filter(state__in=("queued", "running")),
+    }
+
+
+@project_view()
+def home(request: Request) -> HttpResponse:
+    context = _gate_context(request, steps.gate_in_focus(request.cycle))
+    return page(
+        request, "engine/project.html", context | {"release": progress.release_in_service(request.project)}
+    )
+
+
+@project_view()
+def phase_page(request: Request, phase: Phase) -> HttpResponse:
+    gate = gates.gate(request.cycle, phase)
+    panels = [import_string(path)(request) for path in wiring.PANELS[phase]]
+    history = [each for each in reversed(progress.submissions(request.cycle)) if each.phase == phase]
+    return page(
+        request,
+        "engine/phase.html",
+        _gate_context(request, gate) | {"phase": phase, "panels": panels, "history": history},
+    )
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def submit(request: Request, phase: Phase) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        reviews.submit(request.project, phase, actor=request.user, **values)
+        return request.project.url()
+
+    gate = reviews.reached_gate(request.cycle, phase)
+    success = _("{phase} was submitted for review.").format(phase=gate.name)
+    return form_page(
+        request,
+        forms.SubmitForm(**posted(request)),
+        action,
+        success=success,
+        template="engine/submit.html",
+        phase=phase,
+        gate=gate,
+    )
+
+
+@project_view(post=Right.REVIEW)
+def review(request: Request, phase: Phase) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        approve = values["decision"] == "approve"
+        reviews.review(
+            request.project,
+            phase,
+            actor=request.user,
+            digest=values["digest"],
+            approve=approve,
+            reason=values["reason"],
+        )
+        return request.project.url()
+
+    gate = gates.gate(request.cycle, phase)
+    form = forms.ReviewForm(**posted(request), initial={"digest": gate.digest})
+    involved = request.user.pk in reviews.involved_in(gate)
+    success = _("Your decision on {phase} was recorded.").format(phase=gate.name)
+    return form_page(
+        request,
+        form,
+        action,
+        success=success,
+        template="engine/review.html",
+        phase=phase,
+        gate=gate,
+        involved=involved,
+    )
+
+
+@project_view(get=Right.REVIEW, post=Right.REVIEW)
+def waive(request: Request, phase: Phase, key: str) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        reviews.waive(request.project, phase, actor=request.user, check=key, **values)
+        return request.project.url("phase", phase)
+
+    check = next(
+        (each for each in reviews.reached_gate(request.cycle, phase).checks if each.key == key), None
+    )
+    if check is None:
+        raise Http404
+    if not check.needs_waiver:
+        raise Blocked(
+            _("“{check}” has nothing that can be waived. {why}").format(check=check.label, why=check.message)
+        )
+    return form_page(
+        request,
+        forms.WaiverForm(**posted(request), initial={"digest": check.digest}),
+        action,
+        success=_("The waiver was recorded. The team can now submit the phase."),
+        phase=phase,
+        title=_("Waive “{check}”").format(check=check.label),
+        intro=check.message,
+        button=_("Grant the waiver"),
+    )

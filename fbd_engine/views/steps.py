@@ -1,0 +1,89 @@
+"""The one thing that a person should do next."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from fbd_engine import gates, progress
+from fbd_engine.access import Right
+from fbd_engine.checks import Check
+from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.gates import Gate
+from fbd_engine.models import Cycle, Role
+from fbd_engine.views.base import Request
+
+
+@dataclass(frozen=True)
+class Step:
+    message: str
+    #: Both empty when this person can only wait.
+    action: str = ""
+    link: str = ""
+
+
+def gate_in_focus(cycle: Cycle) -> Gate:
+    """The open phase, unless an earlier approval or its release needs attention first."""
+    phase = progress.phase_of(cycle)
+    if phase == Phase.REEVALUATION:
+        return gates.gate(cycle, phase)
+    lapsed = [each for each in BEFORE_RELEASE if gates.gate(cycle, each).is_stale]
+    if phase == Phase.MONITORING and not gates.is_released(cycle):
+        lapsed.append(Phase.DEPLOYMENT)
+    return gates.gate(cycle, lapsed[0] if lapsed else phase)
+
+
+def next_step(request: Request, gate: Gate) -> Step | None:
+    cycle, project = request.cycle, request.project
+
+    def offer(message: str, action: str, link: str, right: Right = Right.EDIT) -> Step:
+        return Step(message, action, link) if request.can.get(right) else Step(message)
+
+    def fix(check: Check) -> Step:
+        if check.needs_waiver and request.can.get(Right.REVIEW) and not request.can.get(Right.EDIT):
+            return Step(
+                _("“{check}” is not a pass. The team can put it right, or you can waive it.").format(
+                    check=check.label
+                ),
+                check.action,
+                check.link,
+            )
+        advice = _("“{check}” is not a pass. Put it right, or ask a reviewer for a waiver.").format(
+            check=check.label
+        )
+        return offer(
+            advice if check.needs_waiver else f"{check.label}: {check.message}",
+            check.action or _("Open"),
+            check.link,
+        )
+
+    if gate.state in ("closed", "not_started"):
+        return None
+    if gate.phase == Phase.MONITORING:
+        return offer(
+            _("Check the system's live decisions against the plan."),
+            _("Upload a batch"),
+            project.url("upload-batch"),
+        )
+    if gate.blockers:
+        return fix(gate.blockers[0])
+    if gate.pending:
+        if not request.can.get(Right.REVIEW) and not project.memberships.filter(role=Role.REVIEWER).exists():
+            message = _("It is submitted, but the project has no reviewer to approve it.")
+            return offer(message, _("Add a reviewer"), project.url("team"), Right.MANAGE)
+        message = _("{phase} is waiting for a reviewer's decision.").format(phase=gate.name)
+        return offer(message, _("Review the evidence"), project.url("review", gate.phase), Right.REVIEW)
+    if not gate.is_approved:
+        return offer(
+            _("Everything that this gate needs is in place."),
+            _("Submit for review"),
+            project.url("submit", gate.phase),
+        )
+    if gate.phase == Phase.DEPLOYMENT and not gates.is_released(cycle):
+        if waiting := [check for check in gates.release_checks(cycle) if not check.satisfied]:
+            return fix(waiting[0])
+        return offer(
+            _("The evidence is approved, and can be released."),
+            _("Record the release"),
+            project.url("release"),
+        )
+    return None

@@ -1,0 +1,87 @@
+"""Everything the engine calls in the apps above it, named by dotted path.
+
+These are plain tables, not registrations, so a missing entry shows in review and a broken one
+fails the system check.
+"""
+
+from collections.abc import Iterator
+
+from fbd_engine.core.phases import Phase
+
+#: Each function takes a cycle and yields `fbd_engine.checks.Check` values, in the order of the work.
+GATES: dict[Phase, list[str]] = {
+    Phase.SCOPING: [
+        "fairbridge.gates.scoping_answered",
+        "fairbridge.gates.use_not_prohibited",
+        "fairbridge.gates.stakeholders_identified",
+        "fairbridge.gates.readiness_answered",
+    ],
+    Phase.RISK: [
+        "fairbridge.gates.risk_questions_answered",
+        "fairbridge.gates.risks_recorded",
+        "fairbridge.gates.plan_adopted",
+    ],
+    Phase.DEVELOPMENT: [
+        "experimenter.gates.data_confirmed",
+        "experimenter.gates.run_nominated",
+        "experimenter.gates.candidate_meets_plan",
+        "fairbridge.gates.development_questions_answered",
+    ],
+    Phase.DEPLOYMENT: [
+        "fairbridge.gates.tasks_addressed",
+        "experimenter.gates.monitoring_planned",
+        "compliance.gates.documents_ready",
+    ],
+    # Monitoring has nothing to pass. Its checks only report.
+    Phase.MONITORING: ["experimenter.gates.latest_batch"],
+    Phase.REEVALUATION: [
+        "fbd_engine.gates.decision_recorded",
+        "experimenter.gates.monitoring_supports_continuing",
+    ],
+}
+
+#: Checked after the deployment approval, before a release is recorded.
+RELEASE_CHECKS = ["compliance.gates.documents_issued"]
+
+#: Each takes a request, and returns the HTML that sums up the phase's work.
+PANELS: dict[Phase, list[str]] = {
+    Phase.SCOPING: ["fairbridge.views.panels.classification"],
+    Phase.RISK: ["fairbridge.views.panels.plan"],
+    Phase.DEVELOPMENT: ["fairbridge.views.panels.findings", "experimenter.views.panels.development"],
+    Phase.DEPLOYMENT: ["compliance.views.panels.documents", "fbd_engine.views.lifecycle.releases_panel"],
+    Phase.MONITORING: ["experimenter.views.panels.monitoring"],
+    Phase.REEVALUATION: ["fbd_engine.views.lifecycle.reevaluations_panel"],
+}
+
+#: Called inside the transaction that opens a cycle, with the new cycle, the last one and the actor.
+CYCLE_STARTERS = ["fairbridge.services.cycles.start", "compliance.services.statements.carry_over"]
+
+#: Takes a cycle, and returns what its runs found, for FairBridge to follow up.
+OBSERVER = "experimenter.selectors.observations"
+
+#: Takes a cycle, and tells whether any result exists in it.
+HAS_RESULTS = "experimenter.selectors.has_results"
+
+#: Job kind to a `fbd_engine.services.jobs.Handler`.
+JOBS = {
+    "run": "experimenter.services.runs.perform",
+    "document": "compliance.services.documents.perform",
+}
+
+#: Called with no arguments on every tick of the worker.
+PERIODIC = ["experimenter.services.monitoring.open_due_reevaluations"]
+
+#: Tables from an audit action to its sentence. An action that is in none cannot be logged.
+WORDING = [
+    "fbd_engine.events.WORDING",
+    "fairbridge.events.WORDING",
+    "experimenter.events.WORDING",
+    "compliance.events.WORDING",
+]
+
+
+def every_path() -> Iterator[str]:
+    for phase in Phase:
+        yield from GATES[phase]
+        yield from PANELS[phase]
+    yield from (OBSERVER, HAS_RESULTS, *RELEASE_CHECKS, *CYCLE_STARTERS, *JOBS.values(), *PERIODIC, *WORDING)
