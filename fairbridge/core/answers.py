@@ -1,0 +1,71 @@
+"""Answers as they are stored, and as they are shown. None always means "not known yet"."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from difflib import get_close_matches
+from typing import Any
+
+from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.schema import Question
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import clean_text, quoted
+
+_YES_NO = {"yes": True, "true": True, "no": False, "false": False}
+
+
+def parse_answers(book: Rulebook, given: Mapping[str, Any]) -> dict[str, Any]:
+    for key in given:
+        if key not in book.questions:
+            close = get_close_matches(str(key), book.questions, n=1)
+            fix = f"Did you mean “{close[0]}”?" if close else "“fbd advise --questions” lists them all."
+            raise InputError(f"There is no question “{key}”. {fix}")
+    return {key: _parse(book, book.questions[key], value) for key, value in given.items()}
+
+
+def _parse(book: Rulebook, question: Question, value: Any) -> Any:
+    if value is None:
+        return None
+    options = list(book.options(question))
+    word = value.strip().lower() if isinstance(value, str) else None
+    match question.type:
+        case "text":
+            if isinstance(value, str):
+                return clean_text(value, question.key, required=False) or None
+            wanted = "text"
+        case "boolean":
+            if isinstance(value, bool) or word in _YES_NO:
+                return _YES_NO[str(value).strip().lower()]
+            wanted = "yes or no"
+        case "choice":
+            if word in options:
+                return word
+            wanted = quoted(options, most=40, joiner="or")
+        case "multi":
+            ticked = [value] if isinstance(value, str) else value
+            if isinstance(ticked, list | tuple | set):
+                words = {str(each).strip().lower() for each in ticked}
+                if words <= set(options):
+                    return [option for option in options if option in words]
+            wanted = f"a list, which may be empty, of {quoted(options, most=40)}"
+        case "date":
+            with suppress(ValueError):
+                return date.fromisoformat(str(value).strip()).isoformat()
+            wanted = "a date such as 2026-03-31"
+        case "number":
+            if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15:
+                return value if math.isfinite(value) else None
+            wanted = "a number"
+    raise InputError(f"The answer to “{question.key}” must be {wanted}, not {value!r}.", field=question.key)
+
+
+def in_words(book: Rulebook, key: str, value: Any) -> str:
+    if value is None:
+        return "Not known yet"
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    options = book.options(book.questions[key])
+    if isinstance(value, list):
+        return "; ".join(options[each] for each in value) or "None of these"
+    return options.get(value, str(value))

@@ -1,0 +1,169 @@
+"""Finds what is wrong with well-formed packs, taken together."""
+
+from collections.abc import Iterator
+from datetime import date
+from difflib import get_close_matches
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations
+from typing import Any
+
+from fairbridge.core import conditions
+from fairbridge.core.conditions import Atom, Below, Holds, OneOf
+from fairbridge.core.possibility import Possibilities
+from fairbridge.core.rulebook import OBSERVATIONS, Rulebook
+from fairbridge.core.schema import Conclusion, Rule
+from fbd_engine.core.phases import Phase
+
+#: A pack's position followed by the path within it, and the message.
+Problem = tuple[tuple[Any, ...], str]
+
+#: The phase by whose gate each kind of conclusion must be settled.
+_SETTLED_IN = dict.fromkeys(("risk", "note", "starts", "role", "duty"), Phase.SCOPING) | dict.fromkeys(
+    ("ground", "primary", "supporting", "limit", "mitigation", "task"), Phase.RISK
+)
+
+
+def check(book: Rulebook) -> list[Problem]:
+    """Each stage relies on those before it, so it runs only if they found nothing."""
+    places = {key: place for kind, key, place in _definitions(book) if kind == "name"}
+    if problems := list(_duplicates(book)):
+        return problems
+    for stage in (_references, _cycles, _logic):
+        if problems := [(places[key], f"{key}: {message}") for key, message in stage(book)]:
+            break
+    return problems
+
+
+def _definitions(book: Rulebook) -> Iterator[tuple[str, str, tuple[Any, ...]]]:
+    for index, pack in enumerate(book.packs):
+        yield "pack", pack.key, (index, "key")
+        for part in ("grounds", "metrics", "mitigations", "pages", "rules"):
+            for position, item in enumerate(getattr(pack, part)):
+                yield "name" if part == "rules" else part, item.key, (index, part, position)
+                for number, question in enumerate(getattr(item, "questions", [])):
+                    yield "name", question.key, (index, part, position, "questions", number)
+
+
+def _duplicates(book: Rulebook) -> Iterator[Problem]:
+    seen = {("name", word) for word in ("all", "any", "not", *OBSERVATIONS)}
+    for kind, key, place in _definitions(book):
+        if (kind, key) in seen:
+            yield place, f"the key “{key}” is already in use"
+        seen.add((kind, key))
+
+
+def _references(book: Rulebook) -> Iterator[tuple[str, str]]:
+    for key, condition in book.conditions.items():
+        for atom in conditions.atoms(condition):
+            if problem := _misuse(book, atom):
+                yield key, problem
+    dated = {rule.then.of for rule in book.rules.values() if rule.then and rule.then.starts}
+    for key, rule in book.rules.items():
+        for replaced in rule.replaces:
+            if replaced not in book.rules:
+                yield key, f"it replaces “{replaced}”, which is not a rule"
+            elif book.pack_of[replaced].law:
+                yield key, f"it replaces “{replaced}”, but a rule of law cannot be replaced"
+        then = rule.then
+        if then and then.ground and then.ground not in book.grounds:
+            yield key, f"no pack defines the ground “{then.ground}”"
+        if then and book.pack_of[key].law:
+            if then.duty and not (then.applies_from or then.of in dated):
+                yield key, "a legal duty needs its date: give applies_from, or “of” a class that has one"
+            if then.risk not in (None, "out_of_scope", *dated):
+                yield key, f"no “starts” rule dates the class {then.risk}"
+
+
+def _misuse(book: Rulebook, atom: Atom) -> str | None:
+    question = book.questions.get(atom.name)
+    if question is None and atom.name not in book.rules and atom.name not in OBSERVATIONS:
+        close = get_close_matches(atom.name, [*book.questions, *book.rules], n=1)
+        return f"“{atom.name}” is not a question or a rule" + (
+            f"; did you mean “{close[0]}”?" if close else ""
+        )
+    kind = question.type if question else "boolean"
+    match atom:
+        # Alone, a text question's name asks whether it is answered, and a multi's whether anything is ticked.
+        case Holds() if kind in ("boolean", "text", "multi"):
+            return None
+        case OneOf(values=values) if question and kind in ("choice", "multi"):
+            unknown = [value for value in values if value not in book.options(question)]
+            return f"“{atom.name}” has no option “{unknown[0]}”" if unknown else None
+        case Below(bound=bound) if kind == ("date" if isinstance(bound, date) else "number"):
+            return None
+    return f"“{atom.name}” is of type {kind}, and cannot be tested in this way"
+
+
+def _in_order(book: Rulebook) -> list[str]:
+    """Every name, after all those that it reads."""
+    return list(TopologicalSorter({key: book.reads(key) for key in book.conditions}).static_order())
+
+
+def _cycles(book: Rulebook) -> Iterator[tuple[str, str]]:
+    try:
+        _in_order(book)
+    except CycleError as error:
+        cycle = error.args[1]
+        yield cycle[0], f"its condition depends on itself, in the cycle {' → '.join(cycle)}"
+
+
+def _logic(book: Rulebook) -> Iterator[tuple[str, str]]:
+    order, possible = _in_order(book), Possibilities(book)
+    used = {key for key, each in book.questions.items() if each.always}
+    used |= {key for key, rule in book.rules.items() if rule.then}
+    for key in reversed(order):
+        if key in used:
+            used.update(book.reads(key))
+    for key in book.questions:
+        if key not in used:
+            yield (
+                key,
+                "this question is unreachable: no conclusion depends on it; use it, or set always: true",
+            )
+        elif not possible.together(key):
+            yield key, "this question is unreachable: its condition can never be met"
+    for key in book.rules:
+        if not possible.together(key):
+            yield key, "this rule can never hold"
+    yield from _too_late(book, order)
+    deciding = [
+        rule for rule in book.rules.values() if rule.then and (rule.then.primary or rule.then.mitigation)
+    ]
+    for first, second in combinations(deciding, 2):
+        if _contradict(first, second) and possible.together(first.key, second.key):
+            yield (
+                second.key,
+                f"its conclusion conflicts with that of “{first.key}”, and both can hold at once",
+            )
+
+
+def _contradict(first: Rule, second: Rule) -> bool:
+    one, other = first.then, second.then
+    assert one and other
+    if one.primary and other.primary:
+        return one.primary != other.primary
+    return one.mitigation == other.mitigation and one.stance != other.stance
+
+
+def _too_late(book: Rulebook, order: list[str]) -> Iterator[tuple[str, str]]:
+    """A gate could never open if it waited for an answer that is asked after it."""
+    known_in = dict.fromkeys(OBSERVATIONS, Phase.DEVELOPMENT.number)
+    for key in order:
+        if key in OBSERVATIONS:
+            continue
+        reads = max((known_in[name] for name in book.reads(key)), default=1)
+        if key in book.questions:
+            due: Phase | None = book.page_of[key].section.phase
+            known_in[key] = book.page_of[key].section.phase.number
+        else:
+            due = _due(book.rules[key].then)
+            known_in[key] = reads
+        if due and reads > due.number:
+            yield key, f"it must be settled in {due}, but depends on something asked in a later phase"
+
+
+def _due(then: Conclusion | None) -> Phase | None:
+    if then is None:
+        return None
+    topics = {"classification": Phase.SCOPING, "plan": Phase.RISK}
+    return then.stop or topics.get(then.warning or "") or _SETTLED_IN.get(then.kind)

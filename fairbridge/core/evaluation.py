@@ -1,0 +1,148 @@
+"""Three-valued evaluation: true, false, or unknown (None).
+
+It follows Kleene's logic, so taking an answer away can only turn a true or a false into unknown,
+and the order of answering never matters.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from fairbridge.core import answers
+from fairbridge.core.conditions import All, AnyOf, Atom, Below, Condition, Holds, Not, OneOf
+from fairbridge.core.rulebook import OBSERVATIONS, Rulebook
+from fairbridge.core.schema import Page, Question, Rule, Section
+
+
+@dataclass(frozen=True)
+class Truth:
+    value: bool | None
+    #: The questions whose answers settle the value or, while it is unknown, that could settle it.
+    questions: tuple[str, ...] = ()
+
+    def negated(self) -> "Truth":
+        return self if self.value is None else replace(self, value=not self.value)
+
+
+def _all(parts: Iterable[Truth]) -> Truth:
+    seen = []
+    for part in parts:
+        if part.value is False:
+            return part
+        seen.append(part)
+    unknown = [part for part in seen if part.value is None]
+    questions = dict.fromkeys(key for part in unknown or seen for key in part.questions)
+    return Truth(None if unknown else True, tuple(questions))
+
+
+class Evaluation:
+    """What a rulebook makes of some answers, on a given day. Everything is computed on first use."""
+
+    def __init__(
+        self,
+        book: Rulebook,
+        given: Mapping[str, Any],
+        *,
+        as_of: date,
+        observed: Mapping[str, bool] | None = None,
+    ) -> None:
+        self.book, self.given, self.as_of, self.observed = book, given, as_of, observed or {}
+        self._truths: dict[str, Truth] = {}
+
+    def truth(self, key: str) -> Truth:
+        """Whether a rule holds, or a question applies."""
+        if key not in self._truths:
+            rule = self.book.rules.get(key)
+            in_force = rule is None or (rule.valid_from or date.min) <= self.as_of < (rule.until or date.max)
+            self._truths[key] = self._evaluate(self.book.conditions[key]) if in_force else Truth(False)
+        return self._truths[key]
+
+    def _evaluate(self, condition: Condition) -> Truth:
+        match condition:
+            case Not(part):
+                return self._evaluate(part).negated()
+            case All(parts):
+                return _all(self._evaluate(part) for part in parts)
+            case AnyOf(parts):
+                return _all(self._evaluate(part).negated() for part in parts).negated()
+        if condition.name in self.book.rules:
+            return self.truth(condition.name)
+        if condition.name in OBSERVATIONS:
+            return Truth(self.observed.get(condition.name))
+        # A question that does not apply reads as false, whatever was once answered.
+        applies, said = self.truth(condition.name), Truth(self._test(condition), (condition.name,))
+        return said if applies.value else _all([applies, said])
+
+    def _test(self, atom: Atom) -> bool | None:
+        value = self.given.get(atom.name)
+        if value is None:
+            return None
+        match atom:
+            case Holds():
+                return bool(value)
+            case OneOf(values=values):
+                return not set(values).isdisjoint(value if isinstance(value, list) else [value])
+            case Below(bound=bound):
+                return date.fromisoformat(value) < bound if isinstance(bound, date) else value < bound
+
+    def rules(self, *kinds: str, value: bool | None = True) -> list[Rule]:
+        """The rules with one of these kinds of conclusion that hold, fail or are still unknown."""
+        return [
+            rule
+            for rule in self.book.rules.values()
+            if rule.then and rule.then.kind in kinds and self.truth(rule.key).value is value
+        ]
+
+    @cached_property
+    def counted(self) -> dict[str, Any]:
+        """The known answers to questions that apply, in the order of asking."""
+        return {
+            key: self.given[key]
+            for key in self.book.questions
+            if self.given.get(key) is not None and self.truth(key).value
+        }
+
+    @cached_property
+    def needed(self) -> list[Question]:
+        """The unanswered questions that apply and can still change a conclusion or a document."""
+        wanted = {key for key, question in self.book.questions.items() if question.always}
+        open_ended = [*wanted, *(key for key, rule in self.book.rules.items() if rule.then)]
+        for key in open_ended:
+            if self.truth(key).value is None:
+                wanted.update(self.truth(key).questions)
+        return [
+            question
+            for key, question in self.book.questions.items()
+            if key in wanted and key not in self.counted and self.truth(key).value
+        ]
+
+    def needed_in(self, section: Section) -> list[Question]:
+        return [question for question in self.needed if self.book.page_of[question.key].section == section]
+
+    def asked_on(self, page: Page) -> list[Question]:
+        needed = {question.key for question in self.needed}
+        return [
+            question for question in page.questions if question.key in needed or question.key in self.counted
+        ]
+
+    def cite(self, key: str) -> dict[str, Any]:
+        return {
+            "question": key,
+            "text": self.book.questions[key].text,
+            "answer": answers.in_words(self.book, key, self.counted.get(key)),
+        }
+
+    def why(self, rule: Rule) -> dict[str, Any]:
+        """A rule with its source, and the answers that make it hold."""
+        pack, truth = self.book.pack_of[rule.key], self.truth(rule.key)
+        keys = [key for key in self.book.questions if key in truth.questions]
+        return {
+            "rule": rule.key,
+            "pack": f"{pack.key} {pack.version}",
+            "says": rule.says,
+            "source": rule.source,
+            "certainty": self.book.certainty(rule),
+            "answers": [] if truth.value is None else [self.cite(key) for key in keys],
+        }

@@ -1,0 +1,164 @@
+"""The recommended plan, and the plan that results when a team adopts it with changes."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from fairbridge.core.classification import then, warnings
+from fairbridge.core.evaluation import Evaluation
+from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.schema import Section
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+
+#: The question that says which grounds the team has data on.
+GROUNDS_WITH_DATA = "grounds_with_data"
+#: Metrics whose limit is a floor. For all others it is a ceiling.
+AT_LEAST = {"impact_ratio"}
+
+
+def recommend(evaluation: Evaluation) -> dict[str, Any]:
+    book = evaluation.book
+    primary = evaluation.rules("primary")
+    metrics = {}
+    for rule in [*primary, *evaluation.rules("supporting")]:
+        key = str(then(rule).primary or then(rule).supporting)
+        if key not in metrics:
+            metrics[key] = _metric(evaluation, key, "primary" if rule in primary else "supporting")
+        metrics[key]["reasons"].append(evaluation.why(rule))
+    for rule in evaluation.rules("limit"):
+        key = str(then(rule).limit)
+        metrics.setdefault(key, _metric(evaluation, key, "supporting"))["reasons"].append(
+            evaluation.why(rule)
+        )
+    return {
+        "complete": bool(primary) and not evaluation.needed_in(Section.PLAN),
+        "attributes": _attributes(evaluation),
+        "metrics": list(metrics.values()),
+        "not_chosen": _not_chosen(book, metrics),
+        "mitigations": _mitigations(evaluation),
+        "tasks": [
+            {"key": rule.key, "title": then(rule).task, "why": evaluation.why(rule)}
+            for rule in evaluation.rules("task")
+        ],
+        "warnings": warnings(evaluation, "plan"),
+        "clashes": _clashes(book, metrics),
+        "overrides": [],
+    }
+
+
+def _attributes(evaluation: Evaluation) -> list[dict[str, Any]]:
+    with_data = evaluation.counted.get(GROUNDS_WITH_DATA)
+    rules = evaluation.rules("ground")
+    attributes = []
+    for key, ground in evaluation.book.grounds.items():
+        reasons = [evaluation.why(rule) for rule in rules if then(rule).ground == key]
+        if reasons or key in (with_data or []):
+            attributes.append(
+                {
+                    "key": key,
+                    "label": ground.label,
+                    "special_category": ground.special_category,
+                    "has_data": None if with_data is None else key in with_data,
+                    "reasons": reasons,
+                }
+            )
+    return attributes
+
+
+def _metric(evaluation: Evaluation, key: str, role: str) -> dict[str, Any]:
+    metric = evaluation.book.metrics[key]
+    required = [then(rule).value or 0 for rule in evaluation.rules("limit") if then(rule).limit == key]
+    suggested = (max if key in AT_LEAST else min)(required, default=metric.limit)
+    return {
+        "key": key,
+        "label": metric.label,
+        "means": metric.means,
+        "family": metric.family,
+        "role": role,
+        "at_least": key in AT_LEAST,
+        # Without a limit, a metric is reported but not judged.
+        "limit": suggested if role == "primary" or required else None,
+        "suggested_limit": suggested,
+        "limit_note": "Set by your organisation's rule pack." if required else metric.limit_note,
+        "reasons": [],
+    }
+
+
+def _not_chosen(book: Rulebook, chosen: Mapping[str, Any]) -> list[dict[str, str]]:
+    return [
+        {"key": key, "label": metric.label, "says": metric.suits}
+        for key, metric in book.metrics.items()
+        if key not in chosen
+    ]
+
+
+def _mitigations(evaluation: Evaluation) -> list[dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = {}
+    for rule in evaluation.rules("mitigation"):
+        method, stance = evaluation.book.mitigations[str(then(rule).mitigation)], then(rule).stance
+        if method.uses_attribute and stance != "block":
+            # No pack can let a protected ground into live decisions without a lawyer's word.
+            stance = "sign_off"
+        found.setdefault(method.key, {**method.model_dump(), "stance": stance, "reasons": []})
+        found[method.key]["reasons"].append(evaluation.why(rule))
+    return list(found.values())
+
+
+def _clashes(book: Rulebook, metrics: Mapping[str, Any]) -> list[dict[str, Any]]:
+    judged = {key for key, metric in metrics.items() if metric["limit"] is not None}
+    return [clash.model_dump() for clash in book.clashes if judged.issuperset(clash.metrics)]
+
+
+def adopt(
+    evaluation: Evaluation, *, primary: str | None, limits: Mapping[str, float | None]
+) -> dict[str, Any]:
+    """The recommendation with the team's choices. ``overrides`` lists those that need a reason.
+
+    ``limits`` changes only the metrics that it names, and None takes a metric's limit away.
+    """
+    book, plan = evaluation.book, recommend(evaluation)
+    metrics = {metric["key"]: metric for metric in plan["metrics"]}
+    advised = next(key for key, metric in metrics.items() if metric["role"] == "primary")
+    primary = primary or advised
+    for key in [primary, *limits]:
+        if key not in book.metrics:
+            choices = quoted(list(book.metrics), most=30, joiner="or")
+            raise InputError(f"There is no metric “{key}”. Choose {choices}.", field="limits")
+    overrides = []
+    if primary != advised:
+        overrides.append(
+            f"The primary metric is {book.metrics[primary].label}, not {book.metrics[advised].label}."
+        )
+        metrics[advised] |= {"role": "supporting", "limit": None}
+        metrics[primary] = _metric(evaluation, primary, "primary") | {
+            "reasons": metrics.get(primary, {}).get("reasons", [])
+        }
+    for key, limit in limits.items():
+        if limit is None and key not in metrics:
+            continue
+        metric = metrics.setdefault(key, _metric(evaluation, key, "supporting"))
+        overrides += _set_limit(metric, limit)
+    plan["metrics"] = sorted(metrics.values(), key=lambda metric: metric["role"] != "primary")
+    return plan | {
+        "not_chosen": _not_chosen(book, metrics),
+        "clashes": _clashes(book, metrics),
+        "overrides": overrides,
+    }
+
+
+def _set_limit(metric: dict[str, Any], limit: float | None) -> list[str]:
+    label, advised, field = metric["label"], metric["limit"], f"limit_{metric['key']}"
+    if limit is None and metric["role"] == "primary":
+        raise InputError(f"{label} is the primary metric, so it needs a limit.", field=field)
+    if limit is not None and not (math.isfinite(limit) and 0 < limit < 1):
+        raise InputError(
+            f"The limit for {label} must lie between 0 and 1. Write 10 points as 0.1.", field=field
+        )
+    metric["limit"] = limit
+    if advised is None:
+        return []
+    if limit is None:
+        return [f"{label} has no limit, in place of {advised:g}."]
+    looser = limit < advised if metric["at_least"] else limit > advised
+    return [f"The limit for {label} is {limit:g}, looser than the suggested {advised:g}."] if looser else []

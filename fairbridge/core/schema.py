@@ -1,0 +1,231 @@
+"""The rule-pack format. It is public, and described in docs/rule-packs.md."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints, model_validator
+
+from fairbridge.core import conditions
+from fbd_engine.core.phases import Phase
+
+Key = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,79}$")]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+When = Annotated[conditions.Condition, PlainValidator(conditions.parse)]
+
+#: Classes that a rule can conclude, each overriding those after it. With none, the class is minimal.
+Level = Literal["out_of_scope", "prohibited", "high", "transparency"]
+#: How far a rule's source was confirmed.
+Certainty = Literal["enacted", "amendment", "draft_guidance", "secondary", "unconfirmed", "derived"]
+Stance = Literal["recommend", "allow", "sign_off", "block"]
+
+# A pack can name only what the Experimenter runs and reports. A test holds the two sides together.
+MetricKey = Literal[
+    "demographic_parity",
+    "impact_ratio",
+    "equal_selection",
+    "conditional_parity",
+    "equal_opportunity",
+    "fpr_parity",
+    "equalized_odds",
+    "predictive_parity",
+    "for_parity",
+    "conditional_use_accuracy",
+    "fn_gs_parity",
+    "fp_gs_parity",
+    "accuracy_parity",
+    "calibration",
+    "balance_positive",
+    "balance_negative",
+]
+MethodKey = Literal[
+    "drop_proxies", "reweighing", "constrained", "shared_cutoff", "correlation_removal", "group_cutoffs"
+]
+Observation = Literal["found_base_rates_differ", "found_proxy", "found_scarce_group"]
+DocumentKey = Literal[
+    "annex_iv",
+    "fria",
+    "instructions_for_use",
+    "declaration_of_conformity",
+    "registration",
+    "post_market_plan",
+    "derogation_record",
+]
+
+
+class Section(StrEnum):
+    CLASSIFICATION = "classification"
+    READINESS = "readiness"
+    PLAN = "plan"
+    OVERSIGHT = "oversight"
+    DATA = "data"
+    MODEL = "model"
+    FINDINGS = "findings"
+    INTERPRETATION = "interpretation"
+
+    @property
+    def phase(self) -> Phase:
+        if self in (Section.CLASSIFICATION, Section.READINESS):
+            return Phase.SCOPING
+        return Phase.RISK if self in (Section.PLAN, Section.OVERSIGHT) else Phase.DEVELOPMENT
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Question(Part):
+    key: Key
+    text: Text
+    type: Literal["boolean", "choice", "multi", "text", "date", "number"]
+    hint: str = ""
+    options: dict[Key, Text] = {}
+    #: Offer every ground that the packs define, in place of ``options``.
+    options_from: Literal["grounds"] | None = None
+    when: When = conditions.ALWAYS
+    #: Ask even though no rule needs it, because documents do.
+    always: bool = False
+
+    @model_validator(mode="after")
+    def _options_suit_type(self) -> Self:
+        if (self.type in ("choice", "multi")) != bool(self.options or self.options_from):
+            raise ValueError("a question has options if, and only if, its type is choice or multi")
+        return self
+
+
+class Page(Part):
+    key: Key
+    section: Section
+    title: Text
+    why: Text
+    example: Text
+    source: Text
+    #: Applies to every question on the page.
+    when: When = conditions.ALWAYS
+    questions: list[Question] = Field(min_length=1)
+
+
+class Ground(Part):
+    key: Key
+    label: Text
+    special_category: bool = False
+
+
+class Metric(Part):
+    key: MetricKey
+    label: Text
+    means: Text
+    family: Literal["transforming", "preserving"]
+    limit: float = Field(gt=0, lt=1)
+    limit_note: Text
+    #: Why it is not the primary metric, when no rule chose it.
+    suits: Text
+
+
+class Clash(Part):
+    metrics: list[MetricKey] = Field(min_length=2)
+    says: Text
+    source: Text
+
+
+class Mitigation(Part):
+    key: MethodKey
+    label: Text
+    uses_attribute: bool = False
+
+
+class Hazard(Part):
+    """A suggestion for the risk register."""
+
+    title: Text
+    bias_source: Literal["data", "labels", "model", "use"]
+    right: Text
+    measure: Text
+
+
+class Conclusion(Part):
+    """Exactly one of `KINDS`, with the details that kind takes."""
+
+    risk: Level | None = None
+    note: Text | None = None
+    starts: date | None = None
+    role: Text | None = None
+    duty: Text | None = None
+    ground: Key | None = None
+    primary: MetricKey | None = None
+    supporting: MetricKey | None = None
+    limit: MetricKey | None = None
+    mitigation: MethodKey | None = None
+    task: Text | None = None
+    hazard: Hazard | None = None
+    warning: Literal["classification", "plan", "evaluation"] | None = None
+    stop: Literal[Phase.SCOPING, Phase.RISK, Phase.DEVELOPMENT, Phase.DEPLOYMENT] | None = None
+
+    basis: Text | None = None
+    of: Level | None = None
+    applies_from: date | None = None
+    document: DocumentKey | None = None
+    value: float | None = Field(None, gt=0, lt=1)
+    stance: Stance | None = None
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in KINDS if getattr(self, kind) is not None)
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        given = {name for name, value in self if value is not None}
+        if len(given & KINDS.keys()) != 1:
+            raise ValueError(f"a rule concludes exactly one of {', '.join(KINDS)}")
+        required, optional = KINDS[self.kind]
+        if missing := required - given:
+            raise ValueError(f"“{self.kind}” also needs {', '.join(sorted(missing))}")
+        if extra := given - required - optional - {self.kind}:
+            raise ValueError(f"“{self.kind}” does not take {', '.join(sorted(extra))}")
+        return self
+
+
+#: Kind of conclusion to the details that it needs, and those that it may have.
+KINDS: dict[str, tuple[set[str], set[str]]] = {
+    "risk": ({"basis"}, set()),
+    "starts": ({"of"}, set()),
+    "duty": (set(), {"of", "applies_from", "document"}),
+    "limit": ({"value"}, set()),
+    "mitigation": ({"stance"}, set()),
+} | {
+    kind: (set(), set())
+    for kind in ("note", "role", "ground", "primary", "supporting", "task", "hazard", "warning", "stop")
+}
+
+
+class Rule(Part):
+    """With no ``then``, a rule only names a condition for other rules to use."""
+
+    key: Key
+    when: When = conditions.ALWAYS
+    says: Text
+    source: Text
+    certainty: Certainty | None = None
+    #: The rule is law from this day, and up to but not including ``until``.
+    valid_from: date | None = Field(None, alias="from")
+    until: date | None = None
+    #: Other rules that are set aside wherever this one holds.
+    replaces: list[Key] = []
+    then: Conclusion | None = None
+
+
+class Pack(Part):
+    format: Literal[1]
+    key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]{0,79}$")]
+    version: Text
+    title: Text
+    #: A pack of law must date its classes and duties, and its rules cannot be replaced.
+    law: bool = False
+    #: The default for its rules.
+    certainty: Certainty = "derived"
+    grounds: list[Ground] = []
+    metrics: list[Metric] = []
+    clashes: list[Clash] = []
+    mitigations: list[Mitigation] = []
+    pages: list[Page] = []
+    rules: list[Rule] = []

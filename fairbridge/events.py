@@ -1,0 +1,18 @@
+from django.utils.translation import gettext_lazy as _
+
+WORDING = {
+    "rules.pinned": _("fixed this cycle's rules as of {as_of}"),
+    "rules.adopted": _("adopted newer rules as of {as_of}, with {count} difference(s)"),
+    "answer.given": _("answered “{question}” with “{answer}”"),
+    "answer.changed": _("changed the answer to “{question}” from “{before}” to “{answer}”"),
+    "answers.carried": _("carried {count} answers and register entries over from cycle {number}"),
+    "risk.saved": _("recorded the risk “{title}”"),
+    "risk.withdrawn": _("withdrew the risk “{title}”"),
+    "stakeholder.saved": _("recorded the stakeholder “{title}”"),
+    "stakeholder.withdrawn": _("withdrew the stakeholder “{title}”"),
+    "feedback.recorded": _("recorded feedback from “{title}”"),
+    "plan.adopted": _("adopted version {version} of the plan"),
+    "plan.adopted_after_results": _("adopted version {version} of the plan, after results existed"),
+    "task.updated": _("marked the measure “{title}” as “{status}”"),
+    "mitigation.signed_off": _("recorded {adviser}'s legal sign-off for “{title}”"),
+}

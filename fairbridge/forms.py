@@ -1,0 +1,184 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.schema import Question
+from fairbridge.models import Risk, Stakeholder, TaskUpdate
+from fbd_engine.forms import Form, date_input, radios, text_area
+
+# Option keys start with a letter, so these cannot clash with one.
+UNKNOWN, NONE = "_unknown", "_none"
+NOTE = "_note"
+_UNKNOWN_CHOICE = (UNKNOWN, _("I don't know yet"))
+_LEAVE_EMPTY = _("Leave it empty if you don't know yet.")
+
+
+class QuestionsForm(Form):
+    def __init__(
+        self, book: Rulebook, questions: list[Question], given: Any, *, note: str, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.questions = questions
+        for question in questions:
+            self.fields[question.key] = _field(question, book.options(question))
+            if question.key in given:
+                self.initial[question.key] = _shown(question, given[question.key])
+        self.fields[NOTE] = text_area(_("Note for the reviewer"), required=False, rows=2)
+        self.initial[NOTE] = note
+
+    def clean(self) -> None:
+        for question in self.questions:
+            ticked = self.cleaned_data.get(question.key)
+            if isinstance(ticked, list) and len(ticked) > 1 and {UNKNOWN, NONE} & set(ticked):
+                self.add_error(question.key, _("Tick what applies, or one of the last two options alone."))
+
+    def answers(self) -> dict[str, Any]:
+        return {question.key: _stored(self.cleaned_data[question.key]) for question in self.questions}
+
+
+def _field(question: Question, options: dict[str, str]) -> forms.Field:
+    text, hint = question.text, question.hint
+    match question.type:
+        case "boolean":
+            return radios(text, [("yes", _("Yes")), ("no", _("No")), _UNKNOWN_CHOICE], hint=hint)
+        case "choice":
+            return radios(text, [*options.items(), _UNKNOWN_CHOICE], hint=hint)
+        case "multi":
+            return forms.MultipleChoiceField(
+                label=text,
+                help_text=hint or _("Tick all that apply."),
+                choices=[*options.items(), (NONE, _("None of these")), _UNKNOWN_CHOICE],
+                widget=forms.CheckboxSelectMultiple,
+                error_messages={"required": _("Tick at least one option.")},
+            )
+    hint = f"{hint} {_LEAVE_EMPTY}".strip()
+    field = (
+        text_area(text, hint=hint, required=False)
+        if question.type == "text"
+        else date_input(text, hint=hint, required=False)
+        if question.type == "date"
+        else forms.FloatField(label=text, help_text=hint, required=False)
+    )
+    # It may be left for later, but the gate will ask for it, so it is not marked as optional.
+    field.widget.attrs["data-needed"] = True
+    return field
+
+
+def _shown(question: Question, value: Any) -> Any:
+    if question.type == "multi":
+        return [UNKNOWN] if value is None else value or [NONE]
+    if question.type in ("boolean", "choice"):
+        return {None: UNKNOWN, True: "yes", False: "no"}.get(value, value)
+    return value
+
+
+def _stored(value: Any) -> Any:
+    return None if value in (UNKNOWN, [UNKNOWN], "") else [] if value == [NONE] else value
+
+
+class LineForm(Form):
+    def __init__(self, register: type[Risk] | type[Stakeholder], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.fields.update(forms.fields_for_model(register, fields=register.FIELDS))
+        for name, field in self.fields.items():
+            if isinstance(field, forms.ChoiceField):
+                field.widget = forms.RadioSelect({"data-inline": name.endswith(("likelihood", "severity"))})
+                field.choices = register._meta.get_field(name).choices  # type: ignore[union-attr,assignment]
+            elif isinstance(field.widget, forms.Textarea):
+                field.widget.attrs["rows"] = 3
+        if "suggestion" in self.fields:
+            self.fields["suggestion"].widget = forms.HiddenInput()
+
+
+class FeedbackForm(Form):
+    said = text_area(_("What did they say?"))
+    response = text_area(_("What did you do about it, or why not?"))
+
+
+class PlanForm(Form):
+    """``shown`` are the metrics that the plan already reports. The others are offered under a fold."""
+
+    def __init__(self, book: Rulebook, plan: dict[str, Any], *, reason: str, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.keys, planned = list(book.metrics), {metric["key"]: metric for metric in plan["metrics"]}
+        self.fields["primary"] = forms.ChoiceField(
+            label=_("Primary metric"), choices=[(key, each.label) for key, each in book.metrics.items()]
+        )
+        self.initial["primary"] = plan["metrics"][0]["key"]
+        for key in dict.fromkeys([*planned, *book.metrics]):
+            metric = book.metrics[key]
+            bound = (
+                _("{metric}: lowest ratio allowed")
+                if key == "impact_ratio"
+                else _("{metric}: largest gap allowed")
+            )
+            hint = _("Suggested: {limit:g}. {note}").format(
+                limit=planned.get(key, {}).get("suggested_limit", metric.limit),
+                note=planned.get(key, {}).get("limit_note", metric.limit_note),
+            )
+            self.fields[f"limit_{key}"] = forms.FloatField(
+                label=bound.format(metric=metric.label),
+                help_text=hint,
+                required=False,
+                widget=forms.NumberInput({"step": "any", "data-needed": True}),
+            )
+            self.initial[f"limit_{key}"] = planned.get(key, {}).get("limit")
+        self.shown = [self[f"limit_{key}"] for key in planned]
+        self.folded = [self[f"limit_{key}"] for key in self.keys if key not in planned]
+        hint = _(
+            "Needed if you loosen a limit, change the primary metric, or already have results. Documents will show it."
+        )
+        self.fields["reason"] = text_area(_("Reason"), hint=hint, required=False)
+        self.initial["reason"] = reason
+
+    def arguments(self) -> dict[str, Any]:
+        values = self.cleaned_data
+        return {
+            "primary": values["primary"],
+            "limits": {key: values[f"limit_{key}"] for key in self.keys},
+            "reason": values["reason"],
+        }
+
+
+class TasksForm(Form):
+    def __init__(self, tasks: list[dict[str, Any]], updates: dict[str, TaskUpdate], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.keys = [task["key"] for task in tasks]
+        for task in tasks:
+            key, why = task["key"], task["why"]
+            self.fields[f"{key}_status"] = radios(
+                task["title"],
+                TaskUpdate.Status.choices,
+                hint=f"{why['says']} ({why['source']})",
+                required=False,
+            )
+            self.fields[f"{key}_note"] = text_area(
+                _("Who does it, and how? Or why does it not apply?"), required=False, rows=2
+            )
+            self.fields[f"{key}_status"].widget.attrs |= {"data-inline": True, "data-needed": True}
+            self.fields[f"{key}_note"].widget.attrs["data-needed"] = True
+            if key in updates:
+                self.initial |= {f"{key}_status": updates[key].status, f"{key}_note": updates[key].note}
+
+    def clean(self) -> None:
+        for key in self.keys:
+            status, note = self.cleaned_data.get(f"{key}_status"), self.cleaned_data.get(f"{key}_note")
+            if bool(status) != bool(note):
+                self.add_error(
+                    f"{key}_note" if status else f"{key}_status", _("Give both a status and a note.")
+                )
+
+    def updates(self) -> dict[str, dict[str, str]]:
+        values = self.cleaned_data
+        return {
+            key: {"status": values[f"{key}_status"], "note": values[f"{key}_note"]}
+            for key in self.keys
+            if values[f"{key}_status"]
+        }
+
+
+class SignOffForm(Form):
+    adviser = forms.CharField(label=_("Who gave the legal opinion?"))
+    opinion = text_area(_("What does it conclude, on what basis, and where is it kept?"))

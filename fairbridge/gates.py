@@ -1,0 +1,228 @@
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from fairbridge import selectors
+from fairbridge.core.classification import then
+from fairbridge.core.schema import Section
+from fairbridge.models import Stakeholder
+from fairbridge.services import plans
+from fbd_engine.checks import Check, Evidence, Status
+from fbd_engine.core import canonical
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import quoted
+from fbd_engine.models import Cycle
+
+SECTION_NAMES = {
+    Section.CLASSIFICATION: gettext_lazy("Purpose, role and use"),
+    Section.READINESS: gettext_lazy("Readiness"),
+    Section.PLAN: gettext_lazy("Questions for the plan"),
+    Section.OVERSIGHT: gettext_lazy("Oversight and redress"),
+    Section.DATA: gettext_lazy("Data questionnaire"),
+    Section.MODEL: gettext_lazy("Model questionnaire"),
+    Section.FINDINGS: gettext_lazy("Follow-up on findings"),
+    Section.INTERPRETATION: gettext_lazy("Interpretation questionnaire"),
+}
+
+
+def _section(cycle: Cycle, section: Section) -> Iterator[Check]:
+    found, answers = selectors.evaluation(cycle), selectors.answers(cycle)
+    evidence = []
+    for key in found.counted:
+        if found.book.page_of[key].section == section:
+            cited, note = found.cite(key), answers[key].rationale
+            summary = f"{cited['answer']} ({_('note')}: {note})" if note else cited["answer"]
+            evidence.append(Evidence.of(answers[key], f"answer.{key}", cited["text"], summary))
+    key, label = f"questions.{section}", str(SECTION_NAMES[section])
+    if page := selectors.next_page(cycle, section, skip_unknown=True) or selectors.next_page(
+        cycle, section, skip_unknown=False
+    ):
+        unknown = [each.text for each in found.needed_in(section) if each.key in found.given]
+        message = _("Next: {topic}.").format(topic=page.title)
+        if unknown:
+            message = _("Not known yet: {questions}").format(questions=quoted(unknown, most=2))
+        link = cycle.project.url("questions", section, page.key)
+        action = _("Continue the questions") if evidence else _("Start the questions")
+        yield Check(key, label, Status.MISSING, message, link, action, evidence)
+    elif evidence:
+        message = ngettext("{count} answer.", "{count} answers.", len(evidence)).format(count=len(evidence))
+        yield Check(
+            key, label, Status.DONE, message, cycle.project.url("answers", section), evidence=evidence
+        )
+
+
+def _stops(cycle: Cycle, phase: Phase) -> Iterator[Check]:
+    found = selectors.evaluation(cycle)
+    for rule in found.rules("stop"):
+        if then(rule).stop == phase:
+            pages = [found.book.page_of[each["question"]] for each in found.why(rule)["answers"]]
+            link = (
+                cycle.project.url("questions", pages[-1].section, pages[-1].key)
+                if pages
+                else cycle.project.url("rules")
+            )
+            message = f"{rule.says} ({rule.source})"
+            yield Check(
+                f"stop.{rule.key}", _("Must be put right"), Status.FAIL, message, link, _("Go to that answer")
+            )
+
+
+def scoping_answered(cycle: Cycle) -> Iterator[Check]:
+    yield from _section(cycle, Section.CLASSIFICATION)
+    yield from _stops(cycle, Phase.SCOPING)
+
+
+def use_not_prohibited(cycle: Cycle) -> Iterator[Check]:
+    found, (pin, pin_digest, book) = selectors.classification(cycle), selectors.pinned(cycle)
+    label, link = _("AI Act class"), cycle.project.url("answers", Section.CLASSIFICATION)
+    summary = f"{found.label} ({', '.join(found.basis)})" if found.basis else found.label
+    packs = _("{count} packs, as of {date}").format(count=len(book.packs), date=pin.as_of)
+    evidence = [
+        Evidence("class", canonical.digest("content", [found.risk, found.basis]), label, summary),
+        Evidence("rules", pin_digest, _("Rules"), packs, str(pin.pk)),
+    ]
+    if found.risk == "prohibited":
+        message = _(
+            "{found}. The system may not be supplied or used in this way, and no waiver can change that."
+        )
+        yield Check("class", label, Status.FAIL, message.format(found=summary), link, _("See why"), evidence)
+    elif found.risk == "undetermined":
+        yield Check(
+            "class",
+            label,
+            Status.MISSING,
+            _("Undetermined until the questions are answered."),
+            link,
+            "",
+            evidence,
+        )
+    else:
+        yield Check("class", label, Status.DONE, summary, link, evidence=evidence)
+
+
+def stakeholders_identified(cycle: Cycle) -> Iterator[Check]:
+    found = selectors.stakeholders(cycle)
+    evidence = [
+        Evidence.of(
+            each,
+            f"stakeholder.{each.key}",
+            _("Stakeholder: {title}").format(title=each.title),
+            f"{each.get_kind_display()}. {each.get_involvement_display()}: {each.engagement}",
+        )
+        for each in found
+    ]
+    label, link = _("Stakeholders"), cycle.project.url("stakeholders")
+    if any(each.kind == Stakeholder.Kind.AFFECTED for each in found):
+        yield Check(
+            "stakeholders",
+            label,
+            Status.DONE,
+            quoted([each.title for each in found], most=3),
+            link,
+            evidence=evidence,
+        )
+    else:
+        message = _("Name at least one group that the system affects, and plan how you will hear from it.")
+        yield Check("stakeholders", label, Status.MISSING, message, link, _("Add stakeholders"), evidence)
+
+
+def readiness_answered(cycle: Cycle) -> Iterator[Check]:
+    yield from _section(cycle, Section.READINESS)
+
+
+def risk_questions_answered(cycle: Cycle) -> Iterator[Check]:
+    yield from _section(cycle, Section.PLAN)
+    yield from _stops(cycle, Phase.RISK)
+    yield from _section(cycle, Section.OVERSIGHT)
+
+
+def risks_recorded(cycle: Cycle) -> Iterator[Check]:
+    risks, label, link = selectors.risks(cycle), _("Risk register"), cycle.project.url("risks")
+    words = _("{rating}; with the measure: {residual}. Owner: {owner}. Measure: {measure}")
+    evidence = [
+        Evidence.of(
+            risk,
+            f"risk.{risk.key}",
+            _("Risk: {title}").format(title=risk.title),
+            words.format(
+                rating=risk.rating,
+                residual=risk.residual_rating.lower(),
+                owner=risk.owner,
+                measure=risk.measure,
+            ),
+        )
+        for risk in risks
+    ]
+    if not risks:
+        yield Check(
+            "risks",
+            label,
+            Status.MISSING,
+            _("Record at least one risk, with its owner."),
+            link,
+            _("Record the risks"),
+        )
+        return
+    message = ngettext("{count} risk recorded.", "{count} risks recorded.", len(risks)).format(
+        count=len(risks)
+    )
+    if suggested := len(selectors.suggested_risks(cycle)):
+        message += " " + _("Suggested, but not assessed: {count}.").format(count=suggested)
+    yield Check("risks", label, Status.DONE, message, link, evidence=evidence)
+
+
+def plan_adopted(cycle: Cycle) -> Iterator[Check]:
+    plan, label, link = selectors.latest_plan(cycle), _("Fairness plan"), cycle.project.url("plan")
+    evidence = (
+        [
+            Evidence.of(
+                plan, "plan", label, " ".join([plan.summary, *plan.content["overrides"], plan.reason]).strip()
+            )
+        ]
+        if plan
+        else []
+    )
+    if plan and selectors.current_plan(cycle):
+        yield Check("plan", label, Status.DONE, plan.summary, link, evidence=evidence)
+        return
+    message = _("Fix the metrics and their limits before any result exists.")
+    if plan:
+        message = plans.obstacle(cycle) or _(
+            "The answers or rules that it rests on have changed. Adopt it again."
+        )
+    yield Check("plan", label, Status.MISSING, message, link, _("Review the plan"), evidence)
+
+
+def development_questions_answered(cycle: Cycle) -> Iterator[Check]:
+    for section in Section:
+        if section.phase == Phase.DEVELOPMENT:
+            yield from _section(cycle, section)
+    yield from _stops(cycle, Phase.DEVELOPMENT)
+
+
+def tasks_addressed(cycle: Cycle) -> Iterator[Check]:
+    yield from _stops(cycle, Phase.DEPLOYMENT)
+    plan, updates = selectors.latest_plan(cycle), selectors.task_updates(cycle)
+    tasks = plan.content["tasks"] if plan else []
+    evidence = [
+        Evidence.of(
+            update, f"task.{update.key}", task["title"], f"{update.get_status_display()}: {update.note}"
+        )
+        for task in tasks
+        if (update := updates.get(task["key"]))
+    ]
+    if tasks:
+        status = Status.DONE if len(evidence) == len(tasks) else Status.MISSING
+        message = _("{done} of the plan's {count} measures have a status.").format(
+            done=len(evidence), count=len(tasks)
+        )
+        yield Check(
+            "tasks",
+            _("Organisational measures"),
+            status,
+            message,
+            cycle.project.url("tasks"),
+            _("Update the measures"),
+            evidence,
+        )

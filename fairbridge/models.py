@@ -1,0 +1,182 @@
+import uuid
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine.models import CanonicalJSONField, Record
+
+
+class PackPin(Record):
+    """The rules that a cycle is judged by, in full, so that upgrading the product never changes them."""
+
+    content = CanonicalJSONField()
+    #: The day whose law applies.
+    as_of = models.DateField()
+
+
+class Answer(Record):
+    """One revision of one answer. A null value is "I don't know yet"."""
+
+    key = models.CharField(max_length=80)
+    value = CanonicalJSONField(null=True)
+    rationale = models.TextField(blank=True)
+
+
+class Entry(Record):
+    """One revision of a line in a register. Revisions of the same line share a key."""
+
+    key = models.UUIDField(default=uuid.uuid4)
+    #: Why the line no longer stands. Empty while it does.
+    withdrawn = models.TextField(blank=True)
+
+    class Meta(Record.Meta):
+        abstract = True
+
+
+class Risk(Entry):
+    class Source(models.TextChoices):
+        DATA = "data", _("The data")
+        LABELS = "labels", _("The recorded outcomes")
+        MODEL = "model", _("The model")
+        USE = "use", _("How it is used")
+
+    class Likelihood(models.IntegerChoices):
+        RARE = 1, _("Rare")
+        UNLIKELY = 2, _("Unlikely")
+        POSSIBLE = 3, _("Possible")
+        LIKELY = 4, _("Likely")
+
+    class Severity(models.IntegerChoices):
+        MINOR = 1, _("Minor")
+        MODERATE = 2, _("Moderate")
+        SERIOUS = 3, _("Serious")
+        CRITICAL = 4, _("Critical")
+
+    title = models.CharField(_("What could go wrong?"), max_length=300)
+    bias_source = models.CharField(_("Where does it arise?"), max_length=10, choices=Source)
+    right = models.CharField(_("Which right or interest is affected?"), max_length=300)
+    likelihood = models.PositiveSmallIntegerField(_("Likelihood without the measure"), choices=Likelihood)
+    severity = models.PositiveSmallIntegerField(_("Severity without the measure"), choices=Severity)
+    owner = models.CharField(_("Who owns this risk?"), max_length=150)
+    measure = models.TextField(_("What will be done about it?"), max_length=10_000)
+    residual_likelihood = models.PositiveSmallIntegerField(
+        _("Likelihood with the measure"), choices=Likelihood
+    )
+    residual_severity = models.PositiveSmallIntegerField(_("Severity with the measure"), choices=Severity)
+    #: The rule that suggested it, if any.
+    suggestion = models.CharField(max_length=80, blank=True)
+
+    FIELDS = (
+        "title",
+        "bias_source",
+        "right",
+        "likelihood",
+        "severity",
+        "owner",
+        "measure",
+        "residual_likelihood",
+        "residual_severity",
+        "suggestion",
+    )
+
+    @property
+    def rating(self) -> str:
+        return f"{self.get_likelihood_display()}, {str(self.get_severity_display()).lower()}"
+
+    @property
+    def residual_rating(self) -> str:
+        return (
+            f"{self.get_residual_likelihood_display()}, {str(self.get_residual_severity_display()).lower()}"
+        )
+
+
+class Stakeholder(Entry):
+    class Kind(models.TextChoices):
+        AFFECTED = "affected", _("Affected by it, or speaks for those who are")
+        USER = "user", _("Uses it")
+        EXPERT = "expert", _("Knows the field")
+        DECIDER = "decider", _("Builds, manages or decides on it")
+        SUPERVISOR = "supervisor", _("Audits or supervises it")
+
+    class Involvement(models.TextChoices):
+        THROUGHOUT = "throughout", _("In every phase")
+        BEFORE_RELEASE = "before_release", _("From scoping to release")
+        EVALUATION = "evaluation", _("At evaluation")
+        IN_SERVICE = "in_service", _("In monitoring and re-evaluation")
+
+    title = models.CharField(_("Group or organisation"), max_length=300)
+    kind = models.CharField(_("What is their part?"), max_length=20, choices=Kind)
+    involvement = models.CharField(_("When will they be involved?"), max_length=20, choices=Involvement)
+    engagement = models.TextField(_("How, and how often, will you hear from them?"), max_length=10_000)
+
+    FIELDS = ("title", "kind", "involvement", "engagement")
+
+
+class Feedback(Record):
+    stakeholder = models.ForeignKey(Stakeholder, models.PROTECT, related_name="+")
+    phase = models.CharField(max_length=20)
+    said = models.TextField()
+    response = models.TextField()
+
+
+class Plan(Record):
+    """Attributes, metrics, limits and mitigations as adopted, each with the rule that chose it."""
+
+    version = models.PositiveIntegerField()
+    content = CanonicalJSONField()
+    #: What it was derived from. When this differs from the cycle's, the plan must be adopted again.
+    basis = models.CharField(max_length=64)
+    reason = models.TextField(blank=True)
+    #: Adopted although the team had already seen results, which Art 9(8) makes worth disclosing.
+    after_results = models.BooleanField()
+
+    @property
+    def limits(self) -> dict[str, float | None]:
+        return {metric["key"]: metric["limit"] for metric in self.content["metrics"]}
+
+    @property
+    def primary(self) -> str:
+        return str(self.content["metrics"][0]["key"])
+
+    @property
+    def tested_grounds(self) -> dict[str, str]:
+        return {each["key"]: each["label"] for each in self.content["attributes"] if each["has_data"]}
+
+    @property
+    def mitigations(self) -> dict[str, dict[str, Any]]:
+        """Those that may be run, if only as a simulation."""
+        return {each["key"]: each for each in self.content["mitigations"] if each["stance"] != "block"}
+
+    @property
+    def summary(self) -> str:
+        limits = [
+            f"{each['label']} {each['limit']:g}"
+            for each in self.content["metrics"]
+            if each["limit"] is not None
+        ]
+        return _("Version {version}. Limits: {limits}. Tested by: {grounds}.").format(
+            version=self.version, limits="; ".join(limits), grounds=", ".join(self.tested_grounds.values())
+        )
+
+
+class TaskUpdate(Record):
+    """Where one of the plan's organisational measures stands."""
+
+    class Status(models.TextChoices):
+        DONE = "done", _("In place")
+        PLANNED = "planned", _("Planned")
+        NOT_APPLICABLE = "not_applicable", _("Does not apply")
+
+    key = models.CharField(max_length=80)
+    status = models.CharField(max_length=20, choices=Status)
+    note = models.TextField()
+
+
+class SignOff(Record):
+    """A lawyer's opinion that a mitigation may use a protected ground in live decisions."""
+
+    plan = models.ForeignKey(Plan, models.PROTECT, related_name="sign_offs")
+    method = models.CharField(max_length=40)
+    adviser = models.CharField(max_length=150)
+    opinion = models.TextField()

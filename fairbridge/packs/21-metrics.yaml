@@ -1,0 +1,360 @@
+# From context to metric. The t rules follow the DSSG Aequitas fairness tree, the c rules the AXA
+# Fairness Compass, and the e rules are this product's reading of EU law.
+#
+# Those two guides call the intervention "positive", whether it helps or harms. Here positive is
+# always what is good for the person, so for a punitive system each error rate has its mirror's name.
+format: 1
+key: fairness-metrics
+version: "2026.12"
+title: Fairness metrics
+certainty: derived
+
+metrics:
+  - key: demographic_parity
+    label: Demographic parity
+    means: Each group gets the favourable decision equally often.
+    family: transforming
+    limit: 0.1
+    limit_note: &convention No law sets a figure. Ten percentage points is a common starting point; choose what the harm allows.
+    suits: It leads when groups should fare alike, or the recorded outcomes cannot be trusted.
+  - key: impact_ratio
+    label: Impact ratio
+    means: The lowest group's rate of favourable decisions, as a share of the highest group's.
+    family: transforming
+    limit: 0.8
+    limit_note: 0.8 is the four-fifths rule, a US screening convention (29 CFR 1607.4). It is not an EU threshold, and meeting it proves nothing in EU law.
+    suits: It restates demographic parity as a ratio, which shows more when favourable decisions are rare.
+  - key: equal_selection
+    label: Equal selection
+    means: Each group makes up the same share of those who get the favourable decision.
+    family: transforming
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads only under a lawful policy of taking equal numbers from each group.
+  - key: conditional_parity
+    label: Conditional parity
+    means: Among people alike in a legitimate factor, each group gets the favourable decision equally often.
+    family: transforming
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads when groups should fare alike, once a justified factor is allowed for.
+  - key: equal_opportunity
+    label: Equal opportunity
+    means: People whose outcome is favourable are wrongly turned down equally often in each group.
+    family: preserving
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads when outcomes are trustworthy and wrongly turning someone down is the main harm.
+  - key: fpr_parity
+    label: False positive rate parity
+    means: People whose outcome is unfavourable get the favourable decision equally often in each group.
+    family: preserving
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads when outcomes are trustworthy and wrongly favouring someone is the main harm.
+  - key: equalized_odds
+    label: Equalized odds
+    means: Both kinds of mistake are equally common in each group, among people with the same outcome.
+    family: preserving
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads when outcomes are trustworthy and both kinds of mistake matter.
+  - key: predictive_parity
+    label: Predictive parity
+    means: A favourable decision proves right equally often in each group.
+    family: preserving
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads when outcomes are trustworthy and a favourable decision must mean the same for everyone.
+  - key: for_parity
+    label: False omission rate parity
+    means: An unfavourable decision proves wrong equally often in each group.
+    family: preserving
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads when outcomes are trustworthy and an unfavourable decision must mean the same for everyone.
+  - key: conditional_use_accuracy
+    label: Conditional use accuracy
+    means: Both favourable and unfavourable decisions prove right equally often in each group.
+    family: preserving
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads when outcomes are trustworthy and both decisions must mean the same for everyone.
+  - key: fn_gs_parity
+    label: Parity of wrongful refusals
+    means: The same share of each whole group is wrongly given the unfavourable decision.
+    family: preserving
+    limit: 0.05
+    limit_note: &whole_group No law sets a figure. These shares of a whole group are small, so five percentage points is suggested.
+    suits: It leads when outcomes are trustworthy and the burden on each community as a whole matters most.
+  - key: fp_gs_parity
+    label: Parity of wrongful favours
+    means: The same share of each whole group is wrongly given the favourable decision.
+    family: preserving
+    limit: 0.05
+    limit_note: *whole_group
+    suits: It helps when an undeserved favourable decision itself harms people, as an unaffordable loan does.
+  - key: accuracy_parity
+    label: Accuracy parity
+    means: Decisions are right equally often in each group.
+    family: preserving
+    limit: 0.05
+    limit_note: No law sets a figure. Five percentage points is suggested.
+    suits: It never leads, because equal accuracy can hide opposite mistakes.
+  - key: calibration
+    label: Calibration
+    means: People with about the same score have the favourable outcome equally often in each group.
+    family: preserving
+    limit: 0.1
+    limit_note: *convention
+    suits: It leads when outcomes are trustworthy and people act on the score itself.
+  - key: balance_positive
+    label: Balance for the favourable class
+    means: People whose outcome is favourable get the same average score in each group.
+    family: preserving
+    limit: 0.1
+    limit_note: &score_range No law sets a figure. A tenth of the score's range is suggested.
+    suits: It leads when outcomes are trustworthy, the output is a score, and underrating people is the main harm.
+  - key: balance_negative
+    label: Balance for the unfavourable class
+    means: People whose outcome is unfavourable get the same average score in each group.
+    family: preserving
+    limit: 0.1
+    limit_note: *score_range
+    suits: It leads when outcomes are trustworthy, the output is a score, and overrating people is the main harm.
+
+clashes:
+  - metrics: [calibration, balance_positive, balance_negative]
+    says: When groups' real outcomes differ, calibration and balance for both classes hold together only for a perfect predictor.
+    source: Kleinberg, Mullainathan and Raghavan, 2017
+  - metrics: [predictive_parity, equalized_odds]
+    says: &chouldechova When groups' real outcomes differ, predictive parity and equal error rates cannot all hold exactly, save in degenerate cases.
+    source: Chouldechova, 2017
+  - {metrics: [predictive_parity, equal_opportunity, fpr_parity], says: *chouldechova, source: "Chouldechova, 2017"}
+  - {metrics: [conditional_use_accuracy, equalized_odds], says: *chouldechova, source: "Chouldechova, 2017"}
+  - metrics: [demographic_parity, equalized_odds]
+    says: &useless When groups' real outcomes differ, equal selection rates and equal error rates hold together only for a model that predicts nothing.
+    source: Follows from the definitions
+  - {metrics: [demographic_parity, equal_opportunity, fpr_parity], says: *useless, source: Follows from the definitions}
+  - {metrics: [impact_ratio, equalized_odds], says: *useless, source: Follows from the definitions}
+  - metrics: [demographic_parity, conditional_use_accuracy]
+    says: When groups' real outcomes differ, equal selection rates and equally reliable decisions cannot both hold exactly.
+    source: Follows from the definitions
+
+pages:
+  - key: labels
+    section: plan
+    title: What you know about the right answer
+    why: Error rates compare decisions with recorded outcomes. If those outcomes carry past bias, equal error rates would preserve it.
+    example: A lender learns who repays only among those it approved. "Was hired" records a past decision, not ability.
+    source: Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021; AI Act Art 10(2)(d)
+    when: {not: banned}
+    questions:
+      - key: label_source
+        type: choice
+        text: Where do the outcomes in your data come from?
+        options:
+          observed: What really happened, observed for everyone and in the same way
+          past_decisions: Decisions or judgements that people made in the past
+          proxy: A stand-in for what matters, such as arrests for offending, or cost for need
+          selective: What really happened, but only for those who were accepted
+          none: We have no outcomes, only decisions
+
+  - key: representation
+    section: plan
+    title: Representation
+    why: A policy on who is selected settles the metric before any question of error does.
+    example: A training scheme that must mirror the regional population has a proportional policy.
+    source: AXA Fairness Compass; DSSG Aequitas fairness tree
+    when: {not: banned}
+    questions:
+      - key: representation_policy
+        type: choice
+        text: Is there a policy on how groups are represented among those selected?
+        options:
+          none: "No"
+          proportional: Yes, in proportion to their numbers
+          equal_numbers: Yes, the same number from each group
+
+  - key: positive_action
+    section: plan
+    title: The basis for a quota
+    why: Taking equal numbers means deciding by group. Positive action is lawful only within narrow limits.
+    example: A national law that allows a tie-break between equally qualified candidates, with each case reviewed.
+    source: Kalanke C-450/93; Marschall C-409/95; Abrahamsson C-407/98 (unconfirmed)
+    when: {representation_policy: equal_numbers}
+    questions:
+      - {key: has_positive_action_basis, type: boolean, text: "Does a law allow this as positive action?"}
+      - {key: positive_action_basis, type: text, always: true, when: has_positive_action_basis, text: "Which law, and on what conditions?"}
+
+  - key: base_rates
+    section: plan
+    title: Real differences between groups
+    why: Where groups really differ, equal selection and equal error rates cannot both hold, so you have to choose.
+    example: A disease may really be commoner in older people. Talent for a job should not differ by ethnic origin.
+    source: AXA Fairness Compass
+    when: {all: [{representation_policy: none}, {not: clinical_outcomes}]}
+    questions:
+      - key: base_rates
+        type: choice
+        text: Is the favourable outcome equally common in every group?
+        options:
+          equal: "Yes"
+          should_be_equal: No, but it would be without past or present disadvantage
+          differ: No, and the difference is real and relevant to the decision
+
+  - key: factors
+    section: plan
+    title: Legitimate explanations
+    why: A gap may be justified by a factor that is an appropriate and necessary means to a legitimate aim. The raw gap is still shown.
+    example: Admission rates can be compared within each department, because departments differ in how many places they have.
+    source: Wachter, Mittelstadt and Russell, "Why Fairness Cannot Be Automated", 2021
+    when: {not: banned}
+    questions:
+      - {key: has_factors, type: boolean, text: "Is there a legitimate factor that should be allowed for when groups are compared?"}
+      - {key: factor_reasons, type: text, always: true, when: has_factors, text: "Name each factor, and say why it is legitimate and necessary."}
+      - key: factor_kind
+        type: choice
+        when: has_factors
+        text: How close is any of them to a protected ground?
+        options:
+          neutral: None is closely tied to one
+          proxy: One is closely tied to a ground, as part-time work is to sex
+          ground: One is itself a protected ground
+
+  - key: intervention
+    section: plan
+    title: What being picked means
+    why: The mistake that hurts depends on whether the system hands out a benefit or a burden.
+    example: A loan is a benefit. A fraud flag is a burden.
+    source: DSSG Aequitas fairness tree
+    when: errors_lead
+    questions:
+      - key: intervention
+        type: choice
+        text: What happens to the people that the system picks out?
+        options:
+          assistive: They get something they want, and most who qualify can have it
+          scarce: They get something they want, but only a few of those who qualify can have it
+          punitive: They face something they do not want, such as a check, a refusal or detention
+
+  - key: errors
+    section: plan
+    title: The mistakes that matter
+    why: Not every error rate can be equal at once. These answers pick the one that leads.
+    example: In pre-trial detention, the gravest mistake is holding someone who would not have offended.
+    source: AXA Fairness Compass; DSSG Aequitas fairness tree
+    when: {intervention: [assistive, punitive]}
+    questions:
+      - key: error_view
+        type: choice
+        text: What must be the same in every group?
+        options:
+          truth: How people are treated, among those with the same real outcome
+          decision: How far a decision or score can be relied on
+          population: The share of the whole group that is wrongly given the unfavourable decision
+      - key: costly_error
+        type: choice
+        text: Which mistake does more harm?
+        options:
+          wrongly_refused: Giving the unfavourable decision to someone whose outcome would be favourable
+          wrongly_favoured: Giving the favourable decision to someone whose outcome would be unfavourable
+          both: Both matter about equally
+      - key: output_kind
+        type: choice
+        text: What do people act on?
+        options:
+          label: A yes-or-no decision
+          score: A score or probability
+
+  - key: justification
+    section: plan
+    title: Accepting unequal selection
+    why: A metric based on errors lets groups be selected at different rates. In EU law that can be indirect discrimination, unless it is justified.
+    example: Screening follows clinical need, which differs by age; equal selection would leave sick people untreated.
+    source: Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021
+    when: e5_needs_justification
+    questions:
+      - key: unequal_selection_justification
+        type: text
+        always: true
+        text: Why is it justified for groups to get the favourable decision at different rates?
+
+rules:
+  - {key: labels_trusted, when: {label_source: observed}, says: The outcomes can be trusted., source: AXA Fairness Compass}
+  - {key: labels_doubtful, when: {label_source: [past_decisions, proxy, selective]}, says: The outcomes may carry bias., source: AXA Fairness Compass}
+  - {key: usable_factors, when: {factor_kind: [neutral, proxy]}, says: There are explaining factors that are not protected grounds., source: AXA Fairness Compass}
+  - key: errors_lead
+    when: {all: [{representation_policy: none}, {any: [clinical_outcomes, {all: [{base_rates: differ}, labels_trusted]}]}]}
+    says: Groups really differ and the outcomes can be trusted, so a metric based on errors leads.
+    source: AXA Fairness Compass
+
+  # Representation and base rates
+  - {key: t1_c1, when: {representation_policy: equal_numbers}, says: The policy is to select the same number from each group., source: DSSG Aequitas fairness tree; AXA Fairness Compass, then: {primary: equal_selection}}
+  - {key: t2_c2, when: {representation_policy: proportional}, says: The policy is to select from each group in proportion to its size., source: DSSG Aequitas fairness tree; AXA Fairness Compass, then: {primary: demographic_parity}}
+  - {key: c3, when: {base_rates: equal}, says: "The favourable outcome is equally common in every group, so the favourable decision should be too.", source: AXA Fairness Compass, then: {primary: demographic_parity}}
+  - {key: c4, when: {all: [{base_rates: should_be_equal}, {not: usable_factors}]}, says: "Differences in outcomes reflect disadvantage, and no legitimate factor explains them.", source: AXA Fairness Compass, then: {primary: demographic_parity}}
+  - {key: c5, when: {all: [{base_rates: should_be_equal}, usable_factors]}, says: "Groups should fare alike, once the legitimate factors are allowed for.", source: AXA Fairness Compass, then: {primary: conditional_parity}}
+  - {key: c6, when: {all: [{base_rates: differ}, {not: labels_trusted}, {not: usable_factors}]}, says: "Without trustworthy outcomes, error rates would mislead, so selection rates lead.", source: AXA Fairness Compass, then: {primary: demographic_parity}}
+  - {key: c7, when: {all: [{base_rates: differ}, {not: labels_trusted}, usable_factors]}, says: "Without trustworthy outcomes, selection rates lead, compared among people alike in the legitimate factors.", source: AXA Fairness Compass, then: {primary: conditional_parity}}
+  - key: t3
+    when: {all: [{base_rates: differ}, labels_doubtful]}
+    says: Errors matter here, but the outcomes cannot be trusted. The fairness tree suggests a counterfactual test, which needs a causal model that a table cannot give, so selection rates lead until the outcomes are sound.
+    source: DSSG Aequitas fairness tree
+    then: {task: Revisit how the outcomes are recorded}
+
+  # Errors
+  - {key: on_labels_by_truth, when: {all: [{error_view: truth}, {output_kind: label}]}, says: People with the same outcome should get the same decisions., source: AXA Fairness Compass}
+  - {key: on_labels_by_decision, when: {all: [{error_view: decision}, {output_kind: label}]}, says: A decision should mean the same in every group., source: AXA Fairness Compass}
+  - {key: on_scores_by_truth, when: {all: [{error_view: truth}, {output_kind: score}]}, says: People with the same outcome should get the same scores., source: AXA Fairness Compass}
+  - {key: t4, when: {all: [{intervention: punitive}, {error_view: population}]}, says: The share of each group that is wrongly acted against should be the same., source: DSSG Aequitas fairness tree, then: {primary: fn_gs_parity}}
+  - {key: t5, when: {all: [{intervention: punitive}, on_labels_by_decision, {costly_error: wrongly_refused}]}, says: "Among those acted against, the share who did not warrant it should be the same.", source: DSSG Aequitas fairness tree; AXA Fairness Compass, then: {primary: for_parity}}
+  - {key: t6, when: {all: [{intervention: punitive}, on_labels_by_truth, {costly_error: wrongly_refused}]}, says: People who do not warrant action should run the same risk of being acted against., source: DSSG Aequitas fairness tree; AXA Fairness Compass, then: {primary: equal_opportunity}}
+  - {key: t7, when: {intervention: scarce}, says: "Only a few can be helped, so those who qualify should have the same chance in every group.", source: DSSG Aequitas fairness tree, then: {primary: equal_opportunity}}
+  - {key: t8, when: {all: [{intervention: assistive}, {error_view: population}]}, says: The share of each group that wrongly goes without should be the same., source: DSSG Aequitas fairness tree, then: {primary: fn_gs_parity}}
+  - {key: t9, when: {all: [{intervention: assistive}, on_labels_by_decision, {costly_error: wrongly_refused}]}, says: "Among those not helped, the share who needed it should be the same.", source: DSSG Aequitas fairness tree, then: {primary: for_parity}}
+  - {key: t10_c12, when: {all: [{intervention: assistive}, on_labels_by_truth, {costly_error: wrongly_refused}]}, says: People who qualify should run the same risk of being missed., source: DSSG Aequitas fairness tree; AXA Fairness Compass, then: {primary: equal_opportunity}}
+  - {key: c8, when: {all: [{error_view: decision}, {output_kind: score}]}, says: "People act on the score, so a score should mean the same in every group.", source: AXA Fairness Compass, then: {primary: calibration}}
+  - {key: c9, when: {all: [on_labels_by_decision, {costly_error: both}]}, says: Both decisions should be equally reliable in every group., source: AXA Fairness Compass, then: {primary: conditional_use_accuracy}}
+  - {key: c10, when: {all: [on_labels_by_decision, {costly_error: wrongly_favoured}]}, says: A favourable decision should be equally reliable in every group., source: AXA Fairness Compass, then: {primary: predictive_parity}}
+  - {key: c11, when: {all: [on_labels_by_truth, {costly_error: both}]}, says: "Both mistakes matter, so both should be equally common.", source: AXA Fairness Compass, then: {primary: equalized_odds}}
+  - {key: c13, when: {all: [on_labels_by_truth, {costly_error: wrongly_favoured}]}, says: People whose outcome is unfavourable should be wrongly favoured equally often., source: AXA Fairness Compass, then: {primary: fpr_parity}}
+  - {key: c14, when: {all: [on_scores_by_truth, {costly_error: [wrongly_refused, both]}]}, says: People whose outcome is favourable should get the same scores on average., source: AXA Fairness Compass, then: {primary: balance_positive}}
+  - {key: c15, when: {all: [on_scores_by_truth, {costly_error: wrongly_favoured}]}, says: People whose outcome is unfavourable should get the same scores on average., source: AXA Fairness Compass, then: {primary: balance_negative}}
+  - {key: c15_beside_c14, when: {all: [on_scores_by_truth, {costly_error: both}]}, says: "Both mistakes matter, so the other class's scores are shown too.", source: AXA Fairness Compass, then: {supporting: balance_negative}}
+
+  # The EU layer
+  - key: e1_rates
+    when: {not: banned}
+    says: EU law looks first at whether a group is put at a disadvantage, so selection rates are always reported.
+    source: Wachter, Mittelstadt and Russell, 2021
+    then: {supporting: demographic_parity}
+  - {key: e11_ratio, when: {not: banned}, says: The ratio shows a disadvantage that a small gap can hide when favourable decisions are rare., source: 29 CFR 1607.4(D), certainty: secondary, then: {supporting: impact_ratio}}
+  - key: errors_are_reported
+    when: {any: [labels_trusted, labels_doubtful]}
+    says: Closing one gap can widen another, so both error rates are reported by group.
+    source: AI Act Annex IV point 3
+    then: {supporting: equalized_odds}
+  - key: e2_doubtful_labels
+    when: labels_doubtful
+    says: The outcomes are past decisions, a stand-in, or known only for those accepted. Error rates against them can hide bias, so they should not lead.
+    source: Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021
+    then: {warning: plan}
+  - key: e3_factors
+    when: usable_factors
+    says: Groups are also compared among people alike in the declared factors, with conditional demographic disparity. The raw gap stays beside it.
+    source: Wachter, Mittelstadt and Russell, "Why Fairness Cannot Be Automated", 2021
+    then: {supporting: conditional_parity}
+  - {key: e4_ground, when: {factor_kind: ground}, says: A protected ground cannot be used to explain a gap. Take it out of the legitimate factors., source: Charter Art 21, then: {stop: risk-assessment}}
+  - {key: e4_proxy, when: {factor_kind: proxy}, says: "Allowing for a close proxy can explain away the very gap you are looking for. Read the raw gap too.", source: "Wachter, Mittelstadt and Russell, 2021", then: {warning: plan}}
+  - key: e5_needs_justification
+    when: errors_lead
+    says: The leading metric accepts different selection rates, which needs a written justification.
+    source: Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021
+    then: {warning: plan}
+  - {key: e7_no_labels, when: {label_source: none}, says: "With no outcomes, every metric based on errors is not computable.", source: Follows from the definitions, then: {warning: plan}}
+  - key: e8_e9_how_judged
+    when: {not: banned}
+    says: Each ground is tested alone and in every combination, and people whose group is unknown are counted as a group. A gap whose interval spans the limit is inconclusive, never a pass, and groups too small to judge are named.
+    source: AI Act Art 9(8) and 10(2)(f)
+    then: {warning: plan}

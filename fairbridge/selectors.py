@@ -1,0 +1,138 @@
+"""A cycle's rules, answers and registers as they now stand."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from fairbridge.core import loading, planning
+from fairbridge.core.answers import parse_answers
+from fairbridge.core.classification import Classification, classify, then
+from fairbridge.core.evaluation import Evaluation
+from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.schema import Page, Section
+from fairbridge.models import Answer, Entry, PackPin, Plan, Risk, Stakeholder, TaskUpdate
+from fbd_engine import wiring
+from fbd_engine.core import canonical
+from fbd_engine.core.errors import InputError
+from fbd_engine.models import Cycle
+from fbd_engine.models.projects import per_cycle
+
+Line = TypeVar("Line", bound=Entry)
+
+
+def installed_rules() -> Rulebook:
+    """The built-in packs and the organisation's own, as they are on disk now."""
+    folder = settings.DATA_DIR / "packs"
+    return loading.load(sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]))
+
+
+@lru_cache(maxsize=32)
+def _pinned(pin_id: object) -> tuple[PackPin, str, Rulebook]:
+    """A pin is large and never changes, so each process reads and hashes it once."""
+    pin = PackPin.objects.get(pk=str(pin_id))
+    return pin, pin.digest, Rulebook(pin.content)
+
+
+@per_cycle
+def pinned(cycle: Cycle) -> tuple[PackPin, str, Rulebook]:
+    """The cycle's pin, its digest and its rules."""
+    return _pinned(PackPin.objects.filter(cycle=cycle).values_list("pk", flat=True).last())
+
+
+@per_cycle
+def answers(cycle: Cycle) -> dict[str, Answer]:
+    return {answer.key: answer for answer in Answer.objects.filter(cycle=cycle).select_related("author")}
+
+
+def evaluate(
+    cycle: Cycle, book: Rulebook, as_of: date, changes: Mapping[str, Any] | None = None
+) -> Evaluation:
+    given: dict[str, Any] = {}
+    for key, answer in answers(cycle).items():
+        # An answer that a newer pack no longer accepts is asked again.
+        if key in book.questions:
+            with suppress(InputError):
+                given |= parse_answers(book, {key: answer.value})
+    return Evaluation(
+        book, given | dict(changes or {}), as_of=as_of, observed=import_string(wiring.OBSERVER)(cycle)
+    )
+
+
+@per_cycle
+def evaluation(cycle: Cycle) -> Evaluation:
+    pin, _, book = pinned(cycle)
+    return evaluate(cycle, book, pin.as_of)
+
+
+@per_cycle
+def classification(cycle: Cycle) -> Classification:
+    return classify(evaluation(cycle))
+
+
+def next_page(cycle: Cycle, section: Section, *, skip_unknown: bool) -> Page | None:
+    """The first page with a question to answer, optionally passing over those marked "not known yet"."""
+    found = evaluation(cycle)
+    waiting = [each for each in found.needed_in(section) if not (skip_unknown and each.key in found.given)]
+    return found.book.page_of[waiting[0].key] if waiting else None
+
+
+def lines(cycle: Cycle, kind: type[Line]) -> list[Line]:
+    """The latest revision of each line of a register, withdrawn ones included."""
+    return list({line.key: line for line in kind._default_manager.filter(cycle=cycle)}.values())
+
+
+@per_cycle
+def risks(cycle: Cycle) -> list[Risk]:
+    return [risk for risk in lines(cycle, Risk) if not risk.withdrawn]
+
+
+@per_cycle
+def stakeholders(cycle: Cycle) -> list[Stakeholder]:
+    return [each for each in lines(cycle, Stakeholder) if not each.withdrawn]
+
+
+def suggested_risks(cycle: Cycle) -> list[dict[str, Any]]:
+    """The risks that follow from the answers, and that the register has never taken up."""
+    found, taken = evaluation(cycle), {risk.suggestion for risk in lines(cycle, Risk)}
+    return [
+        {**hazard.model_dump(), "suggestion": rule.key, "why": found.why(rule)}
+        for rule in found.rules("hazard")
+        if (hazard := then(rule).hazard) and rule.key not in taken
+    ]
+
+
+@per_cycle
+def latest_plan(cycle: Cycle) -> Plan | None:
+    return Plan.objects.filter(cycle=cycle).last()
+
+
+@per_cycle
+def recommendation(cycle: Cycle) -> dict[str, Any]:
+    return planning.recommend(evaluation(cycle))
+
+
+def plan_basis(cycle: Cycle) -> str:
+    """The packs, the rules that make the plan and the answers that they cite. Other answers may change freely."""
+    found = evaluation(cycle)
+    rules = found.rules("ground", "primary", "supporting", "limit", "mitigation", "task")
+    rules += [rule for rule in found.rules("warning") if then(rule).warning == "plan"]
+    cited = {planning.GROUNDS_WITH_DATA, *(key for rule in rules for key in found.truth(rule.key).questions)}
+    packs = [pack["digest"] for pack in found.book.versions]
+    return canonical.digest(
+        "content", [packs, sorted(rule.key for rule in rules), {key: found.counted.get(key) for key in cited}]
+    )
+
+
+def current_plan(cycle: Cycle) -> Plan | None:
+    plan = latest_plan(cycle)
+    return plan if plan and plan.basis == plan_basis(cycle) else None
+
+
+@per_cycle
+def task_updates(cycle: Cycle) -> dict[str, TaskUpdate]:
+    return {update.key: update for update in TaskUpdate.objects.filter(cycle=cycle)}

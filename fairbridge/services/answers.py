@@ -1,0 +1,80 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from fairbridge import selectors
+from fairbridge.core import differences
+from fairbridge.core.answers import in_words, parse_answers
+from fairbridge.models import Answer
+from fbd_engine import gates, progress
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import clean_text
+from fbd_engine.models import Cycle, Project, User
+from fbd_engine.services import ledger
+
+
+def _revisions(cycle: Cycle, given: Mapping[str, Any], rationale: str | None) -> list[Answer]:
+    """The unsaved answers that differ from those on record. A ``rationale`` of None keeps each one's own."""
+    book, existing = selectors.evaluation(cycle).book, selectors.answers(cycle)
+    if not given:
+        raise InputError(_("Give at least one answer."))
+    note = None if rationale is None else clean_text(rationale, "rationale", required=False)
+    revisions = []
+    for key, value in parse_answers(book, given).items():
+        progress.require_reached(cycle, book.page_of[key].section.phase)
+        old = existing.get(key)
+        if old is None or old.value != value or note not in (None, old.rationale):
+            revisions.append(Answer(key=key, value=value, rationale=note or ""))
+    return revisions
+
+
+def save_answers(
+    project: Project, *, actor: User, answers: Mapping[str, Any], rationale: str | None = None
+) -> None:
+    with ledger.writing(project, actor=actor) as cycle:
+        before = selectors.evaluation(cycle)
+        for answer in _revisions(cycle, answers, rationale):
+            data = {
+                "question": before.book.questions[answer.key].text,
+                "answer": in_words(before.book, answer.key, answer.value),
+                "reason": answer.rationale,
+            }
+            if answer.key in before.given and before.given[answer.key] != answer.value:
+                data["before"] = in_words(before.book, answer.key, before.given[answer.key])
+            ledger.log(
+                cycle,
+                actor,
+                "answer.changed" if "before" in data else "answer.given",
+                answer,
+                subject=None,
+                **data,
+            )
+
+
+def preview(cycle: Cycle, answers: Mapping[str, Any], rationale: str | None = None) -> dict[str, Any]:
+    """What saving these answers would change, and which approvals would lapse. Nothing is written."""
+    before, revisions = selectors.evaluation(cycle), _revisions(cycle, answers, rationale)
+    book = before.book
+    after = selectors.evaluate(cycle, book, before.as_of, {each.key: each.value for each in revisions})
+    # A gate's evidence holds every counted answer of its phase, and only those.
+    touched = [
+        book.page_of[each.key].section.phase
+        for each in revisions
+        if each.key in before.counted | after.counted
+    ]
+    return {
+        "answers": [
+            {
+                "question": book.questions[each.key].text,
+                "before": in_words(book, each.key, before.counted[each.key]),
+                "after": in_words(book, each.key, each.value),
+            }
+            for each in revisions
+            if each.key in before.counted
+        ],
+        "effects": differences.between_conclusions(before, after),
+        "lapsing": gates.approvals_from(cycle, min(touched, key=lambda phase: phase.number))
+        if touched
+        else [],
+    }

@@ -1,0 +1,125 @@
+from collections.abc import Mapping
+
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from fairbridge import selectors
+from fairbridge.core import planning
+from fairbridge.core.classification import then
+from fairbridge.core.schema import Section
+from fairbridge.models import Plan, SignOff, TaskUpdate
+from fbd_engine import progress, wiring
+from fbd_engine.access import Right
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import clean_text, listed, quoted
+from fbd_engine.models import Cycle, Project, User
+from fbd_engine.services import ledger
+
+
+def obstacle(cycle: Cycle) -> str | None:
+    """Why no plan can be adopted now, if there is a reason."""
+    found = selectors.evaluation(cycle)
+    if selectors.classification(cycle).risk == "prohibited":
+        return _("The use is prohibited, so there is nothing to plan.")
+    if missing := found.needed_in(Section.CLASSIFICATION) + found.needed_in(Section.PLAN):
+        return _("First answer {questions}").format(questions=quoted([each.text for each in missing], most=2))
+    stops = [rule.says for rule in found.rules("stop") if then(rule).stop == Phase.RISK]
+    if not stops and not found.rules("primary"):
+        return _(
+            "The rule packs name no primary metric for these answers. Ask your administrator to check them."
+        )
+    return " ".join(stops) or None
+
+
+def adopt_plan(
+    project: Project,
+    *,
+    actor: User,
+    primary: str | None = None,
+    limits: Mapping[str, float | None] | None = None,
+    reason: str = "",
+) -> Plan:
+    with ledger.writing(project, actor=actor) as cycle:
+        progress.require_reached(cycle, Phase.RISK)
+        if problem := obstacle(cycle):
+            raise Blocked(problem)
+        content = planning.adopt(selectors.evaluation(cycle), primary=primary, limits=limits or {})
+        reason = clean_text(reason, "reason", required=False)
+        current, last = selectors.current_plan(cycle), Plan.objects.filter(cycle__project=project).last()
+        if current and current.content == content and reason in ("", current.reason):
+            return current
+        plan = Plan(
+            version=last.version + 1 if last else 1,
+            content=content,
+            basis=selectors.plan_basis(cycle),
+            reason=reason,
+        )
+        # A new cycle's first plan also follows results: those of the cycle before.
+        plan.after_results = last is not None and (
+            import_string(wiring.HAS_RESULTS)(cycle)
+            or (
+                cycle.number > 1
+                and (last.limits != plan.limits or last.tested_grounds != plan.tested_grounds)
+            )
+        )
+        if not reason and (content["overrides"] or plan.after_results):
+            causes = content["overrides"] + [_("Results already exist.")] * plan.after_results
+            raise InputError(
+                " ".join([*causes, _("Give your reason, which documents will show.")]), field="reason"
+            )
+        action = "plan.adopted_after_results" if plan.after_results else "plan.adopted"
+        ledger.log(cycle, actor, action, plan, version=plan.version, reason=reason)
+    return plan
+
+
+def update_tasks(project: Project, *, actor: User, updates: Mapping[str, Mapping[str, str]]) -> None:
+    """``updates`` maps a task's key to its ``status`` and ``note``."""
+    with ledger.writing(project, actor=actor) as cycle:
+        progress.require_reached(cycle, Phase.DEVELOPMENT)
+        plan, existing = selectors.latest_plan(cycle), selectors.task_updates(cycle)
+        titles = {task["key"]: task["title"] for task in plan.content["tasks"]} if plan else {}
+        for key, given in updates.items():
+            if key not in titles:
+                raise InputError(_("The plan has no measure “{key}”.").format(key=key))
+            if given.get("status") not in TaskUpdate.Status.values:
+                choices = listed(TaskUpdate.Status.values, joiner="or")
+                raise InputError(
+                    _("The status must be {choices}.").format(choices=choices), field=f"{key}_status"
+                )
+            update = TaskUpdate(key=key, status=given["status"], note=clean_text(given.get("note"), "note"))
+            if key not in existing or (existing[key].status, existing[key].note) != (
+                update.status,
+                update.note,
+            ):
+                words = update.get_status_display()
+                ledger.log(
+                    cycle, actor, "task.updated", update, title=titles[key], status=words, reason=update.note
+                )
+
+
+def sign_off(project: Project, *, actor: User, method: str, adviser: str, opinion: str) -> SignOff:
+    with ledger.writing(project, actor=actor, right=Right.REVIEW) as cycle:
+        progress.require_reached(cycle, Phase.DEVELOPMENT)
+        plan = selectors.current_plan(cycle)
+        if plan is None or plan.mitigations.get(method, {}).get("stance") != "sign_off":
+            raise InputError(
+                _("The current plan asks for no sign-off of “{key}”.").format(key=method), field="method"
+            )
+        record = SignOff(
+            plan=plan,
+            method=method,
+            adviser=clean_text(adviser, "adviser", limit=150),
+            opinion=clean_text(opinion, "opinion"),
+        )
+        title = plan.mitigations[method]["label"]
+        ledger.log(
+            cycle,
+            actor,
+            "mitigation.signed_off",
+            record,
+            title=title,
+            adviser=record.adviser,
+            reason=record.opinion,
+        )
+    return record

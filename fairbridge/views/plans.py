@@ -1,0 +1,107 @@
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from fairbridge import selectors
+from fairbridge.core import planning
+from fairbridge.forms import PlanForm, SignOffForm, TasksForm
+from fairbridge.models import Plan
+from fairbridge.services import plans
+from fbd_engine import gates, progress
+from fbd_engine.access import Right
+from fbd_engine.core.errors import Blocked
+from fbd_engine.core.phases import Phase
+from fbd_engine.views.base import Request, form_page, page, posted, project_view
+
+
+@project_view(post=Right.EDIT)
+def plan_page(request: Request) -> HttpResponse:
+    cycle = request.cycle
+    adopted = selectors.current_plan(cycle)
+    content = adopted.content if adopted else selectors.recommendation(cycle)
+    obstacle = (
+        plans.obstacle(cycle)
+        if progress.has_reached(cycle, Phase.RISK)
+        else _("A plan is adopted once scoping is approved.")
+    )
+    context: dict[str, Any] = {"phase": Phase.RISK, "adopted": adopted, "plan": content, "obstacle": obstacle}
+    if obstacle and request.method == "POST":
+        raise Blocked(obstacle)
+    if obstacle or not request.can.get(Right.EDIT):
+        return page(request, "fairbridge/plan.html", context)
+    found = selectors.evaluation(cycle)
+    form = PlanForm(found.book, content, reason=adopted.reason if adopted else "", **posted(request))
+
+    def action(values: dict[str, Any]) -> str:
+        arguments = form.arguments()
+        clashes = planning.adopt(found, primary=arguments["primary"], limits=arguments["limits"])["clashes"]
+        plans.adopt_plan(request.project, actor=request.user, **arguments)
+        # Limits that cannot hold together are allowed, but the team should see the warning now.
+        return request.project.url("plan" if clashes else "project")
+
+    lapsing = gates.approvals_from(cycle, Phase.RISK)
+    return form_page(
+        request,
+        form,
+        action,
+        success=_("The plan was adopted."),
+        template="fairbridge/plan.html",
+        lapsing=lapsing,
+        **context,
+    )
+
+
+@project_view()
+def plan_version(request: Request, version: int) -> HttpResponse:
+    plan = get_object_or_404(Plan, cycle__project=request.project, version=version)
+    return page(request, "fairbridge/plan.html", {"phase": Phase.RISK, "adopted": plan, "plan": plan.content})
+
+
+@project_view(post=Right.EDIT)
+def tasks(request: Request) -> HttpResponse:
+    plan = selectors.latest_plan(request.cycle)
+    form = TasksForm(
+        plan.content["tasks"] if plan else [], selectors.task_updates(request.cycle), **posted(request)
+    )
+
+    def action(values: dict[str, Any]) -> str:
+        plans.update_tasks(request.project, actor=request.user, updates=form.updates())
+        return request.project.url()
+
+    return form_page(
+        request,
+        form,
+        action,
+        phase=Phase.DEPLOYMENT,
+        title=_("Organisational measures"),
+        intro=_(
+            "The plan names these measures, which no software can carry out for you. Say where each one stands."
+        ),
+        button=_("Save") if request.can.get(Right.EDIT) else None,
+        lapsing=gates.approvals_from(request.cycle, Phase.DEPLOYMENT),
+    )
+
+
+@project_view(post=Right.REVIEW)
+def sign_off(request: Request, method: str) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        plans.sign_off(request.project, actor=request.user, method=method, **values)
+        return request.project.url("phase", Phase.DEVELOPMENT)
+
+    plan = selectors.latest_plan(request.cycle)
+    if plan is None or method not in plan.mitigations:
+        raise Http404
+    mitigation, signed = plan.mitigations[method], plan.sign_offs.filter(method=method).last()
+    return form_page(
+        request,
+        SignOffForm(
+            **posted(request), initial=signed and {"adviser": signed.adviser, "opinion": signed.opinion}
+        ),
+        action,
+        phase=Phase.DEVELOPMENT,
+        title=_("Legal sign-off: {mitigation}").format(mitigation=mitigation["label"]),
+        intro=f"{mitigation['reasons'][0]['says']} {_('Only a reviewer can record the sign-off.')}",
+        button=_("Record the sign-off") if request.can.get(Right.REVIEW) else None,
+    )

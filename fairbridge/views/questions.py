@@ -1,0 +1,78 @@
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+
+from fairbridge import selectors
+from fairbridge.core.schema import Section
+from fairbridge.forms import NOTE, QuestionsForm
+from fairbridge.gates import SECTION_NAMES
+from fairbridge.services import answers
+from fairbridge.views import panels
+from fbd_engine import gates, progress
+from fbd_engine.access import Right
+from fbd_engine.views import steps
+from fbd_engine.views.base import Request, page, posted, project_view
+
+
+def _section(name: str) -> Section:
+    if name not in list(Section):
+        raise Http404
+    return Section(name)
+
+
+@project_view(post=Right.EDIT)
+def question_page(request: Request, section: str, key: str) -> HttpResponse:
+    cycle, part = request.cycle, _section(section)
+    found = selectors.evaluation(cycle)
+    topic = found.book.pages.get(key)
+    if topic is None or topic.section != part:
+        raise Http404
+    asked = found.asked_on(topic)
+    if not asked or not request.can.get(Right.EDIT):
+        return redirect(request.project.url("answers", part))
+    progress.require_reached(cycle, part.phase)
+    saved = selectors.answers(cycle)
+    note = next((saved[each.key].rationale for each in asked if each.key in saved), "")
+    form = QuestionsForm(found.book, asked, found.given, note=note, **posted(request))
+    context = {"form": form, "topic": topic, "phase": part.phase, "section_name": SECTION_NAMES[part]}
+    if form.is_valid():
+        with form.refusals():
+            rationale = None if form.cleaned_data[NOTE] == note else form.cleaned_data[NOTE]
+            change = answers.preview(cycle, form.answers(), rationale)
+            if (change["answers"] or change["lapsing"]) and "confirmed" not in request.POST:
+                return page(request, "fairbridge/confirm_change.html", context | {"change": change})
+            answers.save_answers(
+                request.project, actor=request.user, answers=form.answers(), rationale=rationale
+            )
+            following = selectors.next_page(request.project.current_cycle(), part, skip_unknown=True)
+            return redirect(
+                request.project.url("questions", part, following.key)
+                if following
+                else request.project.url("answers", part)
+            )
+    return page(request, "fairbridge/questions.html", context)
+
+
+@project_view()
+def check_answers(request: Request, section: str) -> HttpResponse:
+    cycle, part = request.cycle, _section(section)
+    found, saved = selectors.evaluation(cycle), selectors.answers(cycle)
+    topics = [
+        {
+            "page": topic,
+            "rows": [
+                found.cite(each.key) | {"known": each.key in found.counted, "saved": saved.get(each.key)}
+                for each in asked
+            ],
+        }
+        for topic in found.book.pages.values()
+        if topic.section == part and (asked := found.asked_on(topic))
+    ]
+    context = {
+        "phase": part.phase,
+        "section": part,
+        "section_name": SECTION_NAMES[part],
+        "topics": topics,
+        "step": steps.next_step(request, gates.gate(cycle, part.phase)),
+        "panel": panels.classification(request) if part == Section.CLASSIFICATION else "",
+    }
+    return page(request, "fairbridge/answers.html", context)
