@@ -1,0 +1,81 @@
+"""Estimates for a set of groups, and their confidence bounds at any level."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from scipy.special import betaincinv
+
+#: The chance left in each tail of a 95% interval.
+TAIL = 0.025
+#: With fewer successes or failures than this, the Wilson interval is too short far out in its tails.
+_FEW = 10
+#: With fewer scores than this, their own spread is too uncertain to rely on.
+_FEW_SCORES = 30
+
+
+def wilson(k: np.ndarray, n: np.ndarray, tail: float) -> tuple[np.ndarray, np.ndarray]:
+    z = NormalDist().inv_cdf(1 - tail)
+    centre, spread = k + z * z / 2, z * np.sqrt(k * (n - k) / n + z * z / 4)
+    return np.where(k > 0, (centre - spread) / (n + z * z), 0), np.where(
+        k < n, (centre + spread) / (n + z * z), 1
+    )
+
+
+def clopper_pearson(k: np.ndarray, n: np.ndarray, tail: float) -> tuple[np.ndarray, np.ndarray]:
+    return np.where(k > 0, betaincinv(k, n - k + 1, tail), 0), np.where(
+        k < n, betaincinv(k + 1, n - k, 1 - tail), 1
+    )
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """``total / n`` for each group. A group with ``n`` of zero has no estimate."""
+
+    total: np.ndarray
+    n: np.ndarray
+    #: For a mean of scores between 0 and 1, the sum of their squares. None for a proportion.
+    squares: np.ndarray | None = None
+
+    def __getitem__(self, groups: np.ndarray) -> "Estimates":
+        return Estimates(
+            self.total[groups], self.n[groups], None if self.squares is None else self.squares[groups]
+        )
+
+    @property
+    def value(self) -> np.ndarray:
+        return self.total / self.n
+
+    def bounds(self, tail: float = TAIL, *, guarded: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """Wilson bounds. ``guarded`` uses exact ones for sparse counts, as a verdict needs."""
+        low, high = wilson(self.total, self.n, tail)
+        if self.squares is not None:
+            # A proportion has the greatest variance that a bounded score can have, so Wilson covers few scores.
+            variance = np.maximum(self.squares - self.total * self.value, 0) / np.maximum(self.n - 1, 1)
+            margin, many = NormalDist().inv_cdf(1 - tail) * np.sqrt(variance / self.n), self.n >= _FEW_SCORES
+            return np.where(many, self.value - margin, low).clip(0, 1), np.where(
+                many, self.value + margin, high
+            ).clip(0, 1)
+        if guarded:
+            sparse = np.minimum(self.total, self.n - self.total) < _FEW
+            low[sparse], high[sparse] = clopper_pearson(self.total[sparse], self.n[sparse], tail)
+        return low, high
+
+
+def difference_floor(estimates: Estimates, tail: float, *, opposed: bool = False) -> np.ndarray:
+    """Lower bounds on ``value[i] - value[j]`` for every pair, by Newcombe's method.
+
+    ``opposed`` is for shares of one total, where one group's gain is the other's loss.
+    """
+    value, (low, high) = estimates.value, estimates.bounds(tail, guarded=True)
+    below, above = (value - low)[:, None], (high - value)[None, :]
+    return value[:, None] - value[None, :] - (below + above if opposed else np.hypot(below, above))
+
+
+def ratio_floor(estimates: Estimates, tail: float) -> np.ndarray:
+    """Lower bounds on ``value[i] / value[j]`` for every pair, by Donner and Zou's MOVER-R."""
+    value, (low, high) = estimates.value, estimates.bounds(tail, guarded=True)
+    product = value[:, None] * value[None, :]
+    top, bottom = (low * (2 * value - low))[:, None], (high * (2 * value - high))[None, :]
+    divisor = product + np.sqrt(np.maximum(product**2 - top * bottom, 0))
+    return np.divide(top, divisor, out=np.zeros_like(divisor), where=divisor > 0)

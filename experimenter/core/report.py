@@ -1,0 +1,234 @@
+"""Arranges a stored result for reading. Pages and documents both show this, so they cannot disagree."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from experimenter.core import charts, verdicts, wording
+from experimenter.core.metrics import METRICS
+from experimenter.core.wording import Words
+
+_ALWAYS_SHOWN = ("selection_rate", "fnr", "fpr", "accuracy")
+
+
+def deciding(audit: dict[str, Any], metric: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The grouping and check that set a metric's verdict: the worst, then the simplest, then the surest."""
+    found = [
+        (each, check) for each in audit["groupings"] for check in each["checks"] if check["metric"] == metric
+    ]
+    verdict = verdicts.worst([check["verdict"] for _, check in found])
+
+    def weight(pair: tuple[dict[str, Any], dict[str, Any]]) -> tuple[int, float]:
+        grouping, check = pair
+        if check["value"] is None:
+            return len(grouping["by"]), 0
+        low, high = (
+            (1 - check["high"], 1 - check["low"])
+            if metric == "impact_ratio"
+            else (check["low"], check["high"])
+        )
+        # A pass is only as good as its closest call, in whichever grouping that is.
+        return (0, -high) if verdict == "pass" else (len(grouping["by"]), -low)
+
+    return min((pair for pair in found if pair[1]["verdict"] == verdict), key=weight)
+
+
+def not_judged(audit: dict[str, Any]) -> list[str]:
+    checks = [check for grouping in audit["groupings"] for check in grouping["checks"]]
+    return list(dict.fromkeys(name for check in checks for name in check.get("not_judged", [])))
+
+
+def leading_metric(audit: dict[str, Any], primary: str) -> str:
+    """The primary metric, unless another limit is what holds the verdict back."""
+    names = [primary, *(check["metric"] for check in audit["groupings"][0]["checks"])]
+    return next(name for name in names if deciding(audit, name)[1]["verdict"] == audit["verdict"])
+
+
+def report(
+    result: dict[str, Any], *, primary: str, labels: Mapping[str, str], words: Words
+) -> dict[str, Any]:
+    audit, before = result["audit"], result.get("baseline")
+    lead = leading_metric(audit, primary)
+    grouping, check = deciding(audit, lead)
+    earlier = before["groupings"] if before else [None] * len(audit["groupings"])
+    sections = [
+        _section(each, old, lead, labels, words)
+        for each, old in zip(audit["groupings"], earlier, strict=True)
+    ]
+    position = audit["groupings"].index(grouping)
+    return {
+        "verdict": audit["verdict"],
+        "headline": wording.clearest_gap(grouping, check, words),
+        "largest_groups": wording.largest_groups(grouping, check, words),
+        "finding": f"{labels[lead]}, by {_title(grouping)}. {wording.finding(check)}",
+        "not_judged": not_judged(audit),
+        "warnings": audit["warnings"] + result.get("notes", []),
+        "rows": audit["rows"],
+        "accuracy": _cell(audit["overall"]["accuracy"]) if audit["rows"]["with_outcome"] else None,
+        "comparison": before and _comparison(audit, before, labels, words),
+        "sections": [sections.pop(position), *sections],
+    }
+
+
+def _title(grouping: dict[str, Any]) -> str:
+    return " × ".join(grouping["by"])
+
+
+def _cell(figure: dict[str, Any], before: dict[str, Any] | None = None) -> dict[str, str]:
+    detail = (
+        figure["reason"]
+        if figure["value"] is None
+        else f"{figure['low'] * 100:.1f}–{figure['high'] * 100:.1f}"
+    )
+    return {
+        "value": wording.percent(figure["value"]),
+        "detail": detail,
+        "before": wording.percent(before["value"]) if before else "",
+    }
+
+
+def _section(
+    grouping: dict[str, Any],
+    before: dict[str, Any] | None,
+    lead: str,
+    labels: Mapping[str, str],
+    words: Words,
+) -> dict[str, Any]:
+    groups, metric = grouping["groups"], METRICS[lead]
+    check = next(each for each in grouping["checks"] if each["metric"] == lead)
+    wanted = [
+        rate
+        for each in grouping["checks"]
+        if each["limit"] is not None
+        for rate in METRICS[each["metric"]].rates
+    ]
+    rates = [
+        rate
+        for rate in dict.fromkeys([*metric.rates, *wanted, *_ALWAYS_SHOWN])
+        if any(group["rates"].get(rate, {}).get("value") is not None for group in groups)
+    ]
+    old = before["groups"] if before else [None] * len(groups)
+    return {
+        "title": _title(grouping),
+        "verdict": verdicts.worst([each["verdict"] for each in grouping["checks"]]),
+        "chart": _chart(grouping, before, check, words),
+        "columns": [
+            {"name": wording.rate_name(rate, words), "base": wording.rate_base(rate, words)} for rate in rates
+        ],
+        "groups": [
+            {
+                "name": wording.group_name(group),
+                "n": group["n"],
+                "small": group["small"],
+                "cells": [_cell(group["rates"][rate], was and was["rates"][rate]) for rate in rates],
+            }
+            for group, was in zip(groups, old, strict=True)
+        ],
+        "checks": [_check(each, labels) for each in grouping["checks"]],
+        "strata": [
+            _strata(grouping, kind, rate, words)
+            for kind, rate in (("strata", "selection_rate"), ("score_bands", "base_rate"))
+            if kind in grouping
+            and len(grouping["by"]) == 1
+            and any(METRICS[each["metric"]].within == kind for each in grouping["checks"])
+        ],
+    }
+
+
+def _check(check: dict[str, Any], labels: Mapping[str, str]) -> dict[str, Any]:
+    metric = check["metric"]
+    return {
+        "label": labels[metric],
+        "value": wording.amount(metric, check["value"]),
+        "interval": wording.interval(check),
+        "limit": wording.limit_text(metric, check["limit"]),
+        "verdict": check["verdict"],
+        "reason": check.get("reason", ""),
+    }
+
+
+def _strata(grouping: dict[str, Any], kind: str, rate: str, words: Words) -> dict[str, Any]:
+    rows = [
+        {"name": each["name"], "cells": [_cell(figure) for figure in each["rates"]]}
+        for each in grouping[kind]
+    ]
+    if kind == "strata":
+        found = [group["rates"]["conditional_demographic_disparity"] for group in grouping["groups"]]
+        cells = [
+            {
+                "value": "undefined" if each["value"] is None else f"{each['value']:+.3f}",
+                "detail": each.get("reason", ""),
+            }
+            for each in found
+        ]
+        rows.append(
+            {"name": "Conditional demographic disparity (above zero: the group fares worse)", "cells": cells}
+        )
+    return {
+        "title": f"{wording.rate_name(rate, words)}, within each {'stratum' if kind == 'strata' else 'band of the score'}",
+        "columns": [wording.group_name(group) for group in grouping["groups"]],
+        "rows": rows,
+    }
+
+
+def _chart(
+    grouping: dict[str, Any], before: dict[str, Any] | None, check: dict[str, Any], words: Words
+) -> dict[str, Any]:
+    """Plain arguments for `draw`, so that a document's frozen content holds no markup."""
+    clearest = check.get("clearest") or {"rate": "selection_rate", "stratum": None}
+    rate, stratum, within = clearest["rate"], clearest["stratum"], METRICS[check["metric"]].within
+
+    def figures(source: dict[str, Any]) -> list[dict[str, Any]] | None:
+        if not stratum:
+            return [group["rates"][rate] for group in source["groups"]]
+        return next((each["rates"] for each in source[within or ""] if each["name"] == stratum), None)
+
+    groups, now, old = grouping["groups"], figures(grouping) or [], before and figures(before)
+    shown = sorted(sorted(range(len(groups)), key=lambda each: -groups[each]["n"])[: charts.MOST_ROWS])
+    title = ", ".join(
+        filter(
+            None,
+            [wording.rate_name(rate, words), wording.rate_base(rate, words), stratum and f"with {stratum}"],
+        )
+    )
+    return {
+        "title": title + (f" (the {len(shown)} largest groups)" if len(shown) < len(groups) else ""),
+        "limit": check["limit"] if check["value"] is not None else None,
+        "ratio": check["metric"] == "impact_ratio",
+        "rows": [
+            {
+                "name": wording.group_name(groups[each]),
+                "figure": now[each],
+                "small": groups[each]["small"],
+                "before": old[each]["value"] if old else None,
+            }
+            for each in shown
+        ],
+    }
+
+
+def draw(chart: dict[str, Any]) -> str:
+    rows = [charts.Row(**row) for row in chart["rows"]]
+    return charts.interval_chart(chart["title"], rows, limit=chart["limit"], ratio=chart["ratio"])
+
+
+def _comparison(
+    audit: dict[str, Any], before: dict[str, Any], labels: Mapping[str, str], words: Words
+) -> list[dict[str, Any]]:
+    """Before and after on the same held-out rows: what the mitigation bought, and what it cost."""
+    rows: list[dict[str, Any]] = [
+        {
+            "label": name,
+            "before": {"value": wording.percent(before["overall"][rate]["value"])},
+            "after": {"value": wording.percent(audit["overall"][rate]["value"])},
+        }
+        for rate, name in (
+            ("accuracy", "Accuracy"),
+            ("selection_rate", f"{wording.rate_name('selection_rate', words)}, overall"),
+        )
+    ]
+    for grouping, old in zip(audit["groupings"], before["groupings"], strict=True):
+        for check, was in zip(grouping["checks"], old["checks"], strict=True):
+            if check["limit"] is not None or len(grouping["by"]) == 1:
+                label = f"{labels[check['metric']]}, by {_title(grouping)}"
+                rows.append({"label": label, "before": _check(was, labels), "after": _check(check, labels)})
+    return rows

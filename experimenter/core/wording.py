@@ -1,0 +1,182 @@
+"""Puts an audit's figures into the data's own words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fbd_engine.core.text import listed
+
+VERDICT_NAMES = {
+    "pass": "Pass",
+    "fail": "Fail",
+    "inconclusive": "Inconclusive",
+    "not_computable": "Not computable",
+}
+
+
+@dataclass(frozen=True)
+class Words:
+    """Outcomes complete "people who …", and decisions complete "were …"."""
+
+    good_outcome: str = "had the favourable outcome"
+    bad_outcome: str = "had the unfavourable outcome"
+    good_decision: str = "given the favourable decision"
+    bad_decision: str = "given the unfavourable decision"
+
+
+#: Rate to its name, and the sentence that compares groups on it.
+_RATES = {
+    "selection_rate": ("{good_decision}", "{groups} were {good_decision}"),
+    "selection_share": ("share of all those {good_decision}", "of all those {good_decision}, {shares}"),
+    "base_rate": ("{good_outcome}", "{groups} {good_outcome}"),
+    "fnr": (
+        "{good_outcome}, but {bad_decision}",
+        "of those who {good_outcome}, {groups} were {bad_decision}",
+    ),
+    "fpr": (
+        "{bad_outcome}, but {good_decision}",
+        "of those who {bad_outcome}, {groups} were {good_decision}",
+    ),
+    "ppv": ("{good_decision}, and {good_outcome}", "of those {good_decision}, {groups} {good_outcome}"),
+    "false_omission_rate": (
+        "{bad_decision}, but {good_outcome}",
+        "of those {bad_decision}, {groups} {good_outcome}",
+    ),
+    "fn_share": ("wrongly {bad_decision}", "{groups} were wrongly {bad_decision}"),
+    "fp_share": ("wrongly {good_decision}", "{groups} were wrongly {good_decision}"),
+    "accuracy": ("decision matched outcome", "the decision matched the outcome for {groups}"),
+    "mean_score_favourable": (
+        "mean score of those who {good_outcome}",
+        "those who {good_outcome} scored on average {scores}",
+    ),
+    "mean_score_unfavourable": (
+        "mean score of those who {bad_outcome}",
+        "those who {bad_outcome} scored on average {scores}",
+    ),
+}
+#: The people that a rate is a share of, where that is not the whole group.
+_AMONG = {
+    "fnr": "of those who {good_outcome}",
+    "fpr": "of those who {bad_outcome}",
+    "ppv": "of those {good_decision}",
+    "false_omission_rate": "of those {bad_decision}",
+    "mean_score_favourable": "as a share of the score's range",
+    "mean_score_unfavourable": "as a share of the score's range",
+    "selection_share": "",
+}
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def rate_name(rate: str, words: Words) -> str:
+    return _capital(_RATES[rate][0].format(**vars(words)))
+
+
+def rate_base(rate: str, words: Words) -> str:
+    return _AMONG.get(rate, "of the group").format(**vars(words))
+
+
+def group_name(group: dict[str, Any]) -> str:
+    """A bare code or band says little, so it is given its column's name."""
+    parts = [
+        f"{column} not recorded"
+        if value is None
+        else value
+        if _speaks_for_itself(value)
+        else f"{column} {value}"
+        for column, value in group["values"].items()
+    ]
+    return " / ".join(parts)
+
+
+def _speaks_for_itself(value: str) -> bool:
+    return (
+        len(value) > 2
+        and not any(letter.isdigit() for letter in value)
+        and value.lower() not in ("yes", "true", "false")
+    )
+
+
+def percent(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.2%}"
+
+
+def amount(metric: str, value: float | None) -> str:
+    """A gap in percentage points, or a ratio as it is."""
+    if value is None:
+        return "undefined"
+    return f"{value:.3f}" if metric == "impact_ratio" else f"{value * 100:.1f} points"
+
+
+def interval(check: dict[str, Any]) -> str:
+    if check["value"] is None:
+        return ""
+    return f"{amount(check['metric'], check['low']).removesuffix(' points')} to {amount(check['metric'], check['high'])}"
+
+
+def limit_text(metric: str, limit: float | None) -> str:
+    if limit is None:
+        return "reported only"
+    return f"at least {limit:g}" if metric == "impact_ratio" else f"at most {limit * 100:g} points"
+
+
+def comparison(rate: str, figures: list[tuple[str, float]], words: Words, stratum: str | None = None) -> str:
+    sentence = _RATES[rate][1].format(
+        groups=" and ".join(f"{percent(value)} of “{name}”" for name, value in figures),
+        shares=" and ".join(f"{percent(value)} were “{name}”" for name, value in figures),
+        scores=" and ".join(f"{value:.3f} in “{name}”" for name, value in figures),
+        **vars(words),
+    )
+    return _capital(f"with {stratum}, {sentence}." if stratum else f"{sentence}.")
+
+
+def clearest_gap(grouping: dict[str, Any], check: dict[str, Any], words: Words) -> str:
+    if check["value"] is None:
+        return f"This cannot be computed: {check['reason']}."
+    found = check["clearest"]
+    names = [group_name(grouping["groups"][position]) for position in found["groups"]]
+    return comparison(found["rate"], list(zip(names, found["values"], strict=True)), words, found["stratum"])
+
+
+def largest_groups(grouping: dict[str, Any], check: dict[str, Any], words: Words) -> str:
+    """The same comparison for the two largest groups, when the clearest gap lies elsewhere."""
+    found, groups = check.get("clearest"), grouping["groups"]
+    largest = sorted(range(len(groups)), key=lambda position: -groups[position]["n"])[:2]
+    if not found or found["stratum"] or set(largest) == set(found["groups"]):
+        return ""
+    figures = [(group_name(groups[each]), groups[each]["rates"][found["rate"]]["value"]) for each in largest]
+    return "" if any(value is None for _, value in figures) else comparison(found["rate"], figures, words)
+
+
+def finding(check: dict[str, Any]) -> str:
+    """The gap, its interval and its limit, and what keeps an inconclusive one open."""
+    if check["value"] is None:
+        return f"It cannot be computed: {check['reason']}."
+    metric = check["metric"]
+    kind = "lowest ratio" if metric == "impact_ratio" else "largest gap"
+    text = f"The {kind} is {amount(metric, check['value'])} (95% interval {interval(check)})"
+    text += "." if check["limit"] is None else f", and the plan allows {limit_text(metric, check['limit'])}."
+    if check["verdict"] == "inconclusive":
+        text += f" This is inconclusive, because {check['reason']}."
+    if check.get("more_rows"):
+        text += f" About {check['more_rows']:,} more rows would probably settle it."
+    if "with_small_groups" in check:
+        text += f" With the groups too small to judge, it is {amount(metric, check['with_small_groups'])}."
+    return text
+
+
+def finding_sentences(findings: dict[str, Any]) -> list[str]:
+    sentences = [
+        f"Recorded outcomes differ between the groups of “{name}”."
+        for name in findings["base_rates_differ"] or []
+    ]
+    sentences += [
+        f"The input “{each['column']}” tracks “{each['attribute']}” (Cramér's V {each['strength']:.2f})."
+        for each in findings["proxies"] or []
+    ]
+    scarce = [
+        f"{group_name({'values': {each['attribute']: each['group']}})} ({each['n']} rows)"
+        for each in findings["scarce_groups"]
+    ]
+    return sentences + [f"Scarce in the data: {listed(scarce, most=12)}."] * bool(scarce)

@@ -1,0 +1,164 @@
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import Any
+
+from django.core.files import File
+from django.utils.translation import gettext as _
+
+from experimenter.core import features, tables
+from experimenter.core.cases import UNKNOWN, Roles, prepare, require_columns
+from experimenter.core.tables import Layout, Table
+from experimenter.core.wording import Words
+from experimenter.models import DatasetVersion, Upload
+from fairbridge.selectors import evaluation
+from fbd_engine import access, files, progress
+from fbd_engine.core import canonical
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import clean_text, quoted
+from fbd_engine.models import Cycle, Project, User
+from fbd_engine.services import ledger
+
+PREVIEW_ROWS = 8
+
+
+def require_purpose_open(cycle: Cycle, purpose: str) -> None:
+    if purpose == Upload.Purpose.DEVELOPMENT:
+        progress.require_reached(cycle, Phase.DEVELOPMENT)
+    elif progress.release_in_service(cycle.project) is None:
+        raise Blocked(_("No release is in service, so there is nothing to monitor."))
+
+
+def upload_file(
+    project: Project,
+    *,
+    actor: User,
+    file: File,
+    purpose: str = Upload.Purpose.DEVELOPMENT,
+    replaces: DatasetVersion | None = None,
+    generated: bool = False,
+) -> Upload:
+    """Store a table, if it looks like one. It becomes a dataset when its columns are confirmed."""
+    access.require(actor, project, access.Right.EDIT)
+    require_purpose_open(project.current_cycle(), purpose)
+    tables.check_size(file.size)
+    data = file.read()
+    tables.parse(data, Layout(), first=PREVIEW_ROWS)
+    upload = Upload(name=clean_text(file.name, "file", limit=255), purpose=purpose, generated=generated)
+    with ledger.writing(project, actor=actor) as cycle:
+        require_purpose_open(cycle, purpose)
+        if replaces:
+            if replaces.cycle != cycle or replaces.upload.purpose != purpose:
+                raise InputError(
+                    _("Only a dataset of this cycle and purpose can be replaced."), field="replaces"
+                )
+            upload.lineage = replaces.upload.lineage
+        upload.cycle = cycle
+        files.store(upload, data)
+        ledger.log(cycle, actor, "file.uploaded", upload, name=upload.name)
+    return upload
+
+
+def read(upload: Upload, layout: Layout, *, first: int | None = None) -> Table:
+    return tables.parse(files.read(upload), layout, first=first)
+
+
+def roles_from(columns: Mapping[str, Any]) -> Roles:
+    given = {
+        each.name: columns[each.name] for each in fields(Roles) if columns.get(each.name) not in (None, "")
+    }
+    return Roles(**given | {"sensitive": list(columns["grounds"].values())})
+
+
+def confirm_dataset(
+    project: Project, upload: Upload, *, actor: User, columns: Mapping[str, Any]
+) -> DatasetVersion:
+    """``columns`` holds ``grounds``, the fields of `Roles`, and optionally ``layout``, ``inputs`` and ``words``.
+
+    Without ``inputs``, a model may learn from every other column that raises no doubt.
+    """
+    access.require(actor, project, access.Right.EDIT)
+    known = evaluation(project.current_cycle()).book.grounds
+    if unknown := [key for key in columns["grounds"] if key not in known]:
+        choices = quoted(list(known), most=30, joiner="or")
+        raise InputError(
+            _("{keys} is not a protected ground. Choose {choices}.").format(
+                keys=quoted(unknown), choices=choices
+            )
+        )
+    # Stored mappings lose their order, so the packs' order keeps every run's groupings alike.
+    columns = {
+        **columns,
+        "grounds": {key: columns["grounds"][key] for key in known if key in columns["grounds"]},
+    }
+    table, roles = read(upload, Layout(**columns.get("layout", {}))), roles_from(columns)
+    cases = prepare(table.frame, roles)
+    for_training = upload.purpose == Upload.Purpose.DEVELOPMENT
+    doubts = features.doubts(table.frame, roles, cases.outcome) if for_training else {}
+    inputs = columns.get("inputs") if for_training else []
+    inputs = (
+        [name for name, doubt in doubts.items() if not doubt]
+        if inputs is None
+        else list(dict.fromkeys(inputs))
+    )
+    require_columns(table.frame, inputs)
+    if taken := [name for name in inputs if name not in doubts]:
+        raise InputError(
+            _("{names} has another role, so it cannot be an input.").format(names=quoted(taken)),
+            field="inputs",
+        )
+    if cases.decision is None and not for_training:
+        raise InputError(_("A batch must hold the system's decisions. Choose a decision or a score column."))
+    if cases.decision is None and not inputs:
+        raise InputError(
+            _("With no decisions to audit, choose at least one input to train on."), field="inputs"
+        )
+
+    words = {key: clean_text(text, key, limit=80) for key, text in columns.get("words", {}).items() if text}
+    dataset = DatasetVersion(
+        upload=upload,
+        layout=asdict(table.layout),
+        roles=asdict(roles),
+        grounds=dict(columns["grounds"]),
+        inputs=inputs,
+        words=asdict(Words(**words)),
+        summary={
+            "rows": len(table.frame),
+            "columns": list(table.frame.columns),
+            "with_outcome": int((cases.outcome != UNKNOWN).sum()),
+            "groups": {
+                name: [[label, n] for label, n in each.counts().items() if n]
+                for name, each in cases.attributes.items()
+            },
+            "notes": table.notes
+            + cases.warnings
+            + [
+                f"The input “{name}” was chosen despite a doubt: {doubts[name]}."
+                for name in inputs
+                if doubts[name]
+            ],
+        },
+    )
+    with ledger.writing(project, actor=actor) as cycle:
+        require_purpose_open(cycle, upload.purpose)
+        last = DatasetVersion.objects.filter(cycle=cycle, upload__lineage=upload.lineage).last()
+        if last and _settings(last) == _settings(dataset):
+            return last
+        dataset.version = last.version + 1 if last else 1
+        ledger.log(cycle, actor, "dataset.confirmed", dataset, name=upload.name, version=dataset.version)
+    return dataset
+
+
+def columns_of(dataset: DatasetVersion) -> dict[str, Any]:
+    """The argument that would confirm this dataset again."""
+    return {
+        **dataset.roles,
+        "grounds": dataset.grounds,
+        "inputs": dataset.inputs,
+        "words": dataset.words,
+        "layout": dataset.layout,
+    }
+
+
+def _settings(dataset: DatasetVersion) -> str:
+    return canonical.dumps([dataset.upload.sha256, dataset.upload.generated, columns_of(dataset)])

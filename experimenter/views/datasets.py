@@ -1,0 +1,167 @@
+from dataclasses import asdict
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from experimenter import selectors
+from experimenter.core.tables import Layout
+from experimenter.forms import ColumnsForm, LayoutForm, UploadForm, ValuesForm
+from experimenter.models import DatasetVersion, Upload
+from experimenter.services import datasets, monitoring
+from fairbridge.models import Plan
+from fairbridge.selectors import latest_plan
+from fbd_engine import gates
+from fbd_engine.access import Right
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.views.base import Request, form_page, page, posted, project_view
+
+_PHASES: dict[str, Phase] = {
+    Upload.Purpose.DEVELOPMENT: Phase.DEVELOPMENT,
+    Upload.Purpose.MONITORING: Phase.MONITORING,
+}
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def upload(request: Request, purpose: str) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        return request.project.url(
+            "columns", datasets.upload_file(request.project, actor=request.user, purpose=purpose, **values).pk
+        )
+
+    datasets.require_purpose_open(request.cycle, purpose)
+    if purpose == Upload.Purpose.MONITORING:
+        existing, title = [], _("Upload a batch of live decisions")
+        intro = _("It needs the system's decisions and the sensitive columns. Outcomes are optional.")
+    else:
+        existing, title = selectors.datasets(request.cycle), _("Upload data")
+        intro = _(
+            "It needs the sensitive columns, and either your system's decisions or real outcomes to train on. You will see a preview before anything is tested."
+        )
+    form = UploadForm(existing, **posted(request))
+    return form_page(
+        request,
+        form,
+        action,
+        phase=_PHASES[purpose],
+        title=title,
+        intro=intro,
+        button=_("Upload and preview"),
+    )
+
+
+def _starting_point(request: Request, upload_id: UUID) -> tuple[Upload, Plan, dict[str, Any]]:
+    """The upload, the plan that it will be judged by, and the column roles that it most likely shares."""
+    found = get_object_or_404(Upload, pk=upload_id, cycle__project=request.project)
+    datasets.require_purpose_open(request.cycle, found.purpose)
+    if found.purpose == Upload.Purpose.MONITORING:
+        released = selectors.released_run(monitoring.in_service(request.project))
+        last = selectors.batches(request.project).filter(plan=released.plan).last() or released
+        return found, released.plan, datasets.columns_of(last.dataset)
+    plan, earlier = (
+        latest_plan(request.cycle),
+        DatasetVersion.objects.filter(upload__lineage=found.lineage).last(),
+    )
+    assert plan is not None
+    return found, plan, datasets.columns_of(earlier) if earlier else {}
+
+
+def _layout(request: Request, found: Upload) -> Layout:
+    if "separator" in request.GET:
+        return LayoutForm(request.GET).layout()
+    confirmed = found.versions.last()
+    return confirmed.as_layout() if confirmed else Layout()
+
+
+@project_view(get=Right.EDIT)
+def columns(request: Request, upload_id: UUID) -> HttpResponse:
+    """Nothing is stored until the next step, so the choices travel in the address."""
+    found, plan, earlier = _starting_point(request, upload_id)
+    context: dict[str, Any] = {"phase": _PHASES[found.purpose], "upload": found}
+    try:
+        table = datasets.read(found, _layout(request, found), first=datasets.PREVIEW_ROWS)
+    except InputError as error:
+        return page(
+            request,
+            "experimenter/columns.html",
+            context | {"problem": error, "layout": LayoutForm(request.GET)},
+        )
+    form = ColumnsForm(
+        list(table.frame.columns), plan, earlier, data=request.GET if "outcome" in request.GET else None
+    )
+    if form.is_valid() and "back" not in request.GET:
+        return redirect(f"{request.project.url('values', found.pk)}?{request.GET.urlencode()}")
+    context |= {
+        "form": form,
+        "layout": LayoutForm(initial=asdict(table.layout)),
+        "table": table,
+        "rows": table.frame.to_numpy().tolist(),
+    }
+    return page(request, "experimenter/columns.html", context)
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def values(request: Request, upload_id: UUID) -> HttpResponse:
+    found, plan, earlier = _starting_point(request, upload_id)
+    table = datasets.read(found, _layout(request, found))
+    chosen = ColumnsForm(list(table.frame.columns), plan, earlier, data=request.GET)
+    back = f"{request.project.url('columns', found.pk)}?{request.GET.urlencode()}&back"
+    if not chosen.is_valid():
+        return redirect(back)
+    is_batch = found.purpose == Upload.Purpose.MONITORING
+    form = ValuesForm(table.frame, chosen.columns(), earlier, for_training=not is_batch, **posted(request))
+
+    def action(_values: dict[str, Any]) -> str:
+        roles = form.columns() | {"layout": asdict(table.layout)}
+        if is_batch:
+            return request.project.url(
+                "job",
+                monitoring.check_batch(request.project, found, actor=request.user, columns=roles).job_id,
+            )
+        return request.project.url(
+            "dataset", datasets.confirm_dataset(request.project, found, actor=request.user, columns=roles).pk
+        )
+
+    nomination = selectors.nomination(request.cycle)
+    replaces_nominated = nomination and nomination.run.dataset.upload.lineage == found.lineage
+    return form_page(
+        request,
+        form,
+        action,
+        phase=_PHASES[found.purpose],
+        title=_("Say what the values mean"),
+        intro=_(
+            "{name} has {rows:,} rows. The favourable value is never guessed, since every result turns on it."
+        ).format(name=found.name, rows=len(table.frame)),
+        button=_("Check this batch") if is_batch else _("Confirm the dataset"),
+        back=back,
+        lapsing=gates.approvals_from(request.cycle, Phase.DEVELOPMENT) if replaces_nominated else [],
+    )
+
+
+@project_view()
+def dataset_page(request: Request, dataset_id: UUID) -> HttpResponse:
+    dataset = get_object_or_404(DatasetVersion, pk=dataset_id, cycle__project=request.project)
+    context = {
+        "phase": _PHASES[dataset.upload.purpose],
+        "dataset": dataset,
+        "groups": dataset.summary["groups"].items(),
+        "usable": dataset in selectors.datasets(request.cycle),
+    }
+    return page(request, "experimenter/dataset.html", context)
+
+
+@project_view(get=Right.ROWS)
+def rows(request: Request, dataset_id: UUID) -> HttpResponse:
+    dataset = get_object_or_404(DatasetVersion, pk=dataset_id, cycle__project=request.project)
+    table = datasets.read(dataset.upload, dataset.as_layout(), first=50)
+    context = {
+        "phase": _PHASES[dataset.upload.purpose],
+        "dataset": dataset,
+        "table": table,
+        "rows": table.frame.to_numpy().tolist(),
+    }
+    return page(request, "experimenter/rows.html", context)

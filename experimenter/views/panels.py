@@ -1,0 +1,33 @@
+from django.template.loader import render_to_string
+
+from experimenter import selectors
+from fbd_engine import progress
+from fbd_engine.core.phases import Phase
+from fbd_engine.views.base import Request
+
+
+def development(request: Request) -> str:
+    cycle = request.cycle
+    if not progress.has_reached(cycle, Phase.DEVELOPMENT):
+        return ""
+    context = {
+        "runs": selectors.runs(cycle)[::-1],
+        "datasets": selectors.datasets(cycle),
+        "nomination": selectors.nomination(cycle),
+    }
+    return render_to_string(
+        "experimenter/_development.html", context | {"project": request.project, "can": request.can}
+    )
+
+
+def monitoring(request: Request) -> str:
+    release = progress.release_in_service(request.project)
+    context = {
+        "project": request.project,
+        "runs": selectors.batches(request.project).reverse(),
+        "release": release,
+        "plan": release and selectors.released_monitoring_plan(release),
+        "due": release and release.cycle == request.cycle and selectors.review_due(release),
+        "may_open": request.can.get("edit") and progress.phase_of(request.cycle) == Phase.MONITORING,
+    }
+    return render_to_string("experimenter/_monitoring.html", context)

@@ -1,0 +1,67 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from experimenter import selectors
+from experimenter.core.wording import finding_sentences
+from experimenter.forms import NominationForm, RunForm
+from experimenter.services import runs
+from fairbridge.selectors import latest_plan
+from fbd_engine import gates, progress
+from fbd_engine.access import Right
+from fbd_engine.core.phases import Phase
+from fbd_engine.views.base import Request, form_page, posted, project_view
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def start(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        return request.project.url(
+            "job", runs.start_run(request.project, actor=request.user, **values).job_id
+        )
+
+    progress.require_reached(request.cycle, Phase.DEVELOPMENT)
+    datasets, plan = selectors.datasets(request.cycle), latest_plan(request.cycle)
+    if not datasets or plan is None:
+        return redirect(request.project.url("upload"))
+    form = RunForm(datasets, plan, **posted(request), initial=request.GET.dict())
+    intro = _("Every run is judged by the adopted plan. {plan}").format(plan=plan.summary)
+    return form_page(
+        request,
+        form,
+        action,
+        phase=Phase.DEVELOPMENT,
+        title=_("Start a run"),
+        intro=intro,
+        button=_("Start the run"),
+    )
+
+
+@project_view(post=Right.EDIT)
+def run_page(request: Request, run_id: UUID) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        runs.nominate(request.project, run, actor=request.user, **values)
+        return request.project.url("phase", Phase.DEVELOPMENT)
+
+    run = get_object_or_404(selectors.all_runs(request.project), pk=run_id)
+    if run.outcome is None:
+        return redirect(request.project.url("job", run.job_id))
+    nomination = selectors.nomination(request.cycle)
+    return form_page(
+        request,
+        NominationForm(outside_system=not run.learner, **posted(request)),
+        action,
+        success=_("The run was nominated."),
+        template="experimenter/run.html",
+        phase=Phase.MONITORING if run.release_id else Phase.DEVELOPMENT,
+        run=run,
+        report=run.report(),
+        findings=[] if run.release_id else finding_sentences(run.result.content["findings"]),
+        nominated=nomination is not None and nomination.run == run,
+        obstacle=runs.obstacle_to_nominating(request.cycle, run),
+        lapsing=gates.approvals_from(request.cycle, Phase.DEVELOPMENT),
+        reevaluation=run.release_id and progress.open_reevaluation(request.cycle),
+    )

@@ -1,0 +1,1 @@
+"""Generators. Nothing here needs Django."""
