@@ -1,0 +1,1 @@
+"""Documents, the audit trail's pages, bundles, and the example project."""

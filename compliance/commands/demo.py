@@ -1,0 +1,38 @@
+import argparse
+import sys
+from pathlib import Path
+
+from fbd_engine.commands import open_installation
+from fbd_engine.core.errors import InputError
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="fbd demo",
+        description="Take the example project through every phase, in the installation in FBD_DATA_DIR.",
+    )
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="DIR", help="where to write the PDF and the bundle"
+    )
+    out = parser.parse_args(argv).out
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot create the folder {out}: {error.strerror}. Choose another --out."
+        ) from error
+    open_installation()
+    from compliance import pdf
+    from compliance.example.journey import Journey
+    from compliance.services import bundles
+    from fbd_engine import files, keys
+
+    pdf.require_renderer()
+    journey = Journey(say=lambda line: print(line, file=sys.stderr))
+    journey.up_to_documents()
+    document = journey.from_documents_on()
+    (out / "annex-iv.pdf").write_bytes(files.read(document))
+    (out / "bundle.zip").write_bytes(bundles.export(journey.project, actor=journey.owner))
+    print(f"Wrote {out / 'annex-iv.pdf'} and {out / 'bundle.zip'}. Check them with:")
+    print(f"  fbd verify {out / 'bundle.zip'} --pdf {out / 'annex-iv.pdf'} --key {keys.fingerprint()}")
+    return 0

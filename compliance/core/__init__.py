@@ -1,0 +1,1 @@
+"""The document model and the bundle format. Nothing here needs Django."""

@@ -1,0 +1,105 @@
+"""A document's content as it stands, and the appendix that is added when it is issued."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils import translation
+
+from compliance import prompts
+from compliance.core import blocks
+from compliance.documents import annex_iv
+from compliance.models import Document
+from experimenter import selectors as experiments
+from experimenter.core.wording import VERDICT_NAMES
+from fairbridge import selectors
+from fairbridge.models import Feedback
+from fbd_engine import gates, progress
+from fbd_engine.core import canonical
+from fbd_engine.core.errors import Blocked
+from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.models import Cycle
+from fbd_engine.models.projects import per_cycle
+
+
+@dataclass(frozen=True)
+class Draft:
+    content: dict[str, Any]
+    basis: str
+
+    @property
+    def digest(self) -> str:
+        return canonical.digest("content", self.content)
+
+
+@per_cycle
+def draft(cycle: Cycle) -> Draft:
+    nomination = experiments.nomination(cycle)
+    if nomination is None or not progress.has_reached(cycle, Phase.DEPLOYMENT):
+        raise Blocked(
+            translation.gettext("The technical documentation is drafted once development is approved.")
+        )
+    own = [
+        *prompts.statements(cycle).values(),
+        *selectors.task_updates(cycle).values(),
+        *filter(None, [experiments.monitoring_plan(cycle)]),
+    ]
+    earlier = [gates.gate(cycle, phase) for phase in BEFORE_RELEASE[:-1]]
+    approvals = [gate.approval for gate in earlier if gate.approval]
+    basis = canonical.digest(
+        "content", [[gate.digest for gate in earlier], sorted(record.digest for record in own + approvals)]
+    )
+    # Issued content is reused, so that new wording in a later version of the product lapses no approval.
+    if issued := Document.objects.filter(cycle=cycle, basis=basis).last():
+        return Draft(issued.content, basis)
+    with translation.override("en"):
+        content = annex_iv.build(cycle, nomination.run, up_to=max(record.seq for record in own + approvals))
+    return Draft(canonical.loads(canonical.dumps(content)), basis)
+
+
+def appendix(cycle: Cycle) -> dict[str, Any]:
+    """What cannot be part of the approved content: the approvals themselves, and whatever the team goes on exploring."""
+    approved = [
+        (gate, gate.approval)
+        for gate in (gates.gate(cycle, phase) for phase in BEFORE_RELEASE)
+        if gate.approval and gate.is_approved
+    ]
+    alone = any(not review.independent for _, review in approved) or any(
+        check.waiver and not check.waiver.independent for gate, _ in approved for check in gate.checks
+    )
+    nomination = experiments.nomination(cycle)
+    with translation.override("en"):
+        approvals = [
+            (
+                gate.name,
+                review.submission.author,
+                f"{review.author}" + ("" if review.independent else " (single-person mode)"),
+                f"{review.created:%Y-%m-%d %H:%M} UTC",
+                gate.digest[:16],
+            )
+            for gate, review in approved
+        ]
+        runs = [
+            (
+                run.title + " (nominated)" * bool(nomination and run == nomination.run),
+                f"{run.dataset.title}; plan version {run.plan.version}; seed {run.seed}",
+                VERDICT_NAMES.get(run.verdict or "", run.job.get_state_display()),
+            )
+            for run in experiments.runs(cycle)
+        ]
+        feedback = [
+            (each.stakeholder.title, each.said, each.response)
+            for each in Feedback.objects.filter(cycle=cycle)
+        ]
+    return {
+        "single_person": alone or cycle.project.single_person,
+        "blocks": [
+            *blocks.titled(
+                "Approvals",
+                blocks.table(["Phase", "Submitted by", "Approved by", "When", "Evidence digest"], approvals),
+            ),
+            *blocks.titled("Every run in this cycle", blocks.table(["Run", "On", "Verdict"], runs)),
+            *blocks.titled(
+                "Feedback from stakeholders", blocks.table(["From", "What they said", "Response"], feedback)
+            ),
+        ],
+    }

@@ -1,0 +1,1 @@
+"""The example project: a bank's in-house credit scoring, on generated data."""

@@ -1,0 +1,127 @@
+# What the example's team types. The bank is invented, and no figure is stated here: runs compute them.
+project:
+  name: Consumer credit scoring (example)
+  description: An invented bank's in-house scoring of loan applications. Its data is generated, with a planted bias against women.
+
+answers:
+  scoping:
+    purpose: Scores applications for consumer loans, so that a loan officer can approve or refuse them.
+    is_ai: true
+    eu_link: true
+    exclusions: []
+    activities: [build, use]
+    affected_people: Adults who apply for a personal loan, and their households.
+    vulnerable_groups: [hardship]
+    areas: [credit]
+    credit_uses: [creditworthiness]
+    practices: [rates_people]
+    outputs: []
+    scores_behaviour_or_traits: true
+    scores_over_time: true
+    scoring_effects: []
+    deployer_kind: private
+    established_in_eu: true
+    on_market: false
+    alternatives_considered: Keeping the present scorecard, and assessment by loan officers alone.
+    benefit_over_alternatives: A model gives like applicants like answers within the day, and its effect on each group can be tested.
+    ready_oversight: covered
+    ready_robustness: covered
+    ready_privacy: covered
+    ready_transparency: covered
+    ready_fairness: covered
+    ready_wellbeing: covered
+    ready_accountability: covered
+  risk:
+    grounds_with_data: [sex, age]
+    data_gap_remedy: A voluntary survey of applicants is planned for the next cycle. Until then, complaints are reviewed for signs of other bias.
+    label_source: past_decisions
+    representation_policy: none
+    base_rates: should_be_equal
+    has_factors: false
+    can_change: [data, features, training, cutoff]
+    attribute_in_decisions: never
+    credit_uses_barred_data: false
+    human_review: every
+    overseer_powers: [understand, override, halt]
+    oversight_arrangements: Loan officers see the main reasons with each score, and are trained every year on its limits.
+    redress_options: [notice, explanation, review]
+    complaints_process: Applicants can appeal in a branch or online. A second officer decides within ten working days.
+  development:
+    data_origin: Generated for this example. It stands for past applications, each with a credit officer's assessment.
+    data_preparation: The generator marks women down in the assessment, although their means are the same as men's. No rows were removed.
+    data_necessity: Income, debt ratio, missed payments and savings measure the means to repay. Occupation was assumed to measure stability of income.
+    data_is_representative: true
+    model_logic: A logistic regression estimates the chance that an application is assessed as sound, and recommends approval from one half.
+    model_trade_offs: Some agreement with past assessments is given up, because those assessments are biased against women.
+    model_limits: It knows nothing of self-employed income, and has not been tested in a recession.
+    keeps_learning: false
+    proxy_response: Occupation tracks sex. It is kept for now, since reweighing takes away most of its effect, and its removal is to be tested in the next cycle.
+    reader_biases: [overconfidence, context]
+    reading_guidance: The score is shown as a recommendation with its reasons. Officers report doubts to the model risk team.
+    foreseeable_misuse: Using the score to set prices, or to judge business loans.
+    unmitigable_harm: false
+
+stakeholders:
+  - {title: Loan applicants, kind: affected, involvement: throughout, engagement: "A customer panel meets twice a year, with a debt advice charity."}
+  - {title: Loan officers, kind: user, involvement: throughout, engagement: A monthly review of the cases in which they overruled the score.}
+  - {title: Internal audit, kind: supervisor, involvement: evaluation, engagement: Reads the evidence before each release.}
+feedback:
+  said: Refusal letters do not say what an applicant could change.
+  response: Letters will name the two inputs that weighed most.
+
+risks:
+  hazard_unequal_outcomes: {likelihood: 4, severity: 3, residual_likelihood: 2, residual_severity: 3, owner: Head of model risk}
+  hazard_labels: {likelihood: 4, severity: 3, residual_likelihood: 2, residual_severity: 2, owner: Head of model risk}
+  hazard_vulnerable: {likelihood: 3, severity: 4, residual_likelihood: 2, residual_severity: 3, owner: Head of retail lending}
+  hazard_automation_bias: {likelihood: 3, severity: 2, residual_likelihood: 2, residual_severity: 2, owner: Head of retail lending}
+  finance_proxies: {likelihood: 4, severity: 2, residual_likelihood: 2, residual_severity: 2, owner: Lead data scientist}
+  credit_thin_files: {likelihood: 2, severity: 2, residual_likelihood: 1, residual_severity: 2, owner: Lead data scientist}
+
+columns:
+  grounds: {sex: sex, age: age}
+  bands: {age: [35, 55]}
+  outcome: assessment
+  favourable: [sound]
+  decision: scorecard_decision
+  favourable_decision: [approve]
+  words: {good_outcome: were assessed as sound, bad_outcome: were assessed as unsound, good_decision: approved, bad_decision: refused}
+
+nominations:
+  plain: It is simple to explain, and does not use sex or age.
+  reweighed: The first model learned the bias in past assessments through occupation. Reweighing corrects for that, and needs nobody's sex in order to decide.
+
+tasks:
+  m1_better_data: {status: planned, note: The lead data scientist will replace assessments with real repayment in the next cycle.}
+  m5_close_cases: {status: done, note: A senior officer decides the cases close to the cutoff.}
+  credit_score_is_a_decision: {status: done, note: Every decision letter explains how to appeal.}
+
+monitoring:
+  every: quarter
+  review_months: 12
+  owner: Head of model risk
+  response: Refusals in the affected group go to a senior officer until the cause is found.
+
+statements:
+  provider: {text: "Example Bank, an invented organisation."}
+  version: {text: "1.0, the first version. It replaces a scorecard."}
+  interactions: {text: It reads applications from the loan system and writes its recommendation back. It uses no other AI.}
+  software: {text: "A Python service, with the library versions in section 2(g). Any update repeats the tests in this file."}
+  supply: {text: "An internal API, for the bank's own use only."}
+  hardware: {text: Ordinary virtual servers in the bank's data centre.}
+  product: {text: It is not a component of a physical product., applies: false}
+  interface: {text: "Officers see the recommendation, its main reasons and a button to overrule it."}
+  instructions_for_use: {text: None exists for this example. A real project names the document and where it is kept.}
+  methods: {text: "The scorecard was audited, and a logistic regression was then trained with and without reweighing. No pre-trained parts are used."}
+  architecture: {text: "One service encodes an application, scores it and logs the result. Training takes seconds on one processor."}
+  planned_changes: {text: The model does not learn in service. Retraining opens a new cycle., applies: false}
+  robustness: {text: No tests were made outside this product for the example.}
+  cybersecurity: {text: "The service is reachable only from the loan system, and training data and model are under access control."}
+  standards: {text: No harmonised standard is applied. The requirements are addressed by the procedures in this file.}
+  declaration_of_conformity: {text: None exists for this example. A real project names the signed declaration and where it is kept.}
+  fria: {text: None exists for this example. A real project names the assessment and where it is kept.}
+  registration: {text: The example is not registered. A real project gives its entry in the EU database.}
+
+release: Credit model 1.0
+reevaluation:
+  opened: The first quarter in service has ended.
+  decided: Live decisions met the plan, and nothing in the system or its use has changed.
