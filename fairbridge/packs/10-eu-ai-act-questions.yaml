@@ -93,6 +93,7 @@ pages:
       - key: areas
         type: multi
         text: In which fields is it used?
+        hint: Tick every one that fits. A system that reads faces, voices or typing belongs under that heading too, whatever it is used for.
         options:
           employment: Recruitment and work
           credit: Lending and credit
@@ -119,6 +120,7 @@ pages:
       - key: employment_uses
         type: multi
         text: What is it used for at work?
+        hint: That self-employed platform workers count rests on draft guidance.
         options:
           recruitment: Targeting job advertisements, or handling, filtering or evaluating applications or candidates
           management: Deciding terms, promotion or dismissal, allocating tasks by behaviour or traits, or monitoring and appraising workers, including platform workers
@@ -199,10 +201,11 @@ pages:
     why: These uses are listed as high-risk when they are made by or for the competent authorities.
     example: A probation service's estimate of the risk of reoffending is listed. A bank's own money-laundering checks are not.
     source: AI Act Annex III point 6
-    when: {all: [in_scope, {areas: law_enforcement}]}
+    when: {all: [in_scope, {any: [{areas: law_enforcement}, {practices: predicts_offending}]}]}
     questions:
       - key: law_enforcement_uses
         type: multi
+        when: {areas: law_enforcement}
         text: What is it used for in law enforcement?
         options:
           victim_risk: Estimating a person's risk of becoming a victim of crime
@@ -286,7 +289,7 @@ pages:
     why: Some biometric uses are banned, some are high-risk, and confirming who someone says they are is neither.
     example: Matching a selfie to the account holder's photo is verification. Matching faces in a crowd to a database is remote identification.
     source: AI Act Art 3(39) to 3(41), Art 5(1)(e) to (h), Annex III point 1
-    when: {all: [in_scope, {areas: biometrics}]}
+    when: {all: [in_scope, {any: [{areas: biometrics}, {migration_uses: identification}]}]}
     questions:
       - key: biometric_uses
         type: multi
@@ -531,7 +534,7 @@ pages:
     why: The list of minor tasks is closed and read narrowly. Having a person review the output is not on it.
     example: Filing applications into fixed folders is a narrow procedural task. Ranking them is not.
     source: AI Act Art 6(3), recital 53
-    when: {all: [listed_use, {not: inherently_profiles}, {not: profiles_people}]}
+    when: {all: [listed_use, {not: inherently_profiles}, {not: profiles_people}, {not: {practices: rates_people}}]}
     questions:
       - key: minor_tasks
         type: multi
@@ -642,6 +645,6 @@ pages:
     why: Free and open-source systems are outside the Act, unless they are banned, high-risk or owe transparency.
     example: A stock forecaster published under an open licence, with nothing to pay, is outside.
     source: AI Act Art 2(12)
-    when: {all: [not_banned, {not: high_risk}, {not: owes_transparency}]}
+    when: {all: [not_banned, {not: high_risk}, {not: owes_transparency}, {not: provider_may_owe_notice}, {not: deployers_owe_notice}]}
     questions:
       - {key: open_source, type: boolean, text: "Is it released under a free and open-source licence?"}

@@ -127,9 +127,12 @@ rules:
   - key: ban_ba
     from: 2026-07-27
     when:
-      all:
-        - any: [{all: [supplier, {intimate_material: [purpose, unguarded]}]}, {intimate_material: used}]
-        - not: intimate_exceptions
+      any:
+        # Without safeguards, a supplier cannot know that an exception holds in every case.
+        - all: [supplier, {intimate_material: unguarded}]
+        - all:
+            - any: [{all: [supplier, {intimate_material: purpose}]}, {intimate_material: used}]
+            - not: intimate_exceptions
     says: Supplying or using a system to make intimate material of a person without their consent is banned.
     source: AI Act Art 5(1)(ba), 5(1a) and 5(1b)
     certainty: amendment
@@ -165,9 +168,9 @@ rules:
     source: AI Act Art 5(1)(f)
     then: {risk: prohibited, basis: Art 5(1)(f)}
   - key: ban_g
-    when: {all: [{inferred_traits: banned}, {not: categorisation_setting}]}
+    when: {all: [{inferred_traits: banned}, {not: {categorisation_setting: [dataset, law_enforcement]}}]}
     says: Sorting individuals by biometrics to infer race, politics, union membership, belief or sexuality is banned.
-    source: AI Act Art 5(1)(g) and 3(40)
+    source: AI Act Art 5(1)(g)
     then: {risk: prohibited, basis: Art 5(1)(g)}
   - key: unlawful_live_identification
     when: {all: [live_public_policing, {not: live_safeguards}]}
@@ -187,6 +190,64 @@ rules:
   - {key: added_ban, when: {any: [ban_ba, ban_bb]}, says: The bans added in 2026 apply from 2 December 2026., source: AI Act Art 113, certainty: amendment, then: {starts: 2026-12-02, of: prohibited}}
   - {key: banned, when: {any: [original_ban, added_ban]}, says: The use is banned., source: AI Act Art 5}
   - {key: not_banned, when: {all: [in_scope, {not: banned}]}, says: The Act covers the use and does not ban it., source: AI Act Art 2 and 5}
+
+  # Answers that decide a ban narrowly, or that sit badly together
+  - key: exception_ba
+    from: 2026-07-27
+    when: {all: [not_banned, intimate_exceptions]}
+    says: It escapes the ban on intimate material only while every person shown has consented, or the edit exposes and changes nothing.
+    source: AI Act Art 5(1)(ba) and 5(1b)
+    certainty: amendment
+    then: {warning: classification}
+  - key: exception_bb
+    from: 2026-07-27
+    when: {all: [not_banned, abuse_defence]}
+    says: It escapes the ban on child sexual abuse material only within the defence that national law gives.
+    source: AI Act Art 5(1)(bb)
+    certainty: amendment
+    then: {warning: classification}
+  - key: supply_may_be_banned
+    from: 2026-07-27
+    when: {all: [not_banned, {not: supplier}, {any: [{intimate_material: [purpose, unguarded]}, {abuse_material: [purpose, unguarded]}]}]}
+    says: Supplying this system may be banned. Your own use is banned if you use it to make such material.
+    source: AI Act Art 5(1a)
+    certainty: amendment
+    then: {warning: classification}
+  - key: scoring_not_examined
+    when: {all: [not_banned, {not: {practices: rates_people}}, {any: [{credit_uses: [creditworthiness, non_essential]}, {insurance_uses: life_health}, use_6d, profiles_people]}]}
+    says: It evaluates people, yet you said that it cannot rate, score or sort them, so the ban on social scoring was not examined. Check that answer.
+    source: AI Act Art 5(1)(c)
+    certainty: derived
+    then: {warning: classification}
+  - key: exception_f
+    when: {all: [not_banned, emotions_at_work_or_school, emotions_medical_or_safety]}
+    says: A medical or safety purpose lifts the ban on inferring emotions at work or in education. The system is then high-risk.
+    source: AI Act Art 5(1)(f); Commission draft high-risk guidelines
+    certainty: draft_guidance
+    then: {warning: classification}
+  - key: emotions_of_others
+    when: {all: [not_banned, {biometric_uses: emotions}, {not: emotions_at_work_or_school}, {areas: [employment, education]}]}
+    says: It infers emotions and is used at work or in education. It escapes the ban only if it reads nobody but outsiders, such as customers. Job applicants count as workers.
+    source: AI Act Art 5(1)(f); Commission guidelines on prohibited practices
+    certainty: secondary
+    then: {warning: classification}
+  - key: recruitment_is_work
+    when: {all: [ban_f, {areas: employment}]}
+    says: Recruitment counts as work for the ban on inferring emotions.
+    source: Commission guidelines on prohibited practices
+    certainty: secondary
+    then: {warning: classification}
+  - key: exception_g
+    when: {all: [not_banned, {inferred_traits: banned}]}
+    says: It escapes the ban on biometric categorisation only while it labels or filters lawfully obtained datasets, or is used in law enforcement.
+    source: AI Act Art 5(1)(g)
+    then: {warning: classification}
+  - key: side_feature_is_no_exception
+    when: {all: [ban_g, {categorisation_setting: ancillary}]}
+    says: Being a side feature is not among this ban's exceptions, so it is treated as banned. Take advice before arguing that it is no biometric categorisation system at all.
+    source: AI Act Art 3(40) and 5(1)(g)
+    certainty: derived
+    then: {warning: classification}
 
   # High-risk through products
   - key: regulated_safety_part
@@ -228,26 +289,26 @@ rules:
     certainty: amendment
     then: {warning: classification}
   - key: not_a_safety_component
-    when: {product_function: other}
+    when: {all: [not_banned, {product_function: other}]}
     says: AI that only assists, optimises or adds convenience, and whose failure endangers nobody, is not a safety component.
     source: AI Act Art 6(1a) and 6(1b)
     certainty: amendment
     then: {note: Art 6(1a)}
   - key: assessed_for_other_risks
-    when: {all: [{product_function: [product, safety, failure]}, {outside_assessment: other_risks}]}
+    when: {all: [not_banned, {product_function: [product, safety, failure]}, {outside_assessment: other_risks}]}
     says: Outside assessment for risks other than health and safety does not make the AI high-risk.
     source: AI Act Art 6(1c)
     certainty: amendment
     then: {note: Art 6(1c)}
   - key: no_outside_assessment
-    when: {all: [{product_function: [product, safety, failure]}, {outside_assessment: none}]}
+    when: {all: [not_banned, {product_function: [product, safety, failure]}, {outside_assessment: none}]}
     says: The product needs no third-party assessment, so the product route does not apply.
     source: AI Act Art 6(1)(b)
     then: {note: Art 6(1)(b) not met}
 
   # High-risk through use. A "use" rule says that a point's description is met.
   - key: use_1b
-    when: {all: [{inferred_traits: [banned, special]}, {not: {categorisation_setting: ancillary}}]}
+    when: {any: [{inferred_traits: banned}, {all: [{inferred_traits: special}, {not: {categorisation_setting: ancillary}}]}]}
     says: It sorts people by sensitive traits inferred from biometrics.
     source: AI Act Annex III point 1(b)
   - {key: use_2, when: {all: [{infrastructure_function: safety}, critical_entity]}, says: "It is a safety component in a critical entity's infrastructure.", source: AI Act Annex III point 2}
@@ -280,14 +341,15 @@ rules:
       any:
         - credit_uses: creditworthiness
         - insurance_uses: life_health
+        - biometric_uses: emotions
         - use_6d
         - all: [for_law_enforcement, {law_enforcement_uses: [victim_risk, profiling]}]
         - all: [for_migration_authority, {migration_uses: entrant_risk}]
-    says: Estimating an individual's creditworthiness or risk is profiling by its nature.
+    says: Estimating an individual's creditworthiness, risk or emotions is profiling by its nature.
     source: GDPR Art 4(4)
     certainty: derived
   - key: profiling_override
-    when: {all: [listed_use, {any: [inherently_profiles, profiles_people]}]}
+    when: {all: [listed_use, {any: [inherently_profiles, profiles_people, scores_behaviour_or_traits]}]}
     says: A listed system that profiles people is always high-risk, however small its part in the decision.
     source: AI Act Art 6(3), GDPR Art 4(4)
     then: {note: Art 6(3) profiling override}
@@ -297,7 +359,7 @@ rules:
   - {key: derogation_c, when: {all: [derogated, {minor_tasks: patterns}]}, says: "The use is listed, but the system only spots patterns in past decisions.", source: AI Act Art 6(3)(c), then: {note: Art 6(3)(c)}}
   - {key: derogation_d, when: {all: [derogated, {minor_tasks: preparatory}]}, says: "The use is listed, but the system only prepares for an assessment.", source: AI Act Art 6(3)(d), then: {note: Art 6(3)(d)}}
   - key: derogation_defeated
-    when: {all: [minor_tasks, shapes_decision]}
+    when: {any: [{all: [minor_tasks, shapes_decision]}, {all: [listed_use, {practices: rates_people}, {not: profiling_override}]}]}
     says: Scoring, ranking or recommending in individual cases is more than a minor task, so the derogation does not apply.
     source: Commission draft high-risk guidelines, paragraphs 75, 93 and 108
     certainty: draft_guidance
@@ -338,32 +400,36 @@ rules:
     when: {all: [annex3, {any: [for_law_enforcement, for_migration_authority]}]}
     says: It is a high-risk system used in policing, migration, asylum or border control.
     source: AI Act Art 49(4)
+  - key: for_authority
+    when: {any: [{service_uses: [eligibility, claim_fraud]}, for_law_enforcement, for_migration_authority, live_public_policing]}
+    says: The answers on its use say that it is used by or for a public authority.
+    source: AI Act Annex III points 5(a), 6 and 7
   - {key: high_risk, when: {any: [annex3, section_a, section_b]}, says: It is high-risk., source: AI Act Art 6}
 
   # Carve-outs
-  - {key: carve_1a, when: {biometric_uses: verification}, says: Confirming a claimed identity is not remote identification., source: AI Act Annex III point 1(a), then: {note: Annex III 1(a) carve-out}}
-  - {key: carve_1b, when: {all: [{inferred_traits: other}, {not: {inferred_traits: [banned, special]}}]}, says: "Point 1(b) covers only the special categories of data, so not age or gender.", source: "Commission draft high-risk guidelines, paragraph 169", certainty: draft_guidance, then: {note: Annex III 1(b) not met}}
-  - {key: carve_1b_ancillary, when: {categorisation_setting: ancillary}, says: A side feature that another service technically needs is not biometric categorisation., source: AI Act Art 3(40), then: {note: Annex III 1(b) carve-out}}
-  - {key: carve_1c, when: {biometric_uses: physical_state}, says: "Fatigue, pain and plainly visible expressions are not emotions.", source: AI Act recital 18, then: {note: Annex III 1(c) not met}}
-  - {key: carve_2, when: {infrastructure_function: other}, says: It is not a safety component of the infrastructure., source: AI Act Annex III point 2, then: {note: Annex III 2 not met}}
-  - {key: carve_2_cyber, when: {infrastructure_function: cybersecurity}, says: Components solely for cybersecurity are not safety components., source: AI Act recital 55, then: {note: Annex III 2 carve-out}}
-  - {key: carve_2_entity, when: {all: [{infrastructure_function: safety}, {not: critical_entity}]}, says: Point 2 applies only where the user is a designated critical entity., source: "Commission draft high-risk guidelines, paragraph 190", certainty: draft_guidance, then: {note: Annex III 2 not met}}
-  - {key: carve_3b, when: {education_uses: self_study}, says: Informal self-study is not the evaluation of learning outcomes., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 3(b) not met}}
-  - {key: carve_3d, when: {education_uses: homework_plagiarism}, says: Checking homework for plagiarism is not monitoring a test., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 3(d) not met}}
-  - {key: carve_4a, when: {employment_uses: candidate_tool}, says: "Candidates' own tools and checks on an advertisement's wording are not recruitment systems.", source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 4(a) not met}}
-  - {key: carve_5b, when: {all: [{credit_uses: fraud}, {not: {credit_uses: creditworthiness}}]}, says: A system whose main purpose is detecting financial fraud is carved out., source: "AI Act Annex III point 5(b); Commission draft high-risk guidelines, paragraph 307", certainty: draft_guidance, then: {note: Annex III 5(b) carve-out}}
-  - {key: carve_5b_other, when: {all: [{credit_uses: [companies, pricing, non_essential]}, {not: {credit_uses: creditworthiness}}]}, says: "Scoring companies, stand-alone pricing and scoring for non-essential services are not listed.", source: "Commission draft high-risk guidelines, paragraphs 74, 300, 304 and 305", certainty: draft_guidance, then: {note: Annex III 5(b) not met}}
-  - {key: carve_5c, when: {all: [in_scope, {insurance_uses: [other_cover, claims]}, {not: {insurance_uses: life_health}}]}, says: Other kinds of cover and claims handling are not listed., source: "Commission draft high-risk guidelines, paragraph 314", certainty: draft_guidance, then: {note: Annex III 5(c) not met}}
-  - {key: carve_6, when: {all: [law_enforcement_uses, {not: for_law_enforcement}]}, says: Point 6 covers only use by or for the authorities., source: AI Act Annex III point 6, then: {note: Annex III 6 not met}}
-  - {key: carve_6a, when: {law_enforcement_uses: places}, says: Estimating risk for a place assesses no person., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 6(a) not met}}
-  - {key: carve_7, when: {all: [migration_uses, {not: for_migration_authority}]}, says: Point 7 covers only use by or for the authorities., source: AI Act Annex III point 7, then: {note: Annex III 7 not met}}
-  - {key: carve_7b, when: {migration_uses: forecasts}, says: Forecasting overall flows assesses no person., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 7(b) not met}}
-  - {key: carve_7d, when: {migration_uses: documents}, says: Checking travel documents is carved out., source: AI Act Annex III point 7(d), then: {note: Annex III 7(d) carve-out}}
-  - {key: carve_8a, when: {justice_uses: clerical}, says: Clerical tasks do not help to decide a case., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 8(a) not met}}
-  - {key: carve_8b, when: {election_uses: logistics}, says: Campaign tools whose output voters do not see are carved out., source: AI Act Annex III point 8(b), then: {note: Annex III 8(b) carve-out}}
+  - {key: carve_1a, when: {all: [not_banned, {biometric_uses: verification}]}, says: Confirming a claimed identity is not remote identification., source: AI Act Annex III point 1(a), then: {note: Annex III 1(a) carve-out}}
+  - {key: carve_1b, when: {all: [not_banned, {inferred_traits: other}, {not: {inferred_traits: [banned, special]}}]}, says: "Point 1(b) covers only the special categories of data, so not age or gender.", source: "Commission draft high-risk guidelines, paragraph 169", certainty: draft_guidance, then: {note: Annex III 1(b) not met}}
+  - {key: carve_1b_ancillary, when: {all: [not_banned, {categorisation_setting: ancillary}, {not: use_1b}]}, says: A side feature that another service technically needs is not biometric categorisation., source: AI Act Art 3(40), then: {note: Annex III 1(b) carve-out}}
+  - {key: carve_1c, when: {all: [not_banned, {biometric_uses: physical_state}]}, says: "Fatigue, pain and plainly visible expressions are not emotions.", source: AI Act recital 18, then: {note: Annex III 1(c) not met}}
+  - {key: carve_2, when: {all: [not_banned, {infrastructure_function: other}]}, says: It is not a safety component of the infrastructure., source: AI Act Annex III point 2, then: {note: Annex III 2 not met}}
+  - {key: carve_2_cyber, when: {all: [not_banned, {infrastructure_function: cybersecurity}]}, says: Components solely for cybersecurity are not safety components., source: AI Act recital 55, then: {note: Annex III 2 carve-out}}
+  - {key: carve_2_entity, when: {all: [not_banned, {infrastructure_function: safety}, {not: critical_entity}]}, says: Point 2 applies only where the user is a designated critical entity., source: "Commission draft high-risk guidelines, paragraph 190", certainty: draft_guidance, then: {note: Annex III 2 not met}}
+  - {key: carve_3b, when: {all: [not_banned, {education_uses: self_study}]}, says: Informal self-study is not the evaluation of learning outcomes., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 3(b) not met}}
+  - {key: carve_3d, when: {all: [not_banned, {education_uses: homework_plagiarism}]}, says: Checking homework for plagiarism is not monitoring a test., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 3(d) not met}}
+  - {key: carve_4a, when: {all: [not_banned, {employment_uses: candidate_tool}]}, says: "Candidates' own tools and checks on an advertisement's wording are not recruitment systems.", source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 4(a) not met}}
+  - {key: carve_5b, when: {all: [not_banned, {credit_uses: fraud}, {not: {credit_uses: creditworthiness}}]}, says: A system whose main purpose is detecting financial fraud is carved out., source: "AI Act Annex III point 5(b); Commission draft high-risk guidelines, paragraph 307", certainty: draft_guidance, then: {note: Annex III 5(b) carve-out}}
+  - {key: carve_5b_other, when: {all: [not_banned, {credit_uses: [companies, pricing, non_essential]}, {not: {credit_uses: creditworthiness}}]}, says: "Scoring companies, stand-alone pricing and scoring for non-essential services are not listed.", source: "Commission draft high-risk guidelines, paragraphs 74, 300, 304 and 305", certainty: draft_guidance, then: {note: Annex III 5(b) not met}}
+  - {key: carve_5c, when: {all: [not_banned, {insurance_uses: [other_cover, claims]}, {not: {insurance_uses: life_health}}]}, says: Other kinds of cover and claims handling are not listed., source: "Commission draft high-risk guidelines, paragraph 314", certainty: draft_guidance, then: {note: Annex III 5(c) not met}}
+  - {key: carve_6, when: {all: [not_banned, law_enforcement_uses, {not: for_law_enforcement}]}, says: Point 6 covers only use by or for the authorities., source: AI Act Annex III point 6, then: {note: Annex III 6 not met}}
+  - {key: carve_6a, when: {all: [not_banned, {law_enforcement_uses: places}]}, says: Estimating risk for a place assesses no person., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 6(a) not met}}
+  - {key: carve_7, when: {all: [not_banned, migration_uses, {not: for_migration_authority}]}, says: Point 7 covers only use by or for the authorities., source: AI Act Annex III point 7, then: {note: Annex III 7 not met}}
+  - {key: carve_7b, when: {all: [not_banned, {migration_uses: forecasts}]}, says: Forecasting overall flows assesses no person., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 7(b) not met}}
+  - {key: carve_7d, when: {all: [not_banned, {migration_uses: documents}]}, says: Checking travel documents is carved out., source: AI Act Annex III point 7(d), then: {note: Annex III 7(d) carve-out}}
+  - {key: carve_8a, when: {all: [not_banned, {justice_uses: clerical}]}, says: Clerical tasks do not help to decide a case., source: Commission draft high-risk guidelines, certainty: draft_guidance, then: {note: Annex III 8(a) not met}}
+  - {key: carve_8b, when: {all: [not_banned, {election_uses: logistics}]}, says: Campaign tools whose output voters do not see are carved out., source: AI Act Annex III point 8(b), then: {note: Annex III 8(b) carve-out}}
   - key: nothing_listed
     when: {all: [not_banned, {not: listed_use}, {not: high_risk}, {not: owes_transparency}, {not: open_source}]}
-    says: No ban, high-risk listing or transparency duty matches. "Minimal risk" is the customary name for this, not a term of the Act.
+    says: No ban or high-risk listing matches, nor any transparency duty of your role. "Minimal risk" is the customary name for this, not a term of the Act.
     source: AI Act Art 5, 6 and 50
     then: {note: "Art 5, 6 and 50 not met"}
 
@@ -394,7 +460,7 @@ rules:
     source: AI Act Art 111
     then: {starts: 2030-12-31, of: high}
   - key: legacy_public
-    when: {all: [legacy, {legacy_setting: [public, annex_x]}, {not: legacy_annex_x}]}
+    when: {all: [legacy, {any: [{deployer_kind: public_authority}, for_authority, {legacy_setting: [public, annex_x]}]}, {not: legacy_annex_x}]}
     says: Older systems meant for public authorities must meet the rules by 2 August 2030.
     source: AI Act Art 111(2)
     then: {starts: 2030-08-02, of: high}
@@ -427,6 +493,25 @@ rules:
     source: AI Act Art 50(4)
     then: {risk: transparency, basis: Art 50(4)}
   - {key: owes_transparency, when: {any: [art50_1, art50_2, art50_3, art50_4]}, says: A transparency duty applies., source: AI Act Art 50}
+  - {key: exception_50_1, when: obviously_ai, says: No notice is needed where it is obvious that one is dealing with AI., source: AI Act Art 50(1), then: {note: Art 50(1) exception}}
+  - {key: exception_50_2, when: only_edits, says: "Standard editing help, and output that leaves its input substantially unchanged, need no mark.", source: AI Act Art 50(2), then: {note: Art 50(2) exception}}
+  - {key: exception_50_4, when: {publishes: edited_text}, says: Text under a person's editorial responsibility needs no disclosure., source: AI Act Art 50(4), then: {note: Art 50(4) exception}}
+  - {key: exception_50_policing, when: exempt_as_policing, says: "Use that the law authorises to fight crime needs no notice, except on a channel where the public reports crimes.", source: AI Act Art 50(1) to 50(4), then: {note: Art 50 law-enforcement exception}}
+  - key: provider_may_owe_notice
+    when: {all: [not_banned, {not: provider}, outputs]}
+    says: The class shown is for your role. The system's provider must disclose that it is AI, or mark what it generates, unless an exception applies.
+    source: AI Act Art 50(1) and 50(2)
+    then: {warning: classification}
+  - key: deployers_owe_notice
+    when:
+      all:
+        - not_banned
+        - not: deployer
+        - any: [{biometric_uses: emotions}, {all: [{biometric_uses: categorisation}, {not: {categorisation_setting: ancillary}}]}]
+        - not: exempt_as_policing
+    says: The class shown is for your role. Those who use the system must tell the people exposed to it.
+    source: AI Act Art 50(3)
+    then: {warning: classification}
   - key: marking_grace
     when: {all: [art50_2, {marketed_on: {before: 2026-08-02}}]}
     says: Generators marketed before 2 August 2026 must mark their output from 2 December 2026.

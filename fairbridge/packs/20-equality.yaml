@@ -3,6 +3,7 @@ format: 1
 key: equality
 version: "2026.12"
 title: Protected grounds and data protection
+law: true
 certainty: enacted
 
 grounds:
@@ -89,6 +90,7 @@ rules:
     says: The test data hold a special category.
     source: GDPR Art 9(1)
   - key: art_4a_met
+    from: 2026-07-27
     when:
       all: [{art_4a_conditions: necessary}, {art_4a_conditions: secured}, {art_4a_conditions: access},
             {art_4a_conditions: not_shared}, {art_4a_conditions: deleted}, {art_4a_conditions: recorded}]

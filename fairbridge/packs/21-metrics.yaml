@@ -138,8 +138,13 @@ clashes:
   - {metrics: [demographic_parity, equal_opportunity, fpr_parity], says: *useless, source: Follows from the definitions}
   - {metrics: [impact_ratio, equalized_odds], says: *useless, source: Follows from the definitions}
   - metrics: [demographic_parity, conditional_use_accuracy]
-    says: When groups' real outcomes differ, equal selection rates and equally reliable decisions cannot both hold exactly.
+    says: &reliable When groups' real outcomes differ, equal selection rates and equally reliable decisions cannot both hold exactly.
     source: Follows from the definitions
+  - {metrics: [demographic_parity, predictive_parity, for_parity], says: *reliable, source: Follows from the definitions}
+  - {metrics: [impact_ratio, conditional_use_accuracy], says: *reliable, source: Follows from the definitions}
+  - {metrics: [impact_ratio, predictive_parity, for_parity], says: *reliable, source: Follows from the definitions}
+  - {metrics: [impact_ratio, equal_opportunity, fpr_parity], says: *useless, source: Follows from the definitions}
+  - {metrics: [conditional_use_accuracy, equal_opportunity, fpr_parity], says: *chouldechova, source: "Chouldechova, 2017"}
 
 pages:
   - key: labels

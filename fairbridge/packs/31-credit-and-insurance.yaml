@@ -2,6 +2,7 @@ format: 1
 key: sector-credit-and-insurance
 version: "2026.12"
 title: "Sector: credit and insurance"
+law: true
 certainty: secondary
 
 pages:
@@ -33,10 +34,18 @@ rules:
   - {key: insurance_pricing, when: {all: [{not: banned}, {insurance_uses: [life_health, other_cover]}]}, says: It prices insurance., source: Directive 2004/113}
   - {key: finance_sex, when: finance, says: Discrimination by sex is barred in access to goods and services., source: Directive 2004/113, then: {ground: sex}}
   - {key: finance_ethnic_origin, when: finance, says: Discrimination by racial or ethnic origin is barred in access to goods and services., source: Directive 2000/43, then: {ground: ethnic_origin}}
+  - {key: finance_nationality, when: finance, says: Nationals of other Member States must be treated equally., source: EU free-movement law, certainty: unconfirmed, then: {ground: nationality}}
   - {key: credit_nationality, from: 2026-11-20, when: lending, says: "Consumer credit conditions may not differ by nationality, unless objectively justified.", source: Directive 2023/2225 Art 6, then: {ground: nationality}}
   - {key: credit_residence, from: 2026-11-20, when: lending, says: "Consumer credit conditions may not differ by place of residence, unless objectively justified.", source: Directive 2023/2225 Art 6, then: {ground: residence}}
   - {key: credit_religion, from: 2026-11-20, when: lending, says: "Consumer credit law extends to the Charter's grounds, including religion or belief.", source: Directive 2023/2225 Art 6, certainty: unconfirmed, then: {ground: religion}}
   - {key: credit_sexual_orientation, from: 2026-11-20, when: lending, says: "Consumer credit law extends to the Charter's grounds, including sexual orientation.", source: Directive 2023/2225 Art 6, certainty: unconfirmed, then: {ground: sexual_orientation}}
+  - key: credit_other_grounds
+    from: 2026-11-20
+    when: lending
+    says: Consumer credit law extends to every ground in the Charter, including language, social origin, minority membership, opinion and genetic features. Test those on which you have data. Mortgages are outside that law.
+    source: Directive 2023/2225 Art 6
+    certainty: unconfirmed
+    then: {warning: plan}
   - key: credit_barred_data
     from: 2026-11-20
     when: credit_uses_barred_data

@@ -22,6 +22,8 @@ rules:
   - {key: school_language, when: schooling, says: "Language is a protected ground, and affects how work is assessed.", source: Charter Art 21(1), certainty: derived, then: {ground: language}}
   - {key: school_social_origin, when: schooling, says: "Social origin is a protected ground, and shapes earlier results.", source: Charter Art 21(1), certainty: derived, then: {ground: social_origin}}
   - {key: vocational_sex, when: is_vocational, says: Discrimination by sex is barred in vocational training., source: Directive 2006/54, then: {ground: sex}}
+  - {key: vocational_age, when: is_vocational, says: "Discrimination by age is barred in vocational training, save for justified age rules.", source: Directive 2000/78, then: {ground: age}}
+  - {key: vocational_disability, when: is_vocational, says: Discrimination by disability is barred in vocational training., source: Directive 2000/78, then: {ground: disability}}
   - {key: vocational_religion, when: is_vocational, says: Discrimination by religion or belief is barred in vocational training., source: Directive 2000/78, then: {ground: religion}}
   - {key: vocational_sexual_orientation, when: is_vocational, says: Discrimination by sexual orientation is barred in vocational training., source: Directive 2000/78, then: {ground: sexual_orientation}}
   - key: school_background
