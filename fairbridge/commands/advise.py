@@ -1,9 +1,11 @@
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
 from fairbridge.core import advise, loading
 from fairbridge.core.advice import describe
+from fairbridge.core.answers import parse_answers
 from fbd_engine.core.errors import InputError
 
 
@@ -24,16 +26,29 @@ def main(argv: list[str]) -> int:
     if options.questions:
         _list_questions(options.pack, as_json=options.json)
         return 0
-    path = options.answers
-    answers = loading.plain(loading.parse_yaml(path, loading.read_text(path))) if path else None
-    try:
-        advice = advise(answers, as_of=options.as_of, packs=options.pack)
-    except InputError as error:
-        if path and (error.field or not isinstance(answers, dict)):
-            raise InputError(f"{path}: {error}") from error
-        raise
+    answers = _read_answers(options.answers, options.pack) if options.answers else None
+    advice = advise(answers, as_of=options.as_of, packs=options.pack)
     print(json.dumps(advice.to_dict(), indent=2) if options.json else advice)
     return 0
+
+
+def _read_answers(path: Path, packs: list[Path]) -> dict[str, Any]:
+    """The file's answers, or an error that gives the line of every one that is wrong."""
+    document = loading.parse_yaml(path, loading.read_text(path))
+    answers = {} if document is None else loading.plain(document)
+    if not isinstance(answers, dict):
+        raise InputError(
+            f"{path}:1: The answers must be a mapping from question key to value, as in “is_ai: yes”."
+        )
+    book, problems = loading.load(packs), []
+    for key, value in answers.items():
+        try:
+            parse_answers(book, {key: value})
+        except InputError as error:
+            problems.append(f"{path}:{loading.line_of(document, [key])}: {error}")
+    if problems:
+        raise InputError("\n".join(problems))
+    return answers
 
 
 def _list_questions(packs: list[Path], *, as_json: bool) -> None:

@@ -18,6 +18,7 @@ def main(argv: list[str]) -> int:
         problems, summary = error.problems, str(error)
     else:
         problems = []
-        summary = f"No problems in {len(book.packs)} packs, {len(book.questions)} questions and {len(book.rules)} rules."
+        counts = f"{len(book.packs)} packs, {len(book.questions)} questions and {len(book.rules)} rules"
+        summary = f"No problems in {counts}."
     print(json.dumps({"format": 1, "ok": not problems, "problems": problems}) if options.json else summary)
     return 1 if problems else 0

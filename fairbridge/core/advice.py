@@ -75,18 +75,16 @@ class Advice:
             f"Class         {found.label}",
             f"Basis         {', '.join(found.basis) or '-'}",
             f"Role          {', '.join(found.roles) or '-'}",
-            f"Applies from  {found.applies_from or '-'}",
+            f"Applies from  {found.applies_from or '-'}" + " (not yet in force)" * (found.in_force is False),
             f"FRIA          {fria}",
         ]
         parts = {
             "Why": [_cited(why) for why in found.reasons],
-            "Duties": [f"{duty['title']} ({duty['why']['source']})" for duty in found.duties],
+            "Duties": [_cited(duty["why"] | {"says": duty["title"]}) for duty in found.duties],
             "Sensitive attributes": [_attribute(each) for each in plan["attributes"]],
             "Metrics": [_metric(each) for each in plan["metrics"]],
-            "Mitigations": [
-                f"{each['label']}: {STANCES[each['stance']].lower()}" for each in plan["mitigations"]
-            ],
-            "Tasks": [each["title"] for each in plan["tasks"]],
+            "Mitigations": [_mitigation(each) for each in plan["mitigations"]],
+            "Tasks": [_cited(each["why"] | {"says": each["title"]}) for each in plan["tasks"]],
             "Must be put right": [_cited(why) for why in advice["stops"]],
             "Warnings": [_cited(why) for why in found.warnings + plan["warnings"]],
             "Not counted, because the question does not apply or follows an unanswered one": advice[
@@ -109,23 +107,32 @@ def _cited(why: dict[str, Any]) -> str:
 
 
 def _attribute(attribute: dict[str, Any]) -> str:
-    flags = ["special category"] * attribute["special_category"] + ["no data: a gap"] * (
-        attribute["has_data"] is False
-    )
+    flags = ["special category"] if attribute["special_category"] else []
+    if attribute["has_data"] is False:
+        flags.append("no data: a gap")
+    # A ground is as certain as the best of the rules that name it.
+    marks = {why["certainty"] for why in attribute["reasons"]}
+    if "enacted" not in marks:
+        flags += [note for mark, note in CERTAINTY_NOTES.items() if mark in marks][:1]
     return attribute["label"] + (f" ({'; '.join(flags)})" if flags else "")
+
+
+def _mitigation(method: dict[str, Any]) -> str:
+    return _cited(method["reasons"][0] | {"says": f"{method['label']}: {STANCES[method['stance']].lower()}"})
 
 
 def _metric(metric: dict[str, Any]) -> str:
     bound = "at least" if metric["at_least"] else "at most"
     limit = "reported only" if metric["limit"] is None else f"{bound} {metric['limit']:g}"
-    return f"{metric['label']} ({metric['key']}): {metric['role']}, {limit}"
+    note = "" if metric["limit"] is None else f". {metric['limit_note']}"
+    return f"{metric['label']} ({metric['key']}): {metric['role']}, {limit}{note}"
 
 
 def advise(
     answers: Mapping[str, Any] | None = None,
     *,
     as_of: date | str | None = None,
-    packs: Iterable[str | PathLike[str]] = (),
+    packs: Iterable[str | PathLike[str]] | PathLike[str] = (),
 ) -> Advice:
     """The AI Act class, duties and fairness plan that follow from ``answers``.
 
@@ -134,9 +141,17 @@ def advise(
     """
     if answers is not None and not isinstance(answers, Mapping):
         raise InputError("The answers must be a mapping from question key to value.")
+    day = _day(as_of)
+    book = loading.load(
+        [Path(packs)] if isinstance(packs, str | PathLike) else [Path(path) for path in packs]
+    )
+    return Advice(Evaluation(book, parse_answers(book, answers or {}), as_of=day))
+
+
+def _day(as_of: date | str | None) -> date:
+    if as_of is None:
+        return datetime.now(UTC).date()
     try:
-        day = date.fromisoformat(str(as_of)[:10] if isinstance(as_of, date) else as_of) if as_of else None
+        return date.fromisoformat(str(as_of)[:10] if isinstance(as_of, date) else str(as_of))
     except ValueError:
         raise InputError(f"“{as_of}” is not a date. Write it as 2026-12-31.") from None
-    book = loading.load([Path(path) for path in packs])
-    return Advice(Evaluation(book, parse_answers(book, answers or {}), as_of=day or datetime.now(UTC).date()))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations
 from typing import Any
 
 from fairbridge.core import conditions
@@ -127,19 +126,26 @@ def _logic(book: Rulebook) -> Iterator[tuple[str, str]]:
             yield key, "this rule can never hold"
     yield from _too_late(book, order)
     deciding = [
-        rule for rule in book.rules.values() if rule.then and (rule.then.primary or rule.then.mitigation)
+        rule
+        for rule in book.rules.values()
+        if rule.then and rule.then.kind in ("risk", "primary", "mitigation")
     ]
-    for first, second in combinations(deciding, 2):
-        if _contradict(first, second) and possible.together(first.key, second.key):
-            yield (
-                second.key,
-                f"its conclusion conflicts with that of “{first.key}”, and both can hold at once",
-            )
+    for position, rule in enumerate(deciding):
+        for earlier in deciding[:position]:
+            if _contradict(earlier, rule) and possible.together(earlier.key, rule.key):
+                yield (
+                    rule.key,
+                    f"its conclusion conflicts with that of “{earlier.key}”, and both can hold at once",
+                )
+                break
 
 
 def _contradict(first: Rule, second: Rule) -> bool:
     one, other = first.then, second.then
     assert one and other
+    if one.risk and other.risk:
+        # Classes stack, but "out of scope" would silence a ban.
+        return (one.risk == "out_of_scope") != (other.risk == "out_of_scope")
     if one.primary and other.primary:
         return one.primary != other.primary
     return one.mitigation == other.mitigation and one.stance != other.stance

@@ -68,7 +68,7 @@ def classify(evaluation: Evaluation) -> Classification:
         risk=risk,
         basis=list(dict.fromkeys(basis)),
         fria_required=_fria_required(evaluation),
-        applies_from=starts and starts.isoformat(),
+        applies_from=starts.isoformat() if starts else None,
         in_force=None if starts is None else starts <= evaluation.as_of,
         roles=list(dict.fromkeys(str(then(rule).role) for rule in evaluation.rules("role"))),
         reasons=[evaluation.why(rule) for rule in [*rules, *others, *_start_rules(evaluation, risk, True)]]

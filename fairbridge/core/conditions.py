@@ -74,8 +74,8 @@ def parse(written: Any) -> Condition:
         case [_, *_] if all(isinstance(each, str) for each in value):
             return OneOf(name, tuple(value))
     raise ValueError(
-        f"“{name}” must be compared with an option, a list of options, {{before: DATE}} or {{below: NUMBER}}; "
-        f"for a yes/no question write {name} or {{not: {name}}}"
+        f"“{name}” must be compared with an option, a list of options, {{before: DATE}} or "
+        f"{{below: NUMBER}}; for a yes/no question write {name} or {{not: {name}}}"
     )
 
 

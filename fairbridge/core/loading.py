@@ -1,5 +1,6 @@
 """Reads pack files into a checked rulebook. Every problem is reported with its file and line."""
 
+import json
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
@@ -8,6 +9,8 @@ from typing import Any
 
 from pydantic import ValidationError
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.constructor import RoundTripConstructor
+from ruamel.yaml.scalarbool import ScalarBoolean
 
 from fairbridge.core import checker
 from fairbridge.core.rulebook import Rulebook
@@ -38,16 +41,34 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
 
 
+class _DatesAsText(RoundTripConstructor):
+    """An impossible date is then reported by whatever reads it, with its key and line."""
+
+
+_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
+
 def parse_yaml(path: Path, text: str) -> Any:
     """YAML 1.2 or JSON, with line numbers kept. ``no`` stays text, and a repeated key is an error."""
+    reader = YAML()
+    reader.Constructor = _DatesAsText
     try:
-        return YAML().load(text)
-    except (YAMLError, ValueError, RecursionError) as error:
+        return reader.load(_untabbed(text))
+    except (YAMLError, ValueError, TypeError, KeyError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or error
         raise PackError(
             [f"{path}:{mark.line + 1 if mark else 1}: not valid YAML or JSON: {problem}"]
         ) from error
+
+
+def _untabbed(text: str) -> str:
+    """JSON may be indented with tabs, which YAML forbids. Its strings cannot hold a raw one."""
+    try:
+        json.loads(text)
+    except ValueError:
+        return text
+    return text.replace("\t", " ")
 
 
 def plain(node: Any) -> Any:
@@ -58,7 +79,12 @@ def plain(node: Any) -> Any:
         return [plain(value) for value in node]
     if isinstance(node, date):
         return node.isoformat()
-    return next((kind(node) for kind in (bool, int, float, str) if isinstance(node, kind)), node)
+    if isinstance(node, ScalarBoolean):
+        return bool(node)
+    if isinstance(node, str):
+        # JSON escapes a character beyond U+FFFF as two halves, which YAML leaves apart.
+        return node.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return next((kind(node) for kind in (bool, int, float) if isinstance(node, kind)), node)
 
 
 @lru_cache(maxsize=32)
@@ -77,7 +103,7 @@ def _load(files: tuple[tuple[Path, str], ...]) -> Rulebook:
     if problems:
         raise PackError(
             [
-                f"{files[pack][0]}:{_line(documents[pack], place)}: {message}"
+                f"{files[pack][0]}:{line_of(documents[pack], place)}: {message}"
                 for (pack, *place), message in problems
             ]
         )
@@ -101,7 +127,7 @@ def _explain(error: Any) -> str:
     return f"{name}: {error['msg'].removeprefix('Value error, ')}"
 
 
-def _line(node: Any, place: Sequence[Any]) -> int:
+def line_of(node: Any, place: Sequence[Any]) -> int:
     """The line of the deepest part of ``place`` that the document has."""
     line = 0
     for step in place:

@@ -119,7 +119,9 @@ def adopt(
     """
     book, plan = evaluation.book, recommend(evaluation)
     metrics = {metric["key"]: metric for metric in plan["metrics"]}
-    advised = next(key for key, metric in metrics.items() if metric["role"] == "primary")
+    advised = next((key for key, metric in metrics.items() if metric["role"] == "primary"), None)
+    if advised is None:
+        raise InputError("There is no recommended plan to adopt yet. Answer the plan's questions first.")
     primary = primary or advised
     for key in [primary, *limits]:
         if key not in book.metrics:
@@ -130,7 +132,10 @@ def adopt(
         overrides.append(
             f"The primary metric is {book.metrics[primary].label}, not {book.metrics[advised].label}."
         )
-        metrics[advised] |= {"role": "supporting", "limit": None}
+        # A limit that an organisation's pack sets outlives the metric's turn as primary.
+        metrics[advised] = _metric(evaluation, advised, "supporting") | {
+            "reasons": metrics[advised]["reasons"]
+        }
         metrics[primary] = _metric(evaluation, primary, "primary") | {
             "reasons": metrics.get(primary, {}).get("reasons", [])
         }
@@ -139,12 +144,31 @@ def adopt(
             continue
         metric = metrics.setdefault(key, _metric(evaluation, key, "supporting"))
         overrides += _set_limit(metric, limit)
+    for key, metric in metrics.items():
+        if key == primary != advised or (key != advised and limits.get(key) is not None):
+            _require_usable(evaluation, metric, field="primary" if key == primary else f"limit_{key}")
     plan["metrics"] = sorted(metrics.values(), key=lambda metric: metric["role"] != "primary")
     return plan | {
         "not_chosen": _not_chosen(book, metrics),
         "clashes": _clashes(book, metrics),
         "overrides": overrides,
     }
+
+
+def _require_usable(evaluation: Evaluation, metric: Mapping[str, Any], *, field: str) -> None:
+    """No reason can make up for a metric that cannot be computed, or for a quota with no legal basis."""
+    answers = evaluation.counted
+    if metric["family"] == "preserving" and answers.get("label_source") == "none":
+        lacking = "outcomes to compare decisions with"
+    elif metric["key"] == "conditional_parity" and answers.get("has_factors") is False:
+        lacking = "a legitimate factor"
+    elif metric["key"] == "equal_selection" and not answers.get("has_positive_action_basis"):
+        lacking = "a policy of equal numbers with a basis in positive-action law"
+    else:
+        return
+    raise InputError(
+        f"{metric['label']} needs {lacking}. Change that answer, or choose another metric.", field=field
+    )
 
 
 def _set_limit(metric: dict[str, Any], limit: float | None) -> list[str]:
