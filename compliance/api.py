@@ -103,7 +103,9 @@ class Events(ProjectView):
         query = After(data=request.query_params)
         query.is_valid(raise_exception=True)
         found = AuditEvent.objects.filter(chain=self.project.pk, seq__gt=query.validated_data["after"])
-        return Response(EventOut(events.in_words(found[:EVENTS_PER_REPLY]), many=True).data)
+        return Response(
+            EventOut(events.in_words(found.select_related("payload")[:EVENTS_PER_REPLY]), many=True).data
+        )
 
 
 class Bundle(ProjectView):

@@ -24,7 +24,8 @@ def require_renderer() -> None:
     except OSError as error:
         raise Blocked(
             _(
-                "PDFs need the Pango library, which is not installed on the server. On Debian or Ubuntu, run: "
+                "PDFs need the Pango library, which is not installed on the server. "
+                "On Debian or Ubuntu, run: "
                 "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-dejavu-core"
             )
         ) from error
@@ -36,11 +37,11 @@ def _static(name: str) -> bytes:
 
 @cache
 def _styles() -> str:
-    faces = [
-        f"@font-face {{ font-family: Inter; font-weight: {weight}; "
-        f"src: url(data:font/woff2;base64,{base64.b64encode(_static(f'vendor/inter/Inter-{name}.woff2')).decode()}) }}"
-        for name, weight in (("Regular", 400), ("SemiBold", 600))
-    ]
+    faces = []
+    for name, weight in (("Regular", 400), ("SemiBold", 600)):
+        font = base64.b64encode(_static(f"vendor/inter/Inter-{name}.woff2")).decode()
+        source = f"url(data:font/woff2;base64,{font})"
+        faces.append(f"@font-face {{ font-family: Inter; font-weight: {weight}; src: {source} }}")
     return "\n".join([*faces, _static("fbd/shared.css").decode(), _static("compliance/print.css").decode()])
 
 

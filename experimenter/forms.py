@@ -252,7 +252,8 @@ class ValuesForm(Form):
         choices = [(name, f"{name} ({doubt})" if doubt else name) for name, doubt in doubts.items()]
         if choices:
             hint = _(
-                "A model trained here learns from these, and they are checked for proxies. Tick only what is known when the decision is made."
+                "A model trained here learns from these, and they are checked for proxies. "
+                "Tick only what is known when the decision is made."
             )
             self.fields["inputs"] = _ticks(_("Which columns are inputs to the decision?"), choices, hint=hint)
             self.initial["inputs"] = earlier.get(
@@ -282,7 +283,8 @@ class ValuesForm(Form):
 def _counted(labels: values.Coded, name: str) -> list[tuple[str, str]]:
     if len(labels.known) > _MOST_TICKS:
         message = _(
-            "“{column}” has {count:,} different values, so it is not a set of labels. Go back and choose another column, or give it as the score."
+            "“{column}” has {count:,} different values, so it is not a set of labels. "
+            "Go back and choose another column, or give it as the score."
         )
         raise InputError(message.format(column=name, count=len(labels.known)))
     counts = labels.counts()
@@ -298,7 +300,7 @@ class RunForm(Form):
         self.datasets = {str(each.pk): each for each in reversed(datasets)}
         self.fields["dataset"] = radios(_("Data"), [(key, each.title) for key, each in self.datasets.items()])
         self.initial.setdefault("dataset", next(iter(self.datasets)))
-        subjects = [(_RECORDED, _("The decisions recorded in the table"))] * any(
+        subjects: list[tuple[str, Any]] = [(_RECORDED, _("The decisions recorded in the table"))] * any(
             each.has_decisions for each in datasets
         )
         if any(each.can_train for each in datasets):

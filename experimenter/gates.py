@@ -157,7 +157,8 @@ def candidate_meets_plan(cycle: Cycle) -> Iterator[Check]:
             )
         else:
             message = _(
-                "This model uses a protected ground in live decisions. A reviewer must record a lawyer's opinion."
+                "This model uses a protected ground in live decisions. "
+                "A reviewer must record a lawyer's opinion."
             )
             yield Check("sign_off", label, Status.MISSING, message, link, _("Record the sign-off"))
 

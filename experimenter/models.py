@@ -100,9 +100,11 @@ class Run(Record):
         """Against the whole plan. None until the run has finished."""
         if self.outcome is None:
             return None
-        return worst(
-            [self.outcome.content["audit"]["verdict"], "not_computable" if self.missing_grounds else None]
+        content = self.outcome.content
+        gaps = ["not_computable"] * bool(self.missing_grounds) + ["inconclusive"] * content.get(
+            "incomplete", False
         )
+        return worst([content["audit"]["verdict"], *gaps])
 
     def report(self) -> dict[str, Any]:
         labels = {metric["key"]: metric["label"] for metric in self.plan.content["metrics"]}
@@ -139,7 +141,8 @@ class MonitoringPlan(Record):
     @property
     def summary(self) -> str:
         words = _(
-            "A batch is checked {every} by {owner}. The system is re-evaluated at least every {months} months."
+            "A batch is checked {every} by {owner}. The system is re-evaluated at least every "
+            "{months} months."
         )
         return words.format(
             every=str(self.get_every_display()).lower(), owner=self.owner, months=self.review_months

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pandas as pd
 from django.db.models import QuerySet
@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from experimenter.models import DatasetVersion, MonitoringPlan, Nomination, Run, RunResult, Upload
 from fbd_engine import progress
 from fbd_engine.core.phases import Phase
-from fbd_engine.models import Cycle, Project, Release
+from fbd_engine.models import Cycle, Project, Record, Release, Review, Waiver
 from fbd_engine.models.projects import per_cycle
 
 
@@ -57,15 +57,17 @@ def released_monitoring_plan(release: Release) -> MonitoringPlan:
 
 
 def review_due(release: Release) -> date:
-    """Counted from the release, or from the last re-evaluation since."""
-    last = max(
-        [
-            release.created,
-            *(review.created for review in progress.approvals(release.cycle, Phase.REEVALUATION)),
-        ]
+    """An interval after the release or its last re-evaluation, or sooner if that one rested on a waiver."""
+    last: Record = max(
+        [release, *progress.approvals(release.cycle, Phase.REEVALUATION)], key=lambda each: each.seq
     )
     months = released_monitoring_plan(release).review_months
-    return (pd.Timestamp(last) + pd.DateOffset(months=months)).date()
+    due = (pd.Timestamp(last.created) + pd.DateOffset(months=months)).date()
+    evidence = last.submission.manifest if isinstance(last, Review) else {}
+    waivers = Waiver.objects.filter(
+        pk__in=[each["record"] for key, each in evidence.items() if key.startswith("waiver.")]
+    )
+    return min([due, *(waiver.expires + timedelta(days=1) for waiver in waivers)])
 
 
 def has_results(cycle: Cycle) -> bool:

@@ -106,13 +106,13 @@ class Withdrawal(ProjectView):
 
 def _register_routes(register: registers.Register, shape: type[s.Serializer], name: str) -> list[Any]:
     members = {"register": register, "shape": shape}
-    lines = extend_schema_view(
+    lines: Any = extend_schema_view(
         get=extend_schema(summary=f"List the {name}s", responses=shape(many=True)),
         post=extend_schema(summary=f"Add a {name}", request=shape, responses={201: shape}),
     )(type(f"{register.__name__}Lines", (Lines,), members))
-    line = extend_schema_view(put=extend_schema(summary=f"Revise a {name}", request=shape, responses=shape))(
-        type(f"{register.__name__}Line", (Line,), members)
-    )
+    line: Any = extend_schema_view(
+        put=extend_schema(summary=f"Revise a {name}", request=shape, responses=shape)
+    )(type(f"{register.__name__}Line", (Line,), members))
     return [
         path(f"{name}s/", lines.as_view(), name=f"api-{name}s"),
         path(f"{name}s/<uuid:key>/", line.as_view(), name=f"api-{name}"),

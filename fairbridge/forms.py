@@ -114,13 +114,13 @@ class PlanForm(Form):
                 if key == "impact_ratio"
                 else _("{metric}: largest gap allowed")
             )
-            hint = _("Suggested: {limit:g}. {note}").format(
+            suggestion = _("Suggested: {limit:g}. {note}").format(
                 limit=planned.get(key, {}).get("suggested_limit", metric.limit),
                 note=planned.get(key, {}).get("limit_note", metric.limit_note),
             )
             self.fields[f"limit_{key}"] = forms.FloatField(
                 label=bound.format(metric=metric.label),
-                help_text=hint,
+                help_text=suggestion,
                 required=False,
                 widget=forms.NumberInput({"step": "any", "data-needed": True}),
             )
@@ -128,7 +128,8 @@ class PlanForm(Form):
         self.shown = [self[f"limit_{key}"] for key in planned]
         self.folded = [self[f"limit_{key}"] for key in self.keys if key not in planned]
         hint = _(
-            "Needed if you loosen a limit, change the primary metric, or already have results. Documents will show it."
+            "Needed if you loosen a limit, change the primary metric, or already have results. "
+            "Documents will show it."
         )
         self.fields["reason"] = text_area(_("Reason"), hint=hint, required=False)
         self.initial["reason"] = reason

@@ -28,18 +28,17 @@ SECTION_NAMES = {
 
 def _section(cycle: Cycle, section: Section) -> Iterator[Check]:
     found, answers = selectors.evaluation(cycle), selectors.answers(cycle)
-    evidence = []
-    for key in found.counted:
-        if found.book.page_of[key].section == section:
-            cited, note = found.cite(key), answers[key].rationale
-            summary = f"{cited['answer']} ({_('note')}: {note})" if note else cited["answer"]
-            evidence.append(Evidence.of(answers[key], f"answer.{key}", cited["text"], summary))
+    evidence = [
+        Evidence.of(answers[key], f"answer.{key}", *selectors.answer_in_full(cycle, key))
+        for key in found.counted
+        if found.book.page_of[key].section == section
+    ]
     key, label = f"questions.{section}", str(SECTION_NAMES[section])
     if page := selectors.next_page(cycle, section, skip_unknown=True) or selectors.next_page(
         cycle, section, skip_unknown=False
     ):
         unknown = [each.text for each in found.needed_in(section) if each.key in found.given]
-        message = _("Next: {topic}.").format(topic=page.title)
+        message = _("The next topic is “{topic}”.").format(topic=page.title)
         if unknown:
             message = _("Not known yet: {questions}").format(questions=quoted(unknown, most=2))
         link = cycle.project.url("questions", section, page.key)

@@ -1,18 +1,29 @@
+import json
 import uuid
 from typing import Any
 
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from fairbridge.core.rulebook import Rulebook
 from fbd_engine.models import CanonicalJSONField, Record
 
 
 class PackPin(Record):
     """The rules that a cycle is judged by, in full, so that upgrading the product never changes them."""
 
+    #: Each pack as JSON text, because canonical JSON would sort the options of every question.
     content = CanonicalJSONField()
     #: The day whose law applies.
     as_of = models.DateField()
+
+    @classmethod
+    def of(cls, book: Rulebook) -> "PackPin":
+        return cls(content=[json.dumps(pack) for pack in book.contents], as_of=timezone.localdate())
+
+    def rulebook(self) -> Rulebook:
+        return Rulebook(json.loads(pack) for pack in self.content)
 
 
 class Answer(Record):

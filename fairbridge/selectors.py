@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
 
 from fairbridge.core import loading, planning
 from fairbridge.core.answers import parse_answers
@@ -35,7 +36,7 @@ def installed_rules() -> Rulebook:
 def _pinned(pin_id: object) -> tuple[PackPin, str, Rulebook]:
     """A pin is large and never changes, so each process reads and hashes it once."""
     pin = PackPin.objects.get(pk=str(pin_id))
-    return pin, pin.digest, Rulebook(pin.content)
+    return pin, pin.digest, pin.rulebook()
 
 
 @per_cycle
@@ -72,6 +73,18 @@ def evaluation(cycle: Cycle) -> Evaluation:
 @per_cycle
 def classification(cycle: Cycle) -> Classification:
     return classify(evaluation(cycle))
+
+
+def answer_in_full(cycle: Cycle, key: str) -> tuple[str, str]:
+    """A question and its answer, readable away from the page on which it was asked."""
+    found = evaluation(cycle)
+    cited, page, note = found.cite(key), found.book.page_of[key], answers(cycle)[key].rationale
+    question, answer = cited["text"], cited["answer"]
+    if page.section == Section.FINDINGS:
+        question = f"{page.title}. {question}"
+    if found.counted[key] == []:
+        answer += f": {'; '.join(found.book.options(found.book.questions[key]).values())}"
+    return question, f"{answer}\n{_('Note')}: {note}" if note else answer
 
 
 def next_page(cycle: Cycle, section: Section, *, skip_unknown: bool) -> Page | None:
@@ -117,7 +130,7 @@ def recommendation(cycle: Cycle) -> dict[str, Any]:
 
 
 def plan_basis(cycle: Cycle) -> str:
-    """The packs, the rules that make the plan and the answers that they cite. Other answers may change freely."""
+    """The packs, the rules that make the plan and the answers they cite. Other answers may change."""
     found = evaluation(cycle)
     rules = found.rules("ground", "primary", "supporting", "limit", "mitigation", "task")
     rules += [rule for rule in found.rules("warning") if then(rule).warning == "plan"]

@@ -1,11 +1,11 @@
 """Audit events are stored as an action and data, and put into words only for display."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
@@ -60,9 +60,9 @@ class Entry:
     reason: str
 
 
-def in_words(events: QuerySet[AuditEvent]) -> list[Entry]:
+def in_words(events: Iterable[AuditEvent]) -> list[Entry]:
     names = {str(user.pk): str(user) for user in User.objects.all()}
-    return [_entry(event, names) for event in events.select_related("payload")]
+    return [_entry(event, names) for event in events]
 
 
 def _entry(row: AuditEvent, names: dict[str, str]) -> Entry:

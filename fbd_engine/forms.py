@@ -13,8 +13,8 @@ from fbd_engine.models import Decision, Role
 class Form(forms.Form):
     """Forms check the shape of what was typed. The services check everything else."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, use_required_attribute=False, label_suffix="", **kwargs)
+    use_required_attribute = False
+    initial: dict[str, Any]
 
     @contextmanager
     def refusals(self) -> Iterator[None]:

@@ -201,6 +201,8 @@ def decision_recorded(cycle: Cycle) -> Iterator[Check]:
     label, link = _("Decision"), cycle.project.url("decision")
     if reevaluation is None or decision is None:
         message = _("Decide whether to continue, open a new cycle or retire the system.")
+        if reevaluation:
+            message = f"{reevaluation.get_trigger_display()}. {message}"
         yield Check("decision", label, Status.MISSING, message, link, _("Record the decision"))
         return
     summary = f"{decision.get_outcome_display()}. {decision.reason}"

@@ -76,6 +76,7 @@ def require_reached(cycle: Cycle, phase: Phase) -> None:
     if not has_reached(cycle, phase):
         raise Blocked(
             _(
-                "This belongs to the {wanted} phase, but the project is still in {current}. Finish that first."
+                "This belongs to the {wanted} phase, but the project is still in {current}. "
+                "Finish that first."
             ).format(wanted=PHASE_NAMES[phase], current=PHASE_NAMES[phase_of(cycle)])
         )

@@ -146,6 +146,10 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "Likelihood": "fairbridge.models.Risk.Likelihood",
+        "Severity": "fairbridge.models.Risk.Severity",
+    },
 }
 
 LOGGING = {

@@ -1,5 +1,5 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import StringConverter
 
 from fbd_engine.core.phases import Phase
@@ -15,7 +15,7 @@ class PhaseConverter(StringConverter):
 
 register_converter(PhaseConverter, "phase")
 
-_IN_PROJECT = [
+_IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", phases.home, name="project"),
     path("phases/<phase:phase>/", phases.phase_page, name="phase"),
     path("phases/<phase:phase>/submit/", phases.submit, name="submit"),

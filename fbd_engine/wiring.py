@@ -53,7 +53,7 @@ PANELS: dict[Phase, list[str]] = {
     Phase.REEVALUATION: ["fbd_engine.views.lifecycle.reevaluations_panel"],
 }
 
-#: Called inside the transaction that opens a cycle, with the new cycle, the last one and the actor.
+#: Called inside the transaction that opens a cycle, with the new cycle and the last one.
 CYCLE_STARTERS = ["fairbridge.services.cycles.start", "compliance.services.statements.carry_over"]
 
 #: Takes a cycle, and returns what its runs found, for FairBridge to follow up.

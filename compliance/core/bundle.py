@@ -155,7 +155,7 @@ def _documents(trail: chain.Trail) -> list[dict[str, Any]]:
 
 
 def issued_as(trails: dict[str, chain.Trail], pdf: bytes) -> dict[str, Any] | None:
-    """Which issued document these exact bytes are, provided that the trail holds the checkpoint printed in it."""
+    """Which issued document these exact bytes are, if the trail holds the checkpoint printed in it."""
     digest = canonical.sha256(pdf)
     for slug, trail in trails.items():
         documents = _documents(trail)

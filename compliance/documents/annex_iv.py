@@ -19,15 +19,18 @@ from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle, Decision, Release
 
 _METHOD = (
-    "Rates carry 95% Wilson intervals. A limit is passed only if the whole interval of every gap lies within it, and "
-    "failed only if one lies wholly beyond it, allowing for the number of comparisons. Anything else is inconclusive. "
-    "Groups of fewer than 30 rows can fail a limit, but a pass does not speak for them. A verdict compares figures "
+    "Rates carry 95% Wilson intervals. A limit is passed only if the whole interval of every gap "
+    "lies within it, and "
+    "failed only if one lies wholly beyond it, allowing for the number of comparisons. "
+    "Anything else is inconclusive. "
+    "Groups of fewer than 30 rows can fail a limit, but a pass does not speak for them. "
+    "A verdict compares figures "
     "with the team's own limits, and is not a finding that the system is lawful."
 )
 
 
 def build(cycle: Cycle, run: Run, *, up_to: int) -> dict[str, Any]:
-    """``up_to`` is the last event that the history may tell of, so that releasing does not change the content."""
+    """``up_to`` is the last event that the history tells of, so that releasing changes nothing in it."""
     found, report = selectors.classification(cycle), run.report()
     pin, _, book = selectors.pinned(cycle)
     due = "annex_iv" in found.documents
@@ -40,7 +43,8 @@ def build(cycle: Cycle, run: Run, *, up_to: int) -> dict[str, Any]:
         "generated_data": run.dataset.upload.generated,
         "standing": ""
         if due
-        else "The answers given do not make this file a duty for this role and class. It is kept voluntarily.",
+        else "The answers given do not make this file a duty for this role and class. "
+        "It is kept voluntarily.",
         "summary": {
             "facts": blocks.facts(
                 [
@@ -106,7 +110,7 @@ def _stated(cycle: Cycle, key: str, *, labelled: bool = False) -> Block:
 
 
 def _referenced(cycle: Cycle, key: str) -> list[Block]:
-    kept = [blocks.text("This document is kept separately, and must accompany this file.")]
+    kept = [blocks.text("This document is not drawn up here, and must accompany this file. The team states:")]
     return [*kept * (key in prompts.statements(cycle)), _stated(cycle, key, labelled=True)]
 
 
@@ -179,8 +183,10 @@ def _development(cycle: Cycle, run: Run, report: dict[str, Any]) -> list[dict[st
 def _in_service(cycle: Cycle, run: Run, report: dict[str, Any], up_to: int) -> list[dict[str, Any]]:
     accuracy = report["accuracy"]
     performance = (
-        f"In run {run.number}, the decision matched the recorded outcome in {accuracy['value']} of cases (95% interval "
-        f"{accuracy['detail']}). Section 2(g) gives this for each group, and section 2(d) describes the inputs."
+        f"In run {run.number}, the decision matched the recorded outcome in {accuracy['value']} of "
+        "cases (95% interval "
+        f"{accuracy['detail']}). Section 2(g) gives this for each group, and section 2(d) "
+        "describes the inputs."
         if accuracy
         else f"Accuracy is not known, because the data of run {run.number} holds no outcomes."
     )
@@ -253,7 +259,8 @@ def _disclosures(cycle: Cycle, run: Run, report: dict[str, Any]) -> list[str]:
     plan, checks = run.plan, gates.gate(cycle, Phase.DEVELOPMENT).checks
     found = ["The data was generated. The figures describe no real people."] * run.dataset.upload.generated
     found += [
-        f"Waived until {check.waiver.expires} by {check.waiver.author}. {check.waiver.finding} Reason: {check.waiver.reason}"
+        f"Waived until {check.waiver.expires} by {check.waiver.author}. "
+        f"{check.waiver.finding} Reason: {check.waiver.reason}"
         for check in checks
         if check.waiver
     ]
@@ -277,4 +284,4 @@ def _disclosures(cycle: Cycle, run: Run, report: dict[str, Any]) -> list[str]:
         for check in checks
         if check.key == "sign_off" and check.satisfied
     ]
-    return found + [warning for warning in report["warnings"] if warning.startswith("Nearly everyone")]
+    return found + report["cautions"]

@@ -57,7 +57,7 @@ def draft(cycle: Cycle) -> Draft:
 
 
 def appendix(cycle: Cycle) -> dict[str, Any]:
-    """What cannot be part of the approved content: the approvals themselves, and whatever the team goes on exploring."""
+    """What cannot be approved content: the approvals themselves, and what the team goes on exploring."""
     approved = [
         (gate, gate.approval)
         for gate in (gates.gate(cycle, phase) for phase in BEFORE_RELEASE)

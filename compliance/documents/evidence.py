@@ -22,16 +22,10 @@ def cited(why: dict[str, Any]) -> str:
 
 def answers(cycle: Cycle, *wanted: str | Section) -> Block:
     """The counted answers to these questions, or to all in these sections."""
-    found, given = selectors.evaluation(cycle), selectors.answers(cycle)
+    found = selectors.evaluation(cycle)
     sections = [each for each in wanted if isinstance(each, Section)]
     keys = [key for key in found.counted if key in wanted or found.book.page_of[key].section in sections]
-    return blocks.facts(
-        (
-            each["text"],
-            each["answer"] + (f"\nNote: {note}" if (note := given[each["question"]].rationale) else ""),
-        )
-        for each in map(found.cite, keys)
-    )
+    return blocks.facts(selectors.answer_in_full(cycle, key) for key in keys)
 
 
 def legal_class(cycle: Cycle) -> list[Block]:
@@ -98,7 +92,8 @@ def procedure(run: Run) -> Block:
     rows = "The team states that the system was not built on these rows."
     if split:
         rows = (
-            f"{split['train']:,} for training, {split['validation']:,} for validation and {split['test']:,} held out for "
+            f"{split['train']:,} for training, {split['validation']:,} for validation and "
+            f"{split['test']:,} held out for "
             f"the test, split at random within each group and outcome (seed {run.seed})."
         ) + (
             f" {split['unused']:,} rows with no outcome could not be learned from." if split["unused"] else ""

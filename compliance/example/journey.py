@@ -124,7 +124,8 @@ class Journey:
         except Blocked:
             blockers = gates.gate(project.current_cycle(), Phase.DEVELOPMENT).blockers
             self.say(
-                f"   The gate stays closed: {', '.join(f'{each.label} ({each.status})' for each in blockers)}."
+                "   The gate stays closed: "
+                f"{', '.join(f'{each.label} ({each.status})' for each in blockers)}."
             )
         self.candidate = self._finish(
             runs.start_run(project, dataset, actor=owner, learner="logistic", method="reweighing")

@@ -20,7 +20,8 @@ def _approval_to_issue_under(cycle: Cycle) -> Review:
     if not gate.is_approved:
         raise Blocked(
             _(
-                "The document cannot be issued: its approval has lapsed, because what was approved has changed."
+                "The document cannot be issued: its approval has lapsed, because what was approved "
+                "has changed."
             )
         )
     if document := issued(cycle):

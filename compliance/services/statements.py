@@ -40,14 +40,14 @@ def save_statements(project: Project, *, actor: User, statements: Mapping[str, M
                 ledger.log(cycle, actor, "statement.saved", new, label=str(asked[key].label))
 
 
-def carry_over(cycle: Cycle, previous: Cycle | None, actor: User) -> None:
+def carry_over(cycle: Cycle, previous: Cycle | None) -> None:
     """The version is left behind, since a new cycle must say how it differs."""
     if previous and (
         copies := [each.copy() for key, each in prompts.statements(previous).items() if key != "version"]
     ):
         ledger.log(
             cycle,
-            actor,
+            None,
             "statements.carried",
             *copies,
             subject=cycle.pk,

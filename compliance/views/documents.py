@@ -34,7 +34,8 @@ def statements_page(request: Request) -> HttpResponse:
         phase=Phase.DEPLOYMENT,
         title=_("Complete the documentation"),
         intro=_(
-            "Your answers, risks and results fill most of the Annex IV file. These are the parts that only you know. You can save and come back."
+            "Your answers, risks and results fill most of the Annex IV file. "
+            "These are the parts that only you know. You can save and come back."
         ),
         button=_("Save") if request.can.get(Right.EDIT) else None,
         lapsing=gates.approvals_from(request.cycle, Phase.DEPLOYMENT),

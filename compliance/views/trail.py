@@ -10,13 +10,13 @@ from fbd_engine.views.base import Request, page, project_view
 
 @project_view()
 def timeline(request: Request) -> HttpResponse:
-    shown = Paginator(AuditEvent.objects.filter(chain=request.project.pk).reverse(), 50).get_page(
-        request.GET.get("page")
-    )
+    shown = Paginator(
+        AuditEvent.objects.filter(chain=request.project.pk).select_related("payload").reverse(), 50
+    ).get_page(request.GET.get("page"))
     trail, problems = integrity.check_project(request.project, with_files=False)
     context = {
         "shown": shown,
-        "entries": events.in_words(shown.object_list),
+        "entries": events.in_words(shown),
         "trail": trail,
         "problems": problems,
         "fingerprint": keys.fingerprint(),

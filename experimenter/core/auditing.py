@@ -49,7 +49,10 @@ class Audit:
         )
 
     def __str__(self) -> str:
-        return f"{self._table().to_string(na_rep='undefined')}\nVerdict: {self._result['verdict'] or 'no limit was set'}"
+        return (
+            f"{self._table().to_string(na_rep='undefined')}\nVerdict: "
+            f"{self._result['verdict'] or 'no limit was set'}"
+        )
 
     def _repr_html_(self) -> str:
         verdict = escape(self._result["verdict"] or "no limit was set")
@@ -149,6 +152,7 @@ def audit_cases(
         each.describe() | {"checks": [check(each, name) for name in limits]} for each in groupings
     ]
     known = int((cases.outcome != UNKNOWN).sum())
+    overall = _rates(tally.counts.sum(axis=0, keepdims=True))[0]
     return {
         "format": 1,
         "rows": {
@@ -157,10 +161,12 @@ def audit_cases(
             "with_outcome": known,
             "excluded": {lacking: read - used} if used < read else {},
         },
-        "overall": _rates(tally.counts.sum(axis=0, keepdims=True))[0],
+        "overall": overall,
         "groupings": results,
         "verdict": verdicts.worst([each["verdict"] for grouping in results for each in grouping["checks"]]),
-        "warnings": cases.warnings + _warnings(cases, groupings[: len(names)], min_group),
+        "warnings": cases.warnings
+        + _warnings(cases, groupings[: len(names)], min_group)
+        + wording.one_sided(overall),
     }
 
 
@@ -175,7 +181,8 @@ def _warnings(cases: Cases, groupings: list["_Grouping"], min_group: int) -> lis
     for grouping in groupings:
         if small := [name for name, flag in zip(grouping.names, grouping.small, strict=True) if flag]:
             warnings.append(
-                f"In “{grouping.by[0]}”, too small to judge (under {min_group} rows): {listed(small, most=20)}."
+                f"In “{grouping.by[0]}”, too small to judge (under {min_group} rows): "
+                f"{listed(small, most=20)}."
             )
     if 0 < (unknown := int((cases.outcome == UNKNOWN).sum())) < len(cases.outcome):
         warnings.append(
@@ -183,11 +190,6 @@ def _warnings(cases: Cases, groupings: list["_Grouping"], min_group: int) -> lis
         )
     if cases.score is not None and (unscored := int(np.isnan(cases.score).sum())):
         warnings.append(f"{unscored:,} row(s) have no score, and are left out of the figures on scores.")
-    selected = float(np.mean(cases.decision == FAVOURABLE))
-    if not 0.02 <= selected <= 0.98:
-        warnings.append(
-            f"Nearly everyone gets the same decision ({selected:.1%} favourable), so small gaps say little."
-        )
     return warnings
 
 
@@ -200,7 +202,8 @@ class _Tally:
         self.group, self.parts = combine([each.codes for each in cases.attributes.values()])
         if len(self.parts) > MOST_GROUPS:
             raise InputError(
-                f"The sensitive columns make {len(self.parts):,} combined groups, and the limit is {MOST_GROUPS:,}. "
+                f"The sensitive columns make {len(self.parts):,} combined groups, and the limit is "
+                f"{MOST_GROUPS:,}. "
                 "Use fewer columns, or merge their values."
             )
         self.cell = metrics.cell_of(cases.outcome, cases.decision)

@@ -148,7 +148,8 @@ def _groups(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[str]) -
         )
     if len(groups.known) > MOST_VALUES:
         raise InputError(
-            f"The column “{name}” has {len(groups.known):,} different values, and the limit is {MOST_VALUES}. "
+            f"The column “{name}” has {len(groups.known):,} different values, and the limit is "
+            f"{MOST_VALUES}. "
             "Merge them into fewer groups."
         )
     warnings += _merges(groups, name)
@@ -194,6 +195,11 @@ def _binary(
         raise InputError(
             f"“{name}” has {len(present):,} different values, so it is not a set of labels.", field=field
         )
+    if len(present) > 1 and present.keys() <= good:
+        raise InputError(
+            f"Every value of “{name}” is marked as favourable, so no gap could show. Leave out the others.",
+            field=field,
+        )
     stems = {_stem(key): key for key in good}
     for key, label in present.items():
         if key in good:
@@ -206,7 +212,8 @@ def _binary(
             )
         if key in values.USUAL_MARKERS and len(present) > 2:
             raise InputError(
-                f"“{label}” in “{name}” would count as unfavourable. Declare it as meaning “not known”, or rename it.",
+                f"“{label}” in “{name}” would count as unfavourable. "
+                "Declare it as meaning “not known”, or rename it.",
                 field="missing",
             )
     warnings += _merges(labels, name)

@@ -23,7 +23,7 @@ class Row:
 
 
 def interval_chart(title: str, rows: list[Row], *, limit: float | None = None, ratio: bool = False) -> str:
-    """Each group's rate with its interval. The band shows how far below the highest rate the limit reaches."""
+    """Each group's rate with its interval. The band spans the limit, down from the highest rate."""
     known = [row for row in rows if row.figure["value"] is not None]
     reach = max([*(row.figure["high"] for row in known), *(row.before or 0 for row in known), 0.01])
     step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2) if reach / step <= 6)
@@ -39,7 +39,8 @@ def interval_chart(title: str, rows: list[Row], *, limit: float | None = None, r
         high = max(judged)
         low = max(high * limit if ratio else high - limit, 0)
         parts.append(
-            f'<rect x="{x(low)}" y="{_TOP}" width="{x(high) - x(low):.1f}" height="{bottom - _TOP}" fill="{_BAND}"/>'
+            f'<rect x="{x(low)}" y="{_TOP}" width="{x(high) - x(low):.1f}" height="{bottom - _TOP}" '
+            f'fill="{_BAND}"/>'
         )
         parts.append(_line(x(low), _TOP - 6, x(low), bottom, _MARK, 'stroke-dasharray="4 3"'))
         parts.append(_text(x(low), _TOP - 11, "Limit", "middle", _MARK))
@@ -59,7 +60,8 @@ def interval_chart(title: str, rows: list[Row], *, limit: float | None = None, r
         colour = _MUTED if row.small else _MARK
         if row.before is not None:
             parts.append(
-                f'<circle cx="{x(row.before)}" cy="{y}" r="4.5" fill="#fff" stroke="{_MUTED}" stroke-width="1.5"/>'
+                f'<circle cx="{x(row.before)}" cy="{y}" r="4.5" fill="#fff" stroke="{_MUTED}" '
+                'stroke-width="1.5"/>'
             )
         parts.append(
             _line(
@@ -72,7 +74,8 @@ def interval_chart(title: str, rows: list[Row], *, limit: float | None = None, r
     legend += ["* too small to judge"] * any(row.small for row in rows)
     parts.append(_text(_WIDTH - 8, bottom + 40, "; ".join(legend), "end", _MUTED, size=11))
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {_WIDTH} {bottom + 48}" role="img" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {_WIDTH} '
+        f'{bottom + 48}" role="img" '
         f'font-family="Inter, sans-serif"><title>{escape(title)}</title>{"".join(parts)}</svg>'
     )
 
@@ -82,4 +85,7 @@ def _line(x1: float, y1: float, x2: float, y2: float, colour: str, extra: str = 
 
 
 def _text(x: float, y: float, text: str, anchor: str, colour: str, size: int = 12) -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{colour}" font-size="{size}">{escape(text)}</text>'
+    return (
+        f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{colour}" '
+        f'font-size="{size}">{escape(text)}</text>'
+    )

@@ -50,7 +50,7 @@ class Estimates:
         """Wilson bounds. ``guarded`` uses exact ones for sparse counts, as a verdict needs."""
         low, high = wilson(self.total, self.n, tail)
         if self.squares is not None:
-            # A proportion has the greatest variance that a bounded score can have, so Wilson covers few scores.
+            # No bounded score varies more than a proportion does, so Wilson serves for few scores.
             variance = np.maximum(self.squares - self.total * self.value, 0) / np.maximum(self.n - 1, 1)
             margin, many = NormalDist().inv_cdf(1 - tail) * np.sqrt(variance / self.n), self.n >= _FEW_SCORES
             return np.where(many, self.value - margin, low).clip(0, 1), np.where(

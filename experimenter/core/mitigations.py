@@ -129,7 +129,7 @@ def correlation_removal(task: Task) -> Model:
 
 
 def constrained(task: Task) -> Model:
-    """Dual ascent: each round prices every group's departure from the overall rate, and refits on those costs."""
+    """Dual ascent: each round prices each group's departure from the overall rate, and refits."""
     cases = task.train.cases
     outcome, constraints = cases.outcome, []
     for name in METRICS[task.metric].rates:
@@ -150,7 +150,7 @@ def constrained(task: Task) -> Model:
         for attribute in cases.attributes.values():
             for group in (among & (attribute.codes == code) for code in range(len(attribute.labels))):
                 if group.sum() >= MIN_GROUP:
-                    # Dotted with the rows' hits and divided by the group's size, this is its rate less the overall rate.
+                    # contrast @ hits / size is the group's rate less the overall rate.
                     constraints.append(
                         (group - among * group.sum() / among.sum(), group.sum(), chosen, refused)
                     )

@@ -6,6 +6,7 @@ from typing import Any
 from experimenter.core import charts, verdicts, wording
 from experimenter.core.metrics import METRICS
 from experimenter.core.wording import Words
+from fbd_engine.core.text import quoted
 
 _ALWAYS_SHOWN = ("selection_rate", "fnr", "fpr", "accuracy")
 
@@ -47,8 +48,19 @@ def report(
     result: dict[str, Any], *, primary: str, labels: Mapping[str, str], words: Words
 ) -> dict[str, Any]:
     audit, before = result["audit"], result.get("baseline")
+    for each in audit["groupings"]:
+        for group in each["groups"]:
+            # Storage sorts keys, but a group's name should follow the order of its columns.
+            group["values"] = {name: group["values"][name] for name in each["by"]}
     lead = leading_metric(audit, primary)
     grouping, check = deciding(audit, lead)
+    finding = f"{labels[lead]}, by {_title(grouping)}. {wording.finding(check)}"
+    if absent := result.get("absent_groups"):
+        finding += f" Tested before release, but absent from this batch and so not judged: {quoted(absent)}."
+    if check["verdict"] == "pass":
+        # With nothing to point at, the plainest comparison leads.
+        single = [each for each in audit["groupings"] if len(each["by"]) == 1]
+        grouping, check = deciding({"groupings": single}, lead)
     earlier = before["groupings"] if before else [None] * len(audit["groupings"])
     sections = [
         _section(each, old, lead, labels, words)
@@ -59,7 +71,8 @@ def report(
         "verdict": audit["verdict"],
         "headline": wording.clearest_gap(grouping, check, words),
         "largest_groups": wording.largest_groups(grouping, check, words),
-        "finding": f"{labels[lead]}, by {_title(grouping)}. {wording.finding(check)}",
+        "finding": finding,
+        "cautions": wording.one_sided(audit["overall"]),
         "not_judged": not_judged(audit),
         "warnings": audit["warnings"] + result.get("notes", []),
         "rows": audit["rows"],
@@ -164,7 +177,8 @@ def _strata(grouping: dict[str, Any], kind: str, rate: str, words: Words) -> dic
             {"name": "Conditional demographic disparity (above zero: the group fares worse)", "cells": cells}
         )
     return {
-        "title": f"{wording.rate_name(rate, words)}, within each {'stratum' if kind == 'strata' else 'band of the score'}",
+        "title": f"{wording.rate_name(rate, words)}, within each "
+        f"{'stratum' if kind == 'strata' else 'band of the score'}",
         "columns": [wording.group_name(group) for group in grouping["groups"]],
         "rows": rows,
     }
@@ -184,12 +198,9 @@ def _chart(
 
     groups, now, old = grouping["groups"], figures(grouping) or [], before and figures(before)
     shown = sorted(sorted(range(len(groups)), key=lambda each: -groups[each]["n"])[: charts.MOST_ROWS])
-    title = ", ".join(
-        filter(
-            None,
-            [wording.rate_name(rate, words), wording.rate_base(rate, words), stratum and f"with {stratum}"],
-        )
-    )
+    title = wording.rate_name(rate, words) + (f", with {stratum}" if stratum else "")
+    if base := wording.rate_base(rate, words):
+        title += f" (as a share {base})"
     return {
         "title": title + (f" (the {len(shown)} largest groups)" if len(shown) < len(groups) else ""),
         "limit": check["limit"] if check["value"] is not None else None,

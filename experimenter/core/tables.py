@@ -123,7 +123,10 @@ def parse(data: bytes, layout: Layout, *, first: int | None = None) -> Table:
     if not layout.header:
         notes.append("The first row was read as data, so the columns are numbered.")
     names = _names(top[1] if layout.header else [""] * width)
-    return Table(pd.DataFrame(cells, columns=names, dtype=object), layout, notes)
+    frame = pd.DataFrame(cells, columns=names, dtype=object)
+    # A separator at the end of each line makes a column with no name and no cells.
+    hollow = [name for name, cell in zip(names, top[1], strict=True) if not cell and not frame[name].any()]
+    return Table(frame.drop(columns=hollow), layout, notes)
 
 
 def _decode(data: bytes, chosen: str | None) -> tuple[str, str]:
@@ -209,7 +212,7 @@ def _usual_width(sample: list[tuple[int, list[str]]]) -> int:
 
 
 def _fit(name: str, sample: list[tuple[int, list[str]]]) -> tuple[bool, bool, int, bool, int]:
-    """The right separator splits most lines alike. Spaces and commas also occur inside cells, so they lose ties."""
+    """The right separator splits most lines alike. Spaces and commas occur in cells, so they lose ties."""
     width = _usual_width(sample)
     alike = sum(len(row) == width for _, row in sample)
     return width > 1 and 2 * alike > len(sample), name != "space", alike * (width > 1), name != "comma", width

@@ -1,7 +1,7 @@
 """Judges the largest gap between groups against a limit. docs/statistics.md gives the reasoning."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -54,6 +54,8 @@ class Gap:
     #: The two groups whose gap is the most certain, higher rate first, and where it is.
     pair: tuple[int, int]
     comparison: Comparison
+    #: The two groups that ``value`` lies between.
+    widest: tuple[int, int]
 
 
 def _gap(comparison: Comparison, among: np.ndarray, metric: Metric, pairs: int) -> Gap | None:
@@ -81,8 +83,8 @@ def _gap(comparison: Comparison, among: np.ndarray, metric: Metric, pairs: int) 
     first, second = np.unravel_index(lows.argmax(), lows.shape)
     if lows.max() <= 0:
         first, second = top, bottom if bottom != top else 1
-    pair = (int(groups[first]), int(groups[second]))
-    return Gap(value, max(float(lows.max()), 0), min(float(highs.max()), 1), exact, pair, comparison)
+    pair, widest = (int(groups[first]), int(groups[second])), (int(groups[top]), int(groups[bottom]))
+    return Gap(value, max(float(lows.max()), 0), min(float(highs.max()), 1), exact, pair, comparison, widest)
 
 
 def _largest(gaps: list[Gap | None]) -> Gap | None:
@@ -90,9 +92,8 @@ def _largest(gaps: list[Gap | None]) -> Gap | None:
     if not found:
         return None
     widest, surest = max(found, key=lambda gap: gap.value), max(found, key=lambda gap: (gap.low, gap.value))
-    return Gap(
-        widest.value, surest.low, max(gap.high for gap in found), widest.exact, surest.pair, surest.comparison
-    )
+    high = max(gap.high for gap in found)
+    return replace(surest, value=widest.value, exact=widest.exact, widest=widest.widest, high=high)
 
 
 def judge(
@@ -114,12 +115,12 @@ def judge(
             "nobody got the favourable decision" if nobody else "fewer than two groups have this rate", limit
         )
     if limit is None:
-        return _figures(everyone, metric) | {"limit": None, "verdict": None}
+        return _figures(everyone, metric, names) | {"limit": None, "verdict": None}
 
     allowed = 1 - limit if metric.comparison == "ratio" else limit
     judged = _largest([_gap(each, each.judged, metric, pairs) for each in comparisons])
     uncovered = [names[group] for group in np.flatnonzero(~small & ~_covered(metric, comparisons))]
-    check = _figures(everyone, metric) | {
+    check = _figures(everyone, metric, names) | {
         "limit": limit,
         "not_judged": _not_judged(comparisons, small, names),
     }
@@ -136,9 +137,9 @@ def judge(
             "reason": f"there is too little to compare for {', '.join(uncovered)}",
         }
     if judged.high <= allowed:
-        # A pass speaks only for the groups it judged, so it carries their figures, and everyone's beside them.
+        # A pass speaks only for the groups it judged, so it carries their figures first.
         aside = {"with_small_groups": check["value"]} if everyone.value > judged.value else {}
-        return check | _figures(judged, metric) | aside | {"verdict": "pass"}
+        return check | _figures(judged, metric, names) | aside | {"verdict": "pass"}
     return check | {
         "verdict": "inconclusive",
         "reason": "the interval spans the limit",
@@ -151,7 +152,7 @@ def not_computable(reason: str, limit: float | None) -> dict[str, Any]:
     return {"value": None, "low": None, "high": None, "limit": limit, "verdict": verdict, "reason": reason}
 
 
-def _figures(gap: Gap, metric: Metric) -> dict[str, Any]:
+def _figures(gap: Gap, metric: Metric, names: list[str]) -> dict[str, Any]:
     low, high = (1 - gap.high, 1 - gap.low) if metric.comparison == "ratio" else (gap.low, gap.high)
     where = gap.comparison
     clearest = {
@@ -160,7 +161,8 @@ def _figures(gap: Gap, metric: Metric) -> dict[str, Any]:
         "groups": list(gap.pair),
         "values": where.estimates[np.array(gap.pair)].value.tolist(),
     }
-    return {"value": gap.exact, "low": low, "high": high, "clearest": clearest}
+    between = {"between": [names[group] for group in gap.widest]} if len(names) > 2 and gap.value else {}
+    return {"value": gap.exact, "low": low, "high": high, "clearest": clearest, **between}
 
 
 def _covered(metric: Metric, comparisons: list[Comparison]) -> np.ndarray:
@@ -185,7 +187,7 @@ def _not_judged(comparisons: list[Comparison], small: np.ndarray, names: list[st
 
 
 def _growth(gap: Gap, allowed: float) -> float | None:
-    """How many times the rows would bring the interval to one side of the limit, if the gap stayed as it is."""
+    """How many times the rows would bring the interval to one side of the limit, at the same gap."""
     distance = abs(gap.value - allowed)
     margin = gap.high - gap.value if gap.value < allowed else gap.value - gap.low
     return round(max((margin / distance) ** 2, 1.1), 1) if distance > 1e-4 else None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import listed, quoted
 
 VERDICT_NAMES = {
     "pass": "Pass",
@@ -59,9 +59,10 @@ _AMONG = {
     "fpr": "of those who {bad_outcome}",
     "ppv": "of those {good_decision}",
     "false_omission_rate": "of those {bad_decision}",
-    "mean_score_favourable": "as a share of the score's range",
-    "mean_score_unfavourable": "as a share of the score's range",
-    "selection_share": "",
+    "mean_score_favourable": "of the score's range",
+    "mean_score_unfavourable": "of the score's range",
+    "fn_share": "of the whole group",
+    "fp_share": "of the whole group",
 }
 
 
@@ -74,7 +75,7 @@ def rate_name(rate: str, words: Words) -> str:
 
 
 def rate_base(rate: str, words: Words) -> str:
-    return _AMONG.get(rate, "of the group").format(**vars(words))
+    return _AMONG.get(rate, "").format(**vars(words))
 
 
 def group_name(group: dict[str, Any]) -> str:
@@ -112,7 +113,10 @@ def amount(metric: str, value: float | None) -> str:
 def interval(check: dict[str, Any]) -> str:
     if check["value"] is None:
         return ""
-    return f"{amount(check['metric'], check['low']).removesuffix(' points')} to {amount(check['metric'], check['high'])}"
+    return (
+        f"{amount(check['metric'], check['low']).removesuffix(' points')} to "
+        f"{amount(check['metric'], check['high'])}"
+    )
 
 
 def limit_text(metric: str, limit: float | None) -> str:
@@ -155,6 +159,8 @@ def finding(check: dict[str, Any]) -> str:
         return f"It cannot be computed: {check['reason']}."
     metric = check["metric"]
     kind = "lowest ratio" if metric == "impact_ratio" else "largest gap"
+    if "between" in check:
+        kind += f", between {quoted(check['between'])},"
     text = f"The {kind} is {amount(metric, check['value'])} (95% interval {interval(check)})"
     text += "." if check["limit"] is None else f", and the plan allows {limit_text(metric, check['limit'])}."
     if check["verdict"] == "inconclusive":
@@ -180,3 +186,10 @@ def finding_sentences(findings: dict[str, Any]) -> list[str]:
         for each in findings["scarce_groups"]
     ]
     return sentences + [f"Scarce in the data: {listed(scarce, most=12)}."] * bool(scarce)
+
+
+def one_sided(overall: dict[str, Any]) -> list[str]:
+    """A caution for a system that gives nearly everyone the same answer, and so passes almost any limit."""
+    selected = overall["selection_rate"]["value"]
+    caution = f"Nearly everyone gets the same decision ({selected:.1%} favourable), so small gaps say little."
+    return [] if 0.05 <= selected <= 0.95 else [caution]

@@ -5,18 +5,20 @@ from typing import Any
 from django.core.files import File
 from django.utils.translation import gettext as _
 
+from experimenter import selectors
 from experimenter.core import features, tables
 from experimenter.core.cases import UNKNOWN, Roles, prepare, require_columns
 from experimenter.core.tables import Layout, Table
 from experimenter.core.wording import Words
 from experimenter.models import DatasetVersion, Upload
-from fairbridge.selectors import evaluation
+from fairbridge.models import Plan
+from fairbridge.selectors import latest_plan
 from fbd_engine import access, files, progress
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, quoted
-from fbd_engine.models import Cycle, Project, User
+from fbd_engine.models import Cycle, Project, Release, User
 from fbd_engine.services import ledger
 
 PREVIEW_ROWS = 8
@@ -25,8 +27,25 @@ PREVIEW_ROWS = 8
 def require_purpose_open(cycle: Cycle, purpose: str) -> None:
     if purpose == Upload.Purpose.DEVELOPMENT:
         progress.require_reached(cycle, Phase.DEVELOPMENT)
-    elif progress.release_in_service(cycle.project) is None:
+    else:
+        in_service(cycle.project)
+
+
+def in_service(project: Project) -> Release:
+    release = progress.release_in_service(project)
+    if release is None:
         raise Blocked(_("No release is in service, so there is nothing to monitor."))
+    return release
+
+
+def plan_for(cycle: Cycle, upload: Upload) -> Plan:
+    """The plan by which an upload will be judged."""
+    require_purpose_open(cycle, upload.purpose)
+    if upload.purpose == Upload.Purpose.MONITORING:
+        return selectors.released_run(in_service(cycle.project)).plan
+    plan = latest_plan(cycle)
+    assert plan is not None, "Development opens only once a plan is approved"
+    return plan
 
 
 def upload_file(
@@ -38,12 +57,12 @@ def upload_file(
     replaces: DatasetVersion | None = None,
     generated: bool = False,
 ) -> Upload:
-    """Store a table, if it looks like one. It becomes a dataset when its columns are confirmed."""
+    """Store a table, if all of it can be read. It becomes a dataset when its columns are confirmed."""
     access.require(actor, project, access.Right.EDIT)
     require_purpose_open(project.current_cycle(), purpose)
     tables.check_size(file.size)
     data = file.read()
-    tables.parse(data, Layout(), first=PREVIEW_ROWS)
+    tables.parse(data, Layout())
     upload = Upload(name=clean_text(file.name, "file", limit=255), purpose=purpose, generated=generated)
     with ledger.writing(project, actor=actor) as cycle:
         require_purpose_open(cycle, purpose)
@@ -67,26 +86,23 @@ def roles_from(columns: Mapping[str, Any]) -> Roles:
     given = {
         each.name: columns[each.name] for each in fields(Roles) if columns.get(each.name) not in (None, "")
     }
-    return Roles(**given | {"sensitive": list(columns["grounds"].values())})
+    given["sensitive"] = list(columns["grounds"].values())
+    return Roles(**given)
 
 
 def confirm_dataset(
     project: Project, upload: Upload, *, actor: User, columns: Mapping[str, Any]
 ) -> DatasetVersion:
-    """``columns`` holds ``grounds``, the fields of `Roles`, and optionally ``layout``, ``inputs`` and ``words``.
+    """``columns`` holds ``grounds``, the fields of `Roles`, and maybe ``layout``, ``inputs``, ``words``.
 
     Without ``inputs``, a model may learn from every other column that raises no doubt.
     """
     access.require(actor, project, access.Right.EDIT)
-    known = evaluation(project.current_cycle()).book.grounds
-    if unknown := [key for key in columns["grounds"] if key not in known]:
-        choices = quoted(list(known), most=30, joiner="or")
-        raise InputError(
-            _("{keys} is not a protected ground. Choose {choices}.").format(
-                keys=quoted(unknown), choices=choices
-            )
-        )
-    # Stored mappings lose their order, so the packs' order keeps every run's groupings alike.
+    known = plan_for(project.current_cycle(), upload).tested_grounds
+    if unplanned := [key for key in columns["grounds"] if key not in known]:
+        message = _("The plan does not test {keys}. It tests {choices}; add other grounds to the plan first.")
+        raise InputError(message.format(keys=quoted(unplanned), choices=quoted(list(known))), field="grounds")
+    # Stored mappings lose their order, so the plan's order keeps every run's groupings alike.
     columns = {
         **columns,
         "grounds": {key: columns["grounds"][key] for key in known if key in columns["grounds"]},

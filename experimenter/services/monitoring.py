@@ -8,7 +8,7 @@ from experimenter import selectors
 from experimenter.models import MonitoringPlan, Run, Upload
 from experimenter.services import datasets, runs
 from fbd_engine import progress
-from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, listed
 from fbd_engine.models import Cycle, Project, Reevaluation, Release, User
@@ -44,16 +44,9 @@ def plan_monitoring(
     return plan
 
 
-def in_service(project: Project) -> Release:
-    release = progress.release_in_service(project)
-    if release is None:
-        raise Blocked(_("No release is in service, so there is nothing to monitor."))
-    return release
-
-
 def released_columns(project: Project) -> dict[str, Any]:
     """The roles that the released run's columns had, as the starting point for a batch."""
-    columns = datasets.columns_of(selectors.released_run(in_service(project)).dataset)
+    columns = datasets.columns_of(selectors.released_run(datasets.in_service(project)).dataset)
     return columns | {"layout": {}}
 
 
@@ -63,7 +56,7 @@ def check_batch(project: Project, upload: Upload, *, actor: User, columns: Mappi
         raise InputError(_("This file was not uploaded for monitoring."), field="upload")
     dataset = datasets.confirm_dataset(project, upload, actor=actor, columns=columns)
     with ledger.writing(project, actor=actor) as cycle:
-        release = in_service(project)
+        release = datasets.in_service(project)
         run = Run(dataset=dataset, plan=selectors.released_run(release).plan, release=release, seed=0)
         return runs.enqueue(cycle, run, actor=actor)
 
@@ -73,7 +66,9 @@ def open_due_reevaluations() -> None:
         if _is_due(cycle):
             with ledger.locked(cycle.project) as current:
                 if _is_due(current):
-                    reason = _("The monitoring plan's interval between re-evaluations has passed.")
+                    reason = _(
+                        "The interval between re-evaluations has passed, or the last one's waiver has ended."
+                    )
                     lifecycle.reevaluate(current, None, Reevaluation.Trigger.DUE, reason)
 
 

@@ -1,4 +1,5 @@
 import platform
+from dataclasses import replace
 from importlib.metadata import version
 
 from django.utils.translation import gettext as _
@@ -84,8 +85,10 @@ def enqueue(cycle: Cycle, run: Run, *, actor: User) -> Run:
 
 
 def experiment_of(run: Run) -> Experiment:
+    # A ground that has left the plan since the data was confirmed is no longer looked at.
+    sensitive = [run.dataset.grounds[key] for key in run.plan.tested_grounds if key in run.dataset.grounds]
     return Experiment(
-        roles=run.dataset.as_roles(),
+        roles=replace(run.dataset.as_roles(), sensitive=sensitive),
         inputs=run.dataset.inputs,
         limits=run.plan.limits,
         primary=run.plan.primary,
@@ -95,11 +98,19 @@ def experiment_of(run: Run) -> Experiment:
     )
 
 
+def _group_sizes(dataset: DatasetVersion) -> dict[str, dict[str | None, int]]:
+    return {ground: dict(dataset.summary["groups"][column]) for ground, column in dataset.grounds.items()}
+
+
 def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     run = Run.objects.get(pk=job.arguments["run"])
     report(10, _("Reading the table"))
     frame = datasets.read(run.dataset.upload, run.dataset.as_layout()).frame
     content = experiments.conduct(frame, experiment_of(run), report)
+    if run.release:
+        content |= experiments.absences(
+            _group_sizes(selectors.released_run(run.release).dataset), _group_sizes(run.dataset)
+        )
     libraries = {name: version(name) for name in ("numpy", "pandas", "scipy", "scikit-learn", "aif360")}
     libraries |= {"python": platform.python_version(), "fair-by-design": fbd_engine.__version__}
 
@@ -137,7 +148,8 @@ def nominate(project: Project, run: Run, *, actor: User, reason: str, held_out: 
         if not run.learner and not held_out:
             raise InputError(
                 _(
-                    "A test counts only on rows that the system was not built on. Confirm this, or upload such rows."
+                    "A test counts only on rows that the system was not built on. "
+                    "Confirm this, or upload such rows."
                 ),
                 field="held_out",
             )

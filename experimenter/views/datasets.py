@@ -12,7 +12,6 @@ from experimenter.forms import ColumnsForm, LayoutForm, UploadForm, ValuesForm
 from experimenter.models import DatasetVersion, Upload
 from experimenter.services import datasets, monitoring
 from fairbridge.models import Plan
-from fairbridge.selectors import latest_plan
 from fbd_engine import gates
 from fbd_engine.access import Right
 from fbd_engine.core.errors import InputError
@@ -39,7 +38,8 @@ def upload(request: Request, purpose: str) -> HttpResponse:
     else:
         existing, title = selectors.datasets(request.cycle), _("Upload data")
         intro = _(
-            "It needs the sensitive columns, and either your system's decisions or real outcomes to train on. You will see a preview before anything is tested."
+            "It needs the sensitive columns, and either your system's decisions or real outcomes to "
+            "train on. You will see a preview before anything is tested."
         )
     form = UploadForm(existing, **posted(request))
     return form_page(
@@ -56,16 +56,11 @@ def upload(request: Request, purpose: str) -> HttpResponse:
 def _starting_point(request: Request, upload_id: UUID) -> tuple[Upload, Plan, dict[str, Any]]:
     """The upload, the plan that it will be judged by, and the column roles that it most likely shares."""
     found = get_object_or_404(Upload, pk=upload_id, cycle__project=request.project)
-    datasets.require_purpose_open(request.cycle, found.purpose)
+    plan = datasets.plan_for(request.cycle, found)
+    earlier = DatasetVersion.objects.filter(upload__lineage=found.lineage).last()
     if found.purpose == Upload.Purpose.MONITORING:
-        released = selectors.released_run(monitoring.in_service(request.project))
-        last = selectors.batches(request.project).filter(plan=released.plan).last() or released
-        return found, released.plan, datasets.columns_of(last.dataset)
-    plan, earlier = (
-        latest_plan(request.cycle),
-        DatasetVersion.objects.filter(upload__lineage=found.lineage).last(),
-    )
-    assert plan is not None
+        last = selectors.batches(request.project).filter(plan=plan).last()
+        earlier = (last or selectors.released_run(datasets.in_service(request.project))).dataset
     return found, plan, datasets.columns_of(earlier) if earlier else {}
 
 

@@ -19,7 +19,7 @@ def plan(request: Request) -> HttpResponse:
         return request.project.url()
 
     current = selectors.monitoring_plan(request.cycle)
-    initial = current and {name: getattr(current, name) for name in MonitoringPlanForm.base_fields}
+    initial = {name: getattr(current, name) for name in MonitoringPlanForm.base_fields} if current else None
     return form_page(
         request,
         MonitoringPlanForm(**posted(request), initial=initial),

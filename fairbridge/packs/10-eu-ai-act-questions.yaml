@@ -289,7 +289,7 @@ pages:
     why: Some biometric uses are banned, some are high-risk, and confirming who someone says they are is neither.
     example: Matching a selfie to the account holder's photo is verification. Matching faces in a crowd to a database is remote identification.
     source: AI Act Art 3(39) to 3(41), Art 5(1)(e) to (h), Annex III point 1
-    when: {all: [in_scope, {any: [{areas: biometrics}, {migration_uses: identification}]}]}
+    when: {all: [in_scope, {any: [{areas: biometrics}, {practices: reads_bodies}, {migration_uses: identification}]}]}
     questions:
       - key: biometric_uses
         type: multi
@@ -424,6 +424,7 @@ pages:
         text: Could it do any of these?
         options:
           rates_people: Rate, score or sort people
+          reads_bodies: Read people's faces, voices or bodies
           manipulates: Steer people by subliminal, deliberately manipulative or deceptive means
           exploits: Take advantage of people's age, disability, or social or economic situation
           predicts_offending: Predict that a person will commit a crime

@@ -18,11 +18,11 @@ from fbd_engine.models import Cycle, Project, User
 from fbd_engine.services import ledger
 
 
-def start(cycle: Cycle, previous: Cycle | None, actor: User) -> None:
+def start(cycle: Cycle, previous: Cycle | None) -> None:
     """A later cycle keeps the last one's packs: moving to newer ones is always a step of its own."""
     book = selectors.pinned(previous)[2] if previous else selectors.installed_rules()
-    pin = PackPin(content=book.contents, as_of=timezone.localdate())
-    ledger.log(cycle, actor, "rules.pinned", pin, as_of=str(pin.as_of), packs=book.versions)
+    pin = PackPin.of(book)
+    ledger.log(cycle, None, "rules.pinned", pin, as_of=str(pin.as_of), packs=book.versions)
     if previous:
         carried = [
             *selectors.answers(previous).values(),
@@ -32,7 +32,7 @@ def start(cycle: Cycle, previous: Cycle | None, actor: User) -> None:
         copies = [record.copy() for record in carried]
         ledger.log(
             cycle,
-            actor,
+            None,
             "answers.carried",
             *copies,
             subject=cycle.pk,
@@ -70,7 +70,7 @@ def adopt_rules(project: Project, *, actor: User, digest: str) -> None:
             raise Blocked(_("This cycle already uses the installed rules."))
         if offer["digest"] != digest:
             raise Blocked(_("The differences have changed since you opened them. Read them again."))
-        pin = PackPin(content=book.contents, as_of=timezone.localdate())
+        pin = PackPin.of(book)
         data = {
             "as_of": str(pin.as_of),
             "packs": book.versions,

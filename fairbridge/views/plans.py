@@ -77,7 +77,8 @@ def tasks(request: Request) -> HttpResponse:
         phase=Phase.DEPLOYMENT,
         title=_("Organisational measures"),
         intro=_(
-            "The plan names these measures, which no software can carry out for you. Say where each one stands."
+            "The plan names these measures, which no software can carry out for you. "
+            "Say where each one stands."
         ),
         button=_("Save") if request.can.get(Right.EDIT) else None,
         lapsing=gates.approvals_from(request.cycle, Phase.DEPLOYMENT),
@@ -97,7 +98,8 @@ def sign_off(request: Request, method: str) -> HttpResponse:
     return form_page(
         request,
         SignOffForm(
-            **posted(request), initial=signed and {"adviser": signed.adviser, "opinion": signed.opinion}
+            **posted(request),
+            initial={"adviser": signed.adviser, "opinion": signed.opinion} if signed else None,
         ),
         action,
         phase=Phase.DEVELOPMENT,

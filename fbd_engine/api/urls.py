@@ -1,11 +1,11 @@
 from csp.decorators import csp_update
 from django.contrib.auth.decorators import login_required
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from fbd_engine.api import views
 
-_IN_PROJECT = [
+_IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", views.ProjectDetail.as_view(), name="api-project"),
     path("members/", views.Members.as_view(), name="api-members"),
     path("members/<str:username>/", views.MemberDetail.as_view(), name="api-member"),

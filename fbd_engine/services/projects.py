@@ -39,7 +39,7 @@ def open_cycle(project: Project, *, previous: Cycle | None, actor: User) -> None
     cycle = Cycle.objects.create(project=project, number=previous.number + 1 if previous else 1)
     ledger.log(cycle, actor, "cycle.opened", subject=cycle.pk, number=cycle.number)
     for path in wiring.CYCLE_STARTERS:
-        import_string(path)(cycle, previous, actor)
+        import_string(path)(cycle, previous)
 
 
 def set_member(project: Project, *, actor: User, username: str, role: str) -> Membership:

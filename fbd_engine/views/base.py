@@ -62,7 +62,7 @@ def project_view(*, get: Right | None = Right.READ, post: Right | None = None) -
 
 
 def page(request: Request, template: str, context: dict[str, Any], *, status: int = 200) -> HttpResponse:
-    """Render a page, with the project's navigation if it is in one. ``context["phase"]`` marks where it belongs."""
+    """Render a page, with its project's navigation. ``context["phase"]`` marks where it belongs."""
     if hasattr(request, "cycle"):
         cycle, phase = request.cycle, context.get("phase")
         context = {

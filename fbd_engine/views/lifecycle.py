@@ -26,7 +26,8 @@ def release(request: Request) -> HttpResponse:
         phase=Phase.DEPLOYMENT,
         title=_("Record the release"),
         intro=_(
-            "A release fixes the approved evidence as what is in service. Later batches are judged by its plan."
+            "A release fixes the approved evidence as what is in service. "
+            "Later batches are judged by its plan."
         ),
         button=_("Record the release"),
     )
@@ -39,7 +40,8 @@ def reevaluate(request: Request) -> HttpResponse:
         return request.project.url()
 
     intro = _(
-        "Open one when the system, its use or the law has changed. A breach or a due date opens one by itself."
+        "Open one when the system, its use or the law has changed. "
+        "A breach or a due date opens one by itself."
     )
     form = forms.ReasonForm(**posted(request))
     return form_page(
@@ -61,7 +63,8 @@ def decision(request: Request) -> HttpResponse:
 
     opened, proposed = progress.open_reevaluation(request.cycle), progress.proposed_decision(request.cycle)
     form = forms.DecisionForm(
-        **posted(request), initial=proposed and {"outcome": proposed.outcome, "reason": proposed.reason}
+        **posted(request),
+        initial={"outcome": proposed.outcome, "reason": proposed.reason} if proposed else None,
     )
     intro = f"{opened.get_trigger_display()}. {opened.reason}" if opened else _("No re-evaluation is open.")
     button = _("Propose this decision") if request.can.get(Right.EDIT) else None

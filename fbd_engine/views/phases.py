@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from fbd_engine import forms, gates, progress, wiring
 from fbd_engine.access import Right
+from fbd_engine.checks import Status
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import reviews
@@ -42,10 +43,11 @@ def _gate_context(request: Request, gate: gates.Gate) -> dict[str, Any]:
 
 @project_view()
 def home(request: Request) -> HttpResponse:
-    context = _gate_context(request, steps.gate_in_focus(request.cycle))
-    return page(
-        request, "engine/project.html", context | {"release": progress.release_in_service(request.project)}
-    )
+    gate, monitoring = steps.gate_in_focus(request.cycle), gates.gate(request.cycle, Phase.MONITORING)
+    # What is in service goes on affecting people, whichever phase the team is working in.
+    warnings = [each for each in monitoring.blockers if gate != monitoring and each.status != Status.MISSING]
+    context = {"release": progress.release_in_service(request.project), "warnings": warnings}
+    return page(request, "engine/project.html", _gate_context(request, gate) | context)
 
 
 @project_view()

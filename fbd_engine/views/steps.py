@@ -51,7 +51,7 @@ def next_step(request: Request, gate: Gate) -> Step | None:
             check=check.label
         )
         return offer(
-            advice if check.needs_waiver else f"{check.label}: {check.message}",
+            advice if check.needs_waiver else f"{check.label}. {check.message}",
             check.action or _("Open"),
             check.link,
         )

@@ -48,6 +48,7 @@ def single_person(request: Request) -> HttpResponse:
 
     title = _("Turn single-person mode on") if enable else _("Turn single-person mode off")
     intro = _(
-        "In single-person mode, owners can approve and waive their own work. Every document that rests on it says so."
+        "In single-person mode, owners can approve and waive their own work. "
+        "Every document that rests on it says so."
     )
     return form_page(request, ReasonForm(**posted(request)), action, title=title, intro=intro, button=title)

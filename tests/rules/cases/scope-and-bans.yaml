@@ -183,3 +183,6 @@ cases:
   - name: Once a use is banned, nothing is asked that could only make it high-risk.
     answers: {areas: [biometrics, credit, product, justice], biometric_uses: [scraping], credit_uses: null, product_laws: null}
     expect: {risk: prohibited, not_asked: [credit_uses, product_laws, justice_uses]}
+  - name: A hiring tool that reads faces meets the biometric bans, even if only recruitment was given as its field.
+    answers: {areas: [employment], employment_uses: [recruitment], practices: [reads_bodies], biometric_uses: [emotions], emotions_at_work_or_school: true, emotions_medical_or_safety: false}
+    expect: {risk: prohibited, fria: false, from: 2025-02-02, basis: [Art 5(1)(f)]}

@@ -1,0 +1,125 @@
+"""Someone using the product in a browser. Each new kind of page is checked for accessibility."""
+
+import os
+import re
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+AXE = Axe()
+
+
+class Person:
+    def __init__(self, browser, address, inspected):
+        self.address, self.inspected, self.faults = address, inspected, []
+        self.page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
+        self.page.set_default_timeout(30_000)
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on(
+            "console", lambda message: "Content Security" in message.text and self.faults.append(message.text)
+        )
+        self.page.on(
+            "request", lambda sent: sent.url.startswith((address, "data:")) or self.faults.append(sent.url)
+        )
+
+    def visit(self, path):
+        self.page.goto(path if path.startswith("http") else self.address + path)
+        self.inspect()
+
+    def inspect(self, label=""):
+        self.page.wait_for_load_state()
+        path = re.sub(
+            r"[0-9a-f-]{36}", "id", self.page.url.removeprefix(self.address).split("?")[0].split("#")[0]
+        )
+        name = re.sub(r"\W+", "-", re.sub(r"^/projects/[^/]+", "p", path) + label).strip("-") or "home"
+        # A job's page leaves by itself, so it has a test of its own.
+        if self.inspected is None or name in self.inspected or ("/jobs/" in path and not label):
+            return
+        self.inspected.add(name)
+        found = AXE.run(self.page).response["violations"]
+        serious = [
+            (each["id"], each["nodes"][0]["html"])
+            for each in found
+            if each["impact"] in ("serious", "critical")
+        ]
+        assert not serious, f"{name}: {serious}"
+        self._photograph(f"{len(self.inspected):02}-{name}")
+        self.page.set_viewport_size({"width": 375, "height": 800})
+        self._photograph(f"narrow/{name}")
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= 375, (
+            f"{name} scrolls sideways on a phone"
+        )
+        self.page.set_viewport_size({"width": 1280, "height": 900})
+
+    def _photograph(self, name):
+        if folder := os.environ.get("FBD_TEST_SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+
+    def click(self, name):
+        main, name = self.page.get_by_role("main"), re.compile(rf"^{re.escape(name)}(?!\w)")
+        with self.page.expect_navigation():
+            button = main.get_by_role("button", name=name)
+            (button if button.count() else main.get_by_role("link", name=name)).first.click()
+        self.inspect()
+
+    def navigate(self, name):
+        with self.page.expect_navigation():
+            self.page.get_by_role("navigation").get_by_role("link", name=name).first.click()
+        self.inspect()
+
+    def fill(self, **fields):
+        """Set each named control as a person would: by ticking, choosing or typing."""
+        for name, value in fields.items():
+            control = self.page.locator(f'main [name="{name}"]:not([type=hidden])')
+            kind = control.first.evaluate("element => element.type")
+            if kind == "checkbox" and control.count() == 1 and value is True:
+                control.check()
+            elif kind in ("radio", "checkbox"):
+                value = "yes" if value is True else "no" if value is False else value
+                for each in (value or ["_none"]) if isinstance(value, list) else [value]:
+                    control.and_(self.page.locator(f'[value="{each}"]')).check()
+            elif kind == "select-one":
+                control.select_option(value)
+            elif kind == "file":
+                control.set_input_files(value)
+            else:
+                control.fill(str(value))
+
+    def sees(self, *texts):
+        for text in texts:
+            expect(self.page.get_by_role("main")).to_contain_text(text)
+
+    def sign_in(self, username, password):
+        self.visit("/")
+        self.fill(username=username, password=password)
+        self.click("Sign in")
+
+    def answer(self, answers):
+        """Answer whatever is asked until the section ends, and return the number of pages that took."""
+        pages = 0
+        while self.page.get_by_role("button", name="Save and continue").count():
+            names = self.page.locator("main form [name]").evaluate_all("all => all.map(each => each.name)")
+            self.fill(
+                **{
+                    name: answers[name]
+                    for name in dict.fromkeys(names)
+                    if name not in ("csrfmiddlewaretoken", "_note")
+                }
+            )
+            self.click("Save and continue")
+            pages += 1
+            assert pages < 40
+        return pages
+
+    def wait_for(self, text, label=""):
+        expect(self.page.get_by_role("main")).to_contain_text(text)
+        self.inspect(label)
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).or_(
+                self.page.get_by_role("link", name=name)
+            ).first.click()
+        return started.value.path()

@@ -1,0 +1,69 @@
+"""What people see when approved evidence changes, and while work is running."""
+
+import re
+
+from tests.browser.person import Person
+from tests.team import PASSWORD
+
+
+def test_a_changed_answer_is_previewed_and_then_shown_as_a_lapsed_approval(browser, installation):
+    installation.script(
+        "from tests.team import *; Team().to_deployment().document().approve(Phase.DEPLOYMENT)"
+    )
+    installation.serve()
+    owner = Person(browser, installation.address, set())
+    owner.sign_in("owner", PASSWORD)
+    owner.visit("/projects/loans/questions/classification/")
+    owner.click("Change Scoring people")
+    owner.fill(scoring_effects=["unrelated"])
+    owner.click("Save and continue")
+    owner.wait_for("Nothing has been saved yet", "preview")
+    owner.sees("No longer High risk", "Now Prohibited", "These approvals will lapse", "Deployment")
+    owner.click("Save the change")
+    owner.navigate("Overview")
+    owner.wait_for("The approval of Scoping has lapsed", "lapsed")
+    owner.sees("High risk (Annex III 5(b))", "Prohibited (Art 5(1)(c))", "no waiver can change that")
+    owner.visit("/projects/loans/documents/annex-iv/")
+    owner.sees("It cannot be issued, because its approval has lapsed.")
+    assert owner.faults == []
+
+
+def test_a_running_job_shows_progress_and_can_be_cancelled(browser, installation):
+    # Claimed and never done, as if by a slow worker, so that the page stays put.
+    job = installation.script(
+        "from tests.team import *; t = Team().to_development()\n"
+        "job = jobs.claim(runs.start_run(t.project, t.data(), actor=t.owner).job_id); print(job.pk)"
+    )
+    installation.env["FBD_JOB_LEASE_SECONDS"] = "600"
+    installation.serve()
+    owner = Person(browser, installation.address, set())
+    owner.sign_in("owner", PASSWORD)
+    owner.visit(f"/projects/loans/jobs/{job}/")
+    installation.sql("UPDATE fbd_engine_job SET percent = 40, message = 'Training the model'")
+    owner.wait_for("Training the model", "running")
+    assert owner.page.get_by_role("progressbar").get_attribute("value") == "40"
+    owner.page.get_by_role("button", name="Cancel").click()
+    owner.sees("Cancelled", "No result was stored.")
+
+
+def test_the_served_example_can_be_explored_with_the_printed_password(browser, installation):
+    password = re.search(r"Password: +(\S+)", installation.serve("--demo"))[1]
+    officer = Person(browser, installation.address, set())
+    officer.sign_in("demo-officer", password)
+    officer.click("Consumer credit scoring (example)")
+    officer.sees("generated", "In service")
+    for page in (
+        "Scoping",
+        "Risk assessment",
+        "Deployment",
+        "Re-evaluation",
+        "Rules",
+        "Development and evaluation",
+    ):
+        officer.navigate(page)
+    officer.click("Run 3: Logistic regression, reweighing")
+    officer.sees("generated data", "Pass", "Before and after")
+    officer.navigate("API")
+    officer.page.get_by_role("link", name="Read the API reference").click()
+    officer.page.get_by_text("Nominate a run").wait_for()
+    assert officer.faults == []

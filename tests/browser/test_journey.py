@@ -1,0 +1,265 @@
+"""Two people take a project through all six phases, from an empty installation."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from pypdf import PdfReader
+
+from synthetic.core.credit import credit_applications
+from tests.browser.person import Person
+from tests.team import PASSWORD, STORY
+
+ANSWERS = {key: value for phase in STORY["answers"].values() for key, value in phase.items()}
+
+
+@dataclass
+class Case:
+    name: str
+    answers: dict
+    basis: str
+    file: Path
+    columns: dict
+    values: dict
+    #: What the audit of the recorded decisions must say, on the page and in the PDF.
+    finding: str
+
+
+def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures(browser, installation, shared):
+    answers = ANSWERS | {
+        "purpose": "Estimates a defendant's risk of reoffending, to support a probation officer.",
+        "affected_people": "Defendants.",
+        "areas": ["law_enforcement"],
+        "law_enforcement_uses": ["offending_risk"],
+        "for_law_enforcement": True,
+        "offending_basis": "supports_human",
+        "deployer_kind": "public_authority",
+        "grounds_with_data": ["ethnic_origin"],
+        "special_data_basis": "art_4a",
+        "art_4a_conditions": ["necessary", "secured", "access", "not_shared", "deleted", "recorded"],
+        "label_source": "observed",
+        "base_rates": "differ",
+        "intervention": "punitive",
+        "error_view": "truth",
+        "costly_error": "wrongly_refused",
+        "output_kind": "label",
+        "unequal_selection_justification": "Supervision follows the assessed risk.",
+        "base_rate_explanation": "Arrests reflect policing as well as conduct.",
+        "scarce_group_response": "An officer assesses these cases without the score.",
+    }
+    words = {
+        "good_outcome": "did not reoffend",
+        "bad_outcome": "reoffended",
+        "good_decision": "rated low risk",
+        "bad_decision": "flagged",
+    }
+    case = Case(
+        name="Reoffending risk",
+        answers=answers,
+        basis="Annex III 6(d)",
+        file=shared / "data" / "compas.csv",
+        columns={"outcome": "two_year_recid", "decision": "score_text", "ground_ethnic_origin": "race"},
+        values={"favourable": ["0"], "favourable_decision": ["Low"], **words},
+        finding="Of those who did not reoffend, 44.85% of “African-American” and 23.45% of “Caucasian” "
+        "were flagged.",
+    )
+    walk(browser, installation, case, inspected=set())
+
+
+def test_generated_data_goes_from_scoping_to_a_pdf(browser, installation, tmp_path):
+    frame = credit_applications(6000, seed=3)
+    frame.to_csv(tmp_path / "applications.csv", index=False)
+    approved = (frame["scorecard_decision"] == "approve").groupby(frame["sex"]).mean()
+    case = Case(
+        name="Credit scoring",
+        answers=ANSWERS | {"grounds_with_data": ["sex"]},
+        basis="Annex III 5(b)",
+        file=tmp_path / "applications.csv",
+        columns={"outcome": "assessment", "decision": "scorecard_decision", "ground_sex": "sex"},
+        values={"favourable": ["sound"], "favourable_decision": ["approve"], "good_decision": "approved"},
+        finding=f"{approved['Male']:.2%} of “Male” and {approved['Female']:.2%} of “Female” were approved.",
+    )
+    walk(browser, installation, case, inspected=None)
+
+
+def walk(browser, installation, case, inspected):
+    printed = installation.serve()
+    owner, reviewer = (Person(browser, installation.address, inspected) for _ in range(2))
+    set_up(owner, reviewer, re.search(r"\S+/setup/\S+", printed)[0], case)
+    home = owner.page.url
+
+    def approve():
+        owner.visit(home)
+        owner.click("Submit for review")
+        owner.click("Submit for review")
+        owner.sees("waiting for a reviewer")
+        reviewer.visit(home)
+        reviewer.click("Review the evidence")
+        reviewer.fill(decision="approve")
+        reviewer.click("Record my decision")
+        owner.visit(home)
+
+    def waive():
+        reviewer.visit(home)
+        reviewer.click("Waive")
+        reviewer.fill(
+            reason="In use while its replacement is built.",
+            expires=datetime.now(UTC).date() + timedelta(days=90),
+        )
+        reviewer.click("Grant the waiver")
+
+    pages = scope(owner, case)
+    approve()
+    pages += assess_risks(owner, case)
+    assert pages <= 25
+    approve()
+    develop(owner, case)
+    waive()
+    approve()
+    document(owner)
+    approve()
+    pdf = release(owner)
+    text = " ".join(" ".join(page.extract_text() for page in PdfReader(pdf).pages).split())
+    for expected in (
+        case.finding,
+        case.basis,
+        "Waived until",
+        "In use while its replacement is built.",
+        "The reviewer",
+    ):
+        assert expected in text
+
+    monitor(owner, case)
+    owner.click("Record the decision")
+    owner.fill(outcome="new_cycle", reason="The model must be replaced.")
+    owner.click("Propose this decision")
+    approve()
+    owner.sees("Submit for review")
+    assert "Cycle 2" in owner.page.get_by_role("navigation", name="Project").inner_text()
+
+    owner.navigate("Audit trail")
+    owner.sees("Verified just now", "The reviewer approved Re-evaluation", "opened cycle 2")
+    verified = installation.fbd("verify", owner.download("Export the bundle"), "--pdf", pdf, "--json")
+    assert json.loads(verified.stdout)["ok"]
+    assert owner.faults + reviewer.faults == []
+    assert "Traceback" not in installation.server.log.read_text()
+
+
+def set_up(owner, reviewer, link, case):
+    owner.visit(link)
+    owner.fill(name="The owner", username="owner", password=PASSWORD, again=PASSWORD)
+    owner.click("Create account")
+    owner.click("Create accounts")
+    owner.fill(name="The reviewer", username="reviewer", password=PASSWORD)
+    owner.click("Create account")
+    reviewer.sign_in("reviewer", PASSWORD)
+    owner.navigate("Projects")
+    owner.click("New project")
+    owner.click("Create project")
+    owner.wait_for("There is a problem", "error")
+    owner.fill(name=case.name)
+    owner.click("Create project")
+    owner.navigate("Team")
+    owner.fill(username="reviewer", role="reviewer")
+    owner.click("Save the role")
+    owner.navigate("Overview")
+
+
+def scope(owner, case):
+    owner.click("Start the questions")
+    pages = owner.answer(case.answers)
+    owner.sees("High risk", case.basis, "2027-12-02")
+    owner.click("Add stakeholders")
+    owner.click("Add a stakeholder")
+    owner.fill(**STORY["stakeholders"][0])
+    owner.click("Save")
+    owner.click("Start the questions")
+    return pages + owner.answer(case.answers)
+
+
+def assess_risks(owner, case):
+    pages = 0
+    for _section in ("plan", "oversight"):
+        owner.click("Start the questions")
+        pages += owner.answer(case.answers)
+    owner.click("Record the risks")
+    owner.click("Assess")
+    owner.fill(**STORY["risks"]["hazard_labels"])
+    owner.click("Save")
+    owner.inspect("filled")
+    owner.click("Review the plan")
+    owner.sees("Primary", "Reweighing", "No data: a gap")
+    owner.click("Adopt the plan")
+    return pages
+
+
+def upload(owner, case, button):
+    owner.fill(file=case.file)
+    owner.click("Upload and preview")
+    owner.fill(**case.columns)
+    owner.click("Continue")
+    owner.fill(**case.values)
+    owner.click(button)
+
+
+def develop(owner, case):
+    owner.click("Upload data")
+    upload(owner, case, "Confirm the dataset")
+    owner.click("Start a run")
+    owner.fill(learner="recorded")
+    owner.click("Start the run")
+    owner.wait_for(case.finding, "audit")
+    audit = owner.page.url
+    assert owner.page.locator("svg.chart").count() == 1
+    owner.click("Train a mitigated model")
+    owner.click("Start the run")
+    owner.wait_for("Before and after the mitigation, on the same held-out rows", "mitigated")
+    owner.visit(audit)
+    owner.fill(reason="It is the system in use.", held_out=True)
+    owner.click("Nominate")
+    owner.wait_for("is not a pass", "failed")
+    owner.click("Data questionnaire")
+    owner.answer(case.answers)
+    for section in ("Model questionnaire", "Follow-up on findings", "Interpretation questionnaire"):
+        owner.navigate("Development and evaluation")
+        owner.click(section)
+        owner.answer(case.answers)
+
+
+def document(owner):
+    owner.click("Update the measures")
+    for status in owner.page.get_by_label("In place").all():
+        status.check()
+    for note in owner.page.locator("textarea").all():
+        note.fill("The head of the service sees to it.")
+    owner.click("Save")
+    owner.click("Plan the monitoring")
+    owner.fill(**STORY["monitoring"])
+    owner.click("Save")
+    owner.click("Complete the documentation")
+    for statement in owner.page.locator("textarea").all():
+        statement.fill(f"The team's statement on {statement.get_attribute('name')}.")
+    owner.click("Save")
+
+
+def release(owner):
+    owner.click("Issue the PDF")
+    owner.click("Issue the PDF")
+    owner.wait_for("Issued as version 1", "issued")
+    pdf = owner.download("Download the PDF")
+    owner.click("Record the release")
+    owner.fill(name="1.0")
+    owner.click("Record the release")
+    return pdf
+
+
+def monitor(owner, case):
+    owner.click("Upload a batch")
+    upload(owner, case, "Check this batch")
+    owner.wait_for("A re-evaluation is open", "batch")
+    owner.sees(case.finding)
+    owner.navigate("Monitoring")
+    owner.navigate("Overview")
+    owner.inspect("re-evaluation")

@@ -1,0 +1,84 @@
+import socket
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+from django.core.management import call_command
+from pypdf import PdfReader
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def test_the_demo_fails_a_gate_puts_it_right_and_labels_its_data_as_generated(demo):
+    told = demo.result.stderr
+    steps = [
+        "no mitigation: fail",
+        "The gate stays closed",
+        "reweighing: pass",
+        "release 1",
+        "Monitored batch",
+        "6. Re-evaluation",
+    ]
+    assert [told.index(step) for step in steps] == sorted(told.index(step) for step in steps)
+    pages = [page.extract_text() for page in PdfReader(demo.folder / "out/annex-iv.pdf").pages]
+    assert "generated data" in pages[0]
+    assert "Not provided" not in " ".join(pages)
+
+
+def test_serve_answers_healthz_and_prints_a_set_up_link_but_no_password(installation):
+    printed = installation.serve()
+    assert "/setup/?code=" in printed
+    assert "Password" not in printed
+    assert urlopen(f"{installation.address}/healthz").status == 200
+    assert installation.sql("SELECT count(*) FROM fbd_engine_user") == [(0,)]
+    assert (installation.data / "secret-key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["nonsense"], "no command “nonsense”"),
+        (["verify"], "no installation"),
+        (["verify", "absent.zip"], "no file absent.zip"),
+        (["verify", __file__], "is not a bundle"),
+        (["verify", "--key", "abc"], "whole fingerprint"),
+        (["serve", "--demo", "--host", "example.invalid"], "this machine only"),
+        (["serve", "--port", "99999"], "not a port"),
+        (["demo", "--out", __file__], "Choose another --out"),
+    ],
+)
+def test_bad_usage_exits_2_with_the_cause_and_no_traceback(installation, arguments, named):
+    result = installation.fbd(*arguments)
+    assert (result.returncode, named in result.stderr, "Traceback" in result.stderr) == (2, True, False)
+
+
+def test_a_port_in_use_is_reported_with_the_fix(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = installation.fbd("serve", "--port", taken.getsockname()[1])
+    assert (result.returncode, "Choose another --port" in result.stderr) == (2, True)
+
+
+def test_the_migrations_match_the_models(db):
+    call_command("makemigrations", "--check", "--dry-run", verbosity=0)
+
+
+def test_the_wheel_holds_every_template_static_file_and_pack(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT],
+        check=True,
+        capture_output=True,
+    )
+    packed = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
+    wanted = {
+        f"fbd_engine/_{path.relative_to(ROOT).as_posix()}" for path in (ROOT / "templates").rglob("*.html")
+    }
+    for package in ("fbd_engine", "fairbridge", "experimenter", "synthetic", "compliance"):
+        wanted |= {
+            path.relative_to(ROOT).as_posix()
+            for path in (ROOT / package).rglob("*.*")
+            if path.suffix != ".pyc"
+        }
+    assert wanted - packed == set()
