@@ -8,6 +8,7 @@ from compliance.models import Document
 from fairbridge.selectors import classification
 from fbd_engine import gates
 from fbd_engine.checks import Check, Evidence, Status
+from fbd_engine.core import canonical
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle
@@ -25,6 +26,8 @@ def documents_ready(cycle: Cycle) -> Iterator[Check]:
         for key, prompt in prompts.asked(cycle).items()
         if key in given
     ]
+    name = cycle.project.name
+    evidence.append(Evidence("name", canonical.digest("content", name), _("Name of the system"), name))
     label, current = str(Document.Kind.ANNEX_IV.label), draft(cycle)
     if "annex_iv" not in due:
         # It may never be issued, so nothing would freeze its wording. Its basis stands in for it.

@@ -117,7 +117,7 @@ def _replay(trail: chain.Trail) -> dict[str, Any]:
     state: dict[str, Any] = {"name": None, "single-person mode": False, "team": {}, "cycles": {}}
     for event, data in _steps(trail):
         match event["action"]:
-            case "project.created":
+            case "project.created" | "project.renamed":
                 state["name"] = (data["slug"], data["name"], data["description"])
             case "project.single_person_on" | "project.single_person_off":
                 state["single-person mode"] = event["action"] == "project.single_person_on"

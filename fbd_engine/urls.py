@@ -21,6 +21,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("phases/<phase:phase>/submit/", phases.submit, name="submit"),
     path("phases/<phase:phase>/review/", phases.review, name="review"),
     path("phases/<phase:phase>/waive/<str:key>/", phases.waive, name="waive"),
+    path("name/", projects.rename, name="rename"),
     path("release/", lifecycle.release, name="release"),
     path("re-evaluate/", lifecycle.reevaluate, name="reevaluate"),
     path("decision/", lifecycle.decision, name="decision"),

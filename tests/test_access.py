@@ -49,7 +49,6 @@ ACCESS = {
             "dataset",
             "document",
             "trail",
-            "api-project",
             "api-gate",
             "api-advice",
             "api-run",
@@ -122,6 +121,8 @@ ACCESS = {
     **{name: {"post": READ} for name in ("bundle", "api-bundle")},
     "waive": {"get": REVIEW, "post": REVIEW},
     "single-person": {"get": MANAGE, "post": MANAGE},
+    "rename": {"get": MANAGE, "post": MANAGE},
+    "api-project": {"get": READ, "put": MANAGE},
     "columns": {"get": EDIT},
     "api-member": {"delete": MANAGE},
     "api-job": {"get": READ, "delete": EDIT},
@@ -205,7 +206,7 @@ def test_each_person_can_use_exactly_the_routes_that_their_role_allows(team, add
                     if person == "anonymous" and name.startswith("api-") and name != "api-docs":
                         assert response.status_code in (401, 403)
                     transaction.set_rollback(True)
-    assert wrong == []
+    assert not wrong, wrong
 
 
 def test_nothing_that_an_auditor_or_officer_can_read_holds_a_raw_row(team, addresses):

@@ -78,3 +78,12 @@ def test_every_project_gets_an_address_of_its_own(team):
         "loans-3",
         "project",
     ]
+
+
+def test_demo_accounts_are_closed_outside_the_demo_and_reopened_for_it(team, client):
+    for _ in range(2):
+        accounts.demo_account("demo-officer", "Demo officer", password=PASSWORD, is_officer=True)
+        assert client.login(username="demo-officer", password=PASSWORD)
+        accounts.close_demo_accounts()
+        assert not client.login(username="demo-officer", password=PASSWORD)
+    assert client.login(username="officer", password=PASSWORD)

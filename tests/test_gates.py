@@ -206,6 +206,11 @@ def test_an_approval_lapses_the_day_after_its_waiver_ends(team, monkeypatch):
 
 
 CHANGES = {
+    "the project's name": (
+        lambda team: projects.rename_project(team.project, actor=team.owner, name="Cards"),
+        Phase.DEPLOYMENT,
+        "Cards",
+    ),
     "an answer": (lambda team: team.answer(purpose="Sets prices too."), Phase.SCOPING, "Sets prices too."),
     "a limit": (
         lambda team: team.adopt(limits={"demographic_parity": 0.3}, reason="Looser."),

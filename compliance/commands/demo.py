@@ -35,4 +35,5 @@ def main(argv: list[str]) -> int:
     (out / "bundle.zip").write_bytes(bundles.export(journey.project, actor=journey.owner))
     print(f"Wrote {out / 'annex-iv.pdf'} and {out / 'bundle.zip'}. Check them with:")
     print(f"  fbd verify {out / 'bundle.zip'} --pdf {out / 'annex-iv.pdf'} --key {keys.fingerprint()}")
+    print("To explore the project in a browser, run: fbd serve --demo")
     return 0

@@ -46,7 +46,12 @@ def draft(cycle: Cycle) -> Draft:
     earlier = [gates.gate(cycle, phase) for phase in BEFORE_RELEASE[:-1]]
     approvals = [gate.approval for gate in earlier if gate.approval]
     basis = canonical.digest(
-        "content", [[gate.digest for gate in earlier], sorted(record.digest for record in own + approvals)]
+        "content",
+        [
+            cycle.project.name,
+            [gate.digest for gate in earlier],
+            sorted(record.digest for record in own + approvals),
+        ],
     )
     # Issued content is reused, so that new wording in a later version of the product lapses no approval.
     if issued := Document.objects.filter(cycle=cycle, basis=basis).last():

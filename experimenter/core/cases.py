@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -153,6 +154,14 @@ def _groups(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[str]) -
             "Merge them into fewer groups."
         )
     warnings += _merges(groups, name)
+    alike = defaultdict(list)
+    for label in groups.known:
+        alike[_stem(values.same(label))].append(label)
+    warnings += [
+        f"In “{name}”, {quoted(labels)} are separate groups. If they mean the same, correct the file."
+        for labels in alike.values()
+        if len(labels) > 1
+    ]
     return groups
 
 

@@ -35,6 +35,7 @@ _NOT_TEXT = {
     b"\x1f\x8b": "a compressed file",
 }
 _SAMPLE_ROWS = 200
+_TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|somme|suma|gesamt):?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
@@ -118,6 +119,7 @@ def parse(data: bytes, layout: Layout, *, first: int | None = None) -> Table:
             cells.append(row[:width])
     if not cells:
         raise InputError("The file has a header but no rows.", field="file")
+    _refuse_totals(cells)
     if repeats:
         notes.append(f"{repeats:,} line(s) that repeat the header were left out.")
     if not layout.header:
@@ -127,6 +129,15 @@ def parse(data: bytes, layout: Layout, *, first: int | None = None) -> Table:
     # A separator at the end of each line makes a column with no name and no cells.
     hollow = [name for name, cell in zip(names, top[1], strict=True) if not cell and not frame[name].any()]
     return Table(frame.drop(columns=hollow), layout, notes)
+
+
+def _refuse_totals(cells: list[list[str]]) -> None:
+    """A spreadsheet's closing row of sums would otherwise count as a person."""
+    position, label = next((position, cell) for position, cell in enumerate(cells[-1]) if cell)
+    if _TOTAL.fullmatch(label) and sum(row[position] == label for row in cells) == 1:
+        raise InputError(
+            f"The last row starts with “{label}”, so it seems to hold totals. Remove it.", field="file"
+        )
 
 
 def _decode(data: bytes, chosen: str | None) -> tuple[str, str]:

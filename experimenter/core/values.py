@@ -48,7 +48,7 @@ def as_text(value: object) -> str:
 
 def same(value: object) -> str:
     """What two spellings of one value have in common."""
-    return " ".join(as_text(value).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", as_text(value)).casefold().split())
 
 
 def coded(column: pd.Series, missing: Sequence[str] = ()) -> Coded:

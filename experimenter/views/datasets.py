@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core.tables import Layout
-from experimenter.forms import ColumnsForm, LayoutForm, UploadForm, ValuesForm
+from experimenter.forms.datasets import ColumnsForm, LayoutForm, UploadForm, ValuesForm
 from experimenter.models import DatasetVersion, Upload
 from experimenter.services import datasets, monitoring
 from fairbridge.models import Plan

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
-from experimenter.forms import MonitoringPlanForm
+from experimenter.forms.runs import MonitoringPlanForm
 from experimenter.services import monitoring
 from fbd_engine import gates
 from fbd_engine.access import Right

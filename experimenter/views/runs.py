@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core.wording import finding_sentences
-from experimenter.forms import NominationForm, RunForm
+from experimenter.forms.runs import NominationForm, RunForm
 from experimenter.services import runs
 from fairbridge.selectors import latest_plan
 from fbd_engine import gates, progress

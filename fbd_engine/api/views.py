@@ -37,6 +37,17 @@ class Projects(ApiView):
 
 
 class ProjectDetail(ProjectView):
+    writes = Right.MANAGE
+
+    @extend_schema(
+        summary="Change a project's name and description",
+        request=shapes.NewProject,
+        responses=shapes.ProjectOut,
+    )
+    def put(self, request: Request, slug: str) -> Response:
+        projects.rename_project(self.project, actor=self.actor, **self.read(shapes.NewProject))
+        return self.get(request, slug)
+
     @extend_schema(summary="A project's phase and gates", responses=shapes.ProjectOut)
     def get(self, request: Request, slug: str) -> Response:
         return Response(shapes.describe(self.project))

@@ -49,7 +49,11 @@ def main(argv: list[str]) -> int:
     port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
     address = f"http://{host}:{port}"
 
-    lines = import_string(EXAMPLE)() if options.demo else []
+    lines = []
+    if options.demo:
+        lines += import_string(EXAMPLE)()
+    else:
+        accounts.close_demo_accounts()
     if accounts.needs_administrator():
         link = f"{address}{reverse('setup')}?code={accounts.setup_code()}"
         lines += ["", "To create the administrator's account, open this link. It works once.", f"  {link}"]

@@ -69,10 +69,26 @@ def demo_account(username: str, name: str, *, password: str | None, is_officer: 
             raise Blocked(
                 _("The example needs the username {name}, but a person has it.").format(name=username)
             )
+        _set_active(chain, user, True)
     if password and not user.check_password(password):
         user.set_password(password)
         _save_password(user, actor=None)
     return user
+
+
+def close_demo_accounts() -> None:
+    """One of them reads every project, so they must not outlast the demo."""
+    if demo := list(User.objects.filter(is_demo=True)):
+        with ledger.system_chain() as chain:
+            for user in demo:
+                _set_active(chain, user, False)
+
+
+def _set_active(chain: UUID, user: User, active: bool) -> None:
+    if user.is_active != active:
+        user.is_active = active
+        user.save(update_fields=["is_active"])
+        _log(chain, user, None, "account.changed")
 
 
 def update_account(user: User, *, actor: User, is_officer: bool, is_superuser: bool, is_active: bool) -> None:

@@ -11,8 +11,7 @@ from fbd_engine.services import ledger
 
 
 def create_project(*, actor: User, name: str, description: str = "") -> Project:
-    name = clean_text(name, "name", limit=150)
-    description = clean_text(description, "description", limit=2000, required=False)
+    name, description = _details(name, description)
     with ledger.system_chain() as chain:
         project = Project.objects.create(slug=_free_slug(name), name=name, description=description)
         data = {"name": name, "slug": project.slug, "description": description}
@@ -25,6 +24,23 @@ def create_project(*, actor: User, name: str, description: str = "") -> Project:
         )
         open_cycle(project, previous=None, actor=actor)
     return project
+
+
+def rename_project(project: Project, *, actor: User, name: str, description: str = "") -> None:
+    """The address stays the same, since links and tokens use it."""
+    name, description = _details(name, description)
+    with ledger.writing(project, actor=actor, right=Right.MANAGE) as cycle:
+        progress.require_open(cycle)
+        if (cycle.project.name, cycle.project.description) != (name, description):
+            Project.objects.filter(pk=project.pk).update(name=name, description=description)
+            ledger.log(cycle, actor, "project.renamed", name=name, slug=project.slug, description=description)
+    project.name, project.description = name, description
+
+
+def _details(name: str, description: str) -> tuple[str, str]:
+    return clean_text(name, "name", limit=150), clean_text(
+        description, "description", limit=2000, required=False
+    )
 
 
 def _free_slug(name: str) -> str:

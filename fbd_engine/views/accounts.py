@@ -20,7 +20,7 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.models import User
 from fbd_engine.services import accounts as service
 from fbd_engine.services import tokens as token_service
-from fbd_engine.views.base import Request, form_page, page, posted
+from fbd_engine.views.base import Request, form_page, get_or_post, page, posted
 
 
 class SignIn(LoginView):
@@ -31,6 +31,7 @@ class SignIn(LoginView):
 
 
 @login_not_required
+@get_or_post
 def setup(request: Request) -> HttpResponse:
     code = request.GET.get("code", "")
     if not service.is_setup_code(code):
@@ -58,6 +59,7 @@ def setup(request: Request) -> HttpResponse:
     )
 
 
+@get_or_post
 def accounts(request: Request) -> HttpResponse:
     access.require_administrator(request.user)
 
@@ -76,6 +78,7 @@ def accounts(request: Request) -> HttpResponse:
     )
 
 
+@get_or_post
 def account(request: Request, user_id: UUID) -> HttpResponse:
     access.require_administrator(request.user)
     user = get_object_or_404(User, pk=user_id)
@@ -99,6 +102,7 @@ def account(request: Request, user_id: UUID) -> HttpResponse:
     )
 
 
+@get_or_post
 def password(request: Request) -> HttpResponse:
     def change(values: dict[str, Any]) -> str:
         if not request.user.check_password(values["current"]):
@@ -119,6 +123,7 @@ def password(request: Request) -> HttpResponse:
 
 
 @never_cache
+@get_or_post
 def tokens(request: Request) -> HttpResponse:
     form, secret = forms.TokenForm(**posted(request)), None
     cast(ModelChoiceField, form.fields["project"]).queryset = access.visible_projects(request.user)

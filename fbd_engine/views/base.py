@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
 
 from fbd_engine import access, gates, progress
 from fbd_engine.access import Right
@@ -16,6 +17,7 @@ from fbd_engine.forms import Form
 from fbd_engine.models import Cycle, Project, User
 
 View = Callable[..., HttpResponseBase]
+get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
 class Request(HttpRequest):

@@ -3,20 +3,24 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
 
 from fbd_engine import access, gates, progress
-from fbd_engine.core.phases import BEFORE_RELEASE
+from fbd_engine.access import Right
+from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.forms import ProjectForm
 from fbd_engine.models import Project
 from fbd_engine.services import projects
-from fbd_engine.views.base import Request, form_page, page, posted
+from fbd_engine.views.base import Request, form_page, get_or_post, page, posted, project_view
 
 
 @login_not_required
+@require_safe
 def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+@require_safe
 def portfolio(request: Request) -> HttpResponse:
     def row(project: Project) -> dict[str, Any]:
         cycle = project.current_cycle()
@@ -38,6 +42,7 @@ def portfolio(request: Request) -> HttpResponse:
     )
 
 
+@get_or_post
 def create(request: Request) -> HttpResponse:
     return form_page(
         request,
@@ -46,4 +51,22 @@ def create(request: Request) -> HttpResponse:
         title=_("New project"),
         intro=_("A project takes one AI system from scoping to release, and on through its life in service."),
         button=_("Create project"),
+    )
+
+
+@project_view(get=Right.MANAGE, post=Right.MANAGE)
+def rename(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        projects.rename_project(request.project, actor=request.user, **values)
+        return request.project.url()
+
+    initial = {"name": request.project.name, "description": request.project.description}
+    return form_page(
+        request,
+        ProjectForm(**posted(request), initial=initial),
+        action,
+        title=_("Name and description"),
+        intro=_("Documents print the name."),
+        button=_("Save"),
+        lapsing=gates.approvals_from(request.cycle, Phase.DEPLOYMENT),
     )

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 from experimenter.core import audit, read_table, report, wording
 from experimenter.core.metrics import METRICS
 from fbd_engine.core.errors import InputError
+from tests.team import table
 
 
 def selected(**groups):
@@ -301,3 +303,11 @@ def test_every_metric_can_lead_a_report_with_a_sentence_and_a_chart(metric):
     assert shown["verdict"] == "pass"
     assert "“Female”" in shown["headline"]
     assert report.draw(shown["sections"][0]["chart"]).count("<circle") == 2
+
+
+def test_the_python_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
+    docs = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    (tmp_path / "loans.csv").write_bytes(table(0.3, 0.6))
+    monkeypatch.chdir(tmp_path)
+    exec(docs.split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out == "fail out_of_scope\n"

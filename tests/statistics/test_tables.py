@@ -60,6 +60,7 @@ def test_a_first_row_with_empty_cells_is_not_taken_for_a_title_when_there_is_a_h
         (b"\x00\x01\x02", "not readable text"),
         ("sex,sex\nF,M\n", "More than one column is named “sex”"),
         (CLEAN + "Total,3\n", "Line 5 has 2 cell"),
+        (CLEAN + "Total,104,\n", "seems to hold totals"),
         (CLEAN + "Nord,50,no,extra\n", "Line 5 has 4 cell"),
         ('a,b\nx,"open\ny,2\nz,3\n', "Line 2 has a quote that is never closed"),
         ("hired\nyes\nno\n", "Only one column"),
@@ -123,3 +124,10 @@ def test_marking_every_value_as_favourable_is_refused():
     frame = pd.DataFrame({"sex": ["F", "M"], "hired": ["yes", "no"]})
     with pytest.raises(InputError, match="Every value"):
         audit(frame, sensitive=["sex"], outcome="hired", favourable=["yes", "no"])
+
+
+def test_group_names_that_differ_only_in_form_are_joined_or_pointed_out():
+    frame = pd.DataFrame({"sex": ["Female", "Ｆｅｍａｌｅ", "Male", "Male."], "hired": ["yes", "no"] * 2})
+    result = audit(frame, sensitive=["sex"], outcome="hired", favourable=["yes"]).to_dict()
+    assert [group["n"] for group in result["groupings"][0]["groups"]] == [2, 1, 1]
+    assert "“Male” and “Male.” are separate groups" in " ".join(result["warnings"])

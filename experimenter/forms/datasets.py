@@ -8,16 +8,15 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core import cases, features, values
-from experimenter.core.experiments import LEARNERS
 from experimenter.core.tables import ENCODINGS, SEPARATORS, Layout
 from experimenter.core.wording import Words
-from experimenter.models import DatasetVersion, MonitoringPlan
+from experimenter.models import DatasetVersion
 from experimenter.services.datasets import roles_from
 from fairbridge.models import Plan
 from fbd_engine.core.errors import InputError
-from fbd_engine.forms import Form, radios, text_area
+from fbd_engine.forms import Form, radios
 
-_SEPARATE, _RECORDED = "separate", "recorded"
+_SEPARATE = "separate"
 #: An outcome or decision with more values than this is not offered as a list to tick.
 _MOST_TICKS = 30
 
@@ -292,65 +291,3 @@ def _counted(labels: values.Coded, name: str) -> list[tuple[str, str]]:
         (label, _("{value} ({count:,} rows)").format(value=label, count=counts[label]))
         for label in labels.known
     ]
-
-
-class RunForm(Form):
-    def __init__(self, datasets: list[DatasetVersion], plan: Plan, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.datasets = {str(each.pk): each for each in reversed(datasets)}
-        self.fields["dataset"] = radios(_("Data"), [(key, each.title) for key, each in self.datasets.items()])
-        self.initial.setdefault("dataset", next(iter(self.datasets)))
-        subjects: list[tuple[str, Any]] = [(_RECORDED, _("The decisions recorded in the table"))] * any(
-            each.has_decisions for each in datasets
-        )
-        if any(each.can_train for each in datasets):
-            subjects += [
-                (key, _("A model trained here: {learner}").format(learner=name.lower()))
-                for key, name in LEARNERS.items()
-            ]
-        self.fields["learner"] = radios(
-            _("What should be tested?"),
-            subjects,
-            hint=_("A model trained here is tested on rows that it has never seen."),
-        )
-        if plan.mitigations and any(each.can_train for each in datasets):
-            simulated = _("{label} (a simulation until it has legal sign-off)")
-            methods = [
-                (
-                    key,
-                    simulated.format(label=each["label"]) if each["stance"] == "sign_off" else each["label"],
-                )
-                for key, each in plan.mitigations.items()
-            ]
-            hint = _("For a model trained here. The result compares it with the same model unmitigated.")
-            self.fields["method"] = radios(
-                _("Mitigation from the plan"), [("", _("None")), *methods], hint=hint, required=False
-            )
-            self.initial.setdefault("method", "")
-
-    def clean_dataset(self) -> DatasetVersion:
-        return self.datasets[self.cleaned_data["dataset"]]
-
-    def clean_learner(self) -> str:
-        return "" if self.cleaned_data["learner"] == _RECORDED else str(self.cleaned_data["learner"])
-
-
-class NominationForm(Form):
-    reason = text_area(_("Why this run?"), hint=_("The technical documentation will print this."))
-
-    def __init__(self, *, outside_system: bool, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        if outside_system:
-            self.fields["held_out"] = forms.BooleanField(
-                label=_("The system was not built or tuned on these rows"), required=False
-            )
-
-
-class MonitoringPlanForm(Form):
-    every = radios(_("How often will a batch of live decisions be checked?"), MonitoringPlan.Every.choices)
-    review_months = forms.IntegerField(label=_("Longest time between re-evaluations, in months"), initial=12)
-    owner = forms.CharField(label=_("Who is responsible?"))
-    response = text_area(
-        _("What happens if a batch breaks a limit?"),
-        hint=_("A re-evaluation opens by itself. Say what else you will do, and who is told."),
-    )
