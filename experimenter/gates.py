@@ -147,6 +147,8 @@ def candidate_meets_plan(cycle: Cycle) -> Iterator[Check]:
         label, link = _("Legal sign-off"), cycle.project.url("sign-off", run.method)
         if signed := run.plan.sign_offs.filter(method=run.method).last():
             summary = f"{signed.adviser}: {signed.opinion}"
+            if not signed.independent:
+                summary += " " + _("(Recorded in single-person mode.)")
             yield Check(
                 "sign_off",
                 label,
@@ -181,7 +183,8 @@ def latest_batch(cycle: Cycle) -> Iterator[Check]:
     release, label = progress.release_in_service(cycle.project), _("Latest batch")
     if release is None:
         return
-    run = selectors.batches(cycle.project).filter(release=release).exclude(result=None).last()
+    # Releasing again within a cycle must not wipe the slate clean.
+    run = selectors.batches(cycle.project).filter(release__cycle=release.cycle).exclude(result=None).last()
     if run is None:
         message = _("No live decisions of release {number} have been checked yet.").format(
             number=release.number
@@ -197,10 +200,12 @@ def latest_batch(cycle: Cycle) -> Iterator[Check]:
 def monitoring_supports_continuing(cycle: Cycle) -> Iterator[Check]:
     """Every batch since the last re-evaluation counts, so that a good one cannot bury a bad one."""
     decision = progress.proposed_decision(cycle)
-    if decision is None or decision.outcome != Decision.Outcome.CONTINUE:
+    release = progress.release_in_service(cycle.project)
+    if decision is None or decision.outcome != Decision.Outcome.CONTINUE or release is None:
         return
-    since = max((review.seq for review in progress.approvals(cycle, Phase.REEVALUATION)), default=0)
-    found = list(selectors.batches(cycle.project).filter(release__cycle=cycle, result__seq__gt=since))
+    last = progress.last_reevaluated(cycle.project)
+    monitored = selectors.batches(cycle.project).filter(release__cycle=release.cycle)
+    found = list(monitored.filter(result__seq__gt=last.seq if last else 0))
     evidence = [_result(run, f"batch.{run.number}") for run in found]
     evidence.append(
         Evidence.of(

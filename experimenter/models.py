@@ -101,10 +101,8 @@ class Run(Record):
         if self.outcome is None:
             return None
         content = self.outcome.content
-        gaps = ["not_computable"] * bool(self.missing_grounds) + ["inconclusive"] * content.get(
-            "incomplete", False
-        )
-        return worst([content["audit"]["verdict"], *gaps])
+        found = [content["audit"]["verdict"], "not_computable" if self.missing_grounds else None]
+        return worst([*found, None if content.get("comparable", True) else "inconclusive"])
 
     def report(self) -> dict[str, Any]:
         labels = {metric["key"]: metric["label"] for metric in self.plan.content["metrics"]}

@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 
 from experimenter.models import DatasetVersion, MonitoringPlan, Nomination, Run, RunResult, Upload
 from fbd_engine import progress
-from fbd_engine.core.phases import Phase
 from fbd_engine.models import Cycle, Project, Record, Release, Review, Waiver
 from fbd_engine.models.projects import per_cycle
 
@@ -58,9 +57,8 @@ def released_monitoring_plan(release: Release) -> MonitoringPlan:
 
 def review_due(release: Release) -> date:
     """An interval after the release or its last re-evaluation, or sooner if that one rested on a waiver."""
-    last: Record = max(
-        [release, *progress.approvals(release.cycle, Phase.REEVALUATION)], key=lambda each: each.seq
-    )
+    review = progress.last_reevaluated(release.cycle.project)
+    last: Record = review if review and review.seq > release.seq else release
     months = released_monitoring_plan(release).review_months
     due = (pd.Timestamp(last.created) + pd.DateOffset(months=months)).date()
     evidence = last.submission.manifest if isinstance(last, Review) else {}

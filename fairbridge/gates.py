@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from typing import cast
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -6,7 +7,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from fairbridge import selectors
 from fairbridge.core.classification import then
 from fairbridge.core.schema import Section
-from fairbridge.models import Stakeholder
+from fairbridge.models import Risk, Stakeholder
 from fairbridge.services import plans
 from fbd_engine.checks import Check, Evidence, Status
 from fbd_engine.core import canonical
@@ -67,6 +68,20 @@ def _stops(cycle: Cycle, phase: Phase) -> Iterator[Check]:
             )
 
 
+def _withdrawn(cycle: Cycle, register: type[Risk] | type[Stakeholder]) -> list[Evidence]:
+    """Taking a line out is a decision too, and documents print its reason."""
+    return [
+        Evidence.of(
+            line,
+            f"{register._meta.model_name}.{line.key}",
+            _("Withdrawn: {title}").format(title=line.title),
+            line.withdrawn,
+        )
+        for line in cast(list[Risk | Stakeholder], selectors.lines(cycle, register))
+        if line.withdrawn
+    ]
+
+
 def scoping_answered(cycle: Cycle) -> Iterator[Check]:
     yield from _section(cycle, Section.CLASSIFICATION)
     yield from _stops(cycle, Phase.SCOPING)
@@ -110,7 +125,7 @@ def stakeholders_identified(cycle: Cycle) -> Iterator[Check]:
             f"{each.get_kind_display()}. {each.get_involvement_display()}: {each.engagement}",
         )
         for each in found
-    ]
+    ] + _withdrawn(cycle, Stakeholder)
     label, link = _("Stakeholders"), cycle.project.url("stakeholders")
     if any(each.kind == Stakeholder.Kind.AFFECTED for each in found):
         yield Check(
@@ -152,7 +167,7 @@ def risks_recorded(cycle: Cycle) -> Iterator[Check]:
             ),
         )
         for risk in risks
-    ]
+    ] + _withdrawn(cycle, Risk)
     if not risks:
         yield Check(
             "risks",

@@ -191,3 +191,5 @@ class SignOff(Record):
     method = models.CharField(max_length=40)
     adviser = models.CharField(max_length=150)
     opinion = models.TextField()
+    #: False when single-person mode let a member of the team record it.
+    independent = models.BooleanField()

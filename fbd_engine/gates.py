@@ -212,7 +212,7 @@ def decision_recorded(cycle: Cycle) -> Iterator[Check]:
     ]
     yield Check("decision", label, Status.DONE, summary, link, evidence=evidence)
     # A new cycle or retirement is how a team answers lapsed approvals, so only continuing needs them.
-    if decision.outcome == Decision.Outcome.CONTINUE:
+    if decision.outcome == Decision.Outcome.CONTINUE and progress.latest_release(cycle):
         approval = approval_check(cycle, Phase.DEPLOYMENT)
         if approval.satisfied and not is_released(cycle):
             message = _("It covers evidence that has not been released. Record the release first.")

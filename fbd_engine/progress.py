@@ -53,6 +53,16 @@ def release_in_service(project: Project) -> Release | None:
     return Release.objects.filter(cycle__project=project).last()
 
 
+def may_reevaluate(cycle: Cycle) -> bool:
+    return cycle.is_open and open_reevaluation(cycle) is None
+
+
+def last_reevaluated(project: Project) -> Review | None:
+    """The approval that ended the latest re-evaluation, in whichever cycle."""
+    ended = Review.objects.filter(cycle__project=project, approved=True, submission__phase=Phase.REEVALUATION)
+    return ended.last()
+
+
 def phase_of(cycle: Cycle) -> Phase:
     for phase in (Phase.SCOPING, Phase.RISK, Phase.DEVELOPMENT):
         if not approvals(cycle, phase):
@@ -63,6 +73,9 @@ def phase_of(cycle: Cycle) -> Phase:
 
 
 def has_reached(cycle: Cycle, phase: Phase) -> bool:
+    # A re-evaluation can open in any phase: an earlier release may be in service, or the team may give up.
+    if phase == Phase.REEVALUATION and open_reevaluation(cycle):
+        return True
     return phase_of(cycle).number >= phase.number
 
 

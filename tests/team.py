@@ -174,11 +174,14 @@ class Team:
         self.release()
         return self
 
-    def batch(self, data):
+    def batch(self, data, **changes):
         upload = self.upload(data, "batch.csv", purpose="monitoring")
         return self.finish(
             monitoring.check_batch(
-                self.project, upload, actor=self.owner, columns=monitoring.released_columns(self.project)
+                self.project,
+                upload,
+                actor=self.owner,
+                columns=monitoring.released_columns(self.project) | changes,
             )
         )
 

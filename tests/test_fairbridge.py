@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from compliance.documents.drafts import draft
+from compliance.documents.drafts import appendix, draft
 from experimenter.core.metrics import METRICS
 from experimenter.core.mitigations import METHODS
 from fairbridge import selectors
@@ -17,6 +17,7 @@ from fbd_engine import events
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.models import AuditEvent
+from fbd_engine.services import projects
 from tests.team import COLUMNS, STORY, Team, table
 
 HOUSE_RULES = """
@@ -257,3 +258,26 @@ def test_only_the_grounds_in_the_plan_are_looked_at(team):
     team.to_development()
     with pytest.raises(InputError, match="does not test “religion”"):
         team.data(columns=COLUMNS | {"grounds": {"sex": "sex", "religion": "income"}})
+
+
+def test_adding_and_withdrawing_a_risk_is_a_change_that_someone_else_must_approve(team):
+    team.to_development()
+    values = {name: getattr(team.risk, name) for name in Risk.FIELDS}
+    line = registers.save_line(team.project, Risk, actor=team.owner, values=values)
+    registers.withdraw_line(
+        team.project, Risk, line.key, actor=team.contributor, reason="Lawyers cleared it."
+    )
+    gate = team.gate(Phase.RISK)
+    assert [change.after for change in gate.changes] == ["Lawyers cleared it."]
+    assert team.contributor.pk in gate.authors
+
+
+def test_a_sign_off_by_the_team_itself_is_disclosed_as_single_person_mode(team):
+    team.to_development(attribute_in_decisions="known")
+    team.develop(table(size=4000), learner="logistic", method="group_cutoffs")
+    projects.set_single_person(team.project, actor=team.owner, enabled=True, reason="Briefly.")
+    plans.sign_off(team.project, actor=team.owner, method="group_cutoffs", adviser="Counsel", opinion="Fine.")
+    projects.set_single_person(team.project, actor=team.owner, enabled=False, reason="")
+    team.approve(Phase.DEVELOPMENT)
+    assert appendix(team.cycle)["single_person"]
+    assert "Recorded in single-person mode" in disclosures(team)

@@ -83,6 +83,15 @@ def test_an_unexpected_error_fails_the_job_without_showing_its_details(job, monk
     assert "private" not in Job.objects.get().message
 
 
+def test_why_a_job_failed_is_kept_from_those_who_may_not_see_rows(team, job, client):
+    jobs.fail(jobs.claim(job.pk), "The column has “a private note”.")
+    for user, sees in ((team.reviewer, True), (team.auditor, False)):
+        client.force_login(user)
+        for route in ("job", "api-job"):
+            assert (b"a private note" in client.get(team.project.url(route, job.pk)).content) == sees
+    assert b"a private note" not in client.get(team.project.url("api-runs")).content
+
+
 START_TRAINING = """
 from tests.team import *
 team = Team().to_development()

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from compliance.documents import drafts
 from fairbridge import selectors
 from fbd_engine import integrity, progress
 from fbd_engine.core.errors import Blocked, InputError
@@ -152,3 +153,43 @@ def test_the_due_date_opens_one_reevaluation(live, monkeypatch):
 def test_the_same_evidence_is_released_once(live):
     with pytest.raises(Blocked, match="already released"):
         live.release()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"favourable_decision": ["no"]}, {"decision": None, "score": "income", "cutoff": 20}],
+    ids=["inverted", "cutoff"],
+)
+def test_a_batch_that_defines_the_decision_differently_is_not_a_pass(live, change):
+    run = live.batch(table(), **change)
+    assert run.verdict == "inconclusive"
+    assert "The favourable decision changed since the release" in run.report()["finding"]
+
+
+def test_a_file_issued_again_after_a_breach_tells_of_it_and_the_breach_stays_in_view(live):
+    live.batch(table(0.2, 0.6))
+    live.document(hardware={"text": "A laptop."}).approve(Phase.DEPLOYMENT)
+    assert "broken the plan's limits, in run 2" in " ".join(drafts.appendix(live.cycle)["notices"])
+    live.release()
+    assert live.check(Phase.MONITORING, "batch").status == "fail"
+
+
+def test_a_breach_during_a_new_cycle_opens_a_reevaluation_that_can_retire_the_system(live):
+    reevaluate(live)
+    live.decide("new_cycle")
+    live.approve(Phase.REEVALUATION)
+    live.batch(table(0.2, 0.6))
+    live.decide("continue")
+    assert [check.key for check in live.gate(Phase.REEVALUATION).blockers] == ["batches"]
+    live.decide("retire")
+    live.approve(Phase.REEVALUATION)
+    assert progress.release_in_service(live.project) is None
+
+
+def test_a_prohibited_project_can_be_retired_and_its_pages_still_open(team, client):
+    reevaluate(team.scope(scoring_effects=["unrelated"]))
+    team.decide("retire")
+    team.approve(Phase.REEVALUATION)
+    client.force_login(team.owner)
+    assert b"This system is retired" in client.get(team.project.url()).content
+    assert {client.get(team.project.url("phase", each)).status_code for each in Phase} == {200}

@@ -12,11 +12,12 @@ from compliance.models import Document
 from experimenter import selectors as experiments
 from experimenter.core.wording import VERDICT_NAMES
 from fairbridge import selectors
-from fairbridge.models import Feedback
+from fairbridge.models import Feedback, SignOff
 from fbd_engine import gates, progress
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle
 from fbd_engine.models.projects import per_cycle
 
@@ -72,7 +73,25 @@ def appendix(cycle: Cycle) -> dict[str, Any]:
         check.waiver and not check.waiver.independent for gate, _ in approved for check in gate.checks
     )
     nomination = experiments.nomination(cycle)
+    alone = alone or SignOff.objects.filter(cycle=cycle, independent=False).exists()
+    monitored = [run for run in experiments.batches(cycle.project) if run.outcome]
+    reevaluation = progress.open_reevaluation(cycle)
     with translation.override("en"):
+        notices = [f"A re-evaluation is open. {reevaluation.reason}"] if reevaluation else []
+        if failed := [str(run.number) for run in monitored if run.verdict == "fail"]:
+            notices.append(
+                f"Live decisions have broken the plan's limits, in run {listed(failed)}. "
+                "The last part lists every batch."
+            )
+        batches = [
+            (
+                f"Run {run.number}, {run.created:%Y-%m-%d}",
+                run.release and run.release.number,
+                run.report()["finding"],
+                VERDICT_NAMES[str(run.verdict)],
+            )
+            for run in monitored
+        ]
         approvals = [
             (
                 gate.name,
@@ -97,12 +116,16 @@ def appendix(cycle: Cycle) -> dict[str, Any]:
         ]
     return {
         "single_person": alone or cycle.project.single_person,
+        "notices": notices,
         "blocks": [
             *blocks.titled(
                 "Approvals",
                 blocks.table(["Phase", "Submitted by", "Approved by", "When", "Evidence digest"], approvals),
             ),
             *blocks.titled("Every run in this cycle", blocks.table(["Run", "On", "Verdict"], runs)),
+            *blocks.titled(
+                "Monitored batches", blocks.table(["Batch", "Release", "Finding", "Verdict"], batches)
+            ),
             *blocks.titled(
                 "Feedback from stakeholders", blocks.table(["From", "What they said", "Response"], feedback)
             ),

@@ -55,7 +55,7 @@ def dataset(run: Run) -> list[Block]:
             [
                 ("Dataset", data.title),
                 ("SHA-256 of the file", data.upload.sha256),
-                ("Size", f"{data.summary['rows']:,} rows, {len(data.summary['columns'])} columns"),
+                ("Size", f"{data.summary['rows']:,} rows, {data.summary['columns']} columns"),
                 (
                     "Outcome",
                     f"{roles.outcome}; favourable: {quoted(list(roles.favourable))}"

@@ -119,6 +119,7 @@ def audit_cases(
     read, lacking = len(cases.outcome), "no decision"
     if cases.decision is None:
         cases, lacking = replace(cases, decision=cases.outcome, outcome=np.full(read, UNKNOWN)), "no outcome"
+    losses = _losses(cases, np.asarray(cases.decision == UNKNOWN))
     cases = cases.take(np.flatnonzero(cases.decision != UNKNOWN))
     if not (used := len(cases.outcome)):
         raise InputError(f"Every row has {lacking}, so there is nothing to audit.")
@@ -145,6 +146,13 @@ def audit_cases(
             limit=limit,
             pairs=family,
         )
+        unseen = [
+            name
+            for by, name, lost, size in losses
+            if grouping.by == (by,) and size >= min_group and 2 * lost > size
+        ]
+        if unseen and found["verdict"] == "pass":
+            found |= {"verdict": "inconclusive", "reason": f"most rows of {quoted(unseen)} have {lacking}"}
         growth = found.pop("times_the_rows", None)
         return {"metric": name} | found | ({"more_rows": _rounded(used * (growth - 1))} if growth else {})
 
@@ -153,6 +161,10 @@ def audit_cases(
     ]
     known = int((cases.outcome != UNKNOWN).sum())
     overall = _rates(tally.counts.sum(axis=0, keepdims=True))[0]
+    warnings = cases.warnings + _warnings(cases, groupings[: len(names)], min_group)
+    if losses:
+        lost = [f"{name} ({count:,} of {size:,})" for _, name, count, size in losses]
+        warnings.append(f"Left out, with {lacking}: {listed(lost, most=20)}.")
     return {
         "format": 1,
         "rows": {
@@ -164,10 +176,22 @@ def audit_cases(
         "overall": overall,
         "groupings": results,
         "verdict": verdicts.worst([each["verdict"] for grouping in results for each in grouping["checks"]]),
-        "warnings": cases.warnings
-        + _warnings(cases, groupings[: len(names)], min_group)
-        + wording.one_sided(overall),
+        "warnings": warnings + wording.one_sided(overall),
     }
+
+
+def _losses(cases: Cases, left_out: np.ndarray) -> list[tuple[str, str, int, int]]:
+    """Each group that loses rows: its column, its name, the rows left out and all its rows."""
+    return [
+        (column, wording.group_name({"values": {column: label}}), int(lost), size)
+        for column, groups in cases.attributes.items()
+        for (label, size), lost in zip(
+            groups.counts().items(),
+            np.bincount(groups.codes[left_out], minlength=len(groups.labels)),
+            strict=True,
+        )
+        if lost
+    ]
 
 
 def _rounded(count: float) -> int:
@@ -188,7 +212,7 @@ def _warnings(cases: Cases, groupings: list["_Grouping"], min_group: int) -> lis
         warnings.append(
             f"{unknown:,} row(s) have no outcome. They count in selection rates, but not in error rates."
         )
-    if cases.score is not None and (unscored := int(np.isnan(cases.score).sum())):
+    if cases.raw_score is not None and (unscored := int(np.isnan(cases.raw_score).sum())):
         warnings.append(f"{unscored:,} row(s) have no score, and are left out of the figures on scores.")
     return warnings
 
@@ -214,8 +238,9 @@ class _Tally:
         self.moments: dict[str, np.ndarray] = {}
         if cases.strata:
             self._stratify("strata", cases.strata, "")
-        if cases.score is not None and cases.raw_score is not None:
+        if cases.raw_score is not None:
             self._stratify("score_bands", values.quantile_bands(cases.raw_score, SCORE_BANDS), "score ")
+        if cases.score is not None:
             for name, outcome in _MEAN_SCORES.items():
                 rows = (cases.outcome == outcome) & ~np.isnan(cases.score)
                 sums = [
@@ -237,8 +262,10 @@ class _Tally:
     def lacks(self, metric: Metric) -> str | None:
         if metric.needs_outcome and not self.counts[:, RATES["base_rate"].whole].any():
             return "the data has no outcomes to compare decisions with"
-        if metric.needs_score and not self.moments:
+        if metric.needs_score and self.cases.raw_score is None:
             return "the data has no scores"
+        if metric.rates[0] in _MEAN_SCORES and not self.moments:
+            return "extreme scores leave the score's range in doubt"
         if metric.within and metric.within not in self.stratified:
             return "no column is marked as a legitimate factor"
         return None

@@ -46,7 +46,7 @@ class Cases:
     outcome: np.ndarray
     #: None when the table holds no decisions.
     decision: np.ndarray | None
-    #: From 0 to 1, higher being more favourable.
+    #: From 0 to 1, higher being more favourable. None if there is no score, or its range is in doubt.
     score: np.ndarray | None
     #: The score as written, which names the bands that calibration compares.
     raw_score: np.ndarray | None
@@ -93,7 +93,7 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Cases:
     decision = raw = score = None
     if roles.score:
         raw = values.numbers(frame[roles.score], roles.missing)
-        score = _scaled(raw, roles)
+        score = _scaled(raw, roles, warnings)
     if roles.decision:
         labels = values.coded(frame[roles.decision], roles.missing)
         wanted = roles.favourable_decision or roles.favourable
@@ -237,12 +237,22 @@ def _stem(key: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key.strip("'\"").rstrip("."))
 
 
-def _scaled(raw: np.ndarray, roles: Roles) -> np.ndarray:
+def _scaled(raw: np.ndarray, roles: Roles, warnings: list[str]) -> np.ndarray | None:
     if np.isnan(raw).all():
         raise InputError(f"The column “{roles.score}” is empty.")
-    low, high = np.nanmin(raw), np.nanmax(raw)
-    scaled = raw if low >= 0 and high <= 1 else (raw - low) / ((high - low) or 1)
-    return 1 - scaled if roles.lower_is_favourable else scaled
+    low, first, third, high = np.nanpercentile(raw, [0, 25, 75, 100])
+    if low < 0 or high > 1:
+        # One code such as 999 would stretch the range, and shrink every gap in mean scores to nothing.
+        reach = 3 * (third - first)
+        if low < first - reach or high > third + reach:
+            warnings.append(
+                f"“{roles.score}” has extreme values, so mean scores are not compared. "
+                "If they are codes for “no score”, empty those cells."
+            )
+            return None
+        warnings.append(f"Mean scores are given as a share of the range from {low:g} to {high:g}.")
+        raw = (raw - low) / ((high - low) or 1)
+    return 1 - raw if roles.lower_is_favourable else raw
 
 
 def _strata(frame: pd.DataFrame, roles: Roles, warnings: list[str]) -> Coded | None:

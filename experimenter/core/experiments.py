@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from experimenter.core import features, values
+from experimenter.core import features
 from experimenter.core.auditing import MIN_GROUP, audit_cases
 from experimenter.core.cases import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Cases, Roles, combine, prepare
 from fbd_engine.core.errors import InputError
@@ -15,9 +15,6 @@ from fbd_engine.core.errors import InputError
 if TYPE_CHECKING:
     from experimenter.core.mitigations import Task
     from experimenter.core.models import Model
-
-#: Protected ground to the number of rows in each of its groups.
-GroupSizes = Mapping[str, Mapping[str | None, int]]
 
 LEARNERS = {"logistic": "Logistic regression", "boosting": "Gradient boosting"}
 TEST_SHARE, VALIDATION_SHARE = 0.3, 0.14
@@ -138,27 +135,11 @@ def _absent_groups(cases: Cases, held_out: Cases) -> list[str]:
     ]
 
 
-def absences(released: GroupSizes, batch: GroupSizes) -> dict[str, Any]:
-    """The groups that were tested before release and that a batch lacks.
-
-    A batch cannot pass without a group that would have been large enough to judge in it.
-    """
-    absent, incomplete = [], False
-    for ground in sorted(released.keys() & batch.keys()):
-        present = {values.same(label) for label in batch[ground] if label}
-        scale = sum(batch[ground].values()) / sum(released[ground].values())
-        for label, size in released[ground].items():
-            if label and values.same(label) not in present:
-                absent.append(label)
-                incomplete |= size * scale >= MIN_GROUP
-    return {"absent_groups": absent, "incomplete": incomplete}
-
-
 def _findings(frame: pd.DataFrame, cases: Cases, experiment: Experiment) -> dict[str, Any]:
     """Facts about the data that FairBridge follows up. None where the data cannot tell."""
     differing: list[str] | None = None
     if (cases.outcome != UNKNOWN).any():
-        outcomes = replace(cases, decision=None, score=None, strata=None)
+        outcomes = replace(cases, decision=None, score=None, raw_score=None, strata=None)
         labels = audit_cases(outcomes, {"demographic_parity": BASE_RATES_DIFFER_FROM})["groupings"]
         differing = [
             each["by"][0]

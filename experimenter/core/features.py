@@ -9,6 +9,7 @@ import pandas as pd
 from experimenter.core import values
 from experimenter.core.cases import UNKNOWN, Cases, Roles
 from experimenter.core.values import Coded
+from fbd_engine.core.errors import InputError
 
 #: Cramér's V from which a column counts as a proxy: a medium effect, by Cohen's convention.
 PROXY_FROM = 0.3
@@ -45,6 +46,18 @@ def _categories(column: pd.Series, missing: Sequence[str]) -> Coded:
 def numeric(column: pd.Series, missing: Sequence[str]) -> np.ndarray:
     """A numeric input. Among numbers, a marker such as ``?`` can only be a gap."""
     return values.numbers(column, [*missing, *values.USUAL_MARKERS])
+
+
+def _holds_numbers(labels: Coded) -> bool:
+    """Whether a column is meant as numbers, even if a few cells hold something else."""
+    count, numbers = len(labels.known), sum(map(values.looks_numeric, labels.known))
+    return values.is_numeric(labels) or (count > 10 and numbers >= 0.9 * count)
+
+
+def require_readable(column: pd.Series, missing: Sequence[str]) -> None:
+    """A stray note among numbers would otherwise turn the whole input into categories."""
+    if _holds_numbers(values.coded(column, missing)):
+        numeric(column, missing)
 
 
 def _crosstab(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -92,13 +105,17 @@ def doubts(frame: pd.DataFrame, roles: Roles, outcome: np.ndarray) -> dict[str, 
 
 def _doubt(column: pd.Series, roles: Roles, outcome: np.ndarray) -> str:
     name, labels = str(column.name), values.coded(column, roles.missing)
-    count, is_numeric = len(labels.known), values.is_numeric(labels)
+    count, is_numeric = len(labels.known), _holds_numbers(labels)
     if count < 2:
         return "has a single value"
     if _IDENTIFIER.search(name) or (not is_numeric and count > max(50, len(column) / 10)):
         return "looks like an identifier or free text"
     if any(likely_column(ground, [name]) for ground in _GROUND_NAMES):
         return "its name suggests a protected ground"
+    try:
+        require_readable(column, roles.missing)
+    except InputError:
+        return "its numbers cannot all be read"
     known = outcome != UNKNOWN
     if known.any():
         table = _crosstab(_categories(column, roles.missing).codes[known], outcome[known])

@@ -6,7 +6,6 @@ from typing import Any
 from experimenter.core import charts, verdicts, wording
 from experimenter.core.metrics import METRICS
 from experimenter.core.wording import Words
-from fbd_engine.core.text import quoted
 
 _ALWAYS_SHOWN = ("selection_rate", "fnr", "fpr", "accuracy")
 
@@ -55,8 +54,7 @@ def report(
     lead = leading_metric(audit, primary)
     grouping, check = deciding(audit, lead)
     finding = f"{labels[lead]}, by {_title(grouping)}. {wording.finding(check)}"
-    if absent := result.get("absent_groups"):
-        finding += f" Tested before release, but absent from this batch and so not judged: {quoted(absent)}."
+    finding = " ".join([finding, *result.get("differences", [])])
     if check["verdict"] == "pass":
         # With nothing to point at, the plainest comparison leads.
         single = [each for each in audit["groupings"] if len(each["by"]) == 1]

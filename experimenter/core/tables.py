@@ -122,6 +122,8 @@ def parse(data: bytes, layout: Layout, *, first: int | None = None) -> Table:
     _refuse_totals(cells)
     if repeats:
         notes.append(f"{repeats:,} line(s) that repeat the header were left out.")
+    if spanning := sum(any("\n" in cell for cell in row) for row in cells) if '"' in text else 0:
+        notes.append(f"{spanning:,} row(s) have a quoted cell that runs over several lines.")
     if not layout.header:
         notes.append("The first row was read as data, so the columns are numbered.")
     names = _names(top[1] if layout.header else [""] * width)
@@ -183,12 +185,9 @@ def _rows(text: str, separator: str, skip: int, *, strict: bool = True) -> Itera
 
 def _refuse_swallowed_rows(row: list[str], delimiter: str, line: int) -> None:
     """A quote left open makes one cell of the rows after it, and the row can still look complete."""
-    for cell in row:
-        later = cell.splitlines()[1:]
-        if later and delimiter != " " and all(part.count(delimiter) == len(row) - 1 > 0 for part in later):
-            raise InputError(
-                f"Line {line:,} has a quote that is never closed. Close or remove it.", field="file"
-            )
+    lines = delimiter.join(row).split("\n")
+    if delimiter == " " or sum(each.count(delimiter) == len(row) - 1 for each in lines) > 1:
+        raise InputError(f"Line {line:,} has a quote that is never closed. Close or remove it.", field="file")
 
 
 def _complete(text: str, layout: Layout) -> Layout:
@@ -243,9 +242,15 @@ def _has_header(rows: list[list[str]]) -> bool:
     votes = 0
     for position, cell in enumerate(top):
         below = {row[position] for row in body} - {""}
-        if cell and below:
-            numeric = all(_NUMBER.fullmatch(value) for value in below)
-            votes += -1 if cell in below or (numeric and _NUMBER.fullmatch(cell)) else 1
+        if not cell or not below:
+            continue
+        if all(_NUMBER.fullmatch(value) for value in below):
+            votes += -1 if _NUMBER.fullmatch(cell) else 2
+        elif cell in below:
+            votes -= 1
+        elif 2 * len(below) <= len(body):
+            # Among names or addresses every cell is new, so a new one says nothing there.
+            votes += 1
     return votes >= 0
 
 

@@ -98,7 +98,7 @@ def _read_numbers(texts: list[str], name: str) -> list[float]:
         return [float(re.sub(r"[.\s]", "", text).replace(",", ".")) for text in texts]
     if grouped:
         return [float(re.sub(r"[,\s]", "", text)) for text in texts]
-    if odd := [text for text in texts if not _looks_numeric(text)]:
+    if odd := [text for text in texts if not looks_numeric(text)]:
         raise InputError(
             f"The column “{name}” must hold numbers, but has {quoted(odd, most=3)}. "
             "Correct those cells, or declare them as meaning “not known”."
@@ -108,14 +108,14 @@ def _read_numbers(texts: list[str], name: str) -> list[float]:
     )
 
 
-def _looks_numeric(text: str) -> bool:
+def looks_numeric(text: str) -> bool:
     return any(pattern.fullmatch(text) for pattern in (_PLAIN, _DECIMAL_COMMA, _GROUPED))
 
 
 def is_numeric(values: Coded) -> bool:
     """Whether the column holds numbers, leaving aside markers that probably mean "not known"."""
     texts = [text for text in values.known if same(text) not in USUAL_MARKERS]
-    return bool(texts) and all(_looks_numeric(text) for text in texts)
+    return bool(texts) and all(looks_numeric(text) for text in texts)
 
 
 def banded(found: np.ndarray, cuts: Sequence[float]) -> Coded:

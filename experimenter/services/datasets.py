@@ -123,6 +123,8 @@ def confirm_dataset(
             _("{names} has another role, so it cannot be an input.").format(names=quoted(taken)),
             field="inputs",
         )
+    for name in inputs:
+        features.require_readable(table.frame[name], roles.missing)
     if cases.decision is None and not for_training:
         raise InputError(_("A batch must hold the system's decisions. Choose a decision or a score column."))
     if cases.decision is None and not inputs:
@@ -140,7 +142,7 @@ def confirm_dataset(
         words=asdict(Words(**words)),
         summary={
             "rows": len(table.frame),
-            "columns": list(table.frame.columns),
+            "columns": len(table.frame.columns),
             "with_outcome": int((cases.outcome != UNKNOWN).sum()),
             "groups": {
                 name: [[label, n] for label, n in each.counts().items() if n]

@@ -62,7 +62,7 @@ def check_batch(project: Project, upload: Upload, *, actor: User, columns: Mappi
 
 
 def open_due_reevaluations() -> None:
-    for cycle in Cycle.objects.filter(is_open=True, pk__in=Release.objects.values("cycle")):
+    for cycle in Cycle.objects.filter(is_open=True, project__in=Release.objects.values("cycle__project")):
         if _is_due(cycle):
             with ledger.locked(cycle.project) as current:
                 if _is_due(current):
@@ -73,9 +73,7 @@ def open_due_reevaluations() -> None:
 
 
 def _is_due(cycle: Cycle) -> bool:
-    release = progress.latest_release(cycle)
-    return bool(
-        release
-        and not progress.open_reevaluation(cycle)
-        and selectors.review_due(release) <= timezone.localdate()
-    )
+    release = progress.release_in_service(cycle.project)
+    if release is None or progress.open_reevaluation(cycle):
+        return False
+    return selectors.review_due(release) <= timezone.localdate()

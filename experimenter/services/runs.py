@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 import fbd_engine
 from experimenter import selectors
-from experimenter.core import experiments
+from experimenter.core import batches, experiments
 from experimenter.core.experiments import LEARNERS, Experiment
 from experimenter.core.wording import VERDICT_NAMES
 from experimenter.models import DatasetVersion, Nomination, Run, RunResult
@@ -98,8 +98,9 @@ def experiment_of(run: Run) -> Experiment:
     )
 
 
-def _group_sizes(dataset: DatasetVersion) -> dict[str, dict[str | None, int]]:
-    return {ground: dict(dataset.summary["groups"][column]) for ground, column in dataset.grounds.items()}
+def _sample(dataset: DatasetVersion) -> batches.Sample:
+    groups = {ground: dict(dataset.summary["groups"][column]) for ground, column in dataset.grounds.items()}
+    return batches.Sample(dataset.as_roles(), groups)
 
 
 def perform(job: Job, report: jobs.Report) -> jobs.Commit:
@@ -108,8 +109,9 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     frame = datasets.read(run.dataset.upload, run.dataset.as_layout()).frame
     content = experiments.conduct(frame, experiment_of(run), report)
     if run.release:
-        content |= experiments.absences(
-            _group_sizes(selectors.released_run(run.release).dataset), _group_sizes(run.dataset)
+        released = selectors.released_run(run.release)
+        content |= batches.compare(
+            _sample(released.dataset), _sample(run.dataset), trained=bool(released.learner)
         )
     libraries = {name: version(name) for name in ("numpy", "pandas", "scipy", "scikit-learn", "aif360")}
     libraries |= {"python": platform.python_version(), "fair-by-design": fbd_engine.__version__}

@@ -27,7 +27,7 @@ def monitoring(request: Request) -> str:
         "runs": selectors.batches(request.project).reverse(),
         "release": release,
         "plan": release and selectors.released_monitoring_plan(release),
-        "due": release and release.cycle == request.cycle and selectors.review_due(release),
-        "may_open": request.can.get("edit") and progress.phase_of(request.cycle) == Phase.MONITORING,
+        "due": release and selectors.review_due(release),
+        "may_open": request.can.get("edit") and progress.may_reevaluate(request.cycle),
     }
     return render_to_string("experimenter/_monitoring.html", context)

@@ -14,7 +14,7 @@ from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, listed, quoted
 from fbd_engine.models import Cycle, Project, User
-from fbd_engine.services import ledger
+from fbd_engine.services import ledger, reviews
 
 
 def obstacle(cycle: Cycle) -> str | None:
@@ -109,6 +109,7 @@ def sign_off(project: Project, *, actor: User, method: str, adviser: str, opinio
         record = SignOff(
             plan=plan,
             method=method,
+            independent=reviews.is_independent(actor, cycle, {plan.author_id} if plan.author_id else set()),
             adviser=clean_text(adviser, "adviser", limit=150),
             opinion=clean_text(opinion, "opinion"),
         )

@@ -132,5 +132,8 @@ class JobOut(s.Serializer):
     title = s.CharField()
     state = s.CharField(help_text="queued, running, done, failed or cancelled")
     percent = s.IntegerField()
-    message = s.CharField()
     attempt = s.IntegerField()
+
+
+class JobDetailOut(JobOut):
+    message = s.CharField(help_text="What it is doing, or why it failed.")

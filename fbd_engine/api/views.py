@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from fbd_engine import gates
+from fbd_engine import access, gates
 from fbd_engine.access import Right
 from fbd_engine.api import serializers as shapes
 from fbd_engine.api.base import ApiView, ProjectView, Reason
@@ -171,11 +171,13 @@ class Decisions(ProjectView):
 
 
 class JobDetail(ProjectView):
-    @extend_schema(summary="A job's progress", responses=shapes.JobOut)
+    @extend_schema(summary="A job's progress", responses=shapes.JobDetailOut)
     def get(self, request: Request, slug: str, job_id: UUID) -> Response:
-        return Response(shapes.JobOut(get_object_or_404(self.project.jobs, pk=job_id)).data)
+        job = get_object_or_404(self.project.jobs, pk=job_id)
+        message = job.message_for(sees_rows=Right.ROWS in access.rights(self.actor, self.project))
+        return Response({**shapes.JobOut(job).data, "message": message})
 
-    @extend_schema(summary="Cancel a job", responses={200: shapes.JobOut})
+    @extend_schema(summary="Cancel a job", responses={200: shapes.JobDetailOut})
     def delete(self, request: Request, slug: str, job_id: UUID) -> Response:
         jobs.cancel(get_object_or_404(self.project.jobs, pk=job_id), actor=self.actor)
         return self.get(request, slug, job_id)

@@ -58,7 +58,7 @@ class Decision(Record):
     """How the team proposes to end a re-evaluation. It takes effect when it is approved."""
 
     class Outcome(models.TextChoices):
-        CONTINUE = "continue", _("Continue with the present release")
+        CONTINUE = "continue", _("Continue as we are")
         NEW_CYCLE = "new_cycle", _("Open a new cycle")
         RETIRE = "retire", _("Retire the system")
 

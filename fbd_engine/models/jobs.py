@@ -40,6 +40,11 @@ class Job(models.Model):
     class Meta:
         ordering = ["created"]
 
+    def message_for(self, *, sees_rows: bool) -> str:
+        """Why it failed can quote a dataset's cells."""
+        hidden = self.state == self.State.FAILED and not sees_rows
+        return str(_("The project's team can see why.")) if hidden else self.message
+
     @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE

@@ -32,7 +32,7 @@ def record_release(project: Project, *, actor: User, name: str) -> Release:
 
 def request_reevaluation(project: Project, *, actor: User, reason: str) -> Reevaluation:
     with ledger.writing(project, actor=actor) as cycle:
-        progress.require_reached(cycle, Phase.MONITORING)
+        progress.require_open(cycle)
         opened = reevaluate(cycle, actor, Reevaluation.Trigger.REQUEST, clean_text(reason, "reason"))
         if opened is None:
             raise Blocked(_("A re-evaluation is already open."))
@@ -40,8 +40,8 @@ def request_reevaluation(project: Project, *, actor: User, reason: str) -> Reeva
 
 
 def reevaluate(cycle: Cycle, actor: User | None, trigger: str, reason: str) -> Reevaluation | None:
-    """Open a re-evaluation, unless one is open or a new cycle is under way. The caller holds the lock."""
-    if progress.phase_of(cycle) != Phase.MONITORING:
+    """Open a re-evaluation, unless one is open or the system is retired. The caller holds the lock."""
+    if not progress.may_reevaluate(cycle):
         return None
     reevaluation = Reevaluation(trigger=trigger, reason=reason)
     ledger.log(cycle, actor, "reevaluation.opened", reevaluation, reason=reason)
@@ -53,7 +53,7 @@ def propose_decision(project: Project, *, actor: User, outcome: str, reason: str
         progress.require_open(cycle)
         reevaluation = progress.open_reevaluation(cycle)
         if reevaluation is None:
-            raise Blocked(_("No re-evaluation is open. One can be opened once the system is released."))
+            raise Blocked(_("No re-evaluation is open. Open one first."))
         if outcome not in Decision.Outcome.values:
             choices = listed(Decision.Outcome.values, joiner="or")
             raise InputError(_("The outcome must be {choices}.").format(choices=choices), field="outcome")

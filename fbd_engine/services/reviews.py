@@ -53,7 +53,7 @@ def review(
             submission=gate.pending,
             approved=approve,
             reason=clean_text(reason, "reason", required=not approve),
-            independent=_independent(actor, cycle, involved_in(gate)),
+            independent=is_independent(actor, cycle, involved_in(gate)),
         )
         action = (
             "gate.returned"
@@ -99,7 +99,7 @@ def waive(
             finding=f"{found.label}: {found.message}",
             reason=clean_text(reason, "reason"),
             expires=expires,
-            independent=_independent(actor, cycle, gate.authors),
+            independent=is_independent(actor, cycle, gate.authors),
         )
         data = {"phase": phase, "check": found.label, "expires": str(expires), "reason": waiver.reason}
         ledger.log(cycle, actor, "waiver.granted", waiver, subject=waiver.pk, **data)
@@ -112,7 +112,7 @@ def involved_in(gate: gates.Gate) -> set[UUID]:
     return gate.authors | ({submitter} if submitter else set())
 
 
-def _independent(actor: User, cycle: Cycle, involved: set[UUID]) -> bool:
+def is_independent(actor: User, cycle: Cycle, involved: set[UUID]) -> bool:
     """Whether this is a second person in the reviewer's role. Anything less needs single-person mode."""
     if actor.pk in involved and not cycle.project.single_person:
         raise PermissionDenied(

@@ -17,4 +17,8 @@ def job_page(request: Request, job_id: UUID) -> HttpResponse:
     if request.method == "POST":
         jobs.cancel(job, actor=request.user)
         return redirect(request.path)
-    return page(request, "engine/job.html", {"job": job})
+    return page(
+        request,
+        "engine/job.html",
+        {"job": job, "message": job.message_for(sees_rows=Right.ROWS in request.can)},
+    )

@@ -95,7 +95,7 @@ def reevaluations_panel(request: Request) -> str:
         {"opened": each, "decision": each.decisions.last(), "approval": approved.get(str(each.pk))}
         for each in Reevaluation.objects.filter(cycle__project=request.project).reverse()
     ]
-    may_open = request.can.get(Right.EDIT) and progress.phase_of(request.cycle) == Phase.MONITORING
+    may_open = request.can.get(Right.EDIT) and progress.may_reevaluate(request.cycle)
     return render_to_string(
         "engine/_reevaluations.html", {"rows": rows, "project": request.project, "may_open": may_open}
     )

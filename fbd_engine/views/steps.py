@@ -22,10 +22,10 @@ class Step:
 
 
 def gate_in_focus(cycle: Cycle) -> Gate:
-    """The open phase, unless an earlier approval or its release needs attention first."""
+    """The open phase, unless a re-evaluation, an earlier approval or its release needs attention first."""
+    if progress.open_reevaluation(cycle):
+        return gates.gate(cycle, Phase.REEVALUATION)
     phase = progress.phase_of(cycle)
-    if phase == Phase.REEVALUATION:
-        return gates.gate(cycle, phase)
     lapsed = [each for each in BEFORE_RELEASE if gates.gate(cycle, each).is_stale]
     if phase == Phase.MONITORING and not gates.is_released(cycle):
         lapsed.append(Phase.DEPLOYMENT)

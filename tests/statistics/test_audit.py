@@ -311,3 +311,25 @@ def test_the_python_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(docs.split("```python")[1].split("```")[0], {})
     assert capsys.readouterr().out == "fail out_of_scope\n"
+
+
+def test_a_group_whose_decisions_are_blank_is_named_and_rules_out_a_pass():
+    frame = pd.concat([selected(a=(1000, 2000), b=(1000, 2000)), selected(c=(0, 800)).assign(decision="")])
+    found = judged(frame, demographic_parity=0.1)
+    assert (found["verdict"], found["reason"]) == ("inconclusive", "most rows of “group c” have no decision")
+
+
+def test_one_extreme_score_cannot_shrink_a_gap_in_mean_scores_into_a_pass():
+    def balance(first):
+        scores = np.r_[first, np.linspace(0.1, 0.5, 1999), np.linspace(0.4, 0.8, 2000)]
+        frame = pd.DataFrame({"sex": np.repeat(["F", "M"], 2000), "outcome": [1, 0] * 2000, "score": scores})
+        roles = {
+            "sensitive": ["sex"],
+            "outcome": "outcome",
+            "favourable": [1],
+            "score": "score",
+            "cutoff": 0.5,
+        }
+        return audit(frame, **roles, limits={"balance_positive": 0.1}).to_dict()["verdict"]
+
+    assert (balance(0.1), balance(999)) == ("fail", "not_computable")

@@ -4,7 +4,7 @@ import pytest
 
 from experimenter.core import audit, tables, values
 from fbd_engine.core.errors import InputError
-from tests.team import table
+from tests.team import COLUMNS, table
 
 CLEAN = "région,age,hired\nSüd,31,yes\nNA,45,no\n007,28,yes\n"
 
@@ -63,6 +63,7 @@ def test_a_first_row_with_empty_cells_is_not_taken_for_a_title_when_there_is_a_h
         (CLEAN + "Total,104,\n", "seems to hold totals"),
         (CLEAN + "Nord,50,no,extra\n", "Line 5 has 4 cell"),
         ('a,b\nx,"open\ny,2\nz,3\n', "Line 2 has a quote that is never closed"),
+        ('a,b,c\nF,"Bob,no\nF,Al,no\nM,"Smith",yes\nM,Cy,no\n', "Line 2 has a quote that is never closed"),
         ("hired\nyes\nno\n", "Only one column"),
     ],
 )
@@ -131,3 +132,23 @@ def test_group_names_that_differ_only_in_form_are_joined_or_pointed_out():
     result = audit(frame, sensitive=["sex"], outcome="hired", favourable=["yes"]).to_dict()
     assert [group["n"] for group in result["groupings"][0]["groups"]] == [2, 1, 1]
     assert "“Male” and “Male.” are separate groups" in " ".join(result["warnings"])
+
+
+def test_a_person_is_not_taken_for_a_header_nor_a_header_for_a_person():
+    people = "".join(f"Person {n},p{n}@example.org,Street {n},{'MF'[n % 2]},no\n" for n in range(20))
+    assert not parse(people).layout.header
+    assert parse("sex,hired\n" + "F,hired\nM,rejected\n" * 10).layout.header
+
+
+def test_a_quoted_cell_may_run_over_several_lines():
+    found = parse('sex,note,hired\nF,"Called twice.\nNo reply.",no\nM,,yes\n')
+    assert (len(found.frame), "several lines" in found.notes[0]) == (2, True)
+
+
+@pytest.mark.parametrize("cells", [[f"1,{n:03}" for n in range(60)], [*map(str, range(59)), "see note"]])
+def test_a_column_of_unreadable_numbers_is_refused_as_an_input_and_harmless_otherwise(team, cells):
+    frame = pd.DataFrame({"sex": ["F", "M"] * 30, "repaid": ["yes", "no", "no"] * 20, "amount": cells})
+    data = frame.assign(approved=frame["repaid"]).to_csv(index=False).encode()
+    assert team.to_development().data(data).inputs == []
+    with pytest.raises(InputError, match="“amount”"):
+        team.data(data, COLUMNS | {"inputs": ["amount"]})
