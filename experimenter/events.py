@@ -5,6 +5,7 @@ WORDING = {
     "dataset.confirmed": _("confirmed the columns of “{name}” as version {version}"),
     "run.started": _("started “{title}”"),
     "run.finished": _("finished “{title}” with the verdict “{verdict}”"),
+    "analysis.finished": _("finished “{title}”"),
     "run.nominated": _("nominated “{title}”"),
     "monitoring.planned": _("set the monitoring plan"),
 }

@@ -119,6 +119,7 @@ def candidate_meets_plan(cycle: Cycle) -> Iterator[Check]:
             )
             if check["verdict"] == "pass" and (small := report.not_judged(audit)):
                 message += " " + _("Too small to judge: {groups}.").format(groups=listed(small))
+            message = " ".join([message, *wording.one_sided(audit["overall"])])
             yield Check(
                 f"limit.{metric['key']}",
                 metric["label"],

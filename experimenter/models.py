@@ -6,11 +6,14 @@ from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.cases import Roles
 from experimenter.core.experiments import LEARNERS
-from experimenter.core.report import report
+from experimenter.core.illustrations import illustrations
+from experimenter.core.metrics import METRICS
+from experimenter.core.report import first_metric, leading_metric, report
 from experimenter.core.tables import Layout
 from experimenter.core.verdicts import worst
-from experimenter.core.wording import Words
+from experimenter.core.wording import Words, metric_name
 from fairbridge.models import Plan
+from fbd_engine.core.text import listed
 from fbd_engine.models import CanonicalJSONField, FileRecord, Job, Record, Release
 
 
@@ -18,6 +21,7 @@ class Upload(FileRecord):
     class Purpose(models.TextChoices):
         DEVELOPMENT = "development"
         MONITORING = "monitoring"
+        QUICK = "quick"
 
     name = models.CharField(max_length=255)
     purpose = models.CharField(max_length=20, choices=Purpose)
@@ -62,8 +66,39 @@ class DatasetVersion(Record):
         return bool(self.roles["outcome"] and self.inputs)
 
 
-class Run(Record):
-    """A request for a result. With a release, it is a monitored batch."""
+class Computation(Record):
+    """A request for a result, which is a record of its own so that neither is ever updated."""
+
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+
+    class Meta(Record.Meta):
+        abstract = True
+
+    @property
+    def outcome(self) -> "Result | None":
+        return getattr(self, "result", None)
+
+
+class Result(Record):
+    content = CanonicalJSONField()
+    libraries = CanonicalJSONField()
+
+    class Meta(Record.Meta):
+        abstract = True
+
+
+def _illustrations(audit: dict[str, Any], primary: str, dataset: DatasetVersion) -> list[tuple[str, str]]:
+    rate = METRICS[leading_metric(audit, primary)].rates[0]
+    known = any(
+        group["rates"].get(rate, {}).get("value") is not None for group in audit["groupings"][0]["groups"]
+    )
+    return list(
+        illustrations(audit, rate if known else "selection_rate", Words(**dataset.words).suited_to(audit))
+    )
+
+
+class Run(Computation):
+    """A test against a plan. With a release, it is a monitored batch."""
 
     number = models.PositiveIntegerField()
     dataset = models.ForeignKey(DatasetVersion, models.PROTECT, related_name="runs")
@@ -73,7 +108,6 @@ class Run(Record):
     learner = models.CharField(max_length=20, blank=True)
     method = models.CharField(max_length=40, blank=True)
     seed = models.PositiveIntegerField()
-    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
 
     @property
     def description(self) -> str:
@@ -85,10 +119,6 @@ class Run(Record):
     @property
     def title(self) -> str:
         return _("Run {number}: {description}").format(number=self.number, description=self.description)
-
-    @property
-    def outcome(self) -> "RunResult | None":
-        return getattr(self, "result", None)
 
     @property
     def missing_grounds(self) -> list[str]:
@@ -109,13 +139,61 @@ class Run(Record):
         found = report(
             self.result.content, primary=self.plan.primary, labels=labels, words=Words(**self.dataset.words)
         )
-        return found | {"verdict": self.verdict, "missing_grounds": self.missing_grounds}
+        if self.missing_grounds:
+            found["finding"] += (
+                f" No column records {listed(self.missing_grounds)}, which the plan also tests."
+            )
+        return found | {"verdict": self.verdict}
+
+    def illustrations(self) -> list[tuple[str, str]]:
+        return _illustrations(self.result.content["audit"], self.plan.primary, self.dataset)
 
 
-class RunResult(Record):
+class RunResult(Result):
     run = models.OneToOneField(Run, models.PROTECT, related_name="result")
-    content = CanonicalJSONField()
-    libraries = CanonicalJSONField()
+
+
+class Analysis(Computation):
+    """A look at a dataset that follows no plan, and so can never open a gate."""
+
+    class Kind(models.TextChoices):
+        AUDIT = "audit", _("Audit")
+        PROFILE = "profile", _("Profile")
+        REPRODUCTION = "reproduction", _("Reproduction")
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    dataset = models.ForeignKey(DatasetVersion, models.PROTECT, related_name="analyses")
+    settings = CanonicalJSONField()
+
+    @property
+    def title(self) -> str:
+        subject = self.settings.get("title", self.dataset.title)
+        return _("{kind} of {subject}").format(kind=self.get_kind_display(), subject=subject)
+
+    @property
+    def original(self) -> "Run | Analysis":
+        """What a reproduction repeats."""
+        if "run" in self.settings:
+            return Run.objects.get(pk=self.settings["run"])
+        return Analysis.objects.get(pk=self.settings["analysis"])
+
+    @property
+    def verdict(self) -> str | None:
+        return self.outcome.content.get("audit", {}).get("verdict") if self.outcome else None
+
+    def report(self) -> dict[str, Any]:
+        content, labels = self.result.content, {name: metric_name(name) for name in METRICS}
+        return report(
+            content, primary=first_metric(content["audit"]), labels=labels, words=Words(**self.dataset.words)
+        )
+
+    def illustrations(self) -> list[tuple[str, str]]:
+        audit = self.result.content["audit"]
+        return _illustrations(audit, first_metric(audit), self.dataset)
+
+
+class AnalysisResult(Result):
+    analysis = models.OneToOneField(Analysis, models.PROTECT, related_name="result")
 
 
 class Nomination(Record):

@@ -3,7 +3,8 @@ from datetime import date, timedelta
 import pandas as pd
 from django.db.models import QuerySet
 
-from experimenter.models import DatasetVersion, MonitoringPlan, Nomination, Run, RunResult, Upload
+from experimenter.models import Analysis, DatasetVersion, MonitoringPlan, Nomination, Run, RunResult, Upload
+from fairbridge.models import Plan
 from fbd_engine import progress
 from fbd_engine.models import Cycle, Project, Record, Release, Review, Waiver
 from fbd_engine.models.projects import per_cycle
@@ -69,7 +70,15 @@ def review_due(release: Release) -> date:
 
 
 def has_results(cycle: Cycle) -> bool:
-    return RunResult.objects.filter(run__cycle=cycle, run__release=None).exists()
+    audits = Analysis.objects.filter(cycle=cycle, kind=Analysis.Kind.AUDIT).exclude(result=None)
+    return RunResult.objects.filter(run__cycle=cycle, run__release=None).exists() or audits.exists()
+
+
+def quick_audits(project: Project) -> QuerySet[Analysis]:
+    """The audits made before the project was one."""
+    audits = Analysis.objects.filter(cycle__project=project, kind=Analysis.Kind.AUDIT).exclude(result=None)
+    first_plan = Plan.objects.filter(cycle__project=project).values_list("seq", flat=True).first()
+    return audits.filter(seq__lt=first_plan) if first_plan else audits
 
 
 def followed_run(cycle: Cycle) -> Run | None:

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from experimenter.views import datasets, monitoring, runs
+from experimenter.models import Analysis, Run
+from experimenter.views import analyses, datasets, monitoring, runs
 
 urlpatterns = [
     path("upload/", datasets.upload, {"purpose": "development"}, name="upload"),
@@ -12,4 +13,23 @@ urlpatterns = [
     path("runs/new/", runs.start, name="new-run"),
     path("runs/<uuid:run_id>/", runs.run_page, name="run"),
     path("monitoring-plan/", monitoring.plan, name="monitoring-plan"),
+    path("quick-audit/", analyses.quick_home, name="quick"),
+    path("datasets/<uuid:dataset_id>/profile/", analyses.profile, name="profile"),
+    path("datasets/<uuid:dataset_id>/audit-outcomes/", analyses.audit_outcomes, name="audit-outcomes"),
+    path("analyses/<uuid:analysis_id>/", analyses.analysis_page, name="analysis"),
 ]
+for folder, name, model in (("runs", "run", Run), ("analyses", "analysis", Analysis)):
+    urlpatterns += [
+        path(
+            f"{folder}/<uuid:record_id>/reproduce/",
+            analyses.reproduce,
+            {"model": model},
+            name=f"reproduce-{name}",
+        ),
+        path(
+            f"{folder}/<uuid:record_id>/tables.<slug:kind>",
+            analyses.export,
+            {"model": model},
+            name=f"export-{name}",
+        ),
+    ]

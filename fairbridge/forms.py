@@ -146,7 +146,7 @@ class PlanForm(Form):
 class TasksForm(Form):
     def __init__(self, tasks: list[dict[str, Any]], updates: dict[str, TaskUpdate], **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.keys = [task["key"] for task in tasks]
+        self.keys = {task["key"]: task["title"] for task in tasks}
         for task in tasks:
             key, why = task["key"], task["why"]
             self.fields[f"{key}_status"] = radios(
@@ -168,7 +168,8 @@ class TasksForm(Form):
             status, note = self.cleaned_data.get(f"{key}_status"), self.cleaned_data.get(f"{key}_note")
             if bool(status) != bool(note):
                 self.add_error(
-                    f"{key}_note" if status else f"{key}_status", _("Give both a status and a note.")
+                    f"{key}_note" if status else f"{key}_status",
+                    _("Give both a status and a note for “{title}”.").format(title=self.keys[key]),
                 )
 
     def updates(self) -> dict[str, dict[str, str]]:

@@ -12,6 +12,8 @@ COMMANDS = {
     "serve": ("fbd_engine.commands.serve", "Run the web server and a worker."),
     "demo": ("compliance.commands.demo", "Take the example project through every phase."),
     "verify": ("compliance.commands.verify", "Check an exported bundle, or the whole installation."),
+    "audit": ("experimenter.commands.audit", "Compare groups in a table, and judge the gaps."),
+    "profile": ("experimenter.commands.profile", "Describe a table: gaps, proxies, leaks and more."),
     "advise": ("fairbridge.commands.advise", "Turn a file of answers into a class and a plan."),
     "check-packs": ("fairbridge.commands.check_packs", "Check your own rule packs."),
     "worker": ("fbd_engine.commands.worker", "Run a further worker."),
@@ -35,6 +37,10 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         print(f"fbd: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:
+        # The reader, such as head, has seen enough. Python must not try to flush to it again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
         return 130
 

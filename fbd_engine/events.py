@@ -22,6 +22,7 @@ WORDING = {
     "token.created": _("created the API token “{name}”"),
     "token.revoked": _("revoked the API token “{name}”"),
     "project.created": _("created the project “{name}”"),
+    "project.promoted": _("turned the quick audit into a project"),
     "project.renamed": _("changed the name or description of the project, now “{name}”"),
     "project.single_person_on": _("turned single-person mode on"),
     "project.single_person_off": _("turned single-person mode off"),

@@ -1,38 +1,57 @@
 """The file store. Files are named by their SHA-256, and checked against it whenever they are read."""
 
-from django.core.files.base import ContentFile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, cast
+
+from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from fbd_engine.core import canonical
+from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import Blocked
 from fbd_engine.models import FileRecord
 
 
-def store(record: FileRecord, data: bytes) -> None:
-    """Write the bytes and fill in the unsaved record's digest and size."""
-    record.sha256, record.size = canonical.sha256(data), len(data)
-    if _intact(record) is None:
-        # Whatever has this name is the remains of an interrupted write.
-        default_storage.delete(record.storage_name)
-        default_storage.save(record.storage_name, ContentFile(data))
+@contextmanager
+def storing(record: FileRecord, file: IO[bytes]) -> Iterator[None]:
+    """Store the bytes for a record that the block will log. If the block fails, they are removed again."""
+    record.sha256, record.size = file_sha256(file), file.tell()
+    is_new = not default_storage.exists(record.storage_name)
+    try:
+        if is_new or not is_intact(record):
+            # Whatever has this name is the remains of an interrupted write.
+            default_storage.delete(record.storage_name)
+            default_storage.save(record.storage_name, File(file))
+        yield
+    except BaseException:
+        if is_new:
+            default_storage.delete(record.storage_name)
+        raise
+
+
+@contextmanager
+def opened(record: FileRecord) -> Iterator[IO[bytes]]:
+    if not is_intact(record):
+        message = _("The stored file {name} is missing or was changed. Restore it from a backup.")
+        raise Blocked(message.format(name=record.storage_name))
+    with default_storage.open(record.storage_name) as stored:
+        yield stream(stored)
 
 
 def read(record: FileRecord) -> bytes:
-    data = _intact(record)
-    if data is None:
-        raise Blocked(
-            _("The stored file {name} is missing or was changed. Restore it from a backup.").format(
-                name=record.storage_name
-            )
-        )
-    return data
+    with opened(record) as file:
+        return file.read()
 
 
-def _intact(record: FileRecord) -> bytes | None:
+def is_intact(record: FileRecord) -> bool:
     try:
-        with default_storage.open(record.storage_name) as file:
-            data = file.read()
+        with default_storage.open(record.storage_name) as stored:
+            return file_sha256(stream(stored)) == record.sha256
     except FileNotFoundError:
-        return None
-    return data if canonical.sha256(data) == record.sha256 else None
+        return False
+
+
+def stream(file: File) -> IO[bytes]:
+    """The plain file behind one of Django's."""
+    return cast(IO[bytes], file.file)

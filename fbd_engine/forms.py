@@ -44,6 +44,18 @@ def radios(label: Any, choices: Any, *, hint: Any = "", required: bool = True) -
     )
 
 
+def ticks(label: Any, choices: Any, *, hint: Any = "", required: bool = False) -> forms.MultipleChoiceField:
+    messages = {"required": _("Tick at least one value.")}
+    return forms.MultipleChoiceField(
+        label=label,
+        help_text=hint,
+        choices=choices,
+        required=required,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages=messages,
+    )
+
+
 def date_input(label: Any, *, hint: Any = "", required: bool = True) -> forms.DateField:
     return forms.DateField(
         label=label, help_text=hint, required=required, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")

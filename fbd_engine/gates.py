@@ -104,7 +104,7 @@ class Gate:
         if self.phase == Phase.MONITORING and progress.release_in_service(self.cycle.project):
             return "monitoring"
         if not progress.has_reached(self.cycle, self.phase):
-            return "not_started"
+            return "none_open" if self.phase == Phase.REEVALUATION else "not_started"
         if self.is_approved:
             return "approved"
         if self.pending:

@@ -9,7 +9,6 @@ from django.db import transaction
 
 from fbd_engine import files, keys
 from fbd_engine.core import canonical, chain
-from fbd_engine.core.errors import Blocked
 from fbd_engine.models import AuditEvent, AuditPayload, Checkpoint, FileRecord, Installation, Project, Record
 
 
@@ -92,11 +91,8 @@ def _edited_rows(chain_id: UUID, trail: chain.Trail) -> Iterator[str]:
 
 def _damaged_files(records: list[Record]) -> Iterator[str]:
     for record in records:
-        if isinstance(record, FileRecord):
-            try:
-                files.read(record)
-            except Blocked as error:
-                yield str(error)
+        if isinstance(record, FileRecord) and not files.is_intact(record):
+            yield f"The stored file {record.storage_name} is missing or was changed."
 
 
 def _steps(trail: chain.Trail) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:

@@ -46,6 +46,7 @@ urlpatterns = [
     path("accounts/", accounts.accounts, name="accounts"),
     path("accounts/<uuid:user_id>/", accounts.account, name="account"),
     path("new-project/", projects.create, name="new-project"),
+    path("quick-audit/", include("experimenter.urls_quick")),
     path("projects/<slug:slug>/", include(_IN_PROJECT)),
     path("api/v1/", include("fbd_engine.api.urls")),
 ]

@@ -45,7 +45,7 @@ RELEASE_CHECKS = ["compliance.gates.documents_issued"]
 
 #: Each takes a request, and returns the HTML that sums up the phase's work.
 PANELS: dict[Phase, list[str]] = {
-    Phase.SCOPING: ["fairbridge.views.panels.classification"],
+    Phase.SCOPING: ["fairbridge.views.panels.classification", "experimenter.views.panels.quick_audits"],
     Phase.RISK: ["fairbridge.views.panels.plan"],
     Phase.DEVELOPMENT: ["fairbridge.views.panels.findings", "experimenter.views.panels.development"],
     Phase.DEPLOYMENT: ["compliance.views.panels.documents", "fbd_engine.views.lifecycle.releases_panel"],
@@ -65,6 +65,7 @@ HAS_RESULTS = "experimenter.selectors.has_results"
 #: Job kind to a `fbd_engine.services.jobs.Handler`.
 JOBS = {
     "run": "experimenter.services.runs.perform",
+    "analysis": "experimenter.services.analyses.perform",
     "document": "compliance.services.documents.perform",
 }
 

@@ -6,9 +6,10 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from experimenter.services import analyses
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import AuditEvent
-from fbd_engine.services import projects, tokens
+from fbd_engine.services import jobs, projects, tokens
 from tests.team import Team, table
 
 PEOPLE = ("owner", "contributor", "reviewer", "auditor", "officer", "outsider", "admin", "anonymous")
@@ -123,6 +124,12 @@ ACCESS = {
     "single-person": {"get": MANAGE, "post": MANAGE},
     "rename": {"get": MANAGE, "post": MANAGE},
     "api-project": {"get": READ, "put": MANAGE},
+    "quick-audit": {"get": SIGNED_IN, "post": SIGNED_IN},
+    "profile": FORM,
+    **dict.fromkeys(("quick", "analysis", "api-analyses", "api-analysis"), READ_ONLY),
+    **{name: {"post": EDIT} for name in ("audit-outcomes", "api-audits", "api-profiles")},
+    **{f"{api}export-{noun}": READ_ONLY for api in ("", "api-") for noun in ("run", "analysis")},
+    **{f"{api}reproduce-{noun}": {"post": ROWS} for api in ("", "api-") for noun in ("run", "analysis")},
     "columns": {"get": EDIT},
     "api-member": {"delete": MANAGE},
     "api-job": {"get": READ, "delete": EDIT},
@@ -151,7 +158,11 @@ def addresses(team):
     document = team.issue()
     team.release()
     tokens.create_token(actor=team.owner, project=team.project, name="Pipeline")
+    analysis = analyses.start_audit(team.project, team.dataset, actor=team.owner)
+    jobs.perform_now(analysis.job)
     values = {
+        "analysis_id": analysis.pk,
+        "kind": "csv",
         "slug": team.project.slug,
         "phase": Phase.DEVELOPMENT,
         "user_id": team.auditor.pk,
@@ -168,11 +179,16 @@ def addresses(team):
     }
 
     def key(name):
+        if "export" in name or "reproduce" in name:
+            return analysis.pk if name.endswith("analysis") else team.nominated.pk
         special = {"waive": "limit.demographic_parity", "questions": "purpose"}
         return special.get(name, team.risk.key if "risk" in name else team.stakeholder.key)
 
     return {
-        name: reverse(name, kwargs={each: key(name) if each == "key" else values[each] for each in arguments})
+        name: reverse(
+            name,
+            kwargs={each: key(name) if each in ("key", "record_id") else values[each] for each in arguments},
+        )
         for name, arguments in routes()
     }
 

@@ -1,15 +1,18 @@
 """FairBridge inside a project. The rules themselves are tested in tests/rules."""
 
+from contextlib import nullcontext
 from typing import get_args
 
 import pytest
 from django.core.exceptions import PermissionDenied
 
 from compliance.documents.drafts import appendix, draft
-from experimenter.core.metrics import METRICS
+from experimenter.core.cases import Roles
+from experimenter.core.experiments import Experiment, fit
+from experimenter.core.metrics import METRICS, OTHER_NAMES
 from experimenter.core.mitigations import METHODS
 from fairbridge import selectors
-from fairbridge.core import advise, schema
+from fairbridge.core import advise, planning, schema
 from fairbridge.core.advice import Advice
 from fairbridge.models import Risk
 from fairbridge.services import answers, cycles, plans, registers
@@ -18,6 +21,7 @@ from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.models import AuditEvent
 from fbd_engine.services import projects
+from synthetic.core.credit import credit_applications
 from tests.team import COLUMNS, STORY, Team, table
 
 HOUSE_RULES = """
@@ -47,7 +51,7 @@ def disclosures(team):
 
 
 def test_a_pack_can_name_exactly_what_the_experimenter_can_run():
-    assert set(get_args(schema.MetricKey)) == set(METRICS)
+    assert set(get_args(schema.MetricKey)) == METRICS.keys() - OTHER_NAMES.keys()
     assert set(get_args(schema.MethodKey)) == set(METHODS)
 
 
@@ -281,3 +285,26 @@ def test_a_sign_off_by_the_team_itself_is_disclosed_as_single_person_mode(team):
     team.approve(Phase.DEVELOPMENT)
     assert appendix(team.cycle)["single_person"]
     assert "Recorded in single-person mode" in disclosures(team)
+
+
+@pytest.mark.parametrize("metric", get_args(schema.MetricKey))
+def test_the_plan_offers_a_steered_mitigation_exactly_when_it_can_run(metric):
+    frame = credit_applications(400, seed=0)
+    for method in ("constrained", "shared_cutoff", "group_cutoffs"):
+        experiment = Experiment(
+            Roles(["sex"], "assessment", ["sound"]), ["income"], {metric: 0.1}, metric, "logistic", method
+        )
+        with nullcontext() if planning.can_aim_at(method, metric) else pytest.raises(InputError):
+            fit(frame, experiment)
+
+
+def test_overriding_the_primary_metric_drops_mitigations_that_cannot_aim_at_it(team):
+    plan = team.to_risk().assess().adopt(primary="calibration", reason="Officers act on the score.")
+    assert set(plan.mitigations) == {"drop_proxies", "reweighing"}
+
+
+def test_a_measure_cannot_be_recorded_as_making_a_risk_worse(team):
+    team.to_risk().assess()
+    values = {name: getattr(team.risk, name) for name in Risk.FIELDS} | {"residual_severity": 4}
+    with pytest.raises(InputError, match="should not make the risk worse"):
+        registers.save_line(team.project, Risk, actor=team.owner, values=values)

@@ -270,7 +270,7 @@ def _disclosures(cycle: Cycle, run: Run, report: dict[str, Any]) -> list[str]:
     if untested := [each["label"].lower() for each in plan.content["attributes"] if not each["has_data"]]:
         found.append(f"Not tested, for lack of data: {listed(untested, most=50)}.")
     if report["not_judged"]:
-        found.append(f"Too small to judge: {listed(report['not_judged'], most=20)}.")
+        found.append(f"Too small to judge: {report['not_judged']}.")
     found += [
         f"The team overrode the recommendation. {words} Reason: {plan.reason}"
         for words in plan.content["overrides"]
@@ -284,4 +284,8 @@ def _disclosures(cycle: Cycle, run: Run, report: dict[str, Any]) -> list[str]:
         for check in checks
         if check.key == "sign_off" and check.satisfied
     ]
-    return found + report["cautions"]
+    return found + [
+        f"A quick audit of {each.dataset.title} was made on {each.created:%Y-%m-%d}, before the plan. "
+        f"{each.report()['finding']}"
+        for each in experiments.quick_audits(cycle.project)
+    ]

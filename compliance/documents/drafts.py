@@ -11,6 +11,7 @@ from compliance.documents import annex_iv
 from compliance.models import Document
 from experimenter import selectors as experiments
 from experimenter.core.wording import VERDICT_NAMES
+from experimenter.models import Analysis
 from fairbridge import selectors
 from fairbridge.models import Feedback, SignOff
 from fbd_engine import gates, progress
@@ -109,6 +110,14 @@ def appendix(cycle: Cycle) -> dict[str, Any]:
                 VERDICT_NAMES.get(run.verdict or "", run.job.get_state_display()),
             )
             for run in experiments.runs(cycle)
+        ]
+        runs += [
+            (
+                each.title,
+                "Outside the plan",
+                VERDICT_NAMES.get(each.verdict or "", each.job.get_state_display()),
+            )
+            for each in Analysis.objects.filter(cycle=cycle, kind=Analysis.Kind.AUDIT)
         ]
         feedback = [
             (each.stakeholder.title, each.said, each.response)

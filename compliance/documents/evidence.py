@@ -45,9 +45,14 @@ def dataset(run: Run) -> list[Block]:
     grounds = {each["key"]: each["label"] for each in run.plan.content["attributes"]}
     direction = "below" if roles.lower_is_favourable else "at or above"
     groups = [
-        (column, "Not recorded" if label is None else label, f"{n:,}", f"{n / data.summary['rows']:.1%}")
+        (
+            column,
+            "Not recorded" if label is None else label,
+            f"{n:,}",
+            f"{n / sum(size for _, size in counts):.1%}",
+        )
         for column, counts in data.summary["groups"].items()
-        for label, n in counts
+        for label, n in sorted(counts, key=lambda each: -each[1])[:50]
     ]
     decided = roles.favourable_decision or roles.favourable
     return [
@@ -77,6 +82,15 @@ def dataset(run: Run) -> list[Block]:
                 (
                     "Sensitive columns",
                     "; ".join(f"{column} ({grounds.get(key, key)})" for key, column in data.grounds.items()),
+                ),
+                ("People in each row", roles.count or ""),
+                (
+                    "Renamed",
+                    "; ".join(
+                        f"{column}: “{old}” to “{new}”"
+                        for column, names in roles.rename.items()
+                        for old, new in names.items()
+                    ),
                 ),
                 ("Legitimate factors", ", ".join(roles.given)),
                 ("Read as “not known”", quoted(list(roles.missing))),

@@ -1,3 +1,5 @@
+from io import BytesIO
+
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -80,8 +82,8 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
             approval=approval,
             appendix=appendix,
         )
-        files.store(document, data)
-        ledger.log(cycle, job.requested_by, "document.issued", document, title=document.title)
-        ledger.checkpoint(job.project_id)
+        with files.storing(document, BytesIO(data)):
+            ledger.log(cycle, job.requested_by, "document.issued", document, title=document.title)
+            ledger.checkpoint(job.project_id)
 
     return commit

@@ -1,6 +1,6 @@
 """Table reading, fairness statistics, training and charts. Nothing here needs Django."""
 
-from experimenter.core.auditing import audit
+from experimenter.core.public import audit, profile
 from experimenter.core.tables import read_table
 
-__all__ = ["audit", "read_table"]
+__all__ = ["audit", "profile", "read_table"]

@@ -45,6 +45,8 @@ def _redefinitions(released: Roles, batch: Roles, trained: bool) -> Iterator[tup
     if released.outcome and batch.outcome and batch.favourable:
         yield from differ("favourable outcome", released.favourable, batch.favourable)
     yield from differ("legitimate factors", released.given, batch.given)
+    if len(batch.rename.get(batch.decision or "", {})) and batch.rename != released.rename:
+        yield "Values of the decision were renamed for this batch.", False
     if trained:
         if not batch.decision:
             yield f"Decisions were not recorded, but worked out as {_rule(batch)[0]}.", False

@@ -4,8 +4,8 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,11 @@ from fbd_engine.core.text import quoted
 #: Codes for outcomes and decisions.
 UNFAVOURABLE, FAVOURABLE, UNKNOWN = 0, 1, -1
 MOST_SENSITIVE = 6
+MOST_GROUPS = 10_000
+#: The most labels that an outcome or a decision can have, and the most strata.
 MOST_VALUES = 200
+MOST_CLASSES = 20
+MOST_PEOPLE = 10**10
 #: A numeric column with more values than this needs bands, unless its groups are large anyway.
 MOST_NUMERIC_CODES = 12
 
@@ -38,127 +42,263 @@ class Roles:
     given: Sequence[str] = ()
     #: Values that mean "not known", in any column.
     missing: Sequence[str] = ()
+    #: The column that says how many people each row stands for.
+    count: str | None = None
+    #: By column, old value to new. Values with the same new name are merged.
+    rename: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: By sensitive column, the group to compare the others with.
+    reference: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Roles":
+        """From keyword arguments, among which a single value may stand for a list of one."""
+        found = {each.name: given[each.name] for each in fields(cls) if given.get(each.name) is not None}
+        for name in found.keys() & {"sensitive", "favourable", "favourable_decision", "given", "missing"}:
+            found[name] = [found[name]] if np.isscalar(found[name]) else list(found[name])
+        return cls(**found)
+
+    def only(self, sensitive: Sequence[str]) -> "Roles":
+        """Without the other sensitive columns, or anything that was said about them."""
+        dropped = set(self.sensitive) - set(sensitive)
+
+        def kept(by_column: Mapping[str, Any]) -> dict[str, Any]:
+            return {name: each for name, each in by_column.items() if name not in dropped}
+
+        return replace(
+            self,
+            sensitive=sensitive,
+            bands=kept(self.bands),
+            rename=kept(self.rename),
+            reference=kept(self.reference),
+        )
+
+    @property
+    def columns(self) -> list[str]:
+        return [
+            *self.sensitive,
+            *self.given,
+            *filter(None, [self.outcome, self.decision, self.score, self.count]),
+        ]
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Decisions with more than two values. The code after the last label means none of them."""
+
+    labels: list[str]
+    decision: np.ndarray
+    outcome: np.ndarray | None
 
 
 @dataclass(frozen=True)
 class Cases:
     attributes: dict[str, Coded]
     outcome: np.ndarray
-    #: None when the table holds no decisions.
-    decision: np.ndarray | None
-    #: From 0 to 1, higher being more favourable. None if there is no score, or its range is in doubt.
-    score: np.ndarray | None
-    #: The score as written, which names the bands that calibration compares.
-    raw_score: np.ndarray | None
-    strata: Coded | None
     warnings: list[str]
+    #: None when each row is one person.
+    weight: np.ndarray | None = None
+    #: None when the table holds no decisions.
+    decision: np.ndarray | None = None
+    #: From 0 to 1, higher being more favourable. None if there is no score, or its range is in doubt.
+    score: np.ndarray | None = None
+    #: The score as written.
+    raw_score: np.ndarray | None = None
+    lower_is_favourable: bool = False
+    strata: Coded | None = None
+    classes: Classes | None = None
+    reference: Mapping[str, str] = field(default_factory=dict)
 
     def take(self, rows: np.ndarray) -> "Cases":
-        def pick(array: np.ndarray | None) -> np.ndarray | None:
-            return None if array is None else array[rows]
+        def pick(part: Any) -> Any:
+            if isinstance(part, Coded | Classes | Cases):
+                return replace(part, **{each.name: pick(getattr(part, each.name)) for each in fields(part)})
+            if isinstance(part, dict):
+                return {name: pick(each) for name, each in part.items()}
+            return part[rows] if isinstance(part, np.ndarray) else part
 
-        return Cases(
-            {name: replace(each, codes=each.codes[rows]) for name, each in self.attributes.items()},
-            self.outcome[rows],
-            pick(self.decision),
-            pick(self.score),
-            pick(self.raw_score),
-            self.strata and replace(self.strata, codes=self.strata.codes[rows]),
-            list(self.warnings),
-        )
+        taken: Cases = pick(self)
+        return taken
+
+    def sizes(self) -> dict[str, dict[str | None, int]]:
+        """By attribute, the number of people in each group that has any."""
+        return {
+            name: {label: n for label, n in groups.counts(self.weight).items() if n}
+            for name, groups in self.attributes.items()
+        }
+
+    def sample(self, most: int, seed: int) -> np.ndarray:
+        """The rows of up to ``most`` people, in random order. A row that stands for many can recur."""
+        ends = None if self.weight is None else np.cumsum(self.weight)
+        total = len(self.outcome) if ends is None else int(ends[-1])
+        people = np.random.default_rng(seed).choice(total, min(total, most), replace=False)
+        return people if ends is None else np.searchsorted(ends, people, side="right")
 
 
 def combine(columns: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     """A code for each combination that occurs, and each combination's parts, one row for each."""
-    sizes = [int(column.max(initial=0)) + 1 for column in columns]
-    codes, found = pd.factorize(np.ravel_multi_index(list(columns), sizes), sort=True)
-    return codes, np.column_stack(np.unravel_index(found, sizes))
+    codes, parts = np.zeros(len(columns[0]), dtype=np.intp), np.zeros((1, 0), dtype=np.intp)
+    for column in columns:
+        size = int(column.max(initial=0)) + 1
+        codes *= size
+        codes += column
+        if len(parts) * size > 2**20:
+            codes, found = pd.factorize(codes, sort=True)
+        else:
+            found = np.arange(len(parts) * size)
+        parts = np.column_stack([parts[found // size], found % size])
+    present = np.bincount(codes, minlength=len(parts)) > 0
+    return codes if present.all() else (np.cumsum(present) - 1).take(codes), parts[present]
+
+
+def prepare_groups(frame: pd.DataFrame, roles: Roles) -> Cases:
+    """Only who is in the table: its groups, and how many people each row stands for."""
+    _check_columns(frame, roles)
+    warnings: list[str] = []
+    attributes = {name: _groups(frame, name, roles, warnings) for name in roles.sensitive}
+    weight = _weight(frame[roles.count], roles.missing) if roles.count else None
+    return Cases(attributes, np.full(len(frame), UNKNOWN, dtype=np.int8), warnings, weight)
 
 
 def prepare(frame: pd.DataFrame, roles: Roles) -> Cases:
-    _check(frame, roles)
-    warnings: list[str] = []
-    attributes = {name: _groups(frame, name, roles, warnings) for name in roles.sensitive}
-    for name, groups in attributes.items():
-        if sum(count > 0 for label, count in groups.counts().items() if label is not None) < 2:
+    _check(roles)
+    cases = prepare_groups(frame, roles)
+    warnings, outcome = cases.warnings, cases.outcome
+    for name, groups in cases.attributes.items():
+        banded = name in roles.bands
+        if (sum(groups.counts()[label] > 0 for label in groups.known) if banded else len(groups.known)) < 2:
             raise InputError(f"The column “{name}” has only one value, so there are no groups to compare.")
 
-    outcome, outcome_labels = np.full(len(frame), UNKNOWN), []
-    if roles.outcome:
-        labels = values.coded(frame[roles.outcome], roles.missing)
-        outcome_labels = labels.known
-        # A recent batch may have no outcomes yet.
-        if outcome_labels or not (roles.decision or roles.score):
-            outcome = _binary(labels, roles.outcome, roles.favourable, warnings, field="favourable")
+    def labels(name: str | None) -> Coded | None:
+        return values.coded(frame[name], roles.missing, roles.rename.get(name)) if name else None
+
+    outcomes, decisions = labels(roles.outcome), labels(roles.decision)
+    # A recent batch may have no outcomes yet.
+    if outcomes and (outcomes.known or not (roles.decision or roles.score)):
+        outcome = _binary(outcomes, str(roles.outcome), roles.favourable, warnings, field="favourable")
     decision = raw = score = None
     if roles.score:
         raw = values.numbers(frame[roles.score], roles.missing)
         score = _scaled(raw, roles, warnings)
-    if roles.decision:
-        labels = values.coded(frame[roles.decision], roles.missing)
-        wanted = roles.favourable_decision or roles.favourable
+    if decisions:
+        wanted, also = roles.favourable_decision or roles.favourable, outcomes.known if outcomes else []
         decision = _binary(
-            labels, roles.decision, wanted, warnings, field="favourable_decision", also=outcome_labels
+            decisions, str(roles.decision), wanted, warnings, field="favourable_decision", also=also
         )
     elif raw is not None and roles.cutoff is not None:
-        decision = np.where(np.isnan(raw), UNKNOWN, (raw >= roles.cutoff) != roles.lower_is_favourable)
-    return Cases(attributes, outcome, decision, score, raw, _strata(frame, roles, warnings), warnings)
+        decision = ((raw >= roles.cutoff) != roles.lower_is_favourable).astype(np.int8)
+        decision[np.isnan(raw)] = UNKNOWN
+    return replace(
+        cases,
+        outcome=outcome,
+        decision=decision,
+        score=score,
+        raw_score=raw,
+        lower_is_favourable=roles.lower_is_favourable,
+        strata=_strata(frame, roles, warnings),
+        classes=_classes(outcomes, None) if decision is None else _classes(decisions, outcomes),
+        reference=_reference(cases, roles.reference),
+    )
 
 
-def require_columns(frame: pd.DataFrame, names: Sequence[str]) -> None:
-    columns = [str(name) for name in frame.columns]
-    for name in names:
-        if name not in frame.columns:
-            close = get_close_matches(str(name), columns, n=1)
-            fix = f"Did you mean “{close[0]}”?" if close else f"The columns are {quoted(columns, most=20)}."
-            raise InputError(f"There is no column “{name}”. {fix}")
-        if columns.count(str(name)) > 1:
-            raise InputError(f"More than one column is named “{name}”. Give each its own name.")
+def _weight(column: pd.Series, missing: Sequence[str]) -> np.ndarray:
+    counts = values.numbers(column, missing)
+    if len(bad := np.flatnonzero(~(counts >= 0) | (counts != np.floor(counts)))):
+        raise InputError(
+            f"“{column.name}” must hold whole numbers of people, but row {bad[0] + 1:,} has "
+            f"“{column.iloc[bad[0]]}”."
+        )
+    if not 0 < counts.sum() <= MOST_PEOPLE:
+        raise InputError(f"The counts in “{column.name}” must add up to between 1 and {MOST_PEOPLE:,}.")
+    return counts.astype(np.int64)
 
 
-def _check(frame: pd.DataFrame, roles: Roles) -> None:
-    if not 0 < len(roles.sensitive) <= MOST_SENSITIVE:
-        raise InputError(f"Choose from one to {MOST_SENSITIVE} sensitive columns.")
+def _classes(given: Coded | None, truth: Coded | None) -> Classes | None:
+    if given is None or not 2 < len(given.known) <= MOST_CLASSES:
+        return None
+    codes = {values.same(label): code for code, label in enumerate(given.known)}
+    shared = truth and [codes.get(values.same(label or ""), len(codes)) for label in truth.labels]
+    outcome = (
+        np.array(shared, dtype=np.int16)[truth.codes]
+        if truth and shared and min(shared) < len(codes)
+        else None
+    )
+    return Classes(given.known, given.codes, outcome)
+
+
+def _reference(cases: Cases, wanted: Mapping[str, str]) -> dict[str, str]:
+    found = {}
+    for column, value in wanted.items():
+        if column not in cases.attributes:
+            raise InputError(f"A reference group was given for “{column}”, which is not a sensitive column.")
+        labels = {values.same(label): label for label in cases.sizes()[column] if label}
+        if values.same(value) not in labels:
+            raise InputError(
+                f"“{value}” is not a group of “{column}”. Its groups are {quoted(list(labels.values()))}."
+            )
+        found[column] = labels[values.same(value)]
+    return found
+
+
+def _check(roles: Roles) -> None:
+    if not roles.sensitive:
+        raise InputError("Choose at least one sensitive column.")
     if not (roles.outcome or roles.decision or roles.score):
         raise InputError("Choose a column for the outcome, the decision or the score.")
-    if len(roles.given) > MOST_SENSITIVE:
-        raise InputError(f"Choose at most {MOST_SENSITIVE} legitimate factors.")
-    if ground := [name for name in roles.given if name in roles.sensitive]:
-        raise InputError(f"{quoted(ground)} is a protected ground, so it cannot be used to explain a gap.")
-    named = [*roles.sensitive, *roles.given, *filter(None, [roles.outcome, roles.decision, roles.score])]
-    if twice := sorted({name for name in named if named.count(name) > 1}):
-        raise InputError(f"{quoted(twice)} has more than one role. Give each column a single role.")
-    require_columns(frame, [*named, *roles.bands])
-    if roles.cutoff is not None and not math.isfinite(roles.cutoff):
-        raise InputError("The cutoff must be a number.", field="cutoff")
+    if roles.cutoff is not None and not (roles.score and math.isfinite(roles.cutoff)):
+        raise InputError("The cutoff must be a number, and needs a score column.", field="cutoff")
     if roles.score and not roles.decision and roles.cutoff is None:
         raise InputError("Give the cutoff at which the score becomes a favourable decision.", field="cutoff")
+
+
+def _check_columns(frame: pd.DataFrame, roles: Roles) -> None:
+    if not isinstance(frame, pd.DataFrame) or not len(frame):
+        raise InputError("The table must be a pandas DataFrame with at least one row.")
+    if max(len(roles.sensitive), len(roles.given)) > MOST_SENSITIVE:
+        raise InputError(
+            f"Choose at most {MOST_SENSITIVE} sensitive columns, and as many legitimate factors."
+        )
+    if ground := [name for name in roles.given if name in roles.sensitive]:
+        raise InputError(f"{quoted(ground)} is a protected ground, so it cannot be used to explain a gap.")
+    named = roles.columns
+    if twice := sorted({name for name in named if named.count(name) > 1}):
+        raise InputError(f"{quoted(twice)} has more than one role. Give each column a single role.")
+    values.require_columns(list(frame.columns), named)
+    grouped = [*roles.sensitive, *roles.given]
+    if idle := [name for name in roles.bands if name not in grouped]:
+        raise InputError(f"Bands were given for {quoted(idle)}, which is not a sensitive column or a factor.")
+    if idle := [
+        name
+        for name in roles.rename
+        if name in roles.bands or name not in (*grouped, roles.outcome, roles.decision)
+    ]:
+        raise InputError(
+            f"Values of {quoted(idle)} cannot be renamed, as it is not used as a column of labels."
+        )
     for name, cuts in roles.bands.items():
-        if not cuts or not all(map(math.isfinite, cuts)) or list(cuts) != sorted(set(cuts)):
+        if not len(cuts) or not all(map(math.isfinite, cuts)) or list(cuts) != sorted(set(cuts)):
             raise InputError(f"The bands for “{name}” must be rising numbers, such as 25, 60.")
 
 
 def _groups(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[str]) -> Coded:
     if name in roles.bands:
         return values.banded(values.numbers(frame[name], roles.missing), roles.bands[name])
-    groups = values.coded(frame[name], roles.missing)
+    groups = values.coded(frame[name], roles.missing, roles.rename.get(name))
     if needs_bands(groups):
         raise InputError(
             f"The column “{name}” holds {len(groups.known):,} different numbers, so it needs bands. "
             "Give the cut points, such as 25, 60."
         )
-    if len(groups.known) > MOST_VALUES:
+    if len(groups.known) > MOST_GROUPS:
         raise InputError(
             f"The column “{name}” has {len(groups.known):,} different values, and the limit is "
-            f"{MOST_VALUES}. "
-            "Merge them into fewer groups."
+            f"{MOST_GROUPS:,} groups. Merge them into fewer."
         )
     warnings += _merges(groups, name)
     alike = defaultdict(list)
     for label in groups.known:
         alike[_stem(values.same(label))].append(label)
     warnings += [
-        f"In “{name}”, {quoted(labels)} are separate groups. If they mean the same, correct the file."
+        f"In “{name}”, {quoted(labels)} are separate groups. If they mean the same, merge them."
         for labels in alike.values()
         if len(labels) > 1
     ]
@@ -168,7 +308,7 @@ def _groups(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[str]) -
 def needs_bands(groups: Coded) -> bool:
     if len(groups.known) <= MOST_NUMERIC_CODES or not values.is_numeric(groups):
         return False
-    return len(groups.known) > MOST_VALUES or min(groups.counts()[label] for label in groups.known) < 30
+    return len(groups.known) > MOST_VALUES or min(list(groups.counts().values())[:-1]) < 30
 
 
 def _merges(labels: Coded, name: str) -> list[str]:
@@ -216,7 +356,7 @@ def _binary(
         if _stem(key) in stems:
             raise InputError(
                 f"“{name}” has both “{present.get(stems[_stem(key)], stems[_stem(key)])}” and “{label}”. "
-                "If they mean the same, mark both as favourable.",
+                "If they mean the same, merge them, or mark both as favourable.",
                 field=field,
             )
         if key in values.USUAL_MARKERS and len(present) > 2:
@@ -228,8 +368,10 @@ def _binary(
     warnings += _merges(labels, name)
     if len(rest := [label for key, label in present.items() if key not in good]) > 1:
         warnings.append(f"In “{name}”, the favourable value is compared against the rest: {quoted(rest)}.")
-    codes = np.array([FAVOURABLE if key in good else UNFAVOURABLE for key in present] + [UNKNOWN])
-    return codes[labels.codes]
+    codes = np.array(
+        [FAVOURABLE if key in good else UNFAVOURABLE for key in present] + [UNKNOWN], dtype=np.int8
+    )
+    return codes.take(labels.codes)
 
 
 def _stem(key: str) -> str:

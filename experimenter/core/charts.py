@@ -9,8 +9,8 @@ from html import escape
 from typing import Any
 
 MOST_ROWS = 24
-_WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 720, 236, 640, 30, 30
-_INK, _MUTED, _MARK, _GRID, _BAND = "#16202c", "#55616f", "#1d4e89", "#dde2e8", "#e4eef9"
+WIDTH, _TOP = 720, 30
+INK, MUTED, MARK, GRID, _BAND = "#16202c", "#55616f", "#1d4e89", "#dde2e8", "#e4eef9"
 
 
 @dataclass(frozen=True)
@@ -22,16 +22,22 @@ class Row:
     before: float | None = None
 
 
-def interval_chart(title: str, rows: list[Row], *, limit: float | None = None, ratio: bool = False) -> str:
-    """Each group's rate with its interval. The band spans the limit, down from the highest rate."""
+def interval_chart(
+    title: str, rows: list[Row], *, limit: float | None = None, ratio: bool = False, compact: bool = False
+) -> str:
+    """Each group's rate with its interval. The band spans the limit, down from the highest rate.
+
+    The ``compact`` shape, for a phone, puts each name above its interval.
+    """
+    width, left, right, pitch = (320, 12, 302, 44) if compact else (WIDTH, 236, 640, 30)
     known = [row for row in rows if row.figure["value"] is not None]
     reach = max([*(row.figure["high"] for row in known), *(row.before or 0 for row in known), 0.01])
     step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2) if reach / step <= 6)
     ticks = [step * count for count in range(math.ceil(reach / step - 1e-9) + 1)]
-    bottom = _TOP + _ROW * len(rows)
+    bottom = _TOP + pitch * len(rows)
 
     def x(value: float) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * value / ticks[-1], 1)
+        return round(left + (right - left) * value / ticks[-1], 1)
 
     parts, legend = [], ["Dot: rate", "line: 95% interval"]
     judged = [row.figure["value"] for row in known if not row.small]
@@ -42,50 +48,62 @@ def interval_chart(title: str, rows: list[Row], *, limit: float | None = None, r
             f'<rect x="{x(low)}" y="{_TOP}" width="{x(high) - x(low):.1f}" height="{bottom - _TOP}" '
             f'fill="{_BAND}"/>'
         )
-        parts.append(_line(x(low), _TOP - 6, x(low), bottom, _MARK, 'stroke-dasharray="4 3"'))
-        parts.append(_text(x(low), _TOP - 11, "Limit", "middle", _MARK))
+        parts.append(line(x(low), _TOP - 6, x(low), bottom, MARK, 'stroke-dasharray="4 3"'))
+        parts.append(text(x(low), _TOP - 11, "Limit", "middle", MARK))
         legend.append("shaded: within the limit of the highest group")
     for tick in ticks:
         parts += [
-            _line(x(tick), _TOP, x(tick), bottom, _GRID),
-            _text(x(tick), bottom + 17, f"{tick * 100:.3g}%", "middle", _MUTED),
+            line(x(tick), _TOP, x(tick), bottom, GRID),
+            text(x(tick), bottom + 17, f"{tick * 100:.3g}%", "middle", MUTED),
         ]
     for position, row in enumerate(rows):
-        y, figure = _TOP + _ROW * (position + 0.5), row.figure
-        name = row.name if len(row.name) <= 34 else f"{row.name[:16]}…{row.name[-17:]}"
-        parts.append(_text(_LEFT - 12, y + 4, name + " *" * row.small, "end", _INK))
+        y, figure = _TOP + pitch * (position + (0.7 if compact else 0.5)), row.figure
+        name = shortened(row.name, 34)
+        label = (left, y - 12, "start") if compact else (left - 12, y + 4, "end")
+        parts.append(text(label[0], label[1], name + " *" * row.small, label[2], INK))
         if figure["value"] is None:
-            parts.append(_text(_LEFT + 8, y + 4, f"undefined: {figure['reason']}", "start", _MUTED))
+            parts.append(text(left + 8, y + 4, f"undefined: {figure['reason']}", "start", MUTED))
             continue
-        colour = _MUTED if row.small else _MARK
+        colour = MUTED if row.small else MARK
         if row.before is not None:
             parts.append(
-                f'<circle cx="{x(row.before)}" cy="{y}" r="4.5" fill="#fff" stroke="{_MUTED}" '
+                f'<circle cx="{x(row.before)}" cy="{y}" r="4.5" fill="#fff" stroke="{MUTED}" '
                 'stroke-width="1.5"/>'
             )
         parts.append(
-            _line(
+            line(
                 x(figure["low"]), y, x(figure["high"]), y, colour, 'stroke-width="2.5" stroke-linecap="round"'
             )
         )
         parts.append(f'<circle cx="{x(figure["value"])}" cy="{y}" r="4.5" fill="{colour}"/>')
-        parts.append(_text(_WIDTH - 8, y + 4, f"{figure['value']:.2%}", "end", _INK))
+        parts.append(text(width - 8, label[1], f"{figure['value']:.2%}", "end", INK))
     legend += ["ring: before mitigation"] * any(row.before is not None for row in rows)
     legend += ["* too small to judge"] * any(row.small for row in rows)
-    parts.append(_text(_WIDTH - 8, bottom + 40, "; ".join(legend), "end", _MUTED, size=11))
+    lines = legend if compact else ["; ".join(legend)]
+    parts += [
+        text(width - 8, bottom + 40 + 14 * each, words, "end", MUTED, size=11)
+        for each, words in enumerate(lines)
+    ]
+    return svg(title, parts, bottom + 34 + 14 * len(lines), width)
+
+
+def svg(title: str, parts: list[str], height: float, width: int = WIDTH) -> str:
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {_WIDTH} '
-        f'{bottom + 48}" role="img" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {width} {height}" role="img" '
         f'font-family="Inter, sans-serif"><title>{escape(title)}</title>{"".join(parts)}</svg>'
     )
 
 
-def _line(x1: float, y1: float, x2: float, y2: float, colour: str, extra: str = "") -> str:
+def shortened(name: str, most: int) -> str:
+    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-(most // 2) :]}"
+
+
+def line(x1: float, y1: float, x2: float, y2: float, colour: str, extra: str = "") -> str:
     return f'<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="{colour}" {extra}/>'
 
 
-def _text(x: float, y: float, text: str, anchor: str, colour: str, size: int = 12) -> str:
+def text(x: float, y: float, words: str, anchor: str, colour: str, size: int = 12) -> str:
     return (
         f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{colour}" '
-        f'font-size="{size}">{escape(text)}</text>'
+        f'font-size="{size}">{escape(words)}</text>'
     )

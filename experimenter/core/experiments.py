@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from experimenter.core import features
+from experimenter.core import features, individuals
 from experimenter.core.auditing import MIN_GROUP, audit_cases
 from experimenter.core.cases import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Cases, Roles, combine, prepare
+from experimenter.core.tables.layout import MOST_ROWS
 from fbd_engine.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -81,15 +82,32 @@ def _mitigated(task: "Task", method: str | None) -> "Model":
     return METHODS[method](task) if method else task.baseline
 
 
+def _people(frame: pd.DataFrame, experiment: Experiment) -> tuple[pd.DataFrame, Cases]:
+    """Training splits people, not rows, so for it a row that stands for many is repeated."""
+    cases = prepare(frame, experiment.roles)
+    if cases.weight is None or experiment.learner is None:
+        return frame, cases
+    if cases.weight.sum() > MOST_ROWS:
+        raise InputError(f"The counts add up to more than the {MOST_ROWS:,} people that can be trained on.")
+    rows = np.repeat(np.arange(len(frame)), cases.weight)
+    return frame.iloc[rows], replace(cases.take(rows), weight=None)
+
+
+def _examined(frame: pd.DataFrame, cases: Cases, experiment: Experiment) -> dict[str, Any]:
+    if not experiment.inputs:
+        return {}
+    return individuals.examine(frame, cases, experiment.inputs, experiment.roles.missing, experiment.seed)
+
+
 def fit(frame: pd.DataFrame, experiment: Experiment) -> "Model":
     """The model that `conduct` trains for the same arguments."""
-    return _mitigated(_task(frame, prepare(frame, experiment.roles), experiment)[0], experiment.method)
+    return _mitigated(_task(*_people(frame, experiment), experiment)[0], experiment.method)
 
 
 def conduct(
     frame: pd.DataFrame, experiment: Experiment, report: Callable[[int, str], None]
 ) -> dict[str, Any]:
-    cases = prepare(frame, experiment.roles)
+    frame, cases = _people(frame, experiment)
     report(25, "Examining the data")
     result: dict[str, Any] = {"findings": _findings(frame, cases, experiment), "notes": []}
     for proxy in features.proxies(frame, cases, experiment.roles.given, experiment.roles.missing):
@@ -99,27 +117,31 @@ def conduct(
         )
     if experiment.learner is None:
         report(60, "Comparing groups")
-        return result | {"audit": audit_cases(cases, experiment.limits)}
+        return result | {"audit": audit_cases(cases, experiment.limits) | _examined(frame, cases, experiment)}
 
     task, test = _task(frame, cases, experiment)
     held_out = cases.take(test)
 
-    def judge(model: "Model") -> dict[str, Any]:
+    def decided(model: "Model") -> Cases:
         scores = model.scores(frame.iloc[test], held_out)
-        decided = replace(
-            held_out, decision=model.decide(scores, held_out), score=scores, raw_score=scores.round(3)
-        )
-        return audit_cases(decided, experiment.limits)
+        own: dict[str, Any] = {
+            "score": scores,
+            "raw_score": scores.round(3),
+            "lower_is_favourable": False,
+            "classes": None,
+        }
+        return replace(held_out, decision=model.decide(scores, held_out), **own)
 
     report(40, "Training the model")
     if experiment.method:
-        result["baseline"] = judge(task.baseline)
+        result["baseline"] = audit_cases(decided(task.baseline), experiment.limits)
         report(60, "Applying the mitigation")
     model = _mitigated(task, experiment.method)
     report(85, "Comparing groups on held-out rows")
+    final = decided(model)
     sizes = {"train": len(task.train.frame), "validation": len(task.validation.frame), "test": len(test)}
     return result | {
-        "audit": judge(model),
+        "audit": audit_cases(final, experiment.limits) | _examined(frame.iloc[test], final, experiment),
         "split": sizes | {"unused": len(frame) - sum(sizes.values())},
         "inputs": model.encoder.inputs,
         "notes": result["notes"] + list(model.notes) + _absent_groups(cases, held_out),
@@ -139,7 +161,7 @@ def _findings(frame: pd.DataFrame, cases: Cases, experiment: Experiment) -> dict
     """Facts about the data that FairBridge follows up. None where the data cannot tell."""
     differing: list[str] | None = None
     if (cases.outcome != UNKNOWN).any():
-        outcomes = replace(cases, decision=None, score=None, raw_score=None, strata=None)
+        outcomes = replace(cases, decision=None, score=None, raw_score=None, strata=None, classes=None)
         labels = audit_cases(outcomes, {"demographic_parity": BASE_RATES_DIFFER_FROM})["groupings"]
         differing = [
             each["by"][0]
@@ -153,9 +175,9 @@ def _findings(frame: pd.DataFrame, cases: Cases, experiment: Experiment) -> dict
         else None,
         "scarce_groups": [
             {"attribute": name, "group": label, "n": count}
-            for name, groups in cases.attributes.items()
-            for label, count in groups.counts().items()
+            for name, groups in cases.sizes().items()
+            for label, count in groups.items()
             # Under this, the group has too few held-out rows to be judged.
-            if 0 < count < MIN_GROUP / TEST_SHARE
+            if count < MIN_GROUP / TEST_SHARE
         ],
     }

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
-from scipy.special import betaincinv
 
 #: The chance left in each tail of a 95% interval.
 TAIL = 0.025
@@ -15,7 +14,7 @@ _FEW_SCORES = 30
 
 
 def wilson(k: np.ndarray, n: np.ndarray, tail: float) -> tuple[np.ndarray, np.ndarray]:
-    z = NormalDist().inv_cdf(1 - tail)
+    z, k, n = NormalDist().inv_cdf(1 - tail), k.astype(float), n.astype(float)
     centre, spread = k + z * z / 2, z * np.sqrt(k * (n - k) / n + z * z / 4)
     return np.where(k > 0, (centre - spread) / (n + z * z), 0), np.where(
         k < n, (centre + spread) / (n + z * z), 1
@@ -23,6 +22,9 @@ def wilson(k: np.ndarray, n: np.ndarray, tail: float) -> tuple[np.ndarray, np.nd
 
 
 def clopper_pearson(k: np.ndarray, n: np.ndarray, tail: float) -> tuple[np.ndarray, np.ndarray]:
+    # SciPy takes longer to import than a large audit takes to run.
+    from scipy.special import betaincinv
+
     return np.where(k > 0, betaincinv(k, n - k + 1, tail), 0), np.where(
         k < n, betaincinv(k + 1, n - k, 1 - tail), 1
     )
@@ -56,26 +58,34 @@ class Estimates:
             return np.where(many, self.value - margin, low).clip(0, 1), np.where(
                 many, self.value + margin, high
             ).clip(0, 1)
-        if guarded:
-            sparse = np.minimum(self.total, self.n - self.total) < _FEW
+        if guarded and (sparse := np.minimum(self.total, self.n - self.total) < _FEW).any():
             low[sparse], high[sparse] = clopper_pearson(self.total[sparse], self.n[sparse], tail)
         return low, high
 
 
-def difference_floor(estimates: Estimates, tail: float, *, opposed: bool = False) -> np.ndarray:
-    """Lower bounds on ``value[i] - value[j]`` for every pair, by Newcombe's method.
+def _sides(first: Estimates, second: Estimates, tail: float) -> tuple[np.ndarray, ...]:
+    """The first's values and lower bounds as columns, and the second's values and upper bounds as rows."""
+    bounds = first.bounds(tail, guarded=True)
+    high = bounds[1] if second is first else second.bounds(tail, guarded=True)[1]
+    return first.value[:, None], bounds[0][:, None], second.value[None, :], high[None, :]
+
+
+def difference_floor(
+    first: Estimates, second: Estimates, tail: float, *, opposed: bool = False
+) -> np.ndarray:
+    """Lower bounds on ``first[i] - second[j]`` for every pair, by Newcombe's method.
 
     ``opposed`` is for shares of one total, where one group's gain is the other's loss.
     """
-    value, (low, high) = estimates.value, estimates.bounds(tail, guarded=True)
-    below, above = (value - low)[:, None], (high - value)[None, :]
-    return value[:, None] - value[None, :] - (below + above if opposed else np.hypot(below, above))
+    one, low, other, high = _sides(first, second, tail)
+    return np.asarray(
+        low - high if opposed else one - other - np.sqrt((one - low) ** 2 + (high - other) ** 2)
+    )
 
 
-def ratio_floor(estimates: Estimates, tail: float) -> np.ndarray:
-    """Lower bounds on ``value[i] / value[j]`` for every pair, by Donner and Zou's MOVER-R."""
-    value, (low, high) = estimates.value, estimates.bounds(tail, guarded=True)
-    product = value[:, None] * value[None, :]
-    top, bottom = (low * (2 * value - low))[:, None], (high * (2 * value - high))[None, :]
+def ratio_floor(first: Estimates, second: Estimates, tail: float) -> np.ndarray:
+    """Lower bounds on ``first[i] / second[j]`` for every pair, by Donner and Zou's MOVER-R."""
+    one, low, other, high = _sides(first, second, tail)
+    product, top, bottom = one * other, low * (2 * one - low), high * (2 * other - high)
     divisor = product + np.sqrt(np.maximum(product**2 - top * bottom, 0))
-    return np.divide(top, divisor, out=np.zeros_like(divisor), where=divisor > 0)
+    return np.asarray(np.divide(top, divisor, out=np.zeros_like(divisor), where=divisor > 0))

@@ -1,13 +1,17 @@
 """Arranges a stored result for reading. Pages and documents both show this, so they cannot disagree."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from experimenter.core import charts, verdicts, wording
 from experimenter.core.metrics import METRICS
 from experimenter.core.wording import Words
+from fbd_engine.core.text import listed
 
-_ALWAYS_SHOWN = ("selection_rate", "fnr", "fpr", "accuracy")
+_ALWAYS_SHOWN = ("selection_rate", "fnr", "fpr", "accuracy", "auc")
+#: A page or document shows this many of a grouping's largest groups. An export has them all.
+MOST_GROUPS_SHOWN = 200
+_MOST_COLUMNS = 12
 
 
 def deciding(audit: dict[str, Any], metric: str) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -37,6 +41,10 @@ def not_judged(audit: dict[str, Any]) -> list[str]:
     return list(dict.fromkeys(name for check in checks for name in check.get("not_judged", [])))
 
 
+def first_metric(audit: dict[str, Any]) -> str:
+    return str(audit["groupings"][0]["checks"][0]["metric"])
+
+
 def leading_metric(audit: dict[str, Any], primary: str) -> str:
     """The primary metric, unless another limit is what holds the verdict back."""
     names = [primary, *(check["metric"] for check in audit["groupings"][0]["checks"])]
@@ -47,6 +55,7 @@ def report(
     result: dict[str, Any], *, primary: str, labels: Mapping[str, str], words: Words
 ) -> dict[str, Any]:
     audit, before = result["audit"], result.get("baseline")
+    words = words.suited_to(audit)
     for each in audit["groupings"]:
         for group in each["groups"]:
             # Storage sorts keys, but a group's name should follow the order of its columns.
@@ -54,7 +63,11 @@ def report(
     lead = leading_metric(audit, primary)
     grouping, check = deciding(audit, lead)
     finding = f"{labels[lead]}, by {_title(grouping)}. {wording.finding(check)}"
-    finding = " ".join([finding, *result.get("differences", [])])
+    if lead == "conditional_parity" and (
+        raw := [each for each in grouping["checks"] if each["metric"] == "demographic_parity"]
+    ):
+        finding += f" Without allowing for the factors: {wording.clearest_gap(grouping, raw[0], words)}"
+    finding = " ".join([finding, *result.get("differences", []), *wording.one_sided(audit["overall"])])
     if check["verdict"] == "pass":
         # With nothing to point at, the plainest comparison leads.
         single = [each for each in audit["groupings"] if len(each["by"]) == 1]
@@ -70,9 +83,9 @@ def report(
         "headline": wording.clearest_gap(grouping, check, words),
         "largest_groups": wording.largest_groups(grouping, check, words),
         "finding": finding,
-        "cautions": wording.one_sided(audit["overall"]),
-        "not_judged": not_judged(audit),
+        "not_judged": listed(not_judged(audit), most=12),
         "warnings": audit["warnings"] + result.get("notes", []),
+        "further": wording.further_sentences(audit, words),
         "rows": audit["rows"],
         "accuracy": _cell(audit["overall"]["accuracy"]) if audit["rows"]["with_outcome"] else None,
         "comparison": before and _comparison(audit, before, labels, words),
@@ -118,6 +131,8 @@ def _section(
         if any(group["rates"].get(rate, {}).get("value") is not None for group in groups)
     ]
     old = before["groups"] if before else [None] * len(groups)
+    shown = _largest(groups, MOST_GROUPS_SHOWN)
+    stratified = [METRICS[each["metric"]].within for each in grouping["checks"]]
     return {
         "title": _title(grouping),
         "verdict": verdicts.worst([each["verdict"] for each in grouping["checks"]]),
@@ -132,16 +147,11 @@ def _section(
                 "small": group["small"],
                 "cells": [_cell(group["rates"][rate], was and was["rates"][rate]) for rate in rates],
             }
-            for group, was in zip(groups, old, strict=True)
+            for group, was in ((groups[each], old[each]) for each in shown)
         ],
+        "not_shown": len(groups) - len(shown),
         "checks": [_check(each, labels) for each in grouping["checks"]],
-        "strata": [
-            _strata(grouping, kind, rate, words)
-            for kind, rate in (("strata", "selection_rate"), ("score_bands", "base_rate"))
-            if kind in grouping
-            and len(grouping["by"]) == 1
-            and any(METRICS[each["metric"]].within == kind for each in grouping["checks"])
-        ],
+        "strata": breakdowns(grouping, words, stratified),
     }
 
 
@@ -157,29 +167,59 @@ def _check(check: dict[str, Any], labels: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
-def _strata(grouping: dict[str, Any], kind: str, rate: str, words: Words) -> dict[str, Any]:
-    rows = [
-        {"name": each["name"], "cells": [_cell(figure) for figure in each["rates"]]}
-        for each in grouping[kind]
-    ]
-    if kind == "strata":
-        found = [group["rates"]["conditional_demographic_disparity"] for group in grouping["groups"]]
-        cells = [
-            {
-                "value": "undefined" if each["value"] is None else f"{each['value']:+.3f}",
-                "detail": each.get("reason", ""),
-            }
-            for each in found
+def _largest(groups: list[dict[str, Any]], most: int) -> list[int]:
+    return sorted(sorted(range(len(groups)), key=lambda each: -groups[each]["n"])[:most])
+
+
+def breakdowns(grouping: dict[str, Any], words: Words, kinds: Sequence[str | None]) -> list[dict[str, Any]]:
+    """Further tables for a single attribute, with a column for each of its largest groups."""
+    groups = grouping["groups"]
+    if len(grouping["by"]) > 1:
+        return []
+    tables: dict[str, list[tuple[str, list[dict[str, str]]]]] = {}
+    for kind, rate, within in (
+        ("strata", "selection_rate", "stratum"),
+        ("score_bands", "base_rate", "band of the score"),
+    ):
+        if kind in grouping and kind in kinds:
+            rows = [(each["name"], [_cell(figure) for figure in each["rates"]]) for each in grouping[kind]]
+            if kind == "strata":
+                cells = [_signed(group["rates"]["conditional_demographic_disparity"]) for group in groups]
+                rows.append(("Conditional demographic disparity (above zero: the group fares worse)", cells))
+            tables[f"{wording.rate_name(rate, words)}, within each {within}"] = rows
+    if "classes" in grouping:
+        tables["Each class on its own"] = [
+            (name.format(each["class"]), [_cell(figure) for figure in each[key]])
+            for key, name in (("rate", "Share in “{}”"), ("recall", "Of those truly “{}”, share decided so"))
+            for each in grouping["classes"]
+            if any(figure["value"] is not None for figure in each[key])
         ]
-        rows.append(
-            {"name": "Conditional demographic disparity (above zero: the group fares worse)", "cells": cells}
-        )
-    return {
-        "title": f"{wording.rate_name(rate, words)}, within each "
-        f"{'stratum' if kind == 'strata' else 'band of the score'}",
-        "columns": [wording.group_name(group) for group in grouping["groups"]],
-        "rows": rows,
-    }
+    if "reference" in grouping:
+        compared = [group["versus_reference"].get("selection_rate", {}) for group in groups]
+        name = wording.group_name({"values": grouping["reference"]})
+        tables[f"{wording.rate_name('selection_rate', words)}, compared with “{name}”"] = [
+            (
+                kind.capitalize(),
+                [_signed(each[kind], sign) if each else {"value": "–", "detail": ""} for each in compared],
+            )
+            for kind, sign in (("difference", "+"), ("ratio", ""))
+        ]
+    shown = _largest(groups, _MOST_COLUMNS)
+    return [
+        {
+            "title": title + (f" (the {len(shown)} largest groups)" if len(shown) < len(groups) else ""),
+            "columns": [wording.group_name(groups[each]) for each in shown],
+            "rows": [{"name": name, "cells": [cells[each] for each in shown]} for name, cells in rows],
+        }
+        for title, rows in tables.items()
+    ]
+
+
+def _signed(figure: dict[str, Any], sign: str = "+") -> dict[str, str]:
+    if figure["value"] is None:
+        return {"value": "undefined", "detail": figure["reason"]}
+    value, low, high = (format(figure[each], f"{sign}.3f") for each in ("value", "low", "high"))
+    return {"value": value, "detail": f"{low} to {high}"}
 
 
 def _chart(
@@ -195,7 +235,7 @@ def _chart(
         return next((each["rates"] for each in source[within or ""] if each["name"] == stratum), None)
 
     groups, now, old = grouping["groups"], figures(grouping) or [], before and figures(before)
-    shown = sorted(sorted(range(len(groups)), key=lambda each: -groups[each]["n"])[: charts.MOST_ROWS])
+    shown = _largest(groups, charts.MOST_ROWS)
     title = wording.rate_name(rate, words) + (f", with {stratum}" if stratum else "")
     if base := wording.rate_base(rate, words):
         title += f" (as a share {base})"
@@ -215,9 +255,11 @@ def _chart(
     }
 
 
-def draw(chart: dict[str, Any]) -> str:
+def draw(chart: dict[str, Any], *, compact: bool = False) -> str:
     rows = [charts.Row(**row) for row in chart["rows"]]
-    return charts.interval_chart(chart["title"], rows, limit=chart["limit"], ratio=chart["ratio"])
+    return charts.interval_chart(
+        chart["title"], rows, limit=chart["limit"], ratio=chart["ratio"], compact=compact
+    )
 
 
 def _comparison(

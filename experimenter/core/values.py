@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
@@ -33,10 +36,22 @@ class Coded:
     def known(self) -> list[str]:
         return [label for label in self.labels if label is not None]
 
-    def counts(self) -> dict[str | None, int]:
-        return dict(
-            zip(self.labels, np.bincount(self.codes, minlength=len(self.labels)).tolist(), strict=True)
-        )
+    def counts(self, weight: np.ndarray | None = None) -> dict[str | None, int]:
+        counts = np.bincount(self.codes, weight, len(self.labels)).astype(int)
+        return dict(zip(self.labels, counts.tolist(), strict=True))
+
+
+def require_columns(columns: Sequence[str], wanted: Sequence[str]) -> None:
+    names = [str(name) for name in columns]
+    for name in wanted:
+        if name not in columns:
+            close = [each for each in names if same(each) == same(name)] or get_close_matches(
+                str(name), names, n=1
+            )
+            fix = f"Did you mean “{close[0]}”?" if close else f"The columns are {quoted(names, most=20)}."
+            raise InputError(f"There is no column “{name}”. {fix}")
+        if names.count(str(name)) > 1:
+            raise InputError(f"More than one column is named “{name}”. Give each its own name.")
 
 
 def as_text(value: object) -> str:
@@ -51,36 +66,82 @@ def same(value: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", as_text(value)).casefold().split())
 
 
-def coded(column: pd.Series, missing: Sequence[str] = ()) -> Coded:
+def coded(column: pd.Series, missing: Sequence[str] = (), rename: Mapping[str, str] | None = None) -> Coded:
     """Spellings that differ only in case or spacing are one value, shown as it is most often written."""
-    codes, uniques = pd.factorize(column)
-    counts = np.bincount(codes[codes >= 0], minlength=len(uniques))
-    absent = {"", *(same(marker) for marker in missing)}
-    keys = [same(value) for value in uniques]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, uniques = column.cat.codes.to_numpy(), column.cat.categories
+        used = np.zeros(len(uniques) + 1, dtype=bool)
+        used[codes] = True
+    else:
+        codes, uniques = pd.factorize(column)
+        used = np.ones(len(uniques) + 1, dtype=bool)
+    texts = _renamed(
+        [as_text(value) if keep else "" for value, keep in zip(uniques.tolist(), used, strict=False)],
+        rename or {},
+        column.name,
+    )
+    absent, keys = {"", *map(same, missing)}, [same(text) for text in texts]
+    positions = [position for position, key in enumerate(keys) if key not in absent]
+    if len({keys[each] for each in positions}) < len(positions):
+        counts = np.bincount(codes[codes >= 0], minlength=len(uniques))
+        positions.sort(key=lambda each: -counts[each])
     spellings: dict[str, dict[str, None]] = {}
-    for position in np.argsort(-counts, kind="stable"):
-        if keys[position] not in absent:
-            spellings.setdefault(keys[position], {})[as_text(uniques[position])] = None
+    for position in positions:
+        spellings.setdefault(keys[position], {})[texts[position]] = None
     order = {key: code for code, key in enumerate(sorted(spellings))}
     # pandas codes a missing cell as -1, which picks the extra entry at the end.
-    recode = np.array([*(order.get(key, len(order)) for key in keys), len(order)])
+    recode: np.ndarray = np.array(
+        [*(order.get(key, len(order)) for key in keys), len(order)], dtype=_code_type(len(order))
+    )
     merged = tuple(tuple(written) for written in spellings.values() if len(written) > 1)
-    return Coded(recode[codes], [*(next(iter(spellings[key])) for key in order), None], merged)
+    return Coded(recode.take(codes), [*(next(iter(spellings[key])) for key in order), None], merged)
+
+
+def _code_type(largest: int) -> type:
+    return np.int16 if largest < 2**15 else np.int32
+
+
+def _renamed(texts: list[str], rename: Mapping[str, str], column: object) -> list[str]:
+    if not rename:
+        return texts
+    new, present = {same(old): as_text(name) for old, name in rename.items()}, set(map(same, texts))
+    if absent := [as_text(old) for old in rename if same(old) not in present]:
+        raise InputError(
+            f"{quoted(absent)} cannot be renamed, as it does not occur in “{column}”. "
+            f"Its values are {quoted(sorted(filter(None, texts)))}."
+        )
+    return [new.get(same(text), text) for text in texts]
 
 
 def numbers(column: pd.Series, missing: Sequence[str] = ()) -> np.ndarray:
     """Floats, with NaN for empty cells. The whole column must follow one way of writing numbers."""
-    if pd.api.types.is_numeric_dtype(column):
-        found = column.to_numpy(dtype=float, na_value=np.nan)
-        found = np.where(
-            np.isin(found, [float(each) for each in missing if _PLAIN.fullmatch(each)]), np.nan, found
-        )
-    else:
+    found = (
+        column.to_numpy(dtype=float, na_value=np.nan)
+        if pd.api.types.is_numeric_dtype(column)
+        else _plain_numbers(column)
+    )
+    if found is None:
         values = coded(column, missing)
         found = np.array([*_read_numbers(values.known, str(column.name)), np.nan])[values.codes]
+    if codes := [float(each) for each in map(as_text, missing) if _PLAIN.fullmatch(each)]:
+        found = np.where(np.isin(found, codes), np.nan, found)
     if np.isinf(found).any():
         raise InputError(f"The column “{column.name}” holds an infinite number. Correct or empty that cell.")
     return found
+
+
+def _plain_numbers(column: pd.Series) -> np.ndarray | None:
+    """The quick way, for a long column of text in which every cell is empty or an ordinary number."""
+    if not isinstance(column.dtype, pd.StringDtype):
+        return None
+    texts = pa.chunked_array(pa.array(column))
+    try:
+        chunks = [pc.if_else(pc.equal(chunk, ""), None, chunk).cast(pa.float64()) for chunk in texts.chunks]
+    except pa.ArrowInvalid:
+        return None
+    found = pa.chunked_array(chunks, pa.float64())
+    # Arrow accepts the text "nan", which the user must declare as a marker.
+    return None if pc.any(pc.is_nan(found)).as_py() else np.asarray(found.to_numpy())
 
 
 def _read_numbers(texts: list[str], name: str) -> list[float]:
@@ -122,20 +183,28 @@ def banded(found: np.ndarray, cuts: Sequence[float]) -> Coded:
     """Each band includes its lower cut and excludes its upper one."""
     between = [f"{low:.12g} to under {high:.12g}" for low, high in pairwise(cuts)]
     labels = [f"under {cuts[0]:.12g}", *between, f"{cuts[-1]:.12g} and over"]
-    return Coded(
-        np.where(np.isnan(found), len(labels), np.searchsorted(cuts, found, side="right")), [*labels, None]
-    )
+    codes: np.ndarray = np.searchsorted(cuts, found, side="right").astype(_code_type(len(labels)))
+    codes[np.isnan(found)] = len(labels)
+    return Coded(codes, [*labels, None])
 
 
-def quantile_bands(found: np.ndarray, count: int) -> Coded:
-    """At most ``count`` bands of about equal size, cut at values that occur."""
-    present = found[~np.isnan(found)]
-    if not len(present):
-        return Coded(np.zeros(len(found), dtype=int), [None])
-    distinct = np.unique(present)
-    cuts = (
-        distinct
-        if len(distinct) <= count
-        else np.quantile(present, np.arange(count) / count, method="higher")
-    )
-    return banded(found, np.unique(cuts)[1:].tolist() or [float(distinct[-1])])
+def quantile_cuts(found: np.ndarray, count: int, weight: np.ndarray | None = None) -> list[float]:
+    """Values that occur, and that cut the numbers into at most ``count`` bands of about equal size."""
+    known = ~np.isnan(found)
+    if not known.any():
+        return [0.0]
+    if weight is None:
+        ordered = np.sort(found[known])
+        positions = np.arange(count) * len(ordered) // count
+    else:
+        order = np.argsort(found[known])
+        ordered, people = found[known][order], np.cumsum(weight[known][order])
+        positions = np.searchsorted(people, np.arange(count) * people[-1] // count, side="right")
+    changes = np.r_[True, ordered[1:] != ordered[:-1]]
+    cuts = ordered[changes] if np.count_nonzero(changes) <= count else np.unique(ordered[positions])
+    # When most values are the lowest one, the next sets them apart from the rest.
+    return list(cuts[1:].tolist() or ordered[changes][1:2].tolist() or cuts.tolist())
+
+
+def quantile_bands(found: np.ndarray, count: int, weight: np.ndarray | None = None) -> Coded:
+    return banded(found, quantile_cuts(found, count, weight))

@@ -13,6 +13,7 @@ from experimenter.core.metrics import Metric
 VERDICTS = ("fail", "not_computable", "inconclusive", "pass")
 #: The share of a group's rows that must lie in strata large enough to compare, for a pass to cover it.
 LEAST_COVERAGE = 0.8
+_ALL_PAIRS_UP_TO = 200
 
 
 def worst(verdicts: list[str | None]) -> str | None:
@@ -58,6 +59,25 @@ class Gap:
     widest: tuple[int, int]
 
 
+def _contenders(estimates: Estimates, pairs: int) -> np.ndarray:
+    """The few groups, among many, that can be part of a pair with the most extreme bound.
+
+    A pair's bound rises with a group's estimate and with that group's own bound. So a group that
+    two others match or beat on both can be replaced by one of them, whatever its partner.
+    """
+    kept = []
+    for tail in (TAIL / max(pairs, 1), TAIL):
+        for bound in estimates.bounds(tail, guarded=True):
+            for sign in (1, -1):
+                order = np.lexsort((-sign * bound, -sign * estimates.value))
+                for _ in range(2):
+                    reach = sign * bound[order]
+                    front = reach > np.maximum.accumulate(np.r_[-np.inf, reach])[:-1]
+                    kept.append(order[front])
+                    order = order[~front]
+    return np.unique(np.concatenate(kept))
+
+
 def _gap(comparison: Comparison, among: np.ndarray, metric: Metric, pairs: int) -> Gap | None:
     groups = np.flatnonzero(among)
     estimates = comparison.estimates[groups]
@@ -65,17 +85,22 @@ def _gap(comparison: Comparison, among: np.ndarray, metric: Metric, pairs: int) 
         return None
     top, bottom = int(estimates.value.argmax()), int(estimates.value.argmin())
     total, n = estimates.total.tolist(), estimates.n.tolist()
+    if len(groups) > _ALL_PAIRS_UP_TO:
+        kept = np.union1d(_contenders(estimates, pairs), [top, bottom])
+        if len(kept) < len(groups):
+            return _gap(comparison, np.isin(np.arange(len(among)), groups[kept]), metric, pairs)
     # Failing needs one pair beyond the limit, so that bound allows for every pair that had the chance.
     # Passing needs all pairs within it, which chance does not make easier.
     tails = (TAIL / max(pairs, 1), TAIL)
     if metric.comparison == "ratio":
         exact = total[bottom] * n[top] / (total[top] * n[bottom])
-        sure, plain = (ratio_floor(estimates, tail) for tail in tails)
+        sure, plain = (ratio_floor(estimates, estimates, tail) for tail in tails)
         value, lows, highs = 1 - exact, 1 - 1 / np.maximum(sure, 1e-300), 1 - plain
     else:
         value = exact = (total[top] * n[bottom] - total[bottom] * n[top]) / (n[top] * n[bottom])
         lows, plain = (
-            difference_floor(estimates, tail, opposed=metric.comparison == "share") for tail in tails
+            difference_floor(estimates, estimates, tail, opposed=metric.comparison == "share")
+            for tail in tails
         )
         highs = -plain
     np.fill_diagonal(lows, -np.inf)
@@ -126,6 +151,9 @@ def judge(
     }
     if everyone.low > allowed:
         return check | {"verdict": "fail"}
+    if metric.within == "strata" and _foregone(comparisons):
+        reason = "the legitimate factors all but fix the decision, so no gap could show within them"
+        return check | {"verdict": "inconclusive", "reason": reason}
     if judged is None:
         return check | {
             "verdict": "inconclusive",
@@ -145,6 +173,12 @@ def judge(
         "reason": "the interval spans the limit",
         "times_the_rows": _growth(judged, allowed),
     }
+
+
+def _foregone(strata: list[Comparison]) -> bool:
+    """Whether most people are in strata in which everyone got the same decision."""
+    sizes = [(each.estimates.total.sum(), each.estimates.n.sum()) for each in strata]
+    return bool(2 * sum(n for selected, n in sizes if selected in (0, n)) > sum(n for _, n in sizes))
 
 
 def not_computable(reason: str, limit: float | None) -> dict[str, Any]:

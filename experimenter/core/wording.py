@@ -1,6 +1,6 @@
 """Puts an audit's figures into the data's own words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fbd_engine.core.text import listed, quoted
@@ -12,6 +12,15 @@ VERDICT_NAMES = {
     "not_computable": "Not computable",
 }
 
+_METRIC_NAMES = {
+    "fpr_parity": "False positive rate parity",
+    "for_parity": "False omission rate parity",
+    "fn_gs_parity": "Parity of wrongful refusals",
+    "fp_gs_parity": "Parity of wrongful favours",
+    "balance_positive": "Balance for the favourable class",
+    "balance_negative": "Balance for the unfavourable class",
+}
+
 
 @dataclass(frozen=True)
 class Words:
@@ -21,6 +30,16 @@ class Words:
     bad_outcome: str = "had the unfavourable outcome"
     good_decision: str = "given the favourable decision"
     bad_decision: str = "given the unfavourable decision"
+
+    def suited_to(self, audit: dict[str, Any]) -> "Words":
+        """When the outcomes themselves are audited, they stand where decisions would."""
+        if not audit.get("labels_only"):
+            return self
+        return replace(
+            self,
+            good_decision=f"people who {self.good_outcome}",
+            bad_decision=f"people who {self.bad_outcome}",
+        )
 
 
 #: Rate to its name, and the sentence that compares groups on it.
@@ -43,6 +62,7 @@ _RATES = {
     ),
     "fn_share": ("wrongly {bad_decision}", "{groups} were wrongly {bad_decision}"),
     "fp_share": ("wrongly {good_decision}", "{groups} were wrongly {good_decision}"),
+    "auc": ("AUC of the score", "the score ranked people rightly {scores}"),
     "accuracy": ("decision matched outcome", "the decision matched the outcome for {groups}"),
     "mean_score_favourable": (
         "mean score of those who {good_outcome}",
@@ -162,7 +182,7 @@ def finding(check: dict[str, Any]) -> str:
     if "between" in check:
         kind += f", between {quoted(check['between'])},"
     text = f"The {kind} is {amount(metric, check['value'])} (95% interval {interval(check)})"
-    text += "." if check["limit"] is None else f", and the plan allows {limit_text(metric, check['limit'])}."
+    text += "." if check["limit"] is None else f", and the limit is {limit_text(metric, check['limit'])}."
     if check["verdict"] == "inconclusive":
         text += f" This is inconclusive, because {check['reason']}."
     if check.get("more_rows"):
@@ -193,3 +213,50 @@ def one_sided(overall: dict[str, Any]) -> list[str]:
     selected = overall["selection_rate"]["value"]
     caution = f"Nearly everyone gets the same decision ({selected:.1%} favourable), so small gaps say little."
     return [] if 0.05 <= selected <= 0.95 else [caution]
+
+
+def metric_name(metric: str) -> str:
+    """For a result that has no plan to name its metrics."""
+    return _METRIC_NAMES.get(metric) or _capital(metric.replace("_", " "))
+
+
+def further_sentences(audit: dict[str, Any], words: Words) -> list[str]:
+    """What an audit found beyond the gaps between named groups."""
+    sentences = [
+        f"By {' × '.join(each['by'])}, the most mistakes fall on “{worst['group']}”: "
+        f"{_with_interval(worst)} of decisions."
+        for each in audit["groupings"]
+        if (worst := each.get("worst_group_error"))
+    ]
+    if (theil := audit.get("theil_index", {}).get("value")) is not None:
+        sentences.append(
+            f"The Theil index is {theil:.3f}. It is 0 when mistakes help or harm nobody more than others."
+        )
+    if (agreement := audit.get("consistency", {})).get("value") is not None:
+        sentences.append(
+            f"Of each person's five most similar cases, {_with_interval(agreement)} got the same decision."
+        )
+    return sentences + subgroup_sentences(audit, words)
+
+
+def subgroup_sentences(audit: dict[str, Any], words: Words) -> list[str]:
+    search = audit.get("subgroups")
+    if search is None:
+        return []
+    describe = "{column} “{value}”".format
+    among = f" who {words.good_outcome}" if search["measure"] == "fnr" else ""
+    sentences = [
+        f"Of people{among} with {listed([describe(**term) for term in each['conditions']])}, "
+        f"{_with_interval(each['rate'])} were {words.bad_decision}, against "
+        f"{percent(each['others']['value'])} of the rest. "
+        "This was confirmed on rows that the search did not see."
+        for each in search["found"]
+        if each["confirmed"]
+    ]
+    return sentences or [
+        "The search confirmed no badly treated subgroup, which does not show that there is none."
+    ]
+
+
+def _with_interval(figure: dict[str, Any]) -> str:
+    return f"{percent(figure['value'])} (95% interval {figure['low']:.1%} to {figure['high']:.1%})"

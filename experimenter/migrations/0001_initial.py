@@ -18,6 +18,42 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Analysis',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('seq', models.PositiveIntegerField()),
+                ('salt', models.CharField(default=fbd_engine.models.records.new_salt, max_length=32)),
+                ('kind', models.CharField(choices=[('audit', 'Audit'), ('profile', 'Profile'), ('reproduction', 'Reproduction')], max_length=20)),
+                ('settings', fbd_engine.models.records.CanonicalJSONField()),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('cycle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle')),
+                ('job', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.job')),
+            ],
+            options={
+                'ordering': ['seq'],
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='AnalysisResult',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('seq', models.PositiveIntegerField()),
+                ('salt', models.CharField(default=fbd_engine.models.records.new_salt, max_length=32)),
+                ('content', fbd_engine.models.records.CanonicalJSONField()),
+                ('libraries', fbd_engine.models.records.CanonicalJSONField()),
+                ('analysis', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='result', to='experimenter.analysis')),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('cycle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle')),
+            ],
+            options={
+                'ordering': ['seq'],
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='DatasetVersion',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -38,6 +74,11 @@ class Migration(migrations.Migration):
                 'ordering': ['seq'],
                 'abstract': False,
             },
+        ),
+        migrations.AddField(
+            model_name='analysis',
+            name='dataset',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='analyses', to='experimenter.datasetversion'),
         ),
         migrations.CreateModel(
             name='MonitoringPlan',
@@ -126,7 +167,7 @@ class Migration(migrations.Migration):
                 ('sha256', models.CharField(max_length=64)),
                 ('size', models.PositiveBigIntegerField()),
                 ('name', models.CharField(max_length=255)),
-                ('purpose', models.CharField(choices=[('development', 'Development'), ('monitoring', 'Monitoring')], max_length=20)),
+                ('purpose', models.CharField(choices=[('development', 'Development'), ('monitoring', 'Monitoring'), ('quick', 'Quick')], max_length=20)),
                 ('lineage', models.UUIDField(default=uuid.uuid4)),
                 ('generated', models.BooleanField()),
                 ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),

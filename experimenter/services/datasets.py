@@ -2,13 +2,15 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields
 from typing import Any
 
+import pandas as pd
 from django.core.files import File
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core import features, tables
-from experimenter.core.cases import UNKNOWN, Roles, prepare, require_columns
+from experimenter.core.cases import UNKNOWN, Roles, prepare
 from experimenter.core.tables import Layout, Table
+from experimenter.core.values import require_columns
 from experimenter.core.wording import Words
 from experimenter.models import DatasetVersion, Upload
 from fairbridge.models import Plan
@@ -27,8 +29,10 @@ PREVIEW_ROWS = 8
 def require_purpose_open(cycle: Cycle, purpose: str) -> None:
     if purpose == Upload.Purpose.DEVELOPMENT:
         progress.require_reached(cycle, Phase.DEVELOPMENT)
-    else:
+    elif purpose == Upload.Purpose.MONITORING:
         in_service(cycle.project)
+    elif not cycle.project.is_quick:
+        raise Blocked(_("This is a project now, so its data is tested under its plan."))
 
 
 def in_service(project: Project) -> Release:
@@ -38,33 +42,37 @@ def in_service(project: Project) -> Release:
     return release
 
 
-def plan_for(cycle: Cycle, upload: Upload) -> Plan:
-    """The plan by which an upload will be judged."""
+def plan_for(cycle: Cycle, upload: Upload) -> Plan | None:
+    """The plan by which an upload will be judged. A quick audit has none."""
     require_purpose_open(cycle, upload.purpose)
     if upload.purpose == Upload.Purpose.MONITORING:
         return selectors.released_run(in_service(cycle.project)).plan
-    plan = latest_plan(cycle)
-    assert plan is not None, "Development opens only once a plan is approved"
-    return plan
+    return latest_plan(cycle) if upload.purpose == Upload.Purpose.DEVELOPMENT else None
 
 
 def upload_file(
-    project: Project,
-    *,
-    actor: User,
-    file: File,
-    purpose: str = Upload.Purpose.DEVELOPMENT,
-    replaces: DatasetVersion | None = None,
-    generated: bool = False,
+    project: Project, *, actor: User, file: File, purpose: str = Upload.Purpose.DEVELOPMENT, **details: Any
 ) -> Upload:
     """Store a table, if all of it can be read. It becomes a dataset when its columns are confirmed."""
     access.require(actor, project, access.Right.EDIT)
     require_purpose_open(project.current_cycle(), purpose)
-    tables.check_size(file.size)
-    data = file.read()
-    tables.parse(data, Layout())
-    upload = Upload(name=clean_text(file.name, "file", limit=255), purpose=purpose, generated=generated)
-    with ledger.writing(project, actor=actor) as cycle:
+    tables.parse(files.stream(file), Layout(), columns=[])
+    return keep(project, actor=actor, file=file, purpose=purpose, **details)
+
+
+def keep(
+    project: Project,
+    *,
+    actor: User,
+    file: File,
+    purpose: str,
+    replaces: DatasetVersion | None = None,
+    generated: bool = False,
+) -> Upload:
+    """The second half of an upload, for a file that has been read through."""
+    name = clean_text(file.name, "file", limit=255)
+    upload = Upload(cycle=project.current_cycle(), name=name, purpose=purpose, generated=generated)
+    with files.storing(upload, files.stream(file)), ledger.writing(project, actor=actor) as cycle:
         require_purpose_open(cycle, purpose)
         if replaces:
             if replaces.cycle != cycle or replaces.upload.purpose != purpose:
@@ -72,14 +80,21 @@ def upload_file(
                     _("Only a dataset of this cycle and purpose can be replaced."), field="replaces"
                 )
             upload.lineage = replaces.upload.lineage
-        upload.cycle = cycle
-        files.store(upload, data)
         ledger.log(cycle, actor, "file.uploaded", upload, name=upload.name)
     return upload
 
 
-def read(upload: Upload, layout: Layout, *, first: int | None = None) -> Table:
-    return tables.parse(files.read(upload), layout, first=first)
+def read(
+    upload: Upload, layout: Layout, *, first: int | None = None, columns: list[str] | None = None
+) -> Table:
+    with files.opened(upload) as file:
+        return tables.parse(file, layout, first=first, columns=columns)
+
+
+def read_used(dataset: DatasetVersion) -> pd.DataFrame:
+    """Only the columns that have a role or are inputs."""
+    used = list(dict.fromkeys([*dataset.as_roles().columns, *dataset.inputs]))
+    return read(dataset.upload, dataset.as_layout(), columns=used).frame
 
 
 def roles_from(columns: Mapping[str, Any]) -> Roles:
@@ -98,7 +113,8 @@ def confirm_dataset(
     Without ``inputs``, a model may learn from every other column that raises no doubt.
     """
     access.require(actor, project, access.Right.EDIT)
-    known = plan_for(project.current_cycle(), upload).tested_grounds
+    plan = plan_for(project.current_cycle(), upload)
+    known = plan.tested_grounds if plan else columns["grounds"]
     if unplanned := [key for key in columns["grounds"] if key not in known]:
         message = _("The plan does not test {keys}. It tests {choices}; add other grounds to the plan first.")
         raise InputError(message.format(keys=quoted(unplanned), choices=quoted(list(known))), field="grounds")
@@ -109,7 +125,7 @@ def confirm_dataset(
     }
     table, roles = read(upload, Layout(**columns.get("layout", {}))), roles_from(columns)
     cases = prepare(table.frame, roles)
-    for_training = upload.purpose == Upload.Purpose.DEVELOPMENT
+    for_training = upload.purpose != Upload.Purpose.MONITORING
     doubts = features.doubts(table.frame, roles, cases.outcome) if for_training else {}
     inputs = columns.get("inputs") if for_training else []
     inputs = (
@@ -117,7 +133,7 @@ def confirm_dataset(
         if inputs is None
         else list(dict.fromkeys(inputs))
     )
-    require_columns(table.frame, inputs)
+    require_columns(list(table.frame.columns), inputs)
     if taken := [name for name in inputs if name not in doubts]:
         raise InputError(
             _("{names} has another role, so it cannot be an input.").format(names=quoted(taken)),
@@ -127,10 +143,6 @@ def confirm_dataset(
         features.require_readable(table.frame[name], roles.missing)
     if cases.decision is None and not for_training:
         raise InputError(_("A batch must hold the system's decisions. Choose a decision or a score column."))
-    if cases.decision is None and not inputs:
-        raise InputError(
-            _("With no decisions to audit, choose at least one input to train on."), field="inputs"
-        )
 
     words = {key: clean_text(text, key, limit=80) for key, text in columns.get("words", {}).items() if text}
     dataset = DatasetVersion(
@@ -144,10 +156,7 @@ def confirm_dataset(
             "rows": len(table.frame),
             "columns": len(table.frame.columns),
             "with_outcome": int((cases.outcome != UNKNOWN).sum()),
-            "groups": {
-                name: [[label, n] for label, n in each.counts().items() if n]
-                for name, each in cases.attributes.items()
-            },
+            "groups": {name: [list(each) for each in sizes.items()] for name, sizes in cases.sizes().items()},
             "notes": table.notes
             + cases.warnings
             + [

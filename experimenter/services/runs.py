@@ -1,13 +1,11 @@
-import platform
-from dataclasses import replace
-from importlib.metadata import version
+from typing import Any
 
 from django.utils.translation import gettext as _
 
-import fbd_engine
 from experimenter import selectors
 from experimenter.core import batches, experiments
 from experimenter.core.experiments import LEARNERS, Experiment
+from experimenter.core.public import library_versions
 from experimenter.core.wording import VERDICT_NAMES
 from experimenter.models import DatasetVersion, Nomination, Run, RunResult
 from experimenter.services import datasets
@@ -88,7 +86,7 @@ def experiment_of(run: Run) -> Experiment:
     # A ground that has left the plan since the data was confirmed is no longer looked at.
     sensitive = [run.dataset.grounds[key] for key in run.plan.tested_grounds if key in run.dataset.grounds]
     return Experiment(
-        roles=replace(run.dataset.as_roles(), sensitive=sensitive),
+        roles=run.dataset.as_roles().only(sensitive),
         inputs=run.dataset.inputs,
         limits=run.plan.limits,
         primary=run.plan.primary,
@@ -103,18 +101,20 @@ def _sample(dataset: DatasetVersion) -> batches.Sample:
     return batches.Sample(dataset.as_roles(), groups)
 
 
-def perform(job: Job, report: jobs.Report) -> jobs.Commit:
-    run = Run.objects.get(pk=job.arguments["run"])
+def compute(run: Run, report: jobs.Report) -> dict[str, Any]:
     report(10, _("Reading the table"))
-    frame = datasets.read(run.dataset.upload, run.dataset.as_layout()).frame
-    content = experiments.conduct(frame, experiment_of(run), report)
+    content = experiments.conduct(datasets.read_used(run.dataset), experiment_of(run), report)
     if run.release:
         released = selectors.released_run(run.release)
         content |= batches.compare(
             _sample(released.dataset), _sample(run.dataset), trained=bool(released.learner)
         )
-    libraries = {name: version(name) for name in ("numpy", "pandas", "scipy", "scikit-learn", "aif360")}
-    libraries |= {"python": platform.python_version(), "fair-by-design": fbd_engine.__version__}
+    return content
+
+
+def perform(job: Job, report: jobs.Report) -> jobs.Commit:
+    run = Run.objects.get(pk=job.arguments["run"])
+    content, libraries = compute(run, report), library_versions()
 
     def commit(cycle: Cycle) -> None:
         result = RunResult(run=run, content=content, libraries=libraries)

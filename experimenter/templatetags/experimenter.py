@@ -9,6 +9,6 @@ register = template.Library()
 
 
 @register.filter
-def svg(chart: dict[str, Any]) -> str:
+def svg(chart: dict[str, Any], shape: str = "") -> str:
     """Safe because the chart escapes every text that it draws."""
-    return mark_safe(draw(chart))
+    return mark_safe(draw(chart, compact=shape == "compact"))

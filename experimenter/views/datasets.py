@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core.tables import Layout
-from experimenter.forms.datasets import ColumnsForm, LayoutForm, UploadForm, ValuesForm
+from experimenter.forms.analyses import QuickValuesForm
+from experimenter.forms.uploads import ColumnsForm, LayoutForm, UploadForm
+from experimenter.forms.values import ValuesForm
 from experimenter.models import DatasetVersion, Upload
-from experimenter.services import datasets, monitoring
+from experimenter.services import analyses, datasets, monitoring
 from fairbridge.models import Plan
 from fbd_engine import gates
 from fbd_engine.access import Right
@@ -18,7 +20,10 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
 
-_PHASES: dict[str, Phase] = {
+#: Enough rows to recognise a column by its values.
+_SAMPLE_ROWS = 200
+_PHASES: dict[str, Phase | None] = {
+    Upload.Purpose.QUICK: None,
     Upload.Purpose.DEVELOPMENT: Phase.DEVELOPMENT,
     Upload.Purpose.MONITORING: Phase.MONITORING,
 }
@@ -53,7 +58,7 @@ def upload(request: Request, purpose: str) -> HttpResponse:
     )
 
 
-def _starting_point(request: Request, upload_id: UUID) -> tuple[Upload, Plan, dict[str, Any]]:
+def _starting_point(request: Request, upload_id: UUID) -> tuple[Upload, Plan | None, dict[str, Any]]:
     """The upload, the plan that it will be judged by, and the column roles that it most likely shares."""
     found = get_object_or_404(Upload, pk=upload_id, cycle__project=request.project)
     plan = datasets.plan_for(request.cycle, found)
@@ -65,8 +70,8 @@ def _starting_point(request: Request, upload_id: UUID) -> tuple[Upload, Plan, di
 
 
 def _layout(request: Request, found: Upload) -> Layout:
-    if "separator" in request.GET:
-        return LayoutForm(request.GET).layout()
+    if "layout" in request.GET:
+        return LayoutForm.read(request.GET)
     confirmed = found.versions.last()
     return confirmed.as_layout() if confirmed else Layout()
 
@@ -75,25 +80,24 @@ def _layout(request: Request, found: Upload) -> Layout:
 def columns(request: Request, upload_id: UUID) -> HttpResponse:
     """Nothing is stored until the next step, so the choices travel in the address."""
     found, plan, earlier = _starting_point(request, upload_id)
+    layout = _layout(request, found)
     context: dict[str, Any] = {"phase": _PHASES[found.purpose], "upload": found}
     try:
-        table = datasets.read(found, _layout(request, found), first=datasets.PREVIEW_ROWS)
+        table = datasets.read(found, layout, first=_SAMPLE_ROWS)
     except InputError as error:
         return page(
             request,
             "experimenter/columns.html",
-            context | {"problem": error, "layout": LayoutForm(request.GET)},
+            context | {"problem": error, "layout": LayoutForm(layout, None)},
         )
-    form = ColumnsForm(
-        list(table.frame.columns), plan, earlier, data=request.GET if "outcome" in request.GET else None
-    )
+    form = ColumnsForm(table.frame, plan, earlier, data=request.GET if "outcome" in request.GET else None)
     if form.is_valid() and "back" not in request.GET:
         return redirect(f"{request.project.url('values', found.pk)}?{request.GET.urlencode()}")
     context |= {
         "form": form,
-        "layout": LayoutForm(initial=asdict(table.layout)),
+        "layout": LayoutForm(layout, table),
         "table": table,
-        "rows": table.frame.to_numpy().tolist(),
+        "rows": table.frame.head(datasets.PREVIEW_ROWS).to_numpy().tolist(),
     }
     return page(request, "experimenter/columns.html", context)
 
@@ -102,12 +106,13 @@ def columns(request: Request, upload_id: UUID) -> HttpResponse:
 def values(request: Request, upload_id: UUID) -> HttpResponse:
     found, plan, earlier = _starting_point(request, upload_id)
     table = datasets.read(found, _layout(request, found))
-    chosen = ColumnsForm(list(table.frame.columns), plan, earlier, data=request.GET)
+    chosen = ColumnsForm(table.frame.head(_SAMPLE_ROWS), plan, earlier, data=request.GET)
     back = f"{request.project.url('columns', found.pk)}?{request.GET.urlencode()}&back"
     if not chosen.is_valid():
         return redirect(back)
     is_batch = found.purpose == Upload.Purpose.MONITORING
-    form = ValuesForm(table.frame, chosen.columns(), earlier, for_training=not is_batch, **posted(request))
+    kind = ValuesForm if plan else QuickValuesForm
+    form = kind(table.frame, chosen.columns(), earlier, for_training=not is_batch, **posted(request))
 
     def action(_values: dict[str, Any]) -> str:
         roles = form.columns() | {"layout": asdict(table.layout)}
@@ -116,9 +121,11 @@ def values(request: Request, upload_id: UUID) -> HttpResponse:
                 "job",
                 monitoring.check_batch(request.project, found, actor=request.user, columns=roles).job_id,
             )
-        return request.project.url(
-            "dataset", datasets.confirm_dataset(request.project, found, actor=request.user, columns=roles).pk
-        )
+        dataset = datasets.confirm_dataset(request.project, found, actor=request.user, columns=roles)
+        if isinstance(form, QuickValuesForm):
+            started = analyses.start_audit(request.project, dataset, actor=request.user, **form.settings())
+            return request.project.url("job", started.job_id)
+        return request.project.url("dataset", dataset.pk)
 
     nomination = selectors.nomination(request.cycle)
     replaces_nominated = nomination and nomination.run.dataset.upload.lineage == found.lineage
@@ -131,7 +138,12 @@ def values(request: Request, upload_id: UUID) -> HttpResponse:
         intro=_(
             "{name} has {rows:,} rows. The favourable value is never guessed, since every result turns on it."
         ).format(name=found.name, rows=len(table.frame)),
-        button=_("Check this batch") if is_batch else _("Confirm the dataset"),
+        button=_("Check this batch")
+        if is_batch
+        else _("Confirm the dataset")
+        if plan
+        else _("Run the audit"),
+        template="experimenter/values.html",
         back=back,
         lapsing=gates.approvals_from(request.cycle, Phase.DEVELOPMENT) if replaces_nominated else [],
     )
@@ -144,6 +156,12 @@ def dataset_page(request: Request, dataset_id: UUID) -> HttpResponse:
         "phase": _PHASES[dataset.upload.purpose],
         "dataset": dataset,
         "groups": dataset.summary["groups"].items(),
+        "renamed": [
+            f"{column}: {old} → {new}"
+            for column, names in dataset.roles["rename"].items()
+            for old, new in names.items()
+        ],
+        "analyses": dataset.analyses.reverse(),
         "usable": dataset in selectors.datasets(request.cycle),
     }
     return page(request, "experimenter/dataset.html", context)

@@ -1,4 +1,5 @@
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from fbd_engine import progress
@@ -31,3 +32,10 @@ def monitoring(request: Request) -> str:
         "may_open": request.can.get("edit") and progress.may_reevaluate(request.cycle),
     }
     return render_to_string("experimenter/_monitoring.html", context)
+
+
+def quick_audits(request: Request) -> str:
+    context = {"project": request.project, "analyses": selectors.quick_audits(request.project)}
+    return render_to_string(
+        "experimenter/_analyses.html", context | {"heading": _("Audits made before the plan")}
+    )

@@ -12,6 +12,7 @@ from experimenter.services import runs
 from fairbridge.selectors import latest_plan
 from fbd_engine import gates, progress
 from fbd_engine.access import Right
+from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, form_page, posted, project_view
 
@@ -27,6 +28,10 @@ def start(request: Request) -> HttpResponse:
     datasets, plan = selectors.datasets(request.cycle), latest_plan(request.cycle)
     if not datasets or plan is None:
         return redirect(request.project.url("upload"))
+    if not any(each.has_decisions or each.can_train for each in datasets):
+        raise Blocked(
+            _("No dataset has decisions to audit, or inputs to train on. Change a dataset's columns.")
+        )
     form = RunForm(datasets, plan, **posted(request), initial=request.GET.dict())
     intro = _("Every run is judged by the adopted plan. {plan}").format(plan=plan.summary)
     return form_page(

@@ -147,12 +147,22 @@ def adopt(
     for key, metric in metrics.items():
         if key == primary != advised or (key != advised and limits.get(key) is not None):
             _require_usable(evaluation, metric, field="primary" if key == primary else f"limit_{key}")
+    plan["mitigations"] = [each for each in plan["mitigations"] if can_aim_at(each["key"], primary)]
     plan["metrics"] = sorted(metrics.values(), key=lambda metric: metric["role"] != "primary")
     return plan | {
         "not_chosen": _not_chosen(book, metrics),
         "clashes": _clashes(book, metrics),
         "overrides": overrides,
     }
+
+
+def can_aim_at(method: str, metric: str) -> bool:
+    """Some mitigations are steered by the primary metric, and not every metric can steer them."""
+    if method not in ("constrained", "shared_cutoff", "group_cutoffs"):
+        return True
+    on_scores = ("calibration", "balance_positive", "balance_negative")
+    not_linear = ("equal_selection", "predictive_parity", "for_parity", "conditional_use_accuracy")
+    return metric not in (on_scores + not_linear if method == "constrained" else on_scores)
 
 
 def _require_usable(evaluation: Evaluation, metric: Mapping[str, Any], *, field: str) -> None:

@@ -81,7 +81,7 @@ rules:
   - {key: authorities_religion, when: {areas: [law_enforcement, migration, justice]}, says: Religion or belief is protected where authorities apply EU law., source: Charter Art 21(1), then: {ground: religion}}
   - key: no_ground_with_data
     when: {all: [{not: banned}, {not: grounds_with_data}]}
-    says: With no data on any ground, nothing can be tested. Plan to collect at least one.
+    says: With no data on any ground, nothing can be tested. Plan to collect at least one. If the system decides nothing about people, its class is all that this product can give you.
     source: AI Act Art 10(2)(f)
     certainty: derived
     then: {stop: risk-assessment}

@@ -56,13 +56,11 @@ def adopt_plan(
             reason=reason,
         )
         # A new cycle's first plan also follows results: those of the cycle before.
-        plan.after_results = last is not None and (
-            import_string(wiring.HAS_RESULTS)(cycle)
-            or (
-                cycle.number > 1
-                and (last.limits != plan.limits or last.tested_grounds != plan.tested_grounds)
-            )
+        changed = last is not None and (last.limits, last.tested_grounds) != (
+            plan.limits,
+            plan.tested_grounds,
         )
+        plan.after_results = import_string(wiring.HAS_RESULTS)(cycle) or (cycle.number > 1 and changed)
         if not reason and (content["overrides"] or plan.after_results):
             causes = content["overrides"] + [_("Results already exist.")] * plan.after_results
             raise InputError(

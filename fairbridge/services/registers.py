@@ -51,6 +51,8 @@ def save_line(
         except ValidationError as error:
             field, messages = next(iter(error.message_dict.items()))
             raise InputError(f"{field}: {messages[0]}", field=field) from error
+        if isinstance(line, Risk):
+            _refuse_worsening(line)
         if key:
             old = find_line(cycle, register, key)
             if all(getattr(old, name) == getattr(line, name) for name in register.FIELDS):
@@ -58,6 +60,15 @@ def save_line(
             line.key = key
         ledger.log(cycle, actor, f"{register._meta.model_name}.saved", line, title=line.title)
     return line
+
+
+def _refuse_worsening(risk: Risk) -> None:
+    for name in ("likelihood", "severity"):
+        if getattr(risk, f"residual_{name}") > getattr(risk, name):
+            message = _(
+                "A measure should not make the risk worse. Check both ratings, or choose another measure."
+            )
+            raise InputError(message, field=f"residual_{name}")
 
 
 def withdraw_line(project: Project, register: Register, key: UUID, *, actor: User, reason: str) -> None:

@@ -15,9 +15,13 @@ class RecordOut(s.Serializer):
     digest = s.CharField()
 
 
-class NewProject(Input):
+class ProjectName(Input):
     name = s.CharField()
     description = optional_text()
+
+
+class NewProject(ProjectName):
+    quick = s.BooleanField(default=False, help_text="For a quick audit. Naming it later makes it a project.")
 
 
 class ProjectOut(s.Serializer):
@@ -25,6 +29,7 @@ class ProjectOut(s.Serializer):
     name = s.CharField()
     description = s.CharField()
     single_person = s.BooleanField()
+    is_quick = s.BooleanField()
     cycle = s.IntegerField()
     phase = s.ChoiceField([phase.value for phase in Phase])
     retired = s.BooleanField()
@@ -34,7 +39,9 @@ class ProjectOut(s.Serializer):
 
 def describe(project: Project) -> dict[str, Any]:
     cycle = project.current_cycle()
-    return {name: getattr(project, name) for name in ("slug", "name", "description", "single_person")} | {
+    return {
+        name: getattr(project, name) for name in ("slug", "name", "description", "single_person", "is_quick")
+    } | {
         "cycle": cycle.number,
         "phase": progress.phase_of(cycle),
         "retired": not cycle.is_open,

@@ -41,11 +41,11 @@ class ProjectDetail(ProjectView):
 
     @extend_schema(
         summary="Change a project's name and description",
-        request=shapes.NewProject,
+        request=shapes.ProjectName,
         responses=shapes.ProjectOut,
     )
     def put(self, request: Request, slug: str) -> Response:
-        projects.rename_project(self.project, actor=self.actor, **self.read(shapes.NewProject))
+        projects.rename_project(self.project, actor=self.actor, **self.read(shapes.ProjectName))
         return self.get(request, slug)
 
     @extend_schema(summary="A project's phase and gates", responses=shapes.ProjectOut)

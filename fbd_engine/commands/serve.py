@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 #: Creates the example project if there is none, and returns the lines that say how to sign in.
 EXAMPLE = "compliance.example.accounts.prepare_for_visitors"
+#: Well above the largest table, so that a file a little too large gets our message and not the server's.
+LARGEST_REQUEST = 3 * 2**30
 
 
 def main(argv: list[str]) -> int:
@@ -40,7 +42,13 @@ def main(argv: list[str]) -> int:
     host = f"[{options.host}]" if ":" in options.host else options.host
     settings.ALLOWED_HOSTS.append(host)
     try:
-        server = waitress.create_server(application, listen=f"{host}:{options.port}", threads=8, ident="fbd")
+        server = waitress.create_server(
+            application,
+            listen=f"{host}:{options.port}",
+            threads=8,
+            max_request_body_size=LARGEST_REQUEST,
+            ident="fbd",
+        )
     except (OSError, ValueError) as error:
         raise InputError(
             f"Cannot listen on {host}:{options.port} ({error}). Choose another --port or --host."

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 import rfc8785
 
@@ -37,6 +37,14 @@ def digest(purpose: Purpose, value: Any) -> str:
 
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def file_sha256(file: IO[bytes]) -> str:
+    found = hashlib.sha256()
+    file.seek(0)
+    while chunk := file.read(2**20):
+        found.update(chunk)
+    return found.hexdigest()
 
 
 def timestamp(moment: datetime) -> str:

@@ -25,6 +25,8 @@ class Project(models.Model):
     name = models.CharField(max_length=150)
     description = models.TextField(blank=True)
     single_person = models.BooleanField(default=False)
+    #: It holds only a quick audit, until someone gives it a name.
+    is_quick = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -10,10 +10,12 @@ from fbd_engine.models import Cycle, Membership, Project, Role, User
 from fbd_engine.services import ledger
 
 
-def create_project(*, actor: User, name: str, description: str = "") -> Project:
+def create_project(*, actor: User, name: str, description: str = "", quick: bool = False) -> Project:
     name, description = _details(name, description)
     with ledger.system_chain() as chain:
-        project = Project.objects.create(slug=_free_slug(name), name=name, description=description)
+        project = Project.objects.create(
+            slug=_free_slug(name), name=name, description=description, is_quick=quick
+        )
         data = {"name": name, "slug": project.slug, "description": description}
         ledger.append(chain, actor, "project.created", project.pk, data)
         ledger.checkpoint(chain)
@@ -27,14 +29,16 @@ def create_project(*, actor: User, name: str, description: str = "") -> Project:
 
 
 def rename_project(project: Project, *, actor: User, name: str, description: str = "") -> None:
-    """The address stays the same, since links and tokens use it."""
+    """The address stays the same, since links and tokens use it. A quick audit becomes a project."""
     name, description = _details(name, description)
     with ledger.writing(project, actor=actor, right=Right.MANAGE) as cycle:
         progress.require_open(cycle)
+        if Project.objects.filter(pk=project.pk, is_quick=True).update(is_quick=False):
+            ledger.log(cycle, actor, "project.promoted")
         if (cycle.project.name, cycle.project.description) != (name, description):
             Project.objects.filter(pk=project.pk).update(name=name, description=description)
             ledger.log(cycle, actor, "project.renamed", name=name, slug=project.slug, description=description)
-    project.name, project.description = name, description
+    project.name, project.description, project.is_quick = name, description, False
 
 
 def _details(name: str, description: str) -> tuple[str, str]:

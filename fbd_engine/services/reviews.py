@@ -16,7 +16,7 @@ from fbd_engine.core.text import clean_text
 from fbd_engine.models import Cycle, Project, Review, Role, Submission, User, Waiver
 from fbd_engine.services import ledger, lifecycle
 
-LONGEST_WAIVER = timedelta(days=366)
+LONGEST_WAIVER = timedelta(days=365)
 
 
 def submit(project: Project, phase: Phase, *, actor: User, note: str = "") -> Submission:

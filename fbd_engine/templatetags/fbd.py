@@ -35,6 +35,9 @@ _TAGS = {
     "nominated": (_("Nominated"), "open"),
     "current": (_("Current"), "good"),
     "superseded": (_("Superseded"), "quiet"),
+    "outdated": (_("Out of date"), "warn"),
+    "breach": (_("Limit broken in service"), "bad"),
+    "none_open": (_("None open"), "quiet"),
     "tested": (_("To be tested"), "open"),
     "gap": (_("No data: a gap"), "warn"),
 }

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -43,6 +44,8 @@ def _gate_context(request: Request, gate: gates.Gate) -> dict[str, Any]:
 
 @project_view()
 def home(request: Request) -> HttpResponse:
+    if request.project.is_quick:
+        return redirect(request.project.url("quick"))
     gate, monitoring = steps.gate_in_focus(request.cycle), gates.gate(request.cycle, Phase.MONITORING)
     # What is in service goes on affecting people, whichever phase the team is working in.
     warnings = [each for each in monitoring.blockers if gate != monitoring and each.status != Status.MISSING]

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from fbd_engine import access, gates, progress
 from fbd_engine.access import Right
+from fbd_engine.checks import Status
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.forms import ProjectForm
 from fbd_engine.models import Project
@@ -32,14 +33,13 @@ def portfolio(request: Request) -> HttpResponse:
             "cycle": cycle,
             "gate": gate,
             "state": state,
+            "breach": any(each.status == Status.FAIL for each in gates.gate(cycle, Phase.MONITORING).checks),
             "role": access.role_of(request.user, project),
         }
 
-    return page(
-        request,
-        "engine/projects.html",
-        {"rows": [row(project) for project in access.visible_projects(request.user)]},
-    )
+    visible = access.visible_projects(request.user)
+    rows = [row(project) for project in visible.filter(is_quick=False)]
+    return page(request, "engine/projects.html", {"rows": rows, "quick": visible.filter(is_quick=True)})
 
 
 @get_or_post
@@ -61,12 +61,16 @@ def rename(request: Request) -> HttpResponse:
         return request.project.url()
 
     initial = {"name": request.project.name, "description": request.project.description}
+    title, intro = _("Name and description"), _("Documents print the name.")
+    if request.project.is_quick:
+        initial, title = {}, _("Turn this into a project")
+        intro = _("Its documents will disclose that this audit came before the plan.")
     return form_page(
         request,
         ProjectForm(**posted(request), initial=initial),
         action,
-        title=_("Name and description"),
-        intro=_("Documents print the name."),
+        title=title,
+        intro=intro,
         button=_("Save"),
         lapsing=gates.approvals_from(request.cycle, Phase.DEPLOYMENT),
     )

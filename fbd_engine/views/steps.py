@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from fbd_engine import gates, progress
 from fbd_engine.access import Right
-from fbd_engine.checks import Check
+from fbd_engine.checks import Check, Status
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.gates import Gate
 from fbd_engine.models import Cycle, Role
@@ -56,7 +56,7 @@ def next_step(request: Request, gate: Gate) -> Step | None:
             check.link,
         )
 
-    if gate.state in ("closed", "not_started"):
+    if gate.state in ("closed", "not_started", "none_open"):
         return None
     if gate.phase == Phase.MONITORING:
         return offer(
@@ -65,7 +65,8 @@ def next_step(request: Request, gate: Gate) -> Step | None:
             project.url("upload-batch"),
         )
     if gate.blockers:
-        return fix(gate.blockers[0])
+        # Something that no further work or waiver can get past comes first.
+        return fix(min(gate.blockers, key=lambda check: check.status != Status.FAIL or check.waivable))
     if gate.pending:
         if not request.can.get(Right.REVIEW) and not project.memberships.filter(role=Role.REVIEWER).exists():
             message = _("It is submitted, but the project has no reviewer to approve it.")
@@ -73,11 +74,10 @@ def next_step(request: Request, gate: Gate) -> Step | None:
         message = _("{phase} is waiting for a reviewer's decision.").format(phase=gate.name)
         return offer(message, _("Review the evidence"), project.url("review", gate.phase), Right.REVIEW)
     if not gate.is_approved:
-        return offer(
-            _("Everything that this gate needs is in place."),
-            _("Submit for review"),
-            project.url("submit", gate.phase),
-        )
+        message = _("Everything that this gate needs is in place.")
+        if gate.returned:
+            message = _("Make the changes that the reviewer asked for, then submit again.")
+        return offer(message, _("Submit for review"), project.url("submit", gate.phase))
     if gate.phase == Phase.DEPLOYMENT and not gates.is_released(cycle):
         if waiting := [check for check in gates.release_checks(cycle) if not check.satisfied]:
             return fix(waiting[0])

@@ -212,7 +212,7 @@ def develop(owner, case):
     owner.click("Start the run")
     owner.wait_for(case.finding, "audit")
     audit = owner.page.url
-    assert owner.page.locator("svg.chart").count() == 1
+    assert owner.page.locator(".wide svg.chart").count() == 1
     owner.click("Train a mitigated model")
     owner.click("Start the run")
     owner.wait_for("Before and after the mitigation, on the same held-out rows", "mitigated")

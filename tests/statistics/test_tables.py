@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,7 @@ CLEAN = "région,age,hired\nSüd,31,yes\nNA,45,no\n007,28,yes\n"
 
 
 def parse(data, **layout):
-    return tables.parse(data if isinstance(data, bytes) else data.encode(), tables.Layout(**layout))
+    return tables.parse(BytesIO(data if isinstance(data, bytes) else data.encode()), tables.Layout(**layout))
 
 
 @pytest.mark.parametrize(

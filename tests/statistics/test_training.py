@@ -48,7 +48,7 @@ def test_reweighing_equalises_more_than_two_groups():
 @pytest.mark.parametrize("method", METHODS)
 def test_each_mitigation_at_least_halves_a_planted_gap_on_the_same_held_out_rows(method):
     result = conduct(method=method)
-    assert result["baseline"] == conduct()["audit"]
+    assert result["baseline"]["groupings"] == conduct()["audit"]["groupings"]
     assert gap(result["baseline"]) > 0.15
     assert gap(result["audit"]) < gap(result["baseline"]) / 2
 

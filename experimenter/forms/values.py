@@ -1,3 +1,5 @@
+"""What the values in a table's columns mean."""
+
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -8,141 +10,17 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core import cases, features, values
-from experimenter.core.tables import ENCODINGS, SEPARATORS, Layout
 from experimenter.core.wording import Words
-from experimenter.models import DatasetVersion
 from experimenter.services.datasets import roles_from
-from fairbridge.models import Plan
 from fbd_engine.core.errors import InputError
-from fbd_engine.forms import Form, radios
+from fbd_engine.core.text import quoted
+from fbd_engine.forms import Form, radios, text_area, ticks
 
-_SEPARATE = "separate"
 #: An outcome or decision with more values than this is not offered as a list to tick.
-_MOST_TICKS = 30
-
-
-def _ticks(label: Any, choices: Any, *, hint: Any = "", required: bool = False) -> forms.MultipleChoiceField:
-    messages = {"required": _("Tick at least one value.")}
-    return forms.MultipleChoiceField(
-        label=label,
-        help_text=hint,
-        choices=choices,
-        required=required,
-        widget=forms.CheckboxSelectMultiple,
-        error_messages=messages,
-    )
-
-
-class UploadForm(Form):
-    file = forms.FileField(
-        label=_("Table"),
-        help_text=_("A CSV or other delimited text file of up to 100 MiB, with one row for each case."),
-        error_messages={"required": _("Choose a file.")},
-    )
-    generated = forms.BooleanField(
-        label=_("These rows were generated, and describe no real people"), required=False
-    )
-
-    def __init__(self, existing: list[DatasetVersion], **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.existing = {str(each.pk): each for each in existing}
-        if existing:
-            choices = [
-                (key, _("A new version of {name}").format(name=each.upload.name))
-                for key, each in self.existing.items()
-            ]
-            hint = _("Replacing the data of the nominated run makes its approval lapse.")
-            self.fields["replaces"] = radios(
-                _("What is this file?"), [*choices, (_SEPARATE, _("A separate dataset"))], hint=hint
-            )
-
-    def clean_replaces(self) -> DatasetVersion | None:
-        return self.existing.get(self.cleaned_data["replaces"])
-
-
-class LayoutForm(Form):
-    encoding = forms.ChoiceField(label=_("Encoding"), choices=list(ENCODINGS.items()))
-    separator = forms.ChoiceField(
-        label=_("Separator"), choices=[(name, name.capitalize()) for name in SEPARATORS]
-    )
-    skip_lines = forms.IntegerField(label=_("Lines before the table"), min_value=0, max_value=10_000)
-    header = forms.BooleanField(label=_("The first row holds the column names"), required=False)
-
-    def layout(self) -> Layout:
-        return Layout(**self.cleaned_data) if self.is_valid() else Layout()
-
-
-class ColumnsForm(Form):
-    """The first step: which column plays which role."""
-
-    def __init__(self, names: list[str], plan: Plan, earlier: Mapping[str, Any], **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.grounds, choices = plan.tested_grounds, [(name, name) for name in names]
-
-        def column(key: str, label: Any, hint: Any, none: Any, initial: str | None) -> None:
-            self.fields[key] = forms.ChoiceField(
-                label=label, help_text=hint, choices=[("", none), *choices], required=False
-            )
-            self.fields[key].widget.attrs["data-needed"] = True
-            self.initial[key] = initial
-
-        column(
-            "outcome",
-            _("What really happened"),
-            _("Such as whether the loan was repaid. Needed for error rates, and to train a model."),
-            _("Not in this table"),
-            earlier.get("outcome"),
-        )
-        column(
-            "decision",
-            _("What your system decided"),
-            _("Needed to audit your own system, unless you give its score."),
-            _("Not in this table"),
-            earlier.get("decision"),
-        )
-        column(
-            "score",
-            _("Your system's score"),
-            _("A number that the decision rests on."),
-            _("Not in this table"),
-            earlier.get("score"),
-        )
-        for key, label in self.grounds.items():
-            known = earlier.get("grounds", {}).get(key)
-            column(
-                f"ground_{key}",
-                label,
-                _("The plan tests this ground. Without a column, it is a gap."),
-                _("No column records it"),
-                known if known in names else features.likely_column(key, names),
-            )
-        if "conditional_parity" in plan.limits:
-            self.fields["given"] = _ticks(
-                _("Legitimate factors"), choices, hint=_("Only those that the risk assessment justified.")
-            )
-            self.initial["given"] = earlier.get("given")
-
-    def clean(self) -> None:
-        chosen = self.columns()
-        if not chosen["grounds"]:
-            self.add_error(None, _("Choose a column for at least one protected ground."))
-        if not (chosen["outcome"] or chosen["decision"] or chosen["score"]):
-            self.add_error(
-                "outcome", _("Choose a column for what really happened, or for what your system decided.")
-            )
-
-    def columns(self) -> dict[str, Any]:
-        chosen = self.cleaned_data
-        grounds = {key: chosen[f"ground_{key}"] for key in self.grounds if chosen.get(f"ground_{key}")}
-        return {key: chosen.get(key) or None for key in ("outcome", "decision", "score")} | {
-            "grounds": grounds,
-            "given": chosen.get("given", []),
-        }
+_MOST_TICKS = 60
 
 
 class ValuesForm(Form):
-    """The second step: what the values in those columns mean."""
-
     def __init__(
         self,
         frame: pd.DataFrame,
@@ -156,7 +34,8 @@ class ValuesForm(Form):
         self.chosen, self.banded = chosen, {}
         grouped = [*chosen["grounds"].values(), *chosen["given"]]
         used = {
-            name: values.coded(frame[name])
+            # A score's markers show among its first rows, and coding millions of numbers would be slow.
+            name: values.coded(frame[name].head(features.SAMPLE) if name == chosen["score"] else frame[name])
             for name in filter(None, [chosen["outcome"], chosen["decision"], chosen["score"], *grouped])
         }
         for role, key, label in (
@@ -168,9 +47,7 @@ class ValuesForm(Form):
             ),
         ):
             if (name := chosen[role]) and used[name].known:
-                self.fields[key] = _ticks(
-                    label.format(column=name), _counted(used[name], name), required=True
-                )
+                self.fields[key] = ticks(label.format(column=name), _counted(used[name], name), required=True)
                 # Never guessed: it is ticked only if the team chose it for this same column before.
                 self.initial[key] = earlier.get(key) if earlier.get(role) == name else None
         if chosen["score"]:
@@ -195,16 +72,49 @@ class ValuesForm(Form):
             for label in each.known
             if values.same(label) in values.USUAL_MARKERS
         }
-        if markers := markers | set(earlier.get("missing", [])):
-            self.fields["missing"] = _ticks(
+        if markers := markers | {
+            each for each in earlier.get("missing", []) if values.same(each) in values.USUAL_MARKERS
+        }:
+            self.fields["missing"] = ticks(
                 _("Do any of these mean “not known”?"),
                 [(each, each) for each in sorted(markers)],
                 hint=_("Empty cells always do."),
             )
             self.initial["missing"] = earlier.get("missing")
+        self._further_fields({name: used[name] for name in grouped if name not in self.banded}, earlier)
         self._word_fields(earlier.get("words", {}))
         if for_training:
             self._input_fields(frame, used.get(chosen["outcome"]), earlier)
+
+    def _further_fields(self, groups: dict[str, values.Coded], earlier: Mapping[str, Any]) -> None:
+        self.grouped, plain = list(groups), set(self.fields)
+        for position, (name, labels) in enumerate(groups.items()):
+            hint = _(
+                "One on each line, as old = new. The same new name merges them. Its values are {values}."
+            )
+            self.fields[f"rename_{position}"] = text_area(
+                _("Rename values of “{column}”").format(column=name),
+                hint=hint.format(values=quoted(labels.known, most=20)),
+                required=False,
+            )
+            renamed = earlier.get("rename", {}).get(name, {})
+            self.initial[f"rename_{position}"] = "\n".join(f"{old} = {new}" for old, new in renamed.items())
+        self.sensitive = list(self.chosen["grounds"].values())
+        for position, name in enumerate(self.sensitive):
+            label = _("The group of “{column}” to compare the others with").format(column=name)
+            self.fields[f"reference_{position}"] = forms.CharField(
+                label=label, required=False, initial=earlier.get("reference", {}).get(name)
+            )
+        self.fields["markers"] = text_area(
+            _("Other values that mean “not known”"),
+            hint=_("One on each line, such as 999."),
+            required=False,
+            rows=2,
+        )
+        self.initial["markers"] = "\n".join(
+            each for each in earlier.get("missing", []) if values.same(each) not in values.USUAL_MARKERS
+        )
+        self.folded = [name for name in self.fields if name not in plain]
 
     def _score_fields(self, earlier: Mapping[str, Any]) -> None:
         self.fields["direction"] = radios(
@@ -254,12 +164,21 @@ class ValuesForm(Form):
                 "A model trained here learns from these, and they are checked for proxies. "
                 "Tick only what is known when the decision is made."
             )
-            self.fields["inputs"] = _ticks(_("Which columns are inputs to the decision?"), choices, hint=hint)
+            self.fields["inputs"] = ticks(_("Which columns are inputs to the decision?"), choices, hint=hint)
             self.initial["inputs"] = earlier.get(
                 "inputs", [name for name, doubt in doubts.items() if not doubt]
             )
 
     def clean(self) -> None:
+        for key in (f"rename_{position}" for position in range(len(self.grouped))):
+            pairs = [
+                line.partition(" = " if " = " in line else "=")
+                for line in self.cleaned_data.get(key, "").splitlines()
+                if line.strip()
+            ]
+            self.cleaned_data[key] = {old.strip(): new.strip() for old, _sign, new in pairs}
+            if not all(sign and old.strip() for old, sign, _new in pairs):
+                self.add_error(key, _("Write each line as old = new."))
         for key in self.banded.values():
             try:
                 self.cleaned_data[key] = [
@@ -271,7 +190,19 @@ class ValuesForm(Form):
     def columns(self) -> dict[str, Any]:
         given = self.cleaned_data
         return self.chosen | {
-            **{key: given.get(key, []) for key in ("favourable", "favourable_decision", "missing", "inputs")},
+            **{key: given.get(key, []) for key in ("favourable", "favourable_decision", "inputs")},
+            "missing": [
+                *given.get("missing", []),
+                *filter(None, map(str.strip, given["markers"].splitlines())),
+            ],
+            "rename": {
+                name: given[f"rename_{at}"] for at, name in enumerate(self.grouped) if given[f"rename_{at}"]
+            },
+            "reference": {
+                name: given[f"reference_{at}"]
+                for at, name in enumerate(self.sensitive)
+                if given[f"reference_{at}"]
+            },
             "cutoff": given.get("cutoff"),
             "lower_is_favourable": given.get("direction") == "lower",
             "bands": {name: given[key] for name, key in self.banded.items() if given[key]},
@@ -289,5 +220,5 @@ def _counted(labels: values.Coded, name: str) -> list[tuple[str, str]]:
     counts = labels.counts()
     return [
         (label, _("{value} ({count:,} rows)").format(value=label, count=counts[label]))
-        for label in labels.known
+        for label in sorted(labels.known, key=lambda each: (len(each) * values.looks_numeric(each), each))
     ]

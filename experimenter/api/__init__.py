@@ -1,0 +1,3 @@
+from experimenter.api import analyses, datasets, runs
+
+urlpatterns = [*datasets.urlpatterns, *runs.urlpatterns, *analyses.urlpatterns]

@@ -1,0 +1,114 @@
+import json
+import sys
+from dataclasses import asdict
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+from experimenter.commands import options as shared
+from experimenter.core import audit, reproduction
+from experimenter.core.auditing import check_limits
+from experimenter.core.cases import Roles
+from experimenter.core.public import library_versions
+from experimenter.core.tables import Layout
+from fbd_engine.core.errors import InputError
+
+
+def main(argv: list[str]) -> int:
+    parser = shared.parser(
+        "audit", "Rates by group, gaps and verdicts. It exits with 1 unless every limit is passed."
+    )
+    add = parser.add_argument
+    add(
+        "--limit",
+        action="append",
+        default=[],
+        type=shared.pair("METRIC=0.1", float),
+        metavar="METRIC=VALUE",
+        help="repeatable",
+    )
+    add(
+        "--search",
+        action="store_true",
+        help="also seek badly treated subgroups, and measure individual consistency",
+    )
+    add("--input", action="append", default=[], metavar="COL", help="search only these columns (repeatable)")
+    add("--export", type=Path, metavar="FILE", help="write the tables to a .csv or .xlsx file")
+    add(
+        "--reproduce",
+        type=Path,
+        metavar="RESULT",
+        help="repeat the audit saved with --json in RESULT, and compare",
+    )
+    options = parser.parse_args(argv)
+    if options.export and options.export.resolve() == options.file.resolve():
+        raise InputError("--export would overwrite the table itself. Choose another name.")
+    if options.reproduce:
+        return _reproduce(options.file, options.reproduce, as_json=options.json)
+    if not options.sensitive:
+        raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
+    settings: dict[str, Any] = shared.roles(options) | {
+        "reference": dict(options.reference),
+        "limits": dict(options.limit),
+        "min_group": options.min_group,
+        "search": options.search,
+        "inputs": options.input,
+    }
+    check_limits(settings["limits"])
+    table, digest = shared.read(options.file, shared.layout(options), _needed(settings), digest=options.json)
+    result = audit(table.frame, **settings)
+    if options.export:
+        result.export(options.export)
+    more = (
+        {
+            "provenance": {
+                "sha256": digest,
+                "layout": asdict(table.layout),
+                "settings": settings,
+                "libraries": library_versions(),
+            }
+        }
+        if options.json
+        else {}
+    )
+    shared.show(result, table, as_json=options.json, **more)
+    return 0 if result.to_dict()["verdict"] in (None, "pass") else 1
+
+
+def _needed(settings: dict[str, Any]) -> list[str] | None:
+    if settings["search"] and not settings["inputs"]:
+        return None
+    return list(dict.fromkeys([*Roles.of(settings).columns, *settings["inputs"]]))
+
+
+def _reproduce(file: Path, saved: Path, *, as_json: bool) -> int:
+    try:
+        recorded = json.loads(saved.read_bytes())
+        provenance, _warnings = recorded.pop("provenance"), recorded.pop("warnings")
+        settings, layout, expected = (
+            provenance["settings"],
+            Layout(**provenance["layout"]),
+            provenance["sha256"],
+        )
+        signature(audit).bind(None, **settings)
+        needed = _needed(settings)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{saved} is not a result saved from “fbd audit --json”.") from error
+    table, digest = shared.read(file, layout, needed, digest=True)
+    found = [] if digest == expected else [f"{file} is not the file that was audited: its SHA-256 differs"]
+    found += reproduction.differences(recorded, audit(table.frame, **settings).to_dict())
+    if (libraries := library_versions()) != provenance.get("libraries"):
+        print("fbd: The libraries' versions differ from those recorded.", file=sys.stderr)
+    summary = (
+        "\n".join(["Not reproduced:", *(f"  - {each}" for each in found)])
+        if found
+        else "Reproduced: every figure is the same."
+    )
+    print(
+        json.dumps(
+            {"format": 1, "reproduced": not found, "differences": found, "libraries": libraries}, indent=2
+        )
+        if as_json
+        else summary
+    )
+    return 1 if found else 0

@@ -1,0 +1,66 @@
+"""An audit as flat tables, for spreadsheets."""
+
+import io
+import re
+from typing import Any
+
+import pandas as pd
+
+from experimenter.core import wording
+from fbd_engine.core.errors import InputError
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CHECK_FIELDS = ("metric", "value", "low", "high", "limit", "verdict", "reason")
+
+
+def groups_table(audit: dict[str, Any]) -> pd.DataFrame:
+    """An undefined rate is an empty cell."""
+    rows = []
+    for grouping in audit["groupings"]:
+        for group in grouping["groups"]:
+            name = wording.group_name(
+                {"values": {column: group["values"][column] for column in grouping["by"]}}
+            )
+            row = {"by": " × ".join(grouping["by"]), "group": name, "n": group["n"], "small": group["small"]}
+            for rate in sorted(group["rates"], key=lambda each: (each != "selection_rate", each)):
+                figure = group["rates"][rate]
+                row |= {
+                    rate: figure["value"],
+                    f"{rate}_low": figure.get("low"),
+                    f"{rate}_high": figure.get("high"),
+                }
+            rows.append(row)
+    frame = pd.DataFrame(rows)
+    return frame.astype(dict.fromkeys(frame.columns[4:], float))
+
+
+def checks_table(audit: dict[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"by": " × ".join(grouping["by"])} | {name: check.get(name) for name in _CHECK_FIELDS}
+        for grouping in audit["groupings"]
+        for check in grouping["checks"]
+    )
+
+
+def _inert(cell: Any) -> Any:
+    """A leading apostrophe makes a spreadsheet show as text what it would otherwise run."""
+    if not isinstance(cell, str):
+        return cell
+    text = _CONTROL.sub(" ", cell)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def export(audit: dict[str, Any], kind: str) -> bytes:
+    """A workbook has a sheet of groups and one of checks. A CSV file holds the groups."""
+    groups = groups_table(audit).map(_inert)
+    if kind == "csv":
+        # Without the mark, Excel reads UTF-8 as a legacy encoding.
+        return str(groups.to_csv(index=False)).encode("utf-8-sig")
+    if kind != "xlsx":
+        raise InputError("An export's name must end in .csv or .xlsx.")
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="openpyxl") as workbook:
+        for name, table in (("Groups", groups), ("Checks", checks_table(audit).map(_inert))):
+            table.to_excel(workbook, sheet_name=name, index=False, freeze_panes=(1, 2))
+    return buffer.getvalue()

@@ -1,0 +1,172 @@
+"""CSV and its relatives.
+
+Arrow reads a regular file at full speed. Whatever it might read differently from Python's csv
+module, or cannot explain by line, is read by that module instead.
+"""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.csv
+
+from experimenter.core.tables import layout as layouts
+from experimenter.core.tables.layout import ENCODINGS, SEPARATORS, Batch, Layout, Line, Source, refusal
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+
+_CHUNK = 2**22
+_HEAD = 2**20
+#: Old DOS programs end a file with Ctrl+Z.
+_END_OF_FILE = "\x1a"
+
+
+class Irregular(Exception):
+    """The fast reader gave up. Open the file again with ``careful``."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    encoding: str
+    #: The first complete lines.
+    head: str
+    lines: int
+    #: It has nothing that Arrow and the csv module are known to read differently.
+    plain: bool
+
+
+def survey(file: IO[bytes], chosen: str | None) -> Survey:
+    """One pass that finds the encoding in which the whole file is text."""
+    if chosen and chosen not in ENCODINGS:
+        raise InputError(f"The encoding must be {quoted(list(ENCODINGS), joiner='or')}.", field="encoding")
+    file.seek(0)
+    marked = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    for encoding in [chosen] if chosen else ["utf-16"] if marked else ["utf-8", "cp1252", "cp1250"]:
+        try:
+            return _survey(file, encoding)
+        except UnicodeError:
+            continue
+    raise refusal(
+        f"The file is not {ENCODINGS[chosen] if chosen else 'readable'} text. Save the table as “CSV UTF-8”."
+    )
+
+
+def _survey(file: IO[bytes], encoding: str) -> Survey:
+    file.seek(0)
+    head, last, lines, plain = None, "\n", 0, True
+    for text in codecs.iterdecode(iter(lambda: file.read(_CHUNK), b""), encoding):
+        if "\x00" in text:
+            raise UnicodeError
+        lines += text.count("\n")
+        # Arrow does not see a quote that follows padding.
+        plain = plain and not ('"' in text and ' "' in last + text)
+        head, last = text[:_HEAD] if head is None else head, text[-1]
+    head = (head or "").removeprefix("\ufeff")
+    if head.count("\n") < lines or len(head) >= _HEAD - 1:
+        head = head[: max(head.rfind("\n"), head.rfind("\r")) + 1] or head
+    return Survey(encoding, head, lines + (last != "\n"), plain and last != _END_OF_FILE)
+
+
+def text_lines(file: IO[bytes], encoding: str) -> Iterator[str]:
+    file.seek(0)
+    text = io.TextIOWrapper(file, "utf-8-sig" if encoding == "utf-8" else encoding)
+    try:
+        for line in text:
+            yield line.removesuffix(_END_OF_FILE)
+    finally:
+        # Left attached, the wrapper would close the caller's file.
+        if not file.closed:
+            text.detach()
+
+
+def open_delimited(file: IO[bytes], layout: Layout, found: Survey, *, careful: bool) -> Source:
+    if layout.separator and layout.separator not in SEPARATORS:
+        raise InputError(f"The separator must be {quoted(list(SEPARATORS), joiner='or')}.", field="separator")
+    samples = {
+        name: list(
+            islice(_rows(io.StringIO(found.head, None), name, layout.skip_lines or 0), layouts.SAMPLE_ROWS)
+        )
+        for name in ([layout.separator] if layout.separator else SEPARATORS)
+    }
+    separator = max(samples, key=lambda name: _fit(name, samples[name]))
+    if not samples[separator]:
+        raise refusal("The file has no rows.")
+    if layouts.usual_width(samples[separator]) < 2:
+        raise refusal(
+            "Only one column was found. Separate columns with commas, semicolons, tabs, bars or spaces."
+        )
+    skip, header, names = layouts.locate(samples[separator], layout)
+    layout, notes = Layout(found.encoding, separator, skip, header), []
+    if found.encoding.startswith("cp"):
+        notes.append(
+            f"The file was read as {ENCODINGS[found.encoding]}. Check that accented letters look right."
+        )
+    if found.plain and separator != "space":
+        layouts.check_shape(rows=(found.lines - skip - header) if '"' not in found.head else 0)
+        if not careful:
+            return Source(layout, names, _quickly(file, layout, len(names), found.lines - skip), notes)
+    rows = _rows(text_lines(file, found.encoding), separator, skip, notes)
+    return Source(layout, names, layouts.batched(rows, len(names)), notes)
+
+
+def _quickly(file: IO[bytes], layout: Layout, width: int, lines: int) -> Iterator[Batch]:
+    file.seek(0)
+    names = [str(position) for position in range(width)]
+    try:
+        with pyarrow.csv.open_csv(
+            file,
+            pyarrow.csv.ReadOptions(
+                column_names=names, skip_rows=layout.skip_lines, encoding=layout.encoding, block_size=_CHUNK
+            ),
+            pyarrow.csv.ParseOptions(delimiter=SEPARATORS[str(layout.separator)], ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        ) as reader:
+            for batch in reader:
+                lines -= batch.num_rows
+                yield batch.columns
+    except pa.ArrowInvalid as error:
+        raise Irregular from error
+    if lines:
+        # Some cell spans lines, which may be a quote that was never closed.
+        raise Irregular
+
+
+def _rows(lines: Iterable[str], separator: str, skip: int, notes: list[str] | None = None) -> Iterator[Line]:
+    """Each row that is not blank. Without ``notes``, this is only a first look, which refuses nothing."""
+    lines, delimiter = islice(lines, skip, None), SEPARATORS[separator]
+    if separator == "space":
+        lines = (line.strip() + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start, spanning = skip + 1, 0
+    try:
+        for row in reader:
+            if notes is not None and reader.line_num + skip > start:
+                _refuse_swallowed_rows(row, delimiter, start)
+                spanning += 1
+            if any(cells := [cell.strip() for cell in row]):
+                yield start, cells
+            start = reader.line_num + skip + 1
+    except csv.Error as error:
+        if notes is not None:
+            raise refusal(f"Line {start:,} cannot be read. Look for a quote that is never closed.") from error
+    if spanning and notes is not None:
+        notes.append(f"{spanning:,} row(s) have a quoted cell that runs over several lines.")
+
+
+def _refuse_swallowed_rows(row: list[str], delimiter: str, line: int) -> None:
+    """A quote left open makes one cell of the rows after it, and the row can still look complete."""
+    lines = delimiter.join(row).split("\n")
+    if delimiter == " " or sum(each.count(delimiter) == len(row) - 1 for each in lines) > 1:
+        raise refusal(f"Line {line:,} has a quote that is never closed. Close or remove it.")
+
+
+def _fit(name: str, sample: list[Line]) -> tuple[bool, bool, int, bool, int]:
+    """The right separator splits most lines alike. Spaces and commas occur in cells, so they lose ties."""
+    width = layouts.usual_width(sample)
+    alike = sum(len(row) == width for _, row in sample)
+    return width > 1 and 2 * alike > len(sample), name != "space", alike * (width > 1), name != "comma", width

@@ -1,0 +1,137 @@
+"""What all formats share: the limits, and finding a table's start and header among its first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import pyarrow as pa
+
+from fbd_engine.core.errors import InputError
+
+MOST_BYTES = 2 * 2**30
+MOST_ROWS = 20_000_000
+MOST_COLUMNS = 2000
+SAMPLE_ROWS = 200
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+}
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+_CELLS_PER_BATCH = 500_000
+
+#: A row's cells, with the line on which it starts.
+Line = tuple[int, list[str]]
+#: Some rows, as one array of text for each column.
+Batch = list[pa.Array]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file is laid out. None means "work it out", or that it does not apply to the format."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    #: Lines before the table, such as a title.
+    skip_lines: int | None = None
+    header: bool | None = None
+    sheet: str | None = None
+    #: Names for the columns, in place of the header or where there is none.
+    names: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    layout: Layout
+    #: The columns' names as written. Empty where there is none.
+    names: list[str]
+    #: In a format that has a header row, that row comes first.
+    batches: Iterator[Batch]
+    notes: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+
+
+def refusal(message: str) -> InputError:
+    return InputError(message, field="file")
+
+
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise refusal(
+            f"The file has {size / 2**30:,.1f} GiB, and the limit is {MOST_BYTES / 2**30:g} GiB. "
+            "Leave out columns that are not needed, or save it as Parquet."
+        )
+
+
+def check_shape(*, rows: int = 0, columns: int = 0) -> None:
+    if rows > MOST_ROWS:
+        raise refusal(
+            f"The table has more than the limit of {MOST_ROWS:,} rows. Take a random sample of them."
+        )
+    if columns > MOST_COLUMNS:
+        raise refusal(
+            f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. Leave some out."
+        )
+
+
+def usual_width(sample: list[Line]) -> int:
+    counts = Counter(len(row) for _, row in sample)
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def locate(sample: list[Line], layout: Layout) -> tuple[int, bool, list[str]]:
+    """The lines to skip, whether there is a header, and the columns' names."""
+    start = 0 if layout.skip_lines is not None else _table_start(sample)
+    skip = layout.skip_lines if layout.skip_lines is not None else sample[start][0] - 1
+    header = _has_header([row for _, row in sample[start:]]) if layout.header is None else layout.header
+    top = sample[start][1]
+    return skip, header, top if header else [""] * len(top)
+
+
+def _table_start(sample: list[Line]) -> int:
+    """Titles are short lines or, from a spreadsheet, lines padded with empty cells."""
+    width, filled = usual_width(sample), [sum(map(bool, row)) for _, row in sample]
+    usual = sorted(filled)[len(filled) // 2]
+    starts = (i for i, (_, row) in enumerate(sample) if len(row) >= width - 1 and 2 * filled[i] > usual)
+    return next(starts, 0)
+
+
+def _has_header(rows: list[list[str]]) -> bool:
+    """It has none if its first row looks like the rest: numbers above numbers, or values that recur."""
+    top, body = rows[0], [row for row in rows[1:] if len(row) == len(rows[0]) and row != rows[0]]
+    votes = 0
+    for position, cell in enumerate(top):
+        below = {row[position] for row in body} - {""}
+        if not cell or not below:
+            continue
+        if all(_NUMBER.fullmatch(value) for value in below):
+            votes += -1 if _NUMBER.fullmatch(cell) else 2
+        elif cell in below:
+            votes -= 1
+        elif 2 * len(below) <= len(body):
+            # Among names or addresses every cell is new, so a new one says nothing there.
+            votes += 1
+    return votes >= 0
+
+
+def batched(lines: Iterable[Line], width: int) -> Iterator[Batch]:
+    def checked() -> Iterator[list[str]]:
+        for line, row in lines:
+            if len(row) < width or any(row[width:]):
+                raise refusal(
+                    f"Line {line:,} has {len(row)} cell(s), but the table has {width} columns. Put quotes "
+                    "around cells that hold the separator, and remove any totals or notes below the table."
+                )
+            yield row[:width]
+
+    # The first batch is small, so that a preview need not wait for a large one.
+    rows, size = checked(), SAMPLE_ROWS
+    while chunk := list(islice(rows, size)):
+        yield [pa.array(column, pa.string()) for column in zip(*chunk, strict=True)]
+        size = _CELLS_PER_BATCH // width

@@ -1,0 +1,152 @@
+"""Workbooks, Parquet and JSON Lines."""
+
+import json
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, time
+from itertools import islice
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from experimenter.core.tables import layout as layouts
+from experimenter.core.tables.delimited import text_lines
+from experimenter.core.tables.layout import Batch, Layout, Line, Source, refusal
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+
+MOST_UNPACKED_BYTES = 512 * 2**20
+
+
+@contextmanager
+def _damage(kind: str) -> Iterator[None]:
+    """The libraries raise many kinds of error for a damaged file."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise refusal(f"The file is damaged, or is not {kind}. Save the table again, or as CSV.") from error
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value).strip().encode(errors="replace").decode()
+
+
+def open_workbook(file: IO[bytes], layout: Layout) -> Source:
+    import openpyxl
+
+    with _damage("an Excel workbook"), warnings.catch_warnings():
+        # It warns of styles and extensions that it drops, none of which is data.
+        warnings.simplefilter("ignore")
+        if (
+            size := sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+        ) > MOST_UNPACKED_BYTES:
+            raise refusal(
+                f"The workbook unpacks to {size / 2**20:,.0f} MiB, and the limit is "
+                f"{MOST_UNPACKED_BYTES // 2**20} MiB. Save the table as CSV."
+            )
+        sheets = {
+            each.title: each
+            for each in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+        }
+    if layout.sheet and layout.sheet not in sheets:
+        raise InputError(
+            f"There is no sheet “{layout.sheet}”. The sheets are {quoted(list(sheets))}.", field="sheet"
+        )
+    skip = layout.skip_lines or 0
+    samples = {
+        name: list(islice(_cells(sheets[name], skip, 0), layouts.SAMPLE_ROWS))
+        for name in ([layout.sheet] if layout.sheet else sheets)
+    }
+    widths = {name: max((len(row) for _, row in sample), default=0) for name, sample in samples.items()}
+    if not (candidates := [name for name, width in widths.items() if width > 1]):
+        raise refusal(f"There is no table of two or more columns in {quoted(list(samples))}.")
+    # A cover sheet or a legend is short, so the first of the longest sheets is the likeliest.
+    name = max(candidates, key=lambda each: len(samples[each]))
+    width = widths[name]
+    skip, header, names = layouts.locate(
+        [(line, row + [""] * (width - len(row))) for line, row in samples[name]], layout
+    )
+    others = [each for each in candidates if each != name]
+    notes = [f"The sheet “{name}” was read, and not {quoted(others)}."] if others else []
+    batches = layouts.batched(_cells(sheets[name], skip, width), width)
+    return Source(Layout(skip_lines=skip, header=header, sheet=name), names, batches, notes, list(sheets))
+
+
+def _cells(sheet: Any, skip: int, width: int) -> Iterator[Line]:
+    with _damage("an Excel workbook"):
+        # The size that a sheet declares can be wrong, and would cut rows off.
+        sheet.reset_dimensions()
+        for line, values in enumerate(sheet.iter_rows(min_row=skip + 1, values_only=True), start=skip + 1):
+            row = [_text(value) for value in values]
+            while row and not row[-1]:
+                row.pop()
+            if row:
+                yield line, row + [""] * (width - len(row))
+
+
+def open_parquet(file: IO[bytes]) -> Source:
+    import pyarrow.parquet
+
+    with _damage("a Parquet file"):
+        table = pyarrow.parquet.ParquetFile(file)
+    layouts.check_shape(rows=table.metadata.num_rows)
+
+    def batches() -> Iterator[Batch]:
+        with _damage("a Parquet file"):
+            for batch in table.iter_batches():
+                yield [_as_text(column) for column in batch.columns]
+
+    return Source(Layout(), table.schema_arrow.names, batches())
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    if pa.types.is_floating(column.type):
+        column = pc.if_else(pc.is_nan(column), None, column)
+    try:
+        return column.cast(pa.string()).fill_null("")
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return pa.array([_text(value) for value in column.to_pylist()], pa.string())
+
+
+def open_json_lines(file: IO[bytes], encoding: str) -> Source:
+    def objects() -> Iterator[tuple[int, dict[str, Any]]]:
+        for line, text in enumerate(text_lines(file, encoding), start=1):
+            if not text.strip():
+                continue
+            try:
+                # Numbers stay as written, and pandas writes NaN for a missing value.
+                found = json.loads(
+                    text,
+                    parse_float=str,
+                    parse_int=str,
+                    parse_constant=lambda name: None if name == "NaN" else name,
+                )
+            except (ValueError, RecursionError):
+                found = None
+            if not isinstance(found, dict):
+                raise refusal(
+                    f"Line {line:,} is not a JSON object. JSON Lines has one whole object on each line."
+                )
+            yield line, found
+
+    names: dict[str, Any] = {}
+    for line, found in objects():
+        names |= found
+        layouts.check_shape(rows=line, columns=len(names))
+    if not names:
+        raise refusal("The file has no rows.")
+    rows = ((line, [_text(found.get(name)) for name in names]) for line, found in objects())
+    return Source(
+        Layout(encoding=encoding), [_text(name) for name in names], layouts.batched(rows, len(names))
+    )

@@ -1,0 +1,123 @@
+"""Looks at data that can never open a gate: profiles, audits outside the plan, and reproductions."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.core.files import File
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from experimenter.core import individuals, profiling, reproduction, tables
+from experimenter.core.auditing import MIN_GROUP, audit_cases, check_limits
+from experimenter.core.cases import prepare
+from experimenter.core.public import library_versions
+from experimenter.models import Analysis, AnalysisResult, DatasetVersion, Run, Upload
+from experimenter.services import datasets, runs
+from fbd_engine import files, progress
+from fbd_engine.access import Right
+from fbd_engine.core import canonical
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.models import Cycle, Job, Project, User
+from fbd_engine.services import jobs, ledger, projects
+
+
+def begin_quick_audit(*, actor: User, file: File, generated: bool = False) -> Upload:
+    """A quick audit lives in a project of its own, so it has the same storage, trail and access rules."""
+    # A file that cannot be read must leave no project behind.
+    tables.parse(files.stream(file), tables.Layout(), columns=[])
+    with transaction.atomic():
+        name = _("Quick audit of {file}").format(file=str(file.name)[:100])
+        project = projects.create_project(actor=actor, name=name, quick=True)
+        return datasets.keep(
+            project, actor=actor, file=file, purpose=Upload.Purpose.QUICK, generated=generated
+        )
+
+
+def start_audit(
+    project: Project,
+    dataset: DatasetVersion,
+    *,
+    actor: User,
+    limits: Mapping[str, float] | None = None,
+    min_group: int = MIN_GROUP,
+    outcomes_only: bool = False,
+) -> Analysis:
+    check_limits(limits or {})
+    if min_group < 1:
+        raise InputError(_("The smallest group must be at least 1."), field="min_group")
+    if outcomes_only and not dataset.roles["outcome"]:
+        raise InputError(_("This dataset has no outcome column."), field="outcomes_only")
+    settings = {"limits": dict(limits or {}), "min_group": min_group, "outcomes_only": outcomes_only}
+    return _start(project, Analysis(kind=Analysis.Kind.AUDIT, dataset=dataset, settings=settings), actor)
+
+
+def start_profile(
+    project: Project, dataset: DatasetVersion, *, actor: User, population: profiling.Population | None = None
+) -> Analysis:
+    profiling.check_population(population or {}, dataset.roles["sensitive"])
+    settings = {"population": population or {}}
+    return _start(project, Analysis(kind=Analysis.Kind.PROFILE, dataset=dataset, settings=settings), actor)
+
+
+def reproduce(project: Project, original: Run | Analysis, *, actor: User) -> Analysis:
+    """Compute a result again from its recorded data, settings and seed, and compare."""
+    if original.outcome is None or getattr(original, "kind", None) == Analysis.Kind.REPRODUCTION:
+        raise Blocked(_("Only a finished run, audit or profile can be reproduced."))
+    settings = {"run" if isinstance(original, Run) else "analysis": str(original.pk), "title": original.title}
+    analysis = Analysis(kind=Analysis.Kind.REPRODUCTION, dataset=original.dataset, settings=settings)
+    return _start(project, analysis, actor, right=Right.ROWS)
+
+
+def _start(project: Project, analysis: Analysis, actor: User, right: Right = Right.EDIT) -> Analysis:
+    with ledger.writing(project, actor=actor, right=right) as cycle:
+        progress.require_open(cycle)
+        same = Analysis.objects.filter(
+            dataset=analysis.dataset, kind=analysis.kind, settings=analysis.settings
+        )
+        if running := same.filter(job__state__in=Job.ACTIVE).first():
+            return running
+        link, arguments = project.url("analysis", analysis.pk), {"analysis": str(analysis.pk)}
+        analysis.job = jobs.start(
+            cycle, actor=actor, kind="analysis", title=analysis.title, link=link, arguments=arguments
+        )
+        ledger.log(cycle, actor, "run.started", analysis, title=analysis.title)
+    return analysis
+
+
+def perform(job: Job, report: jobs.Report) -> jobs.Commit:
+    analysis = Analysis.objects.get(pk=job.arguments["analysis"])
+    result = AnalysisResult(
+        analysis=analysis, content=_compute(analysis, report), libraries=library_versions()
+    )
+
+    def commit(cycle: Cycle) -> None:
+        ledger.log(cycle, None, "analysis.finished", result, title=analysis.title)
+
+    return commit
+
+
+def _compute(analysis: Analysis, report: jobs.Report) -> dict[str, Any]:
+    dataset, settings = analysis.dataset, analysis.settings
+    if analysis.kind == Analysis.Kind.REPRODUCTION:
+        original = analysis.original
+        again = runs.compute(original, report) if isinstance(original, Run) else _compute(original, report)
+        found = reproduction.differences(original.result.content, canonical.loads(canonical.dumps(again)))
+        return {"reproduced": not found, "differences": found}
+    report(10, _("Reading the table"))
+    roles = dataset.as_roles()
+    if analysis.kind == Analysis.Kind.PROFILE:
+        frame = datasets.read(dataset.upload, dataset.as_layout()).frame
+        report(40, _("Examining the columns"))
+        return profiling.profile_table(frame, roles, population=settings["population"], seed=0)
+    frame = datasets.read_used(dataset)
+    report(50, _("Comparing groups"))
+    if settings["outcomes_only"]:
+        kept = {name: each for name, each in roles.rename.items() if name != roles.decision}
+        roles = replace(roles, decision=None, score=None, cutoff=None, rename=kept)
+    cases = prepare(frame, roles)
+    audit = audit_cases(cases, settings["limits"], min_group=settings["min_group"], every_metric=True)
+    return {
+        "audit": audit
+        | (individuals.examine(frame, cases, dataset.inputs, roles.missing, 0) if dataset.inputs else {})
+    }
