@@ -60,20 +60,20 @@ def _heat_map(grouping: dict[str, Any], rate: str, words: Words) -> tuple[str, s
             value = group["rates"].get(rate, {}).get("value") if group else None
             # The scale spans at least 20 points, so that a slight difference looks slight.
             depth = (
-                0.08 + 0.82 * (value - low) / max(high - low, 0.2)
+                0.06 + 0.46 * (value - low) / max(high - low, 0.2)
                 if group and value is not None and not group["small"]
                 else 0
             )
             box = f'x="{left + width * x + 1:.1f}" y="{top}" width="{width - 2:.1f}" height="42" rx="3"'
             parts.append(f'<rect {box} fill="{MARK}" fill-opacity="{depth:.2f}" stroke="{GRID}"/>')
-            colour, middle = "#fff" if depth > 0.62 else INK, left + width * (x + 0.5)
+            middle = left + width * (x + 0.5)
             parts.append(
                 text(
                     middle,
                     top + 18,
                     "nobody" if not group else "undefined" if value is None else f"{value:.1%}",
                     "middle",
-                    colour,
+                    INK,
                 )
             )
             if group:
@@ -83,7 +83,7 @@ def _heat_map(grouping: dict[str, Any], rate: str, words: Words) -> tuple[str, s
                         top + 33,
                         f"{group['n']:,} rows" + ", small" * group["small"],
                         "middle",
-                        colour,
+                        INK,
                         size=10,
                     )
                 )

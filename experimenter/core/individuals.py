@@ -12,6 +12,7 @@ from experimenter.core.cases import FAVOURABLE, UNKNOWN, Cases
 from experimenter.core.intervals import TAIL, Estimates, difference_floor
 
 NEIGHBOURS = 5
+_ECHO_FROM = 0.99
 _CONSISTENCY_ROWS, _SEARCH_ROWS = 5000, 200_000
 _DEPTH, _BEAM, _CANDIDATES, _LEVELS = 3, 8, 3, 12
 
@@ -26,8 +27,11 @@ def examine(
     rows = cases.sample(_SEARCH_ROWS, seed)
     rows = rows[decision[rows] != UNKNOWN]
     frame, cases, decision = frame.iloc[rows], cases.take(rows), decision[rows]
+    # A column that restates the decision would top every search, and make any system look consistent.
+    echoes = [name for name in inputs if features.leakage(frame[name], decision, missing) >= _ECHO_FROM]
+    inputs = [name for name in inputs if name not in echoes]
     return {
-        "subgroups": _subgroups(frame, cases, decision, inputs, missing),
+        "subgroups": _subgroups(frame, cases, decision, inputs, missing) | {"left_out": echoes},
         "consistency": consistency(
             frame.head(_CONSISTENCY_ROWS), decision[:_CONSISTENCY_ROWS], inputs, missing
         ),

@@ -150,7 +150,8 @@ def _section(
             for group, was in ((groups[each], old[each]) for each in shown)
         ],
         "not_shown": len(groups) - len(shown),
-        "checks": [_check(each, labels) for each in grouping["checks"]],
+        "judged": [_check(each, labels) for each in grouping["checks"] if each["verdict"]],
+        "reported": [_check(each, labels) for each in grouping["checks"] if not each["verdict"]],
         "strata": breakdowns(grouping, words, stratified),
     }
 

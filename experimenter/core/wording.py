@@ -236,6 +236,10 @@ def further_sentences(audit: dict[str, Any], words: Words) -> list[str]:
         sentences.append(
             f"Of each person's five most similar cases, {_with_interval(agreement)} got the same decision."
         )
+    if echoes := audit.get("subgroups", {}).get("left_out"):
+        sentences.append(
+            f"{quoted(echoes)} alone fixes the decision, so it was left out of the checks on inputs."
+        )
     return sentences + subgroup_sentences(audit, words)
 
 

@@ -166,6 +166,9 @@ class ColumnsForm(Form):
             self.fields["given"] = ticks(_("Legitimate factors"), choices, hint=hint)
             self.initial["given"] = earlier.get("given")
 
+        for name in self.fields.keys() & {"sensitive", "given"}:
+            self.fields[name].widget.attrs["data-many"] = True
+
     def clean(self) -> None:
         chosen = self.columns()
         if not chosen["grounds"]:

@@ -229,6 +229,7 @@ def searched(seed, harm):
     frame["decision"] = (
         random.random(4000) > 0.2 + harm * ((frame["sex"] == "Female") & (frame["hours"] < 20))
     ).astype(int)
+    frame["letter"] = frame["decision"].map({0: "sorry", 1: "welcome"})
     search = audit(
         frame, sensitive="sex", outcome="outcome", decision="decision", favourable=1, search=True, seed=seed
     ).to_dict()["subgroups"]
