@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from experimenter.core import figures, verdicts, wording
-from experimenter.core.cases import UNKNOWN, Cases
+from experimenter.core.cases import UNKNOWN, Cases, combine
 from experimenter.core.metrics import METRICS, OTHER_NAMES, RATES
 from experimenter.core.tally import Grouping, Ranks, Tally
 from fbd_engine.core.errors import InputError
@@ -22,10 +22,12 @@ MIN_GROUP = 30
 class _Loss:
     """Rows of one group that were left out."""
 
-    column: str
+    by: tuple[str, ...]
     group: str
     lost: int
     size: int
+    #: Whether it is most of a group that is large enough to judge.
+    grave: bool
 
 
 def check_limits(limits: Mapping[str, float | None]) -> None:
@@ -56,14 +58,12 @@ def audit_cases(
     lacking = "no outcome" if labels_only else "no decision"
     if labels_only:
         cases = replace(cases, decision=cases.outcome, outcome=np.full_like(cases.outcome, UNKNOWN))
-    cases, losses = _without_undecided(cases)
-    if not (used := len(cases.outcome)):
+    cases, losses = _without_undecided(cases, min_group)
+    if not (used := len(cases.outcome)) or (cases.weight is not None and not cases.weight.any()):
         raise InputError(f"Every row has {lacking}, so there is nothing to audit.")
 
     tally, names = Tally(cases), list(cases.attributes)
-    groupings = [
-        Grouping(tally, by, min_group) for size in range(len(names)) for by in combinations(names, size + 1)
-    ]
+    groupings = [Grouping(tally, by, min_group) for by in _every_combination(names)]
     if every_metric:
         possible = [
             name for name, each in METRICS.items() if name not in OTHER_NAMES and not tally.lacks(each)
@@ -96,16 +96,29 @@ def audit_cases(
     return found
 
 
-def _without_undecided(cases: Cases) -> tuple[Cases, list[_Loss]]:
+def _every_combination(names: list[str]) -> list[tuple[str, ...]]:
+    return [by for size in range(len(names)) for by in combinations(names, size + 1)]
+
+
+def _without_undecided(cases: Cases, min_group: int) -> tuple[Cases, list[_Loss]]:
+    """Also every loss to a single attribute's groups, and the grave ones to combined groups."""
     undecided = np.asarray(cases.decision == UNKNOWN)
     if not undecided.any():
         return cases, []
-    before, left_out = cases.sizes(), cases.take(np.flatnonzero(undecided)).sizes()
-    losses = [
-        _Loss(column, wording.group_name({"values": {column: label}}), lost, before[column][label])
-        for column, groups in left_out.items()
-        for label, lost in groups.items()
-    ]
+    names, losses = list(cases.attributes), []
+    finest, parts = combine([each.codes for each in cases.attributes.values()])
+    people = np.bincount(finest, cases.weight)
+    left_out = np.bincount(finest, undecided if cases.weight is None else undecided * cases.weight)
+    for by in _every_combination(names):
+        group_of, groups = combine([parts[:, names.index(name)] for name in by])
+        size, lost = np.bincount(group_of, people), np.bincount(group_of, left_out)
+        grave = (size >= min_group) & (2 * lost > size)
+        for each in np.flatnonzero(lost if len(by) == 1 else grave):
+            labels = {
+                name: cases.attributes[name].labels[code] for name, code in zip(by, groups[each], strict=True)
+            }
+            name = wording.group_name({"values": labels})
+            losses.append(_Loss(by, name, int(lost[each]), int(size[each]), bool(grave[each])))
     return cases.take(np.flatnonzero(~undecided)), losses
 
 
@@ -145,11 +158,7 @@ def _checks(
             limit=limit,
             pairs=family,
         )
-        unseen = [
-            each.group
-            for each in losses
-            if grouping.by == (each.column,) and each.size >= grouping.min_group and 2 * each.lost > each.size
-        ]
+        unseen = [each.group for each in losses if each.grave and each.by == grouping.by]
         if unseen and found["verdict"] == "pass":
             found |= {"verdict": "inconclusive", "reason": f"most rows of {quoted(unseen)} have {lacking}"}
         growth = found.pop("times_the_rows", None)

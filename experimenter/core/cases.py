@@ -27,6 +27,10 @@ MOST_PEOPLE = 10**10
 MOST_NUMERIC_CODES = 12
 
 
+def as_list(given: Any) -> list[Any]:
+    return [given] if np.isscalar(given) else list(given)
+
+
 @dataclass(frozen=True)
 class Roles:
     sensitive: Sequence[str]
@@ -54,7 +58,17 @@ class Roles:
         """From keyword arguments, among which a single value may stand for a list of one."""
         found = {each.name: given[each.name] for each in fields(cls) if given.get(each.name) is not None}
         for name in found.keys() & {"sensitive", "favourable", "favourable_decision", "given", "missing"}:
-            found[name] = [found[name]] if np.isscalar(found[name]) else list(found[name])
+            found[name] = as_list(found[name])
+        # A DataFrame's columns can be named by numbers, 0 among them.
+        for name in found.keys() & {"outcome", "decision", "score", "count"}:
+            found[name] = str(found[name])
+        for name in found.keys() & {"sensitive", "given"}:
+            found[name] = [str(each) for each in found[name]]
+        for name in found.keys() & {"bands", "rename", "reference"}:
+            found[name] = {
+                str(column): as_list(each) if name == "bands" else each
+                for column, each in found[name].items()
+            }
         return cls(**found)
 
     def only(self, sensitive: Sequence[str]) -> "Roles":
@@ -155,7 +169,7 @@ def prepare_groups(frame: pd.DataFrame, roles: Roles) -> Cases:
     _check_columns(frame, roles)
     warnings: list[str] = []
     attributes = {name: _groups(frame, name, roles, warnings) for name in roles.sensitive}
-    weight = _weight(frame[roles.count], roles.missing) if roles.count else None
+    weight = _weight(frame[roles.count]) if roles.count else None
     return Cases(attributes, np.full(len(frame), UNKNOWN, dtype=np.int8), warnings, weight)
 
 
@@ -178,6 +192,8 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Cases:
     decision = raw = score = None
     if roles.score:
         raw = values.numbers(frame[roles.score], roles.missing)
+        if cases.weight is not None:
+            raw = np.where(cases.weight > 0, raw, np.nan)
         score = _scaled(raw, roles, warnings)
     if decisions:
         wanted, also = roles.favourable_decision or roles.favourable, outcomes.known if outcomes else []
@@ -200,8 +216,9 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Cases:
     )
 
 
-def _weight(column: pd.Series, missing: Sequence[str]) -> np.ndarray:
-    counts = values.numbers(column, missing)
+def _weight(column: pd.Series) -> np.ndarray:
+    """Markers do not apply: every count must be known, and 99 people are 99 people."""
+    counts = values.numbers(column, whole=True)
     if len(bad := np.flatnonzero(~(counts >= 0) | (counts != np.floor(counts)))):
         raise InputError(
             f"“{column.name}” must hold whole numbers of people, but row {bad[0] + 1:,} has "
@@ -365,6 +382,10 @@ def _binary(
                 "Declare it as meaning “not known”, or rename it.",
                 field="missing",
             )
+        if key in values.USUAL_MARKERS:
+            warnings.append(
+                f"“{label}” in “{name}” counts as unfavourable. If it means “not known”, declare it as such."
+            )
     warnings += _merges(labels, name)
     if len(rest := [label for key, label in present.items() if key not in good]) > 1:
         warnings.append(f"In “{name}”, the favourable value is compared against the rest: {quoted(rest)}.")
@@ -401,6 +422,11 @@ def _strata(frame: pd.DataFrame, roles: Roles, warnings: list[str]) -> Coded | N
     if not roles.given:
         return None
     factors = [_groups(frame, name, roles, warnings) for name in roles.given]
+    for name, factor in zip(roles.given, factors, strict=True):
+        if 2 * (empty := factor.counts()[None]) > len(frame):
+            warnings.append(
+                f"“{name}” is empty in {empty:,} of {len(frame):,} rows, which share one stratum."
+            )
     codes, parts = combine([factor.codes for factor in factors])
     if len(parts) > MOST_VALUES:
         raise InputError(

@@ -5,16 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.metadata import version
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import fbd_engine
 from experimenter.core import exports, features, individuals, plaintext, values
 from experimenter.core.auditing import MIN_GROUP, audit_cases
-from experimenter.core.cases import Roles, prepare
+from experimenter.core.cases import Roles, as_list, prepare
 from experimenter.core.profiling import Population, profile_table
 from fbd_engine.core.errors import InputError
 
@@ -103,12 +105,13 @@ def audit(
     other column that raises no doubt.
     """
     roles = Roles.of(locals())
-    if not isinstance(min_group, int) or min_group < 1 or seed < 0:
+    if not isinstance(min_group, Integral) or min_group < 1 or seed < 0:
         raise InputError(
             "The smallest group must be a whole number of at least 1, and the seed not negative."
         )
+    frame, inputs = _plain(frame), [] if inputs is None else [str(name) for name in as_list(inputs)]
     cases = prepare(frame, roles)
-    result = audit_cases(cases, limits or {}, min_group=min_group, every_metric=True)
+    result = audit_cases(cases, limits or {}, min_group=int(min_group), every_metric=True)
     if search or inputs:
         chosen = inputs or [
             name for name, doubt in features.doubts(frame, roles, cases.outcome).items() if not doubt
@@ -144,4 +147,25 @@ def profile(
     """
     if seed < 0:
         raise InputError("The seed cannot be negative.")
-    return Profile(profile_table(frame, Roles.of(locals()), population=population or {}, seed=seed))
+    roles = Roles.of(locals())
+    shares = {str(column): dict(each) for column, each in (population or {}).items()}
+    return Profile(profile_table(_plain(frame), roles, population=shares, seed=seed))
+
+
+def _plain(frame: pd.DataFrame) -> pd.DataFrame:
+    """With its column names as text, and likewise any cell that holds a collection or bytes."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("The table must be a pandas DataFrame. Read a file with read_table first.")
+    plain = frame.copy(deep=False)
+    plain.columns = pd.Index([str(name) for name in frame.columns])
+    for position in np.flatnonzero(plain.dtypes == np.dtype(object)):
+        column = plain.iloc[:, position]
+        if pd.api.types.infer_dtype(column) in ("mixed", "mixed-integer", "bytes"):
+            plain.isetitem(position, column.map(_cell))
+    return plain
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return str(value) if isinstance(value, list | dict | set | np.ndarray) else value

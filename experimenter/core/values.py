@@ -20,6 +20,7 @@ USUAL_MARKERS = frozenset({"?", "na", "n/a", "#n/a", "nan", "null", "-", "--", "
 
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|\d{1,3}([. \u00a0\u202f]\d{3})+)(,\d+)?")
+_DOTTED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _GROUPED = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}([, \u00a0\u202f]\d{3})+)(\.\d+)?")
 
 
@@ -81,6 +82,8 @@ def coded(column: pd.Series, missing: Sequence[str] = (), rename: Mapping[str, s
         column.name,
     )
     absent, keys = {"", *map(same, missing)}, [same(text) for text in texts]
+    if numeric := _numeric_markers(missing):
+        absent |= {key for key in keys if _PLAIN.fullmatch(key) and float(key) in numeric}
     positions = [position for position, key in enumerate(keys) if key not in absent]
     if len({keys[each] for each in positions}) < len(positions):
         counts = np.bincount(codes[codes >= 0], minlength=len(uniques))
@@ -97,6 +100,11 @@ def coded(column: pd.Series, missing: Sequence[str] = (), rename: Mapping[str, s
     return Coded(recode.take(codes), [*(next(iter(spellings[key])) for key in order), None], merged)
 
 
+def _numeric_markers(missing: Sequence[str]) -> list[float]:
+    """These match by value, as -1 is also written -1.0."""
+    return [float(each) for each in map(as_text, missing) if _PLAIN.fullmatch(each)]
+
+
 def _code_type(largest: int) -> type:
     return np.int16 if largest < 2**15 else np.int32
 
@@ -104,7 +112,8 @@ def _code_type(largest: int) -> type:
 def _renamed(texts: list[str], rename: Mapping[str, str], column: object) -> list[str]:
     if not rename:
         return texts
-    new, present = {same(old): as_text(name) for old, name in rename.items()}, set(map(same, texts))
+    new = {same(old): "" if pd.isna(name) else as_text(name) for old, name in rename.items()}
+    present = set(map(same, texts))
     if absent := [as_text(old) for old in rename if same(old) not in present]:
         raise InputError(
             f"{quoted(absent)} cannot be renamed, as it does not occur in “{column}”. "
@@ -113,21 +122,54 @@ def _renamed(texts: list[str], rename: Mapping[str, str], column: object) -> lis
     return [new.get(same(text), text) for text in texts]
 
 
-def numbers(column: pd.Series, missing: Sequence[str] = ()) -> np.ndarray:
-    """Floats, with NaN for empty cells. The whole column must follow one way of writing numbers."""
-    found = (
-        column.to_numpy(dtype=float, na_value=np.nan)
-        if pd.api.types.is_numeric_dtype(column)
-        else _plain_numbers(column)
-    )
+def numbers(column: pd.Series, missing: Sequence[str] = (), *, whole: bool = False) -> np.ndarray:
+    """Floats, with NaN for empty cells. The whole column must follow one way of writing numbers.
+
+    ``whole`` says that whole numbers are expected.
+    """
+    found: np.ndarray | None
+    if pd.api.types.is_numeric_dtype(column):
+        found = _widened(column)
+    else:
+        _check_dots(column, missing, whole)
+        found = _plain_numbers(column)
     if found is None:
         values = coded(column, missing)
         found = np.array([*_read_numbers(values.known, str(column.name)), np.nan])[values.codes]
-    if codes := [float(each) for each in map(as_text, missing) if _PLAIN.fullmatch(each)]:
+    if codes := _numeric_markers(missing):
         found = np.where(np.isin(found, codes), np.nan, found)
     if np.isinf(found).any():
         raise InputError(f"The column “{column.name}” holds an infinite number. Correct or empty that cell.")
     return found
+
+
+def _widened(column: pd.Series) -> np.ndarray:
+    found = column.to_numpy(dtype=float, na_value=np.nan)
+    if narrow := re.search(r"float(16|32)|float(?=\[pyarrow)", str(column.dtype).lower()):
+        # A 32-bit 0.7 would become 0.699999988, and miss a cutoff of 0.7. Its shortest text does not.
+        distinct, position = np.unique(found.astype(f"float{narrow[1] or 32}"), return_inverse=True)
+        found = distinct.astype(str).astype(float)[position]
+    return np.asarray(found)
+
+
+def _check_dots(column: pd.Series, missing: Sequence[str], whole: bool) -> None:
+    """Beside 800 and 650, or as a count, 1.050 may well be a thousand and fifty."""
+
+    def doubtful(texts: list[str]) -> bool:
+        return all(_DOTTED_THOUSANDS.fullmatch(text) or re.fullmatch(r"[-+]?\d{1,3}", text) for text in texts)
+
+    # The first rows settle it for almost every column.
+    if doubtful(coded(column.iloc[:1000], missing).known) and doubtful(texts := coded(column, missing).known):
+        dotted = [text for text in texts if "." in text]
+        if dotted and (whole or len(dotted) < len(texts)):
+            raise _ambiguous(str(column.name), dotted[0])
+
+
+def _ambiguous(name: str, example: str) -> InputError:
+    return InputError(
+        f"In the column “{name}”, “{example}” could have a decimal mark or a thousands separator. "
+        "Save the numbers without thousands separators, and any decimals with a point and a fourth digit."
+    )
 
 
 def _plain_numbers(column: pd.Series) -> np.ndarray | None:
@@ -151,15 +193,14 @@ def _read_numbers(texts: list[str], name: str) -> list[float]:
         all(pattern.fullmatch(text) for text in texts) for pattern in (_DECIMAL_COMMA, _GROUPED)
     )
     if comma and grouped and (example := next((text for text in texts if "," in text or "." in text), None)):
-        raise InputError(
-            f"In the column “{name}”, “{example}” could have a decimal mark or a thousands separator. "
-            "Save the numbers without thousands separators and with a decimal point."
-        )
+        raise _ambiguous(name, example)
     if comma:
         return [float(re.sub(r"[.\s]", "", text).replace(",", ".")) for text in texts]
     if grouped:
         return [float(re.sub(r"[,\s]", "", text)) for text in texts]
     if odd := [text for text in texts if not looks_numeric(text)]:
+        if all(text.endswith("%") for text in odd):
+            raise InputError(f"The column “{name}” has percentages, such as “{odd[0]}”. Remove the % signs.")
         raise InputError(
             f"The column “{name}” must hold numbers, but has {quoted(odd, most=3)}. "
             "Correct those cells, or declare them as meaning “not known”."

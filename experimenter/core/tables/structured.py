@@ -1,6 +1,7 @@
 """Workbooks, Parquet and JSON Lines."""
 
 import json
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -19,6 +20,10 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 
 MOST_UNPACKED_BYTES = 512 * 2**20
+
+_MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]+(\d+):[A-Z]+(\d+))["']""")
+#: A formula whose result is empty text has the type "str"; one that was never calculated does not.
+_UNSAVED = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 @contextmanager
@@ -79,8 +84,31 @@ def open_workbook(file: IO[bytes], layout: Layout) -> Source:
     )
     others = [each for each in candidates if each != name]
     notes = [f"The sheet “{name}” was read, and not {quoted(others)}."] if others else []
+    notes += _false_gaps(sheets[name], first_row=skip + header + 1)
     batches = layouts.batched(_cells(sheets[name], skip, width), width)
     return Source(Layout(skip_lines=skip, header=header, sheet=name), names, batches, notes, list(sheets))
+
+
+def _false_gaps(sheet: Any, first_row: int) -> list[str]:
+    """Merged cells and uncalculated formulas both read as empty. The first are refused, the second noted."""
+    unsaved, text = None, b""
+    # When it streams a sheet, openpyxl reports neither, so the sheet's XML is searched.
+    with _damage("an Excel workbook"), sheet._get_source() as xml:
+        while chunk := xml.read(2**22):
+            text = text[-(2**14) :] + chunk
+            unsaved = unsaved or (_UNSAVED.search(text) if b"</f>" in text else None)
+            for cells, top, bottom in _MERGE.findall(text):
+                if first_row <= int(top) < int(bottom):
+                    raise refusal(
+                        f"The cells {cells.decode()} are merged, so only their first row has a value. "
+                        "Unmerge the table's cells, and fill in every row."
+                    )
+    if not unsaved:
+        return []
+    return [
+        f"Formulas with no saved value, as in {unsaved[1].decode()}, were read as empty. "
+        "Open the workbook in a spreadsheet program, and save it."
+    ]
 
 
 def _cells(sheet: Any, skip: int, width: int) -> Iterator[Line]:
