@@ -4,5 +4,4 @@ WORDING = {
     "statement.saved": _("wrote “{label}” for the documents"),
     "statements.carried": _("carried {count} statements over from cycle {number}"),
     "document.issued": _("issued “{title}”"),
-    "bundle.exported": _("exported the bundle"),
 }

@@ -32,6 +32,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", include("fairbridge.urls")),
     path("", include("experimenter.urls")),
     path("", include("compliance.urls")),
+    path("", include("compliance.desk.urls")),
 ]
 
 urlpatterns = [

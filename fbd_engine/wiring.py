@@ -78,6 +78,7 @@ WORDING = [
     "fairbridge.events.WORDING",
     "experimenter.events.WORDING",
     "compliance.events.WORDING",
+    "compliance.desk.events.WORDING",
 ]
 
 

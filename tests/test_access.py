@@ -1,139 +1,23 @@
 """Every route, against every role, an outsider and an anonymous visitor."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from experimenter.services import analyses
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import AuditEvent
-from fbd_engine.services import jobs, projects, tokens
+from fbd_engine.services import projects, tokens
+from tests import routes as areas
+from tests.routes import NOBODY, PEOPLE
 from tests.team import Team, table
 
-PEOPLE = ("owner", "contributor", "reviewer", "auditor", "officer", "outsider", "admin", "anonymous")
-EVERYONE = set(PEOPLE)
-SIGNED_IN = EVERYONE - {"anonymous"}
-READ = {"owner", "contributor", "reviewer", "auditor", "officer"}
-ROWS = {"owner", "contributor", "reviewer"}
-EDIT = {"owner", "contributor"}
-REVIEW = {"reviewer"}
-MANAGE = {"owner"}
-ADMIN = {"admin"}
-NOBODY = set()
-
-FORM, READ_EDIT, READ_ONLY = {"get": EDIT, "post": EDIT}, {"get": READ, "post": EDIT}, {"get": READ}
-
-#: Route name to who may use each method. Any method that is not listed must work for nobody.
-ACCESS = {
-    "health": {"get": EVERYONE},
-    "sign-in": {"get": EVERYONE, "post": EVERYONE, "put": EVERYONE},
-    "sign-out": {"post": SIGNED_IN},
-    "setup": {"get": NOBODY},
-    "projects": {"get": SIGNED_IN},
-    **{
-        name: {"get": SIGNED_IN, "post": SIGNED_IN}
-        for name in ("new-project", "password", "tokens", "api-projects")
-    },
-    "revoke-token": {"post": {"owner"}},
-    **{name: {"get": ADMIN, "post": ADMIN} for name in ("accounts", "account")},
-    **{name: {"get": SIGNED_IN} for name in ("api-schema", "api-docs")},
-    **dict.fromkeys(
-        [
-            "project",
-            "phase",
-            "answers",
-            "stakeholders",
-            "risks",
-            "plan-version",
-            "dataset",
-            "document",
-            "trail",
-            "api-gate",
-            "api-advice",
-            "api-run",
-            "api-draft",
-            "api-document",
-            "api-events",
-        ],
-        READ_ONLY,
-    ),
-    **dict.fromkeys(
-        [
-            "submit",
-            "release",
-            "reevaluate",
-            "new-stakeholder",
-            "stakeholder",
-            "withdraw-stakeholder",
-            "feedback",
-            "new-risk",
-            "risk",
-            "withdraw-risk",
-            "upload",
-            "upload-batch",
-            "values",
-            "new-run",
-        ],
-        FORM,
-    ),
-    **dict.fromkeys(
-        [
-            "decision",
-            "job",
-            "questions",
-            "plan",
-            "tasks",
-            "run",
-            "monitoring-plan",
-            "statements",
-            "draft",
-            "api-releases",
-            "api-reevaluations",
-            "api-answers",
-            "api-stakeholders",
-            "api-feedback",
-            "api-risks",
-            "api-plans",
-            "api-tasks",
-            "api-datasets",
-            "api-runs",
-            "api-monitoring-plan",
-            "api-batches",
-            "api-statements",
-            "api-documents",
-        ],
-        READ_EDIT,
-    ),
-    **{
-        name: {"post": EDIT}
-        for name in (
-            *("api-submissions", "api-decisions", "api-preview", "api-withdraw-stakeholder"),
-            *("api-withdraw-risk", "api-uploads", "api-nomination"),
-        )
-    },
-    **{name: {"put": EDIT} for name in ("api-stakeholder", "api-risk")},
-    **{name: {"get": READ, "post": REVIEW} for name in ("review", "sign-off")},
-    **{name: {"post": REVIEW} for name in ("api-reviews", "api-waivers", "api-sign-offs")},
-    **{name: {"get": READ, "post": MANAGE} for name in ("team", "rules", "api-members", "api-rules")},
-    **{name: {"post": MANAGE} for name in ("remove-member", "api-single-person")},
-    **{name: {"get": ROWS} for name in ("rows", "api-upload-preview")},
-    **{name: {"post": READ} for name in ("bundle", "api-bundle")},
-    "waive": {"get": REVIEW, "post": REVIEW},
-    "single-person": {"get": MANAGE, "post": MANAGE},
-    "rename": {"get": MANAGE, "post": MANAGE},
-    "api-project": {"get": READ, "put": MANAGE},
-    "quick-audit": {"get": SIGNED_IN, "post": SIGNED_IN},
-    "profile": FORM,
-    **dict.fromkeys(("quick", "analysis", "api-analyses", "api-analysis"), READ_ONLY),
-    **{name: {"post": EDIT} for name in ("audit-outcomes", "api-audits", "api-profiles")},
-    **{f"{api}export-{noun}": READ_ONLY for api in ("", "api-") for noun in ("run", "analysis")},
-    **{f"{api}reproduce-{noun}": {"post": ROWS} for api in ("", "api-") for noun in ("run", "analysis")},
-    "columns": {"get": EDIT},
-    "api-member": {"delete": MANAGE},
-    "api-job": {"get": READ, "delete": EDIT},
-}
+AREAS = [import_module(f"tests.routes.{each.name}") for each in iter_modules(areas.__path__)]
+ACCESS = {name: methods for area in AREAS for name, methods in area.ACCESS.items()}
 
 
 def routes(patterns=None, inherited=()):
@@ -155,32 +39,13 @@ def addresses(team):
     team.to_deployment(scoping={"activities": ["use"], "changes_made": []}).document().approve(
         Phase.DEPLOYMENT
     )
-    document = team.issue()
+    team.issue()
     team.release()
-    tokens.create_token(actor=team.owner, project=team.project, name="Pipeline")
-    analysis = analyses.start_audit(team.project, team.dataset, actor=team.owner)
-    jobs.perform_now(analysis.job)
-    values = {
-        "analysis_id": analysis.pk,
-        "kind": "csv",
-        "slug": team.project.slug,
-        "phase": Phase.DEVELOPMENT,
-        "user_id": team.auditor.pk,
-        "username": "auditor",
-        "token_id": team.owner.tokens.get().pk,
-        "job_id": team.nominated.job_id,
-        "run_id": team.nominated.pk,
-        "upload_id": team.dataset.upload_id,
-        "dataset_id": team.dataset.pk,
-        "document_id": document.pk,
-        "section": "classification",
-        "method": "reweighing",
-        "version": 1,
-    }
+    values = {name: value for area in AREAS for name, value in area.arguments(team).items()}
 
     def key(name):
-        if "export" in name or "reproduce" in name:
-            return analysis.pk if name.endswith("analysis") else team.nominated.pk
+        if name.endswith(("-run", "-analysis")):
+            return values["analysis_id"] if name.endswith("analysis") else team.nominated.pk
         special = {"waive": "limit.demographic_parity", "questions": "purpose"}
         return special.get(name, team.risk.key if "risk" in name else team.stakeholder.key)
 

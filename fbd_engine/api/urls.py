@@ -21,6 +21,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", include("fairbridge.api")),
     path("", include("experimenter.api")),
     path("", include("compliance.api")),
+    path("", include("compliance.desk.api")),
 ]
 
 # Swagger UI styles its elements inline.

@@ -1,7 +1,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 
-from compliance import downloads
+from compliance.desk import downloads
 from fbd_engine import events, integrity, keys
 from fbd_engine.access import Right
 from fbd_engine.models import AuditEvent
@@ -21,7 +21,7 @@ def timeline(request: Request) -> HttpResponse:
         "problems": problems,
         "fingerprint": keys.fingerprint(),
     }
-    return page(request, "compliance/trail.html", context)
+    return page(request, "desk/trail.html", context)
 
 
 @project_view(get=None, post=Right.READ)
