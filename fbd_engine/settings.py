@@ -31,7 +31,9 @@ INSTALLED_APPS = [
     "fbd_engine",
     "fairbridge",
     "experimenter",
+    "synthetic",
     "compliance",
+    "compliance.desk",
 ]
 
 MIDDLEWARE = [

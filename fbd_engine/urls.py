@@ -31,6 +31,8 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("jobs/<uuid:job_id>/", jobs.job_page, name="job"),
     path("", include("fairbridge.urls")),
     path("", include("experimenter.urls")),
+    path("", include("experimenter.monitoring.urls")),
+    path("", include("synthetic.urls")),
     path("", include("compliance.urls")),
     path("", include("compliance.desk.urls")),
 ]

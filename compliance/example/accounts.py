@@ -4,7 +4,8 @@ import sys
 from django.conf import settings
 
 from compliance import pdf
-from compliance.example.journey import ACCOUNTS, Journey, account
+from compliance.example.cast import ACCOUNTS, account
+from compliance.example.journey import Journey
 from fbd_engine import datadir
 from fbd_engine.core.errors import Blocked
 from fbd_engine.models import Project

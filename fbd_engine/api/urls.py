@@ -20,6 +20,8 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("jobs/<uuid:job_id>/", views.JobDetail.as_view(), name="api-job"),
     path("", include("fairbridge.api")),
     path("", include("experimenter.api")),
+    path("", include("experimenter.monitoring.api")),
+    path("", include("synthetic.api")),
     path("", include("compliance.api")),
     path("", include("compliance.desk.api")),
 ]

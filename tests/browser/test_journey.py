@@ -10,6 +10,9 @@ from pypdf import PdfReader
 
 from synthetic.core.credit import credit_applications
 from tests.browser.person import Person
+from tests.browser.steps.deployment import document, release
+from tests.browser.steps.development import assess_risks, develop
+from tests.browser.steps.operation import monitor
 from tests.team import PASSWORD, STORY
 
 ANSWERS = {key: value for phase in STORY["answers"].values() for key, value in phase.items()}
@@ -177,89 +180,3 @@ def scope(owner, case):
     owner.click("Save")
     owner.click("Start the questions")
     return pages + owner.answer(case.answers)
-
-
-def assess_risks(owner, case):
-    pages = 0
-    for _section in ("plan", "oversight"):
-        owner.click("Start the questions")
-        pages += owner.answer(case.answers)
-    owner.click("Record the risks")
-    owner.click("Assess")
-    owner.fill(**STORY["risks"]["hazard_labels"])
-    owner.click("Save")
-    owner.inspect("filled")
-    owner.click("Review the plan")
-    owner.sees("Primary", "Reweighing", "No data: a gap")
-    owner.click("Adopt the plan")
-    return pages
-
-
-def upload(owner, case, button):
-    owner.fill(file=case.file)
-    owner.click("Upload and preview")
-    owner.fill(**case.columns)
-    owner.click("Continue")
-    owner.fill(**case.values)
-    owner.click(button)
-
-
-def develop(owner, case):
-    owner.click("Upload data")
-    upload(owner, case, "Confirm the dataset")
-    owner.click("Start a run")
-    owner.fill(learner="recorded")
-    owner.click("Start the run")
-    owner.wait_for(case.finding, "audit")
-    audit = owner.page.url
-    assert owner.page.locator(".wide svg.chart").count() == 1
-    owner.click("Train a mitigated model")
-    owner.click("Start the run")
-    owner.wait_for("Before and after the mitigation, on the same held-out rows", "mitigated")
-    owner.visit(audit)
-    owner.fill(reason="It is the system in use.", held_out=True)
-    owner.click("Nominate")
-    owner.wait_for("is not a pass", "failed")
-    owner.click("Data questionnaire")
-    owner.answer(case.answers)
-    for section in ("Model questionnaire", "Follow-up on findings", "Interpretation questionnaire"):
-        owner.navigate("Development and evaluation")
-        owner.click(section)
-        owner.answer(case.answers)
-
-
-def document(owner):
-    owner.click("Update the measures")
-    for status in owner.page.get_by_label("In place").all():
-        status.check()
-    for note in owner.page.locator("textarea").all():
-        note.fill("The head of the service sees to it.")
-    owner.click("Save")
-    owner.click("Plan the monitoring")
-    owner.fill(**STORY["monitoring"])
-    owner.click("Save")
-    owner.click("Complete the documentation")
-    for statement in owner.page.locator("textarea").all():
-        statement.fill(f"The team's statement on {statement.get_attribute('name')}.")
-    owner.click("Save")
-
-
-def release(owner):
-    owner.click("Issue the PDF")
-    owner.click("Issue the PDF")
-    owner.wait_for("Issued as version 1", "issued")
-    pdf = owner.download("Download the PDF")
-    owner.click("Record the release")
-    owner.fill(name="1.0")
-    owner.click("Record the release")
-    return pdf
-
-
-def monitor(owner, case):
-    owner.click("Upload a batch")
-    upload(owner, case, "Check this batch")
-    owner.wait_for("A re-evaluation is open", "batch")
-    owner.sees(case.finding)
-    owner.navigate("Monitoring")
-    owner.navigate("Overview")
-    owner.inspect("re-evaluation")

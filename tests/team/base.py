@@ -1,23 +1,18 @@
-"""Takes a project to any stage through the real services, on small tables with exact rates."""
-
 from datetime import timedelta
 
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from compliance.example.journey import story
-from compliance.models import Document
-from compliance.prompts import asked
-from compliance.services import documents, statements
+from compliance.example.cast import story
 from experimenter import selectors
-from experimenter.services import datasets, monitoring, runs
+from experimenter.services import datasets, runs
 from fairbridge.models import Risk, Stakeholder
-from fairbridge.selectors import latest_plan, suggested_risks
+from fairbridge.selectors import suggested_risks
 from fairbridge.services import answers, plans, registers
 from fbd_engine import gates
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Role, User
-from fbd_engine.services import accounts, jobs, lifecycle, projects, reviews
+from fbd_engine.services import accounts, jobs, projects, reviews
 
 STORY = story()
 PASSWORD = "correct horse battery"
@@ -34,7 +29,7 @@ def table(women=0.5, men=0.5, size=1000):
     return "\n".join(["sex,repaid,approved,income,name", *rows]).encode()
 
 
-class Team:
+class Base:
     def __init__(self, name="Loans"):
         self.admin = User.objects.filter(username="admin").first() or accounts.create_administrator(
             code=accounts.setup_code(), username="admin", name="Administrator", password=PASSWORD
@@ -135,57 +130,3 @@ class Team:
     def nominate(self, run):
         runs.nominate(self.project, run, actor=self.owner, reason="It is the system in use.", held_out=True)
         self.nominated = run
-
-    def develop(self, data=None, **options):
-        self.nominate(self.run(self.data(data), **options))
-        self.answer(**STORY["answers"]["development"])
-        return self
-
-    def to_deployment(self, **options):
-        self.to_development(**options).develop().approve(Phase.DEVELOPMENT)
-        return self
-
-    def document(self, **changes):
-        tasks = {
-            task["key"]: {"status": "done", "note": "In place."}
-            for task in latest_plan(self.cycle).content["tasks"]
-        }
-        plans.update_tasks(self.project, actor=self.owner, updates=tasks)
-        monitoring.plan_monitoring(self.project, actor=self.owner, **STORY["monitoring"])
-        given = {
-            key: STORY["statements"].get(key, {"text": "Kept by the legal team."})
-            for key in asked(self.cycle)
-        }
-        statements.save_statements(self.project, actor=self.owner, statements=given | changes)
-        return self
-
-    def issue(self):
-        jobs.perform_now(documents.issue(self.project, actor=self.owner))
-        return Document.objects.filter(cycle__project=self.project).last()
-
-    def release(self):
-        return lifecycle.record_release(self.project, actor=self.owner, name="1.0")
-
-    def to_monitoring(self):
-        """As a deployer, for whom no PDF is due, which keeps this quick."""
-        self.to_deployment(scoping={"activities": ["use"], "changes_made": []}).document().approve(
-            Phase.DEPLOYMENT
-        )
-        self.release()
-        return self
-
-    def batch(self, data, **changes):
-        upload = self.upload(data, "batch.csv", purpose="monitoring")
-        return self.finish(
-            monitoring.check_batch(
-                self.project,
-                upload,
-                actor=self.owner,
-                columns=monitoring.released_columns(self.project) | changes,
-            )
-        )
-
-    def decide(self, outcome):
-        lifecycle.propose_decision(
-            self.project, actor=self.owner, outcome=outcome, reason="Agreed by the board."
-        )

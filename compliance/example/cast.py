@@ -1,0 +1,66 @@
+"""The example's accounts and words, and the steps that every phase shares."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from django.core.files.base import ContentFile
+
+from experimenter import selectors
+from experimenter.models import Run, Upload
+from experimenter.services import datasets
+from fairbridge.core import loading
+from fbd_engine.core.phases import Phase
+from fbd_engine.models import Role, User
+from fbd_engine.services import accounts, jobs, projects, reviews
+
+ACCOUNTS = {
+    "owner": "Demo owner",
+    "reviewer": "Demo reviewer",
+    "auditor": "Demo auditor",
+    "officer": "Demo compliance officer",
+}
+
+
+def story() -> dict[str, Any]:
+    """What the example's team types. Every figure is computed."""
+    files = sorted(Path(__file__).with_name("story").glob("*.yaml"))
+    parts = [loading.plain(loading.parse_yaml(file, loading.read_text(file))) for file in files]
+    return {key: value for part in parts for key, value in part.items()}
+
+
+def account(role: str, password: str | None = None) -> User:
+    return accounts.demo_account(
+        f"demo-{role}", ACCOUNTS[role], password=password, is_officer=role == "officer"
+    )
+
+
+class Cast:
+    #: The run that was put forward.
+    candidate: Run
+
+    def __init__(self, *, say: Callable[[str], None]) -> None:
+        self.say, self.story = say, story()
+        self.owner, self.reviewer = account("owner"), account("reviewer")
+        self.project = projects.create_project(actor=self.owner, **self.story["project"])
+        for role in (Role.REVIEWER, Role.AUDITOR):
+            projects.set_member(self.project, actor=self.owner, username=account(role).username, role=role)
+
+    def approve(self, phase: Phase) -> None:
+        submission = reviews.submit(self.project, phase, actor=self.owner)
+        reviews.review(
+            self.project, phase, actor=self.reviewer, digest=submission.manifest_digest, approve=True
+        )
+
+    def _upload(self, frame: pd.DataFrame, name: str, purpose: str) -> Upload:
+        file = ContentFile(frame.to_csv(index=False).encode(), name=name)
+        return datasets.upload_file(
+            self.project, actor=self.owner, file=file, purpose=purpose, generated=True
+        )
+
+    def _finish(self, run: Run) -> Run:
+        jobs.perform_now(run.job)
+        run = selectors.all_runs(self.project).get(pk=run.pk)
+        self.say(f"   {run.title}: {run.verdict}. {run.report()['finding']}")
+        return run

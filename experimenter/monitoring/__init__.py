@@ -1,0 +1,1 @@
+"""A release in service: its live decisions, alerts and incidents."""

@@ -1,0 +1,42 @@
+from tests.browser.steps import upload
+from tests.team import STORY
+
+
+def assess_risks(owner, case):
+    pages = 0
+    for _section in ("plan", "oversight"):
+        owner.click("Start the questions")
+        pages += owner.answer(case.answers)
+    owner.click("Record the risks")
+    owner.click("Assess")
+    owner.fill(**STORY["risks"]["hazard_labels"])
+    owner.click("Save")
+    owner.inspect("filled")
+    owner.click("Review the plan")
+    owner.sees("Primary", "Reweighing", "No data: a gap")
+    owner.click("Adopt the plan")
+    return pages
+
+
+def develop(owner, case):
+    owner.click("Upload data")
+    upload(owner, case, "Confirm the dataset")
+    owner.click("Start a run")
+    owner.fill(learner="recorded")
+    owner.click("Start the run")
+    owner.wait_for(case.finding, "audit")
+    audit = owner.page.url
+    assert owner.page.locator(".wide svg.chart").count() == 1
+    owner.click("Train a mitigated model")
+    owner.click("Start the run")
+    owner.wait_for("Before and after the mitigation, on the same held-out rows", "mitigated")
+    owner.visit(audit)
+    owner.fill(reason="It is the system in use.", held_out=True)
+    owner.click("Nominate")
+    owner.wait_for("is not a pass", "failed")
+    owner.click("Data questionnaire")
+    owner.answer(case.answers)
+    for section in ("Model questionnaire", "Follow-up on findings", "Interpretation questionnaire"):
+        owner.navigate("Development and evaluation")
+        owner.click(section)
+        owner.answer(case.answers)
