@@ -47,17 +47,26 @@ def _styles() -> str:
 
 def render(content: dict[str, Any], appendix: dict[str, Any]) -> bytes:
     """A PDF/A-3a file with its content attached as JSON."""
+    data = {"content": content, "appendix": appendix}
+    return _write("compliance/pdf.html", data, data)
+
+
+def render_blocks(title: str, project: str, parts: list[dict[str, Any]]) -> bytes:
+    """A plain PDF/A-3a report with no cover, from `compliance.core.blocks`."""
+    data = {"title": title, "project": project, "blocks": parts}
+    return _write("compliance/plain.html", data, data)
+
+
+def _write(template: str, context: dict[str, Any], data: dict[str, Any]) -> bytes:
     require_renderer()
     from weasyprint import HTML, Attachment
     from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import URLFetcher
 
     with translation.override("en"):
-        html = render_to_string(
-            "compliance/pdf.html", {"content": content, "appendix": appendix, "styles": _styles()}
-        )
+        html = render_to_string(template, context | {"styles": _styles()})
     evidence = Attachment(
-        string=canonical.dumps({"content": content, "appendix": appendix}),
+        string=canonical.dumps(data),
         name="evidence.json",
         description="The document's content, as data",
         relationship="Data",
