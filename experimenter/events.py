@@ -7,5 +7,4 @@ WORDING = {
     "run.finished": _("finished “{title}” with the verdict “{verdict}”"),
     "analysis.finished": _("finished “{title}”"),
     "run.nominated": _("nominated “{title}”"),
-    "monitoring.planned": _("set the monitoring plan"),
 }

@@ -3,14 +3,12 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
-from experimenter.core import report, verdicts, wording
+from experimenter.core import report, wording
 from experimenter.models import Run, Upload
 from experimenter.services import runs
-from fbd_engine import progress
 from fbd_engine.checks import Check, Evidence, Status
-from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import listed
-from fbd_engine.models import Cycle, Decision
+from fbd_engine.models import Cycle
 
 
 def data_confirmed(cycle: Cycle) -> Iterator[Check]:
@@ -97,10 +95,13 @@ def run_nominated(cycle: Cycle) -> Iterator[Check]:
         yield Check("run", label, Status.DONE, run.title, project.url("run", run.pk), evidence=evidence)
 
 
-def _result(run: Run, key: str = "result") -> Evidence:
+def _result(run: Run) -> Evidence:
     verdict = wording.VERDICT_NAMES[str(run.verdict)]
     return Evidence.of(
-        run.result, key, _("Result"), _("Run {number}: {verdict}").format(number=run.number, verdict=verdict)
+        run.result,
+        "result",
+        _("Result"),
+        _("Run {number}: {verdict}").format(number=run.number, verdict=verdict),
     )
 
 
@@ -164,71 +165,3 @@ def candidate_meets_plan(cycle: Cycle) -> Iterator[Check]:
                 "A reviewer must record a lawyer's opinion."
             )
             yield Check("sign_off", label, Status.MISSING, message, link, _("Record the sign-off"))
-
-
-def monitoring_planned(cycle: Cycle) -> Iterator[Check]:
-    plan, label, link = (
-        selectors.monitoring_plan(cycle),
-        _("Monitoring plan"),
-        cycle.project.url("monitoring-plan"),
-    )
-    if plan is None:
-        message = _("Say how often live decisions will be checked, and what happens if they break a limit.")
-        yield Check("monitoring_plan", label, Status.MISSING, message, link, _("Plan the monitoring"))
-    else:
-        evidence = [Evidence.of(plan, "monitoring_plan", label, f"{plan.summary} {plan.response}")]
-        yield Check("monitoring_plan", label, Status.DONE, plan.summary, link, evidence=evidence)
-
-
-def latest_batch(cycle: Cycle) -> Iterator[Check]:
-    release, label = progress.release_in_service(cycle.project), _("Latest batch")
-    if release is None:
-        return
-    # Releasing again within a cycle must not wipe the slate clean.
-    run = selectors.batches(cycle.project).filter(release__cycle=release.cycle).exclude(result=None).last()
-    if run is None:
-        message = _("No live decisions of release {number} have been checked yet.").format(
-            number=release.number
-        )
-        yield Check(
-            "batch", label, Status.MISSING, message, cycle.project.url("upload-batch"), _("Upload a batch")
-        )
-    else:
-        message = f"{run.dataset.upload.name}. {run.report()['finding']}"
-        yield Check("batch", label, Status(str(run.verdict)), message, cycle.project.url("run", run.pk))
-
-
-def monitoring_supports_continuing(cycle: Cycle) -> Iterator[Check]:
-    """Every batch since the last re-evaluation counts, so that a good one cannot bury a bad one."""
-    decision = progress.proposed_decision(cycle)
-    release = progress.release_in_service(cycle.project)
-    if decision is None or decision.outcome != Decision.Outcome.CONTINUE or release is None:
-        return
-    last = progress.last_reevaluated(cycle.project)
-    monitored = selectors.batches(cycle.project).filter(release__cycle=release.cycle)
-    found = list(monitored.filter(result__seq__gt=last.seq if last else 0))
-    evidence = [_result(run, f"batch.{run.number}") for run in found]
-    evidence.append(
-        Evidence.of(
-            decision.reevaluation,
-            "reevaluation",
-            _("Why it was opened"),
-            decision.reevaluation.reason,
-            by_team=False,
-        )
-    )
-    status = Status(verdicts.worst([run.verdict for run in found]) or "not_computable")
-    message = listed([item.summary for item in evidence[:-1]], most=12) or _(
-        "No batch has been checked since the last approval"
-    )
-    link = cycle.project.url("phase", Phase.MONITORING)
-    yield Check(
-        "batches",
-        _("Live decisions meet the plan"),
-        status,
-        f"{message}.",
-        link,
-        _("Go to Monitoring"),
-        evidence,
-        waivable=True,
-    )

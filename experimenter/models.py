@@ -14,13 +14,12 @@ from experimenter.core.verdicts import worst
 from experimenter.core.wording import Words, metric_name
 from fairbridge.models import Plan
 from fbd_engine.core.text import listed
-from fbd_engine.models import CanonicalJSONField, FileRecord, Job, Record, Release
+from fbd_engine.models import CanonicalJSONField, FileRecord, Job, Record
 
 
 class Upload(FileRecord):
     class Purpose(models.TextChoices):
         DEVELOPMENT = "development"
-        MONITORING = "monitoring"
         QUICK = "quick"
 
     name = models.CharField(max_length=255)
@@ -98,12 +97,11 @@ def _illustrations(audit: dict[str, Any], primary: str, dataset: DatasetVersion)
 
 
 class Run(Computation):
-    """A test against a plan. With a release, it is a monitored batch."""
+    """A test against a plan."""
 
     number = models.PositiveIntegerField()
     dataset = models.ForeignKey(DatasetVersion, models.PROTECT, related_name="runs")
     plan = models.ForeignKey(Plan, models.PROTECT, related_name="+")
-    release = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
     #: Empty for an audit of the decisions in the table.
     learner = models.CharField(max_length=20, blank=True)
     method = models.CharField(max_length=40, blank=True)
@@ -112,7 +110,7 @@ class Run(Computation):
     @property
     def description(self) -> str:
         if not self.learner:
-            return str(_("Monitored batch") if self.release_id else _("Audit of recorded decisions"))
+            return str(_("Audit of recorded decisions"))
         method = self.method and self.plan.mitigations[self.method]["label"].lower()
         return f"{LEARNERS[self.learner]}, {method or _('no mitigation')}"
 
@@ -131,8 +129,7 @@ class Run(Computation):
         if self.outcome is None:
             return None
         content = self.outcome.content
-        found = [content["audit"]["verdict"], "not_computable" if self.missing_grounds else None]
-        return worst([*found, None if content.get("comparable", True) else "inconclusive"])
+        return worst([content["audit"]["verdict"], "not_computable" if self.missing_grounds else None])
 
     def report(self) -> dict[str, Any]:
         labels = {metric["key"]: metric["label"] for metric in self.plan.content["metrics"]}
@@ -201,25 +198,3 @@ class Nomination(Record):
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="+")
     reason = models.TextField()
-
-
-class MonitoringPlan(Record):
-    class Every(models.TextChoices):
-        WEEK = "week", _("Every week")
-        MONTH = "month", _("Every month")
-        QUARTER = "quarter", _("Every quarter")
-
-    every = models.CharField(max_length=10, choices=Every)
-    review_months = models.PositiveSmallIntegerField()
-    owner = models.CharField(max_length=150)
-    response = models.TextField()
-
-    @property
-    def summary(self) -> str:
-        words = _(
-            "A batch is checked {every} by {owner}. The system is re-evaluated at least every "
-            "{months} months."
-        )
-        return words.format(
-            every=str(self.get_every_display()).lower(), owner=self.owner, months=self.review_months
-        )

@@ -1,12 +1,10 @@
-from datetime import date, timedelta
-
-import pandas as pd
 from django.db.models import QuerySet
 
-from experimenter.models import Analysis, DatasetVersion, MonitoringPlan, Nomination, Run, RunResult, Upload
+from experimenter.models import Analysis, DatasetVersion, Nomination, Run, RunResult, Upload
+from experimenter.monitoring.selectors import batches as batches
+from experimenter.monitoring.selectors import monitoring_plan as monitoring_plan
 from fairbridge.models import Plan
-from fbd_engine import progress
-from fbd_engine.models import Cycle, Project, Record, Release, Review, Waiver
+from fbd_engine.models import Cycle, Project
 from fbd_engine.models.projects import per_cycle
 
 
@@ -18,12 +16,7 @@ def all_runs(project: Project) -> QuerySet[Run]:
 
 @per_cycle
 def runs(cycle: Cycle) -> list[Run]:
-    """The cycle's development runs."""
-    return list(all_runs(cycle.project).filter(cycle=cycle, release=None))
-
-
-def batches(project: Project) -> QuerySet[Run]:
-    return all_runs(project).exclude(release=None).select_related("release")
+    return list(all_runs(cycle.project).filter(cycle=cycle))
 
 
 @per_cycle
@@ -43,35 +36,9 @@ def nomination(cycle: Cycle) -> Nomination | None:
     return Nomination.objects.filter(cycle=cycle).select_related(*related).last()
 
 
-@per_cycle
-def monitoring_plan(cycle: Cycle) -> MonitoringPlan | None:
-    return MonitoringPlan.objects.filter(cycle=cycle).last()
-
-
-def released_run(release: Release) -> Run:
-    return Run.objects.get(pk=release.manifest["run"]["record"])
-
-
-def released_monitoring_plan(release: Release) -> MonitoringPlan:
-    return MonitoringPlan.objects.get(pk=release.manifest["monitoring_plan"]["record"])
-
-
-def review_due(release: Release) -> date:
-    """An interval after the release or its last re-evaluation, or sooner if that one rested on a waiver."""
-    review = progress.last_reevaluated(release.cycle.project)
-    last: Record = review if review and review.seq > release.seq else release
-    months = released_monitoring_plan(release).review_months
-    due = (pd.Timestamp(last.created) + pd.DateOffset(months=months)).date()
-    evidence = last.submission.manifest if isinstance(last, Review) else {}
-    waivers = Waiver.objects.filter(
-        pk__in=[each["record"] for key, each in evidence.items() if key.startswith("waiver.")]
-    )
-    return min([due, *(waiver.expires + timedelta(days=1) for waiver in waivers)])
-
-
 def has_results(cycle: Cycle) -> bool:
     audits = Analysis.objects.filter(cycle=cycle, kind=Analysis.Kind.AUDIT).exclude(result=None)
-    return RunResult.objects.filter(run__cycle=cycle, run__release=None).exists() or audits.exists()
+    return RunResult.objects.filter(run__cycle=cycle).exists() or audits.exists()
 
 
 def quick_audits(project: Project) -> QuerySet[Analysis]:

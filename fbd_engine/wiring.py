@@ -29,14 +29,14 @@ GATES: dict[Phase, list[str]] = {
     ],
     Phase.DEPLOYMENT: [
         "fairbridge.gates.tasks_addressed",
-        "experimenter.gates.monitoring_planned",
+        "experimenter.monitoring.gates.monitoring_planned",
         "compliance.gates.documents_ready",
     ],
     # Monitoring has nothing to pass. Its checks only report.
-    Phase.MONITORING: ["experimenter.gates.latest_batch"],
+    Phase.MONITORING: ["experimenter.monitoring.gates.latest_batch"],
     Phase.REEVALUATION: [
         "fbd_engine.gates.decision_recorded",
-        "experimenter.gates.monitoring_supports_continuing",
+        "experimenter.monitoring.gates.monitoring_supports_continuing",
     ],
 }
 
@@ -49,7 +49,7 @@ PANELS: dict[Phase, list[str]] = {
     Phase.RISK: ["fairbridge.views.panels.plan"],
     Phase.DEVELOPMENT: ["fairbridge.views.panels.findings", "experimenter.views.panels.development"],
     Phase.DEPLOYMENT: ["compliance.views.panels.documents", "fbd_engine.views.lifecycle.releases_panel"],
-    Phase.MONITORING: ["experimenter.views.panels.monitoring"],
+    Phase.MONITORING: ["experimenter.monitoring.views.panel"],
     Phase.REEVALUATION: ["fbd_engine.views.lifecycle.reevaluations_panel"],
 }
 
@@ -70,13 +70,14 @@ JOBS = {
 }
 
 #: Called with no arguments on every tick of the worker.
-PERIODIC = ["experimenter.services.monitoring.open_due_reevaluations"]
+PERIODIC = ["experimenter.monitoring.services.open_due_reevaluations"]
 
 #: Tables from an audit action to its sentence. An action that is in none cannot be logged.
 WORDING = [
     "fbd_engine.events.WORDING",
     "fairbridge.events.WORDING",
     "experimenter.events.WORDING",
+    "experimenter.monitoring.events.WORDING",
     "compliance.events.WORDING",
     "compliance.desk.events.WORDING",
 ]

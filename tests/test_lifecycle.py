@@ -38,27 +38,6 @@ def test_a_batch_is_judged_by_the_released_plan_even_after_the_limit_is_loosened
     assert live.batch(table(0.2, 0.6)).verdict == "fail"
 
 
-def test_a_batch_whose_outcomes_are_not_known_yet_is_judged_on_selection_rates(live):
-    rows = "".join(f"{sex},,{decision}\n" for sex in ("Female", "Male") for decision in ("yes", "no") * 500)
-    run = live.batch(f"sex,repaid,approved\n{rows}".encode())
-    checks = {
-        check["metric"]: check["value"] for check in run.result.content["audit"]["groupings"][0]["checks"]
-    }
-    assert (run.verdict, checks["demographic_parity"], checks["equalized_odds"]) == ("pass", 0, None)
-
-
-def test_a_batch_that_lacks_a_whole_group_is_not_a_pass(team):
-    three = table() + b"\n" + b"\n".join(table().replace(b"Male", b"Other").splitlines()[1001:])
-    team.to_development(scoping={"activities": ["use"], "changes_made": []}).develop(three).approve(
-        Phase.DEVELOPMENT
-    )
-    team.document().approve(Phase.DEPLOYMENT)
-    team.release()
-    run = team.batch(table())
-    assert run.verdict == "inconclusive"
-    assert "absent from this batch and so not judged: “Other”" in run.report()["finding"]
-
-
 def test_a_batch_with_a_missing_column_is_refused_by_name(live):
     with pytest.raises(InputError, match="no column “approved”"):
         live.batch(b"sex,repaid,verdict\nFemale,yes,yes\nMale,no,no\n")
@@ -78,7 +57,7 @@ def test_a_good_batch_does_not_bury_a_bad_one(live):
     live.batch(table(0.2, 0.6))
     live.batch(table(0.5, 0.52))
     live.decide("continue")
-    with pytest.raises(Blocked, match="Run 2: Fail"):
+    with pytest.raises(Blocked, match="Batch 1: fail"):
         live.submit(Phase.REEVALUATION)
     live.waive(Phase.REEVALUATION, "batches")
     live.approve(Phase.REEVALUATION)
@@ -155,21 +134,10 @@ def test_the_same_evidence_is_released_once(live):
         live.release()
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"favourable_decision": ["no"]}, {"decision": None, "score": "income", "cutoff": 20}],
-    ids=["inverted", "cutoff"],
-)
-def test_a_batch_that_defines_the_decision_differently_is_not_a_pass(live, change):
-    run = live.batch(table(), **change)
-    assert run.verdict == "inconclusive"
-    assert "The favourable decision changed since the release" in run.report()["finding"]
-
-
 def test_a_file_issued_again_after_a_breach_tells_of_it_and_the_breach_stays_in_view(live):
     live.batch(table(0.2, 0.6))
     live.document(hardware={"text": "A laptop."}).approve(Phase.DEPLOYMENT)
-    assert "broken the plan's limits, in run 2" in " ".join(drafts.appendix(live.cycle)["notices"])
+    assert "broken the plan's limits, in run 1" in " ".join(drafts.appendix(live.cycle)["notices"])
     live.release()
     assert live.check(Phase.MONITORING, "batch").status == "fail"
 

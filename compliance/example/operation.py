@@ -1,12 +1,13 @@
 """The example in service."""
 
 import numpy as np
+from django.core.files.base import ContentFile
 
 from compliance.example.cast import Cast
 from experimenter.core import experiments
 from experimenter.core.cases import prepare
-from experimenter.models import Upload
-from experimenter.services import datasets, monitoring, runs
+from experimenter.monitoring import services as monitoring
+from experimenter.services import datasets, runs
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Decision
 from fbd_engine.services import lifecycle
@@ -25,13 +26,14 @@ class Operation(Cast):
         batch = credit_applications(12_000, seed=2)
         cases = prepare(batch, experiment.roles)
         batch["decision"] = np.where(model.decide(model.scores(batch, cases), cases), "approve", "refuse")
-        upload = self._upload(
-            batch[["application_id", "sex", "age", "decision"]],
-            "generated-first-quarter.csv",
-            Upload.Purpose.MONITORING,
+        file = ContentFile(
+            batch[["application_id", "sex", "age", "decision"]].to_csv(index=False).encode(),
+            name="generated-first-quarter.csv",
         )
-        columns = monitoring.released_columns(self.project) | {"outcome": None, "decision": "decision"}
-        self._finish(monitoring.check_batch(self.project, upload, actor=self.owner, columns=columns))
+        checked = monitoring.check_batch(
+            self.project, actor=self.owner, file=file, outcome=None, decision="decision"
+        )
+        self.say(f"   Monitored batch: {checked.verdict}. {checked.report()['finding']}")
 
     def reevaluate(self) -> None:
         words = self.story["reevaluation"]

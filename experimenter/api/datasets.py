@@ -64,10 +64,10 @@ class WordsShape(Input):
     bad_decision = s.CharField(required=False)
 
 
-class NewBatch(Input):
+class NewDataset(Input):
     upload = s.UUIDField()
     layout = LayoutShape(required=False)
-    grounds = s.DictField(child=s.CharField(), required=False, help_text="Protected ground to column.")
+    grounds = s.DictField(child=s.CharField(), help_text="Protected ground to column.")
     outcome = _column("What really happened.")
     favourable = _texts("The outcomes that are good for the person.")
     decision = _column("What the system decided.")
@@ -90,10 +90,6 @@ class NewBatch(Input):
         child=s.CharField(), required=False, help_text="Column to the group to compare with."
     )
     words = WordsShape(required=False)
-
-
-class NewDataset(NewBatch):
-    grounds = s.DictField(child=s.CharField(), help_text="Protected ground to column.")
     inputs = _texts("Default: every other column that raises no doubt.")
 
 

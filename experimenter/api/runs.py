@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from experimenter import selectors
-from experimenter.api.datasets import DataView, NewBatch
-from experimenter.models import DatasetVersion, MonitoringPlan, Upload
-from experimenter.services import monitoring, runs
+from experimenter.api.datasets import DataView
+from experimenter.models import DatasetVersion
+from experimenter.services import runs
 from fbd_engine.api.base import Input, optional_text
 from fbd_engine.api.serializers import JobOut, RecordOut
 
@@ -49,13 +49,6 @@ class NewNomination(Input):
     )
 
 
-class MonitoringPlanShape(Input):
-    every = s.ChoiceField(MonitoringPlan.Every.values)
-    review_months = s.IntegerField()
-    owner = s.CharField()
-    response = s.CharField()
-
-
 class Runs(DataView):
     @extend_schema(summary="List the cycle's development runs", responses=RunOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
@@ -71,7 +64,7 @@ class Runs(DataView):
 
 
 class RunDetail(DataView):
-    @extend_schema(summary="A run or batch, with its result", responses=RunDetailOut)
+    @extend_schema(summary="A run, with its result", responses=RunDetailOut)
     def get(self, request: Request, slug: str, run_id: UUID) -> Response:
         return Response(RunDetailOut(get_object_or_404(selectors.all_runs(self.project), pk=run_id)).data)
 
@@ -86,49 +79,8 @@ class Nominations(DataView):
         )
 
 
-class MonitoringPlanView(DataView):
-    @extend_schema(summary="The monitoring plan", responses=MonitoringPlanShape)
-    def get(self, request: Request, slug: str) -> Response:
-        plan = get_object_or_404(MonitoringPlan.objects.filter(cycle=self.cycle).reverse()[:1])
-        return Response(MonitoringPlanShape(plan).data)
-
-    @extend_schema(
-        summary="Set the monitoring plan", request=MonitoringPlanShape, responses=MonitoringPlanShape
-    )
-    def post(self, request: Request, slug: str) -> Response:
-        return Response(
-            MonitoringPlanShape(
-                monitoring.plan_monitoring(self.project, actor=self.actor, **self.read(MonitoringPlanShape))
-            ).data
-        )
-
-
-class Batches(DataView):
-    @extend_schema(summary="List monitored batches", responses=RunOut(many=True))
-    def get(self, request: Request, slug: str) -> Response:
-        return Response(RunOut(selectors.batches(self.project), many=True).data)
-
-    @extend_schema(
-        summary="Judge a batch. Roles default to the released dataset's",
-        request=NewBatch,
-        responses={202: RunOut},
-    )
-    def post(self, request: Request, slug: str) -> Response:
-        values = self.read(NewBatch)
-        upload, columns = (
-            self.named(Upload, values, "upload"),
-            monitoring.released_columns(self.project) | values,
-        )
-        return Response(
-            RunOut(monitoring.check_batch(self.project, upload, actor=self.actor, columns=columns)).data,
-            status=202,
-        )
-
-
 urlpatterns = [
     path("runs/", Runs.as_view(), name="api-runs"),
     path("runs/<uuid:run_id>/", RunDetail.as_view(), name="api-run"),
     path("runs/<uuid:run_id>/nomination/", Nominations.as_view(), name="api-nomination"),
-    path("monitoring-plan/", MonitoringPlanView.as_view(), name="api-monitoring-plan"),
-    path("batches/", Batches.as_view(), name="api-batches"),
 ]

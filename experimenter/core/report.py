@@ -67,7 +67,7 @@ def report(
         raw := [each for each in grouping["checks"] if each["metric"] == "demographic_parity"]
     ):
         finding += f" Without allowing for the factors: {wording.clearest_gap(grouping, raw[0], words)}"
-    finding = " ".join([finding, *result.get("differences", []), *wording.one_sided(audit["overall"])])
+    finding = " ".join([finding, *wording.one_sided(audit["overall"])])
     if check["verdict"] == "pass":
         # With nothing to point at, the plainest comparison leads.
         single = [each for each in audit["groupings"] if len(each["by"]) == 1]

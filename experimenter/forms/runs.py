@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.experiments import LEARNERS
-from experimenter.models import DatasetVersion, MonitoringPlan
+from experimenter.models import DatasetVersion
 from fairbridge.models import Plan
 from fbd_engine.forms import Form, radios, text_area
 
@@ -61,13 +61,3 @@ class NominationForm(Form):
             self.fields["held_out"] = forms.BooleanField(
                 label=_("The system was not built or tuned on these rows"), required=False
             )
-
-
-class MonitoringPlanForm(Form):
-    every = radios(_("How often will a batch of live decisions be checked?"), MonitoringPlan.Every.choices)
-    review_months = forms.IntegerField(label=_("Longest time between re-evaluations, in months"), initial=12)
-    owner = forms.CharField(label=_("Who is responsible?"))
-    response = text_area(
-        _("What happens if a batch breaks a limit?"),
-        hint=_("A re-evaluation opens by itself. Say what else you will do, and who is told."),
-    )

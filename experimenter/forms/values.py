@@ -26,8 +26,6 @@ class ValuesForm(Form):
         frame: pd.DataFrame,
         chosen: dict[str, Any],
         earlier: Mapping[str, Any],
-        *,
-        for_training: bool,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -83,8 +81,7 @@ class ValuesForm(Form):
             self.initial["missing"] = earlier.get("missing")
         self._further_fields({name: used[name] for name in grouped if name not in self.banded}, earlier)
         self._word_fields(earlier.get("words", {}))
-        if for_training:
-            self._input_fields(frame, used.get(chosen["outcome"]), earlier)
+        self._input_fields(frame, used.get(chosen["outcome"]), earlier)
 
     def _further_fields(self, groups: dict[str, values.Coded], earlier: Mapping[str, Any]) -> None:
         self.grouped, plain = list(groups), set(self.fields)

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from experimenter.monitoring import views
+
+urlpatterns = [
+    path("monitoring-plan/", views.plan, name="monitoring-plan"),
+    path("upload-batch/", views.upload, name="upload-batch"),
+]

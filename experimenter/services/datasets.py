@@ -6,7 +6,6 @@ import pandas as pd
 from django.core.files import File
 from django.utils.translation import gettext as _
 
-from experimenter import selectors
 from experimenter.core import features, tables
 from experimenter.core.cases import UNKNOWN, Roles, prepare
 from experimenter.core.tables import Layout, Table
@@ -20,7 +19,7 @@ from fbd_engine.core import canonical
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, quoted
-from fbd_engine.models import Cycle, Project, Release, User
+from fbd_engine.models import Cycle, Project, User
 from fbd_engine.services import ledger
 
 PREVIEW_ROWS = 8
@@ -29,24 +28,13 @@ PREVIEW_ROWS = 8
 def require_purpose_open(cycle: Cycle, purpose: str) -> None:
     if purpose == Upload.Purpose.DEVELOPMENT:
         progress.require_reached(cycle, Phase.DEVELOPMENT)
-    elif purpose == Upload.Purpose.MONITORING:
-        in_service(cycle.project)
     elif not cycle.project.is_quick:
         raise Blocked(_("This is a project now, so its data is tested under its plan."))
-
-
-def in_service(project: Project) -> Release:
-    release = progress.release_in_service(project)
-    if release is None:
-        raise Blocked(_("No release is in service, so there is nothing to monitor."))
-    return release
 
 
 def plan_for(cycle: Cycle, upload: Upload) -> Plan | None:
     """The plan by which an upload will be judged. A quick audit has none."""
     require_purpose_open(cycle, upload.purpose)
-    if upload.purpose == Upload.Purpose.MONITORING:
-        return selectors.released_run(in_service(cycle.project)).plan
     return latest_plan(cycle) if upload.purpose == Upload.Purpose.DEVELOPMENT else None
 
 
@@ -125,9 +113,8 @@ def confirm_dataset(
     }
     table, roles = read(upload, Layout(**columns.get("layout", {}))), roles_from(columns)
     cases = prepare(table.frame, roles)
-    for_training = upload.purpose != Upload.Purpose.MONITORING
-    doubts = features.doubts(table.frame, roles, cases.outcome) if for_training else {}
-    inputs = columns.get("inputs") if for_training else []
+    doubts = features.doubts(table.frame, roles, cases.outcome)
+    inputs = columns.get("inputs")
     inputs = (
         [name for name, doubt in doubts.items() if not doubt]
         if inputs is None
@@ -141,8 +128,6 @@ def confirm_dataset(
         )
     for name in inputs:
         features.require_readable(table.frame[name], roles.missing)
-    if cases.decision is None and not for_training:
-        raise InputError(_("A batch must hold the system's decisions. Choose a decision or a score column."))
 
     words = {key: clean_text(text, key, limit=80) for key, text in columns.get("words", {}).items() if text}
     dataset = DatasetVersion(

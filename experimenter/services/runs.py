@@ -3,7 +3,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
-from experimenter.core import batches, experiments
+from experimenter.core import experiments
 from experimenter.core.experiments import LEARNERS, Experiment
 from experimenter.core.public import library_versions
 from experimenter.core.wording import VERDICT_NAMES
@@ -14,8 +14,8 @@ from fbd_engine import progress
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, quoted
-from fbd_engine.models import Cycle, Job, Project, Reevaluation, User
-from fbd_engine.services import jobs, ledger, lifecycle
+from fbd_engine.models import Cycle, Job, Project, User
+from fbd_engine.services import jobs, ledger
 
 
 def start_run(
@@ -69,7 +69,7 @@ def start_run(
 
 def enqueue(cycle: Cycle, run: Run, *, actor: User) -> Run:
     """A step of another service, which holds the lock and has authorised the actor."""
-    same = {name: getattr(run, name) for name in ("dataset", "plan", "release", "learner", "method", "seed")}
+    same = {name: getattr(run, name) for name in ("dataset", "plan", "learner", "method", "seed")}
     # The same request gives the same result, so a double click or a retry finds the first run.
     if earlier := Run.objects.filter(**same, job__state__in=[*Job.ACTIVE, Job.State.DONE]).first():
         return earlier
@@ -96,20 +96,9 @@ def experiment_of(run: Run) -> Experiment:
     )
 
 
-def _sample(dataset: DatasetVersion) -> batches.Sample:
-    groups = {ground: dict(dataset.summary["groups"][column]) for ground, column in dataset.grounds.items()}
-    return batches.Sample(dataset.as_roles(), groups)
-
-
 def compute(run: Run, report: jobs.Report) -> dict[str, Any]:
     report(10, _("Reading the table"))
-    content = experiments.conduct(datasets.read_used(run.dataset), experiment_of(run), report)
-    if run.release:
-        released = selectors.released_run(run.release)
-        content |= batches.compare(
-            _sample(released.dataset), _sample(run.dataset), trained=bool(released.learner)
-        )
-    return content
+    return experiments.conduct(datasets.read_used(run.dataset), experiment_of(run), report)
 
 
 def perform(job: Job, report: jobs.Report) -> jobs.Commit:
@@ -121,16 +110,13 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
         ledger.log(
             cycle, None, "run.finished", result, title=run.title, verdict=VERDICT_NAMES[str(run.verdict)]
         )
-        if run.release and run.verdict == "fail":
-            reason = f"{run.title} ({run.dataset.upload.name}). {run.report()['finding']}"
-            lifecycle.reevaluate(cycle, None, Reevaluation.Trigger.BREACH, reason)
 
     return commit
 
 
 def obstacle_to_nominating(cycle: Cycle, run: Run) -> str | None:
-    if run.cycle_id != cycle.pk or run.release_id:
-        return _("Only a development run of the current cycle can be nominated.")
+    if run.cycle_id != cycle.pk:
+        return _("Only a run of the current cycle can be nominated.")
     if run.outcome is None:
         return _("This run has no result.")
     if run.plan != current_plan(cycle):

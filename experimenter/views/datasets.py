@@ -12,7 +12,7 @@ from experimenter.forms.analyses import QuickValuesForm
 from experimenter.forms.uploads import ColumnsForm, LayoutForm, UploadForm
 from experimenter.forms.values import ValuesForm
 from experimenter.models import DatasetVersion, Upload
-from experimenter.services import analyses, datasets, monitoring
+from experimenter.services import analyses, datasets
 from fairbridge.models import Plan
 from fbd_engine import gates
 from fbd_engine.access import Right
@@ -25,7 +25,6 @@ _SAMPLE_ROWS = 200
 _PHASES: dict[str, Phase | None] = {
     Upload.Purpose.QUICK: None,
     Upload.Purpose.DEVELOPMENT: Phase.DEVELOPMENT,
-    Upload.Purpose.MONITORING: Phase.MONITORING,
 }
 
 
@@ -37,22 +36,17 @@ def upload(request: Request, purpose: str) -> HttpResponse:
         )
 
     datasets.require_purpose_open(request.cycle, purpose)
-    if purpose == Upload.Purpose.MONITORING:
-        existing, title = [], _("Upload a batch of live decisions")
-        intro = _("It needs the system's decisions and the sensitive columns. Outcomes are optional.")
-    else:
-        existing, title = selectors.datasets(request.cycle), _("Upload data")
-        intro = _(
-            "It needs the sensitive columns, and either your system's decisions or real outcomes to "
-            "train on. You will see a preview before anything is tested."
-        )
-    form = UploadForm(existing, **posted(request))
+    intro = _(
+        "It needs the sensitive columns, and either your system's decisions or real outcomes to "
+        "train on. You will see a preview before anything is tested."
+    )
+    form = UploadForm(selectors.datasets(request.cycle), **posted(request))
     return form_page(
         request,
         form,
         action,
         phase=_PHASES[purpose],
-        title=title,
+        title=_("Upload data"),
         intro=intro,
         button=_("Upload and preview"),
     )
@@ -63,9 +57,6 @@ def _starting_point(request: Request, upload_id: UUID) -> tuple[Upload, Plan | N
     found = get_object_or_404(Upload, pk=upload_id, cycle__project=request.project)
     plan = datasets.plan_for(request.cycle, found)
     earlier = DatasetVersion.objects.filter(upload__lineage=found.lineage).last()
-    if found.purpose == Upload.Purpose.MONITORING:
-        last = selectors.batches(request.project).filter(plan=plan).last()
-        earlier = (last or selectors.released_run(datasets.in_service(request.project))).dataset
     return found, plan, datasets.columns_of(earlier) if earlier else {}
 
 
@@ -110,17 +101,11 @@ def values(request: Request, upload_id: UUID) -> HttpResponse:
     back = f"{request.project.url('columns', found.pk)}?{request.GET.urlencode()}&back"
     if not chosen.is_valid():
         return redirect(back)
-    is_batch = found.purpose == Upload.Purpose.MONITORING
     kind = ValuesForm if plan else QuickValuesForm
-    form = kind(table.frame, chosen.columns(), earlier, for_training=not is_batch, **posted(request))
+    form = kind(table.frame, chosen.columns(), earlier, **posted(request))
 
     def action(_values: dict[str, Any]) -> str:
         roles = form.columns() | {"layout": asdict(table.layout)}
-        if is_batch:
-            return request.project.url(
-                "job",
-                monitoring.check_batch(request.project, found, actor=request.user, columns=roles).job_id,
-            )
         dataset = datasets.confirm_dataset(request.project, found, actor=request.user, columns=roles)
         if isinstance(form, QuickValuesForm):
             started = analyses.start_audit(request.project, dataset, actor=request.user, **form.settings())
@@ -138,11 +123,7 @@ def values(request: Request, upload_id: UUID) -> HttpResponse:
         intro=_(
             "{name} has {rows:,} rows. The favourable value is never guessed, since every result turns on it."
         ).format(name=found.name, rows=len(table.frame)),
-        button=_("Check this batch")
-        if is_batch
-        else _("Confirm the dataset")
-        if plan
-        else _("Run the audit"),
+        button=_("Confirm the dataset") if plan else _("Run the audit"),
         template="experimenter/values.html",
         back=back,
         lapsing=gates.approvals_from(request.cycle, Phase.DEVELOPMENT) if replaces_nominated else [],

@@ -21,19 +21,6 @@ def development(request: Request) -> str:
     )
 
 
-def monitoring(request: Request) -> str:
-    release = progress.release_in_service(request.project)
-    context = {
-        "project": request.project,
-        "runs": selectors.batches(request.project).reverse(),
-        "release": release,
-        "plan": release and selectors.released_monitoring_plan(release),
-        "due": release and selectors.review_due(release),
-        "may_open": request.can.get("edit") and progress.may_reevaluate(request.cycle),
-    }
-    return render_to_string("experimenter/_monitoring.html", context)
-
-
 def quick_audits(request: Request) -> str:
     context = {"project": request.project, "analyses": selectors.quick_audits(request.project)}
     return render_to_string(

@@ -1,4 +1,6 @@
-from experimenter.services import monitoring
+from django.core.files.base import ContentFile
+
+from experimenter.monitoring import services as monitoring
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import lifecycle
 from tests.team.base import STORY
@@ -19,15 +21,9 @@ class Operation:
         self.release()
         return self
 
-    def batch(self, data, **changes):
-        upload = self.upload(data, "batch.csv", purpose="monitoring")
-        return self.finish(
-            monitoring.check_batch(
-                self.project,
-                upload,
-                actor=self.owner,
-                columns=monitoring.released_columns(self.project) | changes,
-            )
+    def batch(self, data):
+        return monitoring.check_batch(
+            self.project, actor=self.owner, file=ContentFile(data, name="batch.csv")
         )
 
     def decide(self, outcome):

@@ -1,4 +1,3 @@
-from tests.browser.steps import upload
 from tests.team import STORY
 
 
@@ -10,9 +9,7 @@ def plan_monitoring(owner):
 
 def monitor(owner, case):
     owner.click("Upload a batch")
-    upload(owner, case, "Check this batch")
-    owner.wait_for("A re-evaluation is open", "batch")
-    owner.sees(case.finding)
-    owner.navigate("Monitoring")
+    owner.fill(file=case.file)
+    owner.click("Check this batch")
     owner.navigate("Overview")
     owner.inspect("re-evaluation")

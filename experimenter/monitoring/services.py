@@ -1,14 +1,20 @@
-from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+from django.core.files import File
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from experimenter import selectors
-from experimenter.models import MonitoringPlan, Run, Upload
-from experimenter.services import datasets, runs
-from fbd_engine import progress
-from fbd_engine.core.errors import InputError
+from experimenter.core import tables
+from experimenter.core.auditing import audit_cases
+from experimenter.core.cases import prepare
+from experimenter.core.report import report
+from experimenter.core.wording import Words
+from experimenter.monitoring import selectors
+from experimenter.monitoring.models import Batch, MonitoringPlan
+from experimenter.services import runs
+from fbd_engine import access, files, progress
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, listed
 from fbd_engine.models import Cycle, Project, Reevaluation, Release, User
@@ -44,21 +50,40 @@ def plan_monitoring(
     return plan
 
 
-def released_columns(project: Project) -> dict[str, Any]:
-    """The roles that the released run's columns had, as the starting point for a batch."""
-    columns = datasets.columns_of(selectors.released_run(datasets.in_service(project)).dataset)
-    return columns | {"layout": {}}
+def in_service(project: Project) -> Release:
+    release = progress.release_in_service(project)
+    if release is None:
+        raise Blocked(_("No release is in service, so there is nothing to monitor."))
+    return release
 
 
-def check_batch(project: Project, upload: Upload, *, actor: User, columns: Mapping[str, Any]) -> Run:
+def check_batch(project: Project, *, actor: User, file: File, **changes: Any) -> Batch:
     """Judge a batch of live decisions against the plan of the release in service."""
-    if upload.purpose != Upload.Purpose.MONITORING:
-        raise InputError(_("This file was not uploaded for monitoring."), field="upload")
-    dataset = datasets.confirm_dataset(project, upload, actor=actor, columns=columns)
-    with ledger.writing(project, actor=actor) as cycle:
-        release = datasets.in_service(project)
-        run = Run(dataset=dataset, plan=selectors.released_run(release).plan, release=release, seed=0)
-        return runs.enqueue(cycle, run, actor=actor)
+    access.require(actor, project, access.Right.EDIT)
+    release = in_service(project)
+    run = selectors.released_run(release)
+    roles = replace(runs.experiment_of(run).roles, **changes)
+    frame = tables.parse(files.stream(file), tables.Layout()).frame
+    cases = prepare(frame, roles)
+    if cases.decision is None:
+        raise InputError(_("A batch must hold the system's decisions."))
+    audit = audit_cases(cases, run.plan.limits)
+    labels = {metric["key"]: metric["label"] for metric in run.plan.content["metrics"]}
+    found = report(
+        {"audit": audit}, primary=run.plan.primary, labels=labels, words=Words(**run.dataset.words)
+    )
+    batch = Batch(
+        cycle=project.current_cycle(),
+        release=release,
+        name=clean_text(file.name, "file", limit=255),
+        outcome={"verdict": audit["verdict"], "finding": found["finding"]},
+    )
+    with files.storing(batch, files.stream(file)), ledger.writing(project, actor=actor) as cycle:
+        batch.number = selectors.batches(project).count() + 1
+        ledger.log(cycle, actor, "batch.received", batch, name=batch.name, number=batch.number)
+        if batch.verdict == "fail":
+            lifecycle.reevaluate(cycle, None, Reevaluation.Trigger.BREACH, found["finding"])
+    return batch
 
 
 def open_due_reevaluations() -> None:

@@ -1,0 +1,40 @@
+from datetime import date, timedelta
+
+import pandas as pd
+from django.db.models import QuerySet
+
+from experimenter.models import Run
+from experimenter.monitoring.models import Batch, MonitoringPlan
+from fbd_engine import progress
+from fbd_engine.models import Cycle, Project, Record, Release, Review, Waiver
+from fbd_engine.models.projects import per_cycle
+
+
+def batches(project: Project) -> QuerySet[Batch]:
+    return Batch.objects.filter(cycle__project=project).select_related("release")
+
+
+@per_cycle
+def monitoring_plan(cycle: Cycle) -> MonitoringPlan | None:
+    return MonitoringPlan.objects.filter(cycle=cycle).last()
+
+
+def released_run(release: Release) -> Run:
+    return Run.objects.get(pk=release.manifest["run"]["record"])
+
+
+def released_monitoring_plan(release: Release) -> MonitoringPlan:
+    return MonitoringPlan.objects.get(pk=release.manifest["monitoring_plan"]["record"])
+
+
+def review_due(release: Release) -> date:
+    """An interval after the release or its last re-evaluation, or sooner if that one rested on a waiver."""
+    review = progress.last_reevaluated(release.cycle.project)
+    last: Record = review if review and review.seq > release.seq else release
+    months = released_monitoring_plan(release).review_months
+    due = (pd.Timestamp(last.created) + pd.DateOffset(months=months)).date()
+    evidence = last.submission.manifest if isinstance(last, Review) else {}
+    waivers = Waiver.objects.filter(
+        pk__in=[each["record"] for key, each in evidence.items() if key.startswith("waiver.")]
+    )
+    return min([due, *(waiver.expires + timedelta(days=1) for waiver in waivers)])
