@@ -128,6 +128,10 @@ TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 JOB_LEASE_SECONDS = env.float("FBD_JOB_LEASE_SECONDS", default=30)
 JOB_TIME_LIMIT_SECONDS = env.float("FBD_JOB_TIME_LIMIT_SECONDS", default=3600)
 
+#: A PKCS#12 file with the organisation's RSA key and certificate. With it, issued PDFs are signed.
+PDF_CERTIFICATE = env.str("FBD_PDF_CERTIFICATE", default="")
+PDF_CERTIFICATE_PASSWORD = env.str("FBD_PDF_CERTIFICATE_PASSWORD", default="")
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "fbd_engine.api.auth.TokenAuthentication",

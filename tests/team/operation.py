@@ -11,6 +11,7 @@ class Operation:
         monitoring.plan_monitoring(self.project, actor=self.owner, **STORY["monitoring"])
 
     def release(self):
+        self.issue_due()
         return lifecycle.record_release(self.project, actor=self.owner, name="1.0")
 
     def to_monitoring(self):
