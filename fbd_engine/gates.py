@@ -97,7 +97,7 @@ class Gate:
                 changes.append(Change(item.key, item.label, before and before["summary"], item.summary))
         return changes + [Change(key, gone["label"], gone["summary"], None) for key, gone in approved.items()]
 
-    @property
+    @cached_property
     def state(self) -> str:
         if not self.cycle.is_open:
             return "closed"

@@ -13,3 +13,5 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 from fbd_engine.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise every new test client lists all the static files first. Real servers in tests use the default.
+WHITENOISE_AUTOREFRESH = True

@@ -1,5 +1,6 @@
 """Every route, against every role, an outsider and an anonymous visitor."""
 
+from copy import deepcopy
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -67,12 +68,14 @@ def is_refusal(response):
 def test_each_person_can_use_exactly_the_routes_that_their_role_allows(team, addresses):
     wrong = []
     for person in PEOPLE:
+        client = Client()
+        if person != "anonymous":
+            client.force_login(getattr(team, person))
+        cookies, events = client.cookies, AuditEvent.objects.count()
         for name, address in addresses.items():
             for method in ("get", "post", "put", "delete"):
                 with transaction.atomic():
-                    client, events = Client(), AuditEvent.objects.count()
-                    if person != "anonymous":
-                        client.force_login(getattr(team, person))
+                    client.cookies = deepcopy(cookies)
                     options = (
                         {"content_type": "application/json"}
                         if name.startswith("api-") and name != "api-uploads" and method != "get"

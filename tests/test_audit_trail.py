@@ -1,14 +1,17 @@
 import json
 import shutil
 import zipfile
+from random import Random
 
 import pytest
+import rfc8785
 from django.db import IntegrityError, connection, transaction
 
 from compliance.core import bundle
 from fairbridge.models import Answer
 from fbd_engine import events
 from fbd_engine.core import canonical
+from fbd_engine.core.phases import Phase
 from fbd_engine.models import AuditEvent, AuditPayload, Checkpoint
 from fbd_engine.services import ledger
 from tests.installation import Installation, wait_for
@@ -97,6 +100,31 @@ def test_the_timeline_reports_tampering_and_the_bundle_is_withheld(team, client)
 def test_canonical_text_survives_being_read_and_written_again(value):
     text = canonical.dumps(value)
     assert canonical.dumps(canonical.loads(text)) == text
+
+
+def test_the_fast_encoder_writes_exactly_what_the_reference_one_does():
+    random = Random(7)
+    letters = 'aZ"\\/\x00\x1f\x7f\b\né\u2028\ue000\uffff\U0001f600'
+    edges = [0.0, -0.0, 1e-4, 9.9e-5, 1e-7, 1e15 + 0.5, 2.0**53, 1e21, 2**53 - 1, True, None, Phase.RISK]
+
+    def text():
+        return "".join(random.choices(letters, k=random.randrange(3)))
+
+    def value(depth):
+        makers = [
+            text,
+            lambda: random.choice(edges),
+            lambda: random.gauss(0, 1) * 10 ** random.randint(-6, 17),
+        ]
+        makers += [lambda: [value(depth - 1) for _ in range(2)]] * depth
+        makers += [lambda: {text(): value(depth - 1) for _ in range(3)}] * depth
+        return random.choice(makers)()
+
+    for each in [*edges, *(value(2) for _ in range(3000))]:
+        assert canonical.dumps(each) == rfc8785.dumps(each).decode()
+    for refused in (float("nan"), float("inf"), 2**53, {1: 2}, "\ud800", {"a"}):
+        with pytest.raises(rfc8785.CanonicalizationError):
+            canonical.dumps([refused])
 
 
 def test_the_untouched_demo_verifies_as_an_installation_and_as_a_bundle(demo):

@@ -12,8 +12,42 @@ Purpose = Literal["event", "payload", "record", "checkpoint", "manifest", "conte
 _LARGEST_EXACT_INTEGER = 2**53 - 1
 
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"), check_circular=False)
+
+
+class _Unusual(Exception):
+    """A value that Python's encoder might write differently from RFC 8785."""
+
+
 def dumps(value: Any) -> str:
-    return rfc8785.dumps(value).decode()
+    return _encoded(value).decode()
+
+
+def _encoded(value: Any) -> bytes:
+    # Every gate hashes all of its evidence, and the standard encoder is several times faster.
+    try:
+        return _ENCODER.encode(_usual(value)).encode()
+    except (_Unusual, UnicodeEncodeError):
+        return rfc8785.dumps(value)
+
+
+def _usual(value: Any) -> Any:
+    """``value`` in a form that both encoders write alike."""
+    if value is None or isinstance(value, str | bool):
+        return value
+    kind = type(value)
+    if kind is dict:
+        # RFC 8785 sorts keys as UTF-16, which differs from Python's order only beyond U+FFFF.
+        if all(type(key) is str and (key.isascii() or max(key) <= "\uffff") for key in value):
+            return {key: item if type(item) is str else _usual(item) for key, item in value.items()}
+    elif kind is list or kind is tuple:
+        return [_usual(item) for item in value]
+    elif (kind is int or kind is float) and abs(value) <= _LARGEST_EXACT_INTEGER:
+        if value == int(value):
+            return int(value)
+        if abs(value) >= 1e-4:
+            return value
+    raise _Unusual
 
 
 def loads(text: str | bytes) -> Any:
@@ -28,7 +62,7 @@ def _integer(text: str) -> int | float:
 
 def message(purpose: Purpose, value: Any) -> bytes:
     """The bytes to hash or sign. The prefix keeps one kind of object from passing as another."""
-    return f"fbd.{purpose}.v1\n".encode() + rfc8785.dumps(value)
+    return f"fbd.{purpose}.v1\n".encode() + _encoded(value)
 
 
 def digest(purpose: Purpose, value: Any) -> str:
