@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import Blocked
-from fbd_engine.models import FileRecord
+from fbd_engine.models import FileRecord, Purge
 
 
 @contextmanager
@@ -32,6 +32,9 @@ def storing(record: FileRecord, file: IO[bytes]) -> Iterator[None]:
 
 @contextmanager
 def opened(record: FileRecord) -> Iterator[IO[bytes]]:
+    if purge := purge_of(record):
+        message = _("“{name}” was purged on {day}. Its results remain. To use its rows, upload it again.")
+        raise Blocked(message.format(name=record.file_name, day=purge.created.date()))
     if not is_intact(record):
         message = _("The stored file {name} is missing or was changed. Restore it from a backup.")
         raise Blocked(message.format(name=record.storage_name))
@@ -42,6 +45,13 @@ def opened(record: FileRecord) -> Iterator[IO[bytes]]:
 def read(record: FileRecord) -> bytes:
     with opened(record) as file:
         return file.read()
+
+
+def purge_of(record: FileRecord) -> Purge | None:
+    if not record.holds_rows or record.seq is None:
+        return None
+    later = Purge.objects.filter(cycle__project=record.cycle.project_id, seq__gt=record.seq)
+    return later.filter(file_sha256=record.sha256).first()
 
 
 def is_intact(record: FileRecord) -> bool:

@@ -41,7 +41,8 @@ class Findings:
 
 
 def document_name(record: dict[str, Any]) -> str:
-    return f"documents/{record['kind'].replace('_', '-')}-v{record['version']}.pdf"
+    subject = f"-{record['subject']}" if record.get("subject") else ""
+    return f"documents/{record['kind'].replace('_', '-')}{subject}-v{record['version']}.pdf"
 
 
 def write(
@@ -163,7 +164,8 @@ def issued_as(trails: dict[str, chain.Trail], pdf: bytes) -> dict[str, Any] | No
             checkpoint = record["appendix"]["checkpoint"] if record["sha256"] == digest else None
             if checkpoint and trail.contains(checkpoint["length"], checkpoint["head"]):
                 later = any(
-                    each["kind"] == record["kind"] and each["version"] > record["version"]
+                    (each["kind"], each.get("subject")) == (record["kind"], record.get("subject"))
+                    and each["version"] > record["version"]
                     for each in documents
                 )
                 return {

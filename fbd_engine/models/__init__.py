@@ -3,7 +3,7 @@ from fbd_engine.models.audit import AuditEvent, AuditPayload, Checkpoint, Instal
 from fbd_engine.models.governance import Decision, Reevaluation, Release, Review, Submission, Waiver
 from fbd_engine.models.jobs import Job
 from fbd_engine.models.projects import Cycle, Membership, Project, Role
-from fbd_engine.models.records import CanonicalJSONField, FileRecord, Record
+from fbd_engine.models.records import CanonicalJSONField, FileRecord, Purge, Record
 
 __all__ = [
     "ApiToken",
@@ -18,6 +18,7 @@ __all__ = [
     "Job",
     "Membership",
     "Project",
+    "Purge",
     "Record",
     "Reevaluation",
     "Release",

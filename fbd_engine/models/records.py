@@ -3,7 +3,7 @@
 import secrets
 import uuid
 from datetime import date, datetime
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.utils import timezone
@@ -94,6 +94,10 @@ def _plain(value: Any) -> Any:
 class FileRecord(Record):
     """A record that stands for bytes in the file store."""
 
+    #: Whether the bytes could reveal something about individual people, as a table or a model can.
+    #: Such a file is never in a bundle, needs the right to see rows, and can be purged.
+    holds_rows: ClassVar[bool] = True
+
     sha256 = models.CharField(max_length=64)
     size = models.PositiveBigIntegerField()
 
@@ -103,3 +107,19 @@ class FileRecord(Record):
     @property
     def storage_name(self) -> str:
         return f"{self.cycle.project_id}/{self.sha256}"
+
+    @property
+    def file_name(self) -> str:
+        """What to call the file in lists, in the trail and when it is downloaded."""
+        return str(getattr(self, "name", "") or f"{self._meta.verbose_name} {self.sha256[:8]}")
+
+    def copied_from(self) -> "list[FileRecord]":
+        """The files whose rows this one repeats. Purging any of them purges this one too."""
+        return []
+
+
+class Purge(Record):
+    """The bytes with this digest were deleted, for every record of the project that came before."""
+
+    file_sha256 = models.CharField(max_length=64)
+    reason = models.TextField()
