@@ -11,6 +11,7 @@ from fbd_engine.core.errors import InputError
 COMMANDS = {
     "serve": ("fbd_engine.commands.serve", "Run the web server and a worker."),
     "demo": ("compliance.commands.demo", "Take the example project through every phase."),
+    "gate": ("experimenter.commands.gate", "For a pipeline: fail unless the release may ship."),
     "verify": ("compliance.commands.verify", "Check an exported bundle, or the whole installation."),
     "audit": ("experimenter.commands.audit", "Compare groups in a table, and judge the gaps."),
     "profile": ("experimenter.commands.profile", "Describe a table: gaps, proxies, leaks and more."),
@@ -20,6 +21,7 @@ COMMANDS = {
     "monitor": ("experimenter.commands.monitor", "Replay a log of decisions through the monitor."),
     "advise": ("fairbridge.commands.advise", "Turn a file of answers into a class and a plan."),
     "check-packs": ("fairbridge.commands.check_packs", "Check your own rule packs."),
+    "rotate-key": ("fbd_engine.commands.rotate_key", "Replace the signing key."),
     "worker": ("fbd_engine.commands.worker", "Run a further worker."),
     "run-job": ("fbd_engine.commands.run_job", None),
 }

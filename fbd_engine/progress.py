@@ -1,11 +1,21 @@
 """How far a cycle has come, read from its history. A lapsed approval never moves it back."""
 
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
-from fbd_engine.models import Cycle, Decision, Project, Reevaluation, Release, Review, Submission
+from fbd_engine.models import (
+    Cycle,
+    Decision,
+    Project,
+    Reevaluation,
+    Release,
+    ReleaseChange,
+    Review,
+    Submission,
+)
 from fbd_engine.models.projects import per_cycle
 
 PHASE_NAMES = {
@@ -47,10 +57,26 @@ def latest_release(cycle: Cycle) -> Release | None:
 
 
 def release_in_service(project: Project) -> Release | None:
-    """The newest release, which stays in service while a later cycle is under way."""
+    """The newest release, unless it is retired. A later cycle or a suspension leaves it monitored."""
     if not project.cycles.filter(is_open=True).exists():
         return None
-    return Release.objects.filter(cycle__project=project).last()
+    retired = ReleaseChange.objects.filter(release=OuterRef("pk"), state=ReleaseChange.State.RETIRED)
+    newest = Release.objects.filter(cycle__project=project).annotate(retired=Exists(retired)).last()
+    return newest if newest and not newest.retired else None
+
+
+def suspension(release: Release) -> ReleaseChange | None:
+    last = release.changes.last()
+    return last if last and last.state == ReleaseChange.State.SUSPENDED else None
+
+
+def release_state(release: Release) -> str:
+    """``monitoring`` (in service), ``suspended``, ``superseded`` or ``retired``."""
+    if release == release_in_service(release.cycle.project):
+        return "suspended" if suspension(release) else "monitoring"
+    replaced = Release.objects.filter(cycle__project=release.cycle.project, number__gt=release.number)
+    retired = release.changes.filter(state=ReleaseChange.State.RETIRED)
+    return "superseded" if replaced.exists() and not retired.exists() else "retired"
 
 
 def may_reevaluate(cycle: Cycle) -> bool:

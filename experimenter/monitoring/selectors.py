@@ -1,10 +1,10 @@
 from datetime import date, timedelta
 
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from experimenter.models import Run
-from experimenter.monitoring.models import Batch, MonitoringPlan
+from experimenter.monitoring.models import Alert, AlertAction, Batch, Incident, MonitoringPlan
 from fbd_engine import progress
 from fbd_engine.models import Cycle, Project, Record, Release, Review, Waiver
 from fbd_engine.models.projects import per_cycle
@@ -38,3 +38,19 @@ def review_due(release: Release) -> date:
         pk__in=[each["record"] for key, each in evidence.items() if key.startswith("waiver.")]
     )
     return min([due, *(waiver.expires + timedelta(days=1) for waiver in waivers)])
+
+
+def alerts(project: Project) -> QuerySet[Alert]:
+    found = Alert.objects.filter(cycle__project=project).select_related("release", "owner")
+    return found.prefetch_related("actions__owner", "actions__author")
+
+
+def open_alerts() -> QuerySet[Alert]:
+    """In every project that is not retired."""
+    resolved = AlertAction.objects.filter(alert=OuterRef("pk"), step=AlertAction.Step.RESOLVED)
+    return Alert.objects.filter(~Exists(resolved), cycle__project__cycles__is_open=True)
+
+
+def incidents(project: Project) -> QuerySet[Incident]:
+    found = Incident.objects.filter(cycle__project=project).select_related("release", "author")
+    return found.prefetch_related("assessments__author", "updates__author")

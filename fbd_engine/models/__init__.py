@@ -1,6 +1,14 @@
 from fbd_engine.models.accounts import ApiToken, User
 from fbd_engine.models.audit import AuditEvent, AuditPayload, Checkpoint, Installation
-from fbd_engine.models.governance import Decision, Reevaluation, Release, Review, Submission, Waiver
+from fbd_engine.models.governance import (
+    Decision,
+    Reevaluation,
+    Release,
+    ReleaseChange,
+    Review,
+    Submission,
+    Waiver,
+)
 from fbd_engine.models.jobs import Job
 from fbd_engine.models.projects import Cycle, Membership, Project, Role
 from fbd_engine.models.records import CanonicalJSONField, FileRecord, Purge, Record
@@ -22,6 +30,7 @@ __all__ = [
     "Record",
     "Reevaluation",
     "Release",
+    "ReleaseChange",
     "Review",
     "Role",
     "Submission",

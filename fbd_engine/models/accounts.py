@@ -24,5 +24,7 @@ class ApiToken(models.Model):
     user = models.ForeignKey(User, models.PROTECT, related_name="tokens")
     project = models.ForeignKey("Project", models.PROTECT, null=True, related_name="tokens")
     name = models.CharField(max_length=100)
+    #: It can send live decisions and outcomes, and do nothing else.
+    ingest_only = models.BooleanField(default=False, db_default=False)
     sha256 = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(auto_now_add=True)

@@ -44,9 +44,25 @@ class Release(Record):
     manifest = CanonicalJSONField()
 
 
+class ReleaseChange(Record):
+    """Takes a release out of service, or puts it back. The latest one is its state."""
+
+    class State(models.TextChoices):
+        SUSPENDED = "suspended", _("Suspended")
+        RESUMED = "resumed", _("Resumed")
+        RETIRED = "retired", _("Retired")
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="changes")
+    state = models.CharField(max_length=20, choices=State)
+    reason = models.TextField()
+
+
 class Reevaluation(Record):
     class Trigger(models.TextChoices):
-        BREACH = "breach", _("A monitored batch broke a limit")
+        BREACH = "breach", _("Live decisions broke a limit")
+        INCIDENT = "incident", _("An incident was recorded")
+        MODIFICATION = "modification", _("The system was substantially modified")
+        RULES = "rules", _("Newer rules are installed")
         DUE = "due", _("The periodic review fell due")
         REQUEST = "request", _("The team asked for it")
 

@@ -1,5 +1,5 @@
 monitoring:
-  every: quarter
+  every: month
   review_months: 12
   owner: Head of model risk
   response: Refusals in the affected group go to a senior officer until the cause is found.

@@ -39,6 +39,7 @@ def plan_monitoring(
             )
         plan = MonitoringPlan(
             every=every,
+            quiet_days={"day": 4, "week": 14, "month": 45}[every],
             review_months=review_months,
             owner=clean_text(owner, "owner", limit=150),
             response=clean_text(response, "response"),

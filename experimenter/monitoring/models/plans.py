@@ -8,23 +8,28 @@ from fbd_engine.models import CanonicalJSONField, FileRecord, Record, Release
 
 class MonitoringPlan(Record):
     class Every(models.TextChoices):
+        DAY = "day", _("Every day")
         WEEK = "week", _("Every week")
         MONTH = "month", _("Every month")
-        QUARTER = "quarter", _("Every quarter")
 
     every = models.CharField(max_length=10, choices=Every)
     review_months = models.PositiveSmallIntegerField()
+    #: An alert is raised when the latest decision received is older than this.
+    quiet_days = models.PositiveSmallIntegerField()
     owner = models.CharField(max_length=150)
     response = models.TextField()
 
     @property
     def summary(self) -> str:
         words = _(
-            "A batch is checked {every} by {owner}. The system is re-evaluated at least every "
-            "{months} months."
+            "Live decisions are checked {every}, and {owner} is responsible. {days} days without data "
+            "raise an alert. The system is re-evaluated at least every {months} months."
         )
         return words.format(
-            every=str(self.get_every_display()).lower(), owner=self.owner, months=self.review_months
+            every=str(self.get_every_display()).lower(),
+            owner=self.owner,
+            days=self.quiet_days,
+            months=self.review_months,
         )
 
 

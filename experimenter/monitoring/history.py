@@ -1,0 +1,80 @@
+"""What has happened to a system since it was first released."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+
+from django.utils.translation import gettext as _
+
+from experimenter.monitoring.models import Modification
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import listed
+from fbd_engine.gates import Change
+from fbd_engine.models import Decision, Project, Record, Release, ReleaseChange, Review
+
+
+@dataclass(frozen=True)
+class Entry:
+    #: The record that it tells of, whose ``seq`` orders it.
+    record: Record
+    #: ``release``, ``service``, ``modification`` or ``reevaluation``.
+    kind: str
+    title: str
+    detail: str
+
+    @property
+    def time(self) -> datetime:
+        return self.record.created
+
+
+def differences(before: Release, after: Release) -> list[Change]:
+    """The evidence that reads differently. A new cycle copies its answers, which is no change."""
+    old, new = before.manifest, after.manifest
+
+    def differs(key: str) -> bool:
+        return key not in old or key not in new or old[key]["summary"] != new[key]["summary"]
+
+    def summary(manifest: dict[str, dict[str, str]], key: str) -> str | None:
+        return manifest[key]["summary"] if key in manifest else None
+
+    return [
+        Change(key, item["label"], summary(old, key), summary(new, key))
+        for key, item in (old | new).items()
+        if differs(key) and not key.startswith("approval.")
+    ]
+
+
+def change_history(project: Project) -> list[Entry]:
+    """Oldest first. A re-evaluation is listed once a reviewer has approved its end."""
+    entries = []
+    releases = list(Release.objects.filter(cycle__project=project))
+    for before, release in pairwise([None, *releases]):
+        assert release is not None
+        detail = f"{release.manifest['run']['summary']}."
+        if before and (changed := list(dict.fromkeys(each.label for each in differences(before, release)))):
+            detail += " " + _("Changed since release {number}: {labels}.").format(
+                number=before.number, labels=listed([f"“{label}”" for label in changed], most=12)
+            )
+        title = _("Release {number}, “{name}”").format(number=release.number, name=release.name)
+        entries.append(Entry(release, "release", title, detail))
+    for change in ReleaseChange.objects.filter(cycle__project=project).select_related("release"):
+        title = _("Release {number} {state}").format(
+            number=change.release.number, state=str(change.get_state_display()).lower()
+        )
+        entries.append(Entry(change, "service", title, change.reason))
+    for made in Modification.objects.filter(cycle__project=project):
+        title = _("Substantial modification") if made.substantial else _("Modification, not substantial")
+        entries.append(Entry(made, "modification", title, made.description))
+    ended = Review.objects.filter(cycle__project=project, approved=True, submission__phase=Phase.REEVALUATION)
+    for review in ended.select_related("submission"):
+        decision = Decision.objects.get(pk=review.submission.manifest["decision"]["record"])
+        detail = _("Opened because: {why} Decided because: {reason}").format(
+            why=_sentence(decision.reevaluation.reason), reason=_sentence(decision.reason)
+        )
+        title = _("Re-evaluation: {outcome}").format(outcome=str(decision.get_outcome_display()).lower())
+        entries.append(Entry(review, "reevaluation", title, detail))
+    return sorted(entries, key=lambda entry: entry.record.seq)
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else f"{text}."

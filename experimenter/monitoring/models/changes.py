@@ -1,0 +1,21 @@
+from django.db import models
+
+from fbd_engine.models import Record, Reevaluation
+
+
+class Modification(Record):
+    """A change to the system or its use after release."""
+
+    description = models.TextField()
+    #: A person's judgement. A substantial one needs a fresh assessment (AI Act Art 43(4)).
+    substantial = models.BooleanField()
+
+
+class Confirmation(Record):
+    """The team's word, in a re-evaluation, that its answers still hold."""
+
+    reevaluation = models.ForeignKey(Reevaluation, models.PROTECT, related_name="+")
+    #: Digests of the answers, and of the rule packs then installed.
+    answers = models.CharField(max_length=64)
+    rules = models.CharField(max_length=64)
+    note = models.TextField(blank=True)

@@ -1,0 +1,108 @@
+from datetime import date, timedelta
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine.models import CanonicalJSONField, Record, Release
+
+
+class Incident(Record):
+    """A complaint from an affected person, or something that went wrong in service."""
+
+    class Kind(models.TextChoices):
+        COMPLAINT = "complaint", _("Complaint")
+        INCIDENT = "incident", _("Incident")
+
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    release = models.ForeignKey(Release, models.PROTECT, related_name="+")
+    summary = models.CharField(max_length=200)
+    description = models.TextField()
+    #: Who was affected, and where.
+    affected = models.TextField(blank=True)
+    occurred_on = models.DateField(null=True)
+    #: When the provider or the deployer first knew, from which Art 73 counts.
+    aware_on = models.DateField()
+
+    @property
+    def title(self) -> str:
+        return f"{self.get_kind_display()} {self.number}: {self.summary}"
+
+    @property
+    def assessment(self) -> "Assessment | None":
+        return [None, *self.assessments.all()][-1]
+
+    @property
+    def serious(self) -> bool | None:
+        """None until a person has decided."""
+        return self.assessment.serious if self.assessment else None
+
+    @property
+    def deadline(self) -> date | None:
+        days = self.assessment.days if self.assessment else None
+        return self.aware_on + timedelta(days=days) if days else None
+
+    @property
+    def reported_on(self) -> date | None:
+        steps = self.updates.all()
+        return min((each.day for each in steps if each.step == IncidentUpdate.Step.REPORTED), default=None)
+
+    @property
+    def state(self) -> str:
+        """``unassessed``, ``report_due``, ``overdue``, ``investigating`` or ``closed``."""
+        if self.assessment is None:
+            return "unassessed"
+        if self.deadline and not self.reported_on:
+            return "overdue" if self.deadline < timezone.localdate() else "report_due"
+        since = (each for each in self.updates.all() if each.seq > self.assessment.seq)
+        return "closed" if any(each.step == IncidentUpdate.Step.CLOSED for each in since) else "investigating"
+
+
+class Assessment(Record):
+    """A person's decision on whether an incident is serious (AI Act Art 3(49)). The latest counts."""
+
+    class Harm(models.TextChoices):
+        DEATH = "death", _("A person's death")
+        HEALTH = "health", _("Serious harm to a person's health")
+        INFRASTRUCTURE = "infrastructure", _("Serious and irreversible disruption of critical infrastructure")
+        RIGHTS = "rights", _("A breach of duties under EU law that protect fundamental rights")
+        PROPERTY = "property", _("Serious harm to property or the environment")
+
+    incident = models.ForeignKey(Incident, models.PROTECT, related_name="assessments")
+    #: Empty if it is not serious.
+    harms = CanonicalJSONField()
+    #: A widespread infringement (Art 3(61)).
+    widespread = models.BooleanField()
+    reason = models.TextField()
+
+    @property
+    def serious(self) -> bool:
+        return bool(self.harms)
+
+    @property
+    def harm_labels(self) -> list[str]:
+        return [str(self.Harm(each).label) for each in self.harms]
+
+    @property
+    def days(self) -> int | None:
+        """The calendar days that Art 73 allows. Where several cases fit, the shortest."""
+        if not self.serious:
+            return None
+        if self.widespread or self.Harm.INFRASTRUCTURE in self.harms:
+            return 2
+        return 10 if self.Harm.DEATH in self.harms else 15
+
+
+class IncidentUpdate(Record):
+    class Step(models.TextChoices):
+        FINDING = "finding", _("A finding of the investigation")
+        ACTION = "action", _("A corrective action")
+        REPLY = "reply", _("A reply to the person affected")
+        REPORTED = "reported", _("Reported to the authority")
+        CLOSED = "closed", _("Closed")
+
+    incident = models.ForeignKey(Incident, models.PROTECT, related_name="updates")
+    step = models.CharField(max_length=20, choices=Step)
+    day = models.DateField()
+    text = models.TextField()
