@@ -15,12 +15,16 @@ class Right(StrEnum):
     EDIT = "edit"
     REVIEW = "review"
     MANAGE = "manage"
+    COMMENT = "comment"
+    #: Purge files, and archive or delete the project.
+    DISPOSE = "dispose"
+    ERASE = "erase"
 
 
 _RIGHTS: dict[str, set[Right]] = {
-    Role.OWNER: {Right.READ, Right.ROWS, Right.EDIT, Right.MANAGE},
-    Role.CONTRIBUTOR: {Right.READ, Right.ROWS, Right.EDIT},
-    Role.REVIEWER: {Right.READ, Right.ROWS, Right.REVIEW},
+    Role.OWNER: {Right.READ, Right.ROWS, Right.EDIT, Right.MANAGE, Right.COMMENT, Right.DISPOSE},
+    Role.CONTRIBUTOR: {Right.READ, Right.ROWS, Right.EDIT, Right.COMMENT},
+    Role.REVIEWER: {Right.READ, Right.ROWS, Right.REVIEW, Right.COMMENT},
     Role.AUDITOR: {Right.READ},
 }
 
@@ -30,6 +34,9 @@ _REFUSALS = {
     Right.EDIT: _("Only owners and contributors can change a project's evidence."),
     Right.REVIEW: _("Only a reviewer can approve or waive. An owner can add one on the Team page."),
     Right.MANAGE: _("Only an owner of the project can do this."),
+    Right.COMMENT: _("An auditor changes nothing, so cannot comment."),
+    Right.DISPOSE: _("Only an owner of the project or a compliance officer can do this."),
+    Right.ERASE: _("Only a compliance officer can erase a person's details from a project."),
 }
 
 
@@ -43,7 +50,7 @@ def rights(user: User, project: Project) -> set[Right]:
     role = role_of(user, project)
     held = set(_RIGHTS[role]) if role else set()
     if user.is_officer:
-        held.add(Right.READ)
+        held |= {Right.READ, Right.COMMENT, Right.DISPOSE, Right.ERASE}
     if project.single_person and role == Role.OWNER:
         held.add(Right.REVIEW)
     return held
@@ -56,7 +63,7 @@ def require(user: User, project: Project, right: Right) -> None:
 
 def require_administrator(user: User) -> None:
     if not user.is_superuser:
-        raise PermissionDenied(str(_("Only an administrator can manage accounts.")))
+        raise PermissionDenied(str(_("Only an administrator can manage accounts and signing keys.")))
 
 
 def visible_projects(user: User) -> QuerySet[Project]:

@@ -1,7 +1,7 @@
 """Audit events are stored as an action and data, and put into words only for display."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -26,6 +26,11 @@ WORDING = {
     "project.renamed": _("changed the name or description of the project, now “{name}”"),
     "project.single_person_on": _("turned single-person mode on"),
     "project.single_person_off": _("turned single-person mode off"),
+    "project.archived": _("archived the project"),
+    "project.restored": _("took the project out of the archive"),
+    "project.deleted": _("deleted the project “{name}” and its {length} events"),
+    "key.rotated": _("replaced the signing key"),
+    "details.erased": _("erased a person's details from {count} earlier event(s)"),
     "member.set": _("gave {member} the role of {role}"),
     "member.removed": _("removed {member} from the project"),
     "cycle.opened": _("opened cycle {number}"),
@@ -35,6 +40,7 @@ WORDING = {
     "gate.approved": _("approved {phase}"),
     "gate.self_approved": _("approved {phase} in single-person mode"),
     "gate.returned": _("asked for changes to {phase}"),
+    "gate.commented": _("commented on {phase}"),
     "waiver.granted": _("waived “{check}” in {phase} until {expires}"),
     "release.recorded": _("recorded release {number}, “{name}”"),
     "reevaluation.opened": _("opened a re-evaluation"),
@@ -56,6 +62,15 @@ def wording() -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
+class Difference:
+    """A value that an event changed. It is empty on the side where there was none."""
+
+    label: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
 class Entry:
     seq: int
     hash: str
@@ -64,10 +79,12 @@ class Entry:
     actor: str
     sentence: str
     reason: str
+    changes: list[Difference] = field(default_factory=list)
 
 
 def in_words(events: Iterable[AuditEvent]) -> list[Entry]:
-    names = {str(user.pk): str(user) for user in User.objects.all()}
+    people = User.objects.values_list("pk", "name", "username")
+    names = {str(pk): name or username for pk, name, username in people}
     return [_entry(event, names) for event in events]
 
 
@@ -80,8 +97,32 @@ def _entry(row: AuditEvent, names: dict[str, str]) -> Entry:
             data["member"] = names[data["member"]]
         actor = names[event["actor"]] if event["actor"] else "Fair-by-Design"
         sentence = wording()[event["action"]].format(**data)
-        time = datetime.fromisoformat(event["time"])
+        time, changes = datetime.fromisoformat(event["time"]), _changes(event["action"], data)
     except (AttributeError, KeyError, TypeError, ValueError):
         # A tampered row must not take down the page that reports the tampering.
         return Entry(row.seq, row.hash, None, "", "", str(_("This event cannot be read.")), "")
-    return Entry(row.seq, row.hash, time, event["action"], actor, sentence, data.get("reason", ""))
+    return Entry(row.seq, row.hash, time, event["action"], actor, sentence, data.get("reason", ""), changes)
+
+
+def _changes(action: str, data: dict[str, Any]) -> list[Difference]:
+    before = data.get("before")
+    if before is None:
+        return []
+    if action.startswith("member."):
+        return differences({str(_("Role")): before}, {str(_("Role")): data.get("role", "")})
+    if "answer" in data:
+        return differences({str(_("Answer")): before}, {str(_("Answer")): data["answer"]})
+    after = data.get("after", "")
+    return (
+        differences(before, after or {})
+        if isinstance(before, dict)
+        else differences({"": before}, {"": after})
+    )
+
+
+def differences(before: Mapping[str, object], after: Mapping[str, object]) -> list[Difference]:
+    return [
+        Difference(label, str(before.get(label, "")), str(after.get(label, "")))
+        for label in {**after, **before}
+        if before.get(label, "") != after.get(label, "")
+    ]

@@ -48,7 +48,7 @@ def read(record: FileRecord) -> bytes:
 
 
 def purge_of(record: FileRecord) -> Purge | None:
-    if not record.holds_rows or record.seq is None:
+    if record.seq is None:
         return None
     later = Purge.objects.filter(cycle__project=record.cycle.project_id, seq__gt=record.seq)
     return later.filter(file_sha256=record.sha256).first()

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import PermissionDenied
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from fbd_engine.core.errors import InputError
@@ -85,7 +86,8 @@ class SetupForm(AccountForm):
 
 class PowersForm(Form):
     is_officer = forms.BooleanField(
-        label=_("Compliance officer: reads every project, but no raw rows"), required=False
+        label=_("Compliance officer: reads every project but no raw rows, and can comment, purge and erase"),
+        required=False,
     )
     is_superuser = forms.BooleanField(label=_("Administrator: manages accounts"), required=False)
 
@@ -133,6 +135,16 @@ class ReasonForm(Form):
     reason = text_area(_("Reason"))
 
 
+class FinalForm(Form):
+    """For what cannot be undone."""
+
+    reason = text_area(_("Reason"), hint=_("The audit trail keeps it."))
+    sure = forms.BooleanField(
+        label=_("I understand that this cannot be undone"),
+        error_messages={"required": _("Tick the box to go ahead.")},
+    )
+
+
 class SubmitForm(Form):
     note = text_area(_("Note for the reviewer"), required=False)
 
@@ -141,6 +153,16 @@ class ReviewForm(Form):
     digest = forms.CharField(widget=forms.HiddenInput)
     decision = radios(_("Your decision"), [("approve", _("Approve")), ("return", _("Ask for changes"))])
     reason = text_area(_("Reason"), hint=_("Needed if you ask for changes."), required=False)
+
+
+class CommentForm(Form):
+    text = text_area(_("Comment"), hint=_("It stays in the audit trail, and makes no approval lapse."))
+    about = forms.ChoiceField(label=_("About"), required=False)
+
+    def __init__(self, labels: dict[str, str], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        choices = [(key, Truncator(label).chars(90)) for key, label in labels.items()]
+        cast(forms.ChoiceField, self.fields["about"]).choices = [("", _("The whole phase")), *choices]
 
 
 class WaiverForm(Form):

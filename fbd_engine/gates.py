@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from uuid import UUID
 
-from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
@@ -87,15 +86,17 @@ class Gate:
 
     @cached_property
     def changes(self) -> list[Change]:
-        if self.approval is None:
-            return []
-        approved = dict(self.approval.submission.manifest)
-        changes = []
+        return self.changes_since(self.approval.submission) if self.approval else []
+
+    def changes_since(self, submission: Submission) -> list[Change]:
+        # A new cycle copies the last one's records, so across cycles only their words can be compared.
+        compared = "digest" if submission.cycle_id == self.cycle.pk else "summary"
+        earlier, changes = dict(submission.manifest), []
         for item in self.evidence:
-            before = approved.pop(item.key, None)
-            if before is None or before["digest"] != item.digest:
+            before = earlier.pop(item.key, None)
+            if before is None or before[compared] != getattr(item, compared):
                 changes.append(Change(item.key, item.label, before and before["summary"], item.summary))
-        return changes + [Change(key, gone["label"], gone["summary"], None) for key, gone in approved.items()]
+        return changes + [Change(key, gone["label"], gone["summary"], None) for key, gone in earlier.items()]
 
     @cached_property
     def state(self) -> str:
@@ -168,7 +169,7 @@ def _with_waiver(cycle: Cycle, phase: Phase, check: Check) -> Check:
         phase=phase,
         check_key=check.key,
         check_digest=check.digest,
-        expires__gte=timezone.localdate(),
+        expires__gte=cycle.today,
     ).last()
     return replace(check, waiver=waiver)
 

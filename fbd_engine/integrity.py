@@ -1,28 +1,50 @@
 """Reads the stored trails, and checks the database and the file store against them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 from uuid import UUID
 
 from django.apps import apps
+from django.core.files.storage import default_storage
 from django.db import transaction
 
 from fbd_engine import files, keys
 from fbd_engine.core import canonical, chain
-from fbd_engine.models import AuditEvent, AuditPayload, Checkpoint, FileRecord, Installation, Project, Record
+from fbd_engine.models import (
+    AuditEvent,
+    AuditPayload,
+    Checkpoint,
+    FileRecord,
+    Installation,
+    Project,
+    Purge,
+    Record,
+)
+
+#: The actions that `replay` reads.
+STATE_ACTIONS = (
+    *("project.created", "project.renamed", "project.archived", "project.restored"),
+    *("project.single_person_on", "project.single_person_off"),
+    *("member.set", "member.removed", "cycle.opened", "cycle.closed"),
+)
 
 
-def records_of(project: Project) -> list[Record]:
-    kinds = [model for model in apps.get_models() if issubclass(model, Record)]
-    found = [record for kind in kinds for record in kind._default_manager.filter(cycle__project=project)]
+def record_models() -> list[type[Record]]:
+    return [model for model in apps.get_models() if issubclass(model, Record)]
+
+
+def records_of(project: Project, kind: type[Record] = Record) -> list[Any]:
+    kinds = [model for model in record_models() if issubclass(model, kind)]
+    found = [record for each in kinds for record in each._default_manager.filter(cycle__project=project)]
     return sorted(found, key=lambda record: (record.seq, str(record.pk)))
 
 
 def read_trail(chain_id: UUID, records: list[Record]) -> chain.Trail:
     payloads = AuditPayload.objects.filter(event__chain=chain_id).values_list("event__seq", "text")
+    events = AuditEvent.objects.filter(chain=chain_id).values_list("text", flat=True)
     return chain.Trail(
         chain=str(chain_id),
-        events=[_object(row.text) for row in AuditEvent.objects.filter(chain=chain_id)],
+        events=[_object(text) for text in events],
         payloads={seq: _object(text) for seq, text in payloads},
         records=[record.sealed() for record in records],
         checkpoints=[_object(row.text) for row in Checkpoint.objects.filter(chain=chain_id)],
@@ -45,12 +67,11 @@ def check_project(
     with transaction.atomic():
         project = Project.objects.select_for_update().get(pk=project.pk)
         records = records_of(project)
-        trail = read_trail(project.pk, records)
-        edited = list(_edited_rows(project.pk, trail))
+        trail, rows = read_trail(project.pk, records), list(AuditEvent.objects.filter(chain=project.pk))
         state = _state_of(project)
-    problems = edited + chain.problems(trail, keys.public_keys() if public_keys is None else public_keys)
+    problems = _problems(trail, rows, keys.public_keys() if public_keys is None else public_keys)
     if not problems:
-        replayed = _replay(trail)
+        replayed = replay(_steps(trail))
         problems += [
             f"The database differs from the audit trail in the project's {part}."
             for part in state
@@ -69,30 +90,63 @@ def check_system(public_keys: list[str]) -> list[str]:
         if installation is None:
             return ["The system chain is missing."] if present else []
         trail = read_trail(installation.chain, [])
-        problems = [*_edited_rows(installation.chain, trail), *chain.problems(trail, public_keys)]
-    if problems:
+        rows = list(AuditEvent.objects.filter(chain=installation.chain))
+    if problems := _problems(trail, rows, public_keys):
         return [f"System chain: {problem}" for problem in problems]
-    created = {
-        event["subject"]: data["slug"]
-        for event, data in _steps(trail)
-        if event["action"] == "project.created"
-    }
+    created = {}
+    for event, data in _steps(trail):
+        if event["action"] == "project.created":
+            created[event["subject"]] = data["slug"]
+        # Unsigned, the event could have been appended by whoever removed the project.
+        elif event["action"] == "project.deleted" and event["seq"] in trail.signed_lengths:
+            created.pop(event["subject"], None)
     return [f"The project {slug} has vanished." for pk, slug in created.items() if pk not in present] + [
         f"The system chain has no record of project {pk}." for pk in sorted(present - created.keys())
     ]
 
 
-def _edited_rows(chain_id: UUID, trail: chain.Trail) -> Iterator[str]:
-    # The newest event has no successor to vouch for it, only the hash stored beside it.
-    for row, event in zip(AuditEvent.objects.filter(chain=chain_id), trail.events, strict=True):
+def check_rows(rows: Iterable[AuditEvent]) -> list[str]:
+    """What can be checked of a few events without reading the rest of their chain."""
+    problems = []
+    for row in rows:
+        event, text = _object(row.text), row.payload.text if hasattr(row, "payload") else ""
         if canonical.digest("event", event) != row.hash:
-            yield f"Event {row.seq} was changed: it does not match its stored hash."
+            problems.append(f"Event {row.seq} was changed: it does not match its stored hash.")
+        elif canonical.digest("payload", _object(text)) != event.get("commitment") and not _erased(row, text):
+            problems.append(f"The details of event {row.seq} were changed.")
+    return problems
+
+
+def _erased(row: AuditEvent, text: str) -> bool:
+    listed = f'"{row.seq}":"{canonical.digest("payload", _object(text))}"'
+    erasures = AuditEvent.objects.filter(chain=row.chain, action=chain.ERASURE)
+    return erasures.filter(payload__text__contains=listed).exists()
+
+
+def _problems(trail: chain.Trail, rows: list[AuditEvent], public_keys: list[str]) -> list[str]:
+    stored = list(zip(rows, trail.events, trail.hashes, strict=True))
+    # The newest event has no successor to vouch for it, only the hash stored beside it.
+    problems = [
+        f"Event {row.seq} was changed: it does not match its stored hash."
+        for row, _, digest in stored
+        if digest != row.hash
+    ]
+    return problems + chain.problems(trail, public_keys) or [
+        f"Event {row.seq} is filed under another time, person, action or phase than its own."
+        for row, event, _ in stored
+        if not row.is_filed_as(event, trail.payloads[event["seq"]]["data"])
+    ]
 
 
 def _damaged_files(records: list[Record]) -> Iterator[str]:
-    for record in records:
-        if isinstance(record, FileRecord) and not files.is_intact(record):
-            yield f"The stored file {record.storage_name} is missing or was changed."
+    purged = {each.file_sha256: each.seq for each in records if isinstance(each, Purge)}
+    # Records with the same bytes share one file, so the newest decides whether it should be there.
+    for record in {each.sha256: each for each in records if isinstance(each, FileRecord)}.values():
+        if purged.get(record.sha256, 0) < record.seq:
+            if not files.is_intact(record):
+                yield f"The stored file {record.storage_name} is missing or was changed."
+        elif default_storage.exists(record.storage_name):
+            yield f"The file {record.storage_name} was purged, but is still in the store. Delete it."
 
 
 def _steps(trail: chain.Trail) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
@@ -104,19 +158,24 @@ def _state_of(project: Project) -> dict[str, Any]:
     return {
         "name": (project.slug, project.name, project.description),
         "single-person mode": project.single_person,
+        "archiving": project.archived is not None,
         "team": {str(each.user_id): each.role for each in project.memberships.all()},
         "cycles": {str(each.pk): (each.number, each.is_open) for each in project.cycles.all()},
     }
 
 
-def _replay(trail: chain.Trail) -> dict[str, Any]:
-    state: dict[str, Any] = {"name": None, "single-person mode": False, "team": {}, "cycles": {}}
-    for event, data in _steps(trail):
+def replay(steps: Iterable[tuple[dict[str, Any], dict[str, Any]]]) -> dict[str, Any]:
+    """The same things, from events and their data."""
+    state: dict[str, Any] = {"name": None, "single-person mode": False, "archiving": False}
+    state |= {"team": {}, "cycles": {}}
+    for event, data in steps:
         match event["action"]:
             case "project.created" | "project.renamed":
                 state["name"] = (data["slug"], data["name"], data["description"])
             case "project.single_person_on" | "project.single_person_off":
                 state["single-person mode"] = event["action"] == "project.single_person_on"
+            case "project.archived" | "project.restored":
+                state["archiving"] = event["action"] == "project.archived"
             case "member.set":
                 state["team"][data["member"]] = data["role"]
             case "member.removed":

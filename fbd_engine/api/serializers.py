@@ -107,6 +107,24 @@ class NewReview(Input):
     reason = optional_text()
 
 
+class NewComment(Input):
+    text = s.CharField()
+    about = s.CharField(allow_blank=True, default="", help_text="The key of a piece of the gate's evidence.")
+
+
+class CommentOut(RecordOut):
+    text = s.CharField()
+    about = s.CharField()
+    manifest_digest = s.CharField(help_text="The gate's digest when it was written.")
+
+
+class KeyOut(s.Serializer):
+    fingerprint = s.CharField()
+    public_key = s.CharField()
+    current = s.BooleanField()
+    retired = s.DateTimeField(allow_null=True)
+
+
 class NewWaiver(Input):
     check = s.CharField()
     digest = s.CharField()

@@ -13,6 +13,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("gates/<phase:phase>/", views.GateDetail.as_view(), name="api-gate"),
     path("gates/<phase:phase>/submissions/", views.Submissions.as_view(), name="api-submissions"),
     path("gates/<phase:phase>/reviews/", views.Reviews.as_view(), name="api-reviews"),
+    path("gates/<phase:phase>/comments/", views.Comments.as_view(), name="api-comments"),
     path("gates/<phase:phase>/waivers/", views.Waivers.as_view(), name="api-waivers"),
     path("releases/", views.Releases.as_view(), name="api-releases"),
     path("re-evaluations/", views.Reevaluations.as_view(), name="api-reevaluations"),
@@ -34,6 +35,8 @@ _documentation = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", login_required(_documentation), name="api-docs"),
+    path("signing-keys/", views.Keys.as_view(), name="api-keys"),
+    path("accounts/<str:username>/erasure/", views.AccountErasure.as_view(), name="api-erase-account"),
     path("projects/", views.Projects.as_view(), name="api-projects"),
     path("projects/<slug:slug>/", include(_IN_PROJECT)),
 ]

@@ -12,8 +12,8 @@ from fbd_engine.access import Right
 from fbd_engine.api import serializers as shapes
 from fbd_engine.api.base import ApiView, ProjectView, Reason
 from fbd_engine.core.phases import Phase
-from fbd_engine.models import Reevaluation, Release
-from fbd_engine.services import jobs, lifecycle, projects, reviews, tokens
+from fbd_engine.models import Reevaluation, Release, User
+from fbd_engine.services import erasure, jobs, lifecycle, projects, reviews, signing_keys, tokens
 
 
 class Projects(ApiView):
@@ -120,6 +120,19 @@ class Reviews(ProjectView):
         return Response(shapes.RecordOut(review).data, status=201)
 
 
+class Comments(ProjectView):
+    writes = Right.COMMENT
+
+    @extend_schema(summary="List a gate's comments", responses=shapes.CommentOut(many=True))
+    def get(self, request: Request, slug: str, phase: Phase) -> Response:
+        return Response(shapes.CommentOut(reviews.comments(self.cycle, phase), many=True).data)
+
+    @extend_schema(summary="Comment on a gate", request=shapes.NewComment, responses={201: shapes.CommentOut})
+    def post(self, request: Request, slug: str, phase: Phase) -> Response:
+        said = reviews.comment(self.project, phase, actor=self.actor, **self.read(shapes.NewComment))
+        return Response(shapes.CommentOut(said).data, status=201)
+
+
 class Waivers(ProjectView):
     writes = Right.REVIEW
 
@@ -181,3 +194,31 @@ class JobDetail(ProjectView):
     def delete(self, request: Request, slug: str, job_id: UUID) -> Response:
         jobs.cancel(get_object_or_404(self.project.jobs, pk=job_id), actor=self.actor)
         return self.get(request, slug, job_id)
+
+
+def _require_administrator(view: ApiView) -> None:
+    if view.token:
+        raise PermissionDenied(_("A token cannot administer the installation. Sign in as an administrator."))
+    access.require_administrator(view.actor)
+
+
+class Keys(ApiView):
+    @extend_schema(summary="The installation's public keys", responses=shapes.KeyOut(many=True))
+    def get(self, request: Request) -> Response:
+        return Response(shapes.KeyOut(signing_keys.history(), many=True).data)
+
+    @extend_schema(summary="Replace the signing key", request=Reason, responses=shapes.KeyOut(many=True))
+    def post(self, request: Request) -> Response:
+        _require_administrator(self)
+        signing_keys.rotate(actor=self.actor, **self.read(Reason))
+        return self.get(request)
+
+
+class AccountErasure(ApiView):
+    @extend_schema(summary="Erase an account's details", request=Reason, responses={204: None})
+    def post(self, request: Request, username: str) -> Response:
+        _require_administrator(self)
+        erasure.erase_account(
+            get_object_or_404(User, username=username), actor=self.actor, **self.read(Reason)
+        )
+        return Response(status=204)

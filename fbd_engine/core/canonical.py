@@ -7,7 +7,9 @@ from typing import IO, Any, Literal
 
 import rfc8785
 
-Purpose = Literal["event", "payload", "record", "checkpoint", "manifest", "content", "pack", "bundle"]
+Purpose = Literal[
+    "event", "payload", "record", "checkpoint", "manifest", "content", "pack", "bundle", "rotation"
+]
 
 _LARGEST_EXACT_INTEGER = 2**53 - 1
 

@@ -1,17 +1,25 @@
 """The audit chain: how an event is built, and how a whole trail is checked.
 
 The database and an exported bundle are both read into a `Trail`, so one verifier serves both.
-The format is specified in docs/audit-trail.md.
+The format is specified in docs/bundle-format.md.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from fbd_engine.core import canonical, signing
 
 FORMAT = 1
 GENESIS = "0" * 64
+#: The action that replaces earlier events' commitments, and what stands in place of the erased words.
+ERASURE, ERASED = "details.erased", "[erased]"
+
+
+def is_erasable(action: object) -> bool:
+    """Results, issued documents, signatures and erasures are never rewritten."""
+    return action != ERASURE and not str(action).endswith((".finished", ".issued", ".signed"))
 
 
 def make_event(
@@ -47,24 +55,58 @@ class Trail:
     records: list[dict[str, Any]]
     checkpoints: list[dict[str, Any]]
 
+    @cached_property
+    def hashes(self) -> list[str]:
+        return [canonical.digest("event", event) for event in self.events]
+
     @property
     def head(self) -> str:
-        return canonical.digest("event", self.events[-1]) if self.events else GENESIS
+        return self.hashes[-1] if self.events else GENESIS
 
     def contains(self, length: int, head: str) -> bool:
         """Whether the trail once ended at ``head`` after ``length`` events."""
-        return 0 < length <= len(self.events) and canonical.digest("event", self.events[length - 1]) == head
+        return 0 < length <= len(self.events) and self.hashes[length - 1] == head
+
+    @cached_property
+    def signed_lengths(self) -> set[int]:
+        return {each["length"] for each in self.checkpoints if isinstance(each.get("length"), int)}
+
+    @cached_property
+    def erasures(self) -> dict[int, dict[int, str]]:
+        """Each erasure's number, and the new commitment that it gives to each earlier event."""
+        return {
+            position: {
+                int(seq): digest
+                for seq, digest in _part(self.payloads.get(position), "data", "commitments").items()
+                if seq.isdecimal()
+            }
+            for position, event in enumerate(self.events, start=1)
+            if event.get("action") == ERASURE
+        }
+
+
+def _part(value: Any, *path: str) -> dict[str, Any]:
+    """The object at ``path``, or an empty one if damage has left something else there."""
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
 
 
 def problems(trail: Trail, public_keys: list[str]) -> list[str]:
     """Everything wrong with the trail, earliest event first."""
-    return [*_broken_links(trail), *_changed_records(trail), *_bad_checkpoints(trail, public_keys)]
+    return [
+        *_broken_links(trail),
+        *_bad_erasures(trail),
+        *_changed_records(trail),
+        *_bad_checkpoints(trail, public_keys),
+    ]
 
 
 def _broken_links(trail: Trail) -> Iterator[str]:
     if not trail.events:
         yield "The trail has no events."
     previous = GENESIS
+    rewritten = {seq: digest for each in trail.erasures.values() for seq, digest in each.items()}
     for position, event in enumerate(trail.events, start=1):
         if event.get("format") != FORMAT or event.get("chain") != trail.chain:
             yield f"Event {position} is unreadable, or belongs to another chain or format."
@@ -77,18 +119,30 @@ def _broken_links(trail: Trail) -> Iterator[str]:
             return
         if position not in trail.payloads:
             yield f"The details of event {position} are missing."
-        elif canonical.digest("payload", trail.payloads[position]) != event.get("commitment"):
+        elif canonical.digest("payload", trail.payloads[position]) != rewritten.get(
+            position, event.get("commitment")
+        ):
             yield f"The details of event {position} were changed."
-        previous = canonical.digest("event", event)
+        previous = trail.hashes[position - 1]
     for seq in sorted(trail.payloads.keys() - range(1, len(trail.events) + 1)):
         yield f"There are details for event {seq}, which is not in the trail."
 
 
+def _bad_erasures(trail: Trail) -> Iterator[str]:
+    for position, commitments in trail.erasures.items():
+        # Anyone with the database could append the event. Only the key's holder can sign it.
+        if position not in trail.signed_lengths:
+            yield f"The erasure in event {position} has no signed checkpoint."
+        for seq in commitments:
+            if not 0 < seq < position or not is_erasable(trail.events[seq - 1].get("action")):
+                yield f"The erasure in event {position} rewrites event {seq}, which no erasure may."
+
+
 def _changed_records(trail: Trail) -> Iterator[str]:
-    logged = {
+    logged: dict[Any, tuple[Any, int | None]] = {
         record_id: (digest, seq)
         for seq, payload in trail.payloads.items()
-        for record_id, digest in payload.get("records", {}).items()
+        for record_id, digest in _part(payload, "records").items()
     }
     for record in trail.records:
         name = f"{record.get('type')} record {record.get('id')}"

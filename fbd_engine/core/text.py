@@ -1,9 +1,11 @@
 import re
+from typing import Any
 
 from fbd_engine.core.errors import InputError
 
 # Control characters and lone surrogates, which canonical JSON, PostgreSQL or PDF cannot hold.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 def clean_text(value: object, field: str, *, limit: int = 10_000, required: bool = True) -> str:
@@ -28,3 +30,17 @@ def listed(items: list[str], *, most: int = 8, joiner: str = "and") -> str:
 
 def quoted(items: list[str], *, most: int = 8, joiner: str = "and") -> str:
     return listed([f"“{item}”" for item in items], most=most, joiner=joiner)
+
+
+def inert(cell: Any) -> Any:
+    """A leading apostrophe makes a spreadsheet show as text what it would otherwise run."""
+    if not isinstance(cell, str):
+        return cell
+    text = re.sub("[\ufffe\uffff]", " ", _UNSTORABLE.sub(" ", cell))
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def mentions(name: str) -> re.Pattern[str]:
+    """Finds a name as whole words, in any case and however they are spaced."""
+    words = r"\s+".join(re.escape(word) for word in name.split())
+    return re.compile(rf"(?<![^\W_]){words}(?![^\W_])", re.IGNORECASE)

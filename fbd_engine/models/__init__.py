@@ -1,5 +1,6 @@
 from fbd_engine.models.accounts import ApiToken, User
-from fbd_engine.models.audit import AuditEvent, AuditPayload, Checkpoint, Installation
+from fbd_engine.models.audit import AuditEvent, AuditPayload, Checkpoint, Installation, Permit
+from fbd_engine.models.comments import Comment
 from fbd_engine.models.governance import (
     Decision,
     Reevaluation,
@@ -19,12 +20,14 @@ __all__ = [
     "AuditPayload",
     "CanonicalJSONField",
     "Checkpoint",
+    "Comment",
     "Cycle",
     "Decision",
     "FileRecord",
     "Installation",
     "Job",
     "Membership",
+    "Permit",
     "Project",
     "Purge",
     "Record",

@@ -1,6 +1,8 @@
 """The stored audit chains. Database triggers reject updates and deletes (see the migrations)."""
 
 import uuid
+from datetime import datetime
+from typing import Any
 
 from django.db import models
 
@@ -17,10 +19,34 @@ class AuditEvent(models.Model):
     #: The event's canonical JSON.
     text = models.TextField()
     hash = models.CharField(max_length=64)
+    # Copied from the event and its data to filter by. Verification compares them with the originals.
+    time = models.DateTimeField(null=True)
+    action = models.CharField(max_length=60, default="")
+    actor = models.UUIDField(null=True)
+    phase = models.CharField(max_length=20, default="")
 
     class Meta:
         ordering = ["seq"]
         constraints = [models.UniqueConstraint(fields=["chain", "seq"], name="no_forked_chain")]
+        indexes = [
+            models.Index(fields=["chain", name, "seq"], name=f"events_by_{name}")
+            for name in ("time", "action", "actor")
+        ]
+
+    @staticmethod
+    def filing(event: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "time": datetime.fromisoformat(event["time"]),
+            "action": event["action"],
+            "actor": event["actor"] and uuid.UUID(event["actor"]),
+            "phase": str(data.get("phase", "")),
+        }
+
+    def is_filed_as(self, event: dict[str, Any], data: dict[str, Any]) -> bool:
+        try:
+            return all(getattr(self, name) == value for name, value in self.filing(event, data).items())
+        except (AttributeError, KeyError, TypeError, ValueError):
+            return False
 
 
 class AuditPayload(models.Model):
@@ -36,3 +62,7 @@ class Checkpoint(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+
+class Permit(models.Model):
+    """Opens the triggers. It has a row only inside a transaction that erases or deletes."""

@@ -1,10 +1,12 @@
 import uuid
 from collections.abc import Callable
+from datetime import date
 from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from fbd_engine.models.accounts import User
@@ -27,6 +29,8 @@ class Project(models.Model):
     single_person = models.BooleanField(default=False)
     #: It holds only a quick audit, until someone gives it a name.
     is_quick = models.BooleanField(default=False)
+    #: The day on which a retired system was put away.
+    archived = models.DateField(null=True)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -59,6 +63,8 @@ class Cycle(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="cycles")
     number = models.PositiveIntegerField()
     is_open = models.BooleanField(default=True)
+    #: Set by `fbd_engine.past`.
+    rewound_to: date | None = None
 
     class Meta:
         constraints = [
@@ -67,6 +73,11 @@ class Cycle(models.Model):
                 fields=["project"], condition=models.Q(is_open=True), name="one_open_cycle"
             ),
         ]
+
+    @property
+    def today(self) -> date:
+        """The day by which anything that expires or falls due is judged."""
+        return self.rewound_to or timezone.localdate()
 
     @cached_property
     def memo(self) -> dict[Any, Any]:

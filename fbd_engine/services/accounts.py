@@ -13,6 +13,13 @@ from fbd_engine.core.text import clean_text
 from fbd_engine.models import User
 from fbd_engine.services import ledger
 
+#: How an erased account's username starts. No other username can hold a colon.
+ERASED_USERNAME = "erased:"
+
+
+def is_erased(user: User) -> bool:
+    return user.username.startswith(ERASED_USERNAME)
+
 
 def _setup_code_file() -> Path:
     return settings.DATA_DIR / "setup-code"
@@ -96,9 +103,22 @@ def update_account(user: User, *, actor: User, is_officer: bool, is_superuser: b
     if user == actor and not (is_superuser and is_active):
         raise Blocked(_("You cannot lock yourself out. Ask another administrator to make this change."))
     with ledger.system_chain() as chain:
+        user.refresh_from_db()
+        if is_erased(user):
+            raise Blocked(_("This account is erased. Create a new one."))
+        before = _powers(user)
         user.is_officer, user.is_superuser, user.is_active = is_officer, is_superuser, is_active
         user.save(update_fields=["is_officer", "is_superuser", "is_active"])
-        _log(chain, user, actor, "account.changed")
+        _log(chain, user, actor, "account.changed", before=before, after=_powers(user))
+
+
+def _powers(user: User) -> dict[str, str]:
+    held = {
+        "Compliance officer": user.is_officer,
+        "Administrator": user.is_superuser,
+        "Can sign in": user.is_active,
+    }
+    return {name: "yes" if value else "no" for name, value in held.items()}
 
 
 def set_password(user: User, *, actor: User, password: str) -> None:
@@ -140,7 +160,7 @@ def _add(chain: UUID, user: User, *, actor: User | None) -> None:
     _log(chain, user, actor, "account.created")
 
 
-def _log(chain: UUID, user: User, actor: User | None, action: str) -> None:
+def _log(chain: UUID, user: User, actor: User | None, action: str, **data: object) -> None:
     flags = {"officer": user.is_officer, "administrator": user.is_superuser, "active": user.is_active}
-    ledger.append(chain, actor, action, user.pk, {"username": user.username, **flags})
+    ledger.append(chain, actor, action, user.pk, {"username": user.username, **flags, **data})
     ledger.checkpoint(chain)

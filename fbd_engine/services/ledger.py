@@ -5,12 +5,22 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from fbd_engine import access, events, keys
 from fbd_engine.core import canonical, chain, signing
-from fbd_engine.models import AuditEvent, AuditPayload, Checkpoint, Cycle, Installation, Project, Record, User
+from fbd_engine.models import (
+    AuditEvent,
+    AuditPayload,
+    Checkpoint,
+    Cycle,
+    Installation,
+    Permit,
+    Project,
+    Record,
+    User,
+)
 from fbd_engine.models.records import new_salt
 
 
@@ -38,6 +48,27 @@ def system_chain() -> Iterator[UUID]:
         yield Installation.objects.select_for_update().get_or_create(pk=1)[0].chain
 
 
+@contextmanager
+def unsealed() -> Iterator[None]:
+    """Lets this transaction past the triggers, to erase details or delete a project's chain."""
+    with transaction.atomic():
+        permit = Permit.objects.create()
+        yield
+        permit.delete()
+
+
+def scrub_on_commit() -> None:
+    """SQLite keeps old text in its free pages and its log until they are rewritten."""
+
+    def scrub() -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    if connection.vendor == "sqlite":
+        transaction.on_commit(scrub, robust=True)
+
+
 def log(
     cycle: Cycle, actor: User | None, action: str, *records: Record, subject: object = None, **data: Any
 ) -> None:
@@ -62,7 +93,7 @@ def append(
         raise LookupError(f"The audit action {action} has no wording.")
     if not transaction.get_connection().in_atomic_block:
         raise RuntimeError("An event must be appended in the transaction that makes the change.")
-    length, head = _tip(chain_id)
+    length, head = tip(chain_id)
     for record in records:
         record.seq = length + 1
         record.save()
@@ -78,14 +109,18 @@ def append(
         payload=payload,
     )
     row = AuditEvent.objects.create(
-        chain=chain_id, seq=length + 1, text=canonical.dumps(event), hash=canonical.digest("event", event)
+        chain=chain_id,
+        seq=length + 1,
+        text=canonical.dumps(event),
+        hash=canonical.digest("event", event),
+        **AuditEvent.filing(event, data),
     )
     AuditPayload.objects.create(event=row, text=canonical.dumps(payload))
 
 
 def checkpoint(chain_id: UUID) -> dict[str, Any]:
     """Sign and store the chain's present length and head."""
-    length, head = _tip(chain_id)
+    length, head = tip(chain_id)
     body = {
         "format": chain.FORMAT,
         "chain": str(chain_id),
@@ -98,5 +133,6 @@ def checkpoint(chain_id: UUID) -> dict[str, Any]:
     return signed
 
 
-def _tip(chain_id: UUID) -> tuple[int, str]:
+def tip(chain_id: UUID) -> tuple[int, str]:
+    """The chain's length and head."""
     return AuditEvent.objects.filter(chain=chain_id).values_list("seq", "hash").last() or (0, chain.GENESIS)

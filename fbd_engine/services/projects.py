@@ -2,7 +2,7 @@ from django.utils.module_loading import import_string
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from fbd_engine import progress, wiring
+from fbd_engine import access, progress, wiring
 from fbd_engine.access import Right
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import clean_text, listed
@@ -37,7 +37,10 @@ def rename_project(project: Project, *, actor: User, name: str, description: str
             ledger.log(cycle, actor, "project.promoted")
         if (cycle.project.name, cycle.project.description) != (name, description):
             Project.objects.filter(pk=project.pk).update(name=name, description=description)
-            ledger.log(cycle, actor, "project.renamed", name=name, slug=project.slug, description=description)
+            data = {"name": name, "slug": project.slug, "description": description}
+            before = {"Name": cycle.project.name, "Description": cycle.project.description}
+            after = {"Name": name, "Description": description}
+            ledger.log(cycle, actor, "project.renamed", subject=None, before=before, after=after, **data)
     project.name, project.description, project.is_quick = name, description, False
 
 
@@ -78,18 +81,20 @@ def set_member(project: Project, *, actor: User, username: str, role: str) -> Me
             )
         if role != Role.OWNER:
             _keep_an_owner(project, besides=user)
+        before = access.role_of(user, project)
         membership, _created = Membership.objects.update_or_create(
             project=project, user=user, defaults={"role": role}
         )
-        ledger.log(cycle, actor, "member.set", subject=user.pk, member=str(user.pk), role=role)
+        ledger.log(cycle, actor, "member.set", subject=user.pk, member=str(user.pk), role=role, before=before)
     return membership
 
 
 def remove_member(project: Project, *, actor: User, user: User) -> None:
     with ledger.writing(project, actor=actor, right=Right.MANAGE) as cycle:
         _keep_an_owner(project, besides=user)
+        before = access.role_of(user, project)
         if project.memberships.filter(user=user).delete()[0]:
-            ledger.log(cycle, actor, "member.removed", subject=user.pk, member=str(user.pk))
+            ledger.log(cycle, actor, "member.removed", subject=user.pk, member=str(user.pk), before=before)
 
 
 def _keep_an_owner(project: Project, *, besides: User) -> None:

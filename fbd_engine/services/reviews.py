@@ -13,7 +13,7 @@ from fbd_engine.checks import manifest_of
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text
-from fbd_engine.models import Cycle, Project, Review, Role, Submission, User, Waiver
+from fbd_engine.models import Comment, Cycle, Project, Review, Role, Submission, User, Waiver
 from fbd_engine.services import ledger, lifecycle
 
 LONGEST_WAIVER = timedelta(days=365)
@@ -105,6 +105,34 @@ def waive(
         ledger.log(cycle, actor, "waiver.granted", waiver, subject=waiver.pk, **data)
         ledger.checkpoint(project.pk)
     return waiver
+
+
+def comment(project: Project, phase: Phase, *, actor: User, text: str, about: str = "") -> Comment:
+    """``about`` is the key of one piece of the gate's evidence."""
+    with ledger.writing(project, actor=actor, right=Right.COMMENT) as cycle:
+        gate = reached_gate(cycle, phase)
+        labels = {"": ""} | {item.key: item.label for item in gate.evidence}
+        if about not in labels:
+            raise InputError(_("This gate has no evidence named “{key}”.").format(key=about), field="about")
+        said = Comment(
+            phase=phase, about=labels[about], text=clean_text(text, "text"), manifest_digest=gate.digest
+        )
+        ledger.log(cycle, actor, "gate.commented", said, phase=phase, reason=said.text)
+    return said
+
+
+def comments(cycle: Cycle, phase: Phase) -> list[Comment]:
+    return list(Comment.objects.filter(cycle=cycle, phase=phase).select_related("author"))
+
+
+def baselines(gate: gates.Gate) -> list[Review]:
+    """What a reviewer compares with: the last approval in any cycle, and a later request for changes."""
+    if gate.phase == Phase.REEVALUATION:
+        return []
+    earlier = Review.objects.filter(cycle__project=gate.cycle.project, submission__phase=gate.phase)
+    earlier = earlier.select_related("submission", "author", "cycle")
+    approval, latest = earlier.filter(approved=True).last(), earlier.filter(cycle=gate.cycle).last()
+    return [review for review in dict.fromkeys([approval, latest]) if review]
 
 
 def involved_in(gate: gates.Gate) -> set[UUID]:

@@ -19,6 +19,7 @@ from fbd_engine import access, forms
 from fbd_engine.core.errors import InputError
 from fbd_engine.models import User
 from fbd_engine.services import accounts as service
+from fbd_engine.services import erasure, signing_keys
 from fbd_engine.services import tokens as token_service
 from fbd_engine.views.base import Request, form_page, get_or_post, page, posted
 
@@ -67,7 +68,10 @@ def accounts(request: Request) -> HttpResponse:
         service.create_account(actor=request.user, **values)
         return reverse("accounts")
 
-    form, people = forms.NewAccountForm(**posted(request)), User.objects.order_by("username")
+    form, people = (
+        forms.NewAccountForm(**posted(request)),
+        User.objects.exclude(username__startswith=service.ERASED_USERNAME).order_by("username"),
+    )
     return form_page(
         request,
         form,
@@ -97,8 +101,54 @@ def account(request: Request, user_id: UUID) -> HttpResponse:
         form,
         change,
         success=_("The account was changed."),
+        template="engine/account.html",
+        person=user,
         title=f"{user} ({user.username})",
         button=_("Save"),
+    )
+
+
+@get_or_post
+def erase(request: Request, user_id: UUID) -> HttpResponse:
+    access.require_administrator(request.user)
+    user = get_object_or_404(User, pk=user_id)
+
+    def action(values: dict[str, Any]) -> str:
+        erasure.erase_account(user, actor=request.user, reason=values["reason"])
+        return reverse("accounts")
+
+    return form_page(
+        request,
+        forms.FinalForm(**posted(request)),
+        action,
+        success=_("The account's details were erased."),
+        title=_("Erase the details of {name}").format(name=user),
+        intro=_(
+            "Their name, username, address and tokens go, and they leave every project. What they did stays "
+            "in each trail under a random id. Issued documents keep the names printed in them. Where their "
+            "name was typed into a project, a compliance officer can erase it on its Retention page."
+        ),
+        button=_("Erase the details"),
+        back=reverse("account", args=[user.pk]),
+    )
+
+
+@get_or_post
+def keys(request: Request) -> HttpResponse:
+    if request.method == "POST":
+        access.require_administrator(request.user)
+
+    def action(values: dict[str, Any]) -> str:
+        signing_keys.rotate(actor=request.user, reason=values["reason"])
+        return reverse("keys")
+
+    return form_page(
+        request,
+        forms.FinalForm(**posted(request)),
+        action,
+        success=_("The key was replaced. Pass on the new fingerprint, and make a new backup."),
+        template="engine/keys.html",
+        history=signing_keys.history(),
     )
 
 

@@ -46,7 +46,8 @@ def project_view(*, get: Right | None = Right.READ, post: Right | None = None) -
             request.cycle = request.project.current_cycle()
             rights = access.rights(request.user, request.project)
             request.can = {
-                right: request.cycle.is_open or right not in (Right.EDIT, Right.REVIEW) for right in rights
+                right: request.cycle.is_open or right not in (Right.EDIT, Right.REVIEW, Right.COMMENT)
+                for right in rights
             }
             try:
                 return view(request, **arguments)

@@ -11,6 +11,7 @@ from fbd_engine.access import Right
 from fbd_engine.checks import Status
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
+from fbd_engine.models import Review
 from fbd_engine.services import reviews
 from fbd_engine.views import steps
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
@@ -79,6 +80,7 @@ def submit(request: Request, phase: Phase) -> HttpResponse:
         action,
         success=success,
         template="engine/submit.html",
+        baselines=_baselines(gate),
         phase=phase,
         gate=gate,
     )
@@ -98,20 +100,38 @@ def review(request: Request, phase: Phase) -> HttpResponse:
         )
         return request.project.url()
 
+    context = _review_context(request, phase)
+    context["decision_form"] = forms.ReviewForm(**posted(request))
+    success = _("Your decision on {phase} was recorded.").format(phase=context["gate"].name)
+    return form_page(request, context["decision_form"], action, success=success, **context)
+
+
+@project_view(get=None, post=Right.COMMENT)
+def comment(request: Request, phase: Phase) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        reviews.comment(request.project, phase, actor=request.user, **values)
+        return request.project.url("review", phase) + "#comments"
+
+    context = _review_context(request, phase, **posted(request))
+    return form_page(request, context["comment_form"], action, **context)
+
+
+def _baselines(gate: gates.Gate) -> list[tuple[Review, list[gates.Change]]]:
+    return [(each, gate.changes_since(each.submission)) for each in reviews.baselines(gate) if gate.checks]
+
+
+def _review_context(request: Request, phase: Phase, **comment: Any) -> dict[str, Any]:
     gate = gates.gate(request.cycle, phase)
-    form = forms.ReviewForm(**posted(request), initial={"digest": gate.digest})
-    involved = request.user.pk in reviews.involved_in(gate)
-    success = _("Your decision on {phase} was recorded.").format(phase=gate.name)
-    return form_page(
-        request,
-        form,
-        action,
-        success=success,
-        template="engine/review.html",
-        phase=phase,
-        gate=gate,
-        involved=involved,
-    )
+    return {
+        "template": "engine/review.html",
+        "phase": phase,
+        "gate": gate,
+        "involved": request.user.pk in reviews.involved_in(gate),
+        "baselines": _baselines(gate),
+        "comments": reviews.comments(request.cycle, phase),
+        "decision_form": forms.ReviewForm(),
+        "comment_form": forms.CommentForm({item.key: item.label for item in gate.evidence}, **comment),
+    }
 
 
 @project_view(get=Right.REVIEW, post=Right.REVIEW)

@@ -59,6 +59,8 @@ def next_step(request: Request, gate: Gate) -> Step | None:
     if gate.state in ("closed", "not_started", "none_open"):
         return None
     if gate.phase == Phase.MONITORING:
+        if gate.blockers and gate.blockers[0].action:
+            return fix(gate.blockers[0])
         return offer(
             _("Check the system's live decisions against the plan."),
             _("Upload a batch"),

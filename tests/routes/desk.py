@@ -1,8 +1,15 @@
-from tests.routes import READ, READ_ONLY
+from tests.routes import ADMIN, READ, READ_ONLY, SIGNED_IN
+
+COMMENT = READ - {"auditor"}
 
 ACCESS = {
     **dict.fromkeys(["trail", "api-events"], READ_ONLY),
     **{name: {"post": READ} for name in ("bundle", "api-bundle")},
+    "comment": {"post": COMMENT},
+    "api-comments": {"get": READ, "post": COMMENT},
+    "erase-account": {"get": ADMIN, "post": ADMIN},
+    "api-erase-account": {"post": ADMIN},
+    **{name: {"get": SIGNED_IN, "post": ADMIN} for name in ("keys", "api-keys")},
 }
 
 
