@@ -1,5 +1,6 @@
 import json
 import uuid
+from functools import lru_cache
 from typing import Any
 
 from django.db import models
@@ -23,7 +24,13 @@ class PackPin(Record):
         return cls(content=[json.dumps(pack) for pack in book.contents], as_of=timezone.localdate())
 
     def rulebook(self) -> Rulebook:
-        return Rulebook(json.loads(pack) for pack in self.content)
+        return _rulebook(tuple(self.content))
+
+
+@lru_cache(maxsize=8)
+def _rulebook(packs: tuple[str, ...]) -> Rulebook:
+    """Most cycles pin the same packs, and can share what is worked out from them."""
+    return Rulebook(json.loads(pack) for pack in packs)
 
 
 class Answer(Record):

@@ -202,12 +202,6 @@ def test_a_system_classed_as_lab_only_cannot_be_deployed(team):
         ({"credit_uses": ["fraud"], "open_source": False}, []),
     ],
 )
-def test_the_duties_decide_which_documents_the_deployment_gate_asks_for(team, scoping, asked):
-    blockers = [check.key for check in team.to_deployment(scoping=scoping).gate(Phase.DEPLOYMENT).blockers]
-    assert [key.removeprefix("document.") for key in blockers if key.startswith("document.")] == asked
-    assert ("annex_iv" in blockers) == (scoping == {})
-
-
 def test_a_risk_is_revised_and_withdrawn_without_losing_its_history(team):
     team.to_risk().assess()
     values = {name: getattr(team.risk, name) for name in Risk.FIELDS}

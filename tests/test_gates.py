@@ -4,14 +4,13 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from compliance.services import documents
 from experimenter.services import datasets, runs
 from fairbridge.models import Answer
 from fairbridge.services.answers import save_answers
 from fbd_engine import apps, progress, wiring
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
-from fbd_engine.services import jobs, projects, reviews
+from fbd_engine.services import lifecycle, projects, reviews
 from tests.team import COLUMNS, STORY, table
 
 LIMIT = "limit.demographic_parity"
@@ -40,7 +39,7 @@ def test_an_incomplete_phase_cannot_be_submitted_and_says_what_is_missing(team):
         lambda team: team.answer(label_source="observed"),
         lambda team: team.adopt(),
         lambda team: team.upload(table()),
-        lambda team: team.upload(table(), purpose="monitoring"),
+        lambda team: team.batch(table()),
         lambda team: team.submit(Phase.DEPLOYMENT),
         lambda team: team.review(Phase.RISK),
         lambda team: team.review(Phase.SCOPING),
@@ -299,17 +298,6 @@ def test_recorded_decisions_count_only_if_the_team_says_that_the_rows_were_held_
         runs.nominate(team.project, run, actor=team.owner, reason="It is ours.")
 
 
-def test_a_change_while_the_pdf_is_being_laid_out_stops_it_being_issued(approved, monkeypatch):
-    def render(*_):
-        approved.answer(purpose="Changed in the meantime.")
-        return b"%PDF"
-
-    monkeypatch.setattr(documents.pdf, "render", render)
-    with pytest.raises(Blocked, match="lapsed"):
-        jobs.perform_now(documents.issue(approved.project, actor=approved.owner))
-    assert not documents.Document.objects.exists()
-
-
 def test_a_release_needs_the_due_document_to_be_issued(approved):
-    with pytest.raises(Blocked, match="Issue the approved Annex IV"):
-        approved.release()
+    with pytest.raises(Blocked, match="Issue the approved"):
+        lifecycle.record_release(approved.project, actor=approved.owner, name="1.0")

@@ -89,11 +89,7 @@ class Evaluation:
 
     def rules(self, *kinds: str, value: bool | None = True) -> list[Rule]:
         """The rules with one of these kinds of conclusion that hold, fail or are still unknown."""
-        return [
-            rule
-            for rule in self.book.rules.values()
-            if rule.then and rule.then.kind in kinds and self.truth(rule.key).value is value
-        ]
+        return [rule for rule in self.book.concluding(kinds) if self.truth(rule.key).value is value]
 
     @cached_property
     def counted(self) -> dict[str, Any]:

@@ -31,6 +31,14 @@ class Rulebook:
         self.metrics = {str(each.key): each for pack in self.packs for each in pack.metrics}
         self.mitigations = {str(each.key): each for pack in self.packs for each in pack.mitigations}
         self.clashes = [clash for pack in self.packs for clash in pack.clashes]
+        self._concluding: dict[tuple[str, ...], list[Rule]] = {}
+
+    def concluding(self, kinds: tuple[str, ...]) -> list[Rule]:
+        """The rules with one of these kinds of conclusion, in the packs' order."""
+        if kinds not in self._concluding:
+            rules = self.rules.values()
+            self._concluding[kinds] = [rule for rule in rules if rule.then and rule.then.kind in kinds]
+        return self._concluding[kinds]
 
     @cached_property
     def versions(self) -> list[dict[str, str]]:
