@@ -10,12 +10,12 @@ _MOST_ROWS = 100
 _RATES = ("selection_rate", "tpr", "fpr", "ppv", "accuracy", "auc", "conditional_demographic_disparity")
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A cell must not be able to send the terminal commands."""
     return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     cells = [[" ".join(str(cell).split()) for cell in row] for row in [columns, *rows[:_MOST_ROWS]]]
     widths = [max(len(row[position]) for row in cells) for position in range(len(columns))]
     lines = [
@@ -48,7 +48,7 @@ def audit_text(audit: dict[str, Any]) -> str:
             for name in _RATES
             if any(group["rates"].get(name, {}).get("value") is not None for group in groups)
         ]
-        table = [
+        lines = [
             [
                 wording.group_name(group) + " (small)" * group["small"],
                 f"{group['n']:,}",
@@ -66,14 +66,14 @@ def audit_text(audit: dict[str, Any]) -> str:
             for check in grouping["checks"]
         ]
         parts += [
-            f"By {' × '.join(grouping['by'])}, with 95% intervals\n{_table(['group', 'n', *rates], table)}",
-            _table(["metric", "between groups", "limit", "verdict"], checks),
+            f"By {' × '.join(grouping['by'])}, with 95% intervals\n{table(['group', 'n', *rates], lines)}",
+            table(["metric", "between groups", "limit", "verdict"], checks),
         ]
         for each in report.breakdowns(grouping, words, ("strata",)):
             cells = [[row["name"], *(cell["value"] for cell in row["cells"])] for row in each["rows"]]
-            parts.append(f"  {each['title']}\n{_table(['', *each['columns']], cells)}")
+            parts.append(f"  {each['title']}\n{table(['', *each['columns']], cells)}")
     parts += ["\n".join(sentences)] if (sentences := wording.further_sentences(audit, words)) else []
-    return _printable("\n\n".join([*parts, f"Verdict: {audit['verdict'] or 'none, as no limit was set'}"]))
+    return printable("\n\n".join([*parts, f"Verdict: {audit['verdict'] or 'none, as no limit was set'}"]))
 
 
 def _verdict(check: dict[str, Any]) -> str:
@@ -95,9 +95,9 @@ def profile_text(profile: dict[str, Any]) -> str:
         "earlier row."
     ]
     for section in report_sections(profile):
-        body = _table(section["columns"], section["rows"]) if section["rows"] else "  None found."
+        body = table(section["columns"], section["rows"]) if section["rows"] else "  None found."
         parts.append(f"{section['title']}\n{body}")
-    return _printable("\n\n".join(parts))
+    return printable("\n\n".join(parts))
 
 
 def report_sections(profile: dict[str, Any]) -> list[dict[str, Any]]:

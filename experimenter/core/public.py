@@ -29,7 +29,7 @@ def library_versions() -> dict[str, str]:
 
 
 @dataclass(frozen=True, repr=False)
-class _Result:
+class Result:
     _content: dict[str, Any]
 
     def to_dict(self) -> dict[str, Any]:
@@ -39,7 +39,7 @@ class _Result:
         return str(self)
 
 
-class Audit(_Result):
+class Audit(Result):
     def to_frame(self) -> pd.DataFrame:
         """One row for each group, with every rate and its interval."""
         return exports.groups_table(self._content)
@@ -66,7 +66,7 @@ class Audit(_Result):
         )
 
 
-class Profile(_Result):
+class Profile(Result):
     def __str__(self) -> str:
         return plaintext.profile_text(self._content)
 
@@ -109,7 +109,7 @@ def audit(
         raise InputError(
             "The smallest group must be a whole number of at least 1, and the seed not negative."
         )
-    frame, inputs = _plain(frame), [] if inputs is None else [str(name) for name in as_list(inputs)]
+    frame, inputs = plain(frame), [] if inputs is None else [str(name) for name in as_list(inputs)]
     cases = prepare(frame, roles)
     result = audit_cases(cases, limits or {}, min_group=int(min_group), every_metric=True)
     if search or inputs:
@@ -149,20 +149,20 @@ def profile(
         raise InputError("The seed cannot be negative.")
     roles = Roles.of(locals())
     shares = {str(column): dict(each) for column, each in (population or {}).items()}
-    return Profile(profile_table(_plain(frame), roles, population=shares, seed=seed))
+    return Profile(profile_table(plain(frame), roles, population=shares, seed=seed))
 
 
-def _plain(frame: pd.DataFrame) -> pd.DataFrame:
+def plain(frame: pd.DataFrame) -> pd.DataFrame:
     """With its column names as text, and likewise any cell that holds a collection or bytes."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError("The table must be a pandas DataFrame. Read a file with read_table first.")
-    plain = frame.copy(deep=False)
-    plain.columns = pd.Index([str(name) for name in frame.columns])
-    for position in np.flatnonzero(plain.dtypes == np.dtype(object)):
-        column = plain.iloc[:, position]
+    found = frame.copy(deep=False)
+    found.columns = pd.Index([str(name) for name in frame.columns])
+    for position in np.flatnonzero(found.dtypes == np.dtype(object)):
+        column = found.iloc[:, position]
         if pd.api.types.infer_dtype(column) in ("mixed", "mixed-integer", "bytes"):
-            plain.isetitem(position, column.map(_cell))
-    return plain
+            found.isetitem(position, column.map(_cell))
+    return found
 
 
 def _cell(value: object) -> object:

@@ -62,6 +62,8 @@ def keep(
     upload = Upload(cycle=project.current_cycle(), name=name, purpose=purpose, generated=generated)
     with files.storing(upload, files.stream(file)), ledger.writing(project, actor=actor) as cycle:
         require_purpose_open(cycle, purpose)
+        # A generated file stays marked when it is downloaded and uploaded again.
+        upload.generated = generated or Upload.objects.filter(sha256=upload.sha256, generated=True).exists()
         if replaces:
             if replaces.cycle != cycle or replaces.upload.purpose != purpose:
                 raise InputError(
@@ -102,6 +104,19 @@ def confirm_dataset(
     """
     access.require(actor, project, access.Right.EDIT)
     plan = plan_for(project.current_cycle(), upload)
+    dataset = describe(upload, read(upload, Layout(**columns.get("layout", {}))), columns, plan)
+    with ledger.writing(project, actor=actor) as cycle:
+        require_purpose_open(cycle, upload.purpose)
+        last = DatasetVersion.objects.filter(cycle=cycle, upload__lineage=upload.lineage).last()
+        if last and _settings(last) == _settings(dataset):
+            return last
+        dataset.version = last.version + 1 if last else 1
+        ledger.log(cycle, actor, "dataset.confirmed", dataset, name=upload.name, version=dataset.version)
+    return dataset
+
+
+def describe(upload: Upload, table: Table, columns: Mapping[str, Any], plan: Plan | None) -> DatasetVersion:
+    """An unsaved dataset with no version number, if the table can bear these roles."""
     known = plan.tested_grounds if plan else columns["grounds"]
     if unplanned := [key for key in columns["grounds"] if key not in known]:
         message = _("The plan does not test {keys}. It tests {choices}; add other grounds to the plan first.")
@@ -111,7 +126,7 @@ def confirm_dataset(
         **columns,
         "grounds": {key: columns["grounds"][key] for key in known if key in columns["grounds"]},
     }
-    table, roles = read(upload, Layout(**columns.get("layout", {}))), roles_from(columns)
+    roles = roles_from(columns)
     cases = prepare(table.frame, roles)
     doubts = features.doubts(table.frame, roles, cases.outcome)
     inputs = columns.get("inputs")
@@ -121,6 +136,7 @@ def confirm_dataset(
         else list(dict.fromkeys(inputs))
     )
     require_columns(list(table.frame.columns), inputs)
+    doubts |= dict.fromkeys(roles.sensitive, "is a sensitive column")
     if taken := [name for name in inputs if name not in doubts]:
         raise InputError(
             _("{names} has another role, so it cannot be an input.").format(names=quoted(taken)),
@@ -130,7 +146,7 @@ def confirm_dataset(
         features.require_readable(table.frame[name], roles.missing)
 
     words = {key: clean_text(text, key, limit=80) for key, text in columns.get("words", {}).items() if text}
-    dataset = DatasetVersion(
+    return DatasetVersion(
         upload=upload,
         layout=asdict(table.layout),
         roles=asdict(roles),
@@ -151,14 +167,6 @@ def confirm_dataset(
             ],
         },
     )
-    with ledger.writing(project, actor=actor) as cycle:
-        require_purpose_open(cycle, upload.purpose)
-        last = DatasetVersion.objects.filter(cycle=cycle, upload__lineage=upload.lineage).last()
-        if last and _settings(last) == _settings(dataset):
-            return last
-        dataset.version = last.version + 1 if last else 1
-        ledger.log(cycle, actor, "dataset.confirmed", dataset, name=upload.name, version=dataset.version)
-    return dataset
 
 
 def columns_of(dataset: DatasetVersion) -> dict[str, Any]:
