@@ -1,0 +1,1 @@
+"""Commands on files. They do not start Django."""

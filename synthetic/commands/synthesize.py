@@ -1,0 +1,75 @@
+import json
+import sys
+from pathlib import Path
+
+from experimenter.commands import options as shared
+from fbd_engine.core.errors import InputError
+from synthetic.core import synthesize, writing
+from synthetic.core.declared import SHIPPED
+from synthetic.core.dials import DIALS
+from synthetic.core.generating import MODES
+
+_KEYWORDS = {kind: "gap" if kind == "outcome_gap" else kind for kind in DIALS}
+
+
+def main(argv: list[str]) -> int:
+    parser = shared.parser(
+        "synthesize", "Generate a table, with or without a chosen bias. It is not anonymous."
+    )
+    file = next(action for action in parser._actions if action.dest == "file")
+    file.nargs, file.required = "?", False
+    add = parser.add_argument_group("what to generate").add_argument
+    add("--scenario", metavar="NAME", help=f"in place of a file: {', '.join(SHIPPED)}, or a .yaml file")
+    add("--mode", choices=list(MODES), default="faithful", help="default: faithful")
+    add("--rows", type=int, metavar="N", help="default: as many as the source has")
+    add(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help=", ".join(f".{each}" for each in writing.KINDS),
+    )
+    add(
+        "--identifier", action="append", default=[], metavar="COL", help="never copy this column (repeatable)"
+    )
+    add("--only", action="append", metavar="VALUE", help="faithful rows of this group alone")
+    add("--equal-groups", action="store_true", help="give every combination of groups as many rows")
+    add("--neutralise-proxies", action="store_true", help="let no other column predict the groups")
+    add("--rate", type=float, metavar="X", help="the overall favourable rate; default: the source's")
+    add = parser.add_argument_group("the bias of a polarised table").add_argument
+    add(
+        "--against",
+        action="append",
+        metavar="VALUE",
+        help="a group, or COL=VALUE; repeat for an intersection",
+    )
+    for kind, keyword in _KEYWORDS.items():
+        add(f"--{keyword.replace('_', '-')}", type=float, metavar="X", help=DIALS[kind].means)
+    add("--input", action="append", default=[], metavar="COL", help="change only these columns (repeatable)")
+    options = parser.parse_args(argv)
+    if bool(options.file) == bool(options.scenario):
+        raise InputError("Give either a file to learn from or --scenario.")
+    if options.file and options.out.resolve() == options.file.resolve():
+        raise InputError("--out would overwrite the table itself. Choose another name.")
+    writing.check_kind(options.out.suffix.lower().removeprefix("."), options.rows or 0)
+    table = shared.read(options.file, shared.layout(options))[0] if options.file else None
+    plain = ("scenario", "mode", "rows", "only", "equal_groups", "neutralise_proxies", "rate", "against")
+    result = synthesize(
+        table.frame if table else None,
+        **shared.roles(options),
+        **{name: getattr(options, name) for name in (*plain, *_KEYWORDS.values())},
+        identifiers=options.identifier,
+        inputs=options.input,
+    )
+    content = result.to_dict()
+    result.export(options.out)
+    warnings = (table.notes if table else []) + content["warnings"]
+    for warning in warnings:
+        print(f"fbd: {warning}", file=sys.stderr)
+    content = content | {"warnings": warnings, "out": str(options.out)}
+    print(
+        json.dumps(content, indent=2, allow_nan=False)
+        if options.json
+        else f"{result}\n\nWrote {options.out}."
+    )
+    return 0

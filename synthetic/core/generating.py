@@ -1,0 +1,244 @@
+"""From a source and a recipe to a table."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from experimenter.core import values
+from experimenter.core.cases import FAVOURABLE, UNKNOWN
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import listed, quoted
+from synthetic.core import dials, planting
+from synthetic.core.dials import DIALS, OutOfRange
+from synthetic.core.planting import Planter
+from synthetic.core.samples import (
+    Group,
+    Sample,
+    apportion,
+    find_group,
+    fresh_identifiers,
+    group_name,
+    ranks_within,
+)
+from synthetic.core.sources import Source
+
+MODES = {"faithful": "Faithful", "bias-free": "Bias-free", "polarised": "Polarised"}
+MOST_ROWS = 5_000_000
+#: How far a dial may end up from what was asked before the report says so.
+TOLERANCE = 0.02
+
+
+@dataclass(frozen=True)
+class Recipe:
+    mode: str
+    rows: int
+    seed: int = 0
+    #: As `find_group` takes it.
+    against: Any = None
+    levels: Mapping[str, float] = field(default_factory=dict)
+    equal_groups: bool = False
+    neutralise_proxies: bool = False
+    #: The overall favourable rate, if it is not to be the source's.
+    rate: float | None = None
+    #: The columns that dials change. By default, every one that a model might learn from.
+    inputs: Sequence[str] = ()
+    #: The one group that a faithful table is to hold.
+    only: Any = None
+
+    def __post_init__(self) -> None:
+        if self.mode not in MODES:
+            raise InputError(f"The mode must be {quoted(list(MODES), joiner='or')}.", field="mode")
+        if not isinstance(self.rows, Integral) or not 1 <= self.rows <= MOST_ROWS:
+            raise InputError(
+                f"The number of rows must be a whole number from 1 to {MOST_ROWS:,}.", field="rows"
+            )
+        if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**31:
+            raise InputError(f"The seed must be a whole number from 0 to {2**31 - 1:,}.", field="seed")
+        if self.rate is not None and not (isinstance(self.rate, Real) and 0 < self.rate < 1):
+            raise InputError("The favourable rate must lie between 0 and 1. Write 40% as 0.4.", field="rate")
+        object.__setattr__(self, "levels", dials.checked(self.levels))
+        aimed = self.against is not None
+        if self.mode != "polarised" and (aimed or self.levels):
+            raise InputError("A group and dials apply only to the polarised mode.", field="mode")
+        if self.mode == "polarised" and not aimed:
+            raise InputError("A polarised table needs the group that the bias is against.", field="against")
+        if self.mode == "polarised" and not self.levels:
+            raise InputError(
+                "A polarised table needs a bias. Set the gap or another dial.", field="outcome_gap"
+            )
+        if self.mode == "faithful" and (self.equal_groups or self.neutralise_proxies or self.rate):
+            raise InputError(
+                "A faithful table keeps the source's sizes, proxies and rates. Choose another mode.",
+                field="mode",
+            )
+        if self.mode != "faithful" and self.only is not None:
+            raise InputError("Only a faithful table can be limited to one group.", field="mode")
+
+    @property
+    def summary(self) -> str:
+        """Once its groups are resolved."""
+        parts = [
+            f"{DIALS[kind].label.lower()} {DIALS[kind].amount(level)}" for kind, level in self.levels.items()
+        ]
+        parts += ["equal group sizes"] * self.equal_groups + ["neutralised proxies"] * self.neutralise_proxies
+        parts += [f"a favourable rate of {self.rate:.1%}"] if self.rate else []
+        return "".join(
+            [
+                MODES[self.mode],
+                f" against “{group_name(self.against)}”" if self.against else "",
+                f", “{group_name(self.only)}” only" if self.only else "",
+                f", with {listed(parts, most=20)}" if parts else "",
+                f"; {self.rows:,} rows",
+            ]
+        )
+
+
+@dataclass(frozen=True)
+class Generated:
+    source: Source
+    #: With its groups resolved.
+    recipe: Recipe
+    sample: Sample
+    #: For each dial: ``kind``, ``requested``, ``achieved``, and maybe ``column``.
+    dials: list[dict[str, Any]]
+
+
+def generate(source: Source, recipe: Recipe) -> Generated:
+    cases, random = source.sample.cases, np.random.default_rng([recipe.seed, 2])
+    recipe = replace(
+        recipe,
+        against=None if recipe.against is None else find_group(cases, recipe.against),
+        only=None if recipe.only is None else find_group(cases, recipe.only),
+    )
+    values.require_columns(list(source.sample.frame.columns), recipe.inputs)
+    roles = source.roles
+    if taken := [
+        name
+        for name in recipe.inputs
+        if name in (*source.identifiers, *roles.columns) and name not in roles.given
+    ]:
+        raise InputError(f"{quoted(taken)} has another role, so it cannot be an input.", field="inputs")
+    achieved: list[dict[str, Any]] = []
+    if recipe.mode == "faithful":
+        shares = source.counts * (_members(source, recipe.only)[:, None] if recipe.only else 1)
+        sample = source.draw(_quotas(shares, recipe.rows), random, faithful=True)
+    else:
+        sample, achieved = _reshaped(source, recipe, random)
+    frame = sample.frame.reset_index(drop=True)
+    taken_labels = [
+        each.frame[name] for each in (source.sample, source.held_out) for name in source.identifiers
+    ]
+    for name in source.identifiers:
+        frame[name] = fresh_identifiers(len(frame), recipe.seed, taken_labels)
+    if roles.count:
+        frame[roles.count] = 1
+    return Generated(
+        source, recipe, replace(sample, frame=frame[list(source.sample.frame.columns)]), achieved
+    )
+
+
+def _members(source: Source, group: Group) -> np.ndarray:
+    """Which of the source's finest groups belong to this one."""
+    return source.sample.members(group)[source.first_rows]
+
+
+def _quotas(shares: np.ndarray, rows: int) -> np.ndarray:
+    """Sizes first and outcomes second, so that rounding moves no rate by more than one person."""
+    sizes, totals = apportion(shares.sum(axis=1), rows), np.maximum(shares.sum(axis=1), 1e-300)
+    unknown = _rounded(sizes * shares[:, UNKNOWN] / totals)
+    known = np.maximum(shares[:, :2].sum(axis=1), 1e-300)
+    favourable = _rounded((sizes - unknown) * (shares[:, FAVOURABLE] / known))
+    return np.column_stack([sizes - unknown - favourable, favourable, unknown])
+
+
+def _rounded(due: np.ndarray) -> np.ndarray:
+    """Each up or down, with the remainders carried on so that they do not pile up over many groups."""
+    whole = np.floor(due + 1e-9)
+    carried = np.floor(np.cumsum(np.where(due - whole > 1e-9, due - whole, 0)) + 0.5)
+    return np.asarray(whole + np.diff(carried, prepend=0), dtype=int)
+
+
+def _bias_free(source: Source, recipe: Recipe) -> np.ndarray:
+    """Shares by group and outcome, in which the two are independent."""
+    outcomes = source.counts.sum(axis=0).astype(float)
+    if not source.roles.outcome or not outcomes[:2].all():
+        raise InputError(
+            f"A {recipe.mode} table needs an outcome column with both favourable and unfavourable rows."
+        )
+    if recipe.rate:
+        outcomes[:2] = outcomes[:2].sum() * np.array([1 - recipe.rate, recipe.rate])
+    sizes = np.ones(len(source.counts)) if recipe.equal_groups else source.counts.sum(axis=1)
+    return np.outer(sizes / sizes.sum(), outcomes / outcomes.sum())
+
+
+def _reshaped(
+    source: Source, recipe: Recipe, random: np.random.Generator
+) -> tuple[Sample, list[dict[str, Any]]]:
+    """A polarised table starts out bias-free, so that the planted bias is the only one in its outcomes."""
+    shares, levels, group = _bias_free(source, recipe), dict(recipe.levels), recipe.against
+    if group:
+        inside = _members(source, group).astype(int)
+        before = np.array([shares[inside == each].sum(axis=0) for each in (0, 1)])
+        rate = before[:, FAVOURABLE].sum() / before[:, :2].sum()
+        why = f"The overall favourable rate is held at {rate:.1%}; set another rate for a wider gap."
+        after = planting.with_fewer(before, levels.get("under_representation", 0))
+        after = planting.with_gap(after, levels.get("outcome_gap", 0), why)
+        shares = shares * np.divide(after, before, out=np.zeros_like(after), where=before > 0)[inside]
+    # A shift leaves rows out, so it starts from more.
+    rows = math.ceil(recipe.rows / planting.LEAST_KEPT) + 10 if levels.get("covariate_shift") else recipe.rows
+    sample = source.draw(_quotas(shares, rows), random, faithful=False)
+    if recipe.neutralise_proxies:
+        sample = _neutralised(sample, source, random)
+    if not group:
+        return sample, []
+    counts = planting.two_by_three(sample.members(group), sample.cases.outcome)
+    if (gap := planting.gap_of(counts)) is None:
+        raise InputError(
+            f"{recipe.rows:,} rows cannot hold both “{group_name(group)}” and the rest. Ask for more.",
+            field="rows",
+        )
+    measured = {
+        "outcome_gap": gap,
+        "under_representation": 1 - planting.share_of(counts) / planting.share_of(before),
+    }
+    achieved = []
+    for kind, level in levels.items():
+        found: dict[str, Any] = {"kind": kind, "requested": level, "achieved": measured.get(kind)}
+        if kind not in measured:
+            planted = Planter(sample, source.roles, group, recipe.inputs or source.inputs, recipe.seed).plant(
+                kind, level
+            )
+            if (
+                kind == "proxy_strength"
+                and 0 < level < planted.achieved - TOLERANCE
+                and planted.sample is sample
+            ):
+                why = f"“{planted.column}” already tracks the group. Neutralise the proxies to start from 0."
+                raise OutOfRange(kind, level, 1, why, least=planted.achieved)
+            sample = _cut(planted.sample, group, recipe.rows, random)
+            found |= {"achieved": planted.achieved} | ({"column": planted.column} if planted.column else {})
+        achieved.append(found)
+    return sample, achieved
+
+
+def _cut(sample: Sample, group: Group, rows: int, random: np.random.Generator) -> Sample:
+    if len(sample) <= rows:
+        return sample
+    cells = sample.members(group) * 3 + sample.cases.outcome % 3
+    return sample.take(
+        np.flatnonzero(ranks_within(cells, random) < apportion(np.bincount(cells), rows)[cells])
+    )
+
+
+def _neutralised(sample: Sample, source: Source, random: np.random.Generator) -> Sample:
+    """Deals the sensitive values out afresh among people with one outcome, so nothing else predicts them."""
+    outcome = sample.cases.outcome
+    donors = np.empty(len(sample), dtype=np.intp)
+    donors[np.argsort(outcome, kind="stable")] = np.lexsort((random.random(len(sample)), outcome))
+    for name in source.roles.sensitive:
+        sample = sample.with_column(name, sample.frame[name].iloc[donors])
+    return replace(sample, cases=sample.cases.take(donors))

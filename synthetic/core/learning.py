@@ -1,0 +1,180 @@
+"""Sequential trees: each column is drawn from the real rows that share a leaf with the row so far."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from experimenter.core import values
+from experimenter.core.cases import FAVOURABLE, Cases, Roles, combine, prepare, prepare_groups
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+from synthetic.core.columns import Column, fingerprints, read_column
+from synthetic.core.samples import Donors, Sample, ranks_within
+from synthetic.core.sources import Source
+
+FEWEST_ROWS = 20
+#: A larger table is learned from a sample of about this many people.
+MOST_LEARNED = 100_000
+#: The share of rows kept back for the report, and the most that it needs.
+HELD_OUT_SHARE, MOST_HELD_OUT = 0.2, 4000
+#: Every cell is drawn from among at least this many people, or half as many in a small table.
+LEAF = 10
+_MOST_CLASSES, _MOST_PREDICTORS, _REDRAWS = 24, 30, 6
+
+
+def people(frame: pd.DataFrame, roles: Roles) -> Sample:
+    """The table with its groups and outcomes, and no more: decisions are columns like any other."""
+    values.require_columns(list(frame.columns), [*roles.columns, *frame.columns])
+    cases = prepare(frame, roles) if roles.outcome else prepare_groups(frame, roles)
+    return Sample(frame, Cases(cases.attributes, cases.outcome, cases.warnings, cases.weight))
+
+
+class Learned(Source):
+    is_real = True
+
+    def __init__(self, whole: Sample, roles: Roles, *, seed: int, identifiers: Sequence[str] = ()) -> None:
+        values.require_columns(list(whole.frame.columns), identifiers)
+        if taken := [name for name in identifiers if name in roles.columns]:
+            raise InputError(f"{quoted(taken)} has a role, so it is not an identifier.", field="identifiers")
+        random = np.random.default_rng([seed, 1])
+        whole, cells = _sampled(whole, random)
+        if len(whole) < FEWEST_ROWS:
+            raise InputError(f"The generator needs at least {FEWEST_ROWS} rows, and there are {len(whole)}.")
+        share = min(HELD_OUT_SHARE, MOST_HELD_OUT / len(whole))
+        # Rounding down leaves every group and outcome some rows to be learned from.
+        held = ranks_within(cells, random) < (np.bincount(cells) * share).astype(int)[cells]
+        columns = {name: read_column(whole.frame[name], roles.missing) for name in whole.frame}
+        self.roles, self._seen = roles, np.flatnonzero(~held)
+        self.sample, self.held_out = whole.take(self._seen), whole.take(np.flatnonzero(held))
+        self.counts = np.bincount(
+            combine([each.codes for each in whole.cases.attributes.values()] or [cells * 0])[0] * 3
+            + whole.cases.outcome % 3,
+            minlength=3 * len(self.first_rows),
+        ).reshape(-1, 3)
+        self.identifiers = _identifiers(columns, roles, identifiers)
+        self._anchors = [*roles.sensitive, *filter(None, [roles.outcome])]
+        rest = [name for name in self.described if name not in self._anchors]
+        # A town settles its region but not the other way round, so finer labels come first.
+        self._order = self._anchors + sorted(
+            rest,
+            key=lambda name: (columns[name].ordered, 0 if columns[name].ordered else -columns[name].size),
+        )
+        if not self._order:
+            raise InputError("Every column is an identifier or free text, so there is nothing to learn.")
+        self._fit([columns[name] for name in self._order], whole.cases.outcome, seed)
+        prints = fingerprints([columns[name].codes for name in self._order])
+        self._prints = pd.Index(np.unique(prints[~held]))
+        self._chance = float(self._is_copy(prints[held]).mean()) if held.any() else 0.0
+
+    def _fit(self, columns: list[Column], outcome: np.ndarray, seed: int) -> None:
+        from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+        seen = self._seen
+        self._codes = [each.codes[seen] for each in columns]
+        self._table = np.asfortranarray(
+            np.column_stack([_as_predictor(each, outcome)[seen] for each in columns]), dtype=np.float32
+        )
+        self._trees: list[tuple[Any, np.ndarray, Donors]] = []
+        leaf = LEAF if len(seen) >= 1000 else LEAF // 2
+        for position, column in enumerate(columns[len(self._anchors) :], len(self._anchors)):
+            earlier = self._predictors(position)
+            if not len(earlier):
+                self._trees.append((None, earlier, Donors(np.zeros(len(seen), dtype=np.intp))))
+                continue
+            if column.ordered:
+                kind, target = DecisionTreeRegressor, np.nan_to_num(column.quantiles(), nan=0.5)
+                target = np.column_stack([target, column.gaps]) if column.gaps.any() else target
+            else:
+                kind, target = DecisionTreeClassifier, column.bins(min(_MOST_CLASSES, len(seen) // 3))
+            inputs = self._table[:, earlier]
+            tree = kind(min_samples_leaf=leaf, random_state=seed % 2**32).fit(inputs, target[seen])
+            self._trees.append((tree, earlier, Donors(tree.apply(inputs))))
+
+    def _predictors(self, position: int) -> np.ndarray:
+        """Every earlier column or, in a wide table, the anchors and those that go most with this one."""
+        if position <= _MOST_PREDICTORS:
+            return np.arange(position)
+        some = self._table[:: len(self._table) // 2000 + 1, : position + 1]
+        some = (some - some.mean(axis=0)) / (some.std(axis=0) + 1e-9)
+        strength = np.abs(some[:, :-1].T @ some[:, -1])
+        strength[: len(self._anchors)] = np.inf
+        return np.sort(np.argsort(-strength, kind="stable")[:_MOST_PREDICTORS])
+
+    def _is_copy(self, prints: np.ndarray) -> np.ndarray:
+        return np.asarray(self._prints.get_indexer(prints) >= 0)
+
+    def _rows(
+        self, groups: np.ndarray, outcomes: np.ndarray, random: np.random.Generator, faithful: bool
+    ) -> pd.DataFrame:
+        known = self.sample.cases.outcome % 3
+        if faithful:
+            who = result = Donors(self.groups * 3 + known).draw(groups * 3 + outcomes % 3, random)
+        else:
+            # Drawn apart, so that not even the exact age within a band says anything about the outcome.
+            who, result = Donors(self.groups).draw(groups, random), Donors(known).draw(outcomes % 3, random)
+        donors = np.empty((len(self._order), len(groups)), dtype=np.int32)
+        for position, name in enumerate(self._anchors):
+            donors[position] = result if name == self.roles.outcome else who
+        again, copies = np.arange(len(groups)), np.zeros(len(groups), dtype=bool)
+        # Real people match each other by chance. Copies beyond that rate are drawn again.
+        for _ in range(_REDRAWS):
+            donors[:, again] = self._complete(donors[:, again], random)
+            codes = [each[rows] for each, rows in zip(self._codes, donors[:, again], strict=True)]
+            copies[again] = self._is_copy(fingerprints(codes))
+            excess = int(copies.sum() - self._chance * len(groups))
+            if excess <= len(groups) // 500:
+                break
+            again = random.permutation(np.flatnonzero(copies))[: int(excess * 1.5)]
+        frame = self.sample.frame
+        return pd.DataFrame(
+            {name: frame[name].array.take(rows) for name, rows in zip(self._order, donors, strict=True)}
+        )
+
+    def _complete(self, donors: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """Given each row's donors for the anchors, finds one for every other column."""
+        table = np.empty(donors.shape[::-1], dtype=np.float32)
+        for position in range(len(donors)):
+            if position >= len(self._anchors):
+                tree, earlier, leaves = self._trees[position - len(self._anchors)]
+                found = tree.apply(table[:, earlier]) if tree else np.zeros(len(table), dtype=np.intp)
+                donors[position] = leaves.draw(found, random)
+            table[:, position] = self._table[donors[position], position]
+        return donors
+
+
+def _sampled(whole: Sample, random: np.random.Generator) -> tuple[Sample, np.ndarray]:
+    """One row for each person, thinned if there are very many, and each row's group and outcome."""
+    if whole.cases.weight is not None:
+        whole = whole.take(whole.cases.sample(MOST_LEARNED, int(random.integers(2**32))))
+        whole = replace(whole, cases=replace(whole.cases, weight=None))
+    cells = combine([whole.cases.outcome + 1, *(each.codes for each in whole.cases.attributes.values())])[0]
+    if len(whole) <= MOST_LEARNED:
+        return whole, cells
+    kept = np.flatnonzero(ranks_within(cells, random) < np.bincount(cells)[cells] * MOST_LEARNED / len(whole))
+    return whole.take(kept), cells[kept]
+
+
+def _identifiers(columns: dict[str, Column], roles: Roles, named: Sequence[str]) -> dict[str, str]:
+    for name in roles.sensitive:
+        if name not in roles.bands and (why := columns[name].identifying):
+            raise InputError(
+                f"“{name}” seems to identify people: {why}. Its values would be copied, so merge them into "
+                "groups or choose another sensitive column."
+            )
+    found = {
+        name: each.identifying
+        for name, each in columns.items()
+        if each.identifying and name not in roles.columns
+    }
+    return found | dict.fromkeys(named, "it was named as one")
+
+
+def _as_predictor(column: Column, outcome: np.ndarray) -> np.ndarray:
+    """Labels in the order of their favourable rate, so that one split can part the like from the unlike."""
+    if column.ordered:
+        return column.codes
+    rates = np.bincount(column.codes, outcome == FAVOURABLE) / np.maximum(np.bincount(column.codes), 1)
+    return np.asarray(np.argsort(np.argsort(rates, kind="stable"))[column.codes])

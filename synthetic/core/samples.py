@@ -1,0 +1,129 @@
+"""Rows with their roles applied, and the group that a bias is aimed at."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from experimenter.core import values, wording
+from experimenter.core.cases import Cases, as_list
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+
+#: Sensitive column to one of its groups. More than one column makes an intersection.
+Group = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A table and its cases, kept in step. The frame's index says which row each came from."""
+
+    frame: pd.DataFrame
+    cases: Cases
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def take(self, rows: np.ndarray) -> "Sample":
+        return Sample(self.frame.iloc[rows], self.cases.take(rows))
+
+    def with_column(self, name: str, cells: pd.Series) -> "Sample":
+        frame = self.frame.copy(deep=False)
+        frame[name] = cells.set_axis(frame.index)
+        return replace(self, frame=frame)
+
+    def members(self, group: Group) -> np.ndarray:
+        inside = np.ones(len(self), dtype=bool)
+        for column, label in group.items():
+            groups = self.cases.attributes[column]
+            inside &= groups.codes == groups.labels.index(label)
+        return inside
+
+
+def group_name(group: Group) -> str:
+    return wording.group_name({"values": group})
+
+
+def find_group(cases: Cases, wanted: object) -> dict[str, str]:
+    """From ``"Female"``, ``"sex=Female"``, a list of those, or a mapping from column to value."""
+    known = {
+        column: {values.same(label): label for label in sizes if label}
+        for column, sizes in cases.sizes().items()
+    }
+    parts = (
+        wanted.items() if isinstance(wanted, Mapping) else [_split(each, known) for each in as_list(wanted)]
+    )
+    found: dict[str, str] = {}
+    for column, value in parts:
+        column = str(column)
+        if column not in known:
+            raise _refusal(f"“{column}” is not a sensitive column. Those are {quoted(list(known))}.")
+        if values.same(value) not in known[column]:
+            choices = quoted(list(known[column].values()), most=20)
+            raise _refusal(f"“{value}” is not a group of “{column}”. Its groups are {choices}.")
+        if column in found:
+            raise _refusal(f"Two groups of “{column}” were named. Name one, or merge them first.")
+        found[column] = known[column][values.same(value)]
+    if not found:
+        raise _refusal("Name the group that the bias is against.")
+    group = {column: found[column] for column in known if column in found}
+    inside = Sample(pd.DataFrame(index=range(len(cases.outcome))), cases).members(group)
+    if not inside.any() or inside.all():
+        raise _refusal(
+            f"{'Every' if inside.any() else 'No'} row is in “{group_name(group)}”. Choose another."
+        )
+    return group
+
+
+def _split(wanted: object, known: Mapping[str, Mapping[str, str]]) -> tuple[str, str]:
+    text = values.as_text(wanted)
+    holders = [column for column, labels in known.items() if values.same(text) in labels]
+    if len(holders) == 1:
+        return holders[0], text
+    if holders:
+        raise _refusal(f"“{text}” is a group of {quoted(holders)}. Write it as {holders[0]}={text}.")
+    for column in known:
+        if text.startswith(f"{column}="):
+            return column, text[len(column) + 1 :]
+    choices = quoted([label for labels in known.values() for label in labels.values()], most=20)
+    raise _refusal(
+        f"“{text}” is not a group of {quoted(list(known), joiner='or')}. The groups are {choices}."
+    )
+
+
+def _refusal(message: str) -> InputError:
+    return InputError(message, field="against")
+
+
+def apportion(shares: np.ndarray, total: int) -> np.ndarray:
+    """Whole numbers in these proportions that add up to ``total``, each within one of its due."""
+    ends = np.round(np.cumsum(shares.ravel()) / shares.sum() * total).astype(int)
+    return np.diff(ends, prepend=0).reshape(shares.shape)
+
+
+def ranks_within(strata: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Each row's place, from 0, in a random order of its stratum."""
+    order, sizes = np.lexsort((random.random(len(strata)), strata)), np.bincount(strata)
+    ranks = np.empty(len(strata), dtype=np.intp)
+    ranks[order] = np.arange(len(strata)) - (np.cumsum(sizes) - sizes)[strata[order]]
+    return ranks
+
+
+class Donors:
+    """Rows sorted into bins, so that one can be drawn from a given bin."""
+
+    def __init__(self, bins: np.ndarray, count: int = 0) -> None:
+        self._rows, self.sizes = np.argsort(bins, kind="stable"), np.bincount(bins, minlength=count)
+        self._starts = np.cumsum(self.sizes) - self.sizes
+
+    def draw(self, bins: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        return self._rows[self._starts[bins] + (random.random(len(bins)) * self.sizes[bins]).astype(np.intp)]
+
+
+def fresh_identifiers(rows: int, seed: int, taken: Sequence[pd.Series] = ()) -> pd.Series:
+    """Labels that say they were generated, and that no source row has, even a generated one."""
+    prefix = f"GEN-{seed}-"
+    while any(each.astype("str").str.startswith(prefix).any() for each in taken):
+        prefix = f"GEN-{prefix}"
+    return prefix + pd.Series(np.arange(1, rows + 1)).astype("str").str.zfill(6)

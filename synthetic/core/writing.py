@@ -1,0 +1,46 @@
+"""A table as the bytes of a file."""
+
+import io
+
+import pandas as pd
+
+from fbd_engine.core.errors import InputError
+
+KINDS = ("csv", "tsv", "xlsx", "parquet", "jsonl")
+_MOST_IN_A_SHEET = 1_048_575
+
+
+def check_kind(kind: str, rows: int) -> None:
+    if kind not in KINDS:
+        raise InputError(f"The file's name must end in one of {', '.join(f'.{each}' for each in KINDS)}.")
+    if kind == "xlsx" and rows > _MOST_IN_A_SHEET:
+        raise InputError(f"A sheet holds at most {_MOST_IN_A_SHEET:,} rows. Write a .csv or .parquet file.")
+
+
+def as_bytes(frame: pd.DataFrame, kind: str = "csv") -> bytes:
+    """Cells stay as they were written, since models read these files. In a workbook, none is a formula."""
+    check_kind(kind, len(frame))
+    if kind in ("csv", "tsv"):
+        return str(
+            frame.to_csv(index=False, sep="," if kind == "csv" else "\t", lineterminator="\n")
+        ).encode()
+    if kind == "jsonl":
+        return str(frame.to_json(orient="records", lines=True, force_ascii=False, date_format="iso")).encode()
+    buffer = io.BytesIO()
+    if kind == "parquet":
+        frame.to_parquet(buffer, index=False)
+        return buffer.getvalue()
+    from openpyxl.utils.exceptions import IllegalCharacterError
+
+    try:
+        with pd.ExcelWriter(buffer, engine="openpyxl") as workbook:
+            frame.to_excel(workbook, sheet_name="Generated data", index=False)
+            for row in workbook.sheets["Generated data"].iter_rows():
+                for cell in row:
+                    if cell.data_type == "f":
+                        cell.data_type = "s"
+    except IllegalCharacterError as error:
+        raise InputError(
+            "A cell holds a control character, which a workbook cannot. Write a .csv file."
+        ) from error
+    return buffer.getvalue()
