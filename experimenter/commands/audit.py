@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from experimenter.commands import options as shared
-from experimenter.core import audit, reproduction
+from experimenter.core import audit, junit, reproduction
 from experimenter.core.auditing import check_limits
 from experimenter.core.cases import Roles
 from experimenter.core.public import library_versions
@@ -34,6 +34,7 @@ def main(argv: list[str]) -> int:
     )
     add("--input", action="append", default=[], metavar="COL", help="search only these columns (repeatable)")
     add("--export", type=Path, metavar="FILE", help="write the tables to a .csv or .xlsx file")
+    add("--junit", type=Path, metavar="FILE", help="write the verdict on each --limit as JUnit XML")
     add(
         "--reproduce",
         type=Path,
@@ -41,8 +42,11 @@ def main(argv: list[str]) -> int:
         help="repeat the audit saved with --json in RESULT, and compare",
     )
     options = parser.parse_args(argv)
-    if options.export and options.export.resolve() == options.file.resolve():
-        raise InputError("--export would overwrite the table itself. Choose another name.")
+    for flag, path in (("--export", options.export), ("--junit", options.junit)):
+        if path and path.resolve() == options.file.resolve():
+            raise InputError(f"{flag} would overwrite the table itself. Choose another name.")
+    if options.junit and (options.reproduce or not options.limit):
+        raise InputError("--junit reports on limits. Give at least one --limit, and no --reproduce.")
     if options.reproduce:
         return _reproduce(options.file, options.reproduce, as_json=options.json)
     if not options.sensitive:
@@ -59,6 +63,11 @@ def main(argv: list[str]) -> int:
     result = audit(table.frame, **settings)
     if options.export:
         result.export(options.export)
+    if options.junit:
+        try:
+            options.junit.write_bytes(junit.report(result.to_dict(), f"fbd audit {options.file.name}"))
+        except OSError as error:
+            raise InputError(f"Cannot write {options.junit}: {error.strerror}.") from error
     more = (
         {
             "provenance": {

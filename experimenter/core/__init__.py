@@ -1,6 +1,7 @@
 """Table reading, fairness statistics, training and charts. Nothing here needs Django."""
 
+from experimenter.core.monitoring import monitor
 from experimenter.core.public import audit, profile
 from experimenter.core.tables import read_table
 
-__all__ = ["audit", "profile", "read_table"]
+__all__ = ["audit", "monitor", "profile", "read_table"]

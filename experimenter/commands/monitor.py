@@ -1,0 +1,46 @@
+from pathlib import Path
+
+from experimenter.commands import options as shared
+from experimenter.core.auditing import check_limits
+from experimenter.core.monitoring import monitor, periods
+from fbd_engine.core.errors import InputError
+
+
+def main(argv: list[str]) -> int:
+    parser = shared.parser(
+        "monitor",
+        "Replay a log of decisions through the monitor. It exits with 1 if a limit is shown to be broken "
+        "or cannot be computed, and otherwise with 0, even if the verdict is inconclusive.",
+    )
+    add = parser.add_argument
+    add("--time", required=True, metavar="COL", help="when each decision was made, as an ISO 8601 date")
+    add("--every", required=True, choices=periods.EVERY)
+    limit = shared.pair("METRIC=0.1", float)
+    add("--limit", action="append", default=[], type=limit, metavar="METRIC=VALUE", help="repeatable")
+    add("--input", action="append", metavar="COL", help="check only these columns for drift (repeatable)")
+    add(
+        "--baseline",
+        type=Path,
+        metavar="FILE",
+        help="measure drift against this table, not the first periods",
+    )
+    add("--shadow", metavar="COL", help="a candidate's decisions on the same cases")
+    options = parser.parse_args(argv)
+    if not options.sensitive:
+        raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
+    check_limits(dict(options.limit))
+    table = shared.read(options.file, shared.layout(options))[0]
+    result = monitor(
+        table.frame,
+        **shared.roles(options),
+        time=options.time,
+        every=options.every,
+        reference=dict(options.reference),
+        limits=dict(options.limit),
+        min_group=options.min_group,
+        inputs=options.input,
+        baseline=shared.read(options.baseline, shared.layout(options))[0].frame if options.baseline else None,
+        shadow=options.shadow,
+    )
+    shared.show(result, table, as_json=options.json)
+    return int(result.to_dict()["verdict"] in ("fail", "not_computable"))

@@ -1,0 +1,138 @@
+"""A period as counts. They only add up, so neither the order of rows nor their batching matters."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from experimenter.core import values
+from experimenter.core.cases import UNKNOWN, Cases
+from experimenter.core.monitoring import periods
+from experimenter.core.monitoring.baseline import Baseline
+from experimenter.core.monitoring.rows import Rows
+from experimenter.core.tally import MEAN_SCORES, Tally
+from experimenter.core.values import Coded
+
+Histograms = dict[str, dict[str, list[int]]]
+_same = lru_cache(maxsize=10_000)(values.same)
+
+
+@dataclass
+class Counts:
+    #: By cell and outcome: the people, those with a score, and the sums of the scores and their squares.
+    cells: dict[str, np.ndarray] = field(default_factory=dict)
+    histograms: Histograms = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "cells": {key: each.tolist() for key, each in self.cells.items()},
+            "histograms": self.histograms,
+        }
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Counts":
+        return cls({key: np.array(each) for key, each in stored["cells"].items()}, stored["histograms"])
+
+    @property
+    def people(self) -> int:
+        return round(sum(each[:, 0].sum() for each in self.cells.values()))
+
+    def add(self, other: "Counts") -> None:
+        for key, each in other.cells.items():
+            self.cells[key] = self.cells.get(key, 0) + each
+        self.histograms = added(self.histograms, other.histograms)
+
+    def move(self, cell: str, score: float | None, old: int, new: int) -> None:
+        """One person's outcome has become known, or was corrected."""
+        person = np.array([1, 0, 0, 0] if score is None else [1, 1, score, score * score])
+        sums = self.cells.setdefault(cell, np.zeros((3, 4)))
+        sums[old] -= person
+        sums[new] += person
+
+    def shadowed(self, name: str) -> tuple["Counts", "Counts", int]:
+        """The cases that a candidate saw, as decided and as it would have decided, and how many agree."""
+        live, candidate, agreed = Counts(), Counts(), 0
+        for key, sums in self.cells.items():
+            groups, factors, _band, decision, shadow = json.loads(key)
+            if shadow and shadow[0] == name:
+                # The scores are the live model's, so neither side is judged on them.
+                people = sums * [1, 0, 0, 0]
+                for side, decided in ((live, decision), (candidate, shadow[1])):
+                    cell = json.dumps([groups, factors, -1, decided, None])
+                    side.cells[cell] = side.cells.get(cell, 0) + people
+                agreed += round(sums[:, 0].sum()) * (decision == shadow[1])
+        return live, candidate, agreed
+
+    def shadows(self) -> set[str]:
+        return {cell[-1][0] for cell in map(json.loads, self.cells) if cell[-1]}
+
+    def tally(self, sensitive: Sequence[str]) -> Tally:
+        """The same table that an audit would make of the rows."""
+        entries = [
+            (json.loads(key), outcome, sums[outcome])
+            for key, sums in sorted(self.cells.items())
+            for outcome in (0, 1, UNKNOWN)
+            if sums[outcome, 0] > 0
+        ]
+        cells, sums = [each[0] for each in entries], np.array([each[2] for each in entries])
+        band, outcome = np.array([cell[2] for cell in cells]), np.array([each[1] for each in entries])
+        strata = [", ".join(label or "(empty)" for label in cell[1]) for cell in cells]
+        tally = Tally(
+            Cases(
+                attributes={
+                    name: _coded([cell[0][at] for cell in cells]) for at, name in enumerate(sensitive)
+                },
+                outcome=outcome,
+                warnings=[],
+                weight=sums[:, 0].round().astype(np.int64),
+                decision=np.array([cell[3] for cell in cells]),
+                raw_score=np.where(band < 0, np.nan, band) if (band >= 0).any() else None,
+                strata=_coded(strata) if cells[0][1] else None,
+            )
+        )
+        if "score_bands" in tally.stratified:
+            # The baseline's bands, so that each means the same in every period.
+            bands = _coded([f"score band {each + 1}" if each >= 0 else None for each in band.tolist()])
+            tally.stratified["score_bands"] = (bands.known, tally.by_stratum(bands))
+            for name, side in MEAN_SCORES.items():
+                columns = (sums[:, at].clip(0) * (outcome == side) for at in (2, 1, 3))
+                moments = [np.bincount(tally.group, each, len(tally.parts)) for each in columns]
+                tally.moments[name] = np.column_stack([np.minimum(moments[0], moments[1]), *moments[1:]])
+        return tally
+
+
+def added(first: Histograms, second: Histograms) -> Histograms:
+    total = {name: dict(scopes) for name, scopes in first.items()}
+    for name, scopes in second.items():
+        known = total.setdefault(name, {})
+        for scope, bins in scopes.items():
+            known[scope] = (
+                [a + b for a, b in zip(known[scope], bins, strict=True)] if scope in known else bins
+            )
+    return total
+
+
+def _coded(labels: Sequence[str | None]) -> Coded:
+    spellings = {_same(label): label for label in sorted(filter(None, labels), reverse=True)}
+    order = {key: code for code, key in enumerate(sorted(spellings))}
+    codes = [order[_same(label)] if label else len(order) for label in labels]
+    return Coded(np.array(codes), [*(spellings[key] for key in order), None])
+
+
+def by_period(rows: Rows, baseline: Baseline, every: str) -> Iterator[tuple[date, Counts]]:
+    starts = periods.starts(rows.days, every)
+    order = np.argsort(starts, kind="stable")
+    found, first = np.unique(starts[order], return_index=True)
+    for start, chosen in zip(found.tolist(), np.split(order, first[1:]), strict=False):
+        part = rows.take(chosen)
+        codes, cells = part.cells()
+        slot, scored = codes * 3 + part.outcome % 3, ~np.isnan(part.score)
+        weight, score = 1.0 if part.weight is None else part.weight, np.nan_to_num(part.score)
+        columns = [np.ones(len(slot)), scored, score, score**2]
+        sums = np.column_stack([np.bincount(slot, weight * each, 3 * len(cells)) for each in columns])
+        histograms = baseline.count(part.binned, part.groups, part.weight)
+        yield start, Counts(dict(zip(cells, sums.reshape(-1, 3, 4), strict=True)), histograms)

@@ -1,0 +1,252 @@
+"""Reads live decisions by rules that were fixed beforehand, and names every row that breaks them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from experimenter.core import values
+from experimenter.core.cases import FAVOURABLE, MOST_VALUES, UNFAVOURABLE, UNKNOWN, Roles, combine
+from experimenter.core.monitoring import periods
+from experimenter.core.monitoring.baseline import Baseline
+from experimenter.core.values import Coded
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import listed, quoted
+
+LONGEST_ID = 200
+
+
+class BadRows(InputError):
+    """``problems`` gives each fault with its rows, counted from 1 after the header."""
+
+    def __init__(self, problems: list[tuple[str, list[int]]]) -> None:
+        self.problems = problems
+        told = [
+            f"{'Row' if len(rows) == 1 else 'Rows'} {listed(list(map(str, rows)))}: {words}"
+            for words, rows in problems
+        ]
+        super().__init__(" ".join(["Nothing was counted.", *told]), field="file")
+
+
+class Faults:
+    """Gathers faults, so that one refusal tells of them all."""
+
+    def __init__(self) -> None:
+        self.found: list[tuple[str, list[int]]] = []
+
+    def add(self, rows: np.ndarray, words: str, column: pd.Series | None = None) -> None:
+        if len(where := np.flatnonzero(rows)):
+            if column is not None:
+                cell = column.iloc[where[0]]
+                text = "" if pd.isna(cell) else values.as_text(cell)[:40]
+                words = words.replace("{cell}", f"“{text}”" if text else "an empty cell", 1)
+            self.found.append((words, (where + 1).tolist()))
+
+    def refuse(self) -> None:
+        if self.found:
+            raise BadRows(self.found)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Unlike an audit, a feed lists the unfavourable values too, so that a misspelt one is refused."""
+
+    roles: Roles
+    unfavourable_decision: Sequence[str] = ()
+    unfavourable: Sequence[str] = ()
+    time: str | None = None
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Rows:
+    days: np.ndarray
+    groups: dict[str, Coded]
+    factors: list[Coded]
+    decision: np.ndarray
+    outcome: np.ndarray
+    #: From 0 to 1, higher being more favourable, or NaN. ``band`` is -1 where there is none.
+    score: np.ndarray
+    band: np.ndarray
+    binned: dict[str, np.ndarray]
+    weight: np.ndarray | None = None
+    #: A shadowed candidate's name, and what it would have decided.
+    shadow: str | None = None
+    candidate: np.ndarray | None = None
+
+    def take(self, rows: np.ndarray) -> "Rows":
+        def pick(part: Coded) -> Coded:
+            return replace(part, codes=part.codes[rows])
+
+        return Rows(
+            self.days[rows],
+            {name: pick(each) for name, each in self.groups.items()},
+            [pick(each) for each in self.factors],
+            self.decision[rows],
+            self.outcome[rows],
+            self.score[rows],
+            self.band[rows],
+            {name: each[rows] for name, each in self.binned.items()},
+            None if self.weight is None else self.weight[rows],
+            self.shadow,
+            None if self.candidate is None else self.candidate[rows],
+        )
+
+    def cells(self) -> tuple[np.ndarray, list[str]]:
+        """Each row's cell, which is all that the metrics need to know of it but its outcome and score."""
+        labelled = [*self.groups.values(), *self.factors]
+        candidate = np.full_like(self.decision, UNKNOWN) if self.candidate is None else self.candidate
+        codes, parts = combine(
+            [*(each.codes for each in labelled), self.band + 1, self.decision, candidate + 1]
+        )
+        texts = []
+        for *row, band, decision, other in parts.tolist():
+            labels = [each.labels[code] for each, code in zip(labelled, row, strict=True)]
+            shadow = [self.shadow, other - 1] if other else None
+            cell = [labels[: len(self.groups)], labels[len(self.groups) :], band - 1, decision, shadow]
+            texts.append(json.dumps(cell, separators=(",", ":")))
+        return codes, texts
+
+
+def same_case(first: str, second: str) -> bool:
+    """Whether two cells tell of the same decision, however it was spelt and whatever was shadowed."""
+
+    def essence(cell: str) -> list[object]:
+        groups, factors, band, decision, _shadow = json.loads(cell)
+        return [[label and values.same(label) for label in groups + factors], band, decision]
+
+    return first == second or essence(first) == essence(second)
+
+
+def read(
+    frame: pd.DataFrame,
+    columns: Columns,
+    baseline: Baseline,
+    every: str,
+    faults: Faults,
+    *,
+    day: date | None = None,
+) -> Rows:
+    """``day`` dates the rows if they have no time column. The caller refuses whatever ``faults`` gathers."""
+    roles = columns.roles
+    needed = [*roles.sensitive, *roles.given, roles.decision or roles.score, None if day else columns.time]
+    values.require_columns(list(frame.columns), [name for name in needed if name])
+    days = np.full(len(frame), np.datetime64(day, "D")) if day else read_days(frame, columns, every, faults)
+    groups = {name: _groups(frame[name], roles, faults) for name in roles.sensitive}
+    raw = _numbers(frame[roles.score], roles, faults) if roles.score in frame else None
+    if roles.decision:
+        decision = read_decisions(frame[roles.decision], columns, faults)
+    else:
+        assert raw is not None
+        assert roles.cutoff is not None
+        decision = np.where(np.isnan(raw), UNKNOWN, (raw >= roles.cutoff) != roles.lower_is_favourable)
+    score, band = np.full(len(frame), np.nan), np.full(len(frame), -1)
+    if raw is not None and baseline.score_range:
+        low, high = baseline.score_range
+        score = ((raw - low) / ((high - low) or 1)).clip(0, 1)
+        score = 1 - score if roles.lower_is_favourable else score
+        band = np.where(np.isnan(raw), -1, np.searchsorted(baseline.score_cuts or [], raw, side="right"))
+    return Rows(
+        days=days,
+        groups=groups,
+        factors=[_groups(frame[name], roles, faults) for name in roles.given],
+        decision=decision.astype(np.int8),
+        outcome=read_outcomes(frame, columns, faults),
+        score=score,
+        band=band,
+        binned=baseline.binned(frame, groups, decision, raw, roles.missing),
+    )
+
+
+def read_days(frame: pd.DataFrame, columns: Columns, every: str, faults: Faults) -> np.ndarray:
+    column = frame[str(columns.time)]
+    days = periods.read_days(column, every)
+    words = f"“{column.name}” has {{cell}}. Write a date such as 2026-03-31, with a time if you wish."
+    faults.add(np.isnat(days), words, column)
+    return days
+
+
+def read_ids(column: pd.Series, faults: Faults) -> list[str]:
+    ids = column.astype("str")
+    empty = (ids == "").to_numpy()
+    faults.add(empty, f"“{column.name}” is empty. Give each decision an id.")
+    faults.add((ids.str.len() > LONGEST_ID).to_numpy(), f"The id is over {LONGEST_ID} characters long.")
+    twice = ids.duplicated(keep=False).to_numpy() & ~empty
+    faults.add(twice, "An id, such as {cell}, is on more than one row. Give each decision its own.", column)
+    return ids.tolist()
+
+
+def read_decisions(column: pd.Series, columns: Columns, faults: Faults) -> np.ndarray:
+    roles = columns.roles
+    labels = _labels(column, roles, str(roles.decision))
+    return _two_sided(column, labels, roles.favourable_decision, columns.unfavourable_decision, faults)
+
+
+def read_outcomes(frame: pd.DataFrame, columns: Columns, faults: Faults) -> np.ndarray:
+    roles = columns.roles
+    if roles.outcome is None or roles.outcome not in frame:
+        return np.full(len(frame), UNKNOWN, dtype=np.int8)
+    column = frame[roles.outcome]
+    return _two_sided(
+        column, _labels(column, roles, roles.outcome), roles.favourable, columns.unfavourable, faults
+    )
+
+
+def _labels(column: pd.Series, roles: Roles, name: str) -> Coded:
+    found = values.coded(column, roles.missing)
+    if rename := roles.rename.get(name):
+        # A value that was renamed at release need not occur in every batch.
+        present = set(map(values.same, column.unique()))
+        occurring = {old: new for old, new in rename.items() if values.same(old) in present}
+        return values.coded(column, roles.missing, occurring)
+    return found
+
+
+def _two_sided(
+    column: pd.Series, labels: Coded, good: Sequence[str], bad: Sequence[str], faults: Faults
+) -> np.ndarray:
+    sides = {values.same(each): UNFAVOURABLE for each in bad} | {
+        values.same(each): FAVOURABLE for each in good
+    }
+    strange = UNKNOWN - 1
+    codes = np.array([*(sides.get(values.same(each), strange) for each in labels.known), UNKNOWN], np.int8)
+    found = codes[labels.codes]
+    choices = quoted([values.as_text(each) for each in (*good, *bad)], joiner="or")
+    faults.add(found == strange, f"“{column.name}” has {{cell}}, but must be {choices}.", column)
+    return np.maximum(found, UNKNOWN)
+
+
+def _numbers(column: pd.Series, roles: Roles, faults: Faults) -> np.ndarray:
+    try:
+        return values.numbers(column, roles.missing)
+    except InputError:
+        given = values.coded(column, roles.missing)
+        odd = np.array([*(not values.looks_numeric(each) for each in given.known), False])[given.codes]
+        if not odd.any():
+            raise
+        faults.add(odd, f"“{column.name}” has {{cell}}, but must be a number.", column)
+        return np.zeros(len(column))
+
+
+def _groups(column: pd.Series, roles: Roles, faults: Faults) -> Coded:
+    name = str(column.name)
+    if name in roles.bands:
+        return values.banded(_numbers(column, roles, faults), roles.bands[name])
+    found = _labels(column, roles, name)
+    if len(found.known) > MOST_VALUES:
+        raise InputError(
+            f"“{name}” has {len(found.known):,} different values, and at most {MOST_VALUES} groups can be "
+            "monitored. Check that it is the right column, or merge its values."
+        )
+    return found
+
+
+def other_labels(frame: pd.DataFrame, roles: Roles, name: str | None, good: Sequence[str]) -> list[str]:
+    """The values of a column that are not among ``good``."""
+    if name is None or name not in frame:
+        return []
+    favoured = set(map(values.same, good))
+    return [each for each in _labels(frame[name], roles, name).known if values.same(each) not in favoured]

@@ -1,0 +1,38 @@
+"""Seeded histories of two groups' weekly decisions, for the tests and for benchmarks/monitor.py."""
+
+import numpy as np
+
+from experimenter.core import verdicts
+from experimenter.core.intervals import Estimates
+from experimenter.core.metrics import METRICS
+from experimenter.core.monitoring.evidence import Claim, Evidence
+
+LIMIT = 0.1
+
+
+def draw(generator, gaps, rows=2000):
+    """Each week's counts, for true rates that lie ``gap`` apart around a half."""
+    for gap in gaps:
+        first = generator.binomial(rows, 0.5)
+        n = np.array([first, rows - first])
+        yield Estimates(generator.binomial(n, [0.5 + gap / 2, 0.5 - gap / 2]), n)
+
+
+def claims(counts):
+    return [Claim("gap", ["a", "b"], counts, "difference", LIMIT)]
+
+
+def first_alert(weeks):
+    """The week, counted from 1, of the first alert. None if there is none."""
+    evidence = Evidence()
+    return next((week for week, counts in enumerate(weeks, 1) if evidence.weigh(claims(counts), week)), None)
+
+
+def any_week_fails_alone(weeks):
+    """What auditing each week separately would conclude."""
+    small, metric = np.zeros(2, dtype=bool), METRICS["demographic_parity"]
+    compared = ([verdicts.Comparison("selection_rate", None, counts, small)] for counts in weeks)
+    return any(
+        verdicts.judge(metric, each, small=small, names=["a", "b"], limit=LIMIT, pairs=1)["verdict"] == "fail"
+        for each in compared
+    )
