@@ -1,12 +1,102 @@
-from io import BytesIO
+"""A draft or an issued document, in each format."""
 
-from django.http import FileResponse
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
-from compliance.models import Document
-from fbd_engine import files
-from fbd_engine.models import Project
+from django.http import FileResponse, Http404
+
+from compliance import pdf
+from compliance.core import editions
+from compliance.core.editions import Edition
+from compliance.documents import drafts, standing
+from compliance.documents.appendix import appendix
+from compliance.documents.outlines import OUTLINES
+from compliance.models import Attachment, Document
+from fbd_engine import downloads, files
+from fbd_engine.core import canonical
+from fbd_engine.models import Cycle, FileRecord, Project, User
+
+FORMATS = ("pdf", "docx", "html", "json")
 
 
-def pdf(project: Project, document: Document) -> FileResponse:
-    name = f"{project.slug}-{document.kind.replace('_', '-')}-v{document.version}.pdf"
-    return FileResponse(BytesIO(files.read(document)), as_attachment=True, filename=name)
+@dataclass(frozen=True)
+class Copy:
+    """One state of one document."""
+
+    content: dict[str, Any]
+    appendix: dict[str, Any]
+    stem: str
+    superseded: str = ""
+
+    @classmethod
+    def of_draft(cls, cycle: Cycle, kind: str, subject: int | None = None) -> "Copy":
+        stem = "-".join(str(each) for each in (OUTLINES[kind].slug, subject, "draft") if each)
+        return cls(drafts.draft(cycle, kind, subject).content, appendix(cycle, kind, subject), stem)
+
+    @classmethod
+    def of_issued(cls, cycle: Cycle, document: Document) -> "Copy":
+        why = standing.superseded(cycle, document)
+        return cls(document.content, document.appendix, document.stem + "-superseded" * bool(why), why)
+
+    @property
+    def edition(self) -> Edition:
+        return editions.arrange(self.content, self.appendix, superseded=self.superseded)
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return {
+            "content": self.content,
+            "appendix": self.appendix,
+            "digest": canonical.digest("content", self.content),
+            "state": "superseded" if self.superseded else "issued" if "version" in self.appendix else "draft",
+            "superseded": self.superseded or None,
+        }
+
+
+def file_records(project: Project, edition: Edition) -> dict[str, FileRecord]:
+    wanted = {"cycle__project": project, "sha256__in": [each["sha256"] for each in edition.files]}
+    found = [
+        *Attachment.objects.filter(**wanted),
+        *Document.objects.filter(**wanted).defer("content", "appendix"),
+    ]
+    return {record.sha256: record for record in found}
+
+
+def files_of(
+    project: Project, edition: Edition, fresh: Mapping[str, bytes] | None = None
+) -> dict[str, bytes]:
+    stored = {digest: files.read(record) for digest, record in file_records(project, edition).items()}
+    return stored | dict(fresh or {})
+
+
+def write(project: Project, copy: Copy, suffix: str) -> bytes:
+    if suffix not in FORMATS:
+        raise Http404
+    if suffix == "json":
+        return canonical.dumps(copy.data).encode()
+    edition = copy.edition
+    attached = files_of(project, edition)
+    if suffix == "pdf":
+        return pdf.render(edition, {"content": copy.content, "appendix": copy.appendix}, attached)
+    if suffix == "html":
+        return pdf.html(edition, attached).encode()
+    # Loading the library would slow every start.
+    from compliance.core import word
+
+    return word.write(edition, attached)
+
+
+def draft(cycle: Cycle, kind: str, subject: int | None, suffix: str, *, actor: User) -> FileResponse:
+    project, copy = cycle.project, Copy.of_draft(cycle, kind, subject)
+    name = f"{project.slug}-{copy.stem}.{suffix}"
+    return downloads.made(project, write(project, copy, suffix), actor=actor, name=name)
+
+
+def issued(cycle: Cycle, document: Document, suffix: str, *, actor: User) -> FileResponse:
+    """The PDF's bytes never change, so only its name can say that it is superseded."""
+    project, copy = cycle.project, Copy.of_issued(cycle, document)
+    name = f"{project.slug}-{copy.stem}.{suffix}"
+    if suffix == "pdf":
+        return downloads.stored(document, actor=actor, name=name)
+    return downloads.made(project, write(project, copy, suffix), actor=actor, name=name)

@@ -2,6 +2,10 @@ from django.utils.translation import gettext_lazy as _
 
 WORDING = {
     "statement.saved": _("wrote “{label}” for the documents"),
-    "statements.carried": _("carried {count} statements over from cycle {number}"),
+    "statements.carried": _("carried {count} statements and files over from cycle {number}"),
+    "evidence.attached": _("attached “{name}” to “{label}”"),
+    "evidence.withdrawn": _("withdrew the attached file “{name}”"),
+    "declaration.signed": _("signed the declaration of conformity"),
+    "report.approved": _("approved the report of incident {number}"),
     "document.issued": _("issued “{title}”"),
 }

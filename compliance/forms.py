@@ -3,18 +3,26 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from compliance.core import attachments
+from compliance.documents.outlines import OUTLINES
 from compliance.models import Statement
-from compliance.prompts import Prompt
+from compliance.prompts import PROMPTS
 from fbd_engine.forms import Form, text_area
 
 
 class StatementsForm(Form):
-    def __init__(self, prompts: dict[str, Prompt], given: dict[str, Statement], **kwargs: Any) -> None:
+    def __init__(
+        self, asked: dict[str, list[tuple[str, str]]], given: dict[str, Statement], **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
-        self.keys = list(prompts)
-        for key, prompt in prompts.items():
+        self.asked = asked
+        for key, uses in asked.items():
+            prompt, references = (
+                PROMPTS[key],
+                "; ".join(dict.fromkeys(reference for _kind, reference in uses)),
+            )
             self.fields[key] = text_area(
-                prompt.label, hint=f"{prompt.hint} ({prompt.reference})", required=False, rows=2
+                prompt.label, hint=f"{prompt.hint} ({references})", required=False, rows=2
             )
             self.fields[key].widget.attrs["data-needed"] = True
             if prompt.conditional:
@@ -23,8 +31,49 @@ class StatementsForm(Form):
             if key in given:
                 self.initial |= {key: given[key].text, f"{key}_absent": not given[key].applies}
 
+    def groups(self) -> dict[str, list[forms.BoundField]]:
+        """The fields under the first document that prints each."""
+        found: dict[str, list[forms.BoundField]] = {}
+        for key, uses in self.asked.items():
+            fields = [self[name] for name in (key, f"{key}_absent") if name in self.fields]
+            found.setdefault(OUTLINES[uses[0][0]].label, []).extend(fields)
+        return found
+
     def statements(self) -> dict[str, dict[str, Any]]:
+        """Only what the page showed, since another statement may have been called for in the meantime."""
         return {
             key: {"text": self.cleaned_data[key], "applies": not self.cleaned_data.get(f"{key}_absent")}
-            for key in self.keys
+            for key in self.asked
+            if key in self.data
         }
+
+
+class AttachmentForm(Form):
+    item = forms.ChoiceField(label=_("Which statement does it back?"))
+    file = forms.FileField(
+        label=_("File"),
+        help_text=_(
+            "PDF, DOCX, ODT, PNG or JPEG, up to 10 MB. Everyone who gets the document or the bundle gets "
+            "this file, so leave out personal data."
+        ),
+        widget=forms.FileInput({"accept": attachments.ACCEPTED}),
+    )
+    description = forms.CharField(label=_("What does it show?"), help_text=_("Printed as its caption."))
+
+    def __init__(self, keys: list[str], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.fields["item"].choices = [("", ""), *((key, PROMPTS[key].label) for key in keys)]  # type: ignore[attr-defined]
+
+
+class SeenForm(Form):
+    digest = forms.CharField(widget=forms.HiddenInput)
+
+
+class SignatureForm(SeenForm):
+    function = forms.CharField(label=_("Your function"), help_text=_("For example “Chief risk officer”."))
+    on_behalf_of = forms.CharField(label=_("On whose behalf do you sign?"))
+    place = forms.CharField(label=_("Place of signing"))
+    confirmed = forms.BooleanField(
+        label=_("I have read this declaration, and have the authority to make it."),
+        error_messages={"required": _("Tick this to sign.")},
+    )

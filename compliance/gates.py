@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from compliance import prompts
-from compliance.documents.drafts import draft
-from compliance.models import Document
-from fairbridge.selectors import classification
+from compliance import selectors
+from compliance.documents import drafts, standing
+from compliance.documents.outlines import OUTLINES
+from compliance.prompts import PROMPTS
 from fbd_engine import gates
 from fbd_engine.checks import Check, Evidence, Status
 from fbd_engine.core import canonical
@@ -15,87 +15,82 @@ from fbd_engine.models import Cycle
 
 
 def documents_ready(cycle: Cycle) -> Iterator[Check]:
-    """The duties of this role and class decide what is asked for."""
-    due, given, link = (
-        classification(cycle).documents,
-        prompts.statements(cycle),
-        cycle.project.url("statements"),
-    )
+    """The reviewer approves the content of each document that is due, and the evidence behind the others."""
+    yield _statements(cycle)
+    for kind in drafts.due(cycle):
+        outline, draft = OUTLINES[kind], drafts.draft(cycle, kind)
+        summary = _("Content {digest}…").format(digest=draft.digest[:12])
+        gaps = _("Still missing: {items}.").format(items=listed(draft.gaps, most=3))
+        yield Check(
+            f"document.{kind}",
+            outline.label,
+            Status.MISSING if draft.gaps else Status.DONE,
+            gaps if draft.gaps else _("The draft has no gaps."),
+            cycle.project.url("draft", outline.slug),
+            _("See the gaps"),
+            [Evidence(f"document.{kind}", draft.digest, outline.label, summary)],
+        )
+
+
+def _statements(cycle: Cycle) -> Check:
+    given, name = selectors.statements(cycle, None), cycle.project.name
     evidence = [
-        Evidence.of(given[key], f"statement.{key}", prompt.label, prompts.in_words(given[key]))
-        for key, prompt in prompts.asked(cycle).items()
-        if key in given
+        *(
+            Evidence.of(given[key], f"statement.{key}", prompt.label, selectors.in_words(given[key]))
+            for key, prompt in PROMPTS.items()
+            if key in given
+        ),
+        *(
+            Evidence.of(
+                each,
+                f"attachment.{each.key}.{each.sha256}",
+                _("Attached: {name}").format(name=each.name),
+                each.description,
+            )
+            for each in selectors.attachments(cycle, None)
+        ),
+        Evidence("name", canonical.digest("content", name), _("Name of the system"), name),
     ]
-    name = cycle.project.name
-    evidence.append(Evidence("name", canonical.digest("content", name), _("Name of the system"), name))
-    label, current = str(Document.Kind.ANNEX_IV.label), draft(cycle)
-    if "annex_iv" not in due:
-        # It may never be issued, so nothing would freeze its wording. Its basis stands in for it.
-        evidence.append(
-            Evidence("document.annex_iv", current.basis, label, _("Voluntary, drawn from this evidence"))
-        )
-        message = _("Not due for this role and class. You can still issue it.")
-        yield Check("annex_iv", label, Status.DONE, message, cycle.project.url("draft"), evidence=evidence)
+    asked = drafts.asked(cycle, list(drafts.due(cycle)))
+    missing = [str(PROMPTS[key].label) for key in asked if key not in given]
+    if missing:
+        message = _("Still to write: {items}.").format(items=listed(missing, most=3))
     else:
-        evidence.append(
-            Evidence(
-                "document.annex_iv",
-                current.digest,
-                label,
-                _("Content {digest}…").format(digest=current.digest[:12]),
-            )
-        )
-        if missing := [str(prompt.label) for key, prompt in prompts.ANNEX_IV.items() if key not in given]:
-            message = _("Still to write: {items}.").format(items=listed(missing, most=3))
-            yield Check(
-                "annex_iv", label, Status.MISSING, message, link, _("Complete the documentation"), evidence
-            )
-        else:
-            yield Check(
-                "annex_iv",
-                label,
-                Status.DONE,
-                _("The draft has no gaps."),
-                cycle.project.url("draft"),
-                evidence=evidence,
-            )
-    for key, prompt in prompts.KEPT_ELSEWHERE.items():
-        if key in due:
-            message = (
-                given[key].text
-                if key in given
-                else _("Due under {source}. Record where it is kept.").format(
-                    source=due[key]["why"]["source"]
-                )
-            )
-            status = Status.DONE if key in given else Status.MISSING
-            yield Check(
-                f"document.{key}",
-                str(prompt.label),
-                status,
-                message,
-                f"{link}#id_{key}",
-                _("Record the document"),
-            )
-
-
-def issued(cycle: Cycle) -> Document | None:
-    """The document that was issued under the current deployment approval."""
-    gate = gates.gate(cycle, Phase.DEPLOYMENT)
-    return Document.objects.filter(approval=gate.approval).last() if gate.is_approved else None
+        message = _("All are written.") if asked else _("No document is due for this role and class.")
+    return Check(
+        "statements",
+        _("Statements for the documents"),
+        Status.MISSING if missing else Status.DONE,
+        message,
+        cycle.project.url("statements" if asked else "documents"),
+        _("Complete the documentation"),
+        evidence,
+    )
 
 
 def documents_issued(cycle: Cycle) -> Iterator[Check]:
-    label, link = _("Issued documentation"), cycle.project.url("draft")
-    if document := issued(cycle):
-        evidence = [Evidence.of(document, "issued.annex_iv", label, document.title)]
-        yield Check("issued", label, Status.DONE, document.title, link, evidence=evidence)
-    elif "annex_iv" in classification(cycle).documents:
+    if not gates.gate(cycle, Phase.DEPLOYMENT).is_approved:
+        return
+    if standing.awaits_signature(cycle):
+        message = _("It stays a draft until an owner signs it for the provider.")
+        link = cycle.project.url("sign-declaration")
         yield Check(
-            "issued",
-            label,
-            Status.MISSING,
-            _("Issue the approved Annex IV file as a PDF."),
-            link,
-            _("Issue the PDF"),
+            "signed", _("Declaration of conformity"), Status.MISSING, message, link, _("Sign the declaration")
         )
+    found = {kind: standing.current(cycle, kind) for kind in drafts.offered(cycle)}
+    waiting = [OUTLINES[kind].label for kind in drafts.due(cycle) if not found[kind]]
+    yield Check(
+        "issued",
+        _("Issued documents"),
+        Status.MISSING if waiting else Status.DONE,
+        _("Issue the approved documents: {names}.").format(names=listed(waiting))
+        if waiting
+        else _("All that are due are issued."),
+        cycle.project.url("documents"),
+        _("Issue the documents"),
+        [
+            Evidence.of(each, f"issued.{kind}", OUTLINES[kind].label, each.title)
+            for kind, each in found.items()
+            if each
+        ],
+    )

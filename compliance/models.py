@@ -8,27 +8,85 @@ class Statement(Record):
     """One revision of something that a document needs, and that only the team can know."""
 
     key = models.CharField(max_length=80)
+    #: The number of the incident that it is about. Null for the system's own documents.
+    subject = models.PositiveIntegerField(null=True)
     #: With ``applies`` false, the reason why not.
     text = models.TextField(blank=True)
     applies = models.BooleanField(default=True)
 
 
+class Attachment(FileRecord):
+    """A file that backs a statement. Withdrawing it logs a copy that gives the reason."""
+
+    holds_rows = False
+
+    key = models.CharField(max_length=80)
+    subject = models.PositiveIntegerField(null=True)
+    name = models.CharField(max_length=255)
+    description = models.TextField()
+    withdrawn = models.TextField(blank=True)
+
+
+class Signature(Record):
+    """A person's signature under one exact text of the declaration of conformity."""
+
+    content_digest = models.CharField(max_length=64)
+    #: As it was when they signed.
+    name = models.CharField(max_length=150)
+    function = models.CharField(max_length=150)
+    place = models.CharField(max_length=150)
+    on_behalf_of = models.CharField(max_length=300)
+
+
+class ReportApproval(Record):
+    """Approves one text of an incident report, whose deadline cannot wait for a phase's gate."""
+
+    subject = models.PositiveIntegerField()
+    content_digest = models.CharField(max_length=64)
+    independent = models.BooleanField()
+
+
 class Document(FileRecord):
     """An issued PDF. Its stored bytes are served for ever after, and never rendered again."""
 
+    holds_rows = False
+
     class Kind(models.TextChoices):
         ANNEX_IV = "annex_iv", _("Technical documentation (Annex IV)")
+        FRIA = "fria", _("Fundamental rights impact assessment")
+        INSTRUCTIONS = "instructions_for_use", _("Instructions for use")
+        DECLARATION = "declaration_of_conformity", _("EU declaration of conformity")
+        REGISTRATION = "registration", _("Registration sheet")
+        POST_MARKET_PLAN = "post_market_plan", _("Post-market monitoring plan")
+        INCIDENT_REPORT = "incident_report", _("Serious incident report")
+        MODEL_CARD = "model_card", _("Model card")
+        DATASHEET = "datasheet", _("Datasheet")
+        FAIRNESS_REPORT = "fairness_report", _("Fairness report")
 
     kind = models.CharField(max_length=40, choices=Kind)
+    #: An incident's number. Versions count within one kind and subject.
+    subject = models.PositiveIntegerField(null=True)
     version = models.PositiveIntegerField()
     #: What the reviewer approved.
     content = CanonicalJSONField()
     #: The digest of the evidence that the content was built from.
     basis = models.CharField(max_length=64)
-    approval = models.ForeignKey(Review, models.PROTECT, related_name="+")
+    #: Null for an incident report, which a `ReportApproval` covers.
+    approval = models.ForeignKey(Review, models.PROTECT, null=True, related_name="+")
     #: What was added on issuing: approvals, disclosures and the checkpoint.
     appendix = CanonicalJSONField()
 
     @property
     def title(self) -> str:
-        return _("{kind}, version {version}").format(kind=self.get_kind_display(), version=self.version)
+        kind = " ".join(str(each) for each in (self.get_kind_display(), self.subject) if each)
+        return _("{kind}, version {version}").format(kind=kind, version=self.version)
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.stem}.pdf"
+
+    @property
+    def stem(self) -> str:
+        """For a file name."""
+        parts = (self.kind.replace("_", "-"), self.subject, f"v{self.version}")
+        return "-".join(str(each) for each in parts if each)

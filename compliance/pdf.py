@@ -1,6 +1,9 @@
 """Renders a document. WeasyPrint needs the system's Pango, whose absence disables nothing but PDFs."""
 
+import atexit
 import base64
+import threading
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from functools import cache
 from io import StringIO
@@ -12,8 +15,14 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from compliance.core import attachments
+from compliance.core.blocks import Block
+from compliance.core.editions import LEGAL_NOTICE, Edition
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import Blocked
+
+#: Drafts are rendered in the web server's threads, and Pango's font maps cannot be shared between them.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def require_renderer() -> None:
@@ -35,44 +44,94 @@ def _static(name: str) -> bytes:
     return Path(str(finders.find(name))).read_bytes()
 
 
+def _inline(kind: str, data: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
 @cache
 def _styles() -> str:
-    faces = []
-    for name, weight in (("Regular", 400), ("SemiBold", 600)):
-        font = base64.b64encode(_static(f"vendor/inter/Inter-{name}.woff2")).decode()
-        source = f"url(data:font/woff2;base64,{font})"
-        faces.append(f"@font-face {{ font-family: Inter; font-weight: {weight}; src: {source} }}")
-    return "\n".join([*faces, _static("fbd/shared.css").decode(), _static("compliance/print.css").decode()])
+    faces = [
+        f"@font-face {{ font-family: Inter; font-weight: {weight}; "
+        f"src: url({_inline('font/woff2', _static(f'vendor/inter/Inter-{name}.woff2'))}) }}"
+        for name, weight in (("Regular", 400), ("SemiBold", 600))
+    ]
+    sheets = ("fbd/shared.css", "compliance/blocks.css", "compliance/print.css")
+    return "\n".join([*faces, *(_static(name).decode() for name in sheets)])
 
 
-def render(content: dict[str, Any], appendix: dict[str, Any]) -> bytes:
-    """A PDF/A-3a file with its content attached as JSON."""
-    data = {"content": content, "appendix": appendix}
-    return _write("compliance/pdf.html", data, data)
-
-
-def render_blocks(title: str, project: str, parts: list[dict[str, Any]]) -> bytes:
-    """A plain PDF/A-3a report with no cover, from `compliance.core.blocks`."""
-    data = {"title": title, "project": project, "blocks": parts}
-    return _write("compliance/plain.html", data, data)
-
-
-def _write(template: str, context: dict[str, Any], data: dict[str, Any]) -> bytes:
-    require_renderer()
-    from weasyprint import HTML, Attachment
+@cache
+def _typography() -> tuple[Any, Any]:
+    """The stylesheet and its fonts, which take a good part of a second to load."""
+    from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
+
+    fonts = FontConfiguration()
+    # It removes its temporary folder when it is dropped, which fails once Python is shutting down.
+    atexit.register(_typography.cache_clear)
+    return CSS(string=_styles(), font_config=fonts, url_fetcher=_fetcher()), fonts
+
+
+def _fetcher() -> Any:
     from weasyprint.urls import URLFetcher
 
-    with translation.override("en"):
-        html = render_to_string(template, context | {"styles": _styles()})
-    evidence = Attachment(
-        string=canonical.dumps(data),
-        name="evidence.json",
-        description="The document's content, as data",
-        relationship="Data",
-    )
     # The default fetcher would follow links to the network and to local files.
-    page = HTML(string=html, url_fetcher=URLFetcher(allowed_protocols={"data"}))
-    return bytes(
-        page.write_pdf(pdf_variant="pdf/a-3a", attachments=[evidence], font_config=FontConfiguration())
-    )
+    return URLFetcher(allowed_protocols={"data"})
+
+
+def html(edition: Edition, files: Mapping[str, bytes], *, styled: bool = True) -> str:
+    """One page that needs nothing else. ``files`` has the bytes of each attached file, by its SHA-256."""
+    pictures = {
+        each["sha256"]: _inline("image/jpeg", attachments.picture(files[each["sha256"]]))
+        for each in edition.files
+        if attachments.is_picture(each["name"])
+    }
+    context = {
+        "edition": edition,
+        "pictures": pictures,
+        "notice": LEGAL_NOTICE,
+        "styles": styled and _styles(),
+    }
+    with translation.override("en"):
+        return render_to_string("compliance/pdf.html", context)
+
+
+def render(edition: Edition, data: dict[str, Any], files: Mapping[str, bytes]) -> bytes:
+    """A PDF/A-3a file that carries ``data`` as JSON, and the attached files."""
+    embedded = [(each["name"], each["text"], files[each["sha256"]]) for each in edition.files]
+    return _write(html(edition, files, styled=False), data, embedded)
+
+
+def render_blocks(title: str, project: str, parts: list[Block]) -> bytes:
+    """A plain PDF/A-3a report with no cover, from `compliance.core.blocks`."""
+    data = {"title": title, "project": project, "blocks": parts}
+    with translation.override("en"):
+        return _write(render_to_string("compliance/plain.html", data), data, [])
+
+
+def _write(page: str, data: dict[str, Any], embedded: list[tuple[str, str, bytes]]) -> bytes:
+    require_renderer()
+    from weasyprint import HTML, Attachment
+
+    carried = [
+        Attachment(
+            string=canonical.dumps(data),
+            name="evidence.json",
+            description="The document's content, as data",
+            relationship="Data",
+        ),
+        *(
+            Attachment(string=content, name=name, description=words, relationship="Supplement")
+            for name, words, content in embedded
+        ),
+    ]
+    with _ONE_AT_A_TIME:
+        styles, fonts = _typography()
+        return bytes(
+            HTML(string=page, url_fetcher=_fetcher()).write_pdf(
+                stylesheets=[styles],
+                font_config=fonts,
+                pdf_variant="pdf/a-3a",
+                attachments=carried,
+                presentational_hints=True,
+            )
+        )

@@ -1,116 +1,226 @@
-"""What the documents need that no answer or run can supply."""
+"""What the documents need that no answer or run can supply. Each is asked once, however many print it."""
 
 from dataclasses import dataclass
 
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from compliance.models import Statement
-from fairbridge.selectors import classification
-from fbd_engine.models import Cycle
-from fbd_engine.models.projects import per_cycle
-
 
 @dataclass(frozen=True)
 class Prompt:
-    reference: str
     label: str | Promise
     hint: str | Promise
     #: The Act asks for it only where it applies.
     conditional: bool = False
+    #: Words alone will not do.
+    needs_file: bool = False
 
 
-_WHERE = _("Give its title, version and date, and say where it is kept.")
+_CONTACT = _("Legal name, address and contact details.")
 
-ANNEX_IV = {
-    "provider": Prompt("Annex IV 1(a)", _("Provider"), _("The provider's legal name and address.")),
-    "version": Prompt("Annex IV 1(a)", _("Version"), _("This version, and how it relates to earlier ones.")),
+SYSTEM = {
+    "provider": Prompt(_("Provider"), _CONTACT),
+    "representative": Prompt(_("Authorised representative"), _CONTACT, conditional=True),
+    "deployer": Prompt(_("Deployer"), _CONTACT),
+    "version": Prompt(_("Version"), _("This version of the system, and how it relates to earlier ones.")),
     "interactions": Prompt(
-        "Annex IV 1(b)",
         _("Interaction with other systems"),
         _("Outside hardware, software or AI that it works with."),
         conditional=True,
     ),
     "software": Prompt(
-        "Annex IV 1(c)",
-        _("Software versions"),
-        _("The software and firmware it runs on, and what updates require."),
+        _("Software versions"), _("The software and firmware it runs on, and what updates require.")
     ),
-    "supply": Prompt("Annex IV 1(d)", _("Forms of supply"), _("For example embedded, a download or an API.")),
-    "hardware": Prompt("Annex IV 1(e)", _("Hardware"), _("The hardware that it is meant to run on.")),
+    "supply": Prompt(_("Forms of supply"), _("For example embedded, a download or an API.")),
+    "hardware": Prompt(_("Hardware"), _("The hardware and computing power that it needs.")),
     "product": Prompt(
-        "Annex IV 1(f)",
         _("Product illustrations"),
-        _("For a component of a product: where pictures of its exterior, markings and layout are kept."),
+        _("For a component of a product: describe its exterior, markings and layout, and attach pictures."),
         conditional=True,
+        needs_file=True,
     ),
-    "interface": Prompt(
-        "Annex IV 1(g)", _("The deployer's interface"), _("What the people who use it see and do.")
-    ),
-    "instructions_for_use": Prompt("Annex IV 1(h); Art 13", _("Instructions for use"), _WHERE),
+    "interface": Prompt(_("The deployer's interface"), _("What the people who use it see and do.")),
     "methods": Prompt(
-        "Annex IV 2(a)",
-        _("Development steps"),
-        _("How it was developed, with any third-party tools or pre-trained parts."),
+        _("Development steps"), _("How it was developed, with any third-party tools or pre-trained parts.")
     ),
     "architecture": Prompt(
-        "Annex IV 2(c)",
         _("Architecture and computing resources"),
         _("How its parts feed each other, and what was used to train and test it."),
     ),
     "planned_changes": Prompt(
-        "Annex IV 2(f)",
         _("Changes planned in advance"),
         _("Such as retraining, and how the requirements stay met."),
         conditional=True,
     ),
     "robustness": Prompt(
-        "Annex IV 2(g)",
         _("Robustness and other tests"),
-        _("Tests made outside this product, and where their logs and signed reports are kept."),
+        _("Tests made outside this product. Attach their dated, signed reports."),
     ),
     "cybersecurity": Prompt(
-        "Annex IV 2(h)",
-        _("Cybersecurity"),
-        _("Measures against poisoning, hostile inputs and theft of data or model."),
+        _("Cybersecurity"), _("Measures against poisoning, hostile inputs and theft of data or model.")
     ),
     "standards": Prompt(
-        "Annex IV 7",
         _("Standards applied"),
-        _("Harmonised standards or, failing those, the solutions and other standards used."),
+        _(
+            "Harmonised standards or common specifications or, failing those, the solutions and other "
+            "standards used."
+        ),
     ),
-    "declaration_of_conformity": Prompt("Annex IV 8; Art 47", _("EU declaration of conformity"), _WHERE),
+    "explanations": Prompt(
+        _("Explaining the output"),
+        _("What the system itself can show about why it gave a result."),
+        conditional=True,
+    ),
+    "lifetime": Prompt(
+        _("Lifetime and maintenance"),
+        _("How long it is meant to serve, and which upkeep it needs how often."),
+    ),
+    "logs": Prompt(
+        _("The system's logs"),
+        _("Which events it records, and how a deployer collects, stores and reads them."),
+    ),
+    "processes": Prompt(
+        _("Processes that use the system"),
+        _("Where in your own work it is used, and what happens before and after."),
+    ),
+    "period": Prompt(
+        _("Period and frequency of use"), _("From when, for how long, and about how many cases.")
+    ),
+    "governance": Prompt(
+        _("Internal governance"), _("Who decides what to do when a risk comes true, and who can suspend use.")
+    ),
+    "earlier_assessments": Prompt(
+        _("Earlier assessments relied on"),
+        _("Your own or the provider's, for a similar case, and what you have updated since."),
+        conditional=True,
+    ),
+    "notification": Prompt(
+        _("Notice to the authority"),
+        _(
+            "Which market surveillance authority is told the results, and when. If Art 46(1) exempts you, "
+            "say so."
+        ),
+        conditional=True,
+    ),
+    "dpia": Prompt(
+        _("Data protection impact assessment"),
+        _("Its title and date, a summary of its findings, and which items here it already covers."),
+        conditional=True,
+    ),
+    "other_laws": Prompt(
+        _("Other EU laws covered"),
+        _("Each other EU law that calls for a declaration of conformity for this system."),
+        conditional=True,
+    ),
+    "personal_data": Prompt(
+        _("Personal data processed"),
+        _("Which kinds. If there are any, the declaration also covers data protection law."),
+        conditional=True,
+    ),
+    "notified_body": Prompt(
+        _("Notified body and certificate"),
+        _("The body's name and number, the procedure, and the certificate's type, number and expiry."),
+        conditional=True,
+    ),
+    "certificate": Prompt(
+        _("Scan of the certificate"),
+        _("Name the certificate, and attach its scan."),
+        conditional=True,
+        needs_file=True,
+    ),
+    "submitter": Prompt(
+        _("Person registering for the provider"),
+        _("Name, address and contact details, if someone else submits the entry."),
+        conditional=True,
+    ),
+    "market_status": Prompt(
+        _("Status on the market"), _("On the market or in service, no longer so, or recalled.")
+    ),
+    "member_states": Prompt(
+        _("Member States"), _("Each one in which it is marketed, in service or available.")
+    ),
+    "website": Prompt(_("Web address for more information"), _("Optional in law."), conditional=True),
+    "derogation": Prompt(
+        _("Why the system is not high-risk"),
+        _("The Annex III point that lists its use, why the condition holds, and why it profiles nobody."),
+    ),
+    "deployer_submitter": Prompt(
+        _("Person registering for the deployer"), _("Name, address and contact details.")
+    ),
+    "provider_entry": Prompt(_("The provider's entry in the EU database"), _("Its web address.")),
+    "proportionality": Prompt(
+        _("Why this monitoring is enough"), _("Why its depth and pace suit the technology and the risks.")
+    ),
+    "field_reports": Prompt(
+        _("Reports from deployers"),
+        _("How deployers send you decisions, outcomes, observations, risks and incidents."),
+    ),
+    "interaction_monitoring": Prompt(
+        _("Watching other AI systems"),
+        _("How you analyse the effect of any other AI that it works with."),
+        conditional=True,
+    ),
+    "operational_data": Prompt(
+        _("Law-enforcement data left out"),
+        _("How deployers' sensitive operational data is kept out of monitoring."),
+        conditional=True,
+    ),
+    "merged_plan": Prompt(
+        _("Existing plan that this joins"),
+        _("A plan under product or financial-services law, and why it protects as well."),
+        conditional=True,
+    ),
+    "feedback_loops": Prompt(
+        _("Feedback loops"),
+        _("How you notice and counter bias that the system learns from its own decisions."),
+    ),
+    "corrective_action": Prompt(
+        _("Corrective action"), _("How you correct, withdraw or recall the system, and whom you tell.")
+    ),
+    "incident_procedure": Prompt(
+        _("Procedure for serious incidents"), _("Who reports them, and where the procedure is written down.")
+    ),
 }
 
-#: Documents that a duty can call for and that are drawn up elsewhere. The team records where they are.
-KEPT_ELSEWHERE = {
-    "instructions_for_use": ANNEX_IV["instructions_for_use"],
-    "declaration_of_conformity": ANNEX_IV["declaration_of_conformity"],
-    "fria": Prompt("Art 27", _("Fundamental rights impact assessment"), _WHERE),
-    "registration": Prompt(
-        "Art 49",
-        _("Registration"),
-        _("Give the entry's number or address, or say when and by whom it will be made."),
+#: Asked anew for each serious incident.
+INCIDENT = {
+    "incident_provider": SYSTEM["provider"],
+    "authority": Prompt(
+        _("Place and authority"),
+        _("The Member State where it happened, and the authority that this report goes to."),
     ),
-    "derogation_record": Prompt("Art 6(4)", _("Record of why the system is not high-risk"), _WHERE),
+    "causation": Prompt(
+        _("Link to the system"),
+        _("The link that is established or reasonably likely, and when you found it."),
+    ),
+    "death": Prompt(
+        _("The death"), _("What is known of it, and when you first suspected a link to the system.")
+    ),
+    "outstanding": Prompt(
+        _("Still to follow"),
+        _("What a later report will add. If this report is complete, say so and tick the box."),
+        conditional=True,
+    ),
+    "alteration": Prompt(
+        _("Planned change to the system"),
+        _("Any that could hamper finding the cause. The authority must be told first."),
+        conditional=True,
+    ),
+    "other_regime": Prompt(
+        _("Another reporting regime"),
+        _("One that limits this duty to breaches of fundamental rights, as for medical devices."),
+        conditional=True,
+    ),
+    "deployer_notices": Prompt(
+        _("Notices given as a deployer"),
+        _("When you told the provider, the importer or distributor, and the authority."),
+        conditional=True,
+    ),
+    "ai_office": Prompt(
+        _("Report to the AI Office"),
+        _("Why it goes there instead, if the AI Office supervises the provider."),
+        conditional=True,
+    ),
 }
 
-PROMPTS = ANNEX_IV | KEPT_ELSEWHERE
-
-
-def asked(cycle: Cycle) -> dict[str, Prompt]:
-    due = classification(cycle).documents
-    return ANNEX_IV | {key: prompt for key, prompt in KEPT_ELSEWHERE.items() if key in due}
-
-
-@per_cycle
-def statements(cycle: Cycle) -> dict[str, Statement]:
-    """The latest revision of each, leaving out those that were emptied."""
-    latest = {statement.key: statement for statement in Statement.objects.filter(cycle=cycle)}
-    return {key: statement for key, statement in latest.items() if statement.text}
-
-
-def in_words(statement: Statement) -> str:
-    return (
-        statement.text if statement.applies else _("Not applicable: {reason}").format(reason=statement.text)
-    )
+PROMPTS = SYSTEM | INCIDENT

@@ -1,9 +1,24 @@
 from django.urls import path
 
-from compliance.views import documents
+from compliance.views import drafts, inputs, issued
 
 urlpatterns = [
-    path("documents/statements/", documents.statements_page, name="statements"),
-    path("documents/annex-iv/", documents.draft_page, name="draft"),
-    path("documents/<uuid:document_id>.pdf", documents.download, name="document"),
+    path("documents/", drafts.readiness_page, name="documents"),
+    path("documents/statements/", inputs.statements_page, name="statements"),
+    path("documents/attachments/", inputs.attachments_page, name="attachments"),
+    path("documents/attachments/<uuid:attachment_id>/", inputs.attachment, name="attachment"),
+    path("documents/attachments/<uuid:attachment_id>/withdraw/", inputs.withdraw, name="withdraw-attachment"),
+    path("documents/sign/", drafts.sign, name="sign-declaration"),
+    path("documents/figures/<uuid:run_id>/", issued.figures, name="figures"),
+    path("documents/incidents/<int:incident>/", drafts.draft_page, name="incident-report"),
+    path("documents/incidents/<int:incident>/approve/", drafts.approve_report, name="approve-report"),
+    path(
+        "documents/incidents/<int:incident>/draft.<slug:suffix>", drafts.download, name="incident-report-file"
+    ),
+    path("documents/<uuid:document_id>.pdf", issued.download, name="document"),
+    path("documents/<uuid:document_id>/", issued.document_page, name="issued"),
+    path("documents/<uuid:document_id>/copy.<slug:suffix>", issued.download, name="document-copy"),
+    path("documents/<uuid:document_id>/changes/", issued.changes, name="document-changes"),
+    path("documents/<slug:outline>/", drafts.draft_page, name="draft"),
+    path("documents/<slug:outline>/draft.<slug:suffix>", drafts.download, name="draft-file"),
 ]

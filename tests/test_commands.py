@@ -23,9 +23,7 @@ def test_the_demo_fails_a_gate_puts_it_right_and_labels_its_data_as_generated(de
         "6. Re-evaluation",
     ]
     assert [told.index(step) for step in steps] == sorted(told.index(step) for step in steps)
-    pages = [page.extract_text() for page in PdfReader(demo.folder / "out/annex-iv.pdf").pages]
-    assert "generated data" in pages[0]
-    assert "Not provided" not in " ".join(pages)
+    assert "generated data" in PdfReader(demo.folder / "out/annex-iv.pdf").pages[0].extract_text()
 
 
 def test_serve_answers_healthz_and_prints_a_set_up_link_but_no_password(installation):

@@ -5,18 +5,36 @@ from typing import Any
 
 Block = dict[str, Any]
 
+VERDICTS = {
+    "pass": "Pass",
+    "fail": "Fail",
+    "inconclusive": "Inconclusive",
+    "not_computable": "Not computable",
+}
+#: About this many characters fit across a printed table.
+_LINE = 108
+
 
 def text(words: str) -> Block:
     return {"type": "text", "text": words}
+
+
+def note(words: str) -> Block:
+    """Small print, which explains the document and says nothing about the system."""
+    return {"type": "note", "text": words}
 
 
 def heading(words: str) -> Block:
     return {"type": "heading", "text": words}
 
 
-def gap(words: str) -> Block:
+def gap(what: str) -> Block:
     """Something that the reader should expect here, and that is missing."""
-    return {"type": "gap", "text": words}
+    return {"type": "gap", "text": f"Not provided: {what}.", "what": what}
+
+
+def absent(reason: str, label: str = "") -> Block:
+    return {"type": "absent", "text": f"{label + ': n' if label else 'N'}ot applicable. {reason}"}
 
 
 def bullets(items: Iterable[str]) -> Block:
@@ -27,14 +45,77 @@ def facts(pairs: Iterable[tuple[str, str]]) -> Block:
     return {"type": "facts", "items": [[label, value] for label, value in pairs if value]}
 
 
-def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Block:
-    return {"type": "table", "columns": list(columns), "items": [[str(cell) for cell in row] for row in rows]}
+def table(
+    columns: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    *,
+    numbers: Iterable[int] = (),
+    verdicts: Iterable[int] = (),
+    caption: str = "",
+) -> Block:
+    """In the columns listed under ``numbers`` and ``verdicts``, lines after a cell's first are its detail."""
+    return {
+        "type": "table",
+        "caption": caption,
+        "columns": list(columns),
+        "items": [[str(cell) for cell in row] for row in rows],
+        "numbers": list(numbers),
+        "verdicts": list(verdicts),
+    }
 
 
-def result(report: dict[str, Any], run: str) -> Block:
-    return {"type": "result", "report": report, "run": run}
+def verdict(result: str, headline: str, details: Iterable[str]) -> Block:
+    return {"type": "verdict", "verdict": result, "text": headline, "details": [*filter(None, details)]}
+
+
+def chart(arguments: dict[str, Any]) -> Block:
+    """``arguments`` are for `experimenter.core.report.draw`, so that the content holds no markup."""
+    return {"type": "chart", "caption": arguments["title"], "chart": arguments}
+
+
+def file(name: str, description: str, sha256: str) -> Block:
+    return {"type": "file", "name": name, "text": description, "sha256": sha256}
+
+
+def late(key: str) -> Block:
+    """A place for what can exist only once the content is approved, such as a signature."""
+    return {"type": "late", "key": key}
 
 
 def titled(title: str, block: Block) -> list[Block]:
     """A heading with its list or table, or nothing if that is empty."""
     return [heading(title), block] if block["items"] else []
+
+
+def lines(block: Block) -> list[str]:
+    """All that a block says, as plain sentences."""
+    match block["type"]:
+        case "bullets":
+            return list(block["items"])
+        case "facts":
+            return [f"{label}{'' if label.endswith('?') else ':'} {value}" for label, value in block["items"]]
+        case "table":
+            rows = [" | ".join(" ".join(cell.split()) for cell in row) for row in block["items"]]
+            return [*filter(None, [block["caption"]]), *rows]
+        case "verdict":
+            return [f"{VERDICTS[block['verdict']]}. {block['text']}", *block["details"]]
+        case "file":
+            return [f"Attached: {block['name']}. {block['text']} (SHA-256 {block['sha256']})"]
+        case "chart" | "late":
+            # A chart's figures are in the table beside it.
+            return []
+    return [block["text"]]
+
+
+def widths(block: Block) -> list[int]:
+    """A table's column widths in per cent: room for the longest word first, then for the longest lines."""
+    needs, wants = [], []
+    for head, *cells in zip(block["columns"], *block["items"], strict=True):
+        found = [line for cell in cells for line in cell.splitlines()]
+        longest = max((len(word) for line in [head, *found] for word in line.split()), default=1)
+        needs.append(min(longest, 24) + 4)
+        wants.append(max(needs[-1], min(max(map(len, [*found, head[:18]])), 90) + 3))
+    more, spare = sum(wants) - sum(needs), max(_LINE - sum(needs), 0)
+    share = min(spare / more, 1) if more else 0
+    sizes = [need + (want - need) * share for need, want in zip(needs, wants, strict=True)]
+    return [max(round(100 * size / sum(sizes)), 1) for size in sizes]

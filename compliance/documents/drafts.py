@@ -1,26 +1,33 @@
-"""A document's content as it stands, and the appendix that is added when it is issued."""
+"""A document's content as it stands. It names no account, so that erasing one changes nothing in it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.utils import translation
+from django.utils.translation import gettext as _
 
-from compliance import prompts
-from compliance.core import blocks
-from compliance.documents import annex_iv
+from compliance import selectors
+from compliance.documents import evidence, results
+from compliance.documents.disclosures import disclosures
+from compliance.documents.outline import Outline
+from compliance.documents.outlines import OUTLINES
+from compliance.documents.sources import Sources
 from compliance.models import Document
+from compliance.prompts import PROMPTS
 from experimenter import selectors as experiments
-from experimenter.core.wording import VERDICT_NAMES
-from experimenter.models import Analysis
-from fairbridge import selectors
-from fairbridge.models import Feedback, SignOff
+from experimenter.monitoring import selectors as monitoring
+from experimenter.monitoring.models import IncidentUpdate
+from fairbridge.selectors import classification, task_updates
 from fbd_engine import gates, progress
 from fbd_engine.core import canonical
-from fbd_engine.core.errors import Blocked
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.text import listed
-from fbd_engine.models import Cycle
+from fbd_engine.models import Cycle, Record
 from fbd_engine.models.projects import per_cycle
+
+INCIDENT_REPORT = Document.Kind.INCIDENT_REPORT.value
 
 
 @dataclass(frozen=True)
@@ -28,115 +35,182 @@ class Draft:
     content: dict[str, Any]
     basis: str
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return canonical.digest("content", self.content)
 
+    @property
+    def gaps(self) -> list[str]:
+        found = (block for section in self.content["sections"] for block in section["blocks"])
+        return list(dict.fromkeys(block["what"] for block in found if block["type"] == "gap"))
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What one document rests on. It is cheap to find, and changes whenever the content would."""
+
+    sources: Sources
+    basis: str
+    #: The records that the team wrote for it.
+    records: list[Record]
+
+
+def due(cycle: Cycle) -> dict[str, dict[str, Any]]:
+    """The kinds that this role and class call for, each with its duty."""
+    duties = classification(cycle).documents
+    # The record of a derogation is part of the registration sheet.
+    if "derogation_record" in duties:
+        duties = {"registration": duties["derogation_record"]} | duties
+    return {kind: duties[kind] for kind in OUTLINES if kind in duties}
+
+
+def offered(cycle: Cycle) -> list[str]:
+    """The kinds that describe the system itself, and may be issued for it."""
+    return [
+        kind
+        for kind, outline in OUTLINES.items()
+        if kind != INCIDENT_REPORT and (outline.voluntary or kind in due(cycle))
+    ]
+
+
+def can_draft(cycle: Cycle) -> bool:
+    return experiments.nomination(cycle) is not None and progress.has_reached(cycle, Phase.DEPLOYMENT)
+
+
+def sources_of(cycle: Cycle, kind: str, subject: int | None = None) -> Sources:
+    if (kind == INCIDENT_REPORT) != (subject is not None):
+        raise InputError(
+            _("An incident report, and no other document, needs the number of its incident."),
+            field="incident",
+        )
+    if subject is not None:
+        incident = monitoring.incidents(cycle.project).filter(number=subject).first()
+        if incident is None:
+            raise InputError(
+                _("This project has no incident {number}.").format(number=subject), field="incident"
+            )
+        release = incident.release
+        then = cycle if release.cycle_id == cycle.pk else release.cycle
+        return Sources(then, monitoring.released_run(release), reported=incident)
+    nomination = experiments.nomination(cycle)
+    if nomination is None or not can_draft(cycle):
+        raise Blocked(_("The documents are drafted once development is approved."))
+    if kind not in offered(cycle):
+        raise Blocked(
+            _(
+                "“{document}” is only for a role and class that call for it, and the answers given do not."
+            ).format(document=OUTLINES[kind].label)
+        )
+    return Sources(cycle, nomination.run)
+
+
+def asked(cycle: Cycle, kinds: list[str], subject: int | None = None) -> dict[str, list[tuple[str, str]]]:
+    """The statements that these documents print, each with the kinds and legal references that need it."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    for kind in kinds:
+        for item, part in OUTLINES[kind].parts(sources_of(cycle, kind, subject)):
+            for key in part.asks:
+                found.setdefault(key, []).append((kind, item.reference))
+    return found
+
+
+def enclosures(cycle: Cycle, kind: str) -> list[str]:
+    """The documents that are embedded in this one."""
+    if kind == INCIDENT_REPORT:
+        return []
+    parts = OUTLINES[kind].parts(sources_of(cycle, kind))
+    return [part.encloses for _item, part in parts if part.encloses in due(cycle)]
+
 
 @per_cycle
-def draft(cycle: Cycle) -> Draft:
-    nomination = experiments.nomination(cycle)
-    if nomination is None or not progress.has_reached(cycle, Phase.DEPLOYMENT):
-        raise Blocked(
-            translation.gettext("The technical documentation is drafted once development is approved.")
-        )
-    own = [
-        *prompts.statements(cycle).values(),
-        *selectors.task_updates(cycle).values(),
-        *filter(None, [experiments.monitoring_plan(cycle)]),
-    ]
+def _shared(cycle: Cycle) -> tuple[list[Any], int]:
+    """What every document of the cycle rests on, and the last event among it."""
     earlier = [gates.gate(cycle, phase) for phase in BEFORE_RELEASE[:-1]]
-    approvals = [gate.approval for gate in earlier if gate.approval]
+    records: list[Record] = [
+        *task_updates(cycle).values(),
+        *filter(None, [monitoring.monitoring_plan(cycle)]),
+        *(gate.approval for gate in earlier if gate.approval),
+    ]
+    digests = [[gate.digest for gate in earlier], sorted(record.digest for record in records)]
+    return digests, max(record.seq for record in records)
+
+
+@per_cycle
+def grounds(cycle: Cycle, kind: str, subject: int | None = None) -> Grounds:
+    sources, keys = sources_of(cycle, kind, subject), asked(cycle, [kind], subject)
+    records: list[Record] = [
+        *(each for key, each in sources.statements.items() if key in keys),
+        *(each for each in sources.attachments if each.key in keys),
+    ]
+    shared: list[Any]
+    if incident := sources.reported:
+        printed = (IncidentUpdate.Step.FINDING, IncidentUpdate.Step.ACTION)
+        records += [incident, *(each for each in incident.updates.all() if each.step in printed)]
+        shared, up_to = [incident.assessment and incident.assessment.digest, sources.said("provider")], 0
+    else:
+        shared, up_to = _shared(cycle)
+        shared = [*shared, [grounds(cycle, each, None).basis for each in enclosures(cycle, kind)]]
     basis = canonical.digest(
-        "content",
-        [
-            cycle.project.name,
-            [gate.digest for gate in earlier],
-            sorted(record.digest for record in own + approvals),
-        ],
+        "content", [kind, cycle.project.name, shared, sorted(record.digest for record in records)]
     )
+    up_to = max([up_to, *(record.seq for record in records)])
+    return Grounds(Sources(sources.cycle, sources.run, up_to, sources.reported), basis, records)
+
+
+def draft(cycle: Cycle, kind: str = "annex_iv", subject: int | None = None) -> Draft:
+    return _draft(cycle, kind, subject)
+
+
+@per_cycle
+def _draft(cycle: Cycle, kind: str, subject: int | None) -> Draft:
+    found = grounds(cycle, kind, subject)
     # Issued content is reused, so that new wording in a later version of the product lapses no approval.
-    if issued := Document.objects.filter(cycle=cycle, basis=basis).last():
-        return Draft(issued.content, basis)
+    if same := [each for each in selectors.versions(cycle, kind, subject) if each.basis == found.basis]:
+        return Draft(same[-1].content, found.basis)
     with translation.override("en"):
-        content = annex_iv.build(cycle, nomination.run, up_to=max(record.seq for record in own + approvals))
-    return Draft(canonical.loads(canonical.dumps(content)), basis)
+        content = _content(OUTLINES[kind], found.sources)
+    return Draft(canonical.loads(canonical.dumps(content)), found.basis)
+
+
+def _content(outline: Outline, sources: Sources) -> dict[str, Any]:
+    cycle, run, found = sources.cycle, sources.run, sources.found
+    voluntary = (
+        outline.subtitle.startswith("Regulation") and not sources.reported and outline.kind not in due(cycle)
+    )
+    printed = {key for _item, part in outline.parts(sources) for key in part.asks}
+    return {
+        "format": 1,
+        "kind": outline.kind,
+        "title": outline.label.removesuffix(" (Annex IV)"),
+        "subtitle": outline.subtitle,
+        "project": cycle.project.name,
+        "cycle": cycle.number,
+        "generated_data": run.dataset.upload.generated,
+        "cover": [
+            (str(PROMPTS[key].label), sources.said(key)) for key in ("provider", "deployer") if key in printed
+        ],
+        "standing": (
+            "The answers given do not make this document a duty for this role and class. It is kept "
+            "voluntarily."
+        )
+        * voluntary,
+        "summary": {
+            "facts": [
+                *outline.facts(sources),
+                ("Purpose", sources.answers.get("purpose", "")),
+                ("AI Act class", evidence.class_in_words(sources)),
+                ("Role", listed(found.roles).capitalize()),
+                ("Duties apply from", found.applies_from or ""),
+                ("Tested on", run.dataset.title),
+            ],
+            "result": results.headline(sources),
+            "disclosures": disclosures(sources),
+        },
+        "sections": outline.sections(sources),
+    }
 
 
 def appendix(cycle: Cycle) -> dict[str, Any]:
-    """What cannot be approved content: the approvals themselves, and what the team goes on exploring."""
-    approved = [
-        (gate, gate.approval)
-        for gate in (gates.gate(cycle, phase) for phase in BEFORE_RELEASE)
-        if gate.approval and gate.is_approved
-    ]
-    alone = any(not review.independent for _, review in approved) or any(
-        check.waiver and not check.waiver.independent for gate, _ in approved for check in gate.checks
-    )
-    nomination = experiments.nomination(cycle)
-    alone = alone or SignOff.objects.filter(cycle=cycle, independent=False).exists()
-    monitored = [run for run in experiments.batches(cycle.project) if run.outcome]
-    reevaluation = progress.open_reevaluation(cycle)
-    with translation.override("en"):
-        notices = [f"A re-evaluation is open. {reevaluation.reason}"] if reevaluation else []
-        if failed := [str(run.number) for run in monitored if run.verdict == "fail"]:
-            notices.append(
-                f"Live decisions have broken the plan's limits, in run {listed(failed)}. "
-                "The last part lists every batch."
-            )
-        batches = [
-            (
-                f"Run {run.number}, {run.created:%Y-%m-%d}",
-                run.release and run.release.number,
-                run.report()["finding"],
-                VERDICT_NAMES[str(run.verdict)],
-            )
-            for run in monitored
-        ]
-        approvals = [
-            (
-                gate.name,
-                review.submission.author,
-                f"{review.author}" + ("" if review.independent else " (single-person mode)"),
-                f"{review.created:%Y-%m-%d %H:%M} UTC",
-                gate.digest[:16],
-            )
-            for gate, review in approved
-        ]
-        runs = [
-            (
-                run.title + " (nominated)" * bool(nomination and run == nomination.run),
-                f"{run.dataset.title}; plan version {run.plan.version}; seed {run.seed}",
-                VERDICT_NAMES.get(run.verdict or "", run.job.get_state_display()),
-            )
-            for run in experiments.runs(cycle)
-        ]
-        runs += [
-            (
-                each.title,
-                "Outside the plan",
-                VERDICT_NAMES.get(each.verdict or "", each.job.get_state_display()),
-            )
-            for each in Analysis.objects.filter(cycle=cycle, kind=Analysis.Kind.AUDIT)
-        ]
-        feedback = [
-            (each.stakeholder.title, each.said, each.response)
-            for each in Feedback.objects.filter(cycle=cycle)
-        ]
-    return {
-        "single_person": alone or cycle.project.single_person,
-        "notices": notices,
-        "blocks": [
-            *blocks.titled(
-                "Approvals",
-                blocks.table(["Phase", "Submitted by", "Approved by", "When", "Evidence digest"], approvals),
-            ),
-            *blocks.titled("Every run in this cycle", blocks.table(["Run", "On", "Verdict"], runs)),
-            *blocks.titled(
-                "Monitored batches", blocks.table(["Batch", "Release", "Finding", "Verdict"], batches)
-            ),
-            *blocks.titled(
-                "Feedback from stakeholders", blocks.table(["From", "What they said", "Response"], feedback)
-            ),
-        ],
-    }
+    from compliance.documents.appendix import appendix
+
+    return appendix(cycle)

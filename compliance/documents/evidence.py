@@ -1,18 +1,24 @@
-"""Blocks that present one kind of evidence, for any document to use."""
+"""Parts that present the class, the plan and the registers, for any document to use."""
 
 from typing import Any
 
 from compliance.core import blocks
 from compliance.core.blocks import Block
-from experimenter.core.experiments import LEARNERS
-from experimenter.core.wording import finding_sentences, limit_text
-from experimenter.models import Run
+from compliance.documents.outline import Link, Part, classification_link, part
+from compliance.documents.sources import Sources
+from compliance.models import Document
+from experimenter.core.wording import limit_text
 from fairbridge import selectors
 from fairbridge.core.advice import CERTAINTY_NOTES, STANCES
-from fairbridge.core.schema import Section
-from fairbridge.models import Plan, Risk
-from fbd_engine.core.text import listed, quoted
-from fbd_engine.models import Cycle
+from fairbridge.core.classification import DISCLAIMER
+from fairbridge.models import Risk
+from fbd_engine.core.text import listed
+
+_RISKS = ["Risk register", "risks"]
+
+
+def plan_link(sources: Sources) -> Link:
+    return ["Plan", "plan-version", sources.run.plan.version]
 
 
 def cited(why: dict[str, Any]) -> str:
@@ -20,124 +26,70 @@ def cited(why: dict[str, Any]) -> str:
     return f"{why['says']} [{why['source']}{f'; {note}' if note else ''}. Rule {why['rule']}]"
 
 
-def answers(cycle: Cycle, *wanted: str | Section) -> Block:
-    """The counted answers to these questions, or to all in these sections."""
-    found = selectors.evaluation(cycle)
-    sections = [each for each in wanted if isinstance(each, Section)]
-    keys = [key for key in found.counted if key in wanted or found.book.page_of[key].section in sections]
-    return blocks.facts(selectors.answer_in_full(cycle, key) for key in keys)
+def class_in_words(sources: Sources) -> str:
+    found = sources.found
+    return f"{found.label} ({', '.join(found.basis)})" if found.basis else found.label
 
 
-def legal_class(cycle: Cycle) -> list[Block]:
-    found = selectors.classification(cycle)
-    duties = [
-        (duty["title"], duty["why"]["source"], duty["applies_from"] or "No fixed date")
-        for duty in found.duties
-    ]
-    return [
-        blocks.bullets(cited(why) for why in found.reasons + found.warnings),
-        *blocks.titled("Duties", blocks.table(["Duty", "Source", "Applies from"], duties)),
-    ]
-
-
-def dataset(run: Run) -> list[Block]:
-    data, roles = run.dataset, run.dataset.as_roles()
-    grounds = {each["key"]: each["label"] for each in run.plan.content["attributes"]}
-    direction = "below" if roles.lower_is_favourable else "at or above"
-    groups = [
-        (
-            column,
-            "Not recorded" if label is None else label,
-            f"{n:,}",
-            f"{n / sum(size for _, size in counts):.1%}",
-        )
-        for column, counts in data.summary["groups"].items()
-        for label, n in sorted(counts, key=lambda each: -each[1])[:50]
-    ]
-    decided = roles.favourable_decision or roles.favourable
+@part(["Name of the system", "project"], is_evidence=True)
+def identity(sources: Sources) -> list[Block]:
+    project, run = sources.cycle.project, sources.run
     return [
         blocks.facts(
             [
-                ("Dataset", data.title),
-                ("SHA-256 of the file", data.upload.sha256),
-                ("Size", f"{data.summary['rows']:,} rows, {data.summary['columns']} columns"),
-                (
-                    "Outcome",
-                    f"{roles.outcome}; favourable: {quoted(list(roles.favourable))}"
-                    if roles.outcome
-                    else "None",
-                ),
-                (
-                    "Recorded decision",
-                    f"{roles.decision}; favourable: {quoted(list(decided))}"
-                    if roles.decision and not run.learner
-                    else "",
-                ),
-                (
-                    "Cutoff",
-                    f"{roles.score} {direction} {roles.cutoff:g} is favourable"
-                    if roles.cutoff is not None and not (roles.decision or run.learner)
-                    else "",
-                ),
-                (
-                    "Sensitive columns",
-                    "; ".join(f"{column} ({grounds.get(key, key)})" for key, column in data.grounds.items()),
-                ),
-                ("People in each row", roles.count or ""),
-                (
-                    "Renamed",
-                    "; ".join(
-                        f"{column}: “{old}” to “{new}”"
-                        for column, names in roles.rename.items()
-                        for old, new in names.items()
-                    ),
-                ),
-                ("Legitimate factors", ", ".join(roles.given)),
-                ("Read as “not known”", quoted(list(roles.missing))),
+                ("Name", project.name),
+                ("Type", f"AI system. {class_in_words(sources)}"),
+                ("Reference", f"Record {project.pk}, cycle {sources.cycle.number}, run {run.number}"),
+                ("Digest of its test result", sources.result_digest),
             ]
-        ),
-        blocks.bullets(data.summary["notes"]),
-        *blocks.titled("Representation", blocks.table(["Column", "Group", "Rows", "Share"], groups)),
+        )
     ]
 
 
-def procedure(run: Run) -> Block:
-    content, split = run.result.content, run.result.content.get("split")
-    rows = "The team states that the system was not built on these rows."
-    if split:
-        rows = (
-            f"{split['train']:,} for training, {split['validation']:,} for validation and "
-            f"{split['test']:,} held out for "
-            f"the test, split at random within each group and outcome (seed {run.seed})."
-        ) + (
-            f" {split['unused']:,} rows with no outcome could not be learned from." if split["unused"] else ""
-        )
-    return blocks.facts(
-        [
-            ("Run", f"{run.title}, finished on {run.result.created:%Y-%m-%d}, started by {run.author}"),
-            ("Plan", f"Version {run.plan.version}, adopted on {run.plan.created:%Y-%m-%d}"),
-            ("Model", LEARNERS.get(run.learner, "The team's own system, known by its recorded decisions")),
-            ("Inputs", ", ".join(content.get("inputs", []))),
-            ("Rows", rows),
-            (
-                "Libraries",
-                ", ".join(f"{name} {version}" for name, version in sorted(run.result.libraries.items())),
-            ),
-            ("Digest of the result", run.result.digest),
-        ]
+@part(classification_link(), is_evidence=True)
+def legal_class(sources: Sources) -> list[Block]:
+    found = sources.found
+    return [blocks.bullets(cited(why) for why in found.reasons + found.warnings), blocks.note(DISCLAIMER)]
+
+
+@part(classification_link(), is_evidence=True)
+def duties(sources: Sources) -> list[Block]:
+    rows = [
+        (duty["title"], duty["why"]["source"], duty["applies_from"] or "No fixed date")
+        for duty in sources.found.duties
+    ]
+    return blocks.titled("Duties", blocks.table(["Duty", "Source", "Applies from"], rows))
+
+
+@part(["Rules", "rules"], is_evidence=True)
+def rule_packs(sources: Sources) -> list[Block]:
+    pin, _, book = selectors.pinned(sources.cycle)
+    rows = [(each["title"], each["version"], each["digest"][:16]) for each in book.versions]
+    return blocks.titled(
+        f"Rule packs, read as of {pin.as_of}", blocks.table(["Pack", "Version", "Digest"], rows)
     )
 
 
-def findings(run: Run) -> Block:
-    return blocks.bullets(finding_sentences(run.result.content["findings"]))
+@part(plan_link, is_evidence=True)
+def limits(sources: Sources) -> list[Block]:
+    plan = sources.run.plan
+    rows = [
+        (each["label"], each["means"], limit_text(each["key"], each["limit"]).capitalize())
+        for each in plan.content["metrics"]
+        if each["limit"] is not None
+    ]
+    grounds = listed([each.lower() for each in plan.tested_grounds.values()], most=50)
+    caption = f"Limits, tested by {grounds} (version {plan.version} of the plan)"
+    return [blocks.table(["Metric", "What it asks", "Limit"], rows, caption=caption)]
 
 
-def plan(adopted: Plan) -> list[Block]:
-    content = adopted.content
+@part(plan_link, is_evidence=True)
+def plan(sources: Sources) -> list[Block]:
+    content = sources.run.plan.content
     metrics = [
         (
             f"{each['label']} ({each['role']})",
-            limit_text(each["key"], each["limit"]),
+            limit_text(each["key"], each["limit"]).capitalize(),
             "\n".join(
                 [
                     each["means"],
@@ -148,14 +100,6 @@ def plan(adopted: Plan) -> list[Block]:
         )
         for each in content["metrics"]
     ]
-    attributes = [
-        (
-            each["label"] + " (special category)" * each["special_category"],
-            "Tested" if each["has_data"] else "No data: a gap",
-            listed(list(dict.fromkeys(why["source"] for why in each["reasons"]))) or "Added by the team",
-        )
-        for each in content["attributes"]
-    ]
     mitigations = [
         (each["label"], STANCES[each["stance"]], cited(each["reasons"][0])) for each in content["mitigations"]
     ]
@@ -164,7 +108,7 @@ def plan(adopted: Plan) -> list[Block]:
     ]
     return [
         blocks.table(["Metric", "Limit", "What it means, and why it was chosen"], metrics),
-        *blocks.titled("Protected grounds", blocks.table(["Ground", "Status", "Source"], attributes)),
+        *grounds.build(sources),
         *blocks.titled("Mitigations in the plan", blocks.table(["Mitigation", "Status", "Why"], mitigations)),
         *blocks.titled("Cautions", blocks.bullets(cautions)),
         *blocks.titled(
@@ -174,7 +118,26 @@ def plan(adopted: Plan) -> list[Block]:
     ]
 
 
-def risk_register(cycle: Cycle) -> list[Block]:
+@part(plan_link, is_evidence=True)
+def grounds(sources: Sources) -> list[Block]:
+    def status(ground: dict[str, Any]) -> str:
+        tested = ground["has_data"] and ground["label"] not in sources.run.missing_grounds
+        return "Tested" if tested else "Not tested: no data"
+
+    rows = [
+        (
+            each["label"] + " (special category)" * each["special_category"],
+            status(each),
+            listed(list(dict.fromkeys(why["source"] for why in each["reasons"]))) or "Added by the team",
+        )
+        for each in sources.run.plan.content["attributes"]
+    ]
+    return blocks.titled("Protected grounds", blocks.table(["Ground", "Status", "Source"], rows))
+
+
+@part(_RISKS)
+def risk_register(sources: Sources) -> list[Block]:
+    cycle = sources.cycle
     rows = [
         (
             f"{risk.title}\nArises in: {str(risk.get_bias_source_display()).lower()}. Affects: {risk.right}",
@@ -188,32 +151,86 @@ def risk_register(cycle: Cycle) -> list[Block]:
     return [
         blocks.table(["Risk", "Before", "Measure", "After"], rows),
         *blocks.titled("Risks withdrawn", blocks.bullets(withdrawn)),
-        *blocks.titled(
-            "Suggested by the answers, but not assessed",
-            blocks.bullets(each["title"] for each in selectors.suggested_risks(cycle)),
-        ),
+        *_unassessed(sources),
     ]
 
 
-def measures(cycle: Cycle, adopted: Plan) -> Block:
-    updates = selectors.task_updates(cycle)
+@part(_RISKS)
+def harms(sources: Sources) -> list[Block]:
+    """The register without its measures."""
     rows = [
-        (
-            task["title"],
-            *(
-                (update.get_status_display(), update.note)
-                if (update := updates.get(task["key"]))
-                else ("Missing", "")
-            ),
-        )
-        for task in adopted.content["tasks"]
+        (risk.title, risk.right, risk.rating, risk.residual_rating) for risk in selectors.risks(sources.cycle)
     ]
-    return blocks.table(["Measure", "Status", "Note"], rows)
+    return [
+        blocks.table(["Risk", "Right or interest", "Without measures", "With measures"], rows),
+        *_unassessed(sources),
+    ]
 
 
-def stakeholders(cycle: Cycle) -> Block:
+@part(_RISKS)
+def responses(sources: Sources) -> list[Block]:
+    rows = [(risk.title, risk.measure, risk.owner) for risk in selectors.risks(sources.cycle)]
+    return [blocks.table(["Risk", "Measure", "Owner"], rows)]
+
+
+def _unassessed(sources: Sources) -> list[Block]:
+    titles = (each["title"] for each in selectors.suggested_risks(sources.cycle))
+    return blocks.titled("Suggested by the answers, but not assessed", blocks.bullets(titles))
+
+
+@part(["Measures", "tasks"])
+def measures(sources: Sources) -> list[Block]:
+    updates, tasks = selectors.task_updates(sources.cycle), sources.run.plan.content["tasks"]
+    rows = [
+        (task["title"], update.get_status_display(), update.note)
+        for task in tasks
+        if (update := updates.get(task["key"]))
+    ]
+    return [
+        *blocks.titled("Organisational measures", blocks.table(["Measure", "Status", "Note"], rows)),
+        *[blocks.gap("the status of each organisational measure")] * (len(rows) < len(tasks)),
+    ]
+
+
+@part(["Stakeholders", "stakeholders"])
+def stakeholders(sources: Sources) -> list[Block]:
     rows = [
         (each.title, each.get_kind_display(), f"{each.get_involvement_display()}. {each.engagement}")
-        for each in selectors.stakeholders(cycle)
+        for each in selectors.stakeholders(sources.cycle)
     ]
-    return blocks.table(["Stakeholder", "Part", "Engagement"], rows)
+    return blocks.titled("Stakeholders", blocks.table(["Stakeholder", "Part", "Engagement"], rows))
+
+
+def enclosed(kind: str, *, reprinted: bool = False) -> Part:
+    """Another of the documents, which is embedded in this one's PDF."""
+
+    def label() -> str:
+        return str(Document.Kind(kind).label)
+
+    def build(sources: Sources) -> list[Block]:
+        # Drafting needs the outlines, and they need this module.
+        from compliance.documents.drafts import draft
+
+        if kind not in sources.found.documents:
+            return [blocks.absent("This role and class do not call for it.", label())]
+        other = draft(sources.cycle, kind)
+        if other.gaps:
+            return [blocks.gap(f"the “{label()}”, which has gaps of its own")]
+        copy = [
+            (
+                f"{each['number']}. {each['title']}",
+                "\n".join(
+                    line
+                    for block in each["blocks"]
+                    if block["type"] != "note"
+                    for line in blocks.lines(block)
+                ),
+            )
+            for each in other.content["sections"]
+        ]
+        signed = [blocks.facts(copy), blocks.late("signature")]
+        return [*signed * reprinted, blocks.late(f"enclosure.{kind}")]
+
+    return Part(
+        build, lambda _: [[label(), "draft", kind.replace("_", "-")]], is_evidence=True, encloses=kind
+    )

@@ -21,9 +21,9 @@ def prepare_for_visitors() -> list[str]:
         try:
             pdf.require_renderer()
         except Blocked as error:
-            print(f"The example stops before its PDF. {error}", file=sys.stderr)
+            print(f"The example stops before its PDFs. {error}", file=sys.stderr)
         else:
-            journey.from_documents_on()
+            journey.from_documents_on(voluntary=False)
     names = ", ".join(user.username for user in users.values())
     return [
         "",

@@ -1,28 +1,25 @@
 """Takes the example through the six phases, using the same services as the pages."""
 
+from compliance.example.deployment import Deployment
 from compliance.example.development import Development
-from compliance.example.operation import Operation
-from compliance.models import Document
-from compliance.services import documents, statements
 from fairbridge.models import Risk, Stakeholder
 from fairbridge.selectors import classification, suggested_risks
 from fairbridge.services import answers, plans, registers
 from fbd_engine.core.phases import Phase
-from fbd_engine.services import jobs, lifecycle
 
 
-class Journey(Development, Operation):
+class Journey(Development, Deployment):
     def up_to_documents(self) -> None:
         self.scope()
         self.assess_risks()
         self.develop()
         self.prepare_deployment()
 
-    def from_documents_on(self) -> Document:
-        document = self.release()
+    def from_documents_on(self, *, voluntary: bool) -> None:
+        """With ``voluntary``, the documents that no duty calls for are issued too."""
+        self.release(voluntary=voluntary)
         self.monitor()
         self.reevaluate()
-        return document
 
     def scope(self) -> None:
         answers.save_answers(self.project, actor=self.owner, answers=self.story["answers"]["scoping"])
@@ -47,15 +44,3 @@ class Journey(Development, Operation):
         plan = plans.adopt_plan(self.project, actor=self.owner)
         self.approve(Phase.RISK)
         self.say(f"2. Risk assessment: plan adopted. {plan.summary}")
-
-    def prepare_deployment(self) -> None:
-        plans.update_tasks(self.project, actor=self.owner, updates=self.story["tasks"])
-        self.plan_monitoring()
-        statements.save_statements(self.project, actor=self.owner, statements=self.story["statements"])
-        self.approve(Phase.DEPLOYMENT)
-
-    def release(self) -> Document:
-        jobs.perform_now(documents.issue(self.project, actor=self.owner))
-        release = lifecycle.record_release(self.project, actor=self.owner, name=self.story["release"])
-        self.say(f"4. Deployment: Annex IV issued, and release {release.number} recorded.")
-        return Document.objects.get(pk=release.manifest["issued.annex_iv"]["record"])

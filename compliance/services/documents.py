@@ -1,89 +1,193 @@
+"""Signing, approving and issuing."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
 from io import BytesIO
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from compliance import pdf
-from compliance.documents import drafts
-from compliance.gates import issued
-from compliance.models import Document
+from compliance import downloads, pdf, seal, selectors
+from compliance.core import editions
+from compliance.documents import drafts, outlines, readiness, standing
+from compliance.documents.appendix import appendix, has_news
+from compliance.documents.outlines import OUTLINES
+from compliance.models import Document, ReportApproval, Signature
 from fbd_engine import access, files, gates, progress
-from fbd_engine.core.errors import Blocked
+from fbd_engine.access import Right
+from fbd_engine.core import canonical
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
-from fbd_engine.models import Cycle, Job, Project, Review, User
-from fbd_engine.services import jobs, ledger
+from fbd_engine.core.text import clean_text, listed
+from fbd_engine.models import Cycle, Job, Project, User
+from fbd_engine.services import jobs, ledger, reviews
 
 
-def _approval_to_issue_under(cycle: Cycle) -> Review:
-    progress.require_reached(cycle, Phase.DEPLOYMENT)
-    gate = gates.gate(cycle, Phase.DEPLOYMENT)
-    if gate.approval is None:
-        raise Blocked(_("The document cannot be issued until Deployment is approved."))
-    if not gate.is_approved:
-        raise Blocked(
-            _(
-                "The document cannot be issued: its approval has lapsed, because what was approved "
-                "has changed."
+def _require_seen(draft: drafts.Draft, digest: str) -> None:
+    if digest != draft.digest:
+        raise Blocked(_("The text has changed since you opened it. Read the current version first."))
+
+
+def sign_declaration(
+    project: Project, *, actor: User, digest: str, function: str, place: str, on_behalf_of: str
+) -> Signature:
+    """People sign only for themselves. ``digest`` names the text that the signer saw."""
+    with ledger.writing(project, actor=actor, right=Right.MANAGE) as cycle:
+        progress.require_open(cycle)
+        if reason := standing.unapproved(cycle, standing.DECLARATION):
+            raise Blocked(_("The declaration cannot be signed yet. {reason}").format(reason=reason))
+        _require_seen(drafts.draft(cycle, standing.DECLARATION), digest)
+        if standing.current(cycle, standing.DECLARATION):
+            raise Blocked(_("This text is already signed and issued."))
+        signature = Signature(
+            content_digest=digest,
+            name=str(actor),
+            function=clean_text(function, "function", limit=150),
+            place=clean_text(place, "place", limit=150),
+            on_behalf_of=clean_text(on_behalf_of, "on_behalf_of", limit=300),
+        )
+        ledger.log(cycle, actor, "declaration.signed", signature)
+        ledger.checkpoint(project.pk)
+    return signature
+
+
+def approve_report(project: Project, *, actor: User, incident: int, digest: str) -> ReportApproval:
+    """``digest`` names the text that the reviewer saw."""
+    with ledger.writing(project, actor=actor, right=Right.REVIEW) as cycle:
+        progress.require_open(cycle)
+        draft = drafts.draft(cycle, drafts.INCIDENT_REPORT, incident)
+        _require_seen(draft, digest)
+        if draft.gaps:
+            raise Blocked(_("The report still lacks {items}.").format(items=listed(draft.gaps, most=3)))
+        if selectors.report_approval(cycle, digest):
+            raise Blocked(_("This text is already approved."))
+        records = drafts.grounds(cycle, drafts.INCIDENT_REPORT, incident).records
+        authors = {record.author_id for record in records if record.author_id}
+        approval = ReportApproval(
+            subject=incident, content_digest=digest, independent=reviews.is_independent(actor, cycle, authors)
+        )
+        ledger.log(cycle, actor, "report.approved", approval, number=incident)
+        ledger.checkpoint(project.pk)
+    return approval
+
+
+def _chosen(cycle: Cycle, names: Sequence[str], subject: int | None) -> list[str]:
+    """What to issue, with each document after those that it embeds."""
+    if subject is None:
+        progress.require_reached(cycle, Phase.DEPLOYMENT)
+    kinds = [outlines.named(name).kind for name in names] or [drafts.INCIDENT_REPORT] * (subject is not None)
+    for kind in kinds:
+        _require_issuable(cycle, kind, subject)
+        if (document := standing.current(cycle, kind, subject)) and not has_news(cycle, document):
+            raise Blocked(_("This content is already issued, as “{title}”.").format(title=document.title))
+    if not kinds:
+        if not drafts.due(cycle):
+            raise InputError(
+                _("No document is due for this role and class. Name the ones to issue."), field="kinds"
             )
-        )
-    if document := issued(cycle):
-        raise Blocked(
-            _("This content is already issued, as version {version}.").format(version=document.version)
-        )
-    return gate.approval
+        kinds = [kind for kind in drafts.due(cycle) if not standing.current(cycle, kind)]
+        for kind in kinds or drafts.due(cycle):
+            _require_issuable(cycle, kind, None)
+        if not kinds:
+            raise Blocked(_("Every document that is due is already issued."))
+    needed = [
+        other
+        for kind in kinds
+        for other in drafts.enclosures(cycle, kind)
+        if not standing.current(cycle, other)
+    ]
+    return sorted(dict.fromkeys(needed + kinds), key=lambda kind: bool(drafts.enclosures(cycle, kind)))
 
 
-def issue(project: Project, *, actor: User) -> Job:
+def _require_issuable(cycle: Cycle, kind: str, subject: int | None) -> None:
+    progress.require_open(cycle)
+    if reason := standing.obstacle(cycle, kind, subject):
+        raise Blocked(f"{OUTLINES[kind].label}: {reason}")
+
+
+def issue(project: Project, *, actor: User, kinds: Sequence[str] = (), incident: int | None = None) -> Job:
+    """Issue these kinds, or an incident's report, or else all that are due and not yet issued."""
     with ledger.writing(project, actor=actor) as cycle:
-        arguments = {"approval": str(_approval_to_issue_under(cycle).pk)}
+        chosen = _chosen(cycle, kinds, incident)
+        arguments = {"incident": incident, "documents": [_order(cycle, kind, incident) for kind in chosen]}
         if running := project.jobs.filter(kind="document", arguments=arguments, state__in=Job.ACTIVE).first():
             return running
-        title = _("Issuing the Annex IV PDF")
-        job = jobs.start(
-            cycle, actor=actor, kind="document", title=title, link=project.url("draft"), arguments=arguments
+        title = _("Issuing {count} documents").format(count=len(chosen))
+        if len(chosen) == 1:
+            title = _("Issuing “{document}”").format(document=OUTLINES[chosen[0]].label)
+        asked_for = outlines.named(kinds[0]).kind if len(kinds) == 1 else chosen[0] if incident else None
+        link = (
+            readiness.draft_address(project, asked_for, incident) if asked_for else project.url("documents")
         )
+        job = jobs.start(cycle, actor=actor, kind="document", title=title, link=link, arguments=arguments)
         ledger.log(cycle, actor, "job.started", subject=job.pk, title=title)
     return job
 
 
-def perform(job: Job, report: jobs.Report) -> jobs.Commit:
-    def still_approved(cycle: Cycle) -> Review:
-        access.require(job.requested_by, cycle.project, access.Right.EDIT)
-        approval = _approval_to_issue_under(cycle)
-        if str(approval.pk) != job.arguments["approval"]:
-            raise Blocked(
-                _("A newer approval has replaced the one that this was started under. Issue it again.")
-            )
-        return approval
+def _order(cycle: Cycle, kind: str, subject: int | None) -> dict[str, Any]:
+    """Names one version of one content."""
+    version = len(selectors.versions(cycle, kind, subject)) + 1
+    return {"kind": kind, "version": version, "digest": drafts.draft(cycle, kind, subject).digest}
 
-    report(10, _("Gathering the evidence"))
+
+def _require_as_ordered(cycle: Cycle, job: Job) -> None:
+    access.require(job.requested_by, cycle.project, Right.EDIT)
+    for order in job.arguments["documents"]:
+        _require_issuable(cycle, order["kind"], job.arguments["incident"])
+        if _order(cycle, order["kind"], job.arguments["incident"]) != order:
+            raise Blocked(_("A document was changed or issued after this was started. Start it again."))
+
+
+def perform(job: Job, report: jobs.Report) -> jobs.Commit:
+    """Either every document of the job is issued, or none."""
+    orders, subject, sign = job.arguments["documents"], job.arguments["incident"], seal.sealer()
     with ledger.locked(job.project) as cycle:
-        approval, draft = still_approved(cycle), drafts.draft(cycle)
-        version = Document.objects.filter(cycle__project=job.project, kind=Document.Kind.ANNEX_IV).count() + 1
-        appendix = drafts.appendix(cycle) | {
-            "version": version,
+        _require_as_ordered(cycle, job)
+        stamp = {
             "issued": str(timezone.localdate()),
             "issued_by": str(job.requested_by),
-            "content_digest": draft.digest,
             "checkpoint": ledger.checkpoint(job.project_id),
         }
-    report(30, _("Laying out the pages"))
-    data = pdf.render(draft.content, appendix)
+    fresh: dict[str, Document] = {}
+    written: dict[str, bytes] = {}
+    for position, order in enumerate(orders):
+        kind = order["kind"]
+        report(
+            5 + 90 * position // len(orders),
+            _("Laying out “{document}”").format(document=OUTLINES[kind].label),
+        )
+        draft = drafts.draft(cycle, kind, subject)
+        added = appendix(cycle, kind, subject, fresh=fresh) | stamp
+        added |= {"version": order["version"], "content_digest": draft.digest}
+        edition = editions.arrange(draft.content, added)
+        attached = downloads.files_of(job.project, edition, written)
+        data = sign(pdf.render(edition, {"content": draft.content, "appendix": added}, attached))
+        fresh[kind] = Document(
+            kind=kind,
+            subject=subject,
+            version=order["version"],
+            content=draft.content,
+            basis=draft.basis,
+            approval=None if subject else gates.gate(cycle, Phase.DEPLOYMENT).approval,
+            appendix=added,
+            sha256=canonical.sha256(data),
+        )
+        written[fresh[kind].sha256] = data
 
     def commit(cycle: Cycle) -> None:
         # The evidence may have changed while the pages were being laid out.
-        still_approved(cycle)
-        document = Document(
-            cycle=cycle,
-            kind=Document.Kind.ANNEX_IV,
-            version=version,
-            content=draft.content,
-            basis=draft.basis,
-            approval=approval,
-            appendix=appendix,
-        )
-        with files.storing(document, BytesIO(data)):
-            ledger.log(cycle, job.requested_by, "document.issued", document, title=document.title)
+        _require_as_ordered(cycle, job)
+        approval = None if subject else gates.gate(cycle, Phase.DEPLOYMENT).approval
+        if any(document.approval != approval for document in fresh.values()):
+            raise Blocked(
+                _("A newer approval has replaced the one that this was started under. Start it again.")
+            )
+        with ExitStack() as stored:
+            for document in fresh.values():
+                document.cycle = cycle
+                stored.enter_context(files.storing(document, BytesIO(written[document.sha256])))
+                ledger.log(cycle, job.requested_by, "document.issued", document, title=document.title)
             ledger.checkpoint(job.project_id)
 
     return commit

@@ -1,50 +1,112 @@
+"""What the team adds to the documents: words, and the files that back them."""
+
 from collections.abc import Mapping
+from io import BytesIO
 from typing import Any
 
+from django.core.files import File
 from django.utils.translation import gettext as _
 
-from compliance import prompts
-from compliance.models import Statement
-from fbd_engine import progress
-from fbd_engine.core.errors import InputError
+from compliance import prompts, selectors
+from compliance.core import attachments
+from compliance.documents import drafts
+from compliance.models import Attachment, Statement
+from compliance.prompts import Prompt
+from fbd_engine import access, files, progress
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, quoted
 from fbd_engine.models import Cycle, Project, User
 from fbd_engine.services import ledger
 
 
-def save_statements(project: Project, *, actor: User, statements: Mapping[str, Mapping[str, Any]]) -> None:
+def _prompt(cycle: Cycle, key: str, incident: int | None) -> Prompt:
+    if incident is None:
+        progress.require_reached(cycle, Phase.DEPLOYMENT)
+    else:
+        progress.require_open(cycle)
+        drafts.grounds(cycle, drafts.INCIDENT_REPORT, incident)
+    known = prompts.SYSTEM if incident is None else prompts.INCIDENT
+    if key not in known:
+        message = _("There is no statement “{key}”. They are {choices}.")
+        raise InputError(message.format(key=key, choices=quoted(list(known), most=60)), field="item")
+    return known[key]
+
+
+def save_statements(
+    project: Project, *, actor: User, statements: Mapping[str, Mapping[str, Any]], incident: int | None = None
+) -> None:
     """``statements`` maps a key to its ``text`` and, where an item may not apply, ``applies``."""
     with ledger.writing(project, actor=actor) as cycle:
-        progress.require_reached(cycle, Phase.DEPLOYMENT)
-        asked, existing = prompts.asked(cycle), prompts.statements(cycle)
+        asked = {key: _prompt(cycle, key, incident) for key in statements}
+        existing = selectors.statements(cycle, incident)
         for key, given in statements.items():
-            if key not in asked:
-                choices = quoted(list(asked), most=30)
-                raise InputError(
-                    _("There is no statement “{key}”. They are {choices}.").format(key=key, choices=choices)
-                )
-            new = Statement(
-                key=key,
-                text=clean_text(given.get("text"), key, required=False),
-                applies=given.get("applies", True),
-            )
+            label = str(asked[key].label)
+            text = clean_text(given.get("text"), key, required=False)
+            new = Statement(key=key, subject=incident, text=text, applies=given.get("applies", True))
             if not new.applies and not asked[key].conditional:
-                raise InputError(_("“{label}” always applies.").format(label=asked[key].label), field=key)
+                raise InputError(_("“{label}” always applies.").format(label=label), field=key)
             if not new.applies and not new.text:
-                raise InputError(
-                    _("Say why “{label}” does not apply.").format(label=asked[key].label), field=key
-                )
+                raise InputError(_("Say why “{label}” does not apply.").format(label=label), field=key)
             old = existing.get(key, Statement())
             if (old.text, old.applies) != (new.text, new.applies):
-                ledger.log(cycle, actor, "statement.saved", new, label=str(asked[key].label))
+                ledger.log(cycle, actor, "statement.saved", new, label=label)
+
+
+def attach(
+    project: Project, *, actor: User, item: str, file: File, description: str, incident: int | None = None
+) -> Attachment:
+    """Back the statement ``item`` with a file, which every document that prints the statement embeds."""
+    access.require(actor, project, access.Right.EDIT)
+    name = " ".join(clean_text(file.name, "file", limit=255).split())
+    data = file.read(attachments.MOST_BYTES + 1)
+    attachments.check(name, data)
+    attachment = Attachment(
+        cycle=project.current_cycle(),
+        key=item,
+        subject=incident,
+        name=name,
+        description=clean_text(description, "description", limit=500),
+    )
+    with files.storing(attachment, BytesIO(data)), ledger.writing(project, actor=actor) as cycle:
+        label = str(_prompt(cycle, item, incident).label)
+        statement = selectors.statements(cycle, incident).get(item)
+        if statement is None or not statement.applies:
+            message = _("Write the statement “{label}” first. A file backs a statement that applies.")
+            raise InputError(message.format(label=label), field="item")
+        if any(
+            (each.key, each.sha256) == (item, attachment.sha256)
+            for each in selectors.attachments(cycle, incident)
+        ):
+            raise InputError(
+                _("This file is already attached to “{label}”.").format(label=label), field="file"
+            )
+        ledger.log(cycle, actor, "evidence.attached", attachment, name=name, label=label)
+    return attachment
+
+
+def withdraw(project: Project, attachment: Attachment, *, actor: User, reason: str) -> None:
+    """Later versions leave the file out. The trail and the issued documents keep it."""
+    with ledger.writing(project, actor=actor) as cycle:
+        progress.require_open(cycle)
+        if attachment not in selectors.attachments(cycle, attachment.subject):
+            raise Blocked(_("This file is no longer attached."))
+        withdrawal = attachment.copy()
+        withdrawal.author, withdrawal.withdrawn = actor, clean_text(reason, "reason")
+        ledger.log(
+            cycle, actor, "evidence.withdrawn", withdrawal, name=attachment.name, reason=withdrawal.withdrawn
+        )
 
 
 def carry_over(cycle: Cycle, previous: Cycle | None) -> None:
     """The version is left behind, since a new cycle must say how it differs."""
-    if previous and (
-        copies := [each.copy() for key, each in prompts.statements(previous).items() if key != "version"]
-    ):
+    if previous is None:
+        return
+    found: list[Statement | Attachment] = [
+        *selectors.statements(previous, None).values(),
+        *selectors.attachments(previous, None),
+    ]
+    if copies := [each.copy() for each in found if each.key != "version"]:
         ledger.log(
             cycle,
             None,

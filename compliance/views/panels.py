@@ -1,19 +1,15 @@
 from django.template.loader import render_to_string
 
-from compliance.gates import issued
-from compliance.models import Document
-from fbd_engine import progress
-from fbd_engine.core.phases import Phase
+from compliance import selectors
+from compliance.documents import drafts, standing
 from fbd_engine.views.base import Request
 
 
 def documents(request: Request) -> str:
+    latest = {(each.kind, each.subject): each for each in selectors.issued(request.cycle)}
     context = {
         "project": request.project,
-        "documents": Document.objects.filter(cycle__project=request.project)
-        .defer("content", "appendix")
-        .reverse(),
-        "current": issued(request.cycle),
-        "reached": progress.has_reached(request.cycle, Phase.DEPLOYMENT),
+        "issued": [(each, standing.superseded(request.cycle, each)) for each in latest.values()],
+        "reached": drafts.can_draft(request.cycle),
     }
     return render_to_string("compliance/_documents.html", context)

@@ -1,20 +1,26 @@
+from contextlib import nullcontext
+from datetime import date
 from unittest import mock
 
 from compliance import pdf
+from compliance.documents import drafts, standing
 from compliance.models import Document
-from compliance.prompts import asked
 from compliance.services import documents, statements
+from experimenter.monitoring.models import Assessment, Incident
 from fairbridge.selectors import latest_plan
 from fairbridge.services import plans
-from fbd_engine import gates
+from fbd_engine import gates, progress
+from fbd_engine.core import canonical
 from fbd_engine.core.phases import Phase
-from fbd_engine.services import jobs
+from fbd_engine.services import jobs, ledger
 from tests.team.base import STORY
 
 
 def without_layout():
     """Replaces the slow page layout, for tests in which the PDF's bytes do not matter."""
-    return mock.patch.object(pdf, "render", lambda *parts, **_: b"%PDF-1.7\n" + repr(parts).encode())
+    return mock.patch.object(
+        pdf, "render", lambda _, data, files: b"%PDF-1.7\n" + canonical.dumps(data).encode()
+    )
 
 
 class Deployment:
@@ -25,20 +31,54 @@ class Deployment:
         }
         plans.update_tasks(self.project, actor=self.owner, updates=tasks)
         self.plan_monitoring()
+        cycle = self.cycle
         given = {
             key: STORY["statements"].get(key, {"text": "Kept by the legal team."})
-            for key in asked(self.cycle)
+            for key in drafts.asked(cycle, list(drafts.due(cycle)))
         }
-        statements.save_statements(self.project, actor=self.owner, statements=given | changes)
+        return self.state(**given | changes)
+
+    def state(self, incident=None, **given):
+        statements.save_statements(self.project, actor=self.owner, statements=given, incident=incident)
         return self
 
-    def issue(self):
-        jobs.perform_now(documents.issue(self.project, actor=self.owner))
-        return Document.objects.filter(cycle__project=self.project).last()
+    def sign(self, actor=None, **changes):
+        values = STORY["signature"] | {"digest": drafts.draft(self.cycle, standing.DECLARATION).digest}
+        return documents.sign_declaration(self.project, actor=actor or self.owner, **values | changes)
+
+    def issue(self, *kinds, incident=None, laid_out=False):
+        """Signs if need be, and issues. It returns the first of ``kinds``, or else the first that is due."""
+        cycle = self.cycle
+        if gates.gate(cycle, Phase.DEPLOYMENT).is_approved and standing.awaits_signature(cycle):
+            self.sign()
+        job = documents.issue(self.project, actor=self.owner, kinds=kinds, incident=incident)
+        with nullcontext() if laid_out else without_layout():
+            jobs.perform_now(job)
+        kind = drafts.INCIDENT_REPORT if incident else [*kinds, *drafts.due(cycle)][0]
+        return Document.objects.filter(cycle__project=self.project, kind=kind).last()
 
     def issue_due(self):
         """Whatever a release still waits for."""
-        if self.gate(Phase.DEPLOYMENT).is_approved and not all(
-            check.satisfied for check in gates.release_checks(self.cycle)
-        ):
+        approval, *others = gates.release_checks(self.cycle)
+        if approval.satisfied and any(check.key == "issued" and not check.satisfied for check in others):
             self.issue()
+
+    def serious_incident(self, harms=("rights",), words="Applicants were refused for their postcode."):
+        with ledger.locked(self.project) as cycle:
+            incident = Incident(
+                number=Incident.objects.count() + 1,
+                kind="incident",
+                release=progress.release_in_service(self.project),
+                summary=words[:200],
+                description=words,
+                aware_on=date(2026, 3, 1),
+            )
+            ledger.log(cycle, self.owner, "job.started", incident, title="x")
+            ledger.log(
+                cycle,
+                self.owner,
+                "job.started",
+                Assessment(incident=incident, harms=list(harms), widespread=False, reason=words),
+                title="x",
+            )
+        return incident

@@ -4,23 +4,47 @@ tasks:
   credit_score_is_a_decision: {status: done, note: Every decision letter explains how to appeal.}
 
 statements:
-  provider: {text: "Example Bank, an invented organisation."}
+  provider: {text: "Example Bank, an invented organisation\n1 Example Street, Example City\nmodel-risk@bank.example"}
+  deployer: {text: "Example Bank, which uses its own system in retail lending"}
   version: {text: "1.0, the first version. It replaces a scorecard."}
   interactions: {text: It reads applications from the loan system and writes its recommendation back. It uses no other AI.}
-  software: {text: "A Python service, with the library versions in section 2(g). Any update repeats the tests in this file."}
+  software: {text: "A Python service, with the library versions that its test run records. Any update repeats the tests."}
   supply: {text: "An internal API, for the bank's own use only."}
-  hardware: {text: Ordinary virtual servers in the bank's data centre.}
+  hardware: {text: "Ordinary virtual servers in the bank's data centre, with no graphics processor."}
   product: {text: It is not a component of a physical product., applies: false}
   interface: {text: "Officers see the recommendation, its main reasons and a button to overrule it."}
-  instructions_for_use: {text: None exists for this example. A real project names the document and where it is kept.}
-  methods: {text: "The scorecard was audited, and a logistic regression was then trained with and without reweighing. No pre-trained parts are used."}
+  methods: {text: "The scorecard was audited, and a model was then trained with and without mitigation. No pre-trained parts are used."}
   architecture: {text: "One service encodes an application, scores it and logs the result. Training takes seconds on one processor."}
   planned_changes: {text: The model does not learn in service. Retraining opens a new cycle., applies: false}
   robustness: {text: No tests were made outside this product for the example.}
   cybersecurity: {text: "The service is reachable only from the loan system, and training data and model are under access control."}
-  standards: {text: No harmonised standard is applied. The requirements are addressed by the procedures in this file.}
-  declaration_of_conformity: {text: None exists for this example. A real project names the signed declaration and where it is kept.}
-  fria: {text: None exists for this example. A real project names the assessment and where it is kept.}
-  registration: {text: The example is not registered. A real project gives its entry in the EU database.}
+  standards: {text: No harmonised standard is applied. The requirements are addressed by the procedures in the technical documentation.}
+  explanations: {text: Each recommendation comes with the two inputs that weighed most in it.}
+  lifetime: {text: "It is meant to serve for three years. Libraries are patched monthly, and the model is reviewed every year."}
+  logs: {text: "Each application's inputs, score, recommendation and final decision are logged with the time. The log is kept for five years, and is exported as CSV from the loan system."}
+  processes: {text: "After an application has passed identity checks, the system recommends approval or refusal. A loan officer then decides, and a letter gives the reasons."}
+  period: {text: "From its release, for three years, on every application for a personal loan. That is about 4,000 a month."}
+  governance: {text: "The head of model risk can suspend the system at any time, and reports to the board's risk committee every quarter."}
+  earlier_assessments: {text: This is the bank's first assessment of the system., applies: false}
+  notification: {text: "The compliance office sends the results to the national market surveillance authority before first use. Nothing was sent for this example."}
+  dpia: {text: "The example uses generated data, so none was made.", applies: false}
+  other_laws: {text: No other EU law calls for a declaration for this system., applies: false}
+  personal_data: {text: "Applicants' income, debts, savings, payment history and occupation. Sex and age are used only to test for bias."}
+  submitter: {text: The bank submits the entry itself., applies: false}
+  market_status: {text: In service from the day of its release.}
+  member_states: {text: Ireland}
+  website: {text: The bank gives none., applies: false}
+  proportionality: {text: "A refusal can do lasting harm, but the model is fixed and a person reviews each case. Regular checks of every live decision suit that risk."}
+  field_reports: {text: "The bank is its own deployer. The loan system sends every decision, and officers report doubts and complaints to the model risk team."}
+  interaction_monitoring: {text: The loan system uses no AI., applies: false}
+  merged_plan: {text: The plan is kept apart from the bank's other model monitoring., applies: false}
+  corrective_action: {text: "The head of model risk suspends the system if it cannot be put right at once. Affected applications are decided again, and the authority is told."}
+  incident_procedure: {text: "The compliance office reports them, under the bank's procedure for operational incidents."}
+
+diagram:
+  caption: How an application becomes a decision
+  steps: ["The loan system\nsends it", "The service\nscores it", "A loan officer\ndecides", "The decision\nis logged"]
+
+signature: {function: Head of model risk, place: Example City, on_behalf_of: "Example Bank, an invented organisation"}
 
 release: Credit model 1.0

@@ -12,14 +12,20 @@ def document(owner):
     owner.click("Complete the documentation")
     for statement in owner.page.locator("textarea").all():
         statement.fill(f"The team's statement on {statement.get_attribute('name')}.")
+    owner.fill(product_absent=True)
     owner.click("Save")
 
 
 def release(owner):
-    owner.click("Issue the PDF")
-    owner.click("Issue the PDF")
-    owner.wait_for("Issued as version 1", "issued")
+    owner.click("Sign the declaration")
+    owner.fill(function="Director", on_behalf_of="The organisation", place="Brussels", confirmed=True)
+    owner.click("Sign")
+    owner.click("Issue the documents")
+    owner.wait_for("Every issued version", "issued")
+    owner.click("Technical documentation")
+    owner.sees("Issued as version 1")
     pdf = owner.download("Download the PDF")
+    owner.navigate("Deployment")
     owner.click("Record the release")
     owner.fill(name="1.0")
     owner.click("Record the release")

@@ -1,0 +1,3 @@
+from compliance.api import documents, inputs
+
+urlpatterns = [*inputs.urlpatterns, *documents.urlpatterns]

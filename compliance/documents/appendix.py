@@ -1,0 +1,218 @@
+"""What cannot be approved content: approvals and signatures, and what the team goes on exploring."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils import translation
+
+from compliance import selectors
+from compliance.core import blocks
+from compliance.core.blocks import VERDICTS, Block
+from compliance.documents import candidates, drafts, standing
+from compliance.models import Document
+from experimenter import selectors as experiments
+from experimenter.models import Analysis
+from experimenter.monitoring import selectors as monitoring
+from fairbridge.models import Feedback, SignOff
+from fbd_engine import gates, progress
+from fbd_engine.core import canonical
+from fbd_engine.core.phases import BEFORE_RELEASE
+from fbd_engine.core.text import listed
+from fbd_engine.models import Cycle, Record
+
+#: These also list the runs, the alerts and the feedback one by one. The others count them.
+_DETAILED = {
+    "runs": ("annex_iv", "model_card"),
+    "alerts": ("annex_iv", "post_market_plan", "incident_report"),
+    "feedback": ("annex_iv", "fria"),
+}
+
+
+def appendix(
+    cycle: Cycle,
+    kind: str = "annex_iv",
+    subject: int | None = None,
+    *,
+    fresh: Mapping[str, Document] | None = None,
+) -> dict[str, Any]:
+    """``fresh`` holds the documents that are being issued together with this one."""
+    sources = drafts.grounds(cycle, kind, subject).sources
+    with translation.override("en"):
+        approvals, alone = _report_approval(cycle, kind, subject) if subject else _approvals(cycle)
+        tables = {"runs": _runs, "alerts": _alerts, "feedback": _feedback}
+        versions = [
+            (each.version, f"{each.created:%Y-%m-%d}", each.cycle.number, each.sha256[:16])
+            for each in selectors.versions(cycle, kind, subject)
+        ]
+        found = {
+            "single_person": alone or cycle.project.single_person,
+            "notices": _notices(cycle),
+            "candidates": candidates.tried(sources.cycle, sources.run),
+            "blocks": approvals
+            + [block for name, kinds in _DETAILED.items() if kind in kinds for block in tables[name](cycle)],
+            "versions": blocks.titled(
+                "Earlier versions",
+                blocks.table(["Version", "Issued", "Cycle", "SHA-256 of the PDF"], versions),
+            ),
+            "late": {} if subject else _late(cycle, kind, fresh or {}),
+        }
+    return dict(canonical.loads(canonical.dumps(found)))
+
+
+def has_news(cycle: Cycle, document: Document) -> bool:
+    """Whether issuing the same content again would tell of later runs, alerts or approvals."""
+    now = appendix(cycle, document.kind, document.subject)
+    return any(
+        now[key] != document.appendix[key] for key in ("single_person", "notices", "candidates", "blocks")
+    )
+
+
+def _when(record: Record) -> str:
+    return f"{record.created:%Y-%m-%d %H:%M} UTC"
+
+
+def _by(record: Record, independent: bool) -> str:
+    return f"{record.author}" + " (single-person mode)" * (not independent)
+
+
+def _approvals(cycle: Cycle) -> tuple[list[Block], bool]:
+    phases = [gates.gate(cycle, phase) for phase in BEFORE_RELEASE]
+    approved = [(gate, gate.approval) for gate in phases if gate.approval and gate.is_approved]
+    rows = [
+        (
+            gate.name,
+            str(review.submission.author),
+            _by(review, review.independent),
+            _when(review),
+            gate.digest[:16],
+        )
+        for gate, review in approved
+    ]
+    rows += [
+        (gate.name, "", "Lapsed" if gate.is_stale else "Not yet approved", "", "")
+        for gate in phases
+        if not gate.is_approved
+    ]
+    waivers = [(check.label, check.waiver) for gate in phases for check in gate.checks if check.waiver]
+    granted = [(label, _by(each, each.independent), _when(each), each.expires) for label, each in waivers]
+    alone = (
+        any(not review.independent for _, review in approved)
+        or any(not each.independent for _, each in waivers)
+        or SignOff.objects.filter(cycle=cycle, independent=False).exists()
+    )
+    return [
+        blocks.heading("Approvals"),
+        blocks.table(["Phase", "Submitted by", "Approved by", "When", "Evidence digest"], rows),
+        *blocks.titled("Waivers", blocks.table(["Check", "Waived by", "When", "Until"], granted)),
+    ], alone
+
+
+def _report_approval(cycle: Cycle, kind: str, subject: int) -> tuple[list[Block], bool]:
+    approval = selectors.report_approval(cycle, drafts.draft(cycle, kind, subject).digest)
+    if approval is None:
+        return [blocks.heading("Approval"), blocks.text("No reviewer has approved this text.")], False
+    rows = [("Approved by", _by(approval, approval.independent)), ("When", _when(approval))]
+    return [blocks.heading("Approval"), blocks.facts(rows)], not approval.independent
+
+
+def _notices(cycle: Cycle) -> list[str]:
+    reevaluation = progress.open_reevaluation(cycle)
+    notices = [f"A re-evaluation is open. {reevaluation.reason}"] if reevaluation else []
+    if breaches := [str(each.number) for each in monitoring.alerts(cycle.project) if each.kind == "fairness"]:
+        notices.append(f"Live decisions have broken the plan's limits: alert {listed(breaches)}.")
+    if serious := [str(each.number) for each in monitoring.incidents(cycle.project) if each.serious]:
+        notices.append(f"A serious incident is on record: number {listed(serious)}.")
+    return notices
+
+
+def _runs(cycle: Cycle) -> list[Block]:
+    nomination = experiments.nomination(cycle)
+    rows = [
+        (
+            run.title + " (nominated)" * bool(nomination and run == nomination.run),
+            f"{run.dataset.title}; plan version {run.plan.version}; seed {run.seed}",
+            f"{run.author}, {run.created:%Y-%m-%d}",
+            VERDICTS.get(run.verdict or "", run.job.get_state_display()),
+        )
+        for run in experiments.runs(cycle)
+    ]
+    rows += [
+        (
+            each.title,
+            "Outside the plan",
+            f"{each.author}, {each.created:%Y-%m-%d}",
+            VERDICTS.get(each.verdict or "", each.job.get_state_display()),
+        )
+        for each in Analysis.objects.filter(cycle=cycle, kind=Analysis.Kind.AUDIT)
+    ]
+    return blocks.titled(
+        "Every run in this cycle", blocks.table(["Run", "On", "Started by", "Verdict"], rows, verdicts=[3])
+    )
+
+
+def _alerts(cycle: Cycle) -> list[Block]:
+    rows = [
+        (each.title, each.release.number, each.message, each.state.capitalize())
+        for each in monitoring.alerts(cycle.project)
+    ]
+    return blocks.titled("Alerts in service", blocks.table(["Alert", "Release", "Finding", "State"], rows))
+
+
+def _feedback(cycle: Cycle) -> list[Block]:
+    rows = [
+        (each.stakeholder.title, each.said, each.response) for each in Feedback.objects.filter(cycle=cycle)
+    ]
+    return blocks.titled(
+        "Feedback from stakeholders", blocks.table(["From", "What they said", "Response"], rows)
+    )
+
+
+def _late(cycle: Cycle, kind: str, fresh: Mapping[str, Document]) -> dict[str, list[Block]]:
+    """The blocks that fill the places which the content leaves for them."""
+    enclosed, found = drafts.enclosures(cycle, kind), {}
+    for other in enclosed:
+        document = fresh.get(other) or standing.current(cycle, other)
+        found[f"enclosure.{other}"] = [
+            blocks.file(f"{document.stem}.pdf", document.title, document.sha256)
+            if document
+            else blocks.text(
+                f"The “{Document.Kind(other).label}” will be issued with this document, and embedded in its "
+                "PDF."
+            )
+        ]
+    if standing.DECLARATION in (kind, *enclosed):
+        found["signature"] = _signature(cycle)
+    if kind == Document.Kind.POST_MARKET_PLAN:
+        found["annex_iv"] = [blocks.text(_belonging(cycle))]
+    return found
+
+
+def _signature(cycle: Cycle) -> list[Block]:
+    signature = selectors.signature(cycle, drafts.draft(cycle, standing.DECLARATION).digest)
+    if signature is None:
+        return [blocks.gap("a signature, without which the declaration is a draft")]
+    return [
+        blocks.facts(
+            [
+                ("Signed by", f"{signature.name}, {signature.function}"),
+                ("On behalf of", signature.on_behalf_of),
+                ("Place and date", f"{signature.place}, {signature.created:%Y-%m-%d}"),
+                (
+                    "Signature",
+                    f"Given electronically from the signer's own account, as event {signature.seq} of the "
+                    "audit trail",
+                ),
+                ("Digest of the signed text", signature.content_digest),
+            ]
+        )
+    ]
+
+
+def _belonging(cycle: Cycle) -> str:
+    if "annex_iv" not in drafts.due(cycle):
+        return "This role and class call for no technical documentation, so the plan stands alone."
+    version = len(selectors.versions(cycle, "annex_iv")) + (standing.current(cycle, "annex_iv") is None)
+    return (
+        f"This plan is section 9 of the technical documentation for cycle {cycle.number}, from version "
+        f"{version} of that file. Each version embeds the plan that belongs to it."
+    )

@@ -1,0 +1,55 @@
+"""Everything that qualifies the verdict. Every document prints it in its summary."""
+
+from compliance.documents.sources import Sources
+from experimenter import selectors
+from experimenter.models import Run
+from fairbridge.models import Plan
+from fbd_engine import gates
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import listed
+from fbd_engine.models import Cycle, Release, Waiver
+from fbd_engine.models.projects import per_cycle
+
+
+def disclosures(sources: Sources) -> list[str]:
+    release = sources.reported.release if sources.reported else None
+    return _disclosures(sources.cycle, sources.run, sources.report["not_judged"], release)
+
+
+@per_cycle
+def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | None) -> list[str]:
+    """With a release, the waivers are those that it was recorded with, whatever has happened since."""
+    plan, checks = run.plan, [] if release else gates.gate(cycle, Phase.DEVELOPMENT).checks
+    released = [
+        each["record"]
+        for key, each in (release.manifest if release else {}).items()
+        if key.startswith("waiver.")
+    ]
+    waivers = [*Waiver.objects.filter(pk__in=released), *(check.waiver for check in checks if check.waiver)]
+    found = ["The data was generated. The figures describe no real people."] * run.dataset.upload.generated
+    found += [f"Waived until {each.expires}. {each.finding} Reason: {each.reason}" for each in waivers]
+    found += [
+        f"Not met, and not waived. {check.label}: {check.message}" for check in checks if check.needs_waiver
+    ]
+    if untested := [each["label"].lower() for each in plan.content["attributes"] if not each["has_data"]]:
+        found.append(f"Not tested, for lack of data: {listed(untested, most=50)}.")
+    if not_judged:
+        found.append(f"Too small to judge: {not_judged}.")
+    found += [
+        f"The team overrode the recommendation. {words} Reason: {plan.reason}"
+        for words in plan.content["overrides"]
+    ]
+    found += [
+        f"Version {each.version} of the plan was adopted after results existed. Reason: {each.reason}"
+        for each in Plan.objects.filter(cycle=cycle, after_results=True)
+    ]
+    found += [
+        f"The model uses a protected ground in live decisions. Legal sign-off by {check.message}"
+        for check in checks
+        if check.key == "sign_off" and check.satisfied
+    ]
+    return found + [
+        f"A quick audit of {each.dataset.title} was made on {each.created:%Y-%m-%d}, before the plan. "
+        f"{each.report()['finding']}"
+        for each in selectors.quick_audits(cycle.project)
+    ]

@@ -1,0 +1,226 @@
+"""A kind of document is an outline: items, each made of parts that turn evidence into blocks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from compliance.core import blocks
+from compliance.core.blocks import Block
+from compliance.documents.sources import Sources
+from compliance.models import Document
+from compliance.prompts import PROMPTS
+from fairbridge import selectors
+from fairbridge.core.schema import Section
+
+#: A page of the project, as its label, its route's name and that route's arguments.
+Link = list[Any]
+#: Returns why something does not apply, or nothing if it does or might.
+Exemption = Callable[[Sources], str]
+
+
+def _never(_: Sources) -> str:
+    return ""
+
+
+@dataclass(frozen=True)
+class Part:
+    build: Callable[[Sources], list[Block]]
+    #: Where it is changed.
+    links: Callable[[Sources], list[Link]] = lambda _: []
+    #: It is computed or recorded by the product, and so is more than the team's word.
+    is_evidence: bool = False
+    #: The statements that it prints.
+    asks: tuple[str, ...] = ()
+    #: Another document that it carries inside this one.
+    encloses: str = ""
+    exemption: Exemption = _never
+    silent: bool = False
+
+    def unless(self, exemption: Exemption, *, silently: bool = False) -> "Part":
+        return replace(self, exemption=exemption, silent=silently)
+
+
+class Item:
+    def __init__(
+        self, reference: str, title: str, *parts: Part, unless: Exemption = _never, number: str = ""
+    ) -> None:
+        self.reference, self.title, self.parts, self.unless, self.number = (
+            reference,
+            title,
+            parts,
+            unless,
+            number,
+        )
+
+
+@dataclass(frozen=True)
+class Outline:
+    kind: str
+    subtitle: str
+    #: One sentence on whom it is for.
+    about: str
+    items: list[Item]
+    #: References that begin with this give their sections' numbers.
+    numbered_by: str = ""
+    #: Groups of items, by how their references begin, that fall away together.
+    groups: tuple[tuple[str, str, Exemption], ...] = ()
+    #: It may be issued although no duty calls for it.
+    voluntary: bool = True
+    #: Rows for the summary, ahead of those that every document has.
+    facts: Callable[[Sources], list[tuple[str, str]]] = lambda _: []
+
+    @property
+    def label(self) -> str:
+        return str(Document.Kind(self.kind).label)
+
+    @property
+    def slug(self) -> str:
+        return self.kind.replace("_", "-")
+
+    def applicable(self, sources: Sources) -> Iterator[Item]:
+        """Its items, with one in place of each group that does not apply."""
+        dropped: set[str] = set()
+        for item in self.items:
+            group = next((each for each in self.groups if item.reference.startswith(each[0])), None)
+            if group is None or not group[2](sources):
+                yield item
+            elif group[0] not in dropped:
+                dropped.add(group[0])
+                yield Item(group[0], group[1], unless=group[2])
+
+    def parts(self, sources: Sources) -> Iterator[tuple[Item, Part]]:
+        for item in self.applicable(sources):
+            if not item.unless(sources):
+                yield from ((item, part) for part in item.parts if not part.exemption(sources))
+
+    def sections(self, sources: Sources) -> list[dict[str, Any]]:
+        found = []
+        for position, item in enumerate(self.applicable(sources), 1):
+            legal = self.numbered_by and item.reference.startswith(self.numbered_by)
+            number = item.reference.removeprefix(self.numbered_by) if legal else item.number or str(position)
+            found.append(
+                {"number": number, "reference": item.reference, "title": item.title} | _filled(item, sources)
+            )
+        return found
+
+
+def _filled(item: Item, sources: Sources) -> dict[str, Any]:
+    if reason := item.unless(sources):
+        return {
+            "status": "not_applicable",
+            "blocks": [blocks.absent(reason)],
+            "links": [classification_link()],
+        }
+    found: list[Block] = []
+    links: list[Link] = []
+    evidenced = False
+    for part in item.parts:
+        if reason := part.exemption(sources):
+            found += [blocks.absent(reason)] * (not part.silent)
+            continue
+        built = [block for block in part.build(sources) if block.get("items", True)]
+        evidenced |= part.is_evidence and any(block["type"] not in ("absent", "note") for block in built)
+        ours = [link for link in part.links(sources) if built and link not in links]
+        # Where a gap is put right comes first.
+        links = ours + links if any(block["type"] == "gap" for block in built) else links + ours
+        for block in built:
+            if found and found[-1]["type"] == block["type"] == "facts":
+                found[-1] = found[-1] | {"items": found[-1]["items"] + block["items"]}
+            else:
+                found.append(block)
+    # One line after the last of a run's figures names the run for them all.
+    found = [block for at, block in enumerate(found) if "run" not in block or block not in found[at + 1 :]]
+    kinds = {block["type"] for block in found} - {"note", "heading"}
+    if not kinds:
+        found, links = [blocks.gap(item.title.lower())], [classification_link()]
+    if not kinds or "gap" in kinds:
+        status = "missing"
+    elif evidenced or "file" in kinds:
+        status = "evidenced"
+    else:
+        status = "not_applicable" if kinds == {"absent"} else "stated"
+    return {"status": status, "blocks": found, "links": links}
+
+
+def classification_link() -> Link:
+    return ["Answers", "answers", Section.CLASSIFICATION.value]
+
+
+def part(
+    link: Callable[[Sources], Link] | Link | None = None, *, is_evidence: bool = False
+) -> Callable[[Callable[[Sources], list[Block]]], Part]:
+    """Makes a part of a function."""
+
+    def links(sources: Sources) -> list[Link]:
+        return [link(sources) if callable(link) else link] if link else []
+
+    return partial(Part, links=links, is_evidence=is_evidence)
+
+
+def fixed(*parts: Block) -> Part:
+    return Part(lambda _: list(parts))
+
+
+def answers(*wanted: str | Section, title: str = "") -> Part:
+    """The counted answers to these questions, or to all in these sections."""
+    sections = [each for each in wanted if isinstance(each, Section)]
+    names = [each for each in wanted if not isinstance(each, Section)]
+
+    def keys(sources: Sources) -> tuple[list[str], list[str]]:
+        found = selectors.evaluation(sources.cycle)
+
+        def chosen(candidates: list[str]) -> list[str]:
+            return [key for key in candidates if key in names or found.book.page_of[key].section in sections]
+
+        return chosen(list(found.counted)), chosen([question.key for question in found.needed])
+
+    def build(sources: Sources) -> list[Block]:
+        (given, open_ended), book = keys(sources), selectors.evaluation(sources.cycle).book
+        table = blocks.facts(selectors.answer_in_full(sources.cycle, key) for key in given)
+        return [
+            *(blocks.titled(title, table) if title else [table]),
+            *(blocks.gap(f"an answer to “{book.questions[key].text}”") for key in open_ended),
+        ]
+
+    def links(sources: Sources) -> list[Link]:
+        (given, open_ended), book = keys(sources), selectors.evaluation(sources.cycle).book
+        pages = list({book.page_of[key].key: book.page_of[key] for key in open_ended + given}.values())
+        if len(pages) > 3:
+            return [["Answers", "answers", pages[0].section.value]]
+        return [[page.title, "questions", page.section.value, page.key] for page in pages]
+
+    return Part(build, links)
+
+
+def stated(*keys: str, labelled: bool = False) -> Part:
+    """The team's own words, with the files that back them."""
+
+    def one(sources: Sources, key: str) -> list[Block]:
+        statement, prompt = sources.statements.get(key), PROMPTS[key]
+        label, shows_label = str(prompt.label), labelled or len(keys) > 1
+        what = label[0].lower() + label[1:]
+        if statement is None:
+            return [blocks.gap(what)]
+        if not statement.applies:
+            return [blocks.absent(statement.text, label * shows_label)]
+        files = [
+            blocks.file(each.name, each.description, each.sha256)
+            for each in sources.attachments
+            if each.key == key
+        ]
+        return [
+            blocks.facts([(label, statement.text)]) if shows_label else blocks.text(statement.text),
+            *(files or [blocks.gap(f"a file for {what}")] * prompt.needs_file),
+        ]
+
+    def links(sources: Sources) -> list[Link]:
+        found: list[Link] = []
+        for key in sorted(keys, key=lambda key: key in sources.statements):
+            statement = sources.statements.get(key)
+            if statement and statement.applies and PROMPTS[key].needs_file:
+                found.append(["Attach a file", "attachments", key])
+            found.append([str(PROMPTS[key].label), "statements", key])
+        return found
+
+    return Part(lambda sources: [block for key in keys for block in one(sources, key)], links, asks=keys)

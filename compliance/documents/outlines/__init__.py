@@ -1,0 +1,43 @@
+"""The ten kinds of document, in the order of reading."""
+
+from django.utils.translation import gettext as _
+
+from compliance.documents.outline import Outline
+from compliance.documents.outlines import (
+    annex_iv,
+    datasheet,
+    declaration,
+    fairness_report,
+    fria,
+    incident_report,
+    instructions,
+    model_card,
+    post_market_plan,
+    registration,
+)
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+
+OUTLINES: dict[str, Outline] = {
+    module.OUTLINE.kind: module.OUTLINE
+    for module in (
+        annex_iv,
+        fria,
+        instructions,
+        declaration,
+        registration,
+        post_market_plan,
+        incident_report,
+        model_card,
+        datasheet,
+        fairness_report,
+    )
+}
+
+
+def named(name: str) -> Outline:
+    """By its kind, or by the form of it that addresses use."""
+    if outline := OUTLINES.get(name.replace("-", "_")):
+        return outline
+    message = _("There is no document “{name}”. They are {choices}.")
+    raise InputError(message.format(name=name, choices=quoted(list(OUTLINES), most=20)), field="kinds")

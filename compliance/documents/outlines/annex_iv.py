@@ -1,0 +1,130 @@
+"""The technical documentation of Art 11, with one section for each item of Annex IV."""
+
+from compliance.core import blocks
+from compliance.documents import evidence, operation, results, stress
+from compliance.documents.outline import Item, Outline, answers, fixed, stated
+from fairbridge.core.schema import Section
+
+OUTLINE = Outline(
+    "annex_iv",
+    "Regulation (EU) 2024/1689, Article 11 and Annex IV",
+    "The whole record of how the system was designed, tested and controlled, for an authority.",
+    [
+        Item(
+            "Annex IV 1(a)",
+            "Purpose, provider and version",
+            answers("purpose"),
+            stated("provider", "version"),
+        ),
+        Item("Annex IV 1(b)", "Interaction with other systems", stated("interactions")),
+        Item("Annex IV 1(c)", "Software versions and updates", stated("software")),
+        Item("Annex IV 1(d)", "Forms of supply", stated("supply")),
+        Item("Annex IV 1(e)", "Hardware", stated("hardware")),
+        Item("Annex IV 1(f)", "Product illustrations", stated("product")),
+        Item("Annex IV 1(g)", "The deployer's interface", stated("interface")),
+        Item("Annex IV 1(h)", "Instructions for use", evidence.enclosed("instructions_for_use")),
+        Item("Annex IV 2(a)", "Development methods", stated("methods")),
+        Item(
+            "Annex IV 2(b)",
+            "Design, and the people concerned",
+            answers(
+                "affected_people",
+                "vulnerable_groups",
+                "alternatives_considered",
+                "benefit_over_alternatives",
+                "model_logic",
+                "model_trade_offs",
+            ),
+            results.model,
+            evidence.stakeholders,
+        ),
+        Item("Annex IV 2(c)", "Architecture and computing resources", stated("architecture")),
+        Item(
+            "Annex IV 2(d)",
+            "Data",
+            answers(Section.DATA, "label_source"),
+            fixed(blocks.heading("The dataset that was tested")),
+            results.dataset,
+            results.representation,
+            results.findings,
+            answers(Section.FINDINGS),
+        ),
+        Item("Annex IV 2(e)", "Human oversight", answers(Section.OVERSIGHT, "reading_guidance")),
+        Item("Annex IV 2(f)", "Changes planned in advance", stated("planned_changes")),
+        Item(
+            "Annex IV 2(g)",
+            "Validation and testing",
+            results.procedure,
+            results.in_full,
+            stress.in_full,
+            fixed(blocks.heading("Other tests")),
+            stated("robustness"),
+            fixed(
+                blocks.note(
+                    "The last part lists every run, with who started it and who approved the evidence."
+                )
+            ),
+        ),
+        Item("Annex IV 2(h)", "Cybersecurity", stated("cybersecurity")),
+        Item(
+            "Annex IV 3",
+            "Abilities, limits and control",
+            results.accuracy,
+            answers(
+                "model_limits", "keeps_learning", "reader_biases", "foreseeable_misuse", "unmitigable_harm"
+            ),
+            fixed(
+                blocks.note(
+                    "Section 2(g) gives accuracy for each group, 2(b) the inputs, 2(e) the arrangements "
+                    "for oversight, and 5 the sources of risk."
+                )
+            ),
+        ),
+        Item("Annex IV 4", "Why these metrics suit the system", evidence.plan),
+        Item(
+            "Annex IV 5",
+            "Risk management",
+            evidence.risk_register,
+            evidence.measures,
+            answers(
+                *(
+                    f"ready_{each}"
+                    for each in (
+                        "oversight",
+                        "robustness",
+                        "privacy",
+                        "transparency",
+                        "fairness",
+                        "wellbeing",
+                        "accountability",
+                    )
+                ),
+                title="Readiness at scoping",
+            ),
+        ),
+        Item("Annex IV 6", "Changes over the lifecycle", operation.history),
+        Item("Annex IV 7", "Standards", stated("standards")),
+        Item(
+            "Annex IV 8",
+            "EU declaration of conformity",
+            evidence.enclosed("declaration_of_conformity", reprinted=True),
+        ),
+        Item(
+            "Annex IV 9",
+            "Monitoring after release",
+            operation.schedule,
+            operation.response,
+            evidence.limits,
+            evidence.enclosed("post_market_plan"),
+        ),
+        Item("", "Classification and duties", evidence.legal_class, evidence.duties, number="A"),
+        Item(
+            "",
+            "The answers behind the class and the plan",
+            answers(Section.CLASSIFICATION, Section.PLAN),
+            evidence.rule_packs,
+            number="B",
+        ),
+    ],
+    numbered_by="Annex IV ",
+)

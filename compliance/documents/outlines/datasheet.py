@@ -1,0 +1,45 @@
+"""The account of the data that Art 10 asks a provider to be able to give. It asks the team for nothing."""
+
+from compliance.documents import evidence, results
+from compliance.documents.outline import Item, Outline, answers
+from fairbridge.core.schema import Section
+
+OUTLINE = Outline(
+    "datasheet",
+    "Where the data came from, who is in it and what it lacks",
+    "The origin, make-up and known faults of the data, with no rows.",
+    [
+        Item("Supports Art 10(2)(b)", "Origin and purpose", answers("purpose", "data_origin")),
+        Item("Supports Art 10(2)(e)", "What the data holds", results.dataset),
+        Item(
+            "Supports Art 10(3)",
+            "Who is in it",
+            answers("affected_people", "data_is_representative", "data_gaps"),
+            results.representation,
+        ),
+        Item(
+            "Supports Art 10(2)(c)",
+            "Preparation and labels",
+            answers("data_preparation", "label_source", "base_rates"),
+        ),
+        Item("Supports Art 10(2)(a) and (d)", "How it was used", answers("data_necessity"), results.inputs),
+        Item(
+            "Supports Art 10(2)(f) and (g)",
+            "Signs of bias, and the response",
+            results.findings,
+            answers(Section.FINDINGS),
+        ),
+        Item(
+            "Supports Art 4a and 10(2)(h)",
+            "Sensitive data, and gaps",
+            answers(
+                "grounds_with_data",
+                "data_gap_remedy",
+                "special_data_basis",
+                "art_4a_conditions",
+                "gdpr_exception",
+            ),
+            evidence.grounds,
+        ),
+    ],
+)

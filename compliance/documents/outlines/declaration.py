@@ -1,0 +1,76 @@
+"""The EU declaration of conformity. Its claims are the signer's, and the product makes none of them."""
+
+from compliance.core import blocks
+from compliance.core.blocks import Block
+from compliance.documents import evidence
+from compliance.documents.outline import Item, Outline, Part, fixed, part, stated
+from compliance.documents.outlines import exemptions
+from compliance.documents.sources import Sources
+
+
+@part()
+def _conformity(sources: Sources) -> list[Block]:
+    others = ", and with the other EU laws named in section 10" * bool(sources.said("other_laws"))
+    return [
+        blocks.text(f"The provider declares that the system conforms with Regulation (EU) 2024/1689{others}.")
+    ]
+
+
+@part()
+def _data_protection(sources: Sources) -> list[Block]:
+    words = (
+        "The provider declares that the system complies with Regulations (EU) 2016/679 and (EU) 2018/1725, "
+        "and with Directive (EU) 2016/680."
+    )
+    return [blocks.text(words)] * bool(sources.said("personal_data"))
+
+
+OUTLINE = Outline(
+    "declaration_of_conformity",
+    "Regulation (EU) 2024/1689, Article 47 and Annex V",
+    "The provider's signed statement that the system meets the requirements.",
+    [
+        Item("Annex V 1", "The system", evidence.identity, stated("version", labelled=True)),
+        Item(
+            "Annex V 2",
+            "The provider",
+            stated("provider", labelled=True),
+            stated("representative", labelled=True).unless(exemptions.established_in_eu),
+        ),
+        Item(
+            "Annex V 3",
+            "Responsibility",
+            fixed(blocks.text("The provider alone is responsible for issuing this declaration.")),
+        ),
+        Item("Annex V 4", "Conformity", _conformity),
+        Item("Annex V 5", "Personal data", stated("personal_data", labelled=True), _data_protection),
+        Item("Annex V 6", "Standards and specifications", stated("standards")),
+        Item("Annex V 7", "Notified body", stated("notified_body"), unless=exemptions.internal_control),
+        Item(
+            "Annex V 8",
+            "Signature",
+            Part(
+                lambda _: [blocks.late("signature")],
+                lambda _: [["Sign the declaration", "sign-declaration"]],
+                is_evidence=True,
+            ),
+            fixed(
+                blocks.note(
+                    "The signature covers every section of this declaration, and the summary's disclosures."
+                )
+            ),
+        ),
+        Item(
+            "Art 47(2)",
+            "The requirements for high-risk systems",
+            fixed(
+                blocks.text(
+                    "The provider declares that the system meets the requirements of Chapter III, Section "
+                    "2 of Regulation (EU) 2024/1689."
+                )
+            ),
+        ),
+        Item("Art 47(3)", "Other EU laws covered", stated("other_laws")),
+    ],
+    voluntary=False,
+)

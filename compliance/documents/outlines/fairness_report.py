@@ -1,0 +1,85 @@
+"""The findings for a reader with no training in statistics or law. It asks the team for nothing."""
+
+from compliance.core import blocks
+from compliance.core.blocks import Block
+from compliance.documents import evidence, operation, results, stress
+from compliance.documents.outline import Item, Outline, answers, fixed
+from compliance.documents.sources import Sources
+
+_READING = blocks.facts(
+    [
+        ("Pass", "Even allowing for chance, the differences between groups are within the limit."),
+        ("Fail", "Even allowing for chance, a difference is beyond the limit."),
+        ("Inconclusive", "There are too few cases to tell. This is not a pass."),
+        ("Not computable", "The data lacks something that the check needs. This is not a pass either."),
+        ("A gap of 10 points", "Out of every 100 people, 10 more in one group than in another."),
+        (
+            "95% interval",
+            "A test sees only some people, so each figure could be a little off. The interval is the range "
+            "that fits what was seen.",
+        ),
+    ]
+)
+
+
+@results.measured
+def _found(sources: Sources) -> list[Block]:
+    found = [blocks.text("In each chart, a dot is a group's rate and the line through it is its interval.")]
+    for section in sources.report["sections"]:
+        verdict = blocks.VERDICTS.get(section["verdict"], "not judged").lower()
+        found += [
+            blocks.heading(f"By {section['title'].replace(' × ', ' and ')}: {verdict}"),
+            blocks.chart(section["chart"]),
+            *results.rates(section, most=2),
+        ]
+    return [*found, blocks.bullets(sources.report["warnings"])]
+
+
+@results.measured
+def _remedy(sources: Sources) -> list[Block]:
+    return [results.comparison(sources.report, judged_only=True)]
+
+
+OUTLINE = Outline(
+    "fairness_report",
+    "How the system treats different groups of people, in plain words",
+    "The findings in plain words, for managers, staff and the people affected.",
+    [
+        Item(
+            "",
+            "What the system does, and to whom",
+            answers("purpose", "affected_people", "benefit_over_alternatives"),
+        ),
+        Item(
+            "",
+            "What was checked",
+            fixed(
+                blocks.text(
+                    "The team chose what to compare between groups, and how large a difference it would "
+                    "accept. The law sets no such number, so meeting a limit does not settle whether the "
+                    "system is just or lawful."
+                )
+            ),
+            evidence.limits,
+        ),
+        Item("", "How to read the results", fixed(_READING)),
+        Item("", "What was found", _found),
+        Item(
+            "",
+            "What was done about it, and at what cost",
+            answers("model_trade_offs", "proxy_response"),
+            _remedy,
+            stress.in_brief,
+        ),
+        Item(
+            "",
+            "What these tests cannot tell",
+            answers("model_limits", "data_gaps", "data_gap_remedy"),
+            evidence.grounds,
+        ),
+        Item(
+            "", "If a decision affects you", answers("human_review", "redress_options", "complaints_process")
+        ),
+        Item("", "What happens next", operation.schedule, operation.response),
+    ],
+)

@@ -1,0 +1,69 @@
+"""The deployer's assessment under Art 27."""
+
+from compliance.core import blocks
+from compliance.documents import evidence, operation, results, stress
+from compliance.documents.outline import Item, Outline, answers, fixed, stated
+
+OUTLINE = Outline(
+    "fria",
+    "Regulation (EU) 2024/1689, Article 27",
+    "The deployer's account of whose rights the system could harm, and of what protects them.",
+    [
+        Item("Art 27(1)(a)", "Where the system is used", answers("purpose"), stated("deployer", "processes")),
+        Item("Art 27(1)(b)", "Period and frequency of use", stated("period")),
+        Item(
+            "Art 27(1)(c)",
+            "People and groups affected",
+            answers("affected_people", "vulnerable_groups"),
+            evidence.grounds,
+            answers("data_gap_remedy"),
+            evidence.stakeholders,
+        ),
+        Item(
+            "Art 27(1)(d)",
+            "Risks of harm to them",
+            evidence.harms,
+            fixed(blocks.heading("What is known of the system")),
+            answers("model_limits", "foreseeable_misuse", "unmitigable_harm"),
+            results.by_group,
+            stress.in_brief,
+        ),
+        Item(
+            "Art 27(1)(e)",
+            "Human oversight in practice",
+            answers("human_review", "overseer_powers", "oversight_arrangements", "reading_guidance"),
+        ),
+        Item(
+            "Art 27(1)(f)",
+            "If the risks come true",
+            stated("governance", labelled=True),
+            answers("redress_options", "complaints_process"),
+            operation.schedule,
+            operation.response,
+            evidence.responses,
+            evidence.measures,
+        ),
+        Item(
+            "Art 27(2)",
+            "Earlier assessments, and updates",
+            stated("earlier_assessments"),
+            fixed(
+                blocks.note(
+                    "A change to any element makes a new version. The last part lists the earlier ones."
+                )
+            ),
+        ),
+        Item(
+            "Art 27(3)",
+            "Notice to the authority",
+            stated("notification"),
+            fixed(
+                blocks.note(
+                    "The authority must be told on the AI Office's template. This document is not that "
+                    "template."
+                )
+            ),
+        ),
+        Item("Art 27(4)", "Data protection impact assessment", stated("dpia")),
+    ],
+)

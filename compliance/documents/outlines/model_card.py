@@ -1,0 +1,38 @@
+"""A short technical account of the model. It asks the team for nothing."""
+
+from compliance.documents import evidence, results, stress
+from compliance.documents.outline import Item, Outline, answers
+
+OUTLINE = Outline(
+    "model_card",
+    "What the model is for, how it was tested and where it falls short",
+    "A short technical account of the model, for those who might use or build on it.",
+    [
+        Item("Supports Annex IV 2(b)", "The model", answers("model_logic", "keeps_learning"), results.model),
+        Item(
+            "Supports Art 13(3)(b)(i) and (iii)",
+            "Intended use, and misuse",
+            answers("purpose", "affected_people", "foreseeable_misuse"),
+        ),
+        Item(
+            "Supports Annex IV 2(d)",
+            "Data",
+            answers("data_origin", "label_source", "data_is_representative", "data_gaps"),
+            results.procedure,
+        ),
+        Item("Supports Annex IV 4", "Metrics and groups", evidence.limits, evidence.grounds),
+        Item(
+            "Supports Art 13(3)(b)(ii) and (v)",
+            "Performance",
+            results.accuracy,
+            results.by_group,
+            stress.in_brief,
+        ),
+        Item(
+            "Supports Annex IV 3",
+            "Trade-offs, limits and risks",
+            answers("model_trade_offs", "model_limits", "reading_guidance"),
+            evidence.harms,
+        ),
+    ],
+)

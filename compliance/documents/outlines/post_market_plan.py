@@ -1,0 +1,96 @@
+"""The plan of Art 72. The Act lists no headings for it, so these follow from the duties that it serves."""
+
+from compliance.core import blocks
+from compliance.documents import evidence, operation
+from compliance.documents.outline import Item, Outline, answers, fixed, stated
+from compliance.documents.outlines import exemptions
+from compliance.documents.sources import Sources
+
+
+def _stands_alone(sources: Sources) -> str:
+    statement = sources.statements.get("interactions")
+    return "The system works with no other system." * bool(statement and not statement.applies)
+
+
+OUTLINE = Outline(
+    "post_market_plan",
+    "Regulation (EU) 2024/1689, Article 72",
+    "How the provider watches the system in service, and what happens when it falls short.",
+    [
+        Item(
+            "Art 72(1)", "The monitoring system", operation.schedule, stated("proportionality", labelled=True)
+        ),
+        Item(
+            "Art 72(2) data",
+            "Data gathered, and its analysis",
+            fixed(
+                blocks.text(
+                    "Live decisions are gathered in batches, with each person's groups and, once known, the "
+                    "outcome. Each batch is judged by the plan of the release in service. Its digest and "
+                    "result enter the audit trail, where they stay for the life of the system."
+                )
+            ),
+            evidence.grounds,
+            answers("data_gap_remedy"),
+        ),
+        Item(
+            "Art 72(2) compliance",
+            "How the data is held against the requirements",
+            evidence.limits,
+            fixed(
+                blocks.text(
+                    "These are the limits that the release was tested against (Art 9(8) and 10). The other "
+                    "requirements of Chapter III, Section 2 are not measured by a batch, and are for each "
+                    "re-evaluation to consider."
+                )
+            ),
+        ),
+        Item(
+            "Art 72(2) interaction",
+            "Interaction with other AI systems",
+            stated("interactions", "interaction_monitoring"),
+            unless=_stands_alone,
+        ),
+        Item(
+            "Art 72(2) exclusion",
+            "Law-enforcement data",
+            stated("operational_data"),
+            unless=exemptions.not_for_police,
+        ),
+        Item(
+            "Art 72(3)",
+            "The technical documentation that this plan belongs to",
+            stated("version", labelled=True),
+            fixed(blocks.late("annex_iv")),
+        ),
+        Item("Art 72(4)", "Existing plans", stated("merged_plan")),
+        Item(
+            "Art 9(2)(c)",
+            "How findings reach risk management",
+            fixed(
+                blocks.text(
+                    "A broken limit, or the date for review, opens a re-evaluation. It ends only when a "
+                    "reviewer approves a decision to continue, to retire the system, or to open a new "
+                    "cycle in which the risks below are assessed again."
+                )
+            ),
+            evidence.harms,
+        ),
+        Item("Art 12(2)(b)", "Logs that support monitoring", stated("logs")),
+        Item("Art 15(4)", "Feedback loops", stated("feedback_loops"), unless=exemptions.does_not_learn),
+        Item("Art 20", "Corrective action", operation.response, stated("corrective_action", labelled=True)),
+        Item("Art 26(5)", "Reports from deployers", stated("field_reports")),
+        Item(
+            "Art 17(1)(i)",
+            "Serious incidents",
+            stated("incident_procedure"),
+            fixed(
+                blocks.note(
+                    "Art 73 asks for a report at once, and at most 2 days after awareness of a widespread "
+                    "infringement or a disruption of critical infrastructure, 10 days for a death, and "
+                    "otherwise 15 days."
+                )
+            ),
+        ),
+    ],
+)

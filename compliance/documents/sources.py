@@ -1,0 +1,75 @@
+"""Everything that one document may be filled from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from compliance import selectors
+from compliance.models import Attachment, Statement
+from experimenter.models import Run
+from experimenter.monitoring.models import Incident
+from fairbridge import selectors as rules
+from fairbridge.core.classification import Classification
+from fbd_engine.models import Cycle
+from fbd_engine.models.projects import per_cycle
+
+
+@per_cycle
+def _report(cycle: Cycle, run: Run) -> dict[str, Any]:
+    return run.report()
+
+
+@per_cycle
+def _result_digest(cycle: Cycle, run: Run) -> str:
+    return run.result.digest
+
+
+@dataclass(frozen=True)
+class Sources:
+    cycle: Cycle
+    #: The run that was put forward.
+    run: Run
+    #: The last event that the content may tell of, so that releasing or exploring changes nothing in it.
+    up_to: int = 0
+    reported: Incident | None = None
+
+    @property
+    def subject(self) -> int | None:
+        return self.reported.number if self.reported else None
+
+    @property
+    def incident(self) -> Incident:
+        assert self.reported is not None
+        return self.reported
+
+    @property
+    def report(self) -> dict[str, Any]:
+        return _report(self.cycle, self.run)
+
+    @property
+    def result_digest(self) -> str:
+        return _result_digest(self.cycle, self.run)
+
+    @property
+    def found(self) -> Classification:
+        return rules.classification(self.cycle)
+
+    @property
+    def answers(self) -> dict[str, Any]:
+        return rules.evaluation(self.cycle).counted
+
+    @property
+    def statements(self) -> dict[str, Statement]:
+        return selectors.statements(self.cycle, self.subject)
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        return selectors.attachments(self.cycle, self.subject)
+
+    def holds(self, *keys: str) -> bool:
+        """Whether any of these rules is known to hold."""
+        found = rules.evaluation(self.cycle)
+        return any(key in found.book.rules and found.truth(key).value for key in keys)
+
+    def said(self, key: str) -> str:
+        statement = selectors.statements(self.cycle, None).get(key)
+        return statement.text if statement and statement.applies else ""

@@ -1,0 +1,67 @@
+"""Whether an issued document still stands, and whether a draft may be issued. Neither is ever stored."""
+
+from django.utils.translation import gettext as _
+
+from compliance import selectors
+from compliance.documents import drafts
+from compliance.models import Document
+from fbd_engine import gates
+from fbd_engine.core.errors import Blocked
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import listed
+from fbd_engine.models import Cycle, Release
+
+DECLARATION = Document.Kind.DECLARATION.value
+
+
+def superseded(cycle: Cycle, document: Document) -> str:
+    """Why the document no longer stands, or nothing while it does. ``cycle`` is the project's current one."""
+    latest = selectors.versions(cycle, document.kind, document.subject)[-1]
+    if latest.version > document.version:
+        return _("Version {version} replaced it on {day:%Y-%m-%d}.").format(
+            version=latest.version, day=latest.created
+        )
+    if document.subject is None and document.cycle_id != cycle.pk:
+        later = {"cycle__project": cycle.project, "cycle__number__gt": document.cycle.number}
+        if Release.objects.filter(**later).exists():
+            return _("A later cycle has been released.")
+        cycle = document.cycle
+    try:
+        basis = drafts.grounds(cycle, document.kind, document.subject).basis
+    except Blocked:
+        return _("The role and class no longer call for it.")
+    return "" if basis == document.basis else _("Its evidence has changed since it was issued.")
+
+
+def current(cycle: Cycle, kind: str, subject: int | None = None) -> Document | None:
+    """The issued document whose content is the present draft's."""
+    found = selectors.versions(cycle, kind, subject)
+    return found[-1] if found and found[-1].basis == drafts.grounds(cycle, kind, subject).basis else None
+
+
+def unapproved(cycle: Cycle, kind: str, subject: int | None = None) -> str:
+    """Why the content cannot be signed or issued, or nothing if it is complete and approved."""
+    draft, gate = drafts.draft(cycle, kind, subject), gates.gate(cycle, Phase.DEPLOYMENT)
+    if subject is None and gate.is_stale:
+        return _("It cannot be issued, because its approval has lapsed.")
+    if draft.gaps:
+        return _("It cannot be issued while it has gaps: {items}.").format(items=listed(draft.gaps, most=3))
+    if subject is not None:
+        approved = selectors.report_approval(cycle, draft.digest)
+        return "" if approved else _("It can be issued once a reviewer approves this text.")
+    return "" if gate.is_approved else _("It can be issued once Deployment is approved.")
+
+
+def awaits_signature(cycle: Cycle) -> bool:
+    if DECLARATION not in drafts.due(cycle):
+        return False
+    return selectors.signature(cycle, drafts.draft(cycle, DECLARATION).digest) is None
+
+
+def obstacle(cycle: Cycle, kind: str, subject: int | None = None) -> str:
+    """Why the draft cannot be issued now, or nothing."""
+    if reason := unapproved(cycle, kind, subject):
+        return reason
+    if DECLARATION in (kind, *drafts.enclosures(cycle, kind)) and awaits_signature(cycle):
+        return _("It stays a draft until an owner signs the declaration of conformity.")
+    return ""

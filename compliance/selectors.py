@@ -1,0 +1,53 @@
+"""What the team has written, attached, signed and issued, as it now stands."""
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from compliance.models import Attachment, Document, ReportApproval, Signature, Statement
+from fbd_engine.models import Cycle
+from fbd_engine.models.projects import per_cycle
+
+
+def _about(cycle: Cycle, subject: int | None) -> Q:
+    """An incident outlasts the cycle in which it was reported."""
+    return (
+        Q(cycle=cycle, subject=None) if subject is None else Q(cycle__project=cycle.project, subject=subject)
+    )
+
+
+@per_cycle
+def statements(cycle: Cycle, subject: int | None = None) -> dict[str, Statement]:
+    """The latest revision of each, leaving out those that were emptied."""
+    latest = {statement.key: statement for statement in Statement.objects.filter(_about(cycle, subject))}
+    return {key: statement for key, statement in latest.items() if statement.text}
+
+
+@per_cycle
+def attachments(cycle: Cycle, subject: int | None = None) -> list[Attachment]:
+    found = Attachment.objects.filter(_about(cycle, subject)).select_related("cycle")
+    return [each for each in {(each.key, each.sha256): each for each in found}.values() if not each.withdrawn]
+
+
+def in_words(statement: Statement) -> str:
+    return (
+        statement.text if statement.applies else _("Not applicable: {reason}").format(reason=statement.text)
+    )
+
+
+@per_cycle
+def issued(cycle: Cycle) -> list[Document]:
+    """Every document of the project, oldest first. Their content is read only when it is used."""
+    found = Document.objects.filter(cycle__project=cycle.project).defer("content", "appendix")
+    return list(found.select_related("cycle__project", "author"))
+
+
+def versions(cycle: Cycle, kind: str, subject: int | None = None) -> list[Document]:
+    return [each for each in issued(cycle) if (each.kind, each.subject) == (kind, subject)]
+
+
+def signature(cycle: Cycle, content_digest: str) -> Signature | None:
+    return Signature.objects.filter(cycle=cycle, content_digest=content_digest).last()
+
+
+def report_approval(cycle: Cycle, content_digest: str) -> ReportApproval | None:
+    return ReportApproval.objects.filter(cycle__project=cycle.project, content_digest=content_digest).last()

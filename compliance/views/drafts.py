@@ -1,0 +1,123 @@
+"""Readiness, and the way from a draft to an issued document."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from compliance import downloads, selectors
+from compliance.documents import drafts, readiness, standing
+from compliance.documents.appendix import has_news
+from compliance.documents.outlines import OUTLINES
+from compliance.downloads import Copy
+from compliance.forms import SignatureForm
+from compliance.services import documents
+from compliance.views import common
+from fbd_engine import gates
+from fbd_engine.access import Right
+from fbd_engine.core.phases import Phase
+from fbd_engine.views import steps
+from fbd_engine.views.base import Request, form_page, page, posted, project_view
+
+
+@project_view(post=Right.EDIT)
+def readiness_page(request: Request) -> HttpResponse:
+    project, cycle = request.project, request.cycle
+    if request.method == "POST":
+        job = documents.issue(project, actor=request.user, kinds=request.POST.getlist("kinds"))
+        return redirect(project.url("job", job.pk))
+    found, gate = readiness.of_all(cycle), gates.gate(cycle, Phase.DEPLOYMENT)
+    waiting = [each for each in found if each.duty and not each.subject and not each.issued]
+    can_issue = waiting and not any(each.obstacle for each in waiting) and request.can.get(Right.EDIT)
+    shown = {each.outline.kind for each in found}
+    context = {
+        "phase": Phase.DEPLOYMENT,
+        "groups": [
+            (_("Due for this role and class"), [each for each in found if each.duty]),
+            (_("Voluntary"), [each for each in found if not each.duty]),
+        ],
+        "can_draft": drafts.can_draft(cycle),
+        "others": [(each, kind in drafts.due(cycle)) for kind, each in OUTLINES.items() if kind not in shown],
+        "waiting": len(waiting) if can_issue else 0,
+        "step": None if can_issue else steps.next_step(request, gate),
+        "issued": [(each, standing.superseded(cycle, each)) for each in reversed(selectors.issued(cycle))],
+    }
+    return page(request, "compliance/readiness.html", context)
+
+
+@project_view(post=Right.EDIT)
+def draft_page(request: Request, outline: str = "", incident: int | None = None) -> HttpResponse:
+    project, cycle = request.project, request.cycle
+    kind = common.kind_of(project, outline, incident)
+    if request.method == "POST":
+        job = documents.issue(project, actor=request.user, kinds=[kind], incident=incident)
+        return redirect(project.url("job", job.pk))
+    draft, issued = drafts.draft(cycle, kind, incident), standing.current(cycle, kind, incident)
+    copy = Copy.of_issued(cycle, issued) if issued else Copy.of_draft(cycle, kind, incident)
+    unapproved = standing.unapproved(cycle, kind, incident)
+    obstacle = standing.obstacle(cycle, kind, incident)
+    route = ("incident-report-file", incident) if incident else ("draft-file", outline)
+    context = common.on_screen(project, copy, incident) | {
+        "phase": Phase.MONITORING if incident else Phase.DEPLOYMENT,
+        "outline": OUTLINES[kind],
+        "incident": incident,
+        "document": issued,
+        "has_news": issued and not obstacle and has_news(cycle, issued),
+        "obstacle": obstacle,
+        "to_sign": obstacle and not unapproved,
+        "to_approve": draft.digest if incident and unapproved and not draft.gaps else "",
+        "scope": readiness.scope(kind, incident) if drafts.asked(cycle, [kind], incident) else "",
+        "downloads": {suffix: project.url(*route, suffix) for suffix in downloads.FORMATS},
+        "versions": selectors.versions(cycle, kind, incident),
+    }
+    return page(request, "compliance/draft.html", context)
+
+
+@project_view()
+def download(
+    request: Request, suffix: str, outline: str = "", incident: int | None = None
+) -> HttpResponseBase:
+    kind = common.kind_of(request.project, outline, incident)
+    return downloads.draft(request.cycle, kind, incident, suffix, actor=request.user)
+
+
+@project_view(post=Right.MANAGE)
+def sign(request: Request) -> HttpResponse:
+    project, cycle = request.project, request.cycle
+    copy, digest = (
+        Copy.of_draft(cycle, standing.DECLARATION),
+        drafts.draft(cycle, standing.DECLARATION).digest,
+    )
+    provider = selectors.statements(cycle, None).get("provider")
+    initial = {
+        "digest": digest,
+        "on_behalf_of": provider.text.split("\n")[0].split(",")[0] if provider else "",
+    }
+
+    def action(values: dict[str, Any]) -> str:
+        values.pop("confirmed")
+        documents.sign_declaration(project, actor=request.user, **values)
+        return project.url("documents")
+
+    return form_page(
+        request,
+        SignatureForm(initial=initial, **posted(request)),
+        action,
+        success=_("The declaration is signed."),
+        template="compliance/sign.html",
+        phase=Phase.DEPLOYMENT,
+        obstacle=standing.unapproved(cycle, standing.DECLARATION),
+        signature=selectors.signature(cycle, digest),
+        **common.on_screen(project, copy, None),
+    )
+
+
+@project_view(get=None, post=Right.REVIEW)
+def approve_report(request: Request, incident: int) -> HttpResponse:
+    common.kind_of(request.project, "", incident)
+    digest = request.POST.get("digest", "")
+    documents.approve_report(request.project, actor=request.user, incident=incident, digest=digest)
+    messages.success(request, _("The report is approved, and the team can issue it."))
+    return redirect(request.project.url("incident-report", incident))
