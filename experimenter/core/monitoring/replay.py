@@ -18,7 +18,7 @@ from experimenter.core.monitoring.baseline import measure
 from experimenter.core.monitoring.counts import Counts, by_period
 from experimenter.core.monitoring.summary import Summary, Terms
 from experimenter.core.monitoring.watch import Watch, compare
-from experimenter.core.public import _plain
+from experimenter.core.public import plain
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 
@@ -73,7 +73,7 @@ class Replay:
             ]
         if content["verdict"]:
             told += ["", f"Verdict on the whole log: {wording.VERDICT_NAMES[content['verdict']]}"]
-        return plaintext._printable("\n".join(told))
+        return plaintext.printable("\n".join(told))
 
     def __repr__(self) -> str:
         return str(self)
@@ -122,7 +122,7 @@ def monitor(
     measured against ``baseline``, a table with the same columns, or else the log's first periods.
     ``shadow`` names a column with a candidate's decisions. Nothing here is random, whatever the ``seed``.
     """
-    roles, frame, time = Roles.of(locals()), _plain(frame), str(time)
+    roles, frame, time = Roles.of(locals()), plain(frame), str(time)
     check_limits(limits or {})
     if every not in periods.EVERY:
         raise InputError(f"“every” must be {quoted(list(periods.EVERY), joiner='or')}.", field="every")
@@ -160,7 +160,7 @@ def monitor(
             ]
             measured = replace(measured, score_range=[min(reach), max(reach)])
     else:
-        until, baseline = None, _plain(baseline)
+        until, baseline = None, plain(baseline)
         measured = measure(
             baseline, _baseline_cases(baseline, roles), roles, [c for c in chosen if c in baseline]
         )
