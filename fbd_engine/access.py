@@ -66,5 +66,10 @@ def require_administrator(user: User) -> None:
         raise PermissionDenied(str(_("Only an administrator can manage accounts and signing keys.")))
 
 
+def require_overseer(user: User) -> None:
+    if not (user.is_superuser or user.is_officer):
+        raise PermissionDenied(str(_("Only an administrator or a compliance officer can read this.")))
+
+
 def visible_projects(user: User) -> QuerySet[Project]:
     return Project.objects.all() if user.is_officer else Project.objects.filter(memberships__user=user)

@@ -16,6 +16,8 @@ class Status(StrEnum):
     FAIL = "fail"
     INCONCLUSIVE = "inconclusive"
     NOT_COMPUTABLE = "not_computable"
+    #: Not a pass, and not a broken limit either.
+    ATTENTION = "attention"
 
 
 @dataclass(frozen=True)

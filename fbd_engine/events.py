@@ -80,6 +80,7 @@ class Entry:
     sentence: str
     reason: str
     changes: list[Difference] = field(default_factory=list)
+    actor_id: str | None = None
 
 
 def in_words(events: Iterable[AuditEvent]) -> list[Entry]:
@@ -101,7 +102,17 @@ def _entry(row: AuditEvent, names: dict[str, str]) -> Entry:
     except (AttributeError, KeyError, TypeError, ValueError):
         # A tampered row must not take down the page that reports the tampering.
         return Entry(row.seq, row.hash, None, "", "", str(_("This event cannot be read.")), "")
-    return Entry(row.seq, row.hash, time, event["action"], actor, sentence, data.get("reason", ""), changes)
+    return Entry(
+        row.seq,
+        row.hash,
+        time,
+        event["action"],
+        actor,
+        sentence,
+        data.get("reason", ""),
+        changes,
+        event["actor"],
+    )
 
 
 def _changes(action: str, data: dict[str, Any]) -> list[Difference]:

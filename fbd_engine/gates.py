@@ -189,7 +189,9 @@ def approval_check(cycle: Cycle, phase: Phase) -> Check:
         summary = _("Approved by {name} on {time:%Y-%m-%d at %H:%M} UTC.").format(
             name=earlier.approval.author, time=earlier.approval.created
         )
-        evidence = [Evidence.of(earlier.approval, key, label, summary, by_team=False)]
+        # A manifest is kept for good, so it leaves out the name, which can be erased.
+        kept = _("Approved on {time:%Y-%m-%d at %H:%M} UTC.").format(time=earlier.approval.created)
+        evidence = [Evidence.of(earlier.approval, key, label, kept, by_team=False)]
         return Check(key, label, Status.DONE, summary, link, evidence=evidence)
     message = (
         _("It has lapsed and must be given again.") if earlier.approval else _("It has not been given yet.")

@@ -33,7 +33,7 @@ def record_models() -> list[type[Record]]:
     return [model for model in apps.get_models() if issubclass(model, Record)]
 
 
-def records_of(project: Project, kind: type[Record] = Record) -> list[Any]:
+def records_of(project: Project, kind: type = Record) -> list[Any]:
     kinds = [model for model in record_models() if issubclass(model, kind)]
     found = [record for each in kinds for record in each._default_manager.filter(cycle__project=project)]
     return sorted(found, key=lambda record: (record.seq, str(record.pk)))
@@ -136,6 +136,10 @@ def _problems(trail: chain.Trail, rows: list[AuditEvent], public_keys: list[str]
         for row, event, _ in stored
         if not row.is_filed_as(event, trail.payloads[event["seq"]]["data"])
     ]
+
+
+def check_files(project: Project) -> list[str]:
+    return list(_damaged_files(records_of(project, FileRecord) + records_of(project, Purge)))
 
 
 def _damaged_files(records: list[Record]) -> Iterator[str]:

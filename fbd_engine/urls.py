@@ -39,7 +39,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    path("", projects.portfolio, name="projects"),
+    path("", include("compliance.desk.urls_site")),
     path("healthz", projects.health, name="health"),
     path("setup/", accounts.setup, name="setup"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),

@@ -70,7 +70,7 @@ JOBS = {
 }
 
 #: Called with no arguments on every tick of the worker.
-PERIODIC = ["experimenter.monitoring.services.open_due_reevaluations"]
+PERIODIC = ["experimenter.monitoring.services.open_due_reevaluations", "compliance.desk.standing.refresh_all"]
 
 #: Tables from an audit action to its sentence. An action that is in none cannot be logged.
 WORDING = [

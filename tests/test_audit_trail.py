@@ -1,6 +1,7 @@
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -238,6 +239,15 @@ def test_a_bundle_is_trusted_only_under_the_given_key_and_a_changed_pdf_is_not_t
         "was not issued from this trail"
         in verify(demo, path, "--pdf", tmp_path / "changed.pdf")["problems"][0]
     )
+
+
+def test_the_checkpoint_is_read_from_a_real_document_to_explain_a_failure(demo):
+    found, pdf = (
+        bundle.verify(demo.folder / "out/bundle.zip"),
+        (demo.folder / "out/annex-iv.pdf").read_bytes(),
+    )
+    found.trails = {slug: replace(trail, events=trail.events[:20]) for slug, trail in found.trails.items()}
+    assert "cut short" in bundle.why_not_issued(found, pdf)
 
 
 def test_a_bundle_is_checked_without_django_or_a_data_folder(demo, installation):

@@ -2,14 +2,64 @@ import argparse
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from compliance.core import bundle
-from fbd_engine import datadir
-from fbd_engine.core import signing
+from fbd_engine.commands import require_installation
+from fbd_engine.core import rotation, signing
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import listed
+
+MOST_PRINTED = 20
 
 
 def main(argv: list[str]) -> int:
+    options = _parser().parse_args(argv)
+    fingerprints = [_fingerprint(each) for each in options.key]
+    earlier = None if options.checkpoint is None else _checkpoint(options.checkpoint)
+    if options.pdf and not options.pdf.is_file():
+        raise InputError(f"There is no file {options.pdf}.")
+
+    found = (
+        bundle.verify(options.bundle, fingerprints=fingerprints)
+        if options.bundle
+        else _installation(fingerprints)
+    )
+    document = None
+    if options.pdf and not found.problems:
+        data = options.pdf.read_bytes()
+        document = bundle.issued_as(found.trails, data)
+        if document is None:
+            found.problems.append(f"{options.pdf} {bundle.why_not_issued(found, data)}")
+    if earlier and not any(trail.contains(*earlier) for trail in found.trails.values()):
+        found.problems.append(
+            f"No trail holds the checkpoint at event {earlier[0]}: it was cut short or rewritten."
+        )
+
+    report = {
+        "format": 1,
+        "ok": not found.problems,
+        "problems": found.problems,
+        "projects": [
+            {"slug": slug, "events": len(trail.events), "head": trail.head}
+            for slug, trail in found.trails.items()
+        ],
+        "erasures": [
+            {"slug": slug, "event": seq, "rewrote": sorted(commitments)}
+            for slug, trail in found.trails.items()
+            for seq, commitments in trail.erasures.items()
+        ],
+        "keys": [signing.fingerprint(key) for key in found.public_keys],
+        "signer": found.signer,
+        "pdf": document,
+    }
+    text = json.dumps(report, indent=2) if options.json else "\n".join(_lines(report, options))
+    # Names come from the file under test, which must not be able to steer the terminal.
+    print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text))
+    return 1 if found.problems else 0
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fbd verify",
         description="Check an exported bundle offline or, with none, the whole installation.",
@@ -19,67 +69,62 @@ def main(argv: list[str]) -> int:
         "--pdf", type=Path, metavar="FILE", help="also check that this PDF was issued from the trail"
     )
     parser.add_argument(
-        "--key", metavar="FINGERPRINT", help="trust only this signing key, obtained separately"
+        "--key",
+        action="append",
+        default=[],
+        metavar="FINGERPRINT",
+        help="trust only this key, obtained separately, and those linked to it by rotation; repeatable",
     )
     parser.add_argument(
         "--checkpoint", metavar="LENGTH:HEAD", help="also check that the trail extends this earlier one"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    options = parser.parse_args(argv)
-    key = None if options.key is None else re.sub(r"[\s:]", "", options.key).lower()
-    if key is not None and not re.fullmatch(r"[0-9a-f]{64}", key):
+    return parser
+
+
+def _fingerprint(typed: str) -> str:
+    digits = re.sub(r"[\s:]", "", typed).lower()
+    if not re.fullmatch(r"[0-9a-f]{64}", digits):
         raise InputError(
             "--key must be a whole fingerprint: 64 hexadecimal digits, as on the audit trail's page."
         )
-    earlier = options.checkpoint and re.fullmatch(
-        r"(\d{1,12}):([0-9a-f]{64})", options.checkpoint.strip().lower()
-    )
-    if options.checkpoint is not None and not earlier:
+    return digits
+
+
+def _checkpoint(typed: str) -> tuple[int, str]:
+    parts = re.fullmatch(r"(\d{1,12}):([0-9a-f]{64})", re.sub(r"\s", "", typed).lower())
+    if not parts:
         raise InputError("--checkpoint must be written LENGTH:HEAD, as on a document's last page.")
-    if options.pdf and not options.pdf.is_file():
-        raise InputError(f"There is no file {options.pdf}.")
+    return int(parts[1]), parts[2]
 
-    found = bundle.verify(options.bundle, fingerprint=key) if options.bundle else _installation(key)
-    document = (
-        bundle.issued_as(found.trails, options.pdf.read_bytes())
-        if options.pdf and not found.problems
-        else None
-    )
-    if options.pdf and not found.problems and document is None:
-        found.problems.append(f"{options.pdf} was not issued from this trail, or was changed afterwards.")
-    if earlier and not any(trail.contains(int(earlier[1]), earlier[2]) for trail in found.trails.values()):
-        found.problems.append(
-            f"No trail holds the checkpoint at event {earlier[1]}: it was cut short or rewritten."
-        )
 
-    projects = [
-        {"slug": slug, "events": len(trail.events), "head": trail.head}
-        for slug, trail in found.trails.items()
-    ]
-    if options.json:
-        summary = {"ok": not found.problems, "problems": found.problems, "projects": projects}
-        print(json.dumps({"format": 1, **summary, "keys": found.keys, "pdf": document}, indent=2))
-        return 1 if found.problems else 0
-    for project in projects:
-        print(f"{project['slug']}: {project['events']} events, head {project['head']}")
-    if found.problems:
-        print("\n".join(["NOT VERIFIED", *(f"  - {problem}" for problem in found.problems)]))
-        return 1
-    if document:
+def _lines(report: dict[str, Any], options: argparse.Namespace) -> list[str]:
+    if problems := [" ".join(each.split()) for each in report["problems"]]:
+        lines = [f"NOT VERIFIED. {problems[0]}", *(f"  Also: {each}" for each in problems[1:MOST_PRINTED])]
+        return lines + [f"  And {len(problems) - MOST_PRINTED:,} more."] * (len(problems) > MOST_PRINTED)
+    lines = [f"{each['slug']}: {each['events']} events, head {each['head']}" for each in report["projects"]]
+    if document := report["pdf"]:
         later = " A later version has been issued." if document["superseded"] else ""
-        print(f"{options.pdf} is version {document['version']} of {document['kind']}, as issued.{later}")
-    print("Verified: every event, record and checkpoint is as it was written.")
-    if options.bundle and key is None:
-        print(f"The signing key came from the bundle itself: {', '.join(found.keys)}")
-        print("To establish who made the bundle, get the fingerprint from its issuer and pass it with --key.")
-    return 0
-
-
-def _installation(fingerprint: str | None) -> bundle.Findings:
-    if not (datadir.location() / "secret-key").exists():
-        raise InputError(
-            f"There is no installation in {datadir.location()}. Set FBD_DATA_DIR, or give a bundle."
+        lines.append(
+            f"{options.pdf} is version {document['version']} of {document['kind']}, as issued.{later}"
         )
+    but = ", except for these signed erasures:" if report["erasures"] else "."
+    lines.append(f"Verified: every event, record and checkpoint is as it was written{but}")
+    lines += [
+        f"  {each['slug']}: event {each['event']} rewrote the details of event "
+        f"{listed([str(seq) for seq in each['rewrote']], most=100)}."
+        for each in report["erasures"]
+    ]
+    if options.bundle and not options.key:
+        lines.append(f"The signing key came from the bundle itself: {report['signer']}")
+        lines.append(
+            "To establish who made the bundle, get the fingerprint from its issuer and pass it with --key."
+        )
+    return lines
+
+
+def _installation(fingerprints: list[str]) -> bundle.Findings:
+    require_installation("Set FBD_DATA_DIR, or give a bundle.")
     import django
     from django.db import DatabaseError
 
@@ -87,12 +132,15 @@ def _installation(fingerprint: str | None) -> bundle.Findings:
     from fbd_engine import integrity, keys
     from fbd_engine.models import Project
 
-    public_keys = bundle.trusted(keys.public_keys(), fingerprint)
-    found = bundle.Findings(keys=[signing.fingerprint(key) for key in public_keys])
+    trusted = keys.public_keys()
+    if fingerprints:
+        trusted = rotation.lineage(fingerprints, trusted, keys.rotations())
+    found = bundle.Findings(public_keys=trusted)
     try:
-        found.problems += integrity.check_system(public_keys)
+        found.problems += integrity.check_system(trusted)
         for project in Project.objects.order_by("slug"):
-            found.trails[project.slug], problems = integrity.check_project(project, public_keys=public_keys)
+            trail, problems = integrity.check_project(project, public_keys=trusted)
+            found.trails[project.slug] = trail
             found.problems += [f"{project.slug}: {problem}" for problem in problems]
     except DatabaseError as error:
         raise InputError(

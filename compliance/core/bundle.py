@@ -1,24 +1,38 @@
-"""The exported bundle: a zip that can be checked with no database. Specified in docs/audit-trail.md."""
+"""The exported bundle: a zip that can be checked with no database. Specified in docs/bundle-format.md."""
 
 import io
+import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fbd_engine.core import canonical, chain, signing
+from fbd_engine.core import canonical, chain, rotation, signing
 from fbd_engine.core.errors import InputError
 
 FORMAT = 1
 DOCUMENT_RECORD = "compliance.document"
 MOST_UNPACKED_BYTES = 2**30
 _MANIFEST = "manifest.json"
+_README = """\
+This is the regulatory file of one AI system, exported from Fair-by-Design.
+
+documents/ holds the issued PDFs, and evidence/ the attached files, each named by its SHA-256.
+The other files are its audit trail. There are no dataset rows.
+
+To check that nothing was changed, leave the zip file as it is, get the fingerprint of the
+signing key from its issuer by another route, and run:
+
+    fbd verify BUNDLE.zip --key FINGERPRINT
+"""
 #: What reading a damaged or hand-made file can raise.
 _DAMAGE = (
     ValueError,
-    KeyError,
+    LookupError,
     TypeError,
     AttributeError,
     RecursionError,
@@ -36,11 +50,15 @@ class Findings:
     problems: list[str] = field(default_factory=list)
     #: By project slug.
     trails: dict[str, chain.Trail] = field(default_factory=dict)
-    #: Fingerprints of the keys that were accepted.
-    keys: list[str] = field(default_factory=list)
+    #: The public keys that were accepted, and the fingerprint of the one that signed the bundle.
+    public_keys: list[str] = field(default_factory=list)
+    signer: str | None = None
 
 
-def document_name(record: dict[str, Any]) -> str:
+def member_name(record: dict[str, Any]) -> str:
+    """Where a bundle keeps the bytes that a record stands for."""
+    if record["type"] != DOCUMENT_RECORD:
+        return f"evidence/{record['sha256']}"
     subject = f"-{record['subject']}" if record.get("subject") else ""
     return f"documents/{record['kind'].replace('_', '-')}{subject}-v{record['version']}.pdf"
 
@@ -49,15 +67,18 @@ def write(
     slug: str,
     trail: chain.Trail,
     *,
-    documents: dict[str, bytes],
+    files: dict[str, bytes],
+    withheld: Collection[str],
     people: dict[str, str],
     public_keys: list[str],
+    rotations: list[dict[str, Any]],
     sign: Callable[[dict[str, Any]], dict[str, Any]],
 ) -> bytes:
     def lines(items: list[Any]) -> bytes:
         return "".join(canonical.dumps(item) + "\n" for item in items).encode()
 
     members = {
+        "README.txt": _README.encode(),
         "events.jsonl": lines(trail.events),
         "payloads.jsonl": lines(
             [{"seq": seq, "payload": payload} for seq, payload in sorted(trail.payloads.items())]
@@ -65,7 +86,7 @@ def write(
         "records.jsonl": lines(trail.records),
         "checkpoints.jsonl": lines(trail.checkpoints),
         "people.json": lines([people]),
-        **documents,
+        **files,
     }
     manifest = {
         "format": FORMAT,
@@ -74,6 +95,8 @@ def write(
         "length": len(trail.events),
         "head": trail.head,
         "public_keys": public_keys,
+        "rotations": rotations,
+        "withheld": sorted(withheld),
         "files": {name: canonical.sha256(data) for name, data in members.items()},
     }
     buffer = io.BytesIO()
@@ -83,58 +106,59 @@ def write(
     return buffer.getvalue()
 
 
-def trusted(public_keys: list[str], fingerprint: str | None) -> list[str]:
-    return [key for key in public_keys if fingerprint in (None, signing.fingerprint(key))]
-
-
-def verify(path: Path, *, fingerprint: str | None = None) -> Findings:
+def verify(path: Path, *, fingerprints: Collection[str] = ()) -> Findings:
+    """With no fingerprints, the bundle's own keys are taken on trust."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
-    if not zipfile.is_zipfile(path):
-        raise InputError(
-            f"{path} is not a bundle. Give the zip file exported from the project's audit trail."
-        )
+    with path.open("rb") as file:
+        if file.read(2) != b"PK" and not zipfile.is_zipfile(file):
+            raise InputError(
+                f"{path} is not a bundle. Give the zip file exported from the project's audit trail."
+            )
+    found = Findings()
     try:
         with zipfile.ZipFile(path) as archive:
-            return _verify(archive, fingerprint)
+            _verify(archive, fingerprints, found)
     except InputError:
         raise
     except _DAMAGE as error:
-        return Findings([f"The bundle is damaged, and cannot be read ({type(error).__name__}: {error})."])
+        if not found.problems:
+            found.problems.append(
+                f"The bundle is damaged, and cannot be read ({type(error).__name__}: {error})."
+            )
+    return found
 
 
-def _verify(archive: zipfile.ZipFile, fingerprint: str | None) -> Findings:
-    names = [member.filename for member in archive.infolist() if not member.is_dir()]
+def _verify(archive: zipfile.ZipFile, fingerprints: Collection[str], found: Findings) -> None:
+    # Zipping a folder again adds entries for its folders, which hold nothing.
+    names = Counter(each.filename for each in archive.infolist() if each.file_size or not each.is_dir())
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
-        raise InputError("The bundle unpacks to more than 1 GiB, which no export does.")
+        raise InputError("The bundle unpacks to more than 1 GiB, which is more than this verifier reads.")
     if _MANIFEST not in names:
-        return Findings([f"The bundle has no {_MANIFEST}."])
+        found.problems.append(f"The bundle has no {_MANIFEST}.")
+        return
     written = archive.read(_MANIFEST)
     manifest = canonical.loads(written)
-    keys = trusted(manifest["public_keys"], fingerprint)
-    if fingerprint and not keys:
-        return Findings([f"The bundle is not signed by the key {fingerprint}."])
+    keys, rotations = manifest["public_keys"], manifest.get("rotations", [])
     if not signing.is_signed(manifest, "bundle", keys) or canonical.dumps(manifest).encode() != written:
-        return Findings([f"{_MANIFEST} was changed, or is not signed by a trusted key."])
+        found.problems.append(f"{_MANIFEST} was changed: its signature does not match.")
+        return
+    given = fingerprints or [signing.fingerprint(key) for key in keys]
+    if not signing.is_signed(manifest, "bundle", rotation.signers(given, keys, rotations)):
+        found.problems.append(
+            f"The bundle is not signed by the key {' or '.join(given)}, nor by a successor of it, "
+            f"but by {manifest['key']}."
+        )
+        return
     if manifest["format"] != FORMAT:
         raise InputError(f"The bundle has format {manifest['format']}. Check it with a newer version of fbd.")
-
-    listed = manifest["files"]
-    problems = [
-        f"{name} is in the bundle more than once." for name in sorted(set(names)) if names.count(name) > 1
-    ]
-    problems += [f"{name} was added to the bundle." for name in names if name not in (_MANIFEST, *listed)]
-    for name, digest in listed.items():
-        if name not in names:
-            problems.append(f"{name} is missing from the bundle.")
-        elif canonical.sha256(archive.read(name)) != digest:
-            problems.append(f"{name} was changed.")
-    if problems:
-        return Findings(problems)
+    found.public_keys, found.signer = rotation.lineage(given, keys, rotations), manifest["key"]
+    found.problems += _changed_members(archive, names, manifest["files"])
 
     def lines(name: str) -> list[Any]:
         return [canonical.loads(line) for line in archive.read(name).split(b"\n") if line]
 
+    # Even if a member was changed, reading on can name the event or the record.
     trail = chain.Trail(
         chain=manifest["chain"],
         events=lines("events.jsonl"),
@@ -142,13 +166,39 @@ def _verify(archive: zipfile.ZipFile, fingerprint: str | None) -> Findings:
         records=lines("records.jsonl"),
         checkpoints=lines("checkpoints.jsonl"),
     )
-    problems = chain.problems(trail, keys)
+    found.problems += chain.problems(trail, found.public_keys)
     if (len(trail.events), trail.head) != (manifest["length"], manifest["head"]):
-        problems.append("The trail does not end where the signed manifest says.")
-    for record in _documents(trail):
-        if listed.get(document_name(record)) != record["sha256"]:
-            problems.append(f"{document_name(record)} is not the document that was issued.")
-    return Findings(problems, {manifest["project"]: trail}, [signing.fingerprint(key) for key in keys])
+        found.problems.append("The trail does not end where the signed manifest says.")
+    found.problems += _wrong_files(trail, manifest["files"], set(manifest.get("withheld", [])))
+    found.trails[manifest["project"]] = trail
+
+
+def _changed_members(archive: zipfile.ZipFile, names: Counter[str], listed: dict[str, str]) -> Iterator[str]:
+    for name, count in names.items():
+        if count > 1:
+            yield f"{name} is in the bundle more than once."
+        elif name != _MANIFEST and name not in listed:
+            yield f"{name} was added to the bundle."
+    for name, digest in listed.items():
+        if name not in names:
+            yield f"{name} is missing from the bundle."
+        elif canonical.sha256(archive.read(name)) != digest:
+            yield f"{name} was changed."
+
+
+def _wrong_files(trail: chain.Trail, listed: dict[str, str], withheld: set[str]) -> Iterator[str]:
+    """Even the manifest's signer must not be able to swap, drop or add a document."""
+    records = [each for each in trail.records if {"sha256", "size"} <= each.keys()]
+    carried = [each for each in records if each["type"] == DOCUMENT_RECORD or each["sha256"] not in withheld]
+    for record in carried:
+        if listed.get(member_name(record)) != record["sha256"]:
+            what = (
+                "document that was issued" if record["type"] == DOCUMENT_RECORD else "file that was attached"
+            )
+            yield f"{member_name(record)} is not the {what}."
+    for name in sorted(listed.keys() - {member_name(each) for each in carried}):
+        if "/" in name:
+            yield f"{name} is in the bundle, but not in the trail."
 
 
 def _documents(trail: chain.Trail) -> list[dict[str, Any]]:
@@ -163,15 +213,38 @@ def issued_as(trails: dict[str, chain.Trail], pdf: bytes) -> dict[str, Any] | No
         for record in documents:
             checkpoint = record["appendix"]["checkpoint"] if record["sha256"] == digest else None
             if checkpoint and trail.contains(checkpoint["length"], checkpoint["head"]):
-                later = any(
-                    (each["kind"], each.get("subject")) == (record["kind"], record.get("subject"))
-                    and each["version"] > record["version"]
-                    for each in documents
-                )
+                line = (record["kind"], record.get("subject"))
+                versions = [
+                    each["version"] for each in documents if (each["kind"], each.get("subject")) == line
+                ]
                 return {
                     "project": slug,
                     "kind": record["kind"],
                     "version": record["version"],
-                    "superseded": later,
+                    "superseded": max(versions) > record["version"],
                 }
+    return None
+
+
+def why_not_issued(found: Findings, pdf: bytes) -> str:
+    """Ends a sentence about a PDF that `issued_as` does not know, using the checkpoint inside it."""
+    checkpoint = _checkpoint_in(pdf)
+    if checkpoint and signing.is_signed(checkpoint, "checkpoint", found.public_keys):
+        trail = next((each for each in found.trails.values() if each.chain == checkpoint["chain"]), None)
+        if trail is None:
+            return "was not issued from this trail: its checkpoint is of another project."
+        if not trail.contains(checkpoint["length"], checkpoint["head"]):
+            return (
+                f"holds a signed checkpoint at event {checkpoint['length']} that the trail lacks. The "
+                "trail was cut short or rewritten, or was exported before the PDF was issued."
+            )
+    return "was not issued from this trail, or was changed afterwards."
+
+
+def _checkpoint_in(pdf: bytes) -> dict[str, Any] | None:
+    """From the attached evidence.json. This only explains a failure, so it needs no full PDF reader."""
+    for start in re.finditer(rb"/EmbeddedFile\b.{0,500}?stream\r?\n", pdf, re.DOTALL):
+        with suppress(*_DAMAGE):
+            text = zlib.decompressobj().decompress(pdf[start.end() :], 2**27)
+            return dict(canonical.loads(text)["appendix"]["checkpoint"])
     return None

@@ -1,29 +1,165 @@
-from django.core.paginator import Paginator
-from django.http import HttpResponse, HttpResponseBase
+"""A chain's events, filtered, in words, and exported."""
 
-from compliance.desk import downloads
-from fbd_engine import events, integrity, keys
-from fbd_engine.access import Right
-from fbd_engine.models import AuditEvent
-from fbd_engine.views.base import Request, page, project_view
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import date, datetime, time
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import FileResponse
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from compliance import pdf
+from compliance.core import blocks
+from compliance.desk import kinds, revisions, spreadsheets, verification
+from fbd_engine import downloads, events, keys
+from fbd_engine.core import canonical
+from fbd_engine.core.errors import Blocked
+from fbd_engine.core.phases import Phase
+from fbd_engine.events import Entry
+from fbd_engine.models import AuditEvent, Project, User
+from fbd_engine.progress import PHASE_NAMES
+from fbd_engine.services import ledger
+
+#: Stands for the product itself in the filter by person.
+SYSTEM = "system"
+MOST_IN_A_PDF = 1000
 
 
-@project_view()
-def timeline(request: Request) -> HttpResponse:
-    shown = Paginator(
-        AuditEvent.objects.filter(chain=request.project.pk).select_related("payload").reverse(), 50
-    ).get_page(request.GET.get("page"))
-    trail, problems = integrity.check_project(request.project, with_files=False)
-    context = {
-        "shown": shown,
-        "entries": events.in_words(shown),
-        "trail": trail,
-        "problems": problems,
-        "fingerprint": keys.fingerprint(),
+def people(chain: UUID) -> QuerySet[User]:
+    acted = AuditEvent.objects.filter(chain=chain, actor=OuterRef("pk"))
+    return User.objects.filter(Exists(acted)).order_by("name")
+
+
+def moment(day: date, at: time) -> datetime:
+    return datetime.combine(day, at, timezone.get_current_timezone())
+
+
+def selected(chain: UUID, filters: Mapping[str, Any]) -> QuerySet[AuditEvent]:
+    found = AuditEvent.objects.filter(chain=chain).select_related("payload")
+    if person := filters.get("person"):
+        found = found.filter(actor=None if person == SYSTEM else person)
+    if phase := filters.get("phase"):
+        found = found.filter(Q(phase=phase) | Q(phase="", action__in=kinds.of_phase(phase)))
+    if kind := filters.get("kind"):
+        found = found.filter(action__in=kinds.of_kind(kind))
+    if since := filters.get("since"):
+        found = found.filter(time__gte=moment(since, time.min))
+    if until := filters.get("until"):
+        found = found.filter(time__lte=moment(until, time.max))
+    return found
+
+
+def entries(chain: UUID, rows: Iterable[AuditEvent]) -> list[Entry]:
+    told = events.in_words(rows)
+    revised = revisions.changes(chain, {each.seq for each in told})
+    return [replace(each, changes=each.changes or revised.get(each.seq, [])) for each in told]
+
+
+def export(project: Project | None, filters: Mapping[str, Any], kind: str, *, actor: User) -> FileResponse:
+    """The selected events as ``csv`` or ``pdf``. With no project, those of the system chain."""
+    chain = verification.chain_of(project)
+    rows = selected(chain, filters)
+    if kind == "pdf" and (count := rows.count()) > MOST_IN_A_PDF:
+        message = _(
+            "A PDF holds at most {most:,} events, and these are {count:,}. Narrow the dates, or export CSV."
+        )
+        raise Blocked(message.format(most=MOST_IN_A_PDF, count=count))
+    with translation.override("en"):
+        data = _pdf(project, list(rows), filters) if kind == "pdf" else _csv(chain, list(rows))
+    if project:
+        return downloads.made(project, data, actor=actor, name=f"{project.slug}-audit-trail.{kind}")
+    name = f"installation-audit-trail.{kind}"
+    with ledger.system_chain():
+        ledger.append(chain, actor, "file.exported", chain, {"name": name, "sha256": canonical.sha256(data)})
+    return downloads.attachment(data, name)
+
+
+def _csv(chain: UUID, rows: list[AuditEvent]) -> bytes:
+    def side(entry: Entry, name: str) -> str:
+        return "\n".join(f"{each.label}: {getattr(each, name)}".removeprefix(": ") for each in entry.changes)
+
+    columns = [
+        "Event",
+        "Time (UTC)",
+        "Person",
+        "Phase",
+        "Kind",
+        "Action",
+        "What",
+        "Reason",
+        "Before",
+        "After",
+        "Hash",
+    ]
+    table = []
+    for row, entry in zip(rows, entries(chain, rows), strict=True):
+        kind, phase = kinds.sort(entry.action)
+        table.append(
+            [
+                entry.seq,
+                entry.time and f"{entry.time:%Y-%m-%d %H:%M:%S}",
+                entry.actor,
+                str(PHASE_NAMES.get(row.phase or phase, "")),  # type: ignore[call-overload]
+                str(kinds.KINDS[kind]),
+                *(
+                    entry.action,
+                    entry.sentence,
+                    entry.reason,
+                    side(entry, "before"),
+                    side(entry, "after"),
+                    entry.hash,
+                ),
+            ]
+        )
+    return spreadsheets.write(columns, table, "csv")
+
+
+def _pdf(project: Project | None, rows: list[AuditEvent], filters: Mapping[str, Any]) -> bytes:
+    def told(entry: Entry) -> str:
+        lines = [f"{entry.actor} {entry.sentence}", entry.reason and f"Reason: {entry.reason}"]
+        lines += [
+            f"{each.label or 'Value'}: was “{each.before}”, now “{each.after}”"
+            for each in entry.changes
+            if entry.action != "answer.changed"
+        ]
+        return "\n".join(filter(None, lines))
+
+    status = verification.verify(project)
+    length, head = ledger.tip(status.chain)
+    problems = status.problems + status.file_problems
+    facts = [
+        ("Exported", f"{timezone.now():%Y-%m-%d %H:%M} UTC"),
+        ("Events shown", f"{len(rows):,} of {length:,}"),
+        ("Filters", _in_words(filters)),
+        (
+            "Integrity",
+            f"DOES NOT VERIFY. {problems[0]}" if problems else "The whole trail verified on export.",
+        ),
+        ("Length and head", f"{length}:{head}"),
+        ("Signing key", keys.fingerprint()),
+    ]
+    table = [
+        (each.seq, f"{each.time:%Y-%m-%d %H:%M}" if each.time else "", told(each))
+        for each in entries(status.chain, rows)
+    ]
+    parts = [
+        blocks.facts(facts),
+        blocks.text("This is a copy for reading. Only the bundle can be verified by an outsider."),
+        blocks.table(["Event", "Time (UTC)", "What happened"], table),
+    ]
+    return pdf.render_blocks("Audit trail", project.name if project else "This installation", parts)
+
+
+def _in_words(filters: Mapping[str, Any]) -> str:
+    person, phase, kind = (filters.get(name) for name in ("person", "phase", "kind"))
+    chosen = {
+        "person": person and ("Fair-by-Design" if person == SYSTEM else User.objects.get(pk=person)),
+        "phase": phase and PHASE_NAMES[Phase(phase)],
+        "kind": kind and kinds.KINDS[kind],
+        "from": filters.get("since"),
+        "to": filters.get("until"),
     }
-    return page(request, "desk/trail.html", context)
-
-
-@project_view(get=None, post=Right.READ)
-def export(request: Request) -> HttpResponseBase:
-    return downloads.bundle(request.project, request.user)
+    return "; ".join(f"{name}: {value}" for name, value in chosen.items() if value) or "None"

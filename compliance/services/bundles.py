@@ -6,33 +6,42 @@ from fbd_engine import files, integrity, keys
 from fbd_engine.access import Right
 from fbd_engine.core import signing
 from fbd_engine.core.errors import Blocked
-from fbd_engine.models import Project, User
+from fbd_engine.models import FileRecord, Project, User
 from fbd_engine.services import ledger
 
 
 def export(project: Project, *, actor: User) -> bytes:
-    """The trail, its records and the issued documents. Datasets appear only by their digests."""
+    """The trail, its records, the documents and their evidence. Raw data appears only by its digest."""
     with ledger.writing(project, actor=actor, right=Right.READ) as cycle:
-        trail, problems = integrity.check_project(project, with_files=False)
+        problems = integrity.check_project(project, with_files=False)[1]
         # Signing a trail that was tampered with would vouch for it.
         if problems:
-            raise Blocked(
-                _("The audit trail does not verify, so it cannot be exported. {problem}").format(
-                    problem=problems[0]
-                )
-            )
+            message = _("The audit trail does not verify, so it cannot be exported. {problem}")
+            raise Blocked(message.format(problem=problems[0]))
+        records = integrity.records_of(project)
+        stored = [each for each in records if isinstance(each, FileRecord)]
+        # By digest, so that a dataset stays out even if someone also attached it as evidence.
+        withheld = {each.sha256 for each in stored if each.holds_rows and not isinstance(each, Document)}
+        carried = {
+            bundle.member_name(each.sealed()): files.read(each)
+            for each in stored
+            if each.sha256 not in withheld or isinstance(each, Document)
+        }
         ledger.log(cycle, actor, "bundle.exported")
         ledger.checkpoint(project.pk)
-        trail = integrity.read_trail(project.pk, integrity.records_of(project))
-        documents = list(Document.objects.filter(cycle__project=project))
+        trail = integrity.read_trail(project.pk, records)
     involved = {event["actor"] for event in trail.events} | {
         each["data"].get("member") for each in trail.payloads.values()
     }
+    # Taken before the public keys are listed, so that they include it even during a rotation.
+    key = keys.signing_key()
     return bundle.write(
         project.slug,
         trail,
-        documents={bundle.document_name(each.sealed()): files.read(each) for each in documents},
+        files=carried,
+        withheld=withheld,
         people={str(user.pk): str(user) for user in User.objects.filter(pk__in=involved - {None})},
         public_keys=keys.public_keys(),
-        sign=lambda manifest: signing.sign(keys.signing_key(), "bundle", manifest),
+        rotations=keys.rotations(),
+        sign=lambda manifest: signing.sign(key, "bundle", manifest),
     )

@@ -117,6 +117,9 @@ class FileRecord(Record):
         """The files whose rows this one repeats. Purging any of them purges this one too."""
         return []
 
+    def forget_rows(self) -> None:
+        """Delete whatever is kept of this file's rows in other tables. Called while it is being purged."""
+
 
 class Purge(Record):
     """The bytes with this digest were deleted, for every record of the project that came before."""

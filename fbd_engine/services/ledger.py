@@ -48,6 +48,10 @@ def system_chain() -> Iterator[UUID]:
         yield Installation.objects.select_for_update().get_or_create(pk=1)[0].chain
 
 
+def system_chain_id() -> UUID:
+    return Installation.objects.get_or_create(pk=1)[0].chain
+
+
 @contextmanager
 def unsealed() -> Iterator[None]:
     """Lets this transaction past the triggers, to erase details or delete a project's chain."""

@@ -50,6 +50,8 @@ _TAGS = {
     "delivered": (_("Delivered"), "good"),
     "undelivered": (_("Not delivered"), "bad"),
     "unread": (_("New"), "open"),
+    "out_of_service": (_("Out of service"), "quiet"),
+    "attention": (_("Needs attention"), "warn"),
     "purged": (_("Purged"), "quiet"),
     "archived": (_("Archived"), "quiet"),
     "rechecking": (_("Being rechecked"), "warn"),
@@ -57,6 +59,10 @@ _TAGS = {
     "unreadable": (_("Cannot be worked out"), "bad"),
     "gap": (_("No data: a gap"), "warn"),
 }
+
+
+def tag_words(state: str | None) -> str:
+    return str(_TAGS[state][0]) if state else ""
 
 
 @register.filter

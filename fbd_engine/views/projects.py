@@ -5,41 +5,18 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from fbd_engine import access, gates, progress
+from fbd_engine import gates
 from fbd_engine.access import Right
-from fbd_engine.checks import Status
-from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.core.phases import Phase
 from fbd_engine.forms import ProjectForm
-from fbd_engine.models import Project
 from fbd_engine.services import projects
-from fbd_engine.views.base import Request, form_page, get_or_post, page, posted, project_view
+from fbd_engine.views.base import Request, form_page, get_or_post, posted, project_view
 
 
 @login_not_required
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
-
-
-@require_safe
-def portfolio(request: Request) -> HttpResponse:
-    def row(project: Project) -> dict[str, Any]:
-        cycle = project.current_cycle()
-        gate = gates.gate(cycle, progress.phase_of(cycle))
-        lapsed = any(gates.gate(cycle, phase).is_stale for phase in BEFORE_RELEASE)
-        state = "retired" if not cycle.is_open else "stale" if lapsed else gate.state
-        return {
-            "project": project,
-            "cycle": cycle,
-            "gate": gate,
-            "state": state,
-            "breach": any(each.status == Status.FAIL for each in gates.gate(cycle, Phase.MONITORING).checks),
-            "role": access.role_of(request.user, project),
-        }
-
-    visible = access.visible_projects(request.user)
-    rows = [row(project) for project in visible.filter(is_quick=False)]
-    return page(request, "engine/projects.html", {"rows": rows, "quick": visible.filter(is_quick=True)})
 
 
 @get_or_post

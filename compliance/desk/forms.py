@@ -1,0 +1,88 @@
+"""The filters are read with these forms by the API too."""
+
+from typing import Any, cast
+from uuid import UUID
+
+from django import forms
+from django.template.defaultfilters import filesizeformat
+from django.utils.translation import gettext_lazy as _
+
+from compliance.desk import kinds, portfolio, retention, trail
+from fairbridge.core.classification import LABELS
+from fbd_engine.forms import FinalForm, Form, date_input, text_area, ticks
+from fbd_engine.progress import PHASE_NAMES
+from fbd_engine.templatetags.fbd import tag_words
+
+_VERDICTS = {each: tag_words(each) for each in ("pass", "fail", "inconclusive", "not_computable")}
+
+
+def _select(label: Any, choices: dict[Any, Any], everything: Any = None) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices={"": everything or _("Any"), **choices}, required=False)
+
+
+class PortfolioFilter(Form):
+    name = forms.CharField(label=_("Name"), required=False)
+    risk = _select(_("Class"), LABELS)
+    phase = _select(_("Phase"), {phase.value: name for phase, name in PHASE_NAMES.items()})
+    verdict = _select(_("Verdict"), _VERDICTS | {"none": _("No run nominated")})
+    concern = _select(_("Concern"), portfolio.CONCERNS, _("All systems"))
+    archived = _select(_("Archive"), {"yes": _("Archived")}, _("Not archived"))
+
+
+class TrailFilter(Form):
+    person = _select(_("Person"), {})
+    phase = _select(_("Phase"), {phase.value: name for phase, name in PHASE_NAMES.items()})
+    kind = _select(_("Kind"), kinds.KINDS)
+    since = date_input(_("From"), required=False)
+    until = date_input(_("To"), required=False)
+
+    def __init__(self, chain: UUID, data: Any) -> None:
+        super().__init__(data)
+        people = [(str(user.pk), str(user)) for user in trail.people(chain)]
+        choices = [("", _("Anyone")), *people, (trail.SYSTEM, "Fair-by-Design")]
+        cast(forms.ChoiceField, self.fields["person"]).choices = choices
+
+    def clean_until(self) -> Any:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data["until"]
+        if since and until and until < since:
+            raise forms.ValidationError(_("The last day is before the first. Swap them."))
+        return until
+
+
+class DayForm(Form):
+    day = date_input(_("Day"))
+
+
+class PurgeForm(FinalForm):
+    files = ticks(_("Files to purge"), [])  # type: ignore[assignment]
+    everything = forms.BooleanField(label=_("Purge every file in this list"), required=False)
+    field_order = ["files", "everything"]
+
+    def __init__(self, stored: list[retention.Stored], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.ids = [each.record.pk for each in stored]
+        cast(forms.ChoiceField, self.fields["files"]).choices = [
+            (
+                str(each.record.pk),
+                f"{each.record.file_name} ({each.kind.lower()}, {each.record.created:%Y-%m-%d}, "
+                f"{filesizeformat(each.record.size)})",
+            )
+            for each in stored
+        ]
+
+    def chosen(self) -> list[UUID]:
+        return (
+            self.ids
+            if self.cleaned_data["everything"]
+            else [UUID(each) for each in self.cleaned_data["files"]]
+        )
+
+
+class EraseForm(Form):
+    words = forms.CharField(
+        label=_("Name or other detail"),
+        help_text=_("Found as whole words, in any case. Repeat for each spelling."),
+    )
+    reason = text_area(_("Reason"), hint=_("The trail keeps it, so give a case number and not the name."))
+    #: The words whose effect was shown. Sending them again erases them.
+    previewed = forms.CharField(widget=forms.HiddenInput, required=False)

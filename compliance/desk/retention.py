@@ -1,0 +1,167 @@
+"""What is kept, and for how long: purging files, and archiving or deleting a project."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+import pandas as pd
+from django.core.files.storage import default_storage
+from django.db.models import ProtectedError, QuerySet
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from compliance.desk.models import Verification
+from compliance.models import Document
+from fbd_engine import integrity, progress
+from fbd_engine.access import Right
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.text import clean_text
+from fbd_engine.models import AuditEvent, Checkpoint, FileRecord, Job, Project, Purge, Release, User
+from fbd_engine.services import ledger
+
+#: AI Act Art 18 and 47(1), from placing on the market or putting into service.
+YEARS_KEPT = 10
+
+
+@dataclass(frozen=True)
+class Stored:
+    record: FileRecord
+    purge: Purge | None
+
+    @property
+    def kind(self) -> str:
+        return str(self.record._meta.verbose_name).capitalize()
+
+
+def stored(project: Project) -> list[Stored]:
+    """Every file that holds rows, or did until it was purged."""
+    purges, issued = defaultdict(list), _documents(project).values_list("sha256", flat=True)
+    for each in Purge.objects.filter(cycle__project=project).select_related("author"):
+        purges[each.file_sha256].append(each)
+    return [
+        Stored(record, next((each for each in purges[record.sha256] if each.seq > record.seq), None))
+        for record in integrity.records_of(project, FileRecord)
+        if record.holds_rows and record.sha256 not in issued
+    ]
+
+
+def find(project: Project, file_id: UUID) -> FileRecord:
+    for each in stored(project):
+        if each.record.pk == file_id:
+            return each.record
+    raise Http404
+
+
+def purge(project: Project, ids: Collection[UUID], *, actor: User, reason: str) -> list[FileRecord]:
+    """Delete these files, and any that repeat their rows. Digests, results and approvals remain."""
+    with ledger.writing(project, actor=actor, right=Right.DISPOSE) as cycle:
+        reason, everything = clean_text(reason, "reason"), stored(project)
+        if unknown := set(ids) - {each.record.pk for each in everything}:
+            raise InputError(_("This project has no raw file {id}.").format(id=unknown.pop()), field="files")
+        doomed = _with_copies([each.record for each in everything if not each.purge], ids)
+        if not doomed:
+            raise Blocked(_("There is nothing to purge. Choose a file that is still stored."), field="files")
+        for record in {each.sha256: each for each in reversed(doomed)}.values():
+            entry = Purge(file_sha256=record.sha256, reason=reason)
+            ledger.log(
+                cycle, actor, "file.purged", entry, subject=record.pk, name=record.file_name, reason=reason
+            )
+        for record in doomed:
+            record.forget_rows()
+        # Why a job failed can quote a table's cells.
+        project.jobs.filter(state=Job.State.FAILED).update(message=_("The reason was removed in a purge."))
+        ledger.checkpoint(project.pk)
+        ledger.scrub_on_commit()
+    # Only now, so that no file is gone without its event. Verification names any that a crash leaves.
+    for record in doomed:
+        default_storage.delete(record.storage_name)
+    return doomed
+
+
+def _with_copies(present: list[FileRecord], ids: Collection[UUID]) -> list[FileRecord]:
+    digests = {record.sha256 for record in present if record.pk in ids}
+    sources = [(record.sha256, {each.sha256 for each in record.copied_from()}) for record in present]
+    while more := {digest for digest, repeated in sources if repeated & digests} - digests:
+        digests |= more
+    return [record for record in present if record.sha256 in digests]
+
+
+def _documents(project: Project) -> QuerySet[Document]:
+    return Document.objects.filter(cycle__project=project)
+
+
+def kept_until(project: Project) -> date | None:
+    """The retention period's last day, counted from the latest issue or release. None with no document."""
+    issued = _documents(project).values_list("created", flat=True).last()
+    if issued is None:
+        return None
+    released = Release.objects.filter(cycle__project=project).values_list("created", flat=True).last()
+    return date.fromisoformat(
+        f"{pd.Timestamp(max(issued, released or issued)) + pd.DateOffset(years=YEARS_KEPT):%F}"
+    )
+
+
+def set_archived(project: Project, *, actor: User, archived: bool) -> None:
+    with ledger.writing(project, actor=actor, right=Right.DISPOSE) as cycle:
+        if archived and cycle.is_open:
+            raise Blocked(
+                _("Only a retired system can be archived. Open a re-evaluation, and decide to retire it.")
+            )
+        if (cycle.project.archived is not None) != archived:
+            project.archived = timezone.localdate() if archived else None
+            Project.objects.filter(pk=project.pk).update(archived=project.archived)
+            ledger.log(cycle, actor, "project.archived" if archived else "project.restored")
+            ledger.checkpoint(project.pk)
+
+
+def why_kept(project: Project) -> str:
+    """Why the project cannot be deleted. Empty if it can."""
+    until = kept_until(project)
+    if until and until >= timezone.localdate():
+        message = _("It has issued documents, so it is kept until {day}. Archive it instead of deleting it.")
+        return message.format(day=f"{until.day} {until:%B %Y}")
+    if progress.release_in_service(project):
+        return _("A release is in service. Retire it before deleting the project.")
+    if project.jobs.filter(state__in=Job.ACTIVE).exists():
+        return _("A job is still running. Cancel it, or wait for it to end.")
+    return ""
+
+
+def delete(project: Project, *, actor: User, reason: str) -> None:
+    """Everything goes, but the system chain keeps the project's name, its last head and who deleted it."""
+    with ledger.writing(project, actor=actor, right=Right.DISPOSE) as cycle, ledger.system_chain() as system:
+        reason = clean_text(reason, "reason")
+        if refusal := why_kept(project):
+            raise Blocked(refusal)
+        length, head = ledger.tip(project.pk)
+        data = {"name": cycle.project.name, "length": length, "head": head, "reason": reason}
+        ledger.append(system, actor, "project.deleted", project.pk, data)
+        ledger.checkpoint(system)
+        with ledger.unsealed():
+            for model in (AuditEvent, Checkpoint, Verification):
+                _delete(model._default_manager.filter(chain=project.pk))
+            _delete(Project.objects.filter(pk=project.pk))
+        ledger.scrub_on_commit()
+    with suppress(FileNotFoundError):
+        for name in default_storage.listdir(str(project.pk))[1]:
+            default_storage.delete(f"{project.pk}/{name}")
+        default_storage.delete(str(project.pk))
+
+
+def _delete(rows: QuerySet[Any]) -> None:
+    """These rows, after whatever protects them, so that no app has to list its tables."""
+    try:
+        rows.all().delete()
+    except ProtectedError as error:
+        protecting = defaultdict(list)
+        for each in error.protected_objects:
+            protecting[type(each)].append(each.pk)
+        for model, ids in protecting.items():
+            for start in range(0, len(ids), 500):
+                _delete(model._default_manager.filter(pk__in=ids[start : start + 500]))
+        rows.all().delete()

@@ -1,0 +1,162 @@
+"""Works out each project's line in the portfolio, and knows when that is out of date.
+
+A gate depends only on logged records, the date and the product's code. So a line is shown only if
+it was worked out at the chain's present head, today, by this version.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from django.db import transaction
+from django.db.models import BooleanField, Case, OuterRef, Q, QuerySet, Subquery, When
+from django.utils import timezone, translation
+
+from compliance.desk import verification
+from compliance.desk.models import Standing
+from experimenter import selectors as experiments
+from experimenter.monitoring import selectors as monitoring
+from experimenter.monitoring.models import Alert, Incident
+from fairbridge.selectors import classification
+from fbd_engine import __version__, gates, progress
+from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.models import AuditEvent, Cycle, Project, Waiver
+from fbd_engine.services import ledger, reviews
+
+logger = logging.getLogger(__name__)
+
+WAIVER_NOTICE, LEGAL_NOTICE = timedelta(days=30), timedelta(days=90)
+#: How long the worker spends here before it looks at its jobs again.
+SECONDS_PER_TICK = 5
+
+
+def with_freshness(projects: QuerySet[Project]) -> QuerySet[Project]:
+    head = AuditEvent.objects.filter(chain=OuterRef("pk")).order_by("-seq").values("hash")[:1]
+    current = Q(
+        standing__head=Subquery(head), standing__day=timezone.localdate(), standing__version=__version__
+    )
+    return projects.annotate(fresh=Case(When(current, then=True), default=False, output_field=BooleanField()))
+
+
+def outdated(projects: QuerySet[Project]) -> QuerySet[Project]:
+    return with_freshness(projects).filter(Q(fresh=False), is_quick=False)
+
+
+def catch_up(projects: QuerySet[Project], *, most: int) -> None:
+    for project in outdated(projects)[:most]:
+        refresh(project)
+
+
+def refresh_all() -> None:
+    """The worker's share: the lines that are out of date, then each chain's daily check."""
+    deadline = time.monotonic() + SECONDS_PER_TICK
+    for work, due in ((refresh, outdated(Project.objects.all())), (verification.verify, verification.due())):
+        for project in due[:200]:
+            if time.monotonic() > deadline:
+                return
+            work(project)
+
+
+def refresh(project: Project) -> None:
+    # Read first, so that a write during the work leaves the line out of date rather than wrong.
+    head, day = ledger.tip(project.pk)[1], timezone.localdate()
+    try:
+        with translation.override("en"):
+            line = _assess(Project.objects.get(pk=project.pk).current_cycle())
+    except Exception:
+        # One damaged project must not hide the others.
+        logger.exception("The state of project %s cannot be worked out", project.slug)
+        line = Standing(state="unreadable", urgency=8)
+    line.project_id, line.head, line.day, line.version = project.pk, head, day, __version__
+    with transaction.atomic():
+        if Project.objects.filter(pk=project.pk).exists():
+            line.save()
+
+
+def _assess(cycle: Cycle) -> Standing:
+    phase, nomination = progress.phase_of(cycle), experiments.nomination(cycle)
+    line = Standing(
+        cycle=cycle.number,
+        phase=phase,
+        state="retired",
+        risk=classification(cycle).risk,
+        verdict=(nomination and nomination.run.verdict) or "",
+    )
+    incidents = [each for each in monitoring.incidents(cycle.project) if each.state != "closed"]
+    line.incidents = len(incidents)
+    line.legal_date, line.legal_reason = min(_legal_dates(cycle, incidents), default=(None, ""))
+    if cycle.is_open:
+        _add_open_work(line, cycle, phase)
+    line.urgency = _urgency(line, cycle.today)
+    return line
+
+
+def _add_open_work(line: Standing, cycle: Cycle, phase: Phase) -> None:
+    reviewed = [gates.gate(cycle, each) for each in (*BEFORE_RELEASE, Phase.REEVALUATION)]
+    release = progress.release_in_service(cycle.project)
+    line.lapsed = [gate.phase for gate in reviewed if gate.is_stale]
+    line.state = "stale" if line.lapsed else gates.gate(cycle, phase).state
+    if phase == Phase.MONITORING and not line.lapsed:
+        # With its release retired, a system in this phase is not in service.
+        line.state = progress.release_state(release) if release else "out_of_service"
+    line.waiting = [
+        {
+            "phase": gate.phase,
+            "since": gate.pending.created.isoformat(),
+            "by": str(gate.pending.author_id),
+            "involved": sorted(str(each) for each in reviews.involved_in(gate)),
+            "again": gate.approval is not None,
+        }
+        for gate in reviewed
+        if gate.pending
+    ]
+    line.in_review = bool(line.waiting)
+    waivers = waivers_relied_on(cycle)
+    line.waivers, line.waiver_ends = len(waivers), min((each.expires for each in waivers), default=None)
+    kinds = list(monitoring.open_alerts().filter(cycle__project=cycle.project).values_list("kind", flat=True))
+    line.alerts, line.breach = len(kinds), Alert.Kind.FAIRNESS in kinds
+
+
+def waivers_relied_on(cycle: Cycle) -> list[Waiver]:
+    """Those in this cycle's gates and latest approvals, and under what is in service, even if expired."""
+    reviewed = [gates.gate(cycle, each) for each in (*BEFORE_RELEASE, Phase.REEVALUATION)]
+    ids = [check.waiver.pk for gate in reviewed for check in gate.checks if check.waiver]
+    manifests = [gate.approval.submission.manifest for gate in reviewed if gate.approval]
+    if release := progress.release_in_service(cycle.project):
+        manifests.append(release.manifest)
+        if (review := progress.last_reevaluated(cycle.project)) and review.seq > release.seq:
+            manifests.append(review.submission.manifest)
+    ids += [item["record"] for each in manifests for key, item in each.items() if key.startswith("waiver.")]
+    return list(Waiver.objects.filter(pk__in=ids).select_related("author"))
+
+
+def _legal_dates(cycle: Cycle, incidents: list[Incident]) -> Iterator[tuple[date, str]]:
+    """Reporting deadlines stay, however late. A date from which the law applies goes once it has come."""
+    for incident in incidents:
+        if incident.deadline and not incident.reported_on:
+            yield incident.deadline, f"Report serious incident {incident.number} (Art 73)"
+    if not cycle.is_open:
+        return
+    found = classification(cycle)
+    starts = {duty["applies_from"]: f"Applies: {duty['title']}" for duty in reversed(found.duties)}
+    starts[found.applies_from] = f"The rules for its class apply ({found.label.lower()})"
+    for day, reason in starts.items():
+        if day and date.fromisoformat(day) >= cycle.today:
+            yield date.fromisoformat(day), reason
+
+
+def _urgency(line: Standing, today: date) -> int:
+    """Harm to people and missed deadlines come first, then lapses, then what is only approaching."""
+    days_left = ((line.legal_date or date.max) - today).days
+    banned = line.risk == "prohibited" and line.state != "retired"
+    expiring = (line.waiver_ends or date.max) <= today + WAIVER_NOTICE
+    levels = {
+        8: line.breach or banned or days_left <= 15,
+        4: line.state in ("stale", "suspended"),
+        2: line.alerts or line.incidents or expiring,
+        1: line.in_review
+        or days_left <= LEGAL_NOTICE.days
+        or (line.verdict == "fail" and line.state != "retired"),
+    }
+    return sum(weight for weight, applies in levels.items() if applies)

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from compliance.desk.views import portfolio, trail
+
+urlpatterns = [
+    path("", portfolio.systems, name="projects"),
+    path("portfolio/export/", portfolio.export, name="portfolio-export"),
+    path("reviews/", portfolio.queue, name="queue"),
+    path("trail/", trail.installation, name="system-trail"),
+    path("trail/export/", trail.export_installation, name="system-trail-export"),
+]

@@ -1,0 +1,54 @@
+"""A chain's integrity status. A long chain is checked daily and on request, not on every page."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from compliance.desk.models import Standing, Verification
+from fbd_engine import integrity, keys
+from fbd_engine.models import Project
+from fbd_engine.services import ledger
+
+#: A chain of up to this many events is checked in full whenever it is looked at.
+SHORT = 500
+MOST_PROBLEMS = 20
+
+
+def chain_of(project: Project | None) -> UUID:
+    """With no project, the system chain."""
+    return project.pk if project else ledger.system_chain_id()
+
+
+def status(project: Project | None) -> Verification:
+    last = Verification.objects.filter(chain=chain_of(project)).first()
+    length = ledger.tip(chain_of(project))[0]
+    return last if last and length > SHORT and length >= last.length else verify(project)
+
+
+def verify(project: Project | None, *, with_files: bool = False) -> Verification:
+    chain, now = chain_of(project), timezone.now()
+    length = ledger.tip(chain)[0]
+    if project:
+        problems = integrity.check_project(project, with_files=False)[1]
+    else:
+        problems = integrity.check_system(keys.public_keys())
+    damaged = integrity.check_files(project) if project and with_files else None
+    with transaction.atomic():
+        found = Verification.objects.filter(chain=chain).first() or Verification(chain=chain)
+        found.time, found.length, found.problems = now, length, problems[:MOST_PROBLEMS]
+        if damaged is not None:
+            found.files_time, found.file_problems = now, damaged[:MOST_PROBLEMS]
+        sound = not (found.problems or found.file_problems)
+        if project and sound != (found.sound is not False):
+            # Records were edited or put back with no event, so the portfolio's line may be wrong.
+            Standing.objects.filter(project=project).delete()
+        found.sound = sound
+        found.save()
+    return found
+
+
+def due() -> QuerySet[Project]:
+    today = Verification.objects.filter(chain=OuterRef("pk"), time__date=timezone.localdate())
+    return Project.objects.filter(~Exists(today))
