@@ -1,16 +1,15 @@
-from io import BytesIO
-
 from django.http import FileResponse, Http404
 
 from experimenter.core import exports
 from experimenter.models import Analysis, Run
-from fbd_engine.models import Project
+from fbd_engine import downloads
+from fbd_engine.models import Project, User
 
 
-def tables(project: Project, record: Run | Analysis, kind: str) -> FileResponse:
+def tables(project: Project, record: Run | Analysis, kind: str, *, actor: User) -> FileResponse:
     if kind not in ("csv", "xlsx") or record.outcome is None or "audit" not in record.outcome.content:
         raise Http404
     name = f"{project.slug}-{f'run-{record.number}' if isinstance(record, Run) else 'audit'}.{kind}"
-    return FileResponse(
-        BytesIO(exports.export(record.outcome.content["audit"], kind)), as_attachment=True, filename=name
+    return downloads.made(
+        project, exports.export(record.outcome.content["audit"], kind), actor=actor, name=name
     )

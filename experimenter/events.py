@@ -6,5 +6,6 @@ WORDING = {
     "run.started": _("started “{title}”"),
     "run.finished": _("finished “{title}” with the verdict “{verdict}”"),
     "analysis.finished": _("finished “{title}”"),
+    "pipeline.uploaded": _("uploaded the model “{name}”"),
     "run.nominated": _("nominated “{title}”"),
 }

@@ -7,7 +7,7 @@ from experimenter.core import report, wording
 from experimenter.models import Run, Upload
 from experimenter.services import runs
 from fbd_engine.checks import Check, Evidence, Status
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import listed, quoted
 from fbd_engine.models import Cycle
 
 
@@ -81,6 +81,8 @@ def run_nominated(cycle: Cycle) -> Iterator[Check]:
         Evidence.of(nomination, "nomination", _("Why this run"), nomination.reason),
         _result(run),
     ]
+    if model := getattr(run, "model", None):
+        evidence.append(Evidence.of(model, "model", _("Model file"), f"SHA-256 {model.sha256[:12]}…"))
     if problem := runs.obstacle_to_nominating(cycle, run):
         yield Check(
             "run",
@@ -145,23 +147,26 @@ def candidate_meets_plan(cycle: Cycle) -> Iterator[Check]:
             evidence,
             waivable=True,
         )
-    if run.method and run.plan.mitigations[run.method]["stance"] == "sign_off":
-        label, link = _("Legal sign-off"), cycle.project.url("sign-off", run.method)
-        if signed := run.plan.sign_offs.filter(method=run.method).last():
-            summary = f"{signed.adviser}: {signed.opinion}"
-            if not signed.independent:
-                summary += " " + _("(Recorded in single-person mode.)")
-            yield Check(
-                "sign_off",
-                label,
-                Status.DONE,
-                summary,
-                link,
-                evidence=[Evidence.of(signed, "sign_off", label, summary, by_team=False)],
-            )
-        else:
-            message = _(
-                "This model uses a protected ground in live decisions. "
-                "A reviewer must record a lawyer's opinion."
-            )
-            yield Check("sign_off", label, Status.MISSING, message, link, _("Record the sign-off"))
+    if run.sensitive_inputs:
+        message = _(
+            "The model reads {columns}, so a protected ground enters every live decision. That can be direct "
+            "discrimination."
+        ).format(columns=quoted(run.sensitive_inputs))
+        label = _("Protected ground as an input")
+        yield Check("sensitive_input", label, Status.FAIL, message, link, action, evidence, waivable=True)
+    for position, family in enumerate(run.sign_offs_needed):
+        yield _sign_off(cycle, run, family, "sign_off" + f".{family}" * bool(position))
+
+
+def _sign_off(cycle: Cycle, run: Run, family: str, key: str) -> Check:
+    label, link = _("Legal sign-off"), cycle.project.url("sign-off", family)
+    if signed := run.plan.sign_offs.filter(method=family).last():
+        summary = f"{signed.adviser}: {signed.opinion}"
+        if not signed.independent:
+            summary += " " + _("(Recorded in single-person mode.)")
+        evidence = [Evidence.of(signed, key, label, summary, by_team=False)]
+        return Check(key, label, Status.DONE, summary, link, evidence=evidence)
+    message = _(
+        "This model uses a protected ground in live decisions. A reviewer must record a lawyer's opinion."
+    )
+    return Check(key, label, Status.MISSING, message, link, _("Record the sign-off"))

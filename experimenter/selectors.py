@@ -1,6 +1,16 @@
 from django.db.models import QuerySet
 
-from experimenter.models import Analysis, DatasetVersion, Nomination, Run, RunResult, Upload
+from experimenter.models import (
+    Analysis,
+    Comparison,
+    ComparisonResult,
+    DatasetVersion,
+    Nomination,
+    PipelineUpload,
+    Run,
+    RunResult,
+    Upload,
+)
 from experimenter.monitoring.selectors import batches as batches
 from experimenter.monitoring.selectors import monitoring_plan as monitoring_plan
 from fairbridge.models import Plan
@@ -17,6 +27,16 @@ def all_runs(project: Project) -> QuerySet[Run]:
 @per_cycle
 def runs(cycle: Cycle) -> list[Run]:
     return list(all_runs(cycle.project).filter(cycle=cycle))
+
+
+def comparisons(project: Project) -> QuerySet[Comparison]:
+    return Comparison.objects.filter(cycle__project=project).select_related(
+        "dataset__upload", "plan", "job", "result"
+    )
+
+
+def pipelines(cycle: Cycle) -> QuerySet[PipelineUpload]:
+    return PipelineUpload.objects.filter(cycle=cycle)
 
 
 @per_cycle
@@ -38,7 +58,8 @@ def nomination(cycle: Cycle) -> Nomination | None:
 
 def has_results(cycle: Cycle) -> bool:
     audits = Analysis.objects.filter(cycle=cycle, kind=Analysis.Kind.AUDIT).exclude(result=None)
-    return RunResult.objects.filter(run__cycle=cycle).exists() or audits.exists()
+    compared = ComparisonResult.objects.filter(cycle=cycle)
+    return RunResult.objects.filter(run__cycle=cycle).exists() or audits.exists() or compared.exists()
 
 
 def quick_audits(project: Project) -> QuerySet[Analysis]:

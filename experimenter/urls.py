@@ -1,7 +1,7 @@
 from django.urls import path
 
 from experimenter.models import Analysis, Run
-from experimenter.views import analyses, datasets, runs
+from experimenter.views import analyses, comparisons, datasets, runs, trained
 
 urlpatterns = [
     path("upload/", datasets.upload, {"purpose": "development"}, name="upload"),
@@ -11,6 +11,13 @@ urlpatterns = [
     path("datasets/<uuid:dataset_id>/rows/", datasets.rows, name="rows"),
     path("runs/new/", runs.start, name="new-run"),
     path("runs/<uuid:run_id>/", runs.run_page, name="run"),
+    path("runs/<uuid:run_id>/model/", trained.download, name="model"),
+    path("runs/<uuid:run_id>/score/", trained.score, name="score"),
+    path("runs/<uuid:run_id>/what-if/", trained.what_if, name="what-if"),
+    path("pipelines/new/", trained.upload_pipeline, name="new-pipeline"),
+    path("comparisons/new/", comparisons.start, name="new-comparison"),
+    path("runs/<uuid:run_id>/compare/", comparisons.start_from_run, name="compare-from"),
+    path("comparisons/<uuid:comparison_id>/", comparisons.comparison_page, name="comparison"),
     path("quick-audit/", analyses.quick_home, name="quick"),
     path("datasets/<uuid:dataset_id>/profile/", analyses.profile, name="profile"),
     path("datasets/<uuid:dataset_id>/audit-outcomes/", analyses.audit_outcomes, name="audit-outcomes"),

@@ -65,6 +65,7 @@ HAS_RESULTS = "experimenter.selectors.has_results"
 #: Job kind to a `fbd_engine.services.jobs.Handler`.
 JOBS = {
     "run": "experimenter.services.runs.perform",
+    "comparison": "experimenter.services.comparisons.perform",
     "analysis": "experimenter.services.analyses.perform",
     "document": "compliance.services.documents.perform",
 }

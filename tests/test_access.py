@@ -19,6 +19,7 @@ from tests.team import Team, table
 
 AREAS = [import_module(f"tests.routes.{each.name}") for each in iter_modules(areas.__path__)]
 ACCESS = {name: methods for area in AREAS for name, methods in area.ACCESS.items()}
+MULTIPART = {name for area in AREAS for name in getattr(area, "MULTIPART", ())}
 
 
 def routes(patterns=None, inherited=()):
@@ -78,7 +79,7 @@ def test_each_person_can_use_exactly_the_routes_that_their_role_allows(team, add
                     client.cookies = deepcopy(cookies)
                     options = (
                         {"content_type": "application/json"}
-                        if name.startswith("api-") and name != "api-uploads" and method != "get"
+                        if name.startswith("api-") and name not in MULTIPART and method != "get"
                         else {}
                     )
                     response = getattr(client, method)(address, **options)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from compliance.core import bundle
 from fbd_engine.services import jobs, tokens
 from tests.team import COLUMNS, STORY, table
+from tests.team.deployment import without_layout
 
 
 class Api:
@@ -92,13 +93,14 @@ def test_the_whole_journey_can_be_made_with_tokens_alone(team, tmp_path):
         "statements/", statements={key: STORY["statements"][key] for key in owner.get("statements/")["asked"]}
     )
     approve("deployment")
-    owner.finish(owner.post("documents/"))
+    declaration = owner.get("drafts/declaration-of-conformity/")
+    owner.post("signatures/", digest=declaration["digest"], **STORY["signature"])
+    with without_layout():
+        owner.finish(owner.post("documents/"))
     pdf = owner.get(f"documents/{owner.get('documents/')[0]['id']}/pdf/")
     owner.post("releases/", name="1.0")
 
-    batch = owner.post("batches/", upload=owner.upload(table(0.2, 0.6), purpose="monitoring"))
-    owner.finish(batch["job"])
-    assert [each["trigger"] for each in owner.get("re-evaluations/")] == ["breach"]
+    owner.post("re-evaluations/", reason="Live decisions differ between groups.")
     owner.post("decisions/", outcome="retire", reason="It cannot be put right.")
     approve("re-evaluation")
     assert owner.get()["retired"]

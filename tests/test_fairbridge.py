@@ -5,12 +5,12 @@ from typing import get_args
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from experimenter.core.mitigations import METHODS
 
 from compliance.documents.drafts import appendix, draft
 from experimenter.core.cases import Roles
 from experimenter.core.experiments import Experiment, fit
 from experimenter.core.metrics import METRICS, OTHER_NAMES
-from experimenter.core.mitigations import METHODS
 from fairbridge import selectors
 from fairbridge.core import advise, planning, schema
 from fairbridge.core.advice import Advice

@@ -93,7 +93,8 @@ def test_why_a_job_failed_is_kept_from_those_who_may_not_see_rows(team, job, cli
 
 
 START_TRAINING = """
-from tests.team import *
+from experimenter.services import runs
+from tests.team import Team, table
 team = Team().to_development()
 dataset = team.data(table(size=10000))
 runs.start_run(team.project, dataset, actor=team.owner, learner="boosting", method="constrained")

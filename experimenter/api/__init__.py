@@ -1,3 +1,5 @@
-from experimenter.api import analyses, datasets, runs
+from experimenter.api import analyses, comparisons, datasets, runs, trained
 
-urlpatterns = [*datasets.urlpatterns, *runs.urlpatterns, *analyses.urlpatterns]
+urlpatterns = [
+    route for each in (datasets, runs, comparisons, trained, analyses) for route in each.urlpatterns
+]

@@ -102,7 +102,9 @@ class Tables(DataView):
         responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, slug: str, record_id: UUID, kind: str, model: Any) -> FileResponse:
-        return downloads.tables(self.project, get_object_or_404(self.owned(model), pk=record_id), kind)
+        return downloads.tables(
+            self.project, get_object_or_404(self.owned(model), pk=record_id), kind, actor=self.actor
+        )
 
 
 urlpatterns = [

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from experimenter.core.tables import Layout
 from experimenter.models import DatasetVersion, Upload
 from experimenter.services import datasets
+from fbd_engine import downloads
 from fbd_engine.access import Right
 from fbd_engine.api.base import Input, ProjectView
 from fbd_engine.api.serializers import RecordOut
@@ -139,11 +140,9 @@ class UploadPreview(DataView):
     def get(self, request: Request, slug: str, upload_id: UUID) -> Response:
         query = LayoutShape(data=request.query_params)
         query.is_valid(raise_exception=True)
-        table = datasets.read(
-            get_object_or_404(self.owned(Upload), pk=upload_id),
-            Layout(**query.validated_data),
-            first=datasets.PREVIEW_ROWS,
-        )
+        upload = get_object_or_404(self.owned(Upload), pk=upload_id)
+        table = datasets.read(upload, Layout(**query.validated_data), first=datasets.PREVIEW_ROWS)
+        downloads.rows_shown(upload, actor=self.actor)
         rows = table.frame.to_numpy().tolist()
         return Response(
             {

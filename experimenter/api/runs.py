@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
@@ -9,32 +10,61 @@ from rest_framework.response import Response
 
 from experimenter import selectors
 from experimenter.api.datasets import DataView
-from experimenter.models import DatasetVersion
+from experimenter.core.learning.splits import SPLITS
+from experimenter.models import DatasetVersion, PipelineUpload
 from experimenter.services import runs
 from fbd_engine.api.base import Input, optional_text
 from fbd_engine.api.serializers import JobOut, RecordOut
 
 
-class NewRun(Input):
+class NewSetup(Input):
     dataset = s.UUIDField()
     learner = s.CharField(
-        allow_blank=True, default="", help_text="logistic or boosting. Empty: audit the recorded decisions."
+        allow_blank=True,
+        default="",
+        help_text="logistic, boosting, forest, or scores for the table's score column. Empty: audit the "
+        "recorded decisions, unless a pipeline is given.",
     )
-    method = optional_text()
+    pipeline = s.UUIDField(required=False, help_text="An uploaded pipeline, in place of a learner.")
+    split = s.ChoiceField(list(SPLITS), default="stratified")
+    split_column = optional_text()
+    review_share = s.FloatField(
+        default=0.1, help_text="Of cases, around a shared cutoff, for a person to decide."
+    )
     seed = s.IntegerField(default=0, min_value=0, max_value=2**31 - 1)
 
 
-class RunOut(RecordOut):
+class NewRun(NewSetup):
+    method = s.CharField(allow_blank=True, default="", help_text="A mitigation, or a chain such as a+b.")
+
+
+class SetupOut(RecordOut):
     number = s.IntegerField()
     title = s.CharField()
     dataset = s.UUIDField(source="dataset_id")
     plan = s.IntegerField(source="plan.version")
     learner = s.CharField()
-    method = s.CharField()
+    pipeline = s.UUIDField(source="pipeline_id", allow_null=True)
+    split = s.CharField()
+    split_column = s.CharField()
     seed = s.IntegerField()
     job = JobOut()
-    verdict = s.CharField(allow_null=True)
     missing_grounds = s.ListField(child=s.CharField())
+
+
+class RunOut(SetupOut):
+    method = s.CharField()
+    comparison = s.UUIDField(source="comparison_id", allow_null=True)
+    verdict = s.CharField(allow_null=True)
+
+
+class SetupView(DataView):
+    def requested(self, shape: type[NewSetup]) -> dict[str, Any]:
+        values = self.read(shape)
+        values["dataset"] = self.named(DatasetVersion, values, "dataset")
+        if "pipeline" in values:
+            values["pipeline"] = self.named(PipelineUpload, values, "pipeline")
+        return values
 
 
 class RunDetailOut(RunOut):
@@ -45,22 +75,19 @@ class RunDetailOut(RunOut):
 class NewNomination(Input):
     reason = s.CharField()
     held_out = s.BooleanField(
-        default=False, help_text="For recorded decisions: the system was not built on these rows."
+        default=False, help_text="For a system built elsewhere: the system was not built on these rows."
     )
 
 
-class Runs(DataView):
+class Runs(SetupView):
     @extend_schema(summary="List the cycle's development runs", responses=RunOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return Response(RunOut(selectors.runs(self.cycle), many=True).data)
 
     @extend_schema(summary="Start a run of the plan", request=NewRun, responses={202: RunOut})
     def post(self, request: Request, slug: str) -> Response:
-        values = self.read(NewRun)
-        dataset = self.named(DatasetVersion, values, "dataset")
-        return Response(
-            RunOut(runs.start_run(self.project, dataset, actor=self.actor, **values)).data, status=202
-        )
+        run = runs.start_run(self.project, actor=self.actor, **self.requested(NewRun))
+        return Response(RunOut(run).data, status=202)
 
 
 class RunDetail(DataView):

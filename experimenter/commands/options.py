@@ -73,7 +73,11 @@ def parser(command: str, description: str) -> argparse.ArgumentParser:
         metavar="N",
         help="a group below this size is small (default: 30)",
     )
+    add_layout(found)
+    return found
 
+
+def add_layout(found: argparse.ArgumentParser) -> None:
     add = found.add_argument_group("reading the file; each is worked out unless given").add_argument
     add("--sheet", metavar="NAME")
     add("--encoding", type=str.lower, choices=list(tables.ENCODINGS))
@@ -85,7 +89,6 @@ def parser(command: str, description: str) -> argparse.ArgumentParser:
         help="without one, columns are column_1, column_2, …",
     )
     add("--names", type=lambda text: text.split(","), metavar="A,B,C", help="names for the columns")
-    return found
 
 
 def _renaming(text: str) -> tuple[str, str]:

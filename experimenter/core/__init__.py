@@ -1,7 +1,8 @@
 """Table reading, fairness statistics, training and charts. Nothing here needs Django."""
 
+from experimenter.core.mitigating import load_model, mitigate
 from experimenter.core.monitoring import monitor
 from experimenter.core.public import audit, profile
 from experimenter.core.tables import read_table
 
-__all__ = ["audit", "monitor", "profile", "read_table"]
+__all__ = ["audit", "load_model", "mitigate", "monitor", "profile", "read_table"]

@@ -1,16 +1,14 @@
 """An audit as flat tables, for spreadsheets."""
 
 import io
-import re
 from typing import Any
 
 import pandas as pd
 
 from experimenter.core import wording
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import inert
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _CHECK_FIELDS = ("metric", "value", "low", "high", "limit", "verdict", "reason")
 
 
@@ -43,17 +41,9 @@ def checks_table(audit: dict[str, Any]) -> pd.DataFrame:
     )
 
 
-def _inert(cell: Any) -> Any:
-    """A leading apostrophe makes a spreadsheet show as text what it would otherwise run."""
-    if not isinstance(cell, str):
-        return cell
-    text = _CONTROL.sub(" ", cell)
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
 def export(audit: dict[str, Any], kind: str) -> bytes:
     """A workbook has a sheet of groups and one of checks. A CSV file holds the groups."""
-    groups = groups_table(audit).map(_inert)
+    groups = groups_table(audit).map(inert)
     if kind == "csv":
         # Without the mark, Excel reads UTF-8 as a legacy encoding.
         return str(groups.to_csv(index=False)).encode("utf-8-sig")
@@ -61,6 +51,6 @@ def export(audit: dict[str, Any], kind: str) -> bytes:
         raise InputError("An export's name must end in .csv or .xlsx.")
     buffer = io.BytesIO()
     with pd.ExcelWriter(buffer, engine="openpyxl") as workbook:
-        for name, table in (("Groups", groups), ("Checks", checks_table(audit).map(_inert))):
+        for name, table in (("Groups", groups), ("Checks", checks_table(audit).map(inert))):
             table.to_excel(workbook, sheet_name=name, index=False, freeze_panes=(1, 2))
     return buffer.getvalue()

@@ -49,9 +49,9 @@ def consistency(
         return {"value": None, "reason": "it needs input columns, and more than five rows"}
     from sklearn.neighbors import NearestNeighbors
 
-    from experimenter.core.models import Encoder
+    from experimenter.core.learning.encoding import Encoder
 
-    encoded = Encoder(frame, inputs, missing)(frame)
+    encoded = Encoder.learn(frame, inputs, missing)(frame)
     nearest = (
         NearestNeighbors(n_neighbors=NEIGHBOURS, algorithm="brute")
         .fit(encoded)

@@ -23,7 +23,8 @@ from fbd_engine.core.errors import InputError
 
 def library_versions() -> dict[str, str]:
     found = {
-        name: version(name) for name in ("numpy", "pandas", "pyarrow", "scipy", "scikit-learn", "aif360")
+        name: version(name)
+        for name in ("numpy", "pandas", "pyarrow", "scipy", "scikit-learn", "aif360", "fairlearn", "skops")
     }
     return found | {"python": platform.python_version(), "fair-by-design": fbd_engine.__version__}
 

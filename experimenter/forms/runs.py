@@ -3,53 +3,154 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from experimenter.core.experiments import LEARNERS
+from experimenter import selectors
+from experimenter.core.learning.catalogue import LEARNERS, METHODS, STAGES, Method, usual_methods
+from experimenter.core.learning.splits import SPLITS
 from experimenter.models import DatasetVersion
-from fairbridge.models import Plan
-from fbd_engine.forms import Form, radios, text_area
+from experimenter.services.comparisons import blocked
+from fairbridge.selectors import latest_plan
+from fbd_engine.core.errors import Blocked
+from fbd_engine.forms import Form, radios, text_area, ticks
+from fbd_engine.models import Cycle
 
 _RECORDED = "recorded"
 
 
-class RunForm(Form):
-    def __init__(self, datasets: list[DatasetVersion], plan: Plan, **kwargs: Any) -> None:
+class _SetupForm(Form):
+    """The data, the model and the split. Its cleaned data are the arguments of the service."""
+
+    #: Shown folded, as most people leave them alone.
+    folded = ["split", "split_column", "review_percent", "seed"]
+    audits_decisions = False
+
+    def __init__(self, cycle: Cycle, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        datasets, plan = selectors.datasets(cycle), latest_plan(cycle)
+        self.pipelines = {str(each.pk): each for each in selectors.pipelines(cycle)}
         self.datasets = {str(each.pk): each for each in reversed(datasets)}
+        subjects = self._subjects(datasets)
+        if plan is None or not subjects:
+            raise Blocked(
+                _(
+                    "No dataset has decisions to audit, or an outcome and inputs to train on. "
+                    "Upload one, or change a dataset's columns."
+                )
+            )
+        self.plan = plan
         self.fields["dataset"] = radios(_("Data"), [(key, each.title) for key, each in self.datasets.items()])
         self.initial.setdefault("dataset", next(iter(self.datasets)))
-        subjects: list[tuple[str, Any]] = [(_RECORDED, _("The decisions recorded in the table"))] * any(
-            each.has_decisions for each in datasets
-        )
+        hint = _("A model trained here is tested on rows that it has never seen.")
+        self.fields["learner"] = radios(_("What should be tested?"), subjects, hint=hint)
+        if any(key != _RECORDED for key, _label in subjects):
+            self.add_methods()
+            self._add_split()
+
+    def _subjects(self, datasets: list[DatasetVersion]) -> list[tuple[str, Any]]:
+        found: list[tuple[str, Any]] = []
+        if self.audits_decisions and any(each.has_decisions for each in datasets):
+            found.append((_RECORDED, _("The decisions recorded in the table")))
         if any(each.can_train for each in datasets):
-            subjects += [
-                (key, _("A model trained here: {learner}").format(learner=name.lower()))
-                for key, name in LEARNERS.items()
-            ]
-        self.fields["learner"] = radios(
-            _("What should be tested?"),
-            subjects,
-            hint=_("A model trained here is tested on rows that it has never seen."),
-        )
-        if plan.mitigations and any(each.can_train for each in datasets):
-            simulated = _("{label} (a simulation until it has legal sign-off)")
-            methods = [
-                (
-                    key,
-                    simulated.format(label=each["label"]) if each["stance"] == "sign_off" else each["label"],
-                )
-                for key, each in plan.mitigations.items()
-            ]
-            hint = _("For a model trained here. The result compares it with the same model unmitigated.")
-            self.fields["method"] = radios(
-                _("Mitigation from the plan"), [("", _("None")), *methods], hint=hint, required=False
+            words = _("A model trained here: {learner}")
+            found += [(key, words.format(learner=name.lower())) for key, name in LEARNERS.items()]
+        if any(each.has_scores for each in datasets):
+            found.append(
+                ("scores", _("Your own model, by its scores in the table (only its cutoffs can change)"))
             )
-            self.initial.setdefault("method", "")
+        return found + [
+            (key, _("Your own pipeline: {name}").format(name=each.name))
+            for key, each in self.pipelines.items()
+        ]
 
-    def clean_dataset(self) -> DatasetVersion:
-        return self.datasets[self.cleaned_data["dataset"]]
+    def add_methods(self) -> None:
+        raise NotImplementedError
 
-    def clean_learner(self) -> str:
-        return "" if self.cleaned_data["learner"] == _RECORDED else str(self.cleaned_data["learner"])
+    def label(self, method: Method) -> str:
+        stance = self.plan.mitigations.get(method.family, {}).get("stance")
+        remarks = {
+            _("not in the plan"): stance is None,
+            _("a simulation until it has legal sign-off"): stance == "sign_off",
+            _("decides by lot"): method.randomised,
+            _("slow"): not method.by_default,
+        }
+        said = ", ".join(str(words) for words, holds in remarks.items() if holds)
+        return f"{method.label} ({said})" if said else method.label
+
+    def _add_stages(self, methods: list[Method], hint: Any) -> None:
+        for stage, name in STAGES.items():
+            if choices := [(each.key, self.label(each)) for each in methods if each.stage == stage]:
+                self.fields[stage] = forms.ChoiceField(
+                    label=_("Mitigation {stage}").format(stage=name.lower()),
+                    choices=[("", _("None")), *choices],
+                    help_text=hint,
+                    required=False,
+                )
+                hint = ""
+
+    def _add_split(self) -> None:
+        hint = _("Split by person if people have several rows, and by time to test on the latest cases.")
+        self.fields["split"] = radios(
+            _("How should the rows be split?"), SPLITS.items(), hint=hint, required=False
+        )
+        self.fields["split_column"] = forms.CharField(
+            label=_("Column of the person or the time"), required=False
+        )
+        self.fields["review_percent"] = forms.FloatField(
+            label=_("With a shared cutoff, the percentage of cases that go to a person"),
+            min_value=0,
+            max_value=50,
+            required=False,
+        )
+        self.fields["seed"] = forms.IntegerField(
+            label=_("Seed"), min_value=0, max_value=2**31 - 1, required=False
+        )
+        self.initial = {"split": "stratified", "review_percent": 10, "seed": 0} | self.initial
+
+    def chain(self, values: dict[str, Any]) -> str:
+        return "+".join(filter(None, [values.pop(stage, "") for stage in STAGES]))
+
+    def clean(self) -> dict[str, Any]:
+        values = {name: each for name, each in self.cleaned_data.items() if each not in ("", None)}
+        if "review_percent" in values:
+            values["review_share"] = values.pop("review_percent") / 100
+        values["dataset"] = self.datasets.get(values.get("dataset", ""))
+        if values.get("learner") in self.pipelines:
+            values["pipeline"] = self.pipelines[values.pop("learner")]
+        elif values.get("learner") == _RECORDED:
+            del values["learner"]
+        return values
+
+
+class RunForm(_SetupForm):
+    audits_decisions = True
+
+    def add_methods(self) -> None:
+        hint = _("From the plan. Choose at more than one stage to chain them.")
+        self._add_stages([each for each in METHODS.values() if each.family in self.plan.mitigations], hint)
+
+    def clean(self) -> dict[str, Any]:
+        values = super().clean()
+        method = self.chain(values)
+        return values | {"method": method}
+
+
+class ComparisonForm(_SetupForm):
+    folded = [*STAGES, *_SetupForm.folded]
+
+    def add_methods(self) -> None:
+        offered = [each for each in METHODS.values() if each.family not in blocked(self.plan)]
+        hint = _("Each is compared with no mitigation. One that is not in the plan is never recommended.")
+        self.fields["methods"] = ticks(
+            _("Mitigations"), [(each.key, self.label(each)) for each in offered], hint=hint
+        )
+        self.initial["methods"] = usual_methods(self.plan.limits, self.plan.mitigations)
+        self._add_stages(offered, _("To add a chain as one more candidate, choose at two or three stages."))
+
+    def clean(self) -> dict[str, Any]:
+        values = super().clean()
+        methods = [*values.pop("methods", []), *filter(None, [self.chain(values)])]
+        if not methods:
+            self.add_error("methods", _("Tick at least one mitigation."))
+        return values | {"methods": methods}
 
 
 class NominationForm(Form):

@@ -155,6 +155,9 @@ class ValuesForm(Form):
             else np.where(outcome.codes < len(outcome.known), outcome.codes, cases.UNKNOWN)
         )
         doubts = features.doubts(frame, roles_from(self.chosen), known)
+        doubts |= dict.fromkeys(
+            self.chosen["grounds"].values(), _("a protected ground: using it needs a waiver")
+        )
         choices = [(name, f"{name} ({doubt})" if doubt else name) for name, doubt in doubts.items()]
         if choices:
             hint = _(

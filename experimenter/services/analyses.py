@@ -101,7 +101,7 @@ def _compute(analysis: Analysis, report: jobs.Report) -> dict[str, Any]:
     dataset, settings = analysis.dataset, analysis.settings
     if analysis.kind == Analysis.Kind.REPRODUCTION:
         original = analysis.original
-        again = runs.compute(original, report) if isinstance(original, Run) else _compute(original, report)
+        again = runs.compute(original, report)[0] if isinstance(original, Run) else _compute(original, report)
         found = reproduction.differences(original.result.content, canonical.loads(canonical.dumps(again)))
         return {"reproduced": not found, "differences": found}
     report(10, _("Reading the table"))

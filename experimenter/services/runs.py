@@ -1,75 +1,97 @@
-from typing import Any
+import io
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
+import pandas as pd
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
-from experimenter.core import experiments
-from experimenter.core.experiments import LEARNERS, Experiment
+from experimenter.core.learning import catalogue
 from experimenter.core.public import library_versions
 from experimenter.core.wording import VERDICT_NAMES
-from experimenter.models import DatasetVersion, Nomination, Run, RunResult
-from experimenter.services import datasets
+from experimenter.models import Comparison, DatasetVersion, Nomination, Run, RunResult, TrainedModel
+from experimenter.services import datasets, setups
 from fairbridge.selectors import current_plan
-from fbd_engine import progress
+from fbd_engine import files, progress
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, quoted
 from fbd_engine.models import Cycle, Job, Project, User
 from fbd_engine.services import jobs, ledger
 
+if TYPE_CHECKING:
+    from experimenter.core.learning.models import Model
+    from experimenter.core.learning.studies import Experiment
+
 
 def start_run(
-    project: Project,
-    dataset: DatasetVersion,
-    *,
-    actor: User,
-    learner: str = "",
-    method: str = "",
-    seed: int = 0,
+    project: Project, dataset: DatasetVersion, *, actor: User, method: str = "", **setup: Any
 ) -> Run:
-    """Run the current plan. With no ``learner``, the decisions in the table are audited."""
+    """Run the current plan. ``setup`` is as for `setups.prepare`; with no learner, decisions are audited."""
+    run = setups.prepare(Run(dataset=dataset), project, actor=actor, **setup)
+    return _start(project, run, method, actor)
+
+
+def test_candidate(project: Project, comparison: Comparison, *, actor: User, method: str) -> Run:
+    """Fit one of a comparison's candidates again, exactly as it was, and judge it on the held-out rows."""
+    key = catalogue.key_of(catalogue.chain(method))
+    fitted = comparison.result.content["candidates"] if comparison.outcome else []
+    if not any(each["method"] == key and each["status"] == "done" for each in fitted):
+        raise InputError(
+            _("This comparison has no fitted candidate “{key}”.").format(key=key), field="method"
+        )
+    return _start(project, Run(comparison=comparison, **comparison.same_setup()), key, actor)
+
+
+def _start(project: Project, run: Run, method: str, actor: User) -> Run:
+    methods = catalogue.chain(method)
+    if methods and not run.learner:
+        raise InputError(
+            _("A mitigation needs a model: choose a learner, or the table's scores."), field="method"
+        )
+    run.method = catalogue.key_of(methods) if methods else ""
     with ledger.writing(project, actor=actor) as cycle:
-        progress.require_reached(cycle, Phase.DEVELOPMENT)
-        plan = current_plan(cycle)
-        if plan is None:
-            raise Blocked(
-                _("The answers that the plan rests on have changed. Adopt the plan again before you run it.")
-            )
-        if dataset not in selectors.datasets(cycle):
-            raise InputError(_("Choose the latest version of one of this cycle's datasets."), field="dataset")
-        if learner and learner not in LEARNERS:
+        setups.require_current(cycle, run)
+        if barred := [each.key for each in methods if each.family not in run.plan.mitigations]:
+            choices = [key for key, each in catalogue.METHODS.items() if each.family in run.plan.mitigations]
             raise InputError(
-                _("The learner must be {choices}.").format(choices=quoted(list(LEARNERS), joiner="or")),
-                field="learner",
-            )
-        if learner and not dataset.can_train:
-            raise InputError(
-                _("Training needs an outcome column and at least one input. Change the dataset's columns."),
-                field="learner",
-            )
-        if not learner and not dataset.has_decisions:
-            raise InputError(
-                _("This dataset has no decision or score column to audit. Train a model instead."),
-                field="learner",
-            )
-        if method and not learner:
-            raise InputError(_("A mitigation needs a model that is trained here."), field="method")
-        if method and method not in plan.mitigations:
-            choices = quoted(list(plan.mitigations)) or _("none")
-            raise InputError(
-                _("The plan does not allow “{key}”. It allows: {choices}.").format(
-                    key=method, choices=choices
+                _("The plan does not allow {keys}. It allows: {choices}.").format(
+                    keys=quoted(barred), choices=quoted(choices, most=20) or _("none")
                 ),
                 field="method",
             )
-        return enqueue(
-            cycle, Run(dataset=dataset, plan=plan, learner=learner, method=method, seed=seed), actor=actor
+        return enqueue(cycle, run, actor=actor)
+
+
+def split_key(run: Run) -> dict[str, Any]:
+    """What decides which rows a run trains on."""
+    sensitive = list(setups.roles_of(run).sensitive)
+    return {
+        "dataset": str(run.dataset_id),
+        "seed": run.seed,
+        "sensitive": sensitive,
+        "split": run.split,
+        "column": run.split_column,
+    }
+
+
+def topped_up(run: Run, rows: DatasetVersion) -> Run:
+    """The same run again, to be queued, with generated rows added to its training rows."""
+    if run.is_outside_system or rows.summary.get("learned_from") != split_key(run):
+        raise InputError(
+            _(
+                "Only rows generated from this run's own training rows can top it up. "
+                "Others could carry its test rows."
+            ),
+            field="top_up",
         )
+    return Run(method=run.method, top_up=rows, **run.same_setup())
 
 
 def enqueue(cycle: Cycle, run: Run, *, actor: User) -> Run:
     """A step of another service, which holds the lock and has authorised the actor."""
-    same = {name: getattr(run, name) for name in ("dataset", "plan", "learner", "method", "seed")}
+    same = run.same_setup() | {"method": run.method, "top_up": run.top_up}
     # The same request gives the same result, so a double click or a retry finds the first run.
     if earlier := Run.objects.filter(**same, job__state__in=[*Job.ACTIVE, Job.State.DONE]).first():
         return earlier
@@ -82,34 +104,35 @@ def enqueue(cycle: Cycle, run: Run, *, actor: User) -> Run:
     return run
 
 
-def experiment_of(run: Run) -> Experiment:
-    # A ground that has left the plan since the data was confirmed is no longer looked at.
-    sensitive = [run.dataset.grounds[key] for key in run.plan.tested_grounds if key in run.dataset.grounds]
-    return Experiment(
-        roles=run.dataset.as_roles().only(sensitive),
-        inputs=run.dataset.inputs,
-        limits=run.plan.limits,
-        primary=run.plan.primary,
-        learner=run.learner or None,
-        method=run.method or None,
-        seed=run.seed,
-    )
+def frame_of(run: Run) -> pd.DataFrame:
+    return setups.frame_of(run)
 
 
-def compute(run: Run, report: jobs.Report) -> dict[str, Any]:
+def experiment_of(run: Run) -> "Experiment":
+    top_up = datasets.read(run.top_up.upload, run.top_up.as_layout()).frame if run.top_up else None
+    return replace(setups.experiment_of(run), method=run.method or None, top_up=top_up)
+
+
+def compute(run: Run, report: jobs.Report) -> tuple[dict[str, Any], "Model | None"]:
+    from experimenter.core import experiments
+    from experimenter.core.learning import sandbox
+
     report(10, _("Reading the table"))
-    return experiments.conduct(datasets.read_used(run.dataset), experiment_of(run), report)
+    with sandbox.session():
+        return experiments.conduct(frame_of(run), experiment_of(run), report)
 
 
 def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     run = Run.objects.get(pk=job.arguments["run"])
-    content, libraries = compute(run, report), library_versions()
+    (content, model), libraries = compute(run, report), library_versions()
+    saved = model.dumps() if model else b""
 
     def commit(cycle: Cycle) -> None:
         result = RunResult(run=run, content=content, libraries=libraries)
-        ledger.log(
-            cycle, None, "run.finished", result, title=run.title, verdict=VERDICT_NAMES[str(run.verdict)]
-        )
+        kept = [TrainedModel(run=run, cycle=cycle)] if saved else []
+        with files.storing(kept[0], io.BytesIO(saved)) if kept else nullcontext():
+            verdict = VERDICT_NAMES[str(run.verdict)]
+            ledger.log(cycle, None, "run.finished", result, *kept, title=run.title, verdict=verdict)
 
     return commit
 
@@ -133,7 +156,7 @@ def nominate(project: Project, run: Run, *, actor: User, reason: str, held_out: 
         run = selectors.all_runs(project).get(pk=run.pk)
         if problem := obstacle_to_nominating(cycle, run):
             raise Blocked(problem)
-        if not run.learner and not held_out:
+        if run.is_outside_system and not held_out:
             raise InputError(
                 _(
                     "A test counts only on rows that the system was not built on. "

@@ -112,4 +112,4 @@ def reproduce(request: Request, record_id: UUID, model: type[Run] | type[Analysi
 def export(
     request: Request, record_id: UUID, kind: str, model: type[Run] | type[Analysis]
 ) -> HttpResponseBase:
-    return downloads.tables(request.project, _result(request, model, record_id), kind)
+    return downloads.tables(request.project, _result(request, model, record_id), kind, actor=request.user)

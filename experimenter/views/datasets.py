@@ -14,7 +14,7 @@ from experimenter.forms.values import ValuesForm
 from experimenter.models import DatasetVersion, Upload
 from experimenter.services import analyses, datasets
 from fairbridge.models import Plan
-from fbd_engine import gates
+from fbd_engine import downloads, gates
 from fbd_engine.access import Right
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
@@ -152,6 +152,7 @@ def dataset_page(request: Request, dataset_id: UUID) -> HttpResponse:
 def rows(request: Request, dataset_id: UUID) -> HttpResponse:
     dataset = get_object_or_404(DatasetVersion, pk=dataset_id, cycle__project=request.project)
     table = datasets.read(dataset.upload, dataset.as_layout(), first=50)
+    downloads.rows_shown(dataset.upload, actor=request.user)
     context = {
         "phase": _PHASES[dataset.upload.purpose],
         "dataset": dataset,

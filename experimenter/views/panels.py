@@ -13,6 +13,8 @@ def development(request: Request) -> str:
         return ""
     context = {
         "runs": selectors.runs(cycle)[::-1],
+        "comparisons": selectors.comparisons(request.project).filter(cycle=cycle).reverse(),
+        "pipelines": selectors.pipelines(cycle),
         "datasets": selectors.datasets(cycle),
         "nomination": selectors.nomination(cycle),
     }

@@ -8,11 +8,9 @@ from django.utils.translation import gettext as _
 from experimenter import selectors
 from experimenter.core.wording import finding_sentences
 from experimenter.forms.runs import NominationForm, RunForm
-from experimenter.services import runs
-from fairbridge.selectors import latest_plan
+from experimenter.services import comparisons, runs
 from fbd_engine import gates, progress
 from fbd_engine.access import Right
-from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, form_page, posted, project_view
 
@@ -24,21 +22,18 @@ def start(request: Request) -> HttpResponse:
             "job", runs.start_run(request.project, actor=request.user, **values).job_id
         )
 
-    progress.require_reached(request.cycle, Phase.DEVELOPMENT)
-    datasets, plan = selectors.datasets(request.cycle), latest_plan(request.cycle)
-    if not datasets or plan is None:
+    if not selectors.datasets(request.cycle):
+        progress.require_reached(request.cycle, Phase.DEVELOPMENT)
         return redirect(request.project.url("upload"))
-    if not any(each.has_decisions or each.can_train for each in datasets):
-        raise Blocked(
-            _("No dataset has decisions to audit, or inputs to train on. Change a dataset's columns.")
-        )
-    form = RunForm(datasets, plan, **posted(request), initial=request.GET.dict())
+    form = RunForm(request.cycle, **posted(request), initial=request.GET.dict())
+    plan = form.plan
     intro = _("Every run is judged by the adopted plan. {plan}").format(plan=plan.summary)
     return form_page(
         request,
         form,
         action,
         phase=Phase.DEVELOPMENT,
+        template="experimenter/setup.html",
         title=_("Start a run"),
         intro=intro,
         button=_("Start the run"),
@@ -57,13 +52,14 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
     nomination = selectors.nomination(request.cycle)
     return form_page(
         request,
-        NominationForm(outside_system=not run.learner, **posted(request)),
+        NominationForm(outside_system=run.is_outside_system, **posted(request)),
         action,
         success=_("The run was nominated."),
         template="experimenter/run.html",
         phase=Phase.DEVELOPMENT,
         run=run,
         report=run.report(),
+        may_compare=bool(run.plan.mitigations and comparisons.usual_learner(run)),
         findings=finding_sentences(run.result.content["findings"]),
         nominated=nomination is not None and nomination.run == run,
         obstacle=runs.obstacle_to_nominating(request.cycle, run),

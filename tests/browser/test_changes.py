@@ -8,7 +8,8 @@ from tests.team import PASSWORD
 
 def test_a_changed_answer_is_previewed_and_then_shown_as_a_lapsed_approval(browser, installation):
     installation.script(
-        "from tests.team import *; Team().to_deployment().document().approve(Phase.DEPLOYMENT)"
+        "from fbd_engine.core.phases import Phase; from tests.team import Team\n"
+        "Team().to_deployment().document().approve(Phase.DEPLOYMENT)"
     )
     installation.serve()
     owner = Person(browser, installation.address, set())
@@ -31,7 +32,8 @@ def test_a_changed_answer_is_previewed_and_then_shown_as_a_lapsed_approval(brows
 def test_a_running_job_shows_progress_and_can_be_cancelled(browser, installation):
     # Claimed and never done, as if by a slow worker, so that the page stays put.
     job = installation.script(
-        "from tests.team import *; t = Team().to_development()\n"
+        "from experimenter.services import runs; from fbd_engine.services import jobs\n"
+        "from tests.team import Team; t = Team().to_development()\n"
         "job = jobs.claim(runs.start_run(t.project, t.data(), actor=t.owner).job_id); print(job.pk)"
     )
     installation.env["FBD_JOB_LEASE_SECONDS"] = "600"

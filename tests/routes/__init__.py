@@ -2,6 +2,7 @@
 
 ``ACCESS`` maps a route's name to who may use each method. A method that is not listed must work for
 nobody. ``arguments(team)`` adds what its routes lead to, and returns the values of their URL arguments.
+``MULTIPART``, if there is one, names the API's routes that take files.
 """
 
 PEOPLE = ("owner", "contributor", "reviewer", "auditor", "officer", "outsider", "admin", "anonymous")

@@ -16,6 +16,7 @@ from tests.routes import (
     SIGNED_IN,
 )
 
+MULTIPART = ["api-uploads"]
 ACCESS = {
     "health": {"get": EVERYONE},
     "sign-in": {"get": EVERYONE, "post": EVERYONE, "put": EVERYONE},

@@ -1,0 +1,121 @@
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from experimenter.commands import options as shared
+from experimenter.commands.score import require_new, write
+from experimenter.core.learning import recipes
+from experimenter.core.learning.catalogue import LEARNERS, METHODS
+from experimenter.core.learning.comparison import OBJECTIONS
+from experimenter.core.learning.splits import SPLITS
+from experimenter.core.mitigating import mitigate
+from experimenter.core.tables import Layout, Table
+from fbd_engine.core.errors import InputError
+
+_AS_GIVEN = (
+    *("learner", "methods", "allow", "inputs", "include", "exclude", "split", "split_column"),
+    *("review_share", "pipeline", "favourable_class", "min_group"),
+)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = shared.parser(
+        "mitigate",
+        "Compares mitigations on validation rows, recommends one, and tests it. It exits with 1 unless "
+        "that model passes every limit on the test rows.",
+    )
+    add = parser.add_argument_group("models and mitigations").add_argument
+
+    def repeat(flag: str, dest: str, metavar: str | None, words: str, **more: Any) -> None:
+        add(
+            flag,
+            dest=dest,
+            action="append",
+            default=[],
+            metavar=metavar,
+            help=f"{words} (repeatable)",
+            **more,
+        )
+
+    repeat(
+        "--limit", "limits", "METRIC=VALUE", "the first is the primary", type=shared.pair("METRIC=0.1", float)
+    )
+    add("--learner", choices=list(LEARNERS), help="default: the --score column if there is one, or boosting")
+    add("--pipeline", type=Path, metavar="FILE", help="your own scikit-learn pipeline, as a skops file")
+    repeat("--favourable-class", "favourable_class", "VALUE", "of the pipeline; default: as --favourable")
+    repeat(
+        "--method", "methods", "NAME", f"one of {', '.join(METHODS)}, or a chain A+B; default: the quick ones"
+    )
+    repeat("--allow", "allow", None, "recommend such a candidate too", choices=list(OBJECTIONS))
+    repeat("--input", "inputs", "COL", "learn from these columns only")
+    repeat("--include", "include", "COL", "learn from this column despite a doubt")
+    repeat("--exclude", "exclude", "COL", "do not learn from this column")
+    add("--split", choices=list(SPLITS), default="stratified")
+    add("--split-column", metavar="COL", help="the person or the time to split by")
+    add("--review-share", type=float, default=0.1, metavar="X", help="of cases, around a shared cutoff")
+    add("--recipe", choices=list(recipes.recipes()), help="clean and set up a published benchmark file")
+    add(
+        "--test",
+        type=Path,
+        metavar="FILE",
+        help="test rows, which are only ever scored; default: 30%% of the table",
+    )
+    add(
+        "--predictions",
+        type=Path,
+        metavar="OUT.csv",
+        help="write the recommended model's decisions for --test",
+    )
+    add("--save", type=Path, metavar="MODEL.json", help="write the recommended model, for “fbd score”")
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_args(argv)
+    if options.predictions and not options.test:
+        raise InputError("--predictions needs --test, the rows to decide.")
+    require_new([options.predictions, options.save], [options.file, options.test, options.pipeline])
+    settings = shared.roles(options) | {name: getattr(options, name) for name in _AS_GIVEN}
+    settings |= {"limits": dict(options.limits), "reference": dict(options.reference)}
+    if options.recipe:
+        table = Table(recipes.cleaned(options.recipe, options.file), Layout(), [], [])
+        for name, value in recipes.recipes()[options.recipe]["settings"].items():
+            settings[name] = settings[name] or value
+    elif not (options.sensitive and options.outcome and options.favourable):
+        raise InputError(
+            "Name the columns with --sensitive and --outcome, and the good outcome with --favourable."
+        )
+    else:
+        table = shared.read(options.file, shared.layout(options))[0]
+    test = _test_rows(options, table)
+    result = mitigate(
+        table.frame, **settings, test=test, progress=_say if sys.stderr.isatty() else lambda *_: None
+    )
+    content = result.to_dict()
+    if content["recommended"] is None and (options.predictions or options.save):
+        content["warnings"].append("No candidate is recommended, so no decisions or model were written.")
+    elif content["recommended"]:
+        if options.save:
+            result.model().save(options.save)
+        if options.predictions:
+            write(result.model().predict(test), options.predictions)
+    shared.show(result, table, as_json=options.json)
+    return 0 if content["verdict"] == "pass" else 1
+
+
+def _test_rows(options: argparse.Namespace, table: Table) -> pd.DataFrame | None:
+    if options.test is None:
+        return None
+    try:
+        test = shared.read(options.test, shared.layout(options))[0]
+    except InputError as error:
+        raise InputError(f"{options.test}: {error}") from None
+    table.notes.extend(f"{options.test}: {note}" for note in test.notes)
+    return test.frame
+
+
+def _say(percent: int, step: str) -> None:
+    print(f"fbd: {percent:3}% {step}", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Models, and the mitigations that change them. docs/mitigation.md describes each."""

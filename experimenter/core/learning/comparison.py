@@ -1,0 +1,201 @@
+"""Fits each candidate, judges it on validation rows, and recommends one. It never reads a test row."""
+
+import logging
+import time
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from experimenter.core.cases import FAVOURABLE
+from experimenter.core.learning import catalogue, effects
+from experimenter.core.learning.catalogue import UNMITIGATED, Method
+from experimenter.core.learning.explaining import explain
+from experimenter.core.learning.goals import nearly_constant
+from experimenter.core.learning.models import Model
+from experimenter.core.learning.studies import Study
+from experimenter.core.learning.tasks import Inapplicable
+from experimenter.core.metrics import METRICS
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+
+logger = logging.getLogger(__name__)
+
+#: What keeps a candidate from being recommended, unless the user allows it.
+OBJECTIONS = {
+    "attribute": "needs a person's group in order to decide",
+    "randomised": "decides some cases by lot",
+    "levelling-down": "levels down: the worst-off group gains nothing, and another loses",
+    "constant": "gives nearly everyone the same answer, or is no more accurate than doing so",
+}
+_NOT_PLANNED = "is not among the plan's mitigations"
+
+
+@dataclass(frozen=True)
+class Policy:
+    allow: Collection[str] = ()
+    #: The plan's mitigations, or None where there is no plan.
+    families: Collection[str] | None = None
+    #: Those of them that may use the attribute, since a lawyer has signed them off.
+    signed_off: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        if unknown := [each for each in self.allow if each not in OBJECTIONS]:
+            raise InputError(
+                f"{quoted(unknown)} cannot be allowed. Choose {quoted(list(OBJECTIONS), joiner='or')}."
+            )
+
+    def plans_for(self, methods: Sequence[Method]) -> bool:
+        return self.families is None or all(each.family in self.families for each in methods)
+
+
+def compare(
+    study: Study, names: Sequence[str], policy: Policy, report: Callable[[int, str], None]
+) -> tuple[dict[str, Any], dict[str, Model]]:
+    chains = {catalogue.key_of(each): each for each in map(catalogue.chain, [UNMITIGATED, *names])}
+    candidates: list[dict[str, Any]] = []
+    models = {}
+    # Importing scikit-learn takes seconds, which are no part of the first candidate's time.
+    study.task.classifier()
+    for position, (key, methods) in enumerate(chains.items()):
+        report(10 + 85 * position // len(chains), catalogue.label_of(methods))
+        candidate = _declared(methods)
+        try:
+            models[key], figures = _tried(study, methods, candidates[0] if candidates else None)
+            candidate |= figures | {"status": "done"}
+        except Exception as error:
+            if not methods:
+                raise
+            if not isinstance(error, InputError):
+                logger.warning("The method %s failed: %r", key, error)
+            reason = (
+                str(error) if isinstance(error, InputError) else f"It stopped with a {type(error).__name__}."
+            )
+            candidate |= {
+                "status": "skipped" if isinstance(error, Inapplicable) else "failed",
+                "reason": reason,
+            }
+        candidates.append(candidate)
+    done = [each for each in candidates if each["status"] == "done"]
+    for each in done:
+        each["objections"] = _objections(study, each, done[0], chains[each["method"]], policy)
+        each["on_frontier"] = _on_frontier(each, done)
+    experiment = study.experiment
+    return {
+        "format": 1,
+        "learner": experiment.learner,
+        "seed": experiment.seed,
+        "primary": experiment.primary,
+        "rows": study.sizes | {"judged": len(study.validation)},
+        "inputs": models[UNMITIGATED].inputs,
+        "candidates": candidates,
+        "tried": len(done),
+        "unmitigated": explain(models[UNMITIGATED], study.validation, experiment.primary, experiment.seed),
+        **_recommend(done),
+        "warnings": [*study.real.cases.warnings, *study.split.notes],
+    }, models
+
+
+def _declared(methods: list[Method]) -> dict[str, Any]:
+    return {
+        "method": catalogue.key_of(methods),
+        "label": catalogue.label_of(methods),
+        "stages": [each.stage for each in methods],
+        "goals": sorted(methods[-1].goals) if methods else [],
+        "most_groups": min((each.most_groups for each in methods if each.most_groups), default=None),
+        "needs_sensitive_attribute": any(each.needs_attribute for each in methods),
+        "randomised": any(each.randomised for each in methods),
+    }
+
+
+def _tried(
+    study: Study, methods: list[Method], baseline: dict[str, Any] | None
+) -> tuple[Model, dict[str, Any]]:
+    started = time.perf_counter()
+    model = study.fit(methods)
+    seconds = time.perf_counter() - started
+    if baseline and (methods[0].stage == "after" or methods[0].key == "constrained"):
+        # These start from the unmitigated model, which was fitted once for all of them.
+        seconds += baseline["seconds"]
+    decided = study.validated(model, methods)
+    audit = study.audit(study.validation, decided)
+    experiment = study.experiment
+    gaps = effects.gaps(study.decided(study.validation, decided), experiment.limits, experiment.min_group)
+    groups = effects.group_rates(audit, experiment.primary)
+    before = baseline or {"gaps": gaps, "groups": groups}
+    return model, {
+        "needs_sensitive_attribute": study.reads_attribute(model),
+        "seconds": round(seconds, 3),
+        "accuracy": audit["overall"]["accuracy"],
+        "selection_rate": audit["overall"]["selection_rate"],
+        "verdict": audit["verdict"],
+        "within_limits": audit["verdict"] in ("pass", "inconclusive")
+        and all(map(effects.is_within, gaps.values())),
+        "gap": gaps[experiment.primary],
+        "gaps": gaps,
+        "groups": groups,
+        "levelling": effects.levelling(before["groups"], groups, before["gaps"][experiment.primary]),
+        "worse": effects.worsened(before["gaps"], gaps),
+        "review": audit.get("review", []),
+        "notes": model.notes,
+    }
+
+
+def _objections(
+    study: Study, candidate: dict[str, Any], baseline: dict[str, Any], methods: list[Method], policy: Policy
+) -> list[str]:
+    base_rate = float(np.mean(study.validation.cases.outcome == FAVOURABLE))
+    guess = max(base_rate, 1 - base_rate)
+    signed = not baseline["needs_sensitive_attribute"] and all(
+        each.family in policy.signed_off for each in methods if each.needs_attribute
+    )
+    found = {
+        "attribute": candidate["needs_sensitive_attribute"] and not signed,
+        "randomised": candidate["randomised"],
+        "levelling-down": candidate["levelling"] == "down",
+        "constant": nearly_constant(candidate["selection_rate"]["value"], base_rate)
+        or candidate["accuracy"]["value"] <= guess < baseline["accuracy"]["value"],
+    }
+    objections = [OBJECTIONS[name] for name, holds in found.items() if holds and name not in policy.allow]
+    return objections + [_NOT_PLANNED] * (not policy.plans_for(methods))
+
+
+def _on_frontier(candidate: dict[str, Any], others: list[dict[str, Any]]) -> bool:
+    """Whether no other candidate is at least as good on both accuracy and gap, and better on one."""
+
+    def place(each: dict[str, Any]) -> tuple[float, float]:
+        gap = each["gap"]
+        return each["accuracy"]["value"], gap["value"] * (
+            1 if METRICS[gap["metric"]].comparison == "ratio" else -1
+        )
+
+    if candidate["gap"]["value"] is None:
+        return False
+    own, rest = place(candidate), [place(each) for each in others if each["gap"]["value"] is not None]
+    return not any(each != own and each[0] >= own[0] and each[1] >= own[1] for each in rest)
+
+
+def _recommend(done: list[dict[str, Any]]) -> dict[str, Any]:
+    """A pass comes before any result that is only within the limits. Ties go to the earlier, simpler one."""
+    within = [each for each in done if each["within_limits"]]
+    allowed = [each for each in within if not each["objections"]]
+    best = max(allowed, key=lambda each: (each["verdict"] == "pass", each["accuracy"]["value"]), default=None)
+    if best and best["verdict"] == "pass":
+        reason = "It is the most accurate allowed candidate that passes every limit on validation rows."
+    elif best:
+        reason = (
+            "No allowed candidate passes on the validation rows. This is the most accurate whose gaps lie "
+            "within the limits, but it is inconclusive: the rows are too few to rule out a larger gap."
+        )
+    elif within:
+        reason = " ".join(
+            ["No candidate that is within the limits is allowed."]
+            + [f"“{each['label']}” {each['objections'][0]}." for each in within]
+        )
+    else:
+        reason = (
+            "No candidate is within every limit on the validation rows. Try the slower methods or a chain, "
+            "or collect better data."
+        )
+    return {"recommended": best and best["method"], "reason": reason}

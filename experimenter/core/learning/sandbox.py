@@ -1,0 +1,102 @@
+"""Talks to the child process in which uploaded pipelines run, and ends it when it takes too long."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+from fbd_engine.core.errors import InputError
+
+_KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
+_session: ContextVar["_Child | None"] = ContextVar("sandbox", default=None)
+
+
+def _limit(name: str, default: float) -> float:
+    try:
+        return float(os.environ.get(name, default))
+    except ValueError:
+        raise InputError(f"{name} must be a number.") from None
+
+
+class _Child:
+    def __init__(self, stack: ExitStack) -> None:
+        self.stack = stack
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def _started(self, seconds: float, mebibytes: float) -> "subprocess.Popen[bytes]":
+        if self.process is None or self.process.poll() is not None:
+            # It gets none of the server's settings, and one thread, so that its results repeat.
+            environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+            environment |= {
+                "OMP_NUM_THREADS": "1",
+                "OPENBLAS_NUM_THREADS": "1",
+                "JOBLIB_MULTIPROCESSING": "0",
+            }
+            script = Path(__file__).with_name("sandboxed.py")
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", script, str(seconds), str(mebibytes)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=environment,
+            )
+            self.stack.callback(_end, self.process)
+        return self.process
+
+    def ask(self, request: dict[str, Any]) -> Any:
+        seconds, mebibytes = _limit("FBD_MODEL_SECONDS", 300), _limit("FBD_MODEL_MEMORY_MIB", 4096)
+        process, late = self._started(seconds, mebibytes), threading.Event()
+        assert process.stdin and process.stdout
+
+        def stop() -> None:
+            late.set()
+            process.kill()
+
+        timer = threading.Timer(seconds, stop)
+        timer.start()
+        try:
+            process.stdin.write(json.dumps(request).encode() + b"\n")
+            process.stdin.flush()
+            reply = json.loads(process.stdout.readline())
+        except (OSError, ValueError):
+            _end(process)
+            cause = f"took more than {seconds:g} seconds" if late.is_set() else _CRASHED.format(mebibytes)
+            raise InputError(
+                f"The pipeline {cause}. Upload a smaller one, or a table of its scores."
+            ) from None
+        finally:
+            timer.cancel()
+        if "error" in reply:
+            raise InputError(reply["error"], field="file")
+        return reply["result"]
+
+
+_CRASHED = "crashed, or needed more than {:g} MiB of memory"
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    with suppress(OSError):
+        process.__exit__(None, None, None)
+
+
+@contextmanager
+def session() -> Iterator[None]:
+    """Within this block, one child serves every request. It starts only if there is one."""
+    with ExitStack() as stack:
+        if _session.get() is None:
+            stack.callback(_session.reset, _session.set(_Child(stack)))
+        yield
+
+
+def ask(action: str, **arguments: Any) -> Any:
+    with session():
+        child = _session.get()
+        assert child
+        return child.ask({"action": action, **arguments})

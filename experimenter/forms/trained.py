@@ -1,0 +1,43 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine.forms import Form
+
+
+class PipelineForm(Form):
+    file = forms.FileField(
+        label=_("skops file"),
+        help_text=_(
+            "A classifier or pipeline that was fitted on a DataFrame, saved with skops.io.dump. "
+            "Pickle and joblib files are refused."
+        ),
+    )
+    favourable_class = forms.CharField(
+        label=_("Which of its classes is good for the person?"),
+        help_text=_("As the pipeline writes it, such as 1 or approved."),
+    )
+
+
+class ScoreForm(Form):
+    file = forms.FileField(label=_("Table of cases"))
+    despite = forms.BooleanField(
+        label=_("Decide even if the model has not learned many of the values"), required=False
+    )
+
+
+class CaseForm(Form):
+    """One field for each column that the model reads. They are numbered, as a name can be any text."""
+
+    def __init__(self, case: dict[str, str], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.columns = list(case)
+        for position, (name, cell) in enumerate(case.items()):
+            widget = forms.TextInput({"data-needed": True})
+            self.fields[f"cell_{position}"] = forms.CharField(
+                label=name, initial=cell, required=False, widget=widget
+            )
+
+    def case(self) -> dict[str, str]:
+        return {name: self.cleaned_data[f"cell_{position}"] for position, name in enumerate(self.columns)}

@@ -1,0 +1,22 @@
+from experimenter.models.analyses import Analysis, AnalysisResult
+from experimenter.models.comparisons import Comparison, ComparisonResult, PipelineUpload, Setup
+from experimenter.models.computations import Computation, Result
+from experimenter.models.datasets import DatasetVersion, Upload
+from experimenter.models.runs import Nomination, Run, RunResult, TrainedModel
+
+__all__ = [
+    "Analysis",
+    "AnalysisResult",
+    "Comparison",
+    "ComparisonResult",
+    "Computation",
+    "DatasetVersion",
+    "Nomination",
+    "PipelineUpload",
+    "Result",
+    "Run",
+    "RunResult",
+    "Setup",
+    "TrainedModel",
+    "Upload",
+]

@@ -1,0 +1,79 @@
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from experimenter.core.learning import leaderboard
+from experimenter.core.learning.catalogue import LEARNER_NAMES
+from experimenter.core.wording import Words
+from experimenter.models.computations import Computation, Result
+from experimenter.models.datasets import DatasetVersion
+from fairbridge.models import Plan
+from fbd_engine.models import CanonicalJSONField, FileRecord
+
+
+class PipelineUpload(FileRecord):
+    """The team's own scikit-learn pipeline, as a skops file that passed the allow-list."""
+
+    name = models.CharField(max_length=255)
+    columns = CanonicalJSONField()
+    steps = CanonicalJSONField()
+    favourable_class = CanonicalJSONField()
+
+
+class Setup(Computation):
+    """The data, model and split that a run and a comparison both start from."""
+
+    number = models.PositiveIntegerField()
+    dataset = models.ForeignKey(DatasetVersion, models.PROTECT, related_name="+")
+    plan = models.ForeignKey(Plan, models.PROTECT, related_name="+")
+    #: Empty for an audit of the decisions in the table.
+    learner = models.CharField(max_length=20, blank=True)
+    pipeline = models.ForeignKey(PipelineUpload, models.PROTECT, null=True, related_name="+")
+    split = models.CharField(max_length=20, default="stratified")
+    split_column = models.TextField(blank=True)
+    review_share = models.FloatField(default=0.1)
+    seed = models.PositiveIntegerField()
+
+    class Meta(Computation.Meta):
+        abstract = True
+
+    def same_setup(self) -> dict[str, Any]:
+        names = ("dataset", "plan", "learner", "pipeline", "split", "split_column", "review_share", "seed")
+        return {name: getattr(self, name) for name in names}
+
+    @property
+    def subject(self) -> str:
+        return str(
+            _("Pipeline {name}").format(name=self.pipeline.name)
+            if self.pipeline
+            else LEARNER_NAMES[self.learner]
+        )
+
+    @property
+    def missing_grounds(self) -> list[str]:
+        """The grounds that the plan tests, but that this data does not record."""
+        return [label for key, label in self.plan.tested_grounds.items() if key not in self.dataset.grounds]
+
+
+class Comparison(Setup):
+    """Mitigations side by side on validation rows. It opens no gate: a run of one of its candidates does."""
+
+    methods = CanonicalJSONField()
+    #: The plan's mitigations that had legal sign-off when it was started.
+    signed_off = CanonicalJSONField()
+
+    @property
+    def title(self) -> str:
+        return _("Comparison {number}: {subject}").format(number=self.number, subject=self.subject)
+
+    def leaderboard(self) -> list[dict[str, Any]]:
+        return leaderboard.rows(self.result.content, Words(**self.dataset.words))
+
+    @property
+    def headline(self) -> str:
+        return leaderboard.headline(self.leaderboard(), self.plan.primary) if self.outcome else ""
+
+
+class ComparisonResult(Result):
+    comparison = models.OneToOneField(Comparison, models.PROTECT, related_name="result")

@@ -1,0 +1,61 @@
+import uuid
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from experimenter.core.cases import Roles
+from experimenter.core.tables import Layout
+from fbd_engine.models import CanonicalJSONField, FileRecord, Record
+
+
+class Upload(FileRecord):
+    class Purpose(models.TextChoices):
+        DEVELOPMENT = "development"
+        QUICK = "quick"
+
+    name = models.CharField(max_length=255)
+    purpose = models.CharField(max_length=20, choices=Purpose)
+    #: Shared with the uploads that it replaces, which makes them versions of one dataset.
+    lineage = models.UUIDField(default=uuid.uuid4)
+    #: The rows were generated, and describe no real people.
+    generated = models.BooleanField()
+
+
+class DatasetVersion(Record):
+    """An upload with everything needed to read it the same way again."""
+
+    upload = models.ForeignKey(Upload, models.PROTECT, related_name="versions")
+    version = models.PositiveIntegerField()
+    layout = CanonicalJSONField()
+    roles = CanonicalJSONField()
+    #: Protected ground to the column that records it.
+    grounds = CanonicalJSONField()
+    #: The columns that a model may learn from.
+    inputs = CanonicalJSONField()
+    words = CanonicalJSONField()
+    #: Counts and notes. Never rows.
+    summary = CanonicalJSONField()
+
+    @property
+    def title(self) -> str:
+        title = _("{name}, version {version}").format(name=self.upload.name, version=self.version)
+        return f"{title} ({_('generated data')})" if self.upload.generated else title
+
+    def as_layout(self) -> Layout:
+        return Layout(**self.layout)
+
+    def as_roles(self) -> Roles:
+        return Roles(**self.roles)
+
+    @property
+    def has_decisions(self) -> bool:
+        return bool(self.roles["decision"] or self.roles["score"])
+
+    @property
+    def has_scores(self) -> bool:
+        """Enough to try other cutoffs on."""
+        return bool(self.roles["outcome"] and self.roles["score"]) and self.roles["cutoff"] is not None
+
+    @property
+    def can_train(self) -> bool:
+        return bool(self.roles["outcome"] and self.inputs)

@@ -1,0 +1,145 @@
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from experimenter.core.learning import catalogue, leaderboard
+from experimenter.core.report import report
+from experimenter.core.verdicts import worst
+from experimenter.core.wording import Words
+from experimenter.models.comparisons import Comparison, Setup
+from experimenter.models.computations import Result, illustrations_of
+from experimenter.models.datasets import DatasetVersion
+from fbd_engine.core.text import listed
+from fbd_engine.models import FileRecord, Record
+
+
+class Run(Setup):
+    """A test against a plan."""
+
+    dataset = models.ForeignKey(DatasetVersion, models.PROTECT, related_name="runs")
+    #: Empty for none. A chain joins its methods with plus signs.
+    method = models.CharField(max_length=200, blank=True)
+    #: The comparison that it was picked from.
+    comparison = models.ForeignKey(Comparison, models.PROTECT, null=True, related_name="runs")
+    #: Generated rows that it also learns from.
+    top_up = models.ForeignKey(DatasetVersion, models.PROTECT, null=True, related_name="+")
+
+    @property
+    def methods(self) -> list[catalogue.Method]:
+        return catalogue.chain(self.method)
+
+    @property
+    def description(self) -> str:
+        if not self.learner:
+            return str(_("Audit of recorded decisions"))
+        parts = [self.subject, catalogue.label_of(self.methods).lower()]
+        return ", ".join(parts + [str(_("topped up with generated rows"))] * bool(self.top_up_id))
+
+    @property
+    def is_outside_system(self) -> bool:
+        """Built elsewhere, so only the team knows whether it has seen these rows."""
+        return self.learner not in catalogue.LEARNERS
+
+    @property
+    def sign_offs_needed(self) -> list[str]:
+        families = dict.fromkeys(each.family for each in self.methods)
+        return [key for key in families if self.plan.mitigations[key]["stance"] == "sign_off"]
+
+    @property
+    def sensitive_inputs(self) -> list[str]:
+        return [
+            name for name in self.result.content.get("inputs", []) if name in self.dataset.grounds.values()
+        ]
+
+    def model_facts(self) -> list[tuple[str, str]]:
+        """What the model is and how it was fitted. Empty for an audit of recorded decisions."""
+        if not self.learner:
+            return []
+        return [(str(_("Model")), self.description), *leaderboard.model_facts(self.result.content, self.seed)]
+
+    def explanation(self) -> dict[str, Any] | None:
+        found = self.result.content.get("explanation")
+        return leaderboard.explanation(found, Words(**self.dataset.words)) if found else None
+
+    def selection(self) -> dict[str, Any]:
+        """How many models were tried in this cycle. It grows with exploring, so no approval rests on it."""
+        compared = (
+            Comparison.objects.filter(cycle_id=self.cycle_id).exclude(result=None).select_related("result")
+        )
+        tried, runs = (
+            sum(each.result.content["tried"] for each in compared),
+            Run.objects.filter(cycle_id=self.cycle_id).count(),
+        )
+        sentence = _(
+            "In this cycle, {tried} candidate(s) were tried on validation rows "
+            "in {comparisons} comparison(s), "
+            "and {runs} run(s) were started."
+        ).format(tried=tried, comparisons=len(compared), runs=runs)
+        recommended = self.comparison and self.comparison.result.content["recommended"] == (
+            self.method or catalogue.UNMITIGATED
+        )
+        if self.comparison:
+            words = (
+                _("This model is the one that comparison {number} recommended.")
+                if recommended
+                else _("This model comes from comparison {number}, which did not recommend it.")
+            )
+            sentence += " " + words.format(number=self.comparison.number)
+        return {
+            "candidates": tried,
+            "comparisons": len(compared),
+            "runs": runs,
+            "recommended": recommended,
+            "sentence": sentence,
+        }
+
+    @property
+    def title(self) -> str:
+        return _("Run {number}: {description}").format(number=self.number, description=self.description)
+
+    @property
+    def verdict(self) -> str | None:
+        """Against the whole plan. None until the run has finished."""
+        if self.outcome is None:
+            return None
+        content = self.outcome.content
+        return worst([content["audit"]["verdict"], "not_computable" if self.missing_grounds else None])
+
+    def report(self) -> dict[str, Any]:
+        labels = {metric["key"]: metric["label"] for metric in self.plan.content["metrics"]}
+        found = report(
+            self.result.content, primary=self.plan.primary, labels=labels, words=Words(**self.dataset.words)
+        )
+        if self.missing_grounds:
+            found["finding"] += (
+                f" No column records {listed(self.missing_grounds)}, which the plan also tests."
+            )
+        return found | {"verdict": self.verdict}
+
+    def illustrations(self) -> list[tuple[str, str]]:
+        return illustrations_of(self.result.content["audit"], self.plan.primary, self.dataset)
+
+
+class RunResult(Result):
+    run = models.OneToOneField(Run, models.PROTECT, related_name="result")
+
+
+class Nomination(Record):
+    """The run that the team puts forward. Only the latest counts, and only it enters an approval."""
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="+")
+    reason = models.TextField()
+
+
+class TrainedModel(FileRecord):
+    """A run's model, in the form that is downloaded. The run's decisions were made from the same data."""
+
+    run = models.OneToOneField(Run, models.PROTECT, related_name="model")
+
+    @property
+    def file_name(self) -> str:
+        return f"run-{self.run.number}-model.json"
+
+    def copied_from(self) -> list[FileRecord]:
+        return [self.run.pipeline] if self.run.pipeline else []

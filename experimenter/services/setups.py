@@ -1,0 +1,127 @@
+"""What runs and comparisons share: checking a request, and turning its record into an experiment."""
+
+from typing import TYPE_CHECKING, TypeVar
+
+import pandas as pd
+from django.utils.translation import gettext as _
+
+from experimenter import selectors
+from experimenter.core.cases import Roles
+from experimenter.core.learning.catalogue import LEARNERS
+from experimenter.core.learning.splits import check_split
+from experimenter.core.values import require_columns
+from experimenter.models import PipelineUpload, Setup
+from experimenter.services import datasets
+from fairbridge.selectors import current_plan
+from fbd_engine import access, files, progress
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import quoted
+from fbd_engine.models import Cycle, Project, User
+
+if TYPE_CHECKING:
+    from experimenter.core.learning.studies import Experiment
+
+Kind = TypeVar("Kind", bound=Setup)
+
+
+def prepare(
+    setup: Kind,
+    project: Project,
+    *,
+    actor: User,
+    learner: str = "",
+    pipeline: PipelineUpload | None = None,
+    split: str = "stratified",
+    split_column: str = "",
+    review_share: float = 0.1,
+    seed: int = 0,
+) -> Kind:
+    """Fill in an unsaved record, under the current plan. It may read the table, so it takes no lock."""
+    access.require(actor, project, access.Right.EDIT)
+    cycle, dataset = project.current_cycle(), setup.dataset
+    progress.require_reached(cycle, Phase.DEVELOPMENT)
+    plan = current_plan(cycle)
+    if plan is None:
+        raise Blocked(
+            _("The answers that the plan rests on have changed. Adopt the plan again before you run it.")
+        )
+    setup.plan, setup.pipeline, setup.seed = plan, pipeline, seed
+    setup.learner = "pipeline" if pipeline and not learner else learner
+    require_current(cycle, setup)
+    if problem := _unsuited(setup):
+        raise InputError(problem, field="learner")
+    if setup.learner:
+        check_split(split, split_column, review_share)
+        setup.split, setup.split_column, setup.review_share = split, split_column, review_share
+    if further := _further_columns(setup):
+        require_columns(
+            list(datasets.read(dataset.upload, dataset.as_layout(), first=1).frame.columns), further
+        )
+    return setup
+
+
+def _unsuited(setup: Setup) -> str | None:
+    learner, dataset = setup.learner, setup.dataset
+    if learner not in ("", "scores", "pipeline", *LEARNERS) or (learner == "pipeline") != bool(
+        setup.pipeline
+    ):
+        return _("The learner must be {choices}, or a pipeline must be given in its place.").format(
+            choices=quoted([*LEARNERS, "scores"], joiner="or")
+        )
+    if learner in LEARNERS and not dataset.can_train:
+        return _("Training needs an outcome column and at least one input. Change the dataset's columns.")
+    if learner == "scores" and not dataset.has_scores:
+        return _("This needs an outcome, a score and its cutoff. Change the dataset's columns.")
+    if learner == "pipeline" and not dataset.roles["outcome"]:
+        return _("A pipeline is tested against outcomes. Change the dataset's columns.")
+    if not learner and not dataset.has_decisions:
+        return _("This dataset has no decision or score column to audit. Train a model instead.")
+    return None
+
+
+def require_current(cycle: Cycle, setup: Setup) -> None:
+    progress.require_reached(cycle, Phase.DEVELOPMENT)
+    if setup.plan != current_plan(cycle):
+        raise Blocked(_("The plan has changed since. Start again under the current plan."))
+    if setup.dataset not in selectors.datasets(cycle):
+        raise InputError(_("Choose the latest version of one of this cycle's datasets."), field="dataset")
+    if setup.pipeline and setup.pipeline.cycle_id != cycle.pk:
+        raise InputError(_("Choose a pipeline that was uploaded in this cycle."), field="learner")
+
+
+def _further_columns(setup: Setup) -> list[str]:
+    return [*(setup.pipeline.columns if setup.pipeline else []), *filter(None, [setup.split_column])]
+
+
+def frame_of(setup: Setup) -> pd.DataFrame:
+    dataset = setup.dataset
+    used = dict.fromkeys([*dataset.as_roles().columns, *dataset.inputs, *_further_columns(setup)])
+    return datasets.read(dataset.upload, dataset.as_layout(), columns=list(used)).frame
+
+
+def roles_of(setup: Setup) -> Roles:
+    """A ground that has left the plan since the data was confirmed is no longer looked at."""
+    grounds = setup.dataset.grounds
+    return setup.dataset.as_roles().only(
+        [grounds[key] for key in setup.plan.tested_grounds if key in grounds]
+    )
+
+
+def experiment_of(setup: Setup) -> "Experiment":
+    from experimenter.core.learning import pipelines
+    from experimenter.core.learning.studies import Experiment
+
+    own = setup.pipeline
+    return Experiment(
+        roles=roles_of(setup),
+        inputs=setup.dataset.inputs,
+        limits=setup.plan.limits,
+        primary=setup.plan.primary,
+        learner=setup.learner or None,
+        seed=setup.seed,
+        split=setup.split,
+        split_column=setup.split_column or None,
+        pipeline=pipelines.read(files.read(own), own.favourable_class) if own else None,
+        review_share=setup.review_share,
+    )

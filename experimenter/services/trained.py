@@ -1,0 +1,126 @@
+"""Models as files: taking in the team's own, and putting a run's to use."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from django.core.files import File
+from django.http import FileResponse
+from django.utils.translation import gettext as _
+
+from experimenter.core import tables, values
+from experimenter.models import PipelineUpload, Run, TrainedModel
+from experimenter.services import datasets
+from fbd_engine import access, downloads, files, progress
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import clean_text, inert, quoted
+from fbd_engine.models import Project, User
+from fbd_engine.services import ledger
+
+if TYPE_CHECKING:
+    from experimenter.core.learning.models import Model
+
+
+def upload_pipeline(
+    project: Project, *, actor: User, file: File, favourable_class: Sequence[str]
+) -> PipelineUpload:
+    from experimenter.core.learning import pipelines
+
+    access.require(actor, project, access.Right.EDIT)
+    progress.require_reached(project.current_cycle(), Phase.DEVELOPMENT)
+    data = file.read(pipelines.LARGEST + 1)
+    facts = pipelines.describe(data)
+    chosen = pipelines.read(data, favourable_class, facts).favourable
+    upload = PipelineUpload(
+        cycle=project.current_cycle(),
+        name=clean_text(file.name, "file", limit=255),
+        columns=facts["columns"],
+        steps=facts["steps"],
+        favourable_class=[facts["classes"][each] for each in chosen],
+    )
+    with files.storing(upload, io.BytesIO(data)), ledger.writing(project, actor=actor) as cycle:
+        progress.require_reached(cycle, Phase.DEVELOPMENT)
+        ledger.log(cycle, actor, "pipeline.uploaded", upload, name=upload.name)
+    return upload
+
+
+def file_of(run: Run) -> TrainedModel:
+    if not hasattr(run, "model"):
+        raise Blocked(_("This run has no model. It audits recorded decisions, or has not finished."))
+    return run.model
+
+
+def model_of(run: Run) -> "Model | None":
+    return _load(run) if hasattr(run, "model") else None
+
+
+def _load(run: Run) -> "Model":
+    from experimenter.core.learning.models import loads
+
+    return loads(files.read(file_of(run)))
+
+
+def score_file(run: Run, file: File, *, actor: User, despite: bool = False) -> FileResponse:
+    """The table with its decisions added, as CSV. The file is not kept."""
+    project = run.cycle.project
+    access.require(actor, project, access.Right.ROWS)
+    model, frame = _load(run), tables.parse(files.stream(file), tables.Layout()).frame
+    decided = model.table(frame)
+    if not despite and (cautions := model.cautions(frame)):
+        raise InputError(
+            " ".join([*cautions, _("Correct the table, or ask to decide despite this.")]), field="despite"
+        )
+    own = frame.astype("str").rename(columns={name: f"{name} (as uploaded)" for name in decided})
+    both = pd.concat([own, decided], axis=1).rename(columns=inert).map(_inert)
+    data = both.to_csv(index=False).encode("utf-8-sig")
+    return downloads.made(project, data, actor=actor, name=f"run-{run.number}-decisions.csv", holds_rows=True)
+
+
+def _inert(cell: Any) -> Any:
+    """A negative number is no formula."""
+    return cell if isinstance(cell, str) and values.looks_numeric(cell) else inert(cell)
+
+
+def case_of(run: Run, row: int, *, actor: User) -> dict[str, str]:
+    """What the model reads in one row of its dataset, counting from 1."""
+    dataset, columns = run.dataset, _load(run).columns
+    if not 1 <= row <= dataset.summary["rows"]:
+        raise InputError(
+            _("Choose a row from 1 to {last:,}.").format(last=dataset.summary["rows"]), field="row"
+        )
+    downloads.rows_shown(dataset.upload, actor=actor)
+    frame = datasets.read(dataset.upload, dataset.as_layout(), columns=columns).frame
+    return {name: str(frame[name].iloc[row - 1]) for name in columns}
+
+
+def decide(run: Run, cases: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Each case is decided alone, as it would be in service."""
+    from experimenter.core.learning import sandbox
+
+    model, found = _load(run), []
+    with sandbox.session():
+        for case in cases:
+            if unknown := [name for name in case if name not in model.columns]:
+                raise InputError(
+                    _("The model does not read {unknown}. It reads {known}.").format(
+                        unknown=quoted(unknown), known=quoted(model.columns, most=30)
+                    )
+                )
+            frame = pd.DataFrame(
+                {name: ["" if cell is None else str(cell)] for name, cell in case.items()}, index=[0]
+            )
+            decided, shown = model.predict(frame), model.table(frame).iloc[0]
+            scored = decided.decisions[0] >= 0
+            found.append(
+                {
+                    "decision": shown["decision"] if scored else None,
+                    "favourable": bool(decided.decisions[0]) if scored else None,
+                    "score": float(shown["score"]) if scored else None,
+                    "chance": float(decided.chances[0]) if scored else None,
+                    "review": bool(decided.review[0]),
+                    "ignored": list(model.unlearned(frame)),
+                }
+            )
+    return found

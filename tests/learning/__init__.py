@@ -1,0 +1,47 @@
+"""Tables with a planted bias, for the tests of models and mitigations."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from experimenter.core.cases import Roles
+from experimenter.core.learning.catalogue import chain
+from experimenter.core.learning.studies import Experiment, Study
+
+COLUMNS = {"sensitive": ["group"], "outcome": "repaid", "favourable": ["yes"]}
+INPUTS = ["income", "debt", "district", "hobby"]
+
+
+def planted(rows=8000, groups=2, seed=0):
+    """The recorded outcome falls with the group, which ``district`` gives away nine times in ten."""
+    random = np.random.default_rng(seed)
+    group = random.integers(groups, size=rows)
+    district = np.where(random.random(rows) < 0.9, group, random.integers(groups, size=rows))
+    income, debt = random.normal(size=(2, rows)).round(2)
+    odds = 1.6 * income - debt + 0.9 - 1.8 * group / (groups - 1)
+    return pd.DataFrame(
+        {
+            "group": np.array(list("ABCDE"))[group],
+            "income": np.where(random.random(rows) < 0.02, np.nan, income),
+            "debt": debt,
+            "district": np.array(["north", "south", "east", "west", "centre"])[district],
+            "hobby": random.choice(["chess", "rowing", ""], rows),
+            "repaid": np.where(odds + random.logistic(size=rows) > 0, "yes", "no"),
+        }
+    )
+
+
+def study(frame, metric="demographic_parity", limit=0.05, **changes):
+    experiment = Experiment(Roles(**COLUMNS), INPUTS, {metric: limit}, metric, "logistic")
+    return Study(frame, replace(experiment, **changes))
+
+
+def fitted(made, method):
+    return made.fit(chain(method))
+
+
+def spread(frame, figures, among=True):
+    """The widest gap between the groups' means, worked out without the product's statistics."""
+    means = pd.Series(figures, frame.index)[np.ones(len(frame), bool) & among].groupby(frame["group"]).mean()
+    return means.max() - means.min()
