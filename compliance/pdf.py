@@ -2,9 +2,10 @@
 
 import atexit
 import base64
+import logging
 import threading
-from collections.abc import Mapping
-from contextlib import redirect_stdout
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from io import StringIO
 from pathlib import Path
@@ -113,25 +114,43 @@ def _write(page: str, data: dict[str, Any], embedded: list[tuple[str, str, bytes
     from weasyprint import HTML, Attachment
 
     carried = [
-        Attachment(
-            string=canonical.dumps(data),
-            name="evidence.json",
-            description="The document's content, as data",
-            relationship="Data",
-        ),
-        *(
-            Attachment(string=content, name=name, description=words, relationship="Supplement")
-            for name, words, content in embedded
-        ),
+        ("evidence.json", "The document's content, as data", canonical.dumps(data).encode(), "Data"),
+        *((*each, "Supplement") for each in embedded),
     ]
-    with _ONE_AT_A_TIME:
+
+    def laid_out(markup: str) -> bytes:
         styles, fonts = _typography()
-        return bytes(
-            HTML(string=page, url_fetcher=_fetcher()).write_pdf(
-                stylesheets=[styles],
-                font_config=fonts,
-                pdf_variant="pdf/a-3a",
-                attachments=carried,
-                presentational_hints=True,
-            )
+        written = HTML(string=markup, url_fetcher=_fetcher()).write_pdf(
+            stylesheets=[styles],
+            font_config=fonts,
+            pdf_variant="pdf/a-3a",
+            presentational_hints=True,
+            attachments=[
+                Attachment(string=content, name=name, description=words, relationship=relationship)
+                for name, words, content, relationship in carried
+            ],
         )
+        return bytes(written)
+
+    with _ONE_AT_A_TIME, _undrawable() as missing:
+        first = laid_out(page)
+        # An empty box would hide what was typed, and PDF/A forbids it.
+        return laid_out(page.translate({each: f"[U+{each:04X}]" for each in missing})) if missing else first
+
+
+@contextmanager
+def _undrawable() -> Iterator[set[int]]:
+    """Collects the characters that no installed font has, which WeasyPrint tells only to its log."""
+    found: set[int] = set()
+
+    def note(record: logging.LogRecord) -> bool:
+        if is_ours := str(record.msg).startswith(".notdef") and isinstance(record.args, tuple):
+            found.update(each for each in record.args or () if isinstance(each, int))
+        return not is_ours
+
+    logger = logging.getLogger("weasyprint")
+    logger.addFilter(note)
+    try:
+        yield found
+    finally:
+        logger.removeFilter(note)

@@ -3,7 +3,7 @@
 from io import BytesIO
 from pathlib import PurePath
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
 from fbd_engine.core.errors import InputError
 
@@ -38,12 +38,16 @@ def check(name: str, data: bytes) -> None:
     if not data.startswith(_KINDS[ending]):
         raise InputError(f"“{name}” is not a {ending[1:].upper()} file. Export it again.", field="file")
     if is_picture(name):
+        # Importing WeasyPrint makes Pillow accept half a picture.
+        lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
         try:
             picture(data)
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             raise InputError(
                 f"“{name}” is damaged, or has more than 50 million pixels. Export it again.", field="file"
             ) from error
+        finally:
+            ImageFile.LOAD_TRUNCATED_IMAGES = lenient
 
 
 def picture(data: bytes) -> bytes:

@@ -51,9 +51,10 @@ def table(
     *,
     numbers: Iterable[int] = (),
     verdicts: Iterable[int] = (),
+    detailed: Iterable[int] = (),
     caption: str = "",
 ) -> Block:
-    """In the columns listed under ``numbers`` and ``verdicts``, lines after a cell's first are its detail."""
+    """In each of the listed columns, the lines after a cell's first are printed small, as its detail."""
     return {
         "type": "table",
         "caption": caption,
@@ -61,6 +62,7 @@ def table(
         "items": [[str(cell) for cell in row] for row in rows],
         "numbers": list(numbers),
         "verdicts": list(verdicts),
+        "detailed": list(detailed),
     }
 
 
@@ -113,7 +115,7 @@ def widths(block: Block) -> list[int]:
     for head, *cells in zip(block["columns"], *block["items"], strict=True):
         found = [line for cell in cells for line in cell.splitlines()]
         longest = max((len(word) for line in [head, *found] for word in line.split()), default=1)
-        needs.append(min(longest, 24) + 4)
+        needs.append(1.15 * min(longest, 24) + 3)
         wants.append(max(needs[-1], min(max(map(len, [*found, head[:18]])), 90) + 3))
     more, spare = sum(wants) - sum(needs), max(_LINE - sum(needs), 0)
     share = min(spare / more, 1) if more else 0

@@ -107,7 +107,7 @@ def plan(sources: Sources) -> list[Block]:
         f"{each['says']} [{each['source']}]" for each in content["clashes"]
     ]
     return [
-        blocks.table(["Metric", "Limit", "What it means, and why it was chosen"], metrics),
+        blocks.table(["Metric", "Limit", "What it means, and why it was chosen"], metrics, detailed=[2]),
         *grounds.build(sources),
         *blocks.titled("Mitigations in the plan", blocks.table(["Mitigation", "Status", "Why"], mitigations)),
         *blocks.titled("Cautions", blocks.bullets(cautions)),
@@ -140,16 +140,17 @@ def risk_register(sources: Sources) -> list[Block]:
     cycle = sources.cycle
     rows = [
         (
-            f"{risk.title}\nArises in: {str(risk.get_bias_source_display()).lower()}. Affects: {risk.right}",
+            f"{risk.title}\nArises in: {str(risk.get_bias_source_display()).lower()}. Affects: {risk.right}"
+            f"\nOwner: {risk.owner}",
             risk.rating,
-            f"{risk.measure}\nOwner: {risk.owner}",
+            risk.measure,
             risk.residual_rating,
         )
         for risk in selectors.risks(cycle)
     ]
     withdrawn = [f"{risk.title}: {risk.withdrawn}" for risk in selectors.lines(cycle, Risk) if risk.withdrawn]
     return [
-        blocks.table(["Risk", "Before", "Measure", "After"], rows),
+        blocks.table(["Risk", "Before", "Measure", "After"], rows, detailed=[0]),
         *blocks.titled("Risks withdrawn", blocks.bullets(withdrawn)),
         *_unassessed(sources),
     ]

@@ -36,4 +36,4 @@ def history(sources: Sources) -> list[Block]:
         (f"{record.created:%Y-%m-%d}", record.cycle.number, words.strip())
         for record, words in sorted(steps, key=lambda step: step[0].seq)
     ]
-    return [blocks.table(["Date", "Cycle", "Change recorded in this project"], rows)]
+    return [blocks.table(["Date", "Cycle", "Change recorded in this project"], rows, detailed=[2])]

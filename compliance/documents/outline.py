@@ -7,6 +7,7 @@ from typing import Any
 
 from compliance.core import blocks
 from compliance.core.blocks import Block
+from compliance.documents.labels import LABELS
 from compliance.documents.sources import Sources
 from compliance.models import Document
 from compliance.prompts import PROMPTS
@@ -117,7 +118,7 @@ def _filled(item: Item, sources: Sources) -> dict[str, Any]:
     evidenced = False
     for part in item.parts:
         if reason := part.exemption(sources):
-            found += [blocks.absent(reason)] * (not part.silent)
+            found += [blocks.absent(reason, str(PROMPTS[part.asks[0]].label))] * (not part.silent)
             continue
         built = [block for block in part.build(sources) if block.get("items", True)]
         evidenced |= part.is_evidence and any(block["type"] not in ("absent", "note") for block in built)
@@ -162,8 +163,8 @@ def fixed(*parts: Block) -> Part:
     return Part(lambda _: list(parts))
 
 
-def answers(*wanted: str | Section, title: str = "") -> Part:
-    """The counted answers to these questions, or to all in these sections."""
+def answers(*wanted: str | Section, title: str = "", verbatim: bool = False) -> Part:
+    """The counted answers to these questions, or to all in these sections, under short labels or in full."""
     sections = [each for each in wanted if isinstance(each, Section)]
     names = [each for each in wanted if not isinstance(each, Section)]
 
@@ -177,7 +178,11 @@ def answers(*wanted: str | Section, title: str = "") -> Part:
 
     def build(sources: Sources) -> list[Block]:
         (given, open_ended), book = keys(sources), selectors.evaluation(sources.cycle).book
-        table = blocks.facts(selectors.answer_in_full(sources.cycle, key) for key in given)
+        said = {key: selectors.answer_in_full(sources.cycle, key) for key in given}
+        table = blocks.facts(
+            (question if verbatim else LABELS.get(key, question), answer)
+            for key, (question, answer) in said.items()
+        )
         return [
             *(blocks.titled(title, table) if title else [table]),
             *(blocks.gap(f"an answer to “{book.questions[key].text}”") for key in open_ended),

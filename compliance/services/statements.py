@@ -81,6 +81,12 @@ def attach(
             raise InputError(
                 _("This file is already attached to “{label}”.").format(label=label), field="file"
             )
+        if any(
+            each.name == name and each.sha256 != attachment.sha256
+            for each in selectors.attachments(cycle, incident)
+        ):
+            message = _("Another file named “{name}” is attached. Rename this one, or withdraw the other.")
+            raise InputError(message.format(name=name), field="file")
         ledger.log(cycle, actor, "evidence.attached", attachment, name=name, label=label)
     return attachment
 

@@ -47,12 +47,19 @@ def drawn(block: Block, shape: str = "") -> str:
 
 
 @register.filter
+def is_short(block: Block) -> bool:
+    """Whether a table is better moved to the next page than split."""
+    return len(block["items"]) < 10 and sum(len(cell) for row in block["items"] for cell in row) < 900
+
+
+@register.filter
 def table_parts(block: Block) -> SafeString:
     """A table's columns, head and body."""
 
     def cell(element: str, scope: str, column: int, words: str) -> str:
         is_number, is_verdict = column in block["numbers"], column in block["verdicts"]
-        first, *details = words.split("\n") if is_number or is_verdict else [words]
+        has_detail = is_number or is_verdict or column in block["detailed"]
+        first, *details = words.split("\n") if has_detail else [words]
         return format_html(
             '<{0}{1} class="{2}">{3}{4}</{0}>',
             element,

@@ -6,7 +6,7 @@ from compliance import pdf
 from compliance.documents import drafts, standing
 from compliance.models import Document
 from compliance.services import documents, statements
-from experimenter.monitoring.models import Assessment, Incident
+from experimenter.monitoring.models import Assessment, Incident, IncidentUpdate
 from fairbridge.selectors import latest_plan
 from fairbridge.services import plans
 from fbd_engine import gates, progress
@@ -82,3 +82,10 @@ class Deployment:
                 title="x",
             )
         return incident
+
+    def follow_up(self, number, step, text):
+        with ledger.locked(self.project) as cycle:
+            update = IncidentUpdate(
+                incident=Incident.objects.get(number=number), step=step, day=date(2026, 3, 2), text=text
+            )
+            ledger.log(cycle, self.owner, "job.started", update, title="x")

@@ -121,7 +121,7 @@ OUTLINE = Outline(
         Item(
             "",
             "The answers behind the class and the plan",
-            answers(Section.CLASSIFICATION, Section.PLAN),
+            answers(Section.CLASSIFICATION, Section.PLAN, verbatim=True),
             evidence.rule_packs,
             number="B",
         ),

@@ -54,11 +54,7 @@ OUTLINE = Outline(
                 lambda _: [["Sign the declaration", "sign-declaration"]],
                 is_evidence=True,
             ),
-            fixed(
-                blocks.note(
-                    "The signature covers every section of this declaration, and the summary's disclosures."
-                )
-            ),
+            fixed(blocks.note("A change to any word of this declaration needs a new signature.")),
         ),
         Item(
             "Art 47(2)",

@@ -8,7 +8,11 @@ from compliance.documents.sources import Sources
 
 _READING = blocks.facts(
     [
-        ("Pass", "Even allowing for chance, the differences between groups are within the limit."),
+        (
+            "Pass",
+            "Even allowing for chance, the differences are within the limit. A pass does not speak for a "
+            "group that is too small to judge.",
+        ),
         ("Fail", "Even allowing for chance, a difference is beyond the limit."),
         ("Inconclusive", "There are too few cases to tell. This is not a pass."),
         ("Not computable", "The data lacks something that the check needs. This is not a pass either."),
