@@ -45,10 +45,14 @@ def _drivers(
         shuffled = model.predict(
             rows.frame.assign(**{name: rows.frame[name].take(order).set_axis(rows.frame.index)})
         )
-        driver = {"column": name, "decisions": float(_changed(chances, shuffled.chances).mean()), "gap": None}
+        changed = float(_changed(chances, shuffled.chances).mean())
+        driver: dict[str, Any] = {"column": name, "decisions": changed, "gap": None}
         if widest:
             rates = _rates(rows, widest["attribute"], widest["rate"], shuffled.decisions)[widest["codes"]]
             driver["gap"] = None if np.isnan(rates).any() else float(widest["value"] - (rates[0] - rates[1]))
+            # Only the decisions that changed can have moved a rate.
+            sizes = _estimates(rows, widest["attribute"], widest["rate"], decisions).n[widest["codes"]]
+            driver["margin"] = float(1.96 * np.sqrt(changed * (1 / sizes).sum()))
         found.append(driver)
     return {
         "drivers": sorted(found, key=lambda each: -each["decisions"]),
@@ -57,11 +61,15 @@ def _drivers(
     }
 
 
-def _rates(rows: Rows, attribute: str, rate: str, decisions: np.ndarray) -> np.ndarray:
+def _estimates(rows: Rows, attribute: str, rate: str, decisions: np.ndarray) -> Estimates:
     groups = rows.cases.attributes[attribute]
-    found = RATES[rate].of(
+    return RATES[rate].of(
         counts_of(groups.codes.astype(int), len(groups.labels), rows.cases.outcome, decisions)
     )
+
+
+def _rates(rows: Rows, attribute: str, rate: str, decisions: np.ndarray) -> np.ndarray:
+    found = _estimates(rows, attribute, rate, decisions)
     return np.where(found.n >= MIN_GROUP, found.total / np.maximum(found.n, 1), np.nan)
 
 

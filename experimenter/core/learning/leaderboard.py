@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from statistics import median
 from typing import Any
 
 from experimenter.core import wording
@@ -54,7 +55,6 @@ def rows(result: Mapping[str, Any], words: Words) -> list[dict[str, Any]]:
             "recommended": each["method"] == result["recommended"],
             "accuracy": percent(each["accuracy"]["value"]),
             "accuracy_interval": _span(each["accuracy"]),
-            "cost": (done[0]["accuracy"]["value"] - each["accuracy"]["value"]) * 100,
             "gap": amount(result["primary"], each["gap"]["value"]),
             "gap_interval": wording.interval(each["gap"]) or each["gap"]["reason"],
             "seconds": f"{each['seconds']:.1f} s",
@@ -126,7 +126,7 @@ def explanation(found: Mapping[str, Any], words: Words) -> dict[str, Any]:
     return {
         "method": f"Each input was shuffled among {found['rows']:,} rows from outside the test. "
         + (about or "No two groups were large enough to explain a gap.")
-        + " Inputs that track each other share their effect, and a point or so either way is noise."
+        + " Inputs that track each other share their effect."
         + f" {found['not_examined']:,} further inputs were not examined." * bool(found["not_examined"]),
         "drivers": [
             {
@@ -135,7 +135,7 @@ def explanation(found: Mapping[str, Any], words: Words) -> dict[str, Any]:
                 "share": round(each["decisions"] / most, 3),
                 "gap": "undefined"
                 if each["gap"] is None
-                else f"{round(each['gap'] * 100, 1) + 0.0:+.1f} points",
+                else f"{round(each['gap'] * 100, 1) + 0.0:+.1f} ± {each['margin'] * 100:.1f} points",
             }
             for each in found["drivers"]
         ],
@@ -166,13 +166,16 @@ def chart(shown: list[dict[str, Any]], primary: str) -> str:
         min(limit, *(each["low"] for each in gaps)) if ratio else 0,
         max(limit, *(each["high"] for each in gaps)),
     )
-    up = _ticks(min(accuracies) - 0.002, max(accuracies) + 0.002)
+    # One very poor candidate would squeeze all the others together, so it is drawn on the floor.
+    lowest = max(accuracies) - max(3 * (max(accuracies) - median(accuracies)), 0.04)
+    lowest = min(each["point"][1] for each in points if each["point"][1] >= lowest or each["recommended"])
+    up = _ticks(lowest - 0.004, max(accuracies) + 0.002)
 
     def x(value: float) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * (value - across[0]) / (across[-1] - across[0]), 1)
 
     def y(value: float) -> float:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * (value - up[0]) / (up[-1] - up[0]), 1)
+        return round(_BOTTOM - (_BOTTOM - _TOP) * max(value - up[0], 0) / (up[-1] - up[0]), 1)
 
     start, end = (x(limit), _RIGHT) if ratio else (_LEFT, x(limit))
     parts = [
@@ -229,6 +232,8 @@ def chart(shown: list[dict[str, Any]], primary: str) -> str:
                 size=11,
             ),
         ]
+        if each["point"][1] < up[0]:
+            marks.append(text(spot[0] + 12, spot[1] - 6, f"↓ {each['accuracy']}", "start", MUTED, size=11))
         if spot != true:
             parts.append(line(*true, *spot, MUTED, 'stroke-dasharray="2 2"'))
     legend = "Line: the frontier; grey: 95% interval; shaded: within the limit; hollow: cannot be recommended"
