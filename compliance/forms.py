@@ -22,7 +22,7 @@ class StatementsForm(Form):
                 "; ".join(dict.fromkeys(reference for _kind, reference in uses)),
             )
             self.fields[key] = text_area(
-                prompt.label, hint=f"{prompt.hint} ({references})", required=False, rows=2
+                prompt.label, hint=f"{prompt.hint} ({references})", required=False, rows=3
             )
             self.fields[key].widget.attrs["data-needed"] = True
             if prompt.conditional:

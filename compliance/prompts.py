@@ -197,7 +197,7 @@ INCIDENT = {
         _("The death"), _("What is known of it, and when you first suspected a link to the system.")
     ),
     "outstanding": Prompt(
-        _("Still to follow"),
+        _("What is still to follow"),
         _("What a later report will add. If this report is complete, say so and tick the box."),
         conditional=True,
     ),
@@ -217,7 +217,7 @@ INCIDENT = {
         conditional=True,
     ),
     "ai_office": Prompt(
-        _("Report to the AI Office"),
+        _("Whether the report goes to the AI Office"),
         _("Why it goes there instead, if the AI Office supervises the provider."),
         conditional=True,
     ),

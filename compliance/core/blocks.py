@@ -70,9 +70,13 @@ def verdict(result: str, headline: str, details: Iterable[str]) -> Block:
     return {"type": "verdict", "verdict": result, "text": headline, "details": [*filter(None, details)]}
 
 
-def chart(arguments: dict[str, Any]) -> Block:
-    """``arguments`` are for `experimenter.core.report.draw`, so that the content holds no markup."""
-    return {"type": "chart", "caption": arguments["title"], "chart": arguments}
+def chart(arguments: dict[str, Any], kind: str = "groups", caption: str = "") -> Block:
+    """``arguments`` are for the function that draws this kind, so that the content holds no markup."""
+    return {"type": "chart", "kind": kind, "caption": caption or arguments["title"], "chart": arguments}
+
+
+def side_by_side(charts: Iterable[Block]) -> Block:
+    return {"type": "charts", "items": list(charts)}
 
 
 def file(name: str, description: str, sha256: str) -> Block:
@@ -103,7 +107,7 @@ def lines(block: Block) -> list[str]:
             return [f"{VERDICTS[block['verdict']]}. {block['text']}", *block["details"]]
         case "file":
             return [f"Attached: {block['name']}. {block['text']} (SHA-256 {block['sha256']})"]
-        case "chart" | "late":
+        case "chart" | "charts" | "late":
             # A chart's figures are in the table beside it.
             return []
     return [block["text"]]

@@ -47,7 +47,7 @@ def appendix(
         found = {
             "single_person": alone or cycle.project.single_person,
             "notices": _notices(cycle),
-            "candidates": candidates.tried(sources.cycle, sources.run),
+            "candidates": candidates.tried(sources.run),
             "blocks": approvals
             + [block for name, kinds in _DETAILED.items() if kind in kinds for block in tables[name](cycle)],
             "versions": blocks.titled(
@@ -135,6 +135,15 @@ def _runs(cycle: Cycle) -> list[Block]:
             VERDICTS.get(run.verdict or "", run.job.get_state_display()),
         )
         for run in experiments.runs(cycle)
+    ]
+    rows += [
+        (
+            each.title,
+            each.headline or each.job.get_state_display(),
+            f"{each.author}, {each.created:%Y-%m-%d}",
+            "Not judged",
+        )
+        for each in experiments.comparisons(cycle.project).filter(cycle=cycle)
     ]
     rows += [
         (

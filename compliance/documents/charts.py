@@ -1,7 +1,11 @@
 from compliance.core.blocks import Block
 from experimenter.core import report
+from experimenter.core.learning import leaderboard
 
 
 def draw(block: Block, *, compact: bool = False) -> str:
-    """A chart block as SVG."""
+    """A chart block as SVG. Only a chart of groups has a ``compact`` shape, for a phone."""
+    match block["kind"]:
+        case "frontier":
+            return leaderboard.chart(**block["chart"])
     return report.draw(block["chart"], compact=compact)

@@ -46,7 +46,7 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
     found += [
         f"The model uses a protected ground in live decisions. Legal sign-off by {check.message}"
         for check in checks
-        if check.key == "sign_off" and check.satisfied
+        if check.key.startswith("sign_off") and check.satisfied
     ]
     return found + [
         f"A quick audit of {each.dataset.title} was made on {each.created:%Y-%m-%d}, before the plan. "

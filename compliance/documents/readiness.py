@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from django.urls import NoReverseMatch
@@ -30,6 +31,8 @@ class Readiness:
     issued: Document | None
     was_issued: bool
     obstacle: str
+    #: The last day for reporting an incident, until it is reported.
+    deadline: date | None
 
     @property
     def counts(self) -> Counter[str]:
@@ -92,7 +95,9 @@ def of(cycle: Cycle, kind: str, subject: int | None = None) -> Readiness:
         for each in linked(cycle.project, sections, kind, subject)
     ]
     duty = drafts.due(cycle).get(kind)
+    incident = drafts.grounds(cycle, kind, subject).sources.reported
     return Readiness(
+        deadline=incident.deadline if incident and not incident.reported_on else None,
         outline=outline,
         subject=subject,
         title=f"{outline.label} {subject or ''}".strip(),

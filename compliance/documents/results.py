@@ -8,10 +8,9 @@ from compliance.core import blocks
 from compliance.core.blocks import VERDICTS, Block
 from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
-from experimenter import selectors
 from experimenter.core.wording import finding_sentences
 from experimenter.models import Run
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import listed, quoted
 
 METHOD = (
     "Rates carry 95% Wilson intervals. A limit is passed only if the whole interval of every gap lies "
@@ -205,13 +204,10 @@ def accuracy(sources: Sources) -> list[Block]:
 
 
 def split(run: Run) -> str:
-    sizes = run.result.content.get("split")
-    if not sizes:
-        return "The team states that the system was not built on these rows."
-    return (
-        f"{sizes['train']:,} for training, {sizes['validation']:,} for validation and {sizes['test']:,} held "
-        f"out for the test, split at random within each group and outcome (seed {run.seed})."
-    ) + (f" {sizes['unused']:,} rows with no outcome could not be learned from." if sizes["unused"] else "")
+    held_out = "The team states that the system was not built on these rows."
+    if not run.learner:
+        return held_out
+    return f"{dict(run.model_facts())['Rows']}. {held_out * run.is_outside_system}".strip()
 
 
 @measured
@@ -227,25 +223,6 @@ def procedure(sources: Sources) -> list[Block]:
                 ("Rows", split(run)),
                 ("Libraries", libraries),
                 ("Digest of the result", sources.result_digest),
-            ]
-        )
-    ]
-
-
-@measured
-def model(sources: Sources) -> list[Block]:
-    run, nomination = sources.run, selectors.nomination(sources.cycle)
-    return [
-        blocks.facts(
-            [
-                (
-                    "Model",
-                    run.description
-                    if run.learner
-                    else "The team's own system, known by its recorded decisions",
-                ),
-                ("Inputs", ", ".join(run.result.content.get("inputs", []))),
-                ("Why it was put forward", nomination.reason if nomination and nomination.run == run else ""),
             ]
         )
     ]
@@ -334,11 +311,16 @@ def representation(sources: Sources) -> list[Block]:
 
 @measured
 def findings(sources: Sources) -> list[Block]:
-    found = finding_sentences(sources.run.result.content["findings"])
-    return [
-        blocks.text(
-            "The data was searched for unequal outcomes, proxies for a protected ground and scarce groups, "
-            "so far as its columns allow." + " Nothing was flagged." * (not found)
-        ),
-        blocks.bullets(found),
-    ]
+    found = sources.run.result.content["findings"]
+    sought = {
+        "base_rates_differ": "unequal outcomes",
+        "proxies": "proxies for a protected ground",
+        "scarce_groups": "scarce groups",
+    }
+    done = [words for key, words in sought.items() if found[key] is not None]
+    skipped = [words for words in sought.values() if words not in done]
+    sentences = finding_sentences(found)
+    told = f"The data was searched for {listed(done)}." + " None was found." * (not sentences)
+    if skipped:
+        told += f" Its columns allow no search for {listed(skipped, joiner='or')}."
+    return [blocks.text(told), blocks.bullets(sentences)]

@@ -7,10 +7,12 @@ from compliance.documents import drafts, readiness
 from compliance.documents.outlines import OUTLINES
 from compliance.downloads import Copy
 from compliance.prompts import PROMPTS
+from experimenter.services import comparisons, runs
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
+from fbd_engine.services import jobs
 from tests.documents.support import DEPLOYER, checklist, sections, statuses, words
-from tests.team import table
+from tests.team import STORY, table
 
 DEROGATED = {
     "areas": ["employment"],
@@ -29,6 +31,12 @@ PROVIDER = [
     "registration",
     "post_market_plan",
 ]
+
+
+def approve_with_waivers(team):
+    for check in team.gate(Phase.DEVELOPMENT).blockers:
+        team.waive(Phase.DEVELOPMENT, check.key, reason="More data is coming.")
+    team.approve(Phase.DEVELOPMENT)
 
 
 def test_every_checklist_item_has_its_section_in_order_and_every_statement_is_used(shared):
@@ -162,9 +170,7 @@ def test_every_document_discloses_what_qualifies_its_figures_and_holds_no_row(te
     team.approve(Phase.RISK)
     team.develop(table(0.42, 0.5) + b"\nOther,yes,yes,1,secret-Other" + b"\nOther,no,no,1,secret-Other")
     team.answer(scarce_group_response="We will gather more.")
-    for check in team.gate(Phase.DEVELOPMENT).blockers:
-        team.waive(Phase.DEVELOPMENT, check.key, reason="More data is coming.")
-    team.approve(Phase.DEVELOPMENT)
+    approve_with_waivers(team)
     team.document()
     cycle = team.cycle
     for kind in drafts.offered(cycle):
@@ -178,7 +184,7 @@ def test_every_document_discloses_what_qualifies_its_figures_and_holds_no_row(te
             "Too small to judge: Other",
             "adopted after results existed. Reason: Loosened by the board.",
             "Not tested, for lack of data",
-            "Candidates tried in this cycle: 2",
+            "Candidates tried in this cycle: 2 runs. Run 2 was put forward.",
         ):
             assert told in summary, (kind, told)
         assert "secret-" not in str(copy.data)
@@ -207,3 +213,25 @@ def test_a_summary_too_long_for_its_page_is_shortened_and_printed_in_full_at_the
     assert "This list is shortened" in words(edition.summary)
     assert all(each in words(edition.closing) for each in many)
     assert "Disclosures in full" not in words(copy.edition.closing)
+
+
+def test_a_model_chosen_from_a_comparison_is_shown_with_every_candidate(team, client):
+    dataset = team.to_development().data()
+    comparison = comparisons.start_comparison(
+        team.project, dataset, actor=team.owner, learner="logistic", methods=["reweighing"]
+    )
+    jobs.perform_now(comparison.job)
+    team.nominate(
+        team.finish(runs.test_candidate(team.project, comparison, actor=team.owner, method="reweighing"))
+    )
+    team.answer(**STORY["answers"]["development"])
+    approve_with_waivers(team)
+    copy = Copy.of_draft(team.cycle, "annex_iv")
+    assert "1 run, and 2 compared on validation rows" in words(copy.edition.summary)
+    design = words(sections(team, "annex_iv")["Annex IV 2(b)"]["blocks"])
+    for each in comparison.leaderboard():
+        assert f"{each['number']}. {each['label']}" in design
+        assert f"{each['accuracy']} {each['accuracy_interval']}" in design
+    assert "income | " in design
+    client.force_login(team.auditor)
+    assert "Accuracy against demographic parity" in client.get(team.project.url("draft", "annex-iv")).text

@@ -123,7 +123,7 @@ def test_the_example_s_documents_are_complete_reports_that_carry_their_evidence(
     technical = PdfReader(out / "annex-iv.pdf")
     for name in ("declaration-of-conformity", "instructions-for-use", "post-market-plan"):
         assert technical.attachments[f"{name}-v1.pdf"] == [(out / f"{name}.pdf").read_bytes()]
-    assert technical.attachments["architecture.png"]
+    assert canonical.sha256(technical.attachments["architecture.png"][0]) in bundled
     # The attached diagram is the only picture, so the charts are vectors.
     assert (
         sum(len(page.images) for page in technical.pages if "How an application" in page.extract_text()) == 1

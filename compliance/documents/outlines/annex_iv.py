@@ -1,7 +1,7 @@
 """The technical documentation of Art 11, with one section for each item of Annex IV."""
 
 from compliance.core import blocks
-from compliance.documents import evidence, operation, results, stress
+from compliance.documents import candidates, evidence, operation, results, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from fairbridge.core.schema import Section
 
@@ -35,7 +35,9 @@ OUTLINE = Outline(
                 "model_logic",
                 "model_trade_offs",
             ),
-            results.model,
+            candidates.model,
+            candidates.explanation,
+            candidates.leaderboard,
             evidence.stakeholders,
         ),
         Item("Annex IV 2(c)", "Architecture and computing resources", stated("architecture")),

@@ -1,6 +1,6 @@
 """A short technical account of the model. It asks the team for nothing."""
 
-from compliance.documents import evidence, results, stress
+from compliance.documents import candidates, evidence, results, stress
 from compliance.documents.outline import Item, Outline, answers
 
 OUTLINE = Outline(
@@ -8,7 +8,13 @@ OUTLINE = Outline(
     "What the model is for, how it was tested and where it falls short",
     "A short technical account of the model, for those who might use or build on it.",
     [
-        Item("Supports Annex IV 2(b)", "The model", answers("model_logic", "keeps_learning"), results.model),
+        Item(
+            "Supports Annex IV 2(b)",
+            "The model",
+            answers("model_logic", "keeps_learning"),
+            candidates.model,
+            candidates.explanation,
+        ),
         Item(
             "Supports Art 13(3)(b)(i) and (iii)",
             "Intended use, and misuse",

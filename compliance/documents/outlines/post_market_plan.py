@@ -5,6 +5,7 @@ from compliance.documents import evidence, operation
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from compliance.documents.outlines import exemptions
 from compliance.documents.sources import Sources
+from experimenter.core.monitoring import METHOD
 
 
 def _stands_alone(sources: Sources) -> str:
@@ -25,10 +26,11 @@ OUTLINE = Outline(
             "Data gathered, and its analysis",
             fixed(
                 blocks.text(
-                    "Live decisions are gathered in batches, with each person's groups and, once known, the "
-                    "outcome. Each batch is judged by the plan of the release in service. Its digest and "
-                    "result enter the audit trail, where they stay for the life of the system."
-                )
+                    "Live decisions are gathered with their dates, each person's groups and, once known, the "
+                    "outcome. Each period is judged by the plan of the release in service, and its result "
+                    "enters the audit trail."
+                ),
+                blocks.bullets(METHOD),
             ),
             evidence.grounds,
             answers("data_gap_remedy"),
@@ -40,7 +42,7 @@ OUTLINE = Outline(
             fixed(
                 blocks.text(
                     "These are the limits that the release was tested against (Art 9(8) and 10). The other "
-                    "requirements of Chapter III, Section 2 are not measured by a batch, and are for each "
+                    "requirements of Chapter III, Section 2 are not measured in this way, and are for each "
                     "re-evaluation to consider."
                 )
             ),
