@@ -71,6 +71,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "experimenter.monitoring.views.inbox.unread",
             ],
         },
     }
@@ -131,6 +132,18 @@ JOB_TIME_LIMIT_SECONDS = env.float("FBD_JOB_TIME_LIMIT_SECONDS", default=3600)
 #: A PKCS#12 file with the organisation's RSA key and certificate. With it, issued PDFs are signed.
 PDF_CERTIFICATE = env.str("FBD_PDF_CERTIFICATE", default="")
 PDF_CERTIFICATE_PASSWORD = env.str("FBD_PDF_CERTIFICATE_PASSWORD", default="")
+
+#: The address at which people reach this server, for the links in emails and webhooks.
+PUBLIC_URL = env.str("FBD_PUBLIC_URL", default="").rstrip("/")
+# No email is sent unless both a server and a sender are named.
+EMAIL_HOST = env.str("FBD_EMAIL_HOST", default="")
+DEFAULT_FROM_EMAIL = env.str("FBD_EMAIL_FROM", default="")
+EMAIL_PORT = env.int("FBD_EMAIL_PORT", default=587)
+EMAIL_HOST_USER = env.str("FBD_EMAIL_USER", default="")
+EMAIL_HOST_PASSWORD = env.str("FBD_EMAIL_PASSWORD", default="")
+EMAIL_USE_SSL = EMAIL_PORT == 465
+EMAIL_USE_TLS = env.bool("FBD_EMAIL_STARTTLS", default=True) and not EMAIL_USE_SSL
+EMAIL_TIMEOUT = 10
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -33,8 +33,12 @@ GATES: dict[Phase, list[str]] = {
         "compliance.gates.documents_ready",
     ],
     # Monitoring has nothing to pass. Its checks only report.
-    Phase.MONITORING: ["experimenter.monitoring.gates.latest_batch"],
+    Phase.MONITORING: [
+        "experimenter.monitoring.gates.needs_attention",
+        "experimenter.monitoring.gates.latest_results",
+    ],
     Phase.REEVALUATION: [
+        "experimenter.monitoring.gates.answers_confirmed",
         "fbd_engine.gates.decision_recorded",
         "experimenter.monitoring.gates.monitoring_supports_continuing",
     ],
@@ -43,13 +47,16 @@ GATES: dict[Phase, list[str]] = {
 #: Checked after the deployment approval, before a release is recorded.
 RELEASE_CHECKS = ["compliance.gates.documents_issued"]
 
+#: Takes a cycle, and returns an unsaved record of the data that its release was tested on, and a summary.
+BASELINE = "experimenter.monitoring.services.plans.measure_baseline"
+
 #: Each takes a request, and returns the HTML that sums up the phase's work.
 PANELS: dict[Phase, list[str]] = {
     Phase.SCOPING: ["fairbridge.views.panels.classification", "experimenter.views.panels.quick_audits"],
     Phase.RISK: ["fairbridge.views.panels.plan"],
     Phase.DEVELOPMENT: ["fairbridge.views.panels.findings", "experimenter.views.panels.development"],
     Phase.DEPLOYMENT: ["compliance.views.panels.documents", "fbd_engine.views.lifecycle.releases_panel"],
-    Phase.MONITORING: ["experimenter.monitoring.views.panel"],
+    Phase.MONITORING: ["experimenter.monitoring.views.dashboard.panel"],
     Phase.REEVALUATION: ["fbd_engine.views.lifecycle.reevaluations_panel"],
 }
 
@@ -71,7 +78,12 @@ JOBS = {
 }
 
 #: Called with no arguments on every tick of the worker.
-PERIODIC = ["experimenter.monitoring.services.open_due_reevaluations", "compliance.desk.standing.refresh_all"]
+PERIODIC = [
+    "experimenter.monitoring.services.schedule.watch_projects",
+    "experimenter.monitoring.services.schedule.remind",
+    "experimenter.monitoring.services.deliveries.send_due",
+    "compliance.desk.standing.refresh_all",
+]
 
 #: Tables from an audit action to its sentence. An action that is in none cannot be logged.
 WORDING = [
@@ -88,4 +100,13 @@ def every_path() -> Iterator[str]:
     for phase in Phase:
         yield from GATES[phase]
         yield from PANELS[phase]
-    yield from (OBSERVER, HAS_RESULTS, *RELEASE_CHECKS, *CYCLE_STARTERS, *JOBS.values(), *PERIODIC, *WORDING)
+    yield from (
+        BASELINE,
+        OBSERVER,
+        HAS_RESULTS,
+        *RELEASE_CHECKS,
+        *CYCLE_STARTERS,
+        *JOBS.values(),
+        *PERIODIC,
+        *WORDING,
+    )

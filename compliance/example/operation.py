@@ -1,45 +1,69 @@
 """The example in service."""
 
+from datetime import timedelta
+
 import numpy as np
+import pandas as pd
 from django.core.files.base import ContentFile
+from django.utils import timezone
 
 from compliance.example.cast import Cast
-from experimenter.core import experiments
-from experimenter.core.cases import prepare
-from experimenter.monitoring import services as monitoring
-from experimenter.services import datasets, runs
+from experimenter.monitoring import review, selectors
+from experimenter.monitoring.models import Batch
+from experimenter.monitoring.services import alerts, changes, incidents, intake, plans
+from experimenter.services import trained
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Decision
 from fbd_engine.services import lifecycle
 from synthetic.core.credit import credit_applications
 
+_WEEKS, _EACH_WEEK = 12, 2500
+
 
 class Operation(Cast):
     def plan_monitoring(self) -> None:
-        monitoring.plan_monitoring(self.project, actor=self.owner, **self.story["monitoring"])
+        plans.plan_monitoring(self.project, actor=self.owner, **self.story["monitoring"])
 
     def monitor(self) -> None:
-        """New applicants, decided by the released model. Their outcomes are not known yet."""
+        """Twelve weeks of new applicants, decided by the released model. Late on, incomes rise."""
         self.say("5. Monitoring:")
-        data, experiment = self.candidate.dataset, runs.experiment_of(self.candidate)
-        model = experiments.fit(datasets.read(data.upload, data.as_layout()).frame, experiment)
-        batch = credit_applications(12_000, seed=2)
-        cases = prepare(batch, experiment.roles)
-        batch["decision"] = np.where(model.decide(model.scores(batch, cases), cases), "approve", "refuse")
-        file = ContentFile(
-            batch[["application_id", "sex", "age", "decision"]].to_csv(index=False).encode(),
-            name="generated-first-quarter.csv",
+        model, today = trained.model_of(self.candidate), timezone.localdate()
+        assert model is not None
+        log = credit_applications(_WEEKS * _EACH_WEEK, seed=2)
+        position, first = np.arange(len(log)), today - timedelta(days=today.weekday() + 7 * _WEEKS)
+        week = position // _EACH_WEEK
+        log["decided_on"] = np.datetime64(first) + position * 7 // _EACH_WEEK
+        log["income"] = np.where(week >= _WEEKS - 3, log["income"] * 1.25, log["income"]).round()
+        decided = model.predict(log)
+        log["decision"], log["score"] = np.array(model.labels)[decided.decisions], decided.scores.round(4)
+        feed = plans.set_feed(self.project, actor=self.owner, id="application_id", time="decided_on")
+        self._send(log.drop(columns=feed["outcome"]), "generated-decisions.csv", Batch.Kind.DECISIONS)
+        self._send(
+            log.loc[week < 8, [feed["id"], feed["outcome"]]], "generated-outcomes.csv", Batch.Kind.OUTCOMES
         )
-        checked = monitoring.check_batch(
-            self.project, actor=self.owner, file=file, outcome=None, decision="decision"
-        )
-        self.say(f"   Monitored batch: {checked.verdict}. {checked.report()['finding']}")
+        for alert in selectors.alerts(self.project):
+            self.say(f"   {alert.title}. {alert.message}")
+            alerts.act(alert, "acknowledged", actor=self.owner)
+        words = self.story["complaint"]
+        complaint = incidents.record(self.project, actor=self.owner, aware_on=today, **words["recorded"])
+        incidents.assess(complaint, actor=self.owner, serious=False, reason=words["assessed"])
+        incidents.update(complaint, actor=self.owner, step="closed", text=words["closed"])
+
+    def _send(self, frame: pd.DataFrame, name: str, kind: str) -> None:
+        file = ContentFile(frame.to_csv(index=False).encode(), name=name)
+        batch = intake.receive(self.project, actor=self.owner, file=file, kind=kind, generated=True).batch
+        self.say(f"   Monitored batch {batch.number}: {batch.summary}")
 
     def reevaluate(self) -> None:
-        words = self.story["reevaluation"]
-        lifecycle.request_reevaluation(self.project, actor=self.owner, reason=words["opened"])
+        words, project = self.story["reevaluation"], self.project
+        lifecycle.request_reevaluation(project, actor=self.owner, reason=words["opened"])
+        confirmed = changes.confirm_answers(
+            project, actor=self.owner, digest=review.answers_digest(project.current_cycle())
+        )
+        for each in confirmed.results["findings"]:
+            self.say(f"   {each['label']}, over all weeks: {each['verdict']}. {each['finding']}")
         lifecycle.propose_decision(
-            self.project, actor=self.owner, outcome=Decision.Outcome.CONTINUE, reason=words["decided"]
+            project, actor=self.owner, outcome=Decision.Outcome.CONTINUE, reason=words["decided"]
         )
         self.approve(Phase.REEVALUATION)
         self.say("6. Re-evaluation: the release continues.")

@@ -1,19 +1,233 @@
+from collections.abc import Iterable, Sequence
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from experimenter.monitoring.models import MonitoringPlan
-from fbd_engine.forms import Form, radios, text_area
+from experimenter.models import Run
+from experimenter.monitoring.models import (
+    Alert,
+    AlertAction,
+    Assessment,
+    Batch,
+    Destination,
+    Incident,
+    IncidentUpdate,
+    MonitoringPlan,
+)
+from fbd_engine.forms import Form, date_input, radios, text_area, ticks
+from fbd_engine.models import Release, User
 
 
-class MonitoringPlanForm(Form):
-    every = radios(_("How often will a batch of live decisions be checked?"), MonitoringPlan.Every.choices)
-    review_months = forms.IntegerField(label=_("Longest time between re-evaluations, in months"), initial=12)
-    owner = forms.CharField(label=_("Who is responsible?"))
-    response = text_area(
-        _("What happens if a batch breaks a limit?"),
-        hint=_("A re-evaluation opens by itself. Say what else you will do, and who is told."),
+def _yes_or_no(label: Any, hint: Any) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label,
+        help_text=hint,
+        choices=[("yes", _("Yes")), ("no", _("No"))],
+        coerce=lambda answer: answer == "yes",
+        widget=forms.RadioSelect,
+        error_messages={"required": _("Choose an option.")},
     )
 
 
+def _ask_release(form: Form, releases: Sequence[Release], label: Any) -> None:
+    if len(releases) > 1:
+        choices = [(each.number, f"{each.number}. {each.name}") for each in reversed(releases)]
+        form.fields["release"] = forms.TypedChoiceField(label=label, choices=choices, coerce=int)
+
+
+class Labels(forms.CharField):
+    """One value on each line, since a value may hold a comma."""
+
+    def __init__(self, label: Any) -> None:
+        widget = forms.Textarea({"rows": 2, "data-needed": True})
+        super().__init__(label=label, help_text=_("One on each line."), required=False, widget=widget)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+
+class MonitoringPlanForm(Form):
+    every = radios(
+        _("Over what period are live decisions compared?"),
+        MonitoringPlan.Every.choices,
+        hint=_("Evidence adds up from period to period, so short ones do not cause false alarms."),
+    )
+    quiet_days = forms.IntegerField(
+        label=_("Days without data before an alert"),
+        help_text=_("By default 4 for daily periods, 14 for weekly and 45 for monthly."),
+        required=False,
+    )
+    review_months = forms.IntegerField(label=_("Longest time between re-evaluations, in months"), initial=12)
+    owner = forms.CharField(
+        label=_("Who is responsible?"),
+        help_text=_("If you give a team member's username, new alerts go to them. Otherwise they go to you."),
+    )
+    response = text_area(
+        _("What happens if a limit is broken?"),
+        hint=_("An alert is raised and a re-evaluation opens. Say what else you will do, and who is told."),
+    )
+
+
+def _column(label: Any, hint: Any = "") -> forms.CharField:
+    return forms.CharField(label=label, help_text=hint, required=False)
+
+
+class FeedForm(Form):
+    id = _column(
+        _("Id column"), _("With it, a decision is never counted twice, and its outcome can follow later.")
+    )
+    time = _column(
+        _("Time column"), _("Dates such as 2026-03-31. Without it, you give one day for each batch.")
+    )
+    decision = _column(_("Decision column"))
+    favourable_decision = Labels(_("Decisions that are good for the person"))
+    unfavourable_decision = Labels(_("All other decisions"))
+    score = _column(_("Score column"), _("A batch may leave it out."))
+    outcome = _column(_("Outcome column"), _("A batch may leave it out, or leave cells empty."))
+    favourable = Labels(_("Outcomes that are good for the person"))
+    unfavourable = Labels(_("All other outcomes"))
+
+    def __init__(self, *, has_scores: bool, needs_decision: bool, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if needs_decision:
+            self.fields["decision"].widget.attrs["data-needed"] = True
+        if not has_scores:
+            del self.fields["score"]
+
+
 class BatchForm(Form):
-    file = forms.FileField(label=_("File"))
+    file = forms.FileField(label=_("File"), help_text=_("CSV, xlsx, Parquet or JSON Lines."))
+
+    def __init__(self, feed: dict[str, Any], releases: Sequence[Release], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if feed["id"] and feed["outcome"]:
+            self.fields["kind"] = radios(_("What does it hold?"), Batch.Kind.choices)
+            self.initial["kind"] = Batch.Kind.DECISIONS
+        if not feed["time"]:
+            self.fields["day"] = date_input(_("On which day were these decisions made?"), required=False)
+            self.fields["day"].widget.attrs["data-needed"] = True
+        _ask_release(self, releases, _("Which release made the decisions?"))
+
+
+class TokenForm(Form):
+    name = forms.CharField(label=_("Name"), help_text=_("What will use it, such as “loan service”."))
+
+
+class ShadowForm(Form):
+    column = _column(
+        _("Column with the candidate's decisions"), _("In the same labels as the live decisions.")
+    )
+
+    def __init__(self, runs: Iterable[Run], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.runs = {str(run.pk): run for run in runs}
+        if self.runs:
+            self.fields["run"] = forms.ChoiceField(
+                label=_("Or a model that was trained here"),
+                help_text=_("Batches must then hold its inputs."),
+                choices=[("", _("None")), *((key, run.title) for key, run in self.runs.items())],
+                required=False,
+            )
+
+    def clean_run(self) -> Run | None:
+        return self.runs.get(self.cleaned_data["run"])
+
+
+class AlertForm(Form):
+    def __init__(self, alert: Alert, people: Iterable[User], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        steps = [(AlertAction.Step.ACKNOWLEDGED, _("Acknowledge it: I am looking into it"))] * (
+            alert.state == "raised"
+        )
+        steps += [
+            (AlertAction.Step.RESOLVED, _("Resolve it")),
+            (AlertAction.Step.ASSIGNED, _("Hand it over")),
+        ]
+        self.fields["step"] = radios(_("What do you want to do?"), steps)
+        self.fields["reason"] = text_area(
+            _("Reason"), hint=_("Needed to resolve it: the cause, and what was done."), required=False
+        )
+        self.fields["reason"].widget.attrs["data-needed"] = True
+        self.fields["owner"] = forms.ChoiceField(
+            label=_("If you hand it over, to whom?"),
+            choices=[("", ""), *((each.username, str(each)) for each in people)],
+            required=False,
+        )
+
+
+class IncidentForm(Form):
+    kind = radios(
+        _("What are you recording?"),
+        [
+            (Incident.Kind.COMPLAINT, _("A complaint from, or on behalf of, a person affected")),
+            (Incident.Kind.INCIDENT, _("An incident: something went wrong in service")),
+        ],
+        hint=_("An incident opens a re-evaluation. A complaint does so if it is judged to be serious."),
+    )
+    summary = forms.CharField(label=_("Summary"))
+    description = text_area(
+        _("What happened?"), hint=_("Auditors can read this. Use a case reference, and no names."), rows=5
+    )
+    affected = text_area(_("Who was affected, and where?"), required=False, rows=2)
+    occurred_on = date_input(_("When did it happen?"), required=False)
+    aware_on = date_input(
+        _("When did you or the deployer first know of it?"),
+        hint=_("Any deadline for a report runs from this day."),
+    )
+
+    def __init__(self, releases: Sequence[Release], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        _ask_release(self, releases, _("Which release does it concern?"))
+
+
+class AssessmentForm(Form):
+    serious = _yes_or_no(
+        _("Is it a serious incident?"),
+        _("It is if the system led, directly or indirectly, to one of the harms below (AI Act Art 3(49))."),
+    )
+    harms = ticks(
+        _("If so, to which?"),
+        Assessment.Harm.choices,
+        hint=_(
+            "Unlawful discrimination can breach fundamental rights. An alert alone does not establish it."
+        ),
+    )
+    widespread = forms.BooleanField(label=_("It is a widespread infringement (Art 3(61))"), required=False)
+    reason = text_area(_("Reason"))
+
+
+class UpdateForm(Form):
+    step = radios(_("What has happened?"), IncidentUpdate.Step.choices)
+    text = text_area(_("Details"))
+    day = date_input(_("When, if not today?"), required=False)
+
+
+class ModificationForm(Form):
+    description = text_area(_("What was changed in the system or its use?"))
+    substantial = _yes_or_no(
+        _("Is it substantial?"),
+        _(
+            "A substantial modification needs a fresh assessment, so it opens a re-evaluation. Changes that "
+            "the technical documentation set out in advance are not substantial (AI Act Art 43(4))."
+        ),
+    )
+
+
+class ConfirmationForm(Form):
+    digest = forms.CharField(widget=forms.HiddenInput)
+    note = text_area(_("Note for the reviewer"), required=False)
+
+
+class EmailForm(Form):
+    email = forms.CharField(
+        label=_("Your email address"), help_text=_("Leave it empty to get no email."), required=False
+    )
+
+
+class DestinationForm(Form):
+    kind = radios(_("How?"), Destination.Kind.choices)
+    address = forms.CharField(label=_("Address"))

@@ -1,17 +1,43 @@
 from datetime import date, timedelta
+from typing import TypeVar
 
 import pandas as pd
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
 
 from experimenter.models import Run
 from experimenter.monitoring.models import Alert, AlertAction, Batch, Incident, MonitoringPlan
 from fbd_engine import progress
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.models import Cycle, Project, Record, Release, Review, Waiver
 from fbd_engine.models.projects import per_cycle
+
+Kind = TypeVar("Kind", bound=Record)
 
 
 def batches(project: Project) -> QuerySet[Batch]:
     return Batch.objects.filter(cycle__project=project).select_related("release")
+
+
+def releases(project: Project) -> QuerySet[Release]:
+    return Release.objects.filter(cycle__project=project).select_related("cycle__project")
+
+
+def in_service(project: Project) -> Release:
+    release = progress.release_in_service(project)
+    if release is None:
+        raise Blocked(_("No release is in service, so there is nothing to monitor."))
+    return release
+
+
+def numbered_or_latest(project: Project, number: int | None) -> Release:
+    """Late data and complaints can concern a release that is no longer in service."""
+    found = [each for each in releases(project) if number in (None, each.number)]
+    if found:
+        return found[-1]
+    if number is None:
+        raise Blocked(_("Nothing has been released yet. Record a release first."))
+    raise InputError(_("There is no release {number}.").format(number=number), field="release")
 
 
 @per_cycle
@@ -20,7 +46,7 @@ def monitoring_plan(cycle: Cycle) -> MonitoringPlan | None:
 
 
 def released_run(release: Release) -> Run:
-    return Run.objects.get(pk=release.manifest["run"]["record"])
+    return Run.objects.select_related("plan", "dataset").get(pk=release.manifest["run"]["record"])
 
 
 def released_monitoring_plan(release: Release) -> MonitoringPlan:
@@ -40,6 +66,12 @@ def review_due(release: Release) -> date:
     return min([due, *(waiver.expires + timedelta(days=1) for waiver in waivers)])
 
 
+def unreviewed(project: Project, kind: type[Kind]) -> QuerySet[Kind]:
+    """The records that no re-evaluation has dealt with."""
+    last = progress.last_reevaluated(project)
+    return kind._default_manager.filter(cycle__project=project, seq__gt=last.seq if last else 0)
+
+
 def alerts(project: Project) -> QuerySet[Alert]:
     found = Alert.objects.filter(cycle__project=project).select_related("release", "owner")
     return found.prefetch_related("actions__owner", "actions__author")
@@ -49,6 +81,13 @@ def open_alerts() -> QuerySet[Alert]:
     """In every project that is not retired."""
     resolved = AlertAction.objects.filter(alert=OuterRef("pk"), step=AlertAction.Step.RESOLVED)
     return Alert.objects.filter(~Exists(resolved), cycle__project__cycles__is_open=True)
+
+
+def breaches(project: Project) -> list[Alert]:
+    """Those that are open, and those that the team resolved but that no reviewer has seen yet."""
+    found = {*open_alerts().filter(cycle__project=project, kind=Alert.Kind.FAIRNESS)}
+    found |= {*unreviewed(project, Alert).filter(kind=Alert.Kind.FAIRNESS)}
+    return sorted(found, key=lambda alert: alert.number)
 
 
 def incidents(project: Project) -> QuerySet[Incident]:

@@ -3,7 +3,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from fbd_engine.models import ApiToken, User
@@ -20,6 +20,10 @@ class TokenAuthentication(BaseAuthentication):
             raise AuthenticationFailed(
                 _("This token is wrong or was revoked. Create one on the API tokens page.")
             )
+        # Checked here, so that a route that has never heard of such tokens refuses them.
+        view = (request.parser_context or {}).get("view")
+        if token.ingest_only and not (request.method == "POST" and getattr(view, "ingests", False)):
+            raise PermissionDenied(_("This token can only send live decisions and outcomes."))
         return token.user, token
 
     def authenticate_header(self, request: Request) -> str:

@@ -1,33 +1,73 @@
 """Release, re-evaluation, and the end of a cycle."""
 
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from fbd_engine import gates, progress
-from fbd_engine.checks import manifest_of
+from fbd_engine import access, gates, progress, wiring
+from fbd_engine.access import Right
+from fbd_engine.checks import Evidence, manifest_of
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.text import clean_text, listed
-from fbd_engine.models import Cycle, Decision, Project, Reevaluation, Release, User
+from fbd_engine.models import Cycle, Decision, Project, Reevaluation, Release, ReleaseChange, Review, User
 from fbd_engine.services import ledger, projects
 
 
 def record_release(project: Project, *, actor: User, name: str) -> Release:
+    access.require(actor, project, Right.EDIT)
+    name, before = clean_text(name, "name", limit=100), project.current_cycle()
+    approval = _approval_to_release(before)
+    baseline, fixed = import_string(wiring.BASELINE)(before)
     with ledger.writing(project, actor=actor) as cycle:
-        progress.require_reached(cycle, Phase.DEPLOYMENT)
-        checks = gates.release_checks(cycle)
-        gates.require_satisfied(checks, _("The release cannot be recorded yet."))
-        if gates.is_released(cycle):
-            raise Blocked(_("This evidence is already released."))
+        if _approval_to_release(cycle) != approval:
+            raise Blocked(_("The evidence was approved again just now. Record the release again."))
+        ledger.log(cycle, None, "baseline.measured", baseline)
         evidence = [item for phase in BEFORE_RELEASE for item in gates.gate(cycle, phase).evidence]
+        evidence += [item for check in gates.release_checks(cycle) for item in check.evidence]
         release = Release(
             number=Release.objects.filter(cycle__project=project).count() + 1,
-            name=clean_text(name, "name", limit=100),
-            approval=progress.approvals(cycle, Phase.DEPLOYMENT)[-1],
-            manifest=manifest_of(evidence + [item for check in checks for item in check.evidence]),
+            name=name,
+            approval=approval,
+            manifest=manifest_of([*evidence, Evidence.of(baseline, "baseline", _("Baseline"), fixed)]),
         )
         ledger.log(cycle, actor, "release.recorded", release, number=release.number, name=release.name)
         ledger.checkpoint(project.pk)
     return release
+
+
+def _approval_to_release(cycle: Cycle) -> Review:
+    progress.require_reached(cycle, Phase.DEPLOYMENT)
+    gates.require_satisfied(gates.release_checks(cycle), _("The release cannot be recorded yet."))
+    if gates.is_released(cycle):
+        raise Blocked(_("This evidence is already released."))
+    return progress.approvals(cycle, Phase.DEPLOYMENT)[-1]
+
+
+#: Stopping is quick, so any editor can. Starting again needs a second person.
+RIGHT_TO: dict[str, Right] = {
+    ReleaseChange.State.SUSPENDED: Right.EDIT,
+    ReleaseChange.State.RESUMED: Right.REVIEW,
+    ReleaseChange.State.RETIRED: Right.MANAGE,
+}
+
+
+def change_release(release: Release, state: str, *, actor: User, reason: str) -> ReleaseChange:
+    """Suspend, resume or retire the release in service."""
+    with ledger.writing(release.cycle.project, actor=actor, right=RIGHT_TO[state]) as cycle:
+        if release != progress.release_in_service(cycle.project):
+            raise Blocked(_("Release {number} is no longer in service.").format(number=release.number))
+        suspended = progress.suspension(release)
+        if suspended and state == ReleaseChange.State.SUSPENDED:
+            raise Blocked(_("This release is already suspended."))
+        if not suspended and state == ReleaseChange.State.RESUMED:
+            raise Blocked(_("This release is not suspended."))
+        change = ReleaseChange(release=release, state=state, reason=clean_text(reason, "reason"))
+        ledger.log(cycle, actor, f"release.{state}", change, number=release.number, reason=change.reason)
+        if state == ReleaseChange.State.RETIRED and release.cycle == cycle:
+            why = _("Release {number} was retired, so nothing is in service.").format(number=release.number)
+            reevaluate(cycle, actor, Reevaluation.Trigger.REQUEST, why)
+        ledger.checkpoint(cycle.project_id)
+    return change
 
 
 def request_reevaluation(project: Project, *, actor: User, reason: str) -> Reevaluation:

@@ -10,16 +10,24 @@ from fbd_engine.models import ApiToken, Project, User
 from fbd_engine.services import ledger
 
 
-def create_token(*, actor: User, project: Project | None, name: str) -> str:
+def create_token(*, actor: User, project: Project | None, name: str, ingest_only: bool = False) -> str:
     """The new token's text. Only its hash is kept, so it cannot be shown again."""
     secret = f"fbd_{secrets.token_urlsafe(32)}"
     with ledger.system_chain() as chain:
         if project:
-            access.require(actor, project, access.Right.READ)
+            access.require(actor, project, access.Right.EDIT if ingest_only else access.Right.READ)
         token = ApiToken.objects.create(
-            user=actor, project=project, name=clean_text(name, "name", limit=100), sha256=_hashed(secret)
+            user=actor,
+            project=project,
+            name=clean_text(name, "name", limit=100),
+            sha256=_hashed(secret),
+            ingest_only=ingest_only,
         )
-        data = {"name": token.name, "project": str(project.pk) if project else None}
+        data = {
+            "name": token.name,
+            "project": str(project.pk) if project else None,
+            "ingest_only": ingest_only,
+        }
         ledger.append(chain, actor, "token.created", token.pk, data)
     return secret
 

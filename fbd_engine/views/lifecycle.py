@@ -41,7 +41,7 @@ def reevaluate(request: Request) -> HttpResponse:
 
     intro = _(
         "Open one when the system, its use or the law has changed. "
-        "A breach or a due date opens one by itself."
+        "A breach, an incident, a due date or newer rules open one by themselves."
     )
     form = forms.ReasonForm(**posted(request))
     return form_page(
@@ -81,9 +81,8 @@ def decision(request: Request) -> HttpResponse:
 
 def releases_panel(request: Request) -> str:
     releases = Release.objects.filter(cycle__project=request.project).reverse()
-    return render_to_string(
-        "engine/_releases.html", {"releases": releases, "live": progress.release_in_service(request.project)}
-    )
+    rows = [(each, progress.release_state(each)) for each in releases]
+    return render_to_string("engine/_releases.html", {"releases": rows, "project": request.project})
 
 
 def reevaluations_panel(request: Request) -> str:
@@ -97,5 +96,11 @@ def reevaluations_panel(request: Request) -> str:
     ]
     may_open = request.can.get(Right.EDIT) and progress.may_reevaluate(request.cycle)
     return render_to_string(
-        "engine/_reevaluations.html", {"rows": rows, "project": request.project, "may_open": may_open}
+        "engine/_reevaluations.html",
+        {
+            "rows": rows,
+            "project": request.project,
+            "may_open": may_open,
+            "released": progress.release_in_service(request.project),
+        },
     )

@@ -1,33 +1,88 @@
-from django.core.files.base import ContentFile
+from datetime import timedelta
 
-from experimenter.monitoring import services as monitoring
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
+from experimenter.monitoring import review
+from experimenter.monitoring.services import changes, incidents, intake, plans
+from experimenter.services import runs
+from fbd_engine import progress
 from fbd_engine.core.phases import Phase
+from fbd_engine.models import Project, User
 from fbd_engine.services import lifecycle
 from tests.team.base import STORY
 
 
-class Operation:
-    def plan_monitoring(self):
-        monitoring.plan_monitoring(self.project, actor=self.owner, **STORY["monitoring"])
+def weeks_ago(count):
+    """That week's Monday."""
+    today = timezone.localdate()
+    return today - timedelta(days=today.weekday() + 7 * count)
 
-    def release(self):
+
+class Operation:
+    @classmethod
+    def resumed(cls):
+        """The team of the only project, for a further script on the same installation."""
+        team = cls.__new__(cls)
+        team.project = Project.objects.get()
+        vars(team).update({user.username: user for user in User.objects.all()})
+        return team
+
+    def plan_monitoring(self):
+        plans.plan_monitoring(self.project, actor=self.owner, **STORY["monitoring"])
+
+    def release(self, name="1.0"):
         self.issue_due()
-        return lifecycle.record_release(self.project, actor=self.owner, name="1.0")
+        return lifecycle.record_release(self.project, actor=self.owner, name=name)
 
     def to_monitoring(self):
-        """As a deployer, for whom no PDF is due, which keeps this quick."""
+        """As a deployer, for whom few documents are due, which keeps this quick."""
         self.to_deployment(scoping={"activities": ["use"], "changes_made": []}).document().approve(
             Phase.DEPLOYMENT
         )
         self.release()
         return self
 
-    def batch(self, data):
-        return monitoring.check_batch(
-            self.project, actor=self.owner, file=ContentFile(data, name="batch.csv")
+    def redevelop(self, run, reason="It is better."):
+        """Release again within the cycle."""
+        runs.nominate(self.project, run, actor=self.owner, reason=reason, held_out=True)
+        for check in self.gate(Phase.DEVELOPMENT).blockers:
+            self.waive(Phase.DEVELOPMENT, check.key)
+        self.approve(Phase.DEVELOPMENT)
+        self.document().approve(Phase.DEPLOYMENT)
+        return self.release("2.0")
+
+    def feed(self, **columns):
+        return plans.set_feed(self.project, actor=self.owner, **columns)
+
+    def send(self, data, **options):
+        file = ContentFile(
+            data if isinstance(data, bytes) else data.to_csv(index=False).encode(), "batch.csv"
+        )
+        return intake.receive(self.project, actor=self.owner, file=file, **options)
+
+    def batch(self, data, weeks=0):
+        """Decisions with no ids, made today or some weeks ago."""
+        return self.send(data, day=weeks_ago(weeks) if weeks else timezone.localdate()).batch
+
+    def incident(self, kind="incident", days_ago=0, **assessment):
+        day = timezone.localdate() - timedelta(days=days_ago)
+        found = incidents.record(
+            self.project, actor=self.owner, kind=kind, summary="Refused", description="Case 17.", aware_on=day
+        )
+        if assessment:
+            serious = bool(assessment["harms"])
+            incidents.assess(found, actor=self.owner, serious=serious, reason="On advice.", **assessment)
+        return found
+
+    def confirm(self):
+        return changes.confirm_answers(
+            self.project, actor=self.owner, digest=review.answers_digest(self.cycle)
         )
 
     def decide(self, outcome):
         lifecycle.propose_decision(
             self.project, actor=self.owner, outcome=outcome, reason="Agreed by the board."
         )
+        if outcome == "continue" and progress.release_in_service(self.project):
+            self.confirm()

@@ -45,6 +45,12 @@ class Faults:
                 words = words.replace("{cell}", f"“{text}”" if text else "an empty cell", 1)
             self.found.append((words, (where + 1).tolist()))
 
+    def rows(self, size: int) -> np.ndarray:
+        """Which rows have a fault already."""
+        found = np.zeros(size, dtype=bool)
+        found[[row - 1 for _, rows in self.found for row in rows]] = True
+        return found
+
     def refuse(self) -> None:
         if self.found:
             raise BadRows(self.found)

@@ -65,7 +65,12 @@ class Watch:
         summary = Summary(counts, self.terms)
         found = summary.to_dict()
         alerts = list(self._breaches(summary, found, memory, look))
-        notes = list(self._blind_spots(summary, found))
+        notes = mark_absences(found, self.baseline, self.terms) + [
+            f"By {' × '.join(each.by)} there are {len(each.names):,} groups, and only "
+            f"{evidence.MOST_GROUPS} of them can raise an alert."
+            for each in summary.groupings
+            if len(each.names) > evidence.MOST_GROUPS
+        ]
         shifts: list[drift.Shift] = []
         if with_drift:
             shifts = self._shifts(counts, memory, look)
@@ -152,32 +157,6 @@ class Watch:
             "log_e_value": breach.log_wealth,
         }
 
-    def _blind_spots(self, summary: Summary, found: dict[str, Any]) -> Iterator[str]:
-        """A pass cannot speak for a group that should be there and is not."""
-        absent = {}
-        for grouping in summary.groupings:
-            if len(grouping.names) > evidence.MOST_GROUPS:
-                yield (
-                    f"By {' × '.join(grouping.by)} there are {len(grouping.names):,} groups, and only "
-                    f"{evidence.MOST_GROUPS} of them can raise an alert."
-                )
-            if len(grouping.by) == 1:
-                name, present = grouping.by[0], {_identity(each) for each in grouping.values}
-                absent[name] = [
-                    label
-                    for label, n in self.baseline.groups[name]
-                    if label
-                    and _identity({name: label}) not in present
-                    and n * found["n"] / self.baseline.rows >= self.terms.min_group
-                ]
-                if absent[name]:
-                    yield f"In the baseline, but absent here and so not judged: {quoted(absent[name])}."
-        for described in found["groupings"]:
-            missed = [label for name in described["by"] for label in absent[name]]
-            for check in described["checks"]:
-                if missed and check["verdict"] == "pass":
-                    check |= {"verdict": "inconclusive", "reason": f"there are no rows for {quoted(missed)}"}
-
     def _shifts(self, counts: Counts, memory: Memory, look: int | None) -> list[drift.Shift]:
         level = evidence.level(look) * evidence.allowance(memory.periods) / 2
         found = {
@@ -202,6 +181,8 @@ class Watch:
                     f"{each.distance:.0%} of "
                     + (f"“{wording.group_name({'values': each.group})}”" if each.group else "all cases")
                     for each in moved
+                    # A group that has only moved with everyone else is no further news.
+                    if not (each.group and moved[0].group is None) or each.distance > 1.5 * moved[0].distance
                 ]
                 yield {
                     "kind": "drift",
@@ -239,6 +220,30 @@ class Watch:
                     "message": f"“{name}” has rows in groups that the baseline lacks: {groups}.",
                     "repeat": False,
                 }
+
+
+def mark_absences(figures: dict[str, Any], baseline: Baseline, terms: Terms) -> list[str]:
+    """A pass cannot speak for a group that should be there and is not. Returns a note on each."""
+    absent = {}
+    for described in figures["groupings"][: len(terms.sensitive)]:
+        name, present = described["by"][0], {_identity(each["values"]) for each in described["groups"]}
+        absent[name] = [
+            label
+            for label, n in baseline.groups[name]
+            if label
+            and _identity({name: label}) not in present
+            and n * figures["n"] / baseline.rows >= terms.min_group
+        ]
+    for described in figures["groupings"]:
+        missed = [label for name in described["by"] for label in absent[name]]
+        for check in described["checks"]:
+            if missed and check["verdict"] == "pass":
+                check |= {"verdict": "inconclusive", "reason": f"there are no rows for {quoted(missed)}"}
+    return [
+        f"In the baseline, but absent here and so not judged: {quoted(each)}."
+        for each in absent.values()
+        if each
+    ]
 
 
 def compare(counts: Counts, shadow: str, terms: Terms) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 from django.db import models
 
-from fbd_engine.models import Record, Reevaluation
+from fbd_engine.models import CanonicalJSONField, Record, Reevaluation
 
 
 class Modification(Record):
@@ -18,4 +18,6 @@ class Confirmation(Record):
     #: Digests of the answers, and of the rule packs then installed.
     answers = models.CharField(max_length=64)
     rules = models.CharField(max_length=64)
+    #: The verdict and findings on live decisions that the team then saw.
+    results = CanonicalJSONField()
     note = models.TextField(blank=True)

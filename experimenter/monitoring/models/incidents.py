@@ -40,8 +40,7 @@ class Incident(Record):
 
     @property
     def deadline(self) -> date | None:
-        days = self.assessment.days if self.assessment else None
-        return self.aware_on + timedelta(days=days) if days else None
+        return self.assessment.deadline if self.assessment else None
 
     @property
     def reported_on(self) -> date | None:
@@ -50,11 +49,14 @@ class Incident(Record):
 
     @property
     def state(self) -> str:
+        return self.state_on(timezone.localdate())
+
+    def state_on(self, today: date) -> str:
         """``unassessed``, ``report_due``, ``overdue``, ``investigating`` or ``closed``."""
         if self.assessment is None:
             return "unassessed"
         if self.deadline and not self.reported_on:
-            return "overdue" if self.deadline < timezone.localdate() else "report_due"
+            return "overdue" if self.deadline < today else "report_due"
         since = (each for each in self.updates.all() if each.seq > self.assessment.seq)
         return "closed" if any(each.step == IncidentUpdate.Step.CLOSED for each in since) else "investigating"
 
@@ -92,6 +94,10 @@ class Assessment(Record):
         if self.widespread or self.Harm.INFRASTRUCTURE in self.harms:
             return 2
         return 10 if self.Harm.DEATH in self.harms else 15
+
+    @property
+    def deadline(self) -> date | None:
+        return self.incident.aware_on + timedelta(days=self.days) if self.days else None
 
 
 class IncidentUpdate(Record):

@@ -1,9 +1,8 @@
-from typing import Any
-
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from fbd_engine.models import CanonicalJSONField, FileRecord, Record, Release
+from experimenter.models import Run
+from fbd_engine.models import CanonicalJSONField, Record, Release
 
 
 class MonitoringPlan(Record):
@@ -33,17 +32,27 @@ class MonitoringPlan(Record):
         )
 
 
-class Batch(FileRecord):
-    """Live decisions, judged by the plan of the release in service."""
+class ReleaseBaseline(Record):
+    """The data that a release was tested on, as counts. It is part of the release's manifest."""
+
+    content = CanonicalJSONField()
+    #: How the tested system's columns were named and labelled, as a feed would say it.
+    columns = CanonicalJSONField()
+    lower_is_favourable = models.BooleanField()
+
+
+class Feed(Record):
+    """How live decisions arrive: which column is which, and what each label means. The latest counts."""
 
     release = models.ForeignKey(Release, models.PROTECT, related_name="+")
-    number = models.PositiveIntegerField()
-    name = models.CharField(max_length=255)
-    outcome = CanonicalJSONField()
+    columns = CanonicalJSONField()
 
-    @property
-    def verdict(self) -> str:
-        return str(self.outcome["verdict"])
 
-    def report(self) -> dict[str, Any]:
-        return dict(self.outcome)
+class Shadow(Record):
+    """A candidate that decides the live cases too, to no effect. With neither source, shadowing stops."""
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=300)
+    #: The column that holds its decisions, or else the run whose model makes them.
+    column = models.CharField(max_length=255, blank=True)
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="+")

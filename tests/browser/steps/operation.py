@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from tests.team import STORY
 
 
@@ -8,8 +10,13 @@ def plan_monitoring(owner):
 
 
 def monitor(owner, case):
+    owner.click("Set up live data")
+    owner.click("Save the columns")
     owner.click("Upload a batch")
-    owner.fill(file=case.file)
+    owner.fill(file=case.file, day=datetime.now(UTC).date())
     owner.click("Check this batch")
+    owner.wait_for("Limit broken", "batch")
     owner.navigate("Overview")
     owner.inspect("re-evaluation")
+    owner.click("Review the changes")
+    owner.click("Confirm that the answers still hold")

@@ -1,0 +1,143 @@
+"""Alerts, incidents and notifications."""
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from experimenter.monitoring import selectors
+from experimenter.monitoring.models import AlertAction, Assessment, Incident, IncidentUpdate
+from experimenter.monitoring.services import alerts, incidents, notices
+from fbd_engine.api.base import ApiView, Input, ProjectView, optional_text
+from fbd_engine.api.serializers import RecordOut
+
+
+class AlertOut(RecordOut):
+    number = s.IntegerField()
+    kind = s.CharField()
+    release = s.IntegerField(source="release.number")
+    period = s.DateField()
+    message = s.CharField()
+    figures = s.JSONField()
+    state = s.CharField()
+    owner = s.CharField(source="current_owner.username")
+    resolution = s.CharField(source="resolution.reason", allow_null=True)
+
+
+class NewAlertAction(Input):
+    step = s.ChoiceField(AlertAction.Step.values)
+    reason = optional_text()
+    owner = s.CharField(default="", help_text="For “assigned”: a username.")
+
+
+class NewIncident(Input):
+    kind = s.ChoiceField(Incident.Kind.values)
+    summary = s.CharField()
+    description = s.CharField()
+    affected = optional_text()
+    occurred_on = s.DateField(required=False, allow_null=True)
+    aware_on = s.DateField(help_text="When the provider or the deployer first knew.")
+    release = s.IntegerField(required=False, help_text="Its number. Default: the latest.")
+
+
+class NewAssessment(Input):
+    serious = s.BooleanField()
+    harms = s.ListField(child=s.ChoiceField(Assessment.Harm.values), default=list)
+    widespread = s.BooleanField(default=False)
+    reason = s.CharField()
+
+
+class IncidentStep(Input):
+    step = s.ChoiceField(IncidentUpdate.Step.values)
+    text = s.CharField()
+    day = s.DateField(required=False, help_text="Default: today.")
+
+
+class IncidentOut(RecordOut):
+    number = s.IntegerField()
+    kind = s.CharField()
+    release = s.IntegerField(source="release.number")
+    summary = s.CharField()
+    description = s.CharField()
+    affected = s.CharField()
+    occurred_on = s.DateField(allow_null=True)
+    aware_on = s.DateField()
+    serious = s.BooleanField(allow_null=True)
+    deadline = s.DateField(allow_null=True)
+    state = s.CharField()
+    updates = IncidentStep(many=True)
+
+
+class NotificationOut(s.Serializer):
+    project = s.CharField(source="notice.project.slug")
+    event = s.CharField(source="notice.event")
+    title = s.CharField(source="notice.title")
+    detail = s.CharField(source="notice.detail")
+    link = s.CharField(source="notice.link")
+    created = s.DateTimeField(source="notice.created")
+    read = s.BooleanField()
+
+
+class Alerts(ProjectView):
+    @extend_schema(summary="List alerts", responses=AlertOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(AlertOut(selectors.alerts(self.project), many=True).data)
+
+
+class AlertActions(ProjectView):
+    @extend_schema(
+        summary="Acknowledge, hand over or resolve an alert", request=NewAlertAction, responses=AlertOut
+    )
+    def post(self, request: Request, slug: str, alert: int) -> Response:
+        found = selectors.alerts(self.project).filter(number=alert)
+        alerts.act(get_object_or_404(found), actor=self.actor, **self.read(NewAlertAction))
+        return Response(AlertOut(found.get()).data)
+
+
+class Incidents(ProjectView):
+    @extend_schema(summary="List complaints and incidents", responses=IncidentOut(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(IncidentOut(selectors.incidents(self.project), many=True).data)
+
+    @extend_schema(
+        summary="Record a complaint or incident", request=NewIncident, responses={201: IncidentOut}
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        recorded = incidents.record(self.project, actor=self.actor, **self.read(NewIncident))
+        return Response(IncidentOut(recorded).data, status=201)
+
+
+class Assessments(ProjectView):
+    @extend_schema(summary="Decide whether it is serious", request=NewAssessment, responses=IncidentOut)
+    def post(self, request: Request, slug: str, incident: int) -> Response:
+        found = selectors.incidents(self.project).filter(number=incident)
+        incidents.assess(get_object_or_404(found), actor=self.actor, **self.read(NewAssessment))
+        return Response(IncidentOut(found.get()).data)
+
+
+class Updates(ProjectView):
+    @extend_schema(
+        summary="Add a finding, action, reply, report or closure", request=IncidentStep, responses=IncidentOut
+    )
+    def post(self, request: Request, slug: str, incident: int) -> Response:
+        found = selectors.incidents(self.project).filter(number=incident)
+        incidents.update(get_object_or_404(found), actor=self.actor, **self.read(IncidentStep))
+        return Response(IncidentOut(found.get()).data)
+
+
+class Notifications(ApiView):
+    @extend_schema(summary="Your latest 200 notifications", responses=NotificationOut(many=True))
+    def get(self, request: Request) -> Response:
+        found = notices.inbox(self.actor).filter(notice__project__in=self.reachable_projects())
+        return Response(NotificationOut(found[:200], many=True).data)
+
+
+urlpatterns = [
+    path("alerts/", Alerts.as_view(), name="api-alerts"),
+    path("alerts/<int:alert>/actions/", AlertActions.as_view(), name="api-alert-actions"),
+    path("incidents/", Incidents.as_view(), name="api-incidents"),
+    path("incidents/<int:incident>/assessments/", Assessments.as_view(), name="api-assess-incident"),
+    path("incidents/<int:incident>/updates/", Updates.as_view(), name="api-incident-updates"),
+]

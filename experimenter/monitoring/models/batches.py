@@ -1,0 +1,111 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine.core.text import listed
+from fbd_engine.models import CanonicalJSONField, FileRecord, Project, Record, Release
+
+
+class Batch(FileRecord):
+    """Live decisions, or their outcomes, exactly as they were sent."""
+
+    class Kind(models.TextChoices):
+        DECISIONS = "decisions", _("Decisions")
+        OUTCOMES = "outcomes", _("Outcomes of earlier decisions")
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="+")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    name = models.CharField(max_length=255)
+    #: The feed by which it was read, and the day of its decisions if that has no time column.
+    columns = CanonicalJSONField()
+    day = models.DateField(null=True)
+    #: The rows were generated, and describe no real people.
+    generated = models.BooleanField()
+    #: What became of its rows.
+    receipt = CanonicalJSONField()
+
+    class Meta(FileRecord.Meta):
+        indexes = [models.Index(fields=["sha256"])]
+
+    def forget_rows(self) -> None:
+        Case.objects.filter(project=self.cycle.project_id, batch=self.number).delete()
+
+    @property
+    def summary(self) -> str:
+        parts = {
+            "decisions": _("{:,} new decisions"),
+            "repeated": _("{:,} rows already received"),
+            "outcomes": _("{:,} outcomes joined"),
+            "corrected": _("{:,} outcomes corrected"),
+            "waiting": _("{:,} outcomes waiting for their decision"),
+            "empty": _("{:,} rows with no outcome yet"),
+        }
+        counted = [words.format(self.receipt[key]) for key, words in parts.items() if self.receipt[key]]
+        return " ".join([f"{listed(counted)}.", *self.receipt["notes"]])
+
+
+class Reading(Record):
+    """The latest verdict on each limit, logged whenever it changes, so that the trail has what was seen."""
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="+")
+    results = CanonicalJSONField()
+
+
+class Period(models.Model):
+    """A running total of the batches, and the figures that follow from it. Unlike a record, it changes."""
+
+    #: The first of the releases that put the same tested system in service.
+    release = models.ForeignKey(Release, models.CASCADE, related_name="+")
+    start = models.DateField()
+    last_day = models.DateField()
+    people = models.PositiveBigIntegerField(default=0)
+    has_outcomes = models.BooleanField(default=False)
+    #: The batches that have changed it: how many, the last one's number, and the last that was assessed.
+    looks = models.PositiveIntegerField(default=0)
+    changed = models.PositiveIntegerField(default=0)
+    assessed = models.PositiveIntegerField(default=0)
+    stale = models.BooleanField(default=True)
+    #: Whether it was over when it was assessed.
+    ended = models.BooleanField(default=False)
+    #: The keys of its signals that have been dealt with.
+    reported = models.JSONField(default=list)
+    figures = models.JSONField(null=True)
+    counts = models.JSONField()
+    #: What the next period starts from.
+    memory = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["start"]
+        constraints = [models.UniqueConstraint(fields=["release", "start"], name="one_row_per_period")]
+        indexes = [
+            models.Index(fields=["release", "start"], condition=models.Q(stale=True), name="stale_periods"),
+            models.Index(
+                fields=["release", "start"], condition=models.Q(ended=False), name="running_periods"
+            ),
+            models.Index(
+                fields=["release", "start"], condition=models.Q(has_outcomes=True), name="known_outcomes"
+            ),
+        ]
+
+
+class Case(models.Model):
+    """One decision with an id, kept so that it is counted once and its outcome can find it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=200)
+    #: The number of the batch that brought it, with whose file it is purged.
+    batch = models.PositiveIntegerField()
+    #: The id of its period. Null, like the next three, for an outcome that came before its decision.
+    period = models.BigIntegerField(null=True)
+    #: In days since 1970.
+    day = models.IntegerField(null=True)
+    cell = models.TextField(null=True)  # noqa: DJ001
+    score = models.FloatField(null=True)
+    outcome = models.SmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_case_per_id")]
+        indexes = [
+            models.Index(fields=["project", "batch"]),
+            models.Index(fields=["project"], condition=models.Q(period=None), name="waiting_outcomes"),
+        ]

@@ -1,0 +1,64 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from fbd_engine.models import Project, User
+
+
+class Notice(models.Model):
+    """Something that people are told once. It holds nothing that they typed, which may be erased later."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    #: Null for a test message.
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
+    event = models.CharField(max_length=40)
+    #: The record that it tells of.
+    subject = models.UUIDField()
+    title = models.CharField(max_length=300)
+    detail = models.TextField(blank=True)
+    link = models.CharField(max_length=300)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["subject", "event"], name="told_once")]
+
+
+class Notification(models.Model):
+    """A notice in one person's inbox."""
+
+    notice = models.ForeignKey(Notice, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    read = models.BooleanField(default=False)
+
+
+class Destination(models.Model):
+    """An address to which the administrator has every project's notices sent."""
+
+    class Kind(models.TextChoices):
+        WEBHOOK = "webhook", _("Webhook")
+        EMAIL = "email", _("Email")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    kind = models.CharField(max_length=10, choices=Kind)
+    address = models.CharField(max_length=1000, unique=True)
+    #: Signs a webhook's messages.
+    secret = models.CharField(max_length=100, blank=True)
+
+
+class Delivery(models.Model):
+    """One notice on its way to a destination, or to a person's email address."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        DELIVERED = "delivered"
+        UNDELIVERED = "undelivered"
+
+    notice = models.ForeignKey(Notice, models.CASCADE, related_name="+")
+    destination = models.ForeignKey(Destination, models.CASCADE, null=True, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due = models.DateTimeField(default=timezone.now)
+    error = models.CharField(max_length=300, blank=True)

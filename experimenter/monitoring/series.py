@@ -1,0 +1,147 @@
+"""The terms on which a release's live decisions are read and judged."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+
+from experimenter.core import report, wording
+from experimenter.core.monitoring import periods
+from experimenter.core.monitoring.baseline import Baseline
+from experimenter.core.monitoring.counts import Counts
+from experimenter.core.monitoring.rows import Columns
+from experimenter.core.monitoring.summary import Terms
+from experimenter.models import Run
+from experimenter.monitoring import selectors
+from experimenter.monitoring.models import Feed, MonitoringPlan, Period, ReleaseBaseline, Shadow
+from fbd_engine.core.text import listed
+from fbd_engine.models import Project, Release
+
+DECISION_FIELDS = ("decision", "favourable_decision", "unfavourable_decision")
+
+
+@dataclass(frozen=True)
+class Series:
+    """Releases in a row with the same run and period share one, so that a new document wipes no evidence."""
+
+    #: The first of them.
+    release: Release
+
+    @classmethod
+    def of(cls, release: Release) -> "Series":
+        first = release
+        for earlier in selectors.releases(release.cycle.project).filter(number__lt=release.number).reverse():
+            if earlier.manifest["run"]["record"] != release.manifest["run"]["record"]:
+                break
+            if selectors.released_monitoring_plan(earlier).every != cls(release).every:
+                break
+            first = earlier
+        return cls(first)
+
+    @property
+    def project(self) -> Project:
+        return self.release.cycle.project
+
+    @cached_property
+    def run(self) -> Run:
+        return selectors.released_run(self.release)
+
+    @cached_property
+    def every(self) -> str:
+        plan: MonitoringPlan = selectors.released_monitoring_plan(self.release)
+        return plan.every
+
+    @cached_property
+    def measured(self) -> ReleaseBaseline:
+        return ReleaseBaseline.objects.get(pk=self.release.manifest["baseline"]["record"])
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        return Baseline.from_dict(self.measured.content)
+
+    @cached_property
+    def terms(self) -> Terms:
+        plan, dataset = self.run.plan, self.run.dataset
+        return Terms(
+            sensitive=[dataset.grounds[key] for key in plan.tested_grounds if key in dataset.grounds],
+            limits=plan.limits,
+            labels={metric["key"]: metric["label"] for metric in plan.content["metrics"]},
+            words=wording.Words(**dataset.words),
+        )
+
+    @cached_property
+    def feed(self) -> dict[str, Any]:
+        """A new release carries on with the last one's ids and times, so that a pipeline keeps working."""
+        feeds = Feed.objects.filter(cycle__project=self.project, release__number__lte=self.release.number)
+        last, released = feeds.order_by("release__number", "seq").last(), self.measured.columns
+        if last and last.release_id == self.release.pk:
+            return dict(last.columns)
+        carried = ("id", "time", *(DECISION_FIELDS if self.run.learner else ())) if last else ()
+        kept = {name: last.columns[name] for name in carried} if last else {}
+        if kept.get("decision") == "":
+            kept = {name: kept[name] for name in ("id", "time")}
+        return {"id": "", "time": ""} | released | kept
+
+    @property
+    def is_connected(self) -> bool:
+        return Feed.objects.filter(cycle__project=self.project).exists()
+
+    def columns(self, feed: Mapping[str, Any] | None = None) -> Columns:
+        feed = feed or self.feed
+        tested = self.run.dataset.as_roles().only(self.terms.sensitive)
+        roles = replace(
+            tested,
+            decision=feed["decision"] or None,
+            score=feed["score"] or None,
+            outcome=feed["outcome"] or None,
+            favourable=feed["favourable"],
+            favourable_decision=feed["favourable_decision"],
+            lower_is_favourable=self.measured.lower_is_favourable,
+            count=None,
+        )
+        named = {name: feed[name] or None for name in ("time", "id")}
+        return Columns(roles, feed["unfavourable_decision"], feed["unfavourable"], **named)
+
+    @property
+    def shadow(self) -> Shadow | None:
+        last = Shadow.objects.filter(release=self.release).last()
+        return last if last and (last.column or last.run_id) else None
+
+    @property
+    def periods(self) -> QuerySet[Period]:
+        return Period.objects.filter(release=self.release)
+
+    def period_name(self, start: date) -> str:
+        return periods.name(start, self.every)
+
+    def total(self, since: date | None = None) -> Counts:
+        """All periods together, or those that had not ended by ``since``."""
+        found, total = self.periods, Counts()
+        if since:
+            found = found.filter(start__gte=periods.start_of(since, self.every))
+        for stored in found.values_list("counts", flat=True).iterator():
+            total.add(Counts(Counts.from_dict(stored).cells))
+        return total
+
+    def finding(self, figures: dict[str, Any], metric: str) -> dict[str, Any]:
+        """The check that decides a metric's verdict, in words."""
+        grouping, check = report.deciding(figures, metric)
+        words = f"By {' × '.join(grouping['by'])}: {wording.finding(check)}"
+        if check["verdict"] == "pass" and check["not_judged"]:
+            words += f" Too small to judge: {listed(check['not_judged'])}."
+        return {
+            "metric": metric,
+            "label": self.terms.label(metric),
+            "verdict": check["verdict"],
+            "finding": words,
+        }
+
+    def findings(self, figures: dict[str, Any]) -> list[dict[str, Any]]:
+        return [self.finding(figures, name) for name, limit in self.terms.limits.items() if limit is not None]
+
+
+def all_series(project: Project) -> list[Series]:
+    return list(dict.fromkeys(Series.of(release) for release in selectors.releases(project)))

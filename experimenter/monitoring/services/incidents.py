@@ -1,0 +1,135 @@
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from experimenter.monitoring import selectors
+from experimenter.monitoring.models import Assessment, Incident, IncidentUpdate
+from experimenter.monitoring.services import notices
+from fbd_engine import progress
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import clean_text
+from fbd_engine.models import Cycle, Project, Reevaluation, User
+from fbd_engine.services import ledger, lifecycle
+
+
+def record(
+    project: Project,
+    *,
+    actor: User,
+    kind: str,
+    summary: str,
+    description: str,
+    aware_on: date,
+    occurred_on: date | None = None,
+    affected: str = "",
+    release: int | None = None,
+) -> Incident:
+    """An incident opens a re-evaluation at once, and a complaint when it is judged to be serious."""
+    with ledger.writing(project, actor=actor) as cycle:
+        progress.require_open(cycle)
+        _require_between(aware_on, date(1990, 1, 1), cycle.today, "aware_on")
+        if occurred_on and occurred_on > aware_on:
+            raise InputError(_("It cannot have happened after it became known."), field="occurred_on")
+        incident = Incident(
+            number=selectors.incidents(project).count() + 1,
+            kind=Incident.Kind(kind).value,
+            release=selectors.numbered_or_latest(project, release),
+            summary=clean_text(summary, "summary", limit=200),
+            description=clean_text(description, "description"),
+            affected=clean_text(affected, "affected", required=False),
+            occurred_on=occurred_on,
+            aware_on=aware_on,
+        )
+        ledger.log(cycle, actor, "incident.recorded", incident, **_named(incident))
+        title = _("{name} was recorded").format(name=name_of(incident))
+        detail = _("Decide whether it is serious. If so, the time to report it runs from {day}.")
+        _tell(incident, "incident.recorded", incident, title, detail.format(day=aware_on))
+        if kind == Incident.Kind.INCIDENT:
+            lifecycle.reevaluate(cycle, actor, Reevaluation.Trigger.INCIDENT, f"{title}.")
+    return incident
+
+
+def assess(
+    incident: Incident,
+    *,
+    actor: User,
+    serious: bool,
+    reason: str,
+    harms: Sequence[str] = (),
+    widespread: bool = False,
+) -> Assessment:
+    with ledger.writing(incident.cycle.project, actor=actor) as cycle:
+        progress.require_open(cycle)
+        if serious and not harms:
+            raise InputError(_("Say which harm makes it serious."), field="harms")
+        if not serious and (harms or widespread):
+            message = _("Any of these makes it serious. Take them out, or say that it is serious.")
+            raise InputError(message, field="harms")
+        assessment = Assessment(
+            incident=incident,
+            harms=sorted({Assessment.Harm(each).value for each in harms}),
+            widespread=widespread,
+            reason=clean_text(reason, "reason"),
+        )
+        action, deadline = "incident.serious" if serious else "incident.not_serious", str(assessment.deadline)
+        ledger.log(
+            cycle, actor, action, assessment, deadline=deadline, reason=assessment.reason, **_named(incident)
+        )
+        if serious:
+            title = _("{name} is serious").format(name=name_of(incident))
+            detail = _("Report it at once, and by {day} at the latest (AI Act Art 73).").format(day=deadline)
+            _tell(incident, action, assessment, title, detail)
+            lifecycle.reevaluate(cycle, actor, Reevaluation.Trigger.INCIDENT, f"{title}.")
+    return assessment
+
+
+def update(
+    incident: Incident, *, actor: User, step: str, text: str, day: date | None = None
+) -> IncidentUpdate:
+    with ledger.writing(incident.cycle.project, actor=actor) as cycle:
+        progress.require_open(cycle)
+        _require_between(day or cycle.today, incident.aware_on, cycle.today, "day")
+        if step == IncidentUpdate.Step.CLOSED:
+            _require_closable(cycle, incident)
+        added = IncidentUpdate(
+            incident=incident,
+            step=IncidentUpdate.Step(step).value,
+            day=day or cycle.today,
+            text=clean_text(text, "text"),
+        )
+        ledger.log(
+            cycle, actor, "incident.updated", added, step=str(added.get_step_display()), **_named(incident)
+        )
+    return added
+
+
+def _require_closable(cycle: Cycle, incident: Incident) -> None:
+    state = selectors.incidents(cycle.project).get(pk=incident.pk).state
+    if state == "unassessed":
+        raise Blocked(_("Decide whether it is serious before you close it."))
+    if state == "closed":
+        raise Blocked(_("It is already closed."))
+    if state != "investigating":
+        raise Blocked(_("A serious incident stays open until you have recorded its report to the authority."))
+
+
+def _require_between(day: date, first: date, last: date, field: str) -> None:
+    if not first <= day <= last:
+        raise InputError(_("Give a day from {first} to today.").format(first=first), field=field)
+
+
+def name_of(incident: Incident) -> str:
+    return f"{incident.get_kind_display()} {incident.number}"
+
+
+def _named(incident: Incident) -> dict[str, Any]:
+    return {"kind": incident.kind, "number": incident.number, "phase": Phase.MONITORING}
+
+
+def _tell(incident: Incident, event: str, subject: Incident | Assessment, title: str, detail: str) -> None:
+    project = incident.cycle.project
+    link = project.url("incident", incident.number)
+    notices.tell(project, event, subject, notices.members(project, *notices.TEAM), title, link, detail)

@@ -1,0 +1,137 @@
+"""Who is told what. A notice is written in the transaction of its cause, and sent afterwards."""
+
+import secrets
+import uuid
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator, validate_email
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from experimenter.monitoring.models import Delivery, Destination, Notice, Notification
+from fbd_engine import access
+from fbd_engine.core.errors import InputError
+from fbd_engine.models import Project, Record, Role, User
+from fbd_engine.services import ledger
+
+TEAM = (Role.OWNER, Role.CONTRIBUTOR)
+
+
+def members(project: Project, *roles: str) -> QuerySet[User]:
+    found = User.objects.filter(memberships__project=project, memberships__role__in=roles, is_active=True)
+    return found.order_by("username")
+
+
+def can_email() -> bool:
+    return bool(settings.EMAIL_HOST and settings.DEFAULT_FROM_EMAIL)
+
+
+def inbox(user: User) -> QuerySet[Notification]:
+    found = Notification.objects.filter(user=user, notice__project__in=access.visible_projects(user))
+    return found.select_related("notice__project").order_by("-pk")
+
+
+def tell(
+    project: Project,
+    event: str,
+    subject: Record,
+    people: Iterable[User],
+    title: str,
+    link: str,
+    detail: str = "",
+) -> None:
+    """Does nothing if this event of this record has been told before."""
+    with transaction.atomic():
+        told = {"project": project, "title": title, "link": link, "detail": detail}
+        notice, is_new = Notice.objects.get_or_create(event=event, subject=subject.pk, defaults=told)
+        if is_new:
+            people = set(people)
+            Notification.objects.bulk_create(Notification(notice=notice, user=each) for each in people)
+            deliveries = [Delivery(notice=notice, destination=each) for each in Destination.objects.all()]
+            deliveries += [
+                Delivery(notice=notice, user=each) for each in people if each.email and can_email()
+            ]
+            Delivery.objects.bulk_create(deliveries)
+
+
+def set_email(*, actor: User, email: str) -> None:
+    actor.email = _email(email, "email") if email else ""
+    actor.save(update_fields=["email"])
+
+
+def _email(address: str, field: str) -> str:
+    try:
+        validate_email(address)
+    except ValidationError:
+        raise InputError(_("Enter an email address, with a name, an @ and a domain."), field=field) from None
+    if len(address) > 254:
+        raise InputError(_("This is too long for an email address."), field=field)
+    return address
+
+
+def add_destination(*, actor: User, kind: str, address: str) -> Destination:
+    access.require_administrator(actor)
+    destination = Destination(kind=Destination.Kind(kind).value, address=address.strip())
+    if kind == Destination.Kind.EMAIL:
+        _email(destination.address, "address")
+        if not can_email():
+            message = _("No mail server is set up. Set FBD_EMAIL_HOST and FBD_EMAIL_FROM, and restart.")
+            raise InputError(message, field="address")
+    else:
+        _check_url(destination.address)
+        destination.secret = f"whsec_{secrets.token_urlsafe(32)}"
+    with ledger.system_chain() as chain:
+        if Destination.objects.filter(address=destination.address).exists():
+            raise InputError(_("Notices already go to this address."), field="address")
+        destination.save()
+        ledger.append(chain, actor, "destination.added", destination.pk, _described(destination))
+    return destination
+
+
+def _check_url(address: str) -> None:
+    try:
+        parts = urlsplit(address)
+        # Django's check wants a dot in the host, which a name on a private network may lack.
+        URLValidator(["http", "https"])(parts._replace(netloc="localhost").geturl())
+        usable = parts.hostname and parts.port != 0 and "@" not in parts.netloc and " " not in parts.netloc
+    except (ValidationError, ValueError):
+        usable = False
+    if not (usable and address.isascii() and address.isprintable() and len(address) <= 1000):
+        message = _(
+            "Enter an address that starts with http:// or https://, with no password or spaces in it."
+        )
+        raise InputError(message, field="address")
+
+
+def remove_destination(destination: Destination, *, actor: User) -> None:
+    access.require_administrator(actor)
+    with ledger.system_chain() as chain:
+        ledger.append(chain, actor, "destination.removed", destination.pk, _described(destination))
+        destination.delete()
+
+
+def _described(destination: Destination) -> dict[str, str]:
+    """The rest of an address can be a secret, or a person's name."""
+    address = destination.address
+    host = (
+        address.rpartition("@")[2] if destination.kind == Destination.Kind.EMAIL else urlsplit(address).netloc
+    )
+    return {"kind": destination.kind, "host": host}
+
+
+def try_destination(destination: Destination, *, actor: User) -> None:
+    """Queue a test message, and whatever was given up on."""
+    access.require_administrator(actor)
+    with transaction.atomic():
+        waiting = Delivery.objects.filter(destination=destination).exclude(state=Delivery.State.DELIVERED)
+        waiting.update(state=Delivery.State.QUEUED, attempts=0, due=timezone.now())
+        notice = Notice.objects.create(
+            event="test", subject=uuid.uuid4(), title=_("A test message"), link=reverse("destinations")
+        )
+        Delivery.objects.create(notice=notice, destination=destination)

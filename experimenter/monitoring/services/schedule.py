@@ -1,0 +1,168 @@
+"""What happens because time has passed. The worker calls these on every tick, and each is idempotent."""
+
+import logging
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import TypeVar
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from experimenter.core.monitoring import periods
+from experimenter.monitoring import review, selectors
+from experimenter.monitoring.models import Alert, Confirmation, Incident, IncidentUpdate, Notice
+from experimenter.monitoring.series import Series
+from experimenter.monitoring.services import alerts, assessment, incidents, notices
+from fairbridge.selectors import pinned
+from fbd_engine import gates, progress
+from fbd_engine.core.phases import Phase
+from fbd_engine.models import Cycle, Record, Reevaluation, Release, Role, Submission, Waiver
+from fbd_engine.services import ledger, lifecycle
+
+logger = logging.getLogger(__name__)
+Kind = TypeVar("Kind", bound=Record)
+
+WAIVER_WARNING = timedelta(days=14)
+
+
+def watch_projects() -> None:
+    released = Cycle.objects.filter(is_open=True, project__in=Release.objects.values("cycle__project"))
+    for cycle in released.select_related("project"):
+        try:
+            _watch(cycle)
+        except Exception:
+            # One damaged project must not stop the monitoring of the others.
+            logger.exception("The schedule of %s failed, and will be tried again", cycle.project.slug)
+
+
+def _watch(cycle: Cycle) -> None:
+    assessment.assess(cycle.project)
+    # Looked for without the lock first, since there is rarely anything to do.
+    if _silence(cycle) or _trigger(cycle):
+        with ledger.locked(cycle.project) as current:
+            if alert := _silence(current):
+                alerts.raise_alert(current, alert)
+            if trigger := _trigger(current):
+                lifecycle.reevaluate(current, None, *trigger)
+
+
+def _silence(cycle: Cycle) -> Alert | None:
+    release = progress.release_in_service(cycle.project)
+    if release is None or progress.suspension(release):
+        return None
+    series, resumed = Series.of(release), release.changes.last()
+    last: date | None = series.periods.values_list("last_day", flat=True).last()
+    since = max((resumed or series.release).created.date(), last or date.min)
+    if (cycle.today - since).days <= selectors.released_monitoring_plan(release).quiet_days:
+        return None
+    own = {"release": series.release, "kind": Alert.Kind.SILENCE}
+    if Alert.objects.filter(**own, key=str(since)).exists() or selectors.open_alerts().filter(**own).exists():
+        return None
+    message = (
+        _("The latest decision received was made on {day}.").format(day=last)
+        if last
+        else _("No decisions of release {number} have been received.").format(number=release.number)
+    )
+    message += " " + _("Nothing is known about the system's fairness since then.")
+    start = periods.start_of(cycle.today, series.every)
+    return Alert(**own, key=str(since), period=start, message=message, figures={})
+
+
+def _trigger(cycle: Cycle) -> tuple[str, str] | None:
+    project = cycle.project
+    release = progress.release_in_service(project)
+    if release is None or not progress.may_reevaluate(cycle):
+        return None
+    if selectors.review_due(release) <= cycle.today:
+        reason = _("The interval between re-evaluations has passed, or the last one's waiver has ended.")
+        return Reevaluation.Trigger.DUE, reason
+    installed = review.installed_digest()
+    if installed not in ("", review.digest_of(pinned(cycle)[2])):
+        reason = _("The installed rule packs ({}) differ from this cycle's.").format(installed[:12])
+        seen = Confirmation.objects.filter(cycle__project=project, rules=installed)
+        if not (seen.exists() or Reevaluation.objects.filter(cycle__project=project, reason=reason).exists()):
+            return Reevaluation.Trigger.RULES, reason
+    return None
+
+
+def remind() -> None:
+    _review_requests()
+    _reevaluations()
+    _expiring_waivers()
+    _report_deadlines()
+
+
+def _untold(records: QuerySet[Kind], event: str) -> Iterator[Kind]:
+    told = Notice.objects.filter(subject=OuterRef("pk"), event=event)
+    live = records.filter(~Exists(told), cycle__project__cycles__is_open=True)
+    return iter(live.select_related("cycle__project"))
+
+
+def _review_requests() -> None:
+    later = Submission.objects.filter(
+        cycle=OuterRef("cycle"), phase=OuterRef("phase"), seq__gt=OuterRef("seq")
+    )
+    for each in _untold(
+        Submission.objects.filter(~Exists(later), review=None, cycle__is_open=True), "review.requested"
+    ):
+        project, phase = each.cycle.project, Phase(each.phase)
+        title = _("{phase} is waiting for a review").format(phase=progress.PHASE_NAMES[phase])
+        people = notices.members(project, Role.REVIEWER) or notices.members(project, Role.OWNER)
+        notices.tell(project, "review.requested", each, people, title, project.url("review", phase))
+
+
+def _reevaluations() -> None:
+    recent = Reevaluation.objects.filter(
+        cycle__is_open=True, created__gte=timezone.now() - timedelta(days=30)
+    )
+    for each in _untold(recent, "reevaluation.opened"):
+        if progress.open_reevaluation(each.cycle) == each:
+            project, detail = each.cycle.project, f"{each.get_trigger_display()}."
+            link, people = project.url("phase", Phase.REEVALUATION), notices.members(project, *notices.TEAM)
+            notices.tell(
+                project, "reevaluation.opened", each, people, _("A re-evaluation is open"), link, detail
+            )
+
+
+def _expiring_waivers() -> None:
+    today = timezone.localdate()
+    for each in _untold(
+        Waiver.objects.filter(expires__range=(today, today + WAIVER_WARNING)), "waiver.expiring"
+    ):
+        if _is_relied_on(each):
+            project = each.cycle.project
+            title = _("A waiver ends on {day}").format(day=each.expires)
+            people = notices.members(project, *notices.TEAM, Role.REVIEWER)
+            notices.tell(
+                project,
+                "waiver.expiring",
+                each,
+                people,
+                title,
+                project.url("phase", each.phase),
+                each.finding,
+            )
+
+
+def _is_relied_on(waiver: Waiver) -> bool:
+    project = waiver.cycle.project
+    release, last = progress.release_in_service(project), progress.last_reevaluated(project)
+    manifests = [release.manifest if release else {}, last.submission.manifest if last else {}]
+    if any(item["record"] == str(waiver.pk) for manifest in manifests for item in manifest.values()):
+        return True
+    checks = gates.gate(waiver.cycle, Phase(waiver.phase)).checks if waiver.cycle.is_open else []
+    return any(check.waiver == waiver for check in checks)
+
+
+def _report_deadlines() -> None:
+    reported = IncidentUpdate.objects.filter(incident=OuterRef("pk"), step=IncidentUpdate.Step.REPORTED)
+    unreported = Incident.objects.filter(~Exists(reported)).prefetch_related("assessments")
+    for each in _untold(unreported, "incident.due"):
+        if each.deadline and each.deadline <= timezone.localdate() + timedelta(days=1):
+            project = each.cycle.project
+            title = _("{name} must be reported by {day}").format(
+                name=incidents.name_of(each), day=each.deadline
+            )
+            link = project.url("incident", each.number)
+            notices.tell(project, "incident.due", each, notices.members(project, *notices.TEAM), title, link)

@@ -1,0 +1,157 @@
+"""Setting monitoring up, and sending it data."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from experimenter.monitoring import candidates, comparison, forms, selectors
+from experimenter.monitoring.series import Series
+from experimenter.monitoring.services import intake, plans
+from fbd_engine import gates
+from fbd_engine.access import Right
+from fbd_engine.core.phases import Phase
+from fbd_engine.services import tokens
+from fbd_engine.views.base import Request, form_page, page, posted, project_view
+
+
+@project_view(post=Right.EDIT)
+def plan(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        plans.plan_monitoring(request.project, actor=request.user, **values)
+        return request.project.url()
+
+    current, initial = selectors.monitoring_plan(request.cycle), None
+    if current:
+        initial = {name: getattr(current, name) for name in forms.MonitoringPlanForm.base_fields}
+        if current.quiet_days == plans.QUIET_DAYS[current.every]:
+            del initial["quiet_days"]
+    return form_page(
+        request,
+        forms.MonitoringPlanForm(**posted(request), initial=initial),
+        action,
+        phase=Phase.DEPLOYMENT,
+        title=_("Monitoring plan"),
+        intro=_(
+            "Live decisions are judged by the same metrics and limits as the nominated run (AI Act Art 72)."
+        ),
+        button=_("Save") if request.can.get(Right.EDIT) else None,
+        lapsing=gates.approvals_from(request.cycle, Phase.DEPLOYMENT),
+    )
+
+
+@project_view(post=Right.EDIT)
+def feed(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        plans.set_feed(request.project, actor=request.user, **values)
+        return request.project.url("phase", Phase.MONITORING)
+
+    series = Series.of(selectors.in_service(request.project))
+    roles = series.columns().roles
+    form = forms.FeedForm(
+        has_scores=bool(series.baseline.score_range),
+        needs_decision=bool(series.run.learner) or roles.cutoff is None,
+        **posted(request),
+        initial=series.feed,
+    )
+    return form_page(
+        request,
+        form,
+        action,
+        success=_("The columns were saved."),
+        template="monitoring/feed.html",
+        phase=Phase.MONITORING,
+        title=_("Live data"),
+        needed=[*roles.sensitive, *roles.given],
+        inputs=series.baseline.inputs,
+    )
+
+
+@never_cache
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def token(request: Request) -> HttpResponse:
+    form, secret = forms.TokenForm(**posted(request)), None
+    if form.is_valid():
+        with form.refusals():
+            name = form.cleaned_data["name"]
+            secret = tokens.create_token(
+                actor=request.user, project=request.project, name=name, ingest_only=True
+            )
+    context = {
+        "phase": Phase.MONITORING,
+        "title": _("Send data from your system"),
+        "form": form,
+        "secret": secret,
+        **{
+            name: request.build_absolute_uri(request.project.url(f"api-{name}"))
+            for name in ("batches", "outcomes")
+        },
+    }
+    return page(request, "monitoring/token.html", context)
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def upload(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        receipt = intake.receive(request.project, actor=request.user, **values)
+        words = _("Batch {number}: {summary}")
+        if not receipt.is_new:
+            words = _("This file was already received as batch {number}, so nothing was counted again.")
+        messages.success(request, words.format(number=receipt.batch.number, summary=receipt.batch.summary))
+        return request.project.url("phase", Phase.MONITORING)
+
+    series = Series.of(selectors.numbered_or_latest(request.project, None))
+    if not series.is_connected:
+        return redirect(request.project.url("feed"))
+    roles, feed = series.columns().roles, series.feed
+    needed = [feed["id"], feed["time"], *roles.sensitive, *roles.given, feed["decision"] or feed["score"]]
+    intro = _("Decisions need the columns {names}.").format(
+        names=", ".join(f"“{name}”" for name in needed if name)
+    )
+    if feed["id"] and feed["outcome"]:
+        intro += " " + _("Outcomes need “{id}” and “{outcome}”.").format(**feed)
+    return form_page(
+        request,
+        forms.BatchForm(feed, list(selectors.releases(request.project)), **posted(request)),
+        action,
+        template="monitoring/upload.html",
+        phase=Phase.MONITORING,
+        title=_("Upload a batch"),
+        intro=intro,
+        button=_("Check this batch"),
+    )
+
+
+@project_view()
+def batches(request: Request) -> HttpResponse:
+    found = Paginator(selectors.batches(request.project).reverse(), 50).get_page(request.GET.get("page"))
+    context = {"phase": Phase.MONITORING, "title": _("Batches"), "batches": found}
+    return page(request, "monitoring/batches.html", context)
+
+
+@project_view(post=Right.EDIT)
+def shadow(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        if "stop" in request.POST:
+            plans.stop_shadow(request.project, actor=request.user)
+        else:
+            plans.start_shadow(request.project, actor=request.user, **values)
+        return request.project.url("shadow")
+
+    series = Series.of(selectors.in_service(request.project))
+    return form_page(
+        request,
+        forms.ShadowForm(
+            candidates.with_models(request.project).exclude(pk=series.run.pk), **posted(request)
+        ),
+        action,
+        template="monitoring/shadow.html",
+        phase=Phase.MONITORING,
+        title=_("Shadow a candidate"),
+        shadow=series.shadow,
+        comparisons=comparison.shadows(series),
+    )

@@ -1,0 +1,79 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from experimenter.monitoring import forms, selectors
+from experimenter.monitoring.services import incidents
+from fairbridge.selectors import classification
+from fbd_engine.access import Right
+from fbd_engine.core.phases import Phase
+from fbd_engine.views.base import Request, form_page, page, posted, project_view
+
+
+@project_view()
+def index(request: Request) -> HttpResponse:
+    context = {
+        "phase": Phase.MONITORING,
+        "title": _("Complaints and incidents"),
+        "incidents": selectors.incidents(request.project).reverse(),
+        "released": selectors.releases(request.project).exists(),
+    }
+    return page(request, "monitoring/incidents.html", context)
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def new(request: Request) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        return request.project.url(
+            "incident", incidents.record(request.project, actor=request.user, **values).number
+        )
+
+    selectors.numbered_or_latest(request.project, None)
+    return form_page(
+        request,
+        forms.IncidentForm(list(selectors.releases(request.project)), **posted(request)),
+        action,
+        phase=Phase.MONITORING,
+        title=_("Record a complaint or incident"),
+        button=_("Record it"),
+    )
+
+
+@project_view(post=Right.EDIT)
+def detail(request: Request, incident: int) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        incidents.update(found, actor=request.user, **values)
+        return request.project.url("incident", incident)
+
+    found = get_object_or_404(selectors.incidents(request.project), number=incident)
+    return form_page(
+        request,
+        forms.UpdateForm(**posted(request)),
+        action,
+        template="monitoring/incident.html",
+        phase=Phase.MONITORING,
+        title=found.title,
+        incident=found,
+        classification=classification(found.release.cycle),
+    )
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def assess(request: Request, incident: int) -> HttpResponse:
+    def action(values: dict[str, Any]) -> str:
+        incidents.assess(found, actor=request.user, **values)
+        return request.project.url("incident", incident)
+
+    found = get_object_or_404(selectors.incidents(request.project), number=incident)
+    return form_page(
+        request,
+        forms.AssessmentForm(**posted(request)),
+        action,
+        phase=Phase.MONITORING,
+        title=_("Decide whether it is serious"),
+        intro=found.title,
+        button=_("Record my decision"),
+        back=request.project.url("incident", incident),
+    )
