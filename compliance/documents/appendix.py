@@ -120,6 +120,9 @@ def _notices(cycle: Cycle) -> list[str]:
     notices = [f"A re-evaluation is open. {reevaluation.reason}"] if reevaluation else []
     if breaches := [str(each.number) for each in monitoring.alerts(cycle.project) if each.kind == "fairness"]:
         notices.append(f"Live decisions have broken the plan's limits: alert {listed(breaches)}.")
+    release = progress.release_in_service(cycle.project)
+    if release and (suspension := progress.suspension(release)):
+        notices.append(f"Release {release.number} is suspended. {suspension.reason}")
     if serious := [str(each.number) for each in monitoring.incidents(cycle.project) if each.serious]:
         notices.append(f"A serious incident is on record: number {listed(serious)}.")
     return notices

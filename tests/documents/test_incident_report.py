@@ -1,7 +1,11 @@
+from datetime import timedelta
+from functools import partial
+
 import pytest
 from django.core.exceptions import PermissionDenied
 
 from compliance.documents import drafts, readiness, standing
+from experimenter.monitoring.services import incidents
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import projects
@@ -18,7 +22,8 @@ def live(team):
 
 
 def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late(live, shared):
-    team, number = live, live.serious_incident().number
+    team, incident = live, live.serious_incident()
+    number, follow_up = incident.number, partial(incidents.update, incident, actor=team.owner)
     assert list(sections(team, KIND, number)) == [
         each["ref"] for each in checklist(shared) if each["document"] == KIND
     ]
@@ -37,7 +42,7 @@ def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late
     first = team.issue(incident=number)
     told = {each["reference"]: words(each["blocks"]) for each in first.content["sections"]}
     assert "Example Bank" in told["Art 73(1)"]
-    assert "2026-03-16, which is 15 days later" in told["Art 73(2) awareness"]
+    assert f"{incident.aware_on + timedelta(15)}, which is 15 days later" in told["Art 73(2) awareness"]
     assert "initial, incomplete" in told["Art 73(5)"]
     assert first.file_name == "incident-report-1-v1.pdf"
 
@@ -45,13 +50,13 @@ def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late
     assert standing.superseded(team.cycle, first)
     with pytest.raises(Blocked, match="a finding of the investigation, which a complete report needs"):
         team.issue(incident=number)
-    team.follow_up(number, "finding", "Postcode stood in for origin.")
-    team.follow_up(number, "action", "Postcode was removed.")
+    follow_up(step="finding", text="Postcode stood in for origin.")
+    follow_up(step="action", text="Postcode was removed.")
     approve_report(team, number)
     second = team.issue(incident=number)
     assert second.version == 2
     assert "Postcode was removed." in str(second.content)
-    team.follow_up(number, "reported", "Sent to the authority.")
+    follow_up(step="reported", text="Sent to the authority.")
     assert not standing.superseded(team.cycle, second)
 
 
@@ -64,8 +69,10 @@ def test_each_incident_has_its_own_report_and_deadline_and_its_writer_cannot_app
     minor = team.serious_incident([]).number
     assert [each.subject for each in readiness.of_all(team.cycle) if each.subject] == [death, outage]
     assert "a decision that this incident is serious" in drafts.draft(team.cycle, KIND, minor).gaps
-    for number, last_day in ((death, "2026-03-11"), (outage, "2026-03-03")):
-        assert last_day in words(sections(team, KIND, number)["Art 73(2) awareness"]["blocks"])
+    for number, days in ((death, 10), (outage, 2)):
+        assert f"which is {days} days later" in words(
+            sections(team, KIND, number)["Art 73(2) awareness"]["blocks"]
+        )
     team.state(death, **REPORT)
     assert drafts.draft(team.cycle, KIND, death).gaps == ["the death"]
     assert "link to the system" in drafts.draft(team.cycle, KIND, outage).gaps

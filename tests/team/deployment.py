@@ -1,18 +1,19 @@
 from contextlib import nullcontext
-from datetime import date
 from unittest import mock
+
+from django.utils import timezone
 
 from compliance import pdf
 from compliance.documents import drafts, standing
 from compliance.models import Document
 from compliance.services import documents, statements
-from experimenter.monitoring.models import Assessment, Incident, IncidentUpdate
+from experimenter.monitoring.services import incidents
 from fairbridge.selectors import latest_plan
 from fairbridge.services import plans
-from fbd_engine import gates, progress
+from fbd_engine import gates
 from fbd_engine.core import canonical
 from fbd_engine.core.phases import Phase
-from fbd_engine.services import jobs, ledger
+from fbd_engine.services import jobs
 from tests.team.base import STORY
 
 
@@ -64,28 +65,7 @@ class Deployment:
             self.issue()
 
     def serious_incident(self, harms=("rights",), words="Applicants were refused for their postcode."):
-        with ledger.locked(self.project) as cycle:
-            incident = Incident(
-                number=Incident.objects.count() + 1,
-                kind="incident",
-                release=progress.release_in_service(self.project),
-                summary=words[:200],
-                description=words,
-                aware_on=date(2026, 3, 1),
-            )
-            ledger.log(cycle, self.owner, "job.started", incident, title="x")
-            ledger.log(
-                cycle,
-                self.owner,
-                "job.started",
-                Assessment(incident=incident, harms=list(harms), widespread=False, reason=words),
-                title="x",
-            )
+        told = {"summary": words[:200], "description": words, "aware_on": timezone.localdate()}
+        incident = incidents.record(self.project, actor=self.owner, kind="incident", **told)
+        incidents.assess(incident, actor=self.owner, serious=bool(harms), harms=harms, reason=words)
         return incident
-
-    def follow_up(self, number, step, text):
-        with ledger.locked(self.project) as cycle:
-            update = IncidentUpdate(
-                incident=Incident.objects.get(number=number), step=step, day=date(2026, 3, 2), text=text
-            )
-            ledger.log(cycle, self.owner, "job.started", update, title="x")
