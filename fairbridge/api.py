@@ -159,6 +159,11 @@ class NewPlan(Input):
         default=dict,
         help_text="Metric to limit. Others stay as suggested.",
     )
+    stress = s.DictField(
+        child=s.FloatField(allow_null=True),
+        default=dict,
+        help_text="Stress scenario, such as fixed_missing_values, to the level that must hold.",
+    )
     reason = optional_text()
 
 

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from fairbridge.core.dials import DIALS, SCENARIOS, scenario_label
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import Question
 from fairbridge.models import Risk, Stakeholder, TaskUpdate
@@ -127,8 +128,18 @@ class PlanForm(Form):
             self.initial[f"limit_{key}"] = planned.get(key, {}).get("limit")
         self.shown = [self[f"limit_{key}"] for key in planned]
         self.folded = [self[f"limit_{key}"] for key in self.keys if key not in planned]
+        levels = {each["key"]: each["level"] for each in plan["stress"]}
+        for key, (_way, kind) in SCENARIOS.items():
+            self.fields[f"stress_{key}"] = forms.FloatField(
+                label=scenario_label(key),
+                help_text=DIALS[kind].means,
+                required=False,
+                widget=forms.NumberInput({"step": "any", "data-needed": True}),
+            )
+            self.initial[f"stress_{key}"] = levels.get(key)
+        self.stress = [self[f"stress_{key}"] for key in dict.fromkeys([*levels, *SCENARIOS])]
         hint = _(
-            "Needed if you loosen a limit, change the primary metric, or already have results. "
+            "Needed if you loosen a limit or a level, change the primary metric, or already have results. "
             "Documents will show it."
         )
         self.fields["reason"] = text_area(_("Reason"), hint=hint, required=False)
@@ -139,6 +150,7 @@ class PlanForm(Form):
         return {
             "primary": values["primary"],
             "limits": {key: values[f"limit_{key}"] for key in self.keys},
+            "stress": {key: values[f"stress_{key}"] for key in SCENARIOS},
             "reason": values["reason"],
         }
 

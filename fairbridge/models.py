@@ -154,6 +154,11 @@ class Plan(Record):
         return {metric["key"]: metric["limit"] for metric in self.content["metrics"]}
 
     @property
+    def stress(self) -> dict[str, float]:
+        """The level up to which each stress scenario must hold."""
+        return {each["key"]: each["level"] for each in self.content["stress"]}
+
+    @property
     def primary(self) -> str:
         return str(self.content["metrics"][0]["key"])
 

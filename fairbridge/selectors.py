@@ -132,7 +132,7 @@ def recommendation(cycle: Cycle) -> dict[str, Any]:
 def plan_basis(cycle: Cycle) -> str:
     """The packs, the rules that make the plan and the answers they cite. Other answers may change."""
     found = evaluation(cycle)
-    rules = found.rules("ground", "primary", "supporting", "limit", "mitigation", "task")
+    rules = found.rules("ground", "primary", "supporting", "limit", "mitigation", "stress", "task")
     rules += [rule for rule in found.rules("warning") if then(rule).warning == "plan"]
     cited = {planning.GROUNDS_WITH_DATA, *(key for rule in rules for key in found.truth(rule.key).questions)}
     packs = [pack["digest"] for pack in found.book.versions]

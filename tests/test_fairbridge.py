@@ -5,11 +5,13 @@ from typing import get_args
 
 import pytest
 from django.core.exceptions import PermissionDenied
-from experimenter.core.mitigations import METHODS
 
-from compliance.documents.drafts import appendix, draft
+from compliance.documents.appendix import appendix
+from compliance.documents.drafts import draft
 from experimenter.core.cases import Roles
-from experimenter.core.experiments import Experiment, fit
+from experimenter.core.experiments import fit
+from experimenter.core.learning.catalogue import METHODS
+from experimenter.core.learning.studies import Experiment
 from experimenter.core.metrics import METRICS, OTHER_NAMES
 from fairbridge import selectors
 from fairbridge.core import advise, planning, schema
@@ -52,7 +54,7 @@ def disclosures(team):
 
 def test_a_pack_can_name_exactly_what_the_experimenter_can_run():
     assert set(get_args(schema.MetricKey)) == METRICS.keys() - OTHER_NAMES.keys()
-    assert set(get_args(schema.MethodKey)) == set(METHODS)
+    assert set(get_args(schema.MethodKey)) == {each.family for each in METHODS.values()}
 
 
 def test_a_project_gets_the_same_advice_as_the_library_gives(team):
@@ -194,14 +196,6 @@ def test_a_system_classed_as_lab_only_cannot_be_deployed(team):
         team.submit(Phase.DEPLOYMENT)
 
 
-@pytest.mark.parametrize(
-    ("scoping", "asked"),
-    [
-        ({}, ["instructions_for_use", "declaration_of_conformity", "fria", "registration"]),
-        ({"activities": ["use"], "changes_made": []}, ["fria"]),
-        ({"credit_uses": ["fraud"], "open_source": False}, []),
-    ],
-)
 def test_a_risk_is_revised_and_withdrawn_without_losing_its_history(team):
     team.to_risk().assess()
     values = {name: getattr(team.risk, name) for name in Risk.FIELDS}
@@ -286,7 +280,12 @@ def test_the_plan_offers_a_steered_mitigation_exactly_when_it_can_run(metric):
     frame = credit_applications(400, seed=0)
     for method in ("constrained", "shared_cutoff", "group_cutoffs"):
         experiment = Experiment(
-            Roles(["sex"], "assessment", ["sound"]), ["income"], {metric: 0.1}, metric, "logistic", method
+            Roles(["sex"], "assessment", ["sound"], given=["occupation"]),
+            ["income"],
+            {metric: 0.1},
+            metric,
+            "logistic",
+            method,
         )
         with nullcontext() if planning.can_aim_at(method, metric) else pytest.raises(InputError):
             fit(frame, experiment)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from fairbridge.core import stress as scenarios
 from fairbridge.core.classification import then, warnings
 from fairbridge.core.evaluation import Evaluation
 from fairbridge.core.rulebook import Rulebook
@@ -37,6 +38,7 @@ def recommend(evaluation: Evaluation) -> dict[str, Any]:
         "metrics": list(metrics.values()),
         "not_chosen": _not_chosen(book, metrics),
         "mitigations": _mitigations(evaluation),
+        "stress": scenarios.recommend(evaluation),
         "tasks": [
             {"key": rule.key, "title": then(rule).task, "why": evaluation.why(rule)}
             for rule in evaluation.rules("task")
@@ -111,11 +113,16 @@ def _clashes(book: Rulebook, metrics: Mapping[str, Any]) -> list[dict[str, Any]]
 
 
 def adopt(
-    evaluation: Evaluation, *, primary: str | None, limits: Mapping[str, float | None]
+    evaluation: Evaluation,
+    *,
+    primary: str | None,
+    limits: Mapping[str, float | None],
+    stress: Mapping[str, float | None] | None = None,
 ) -> dict[str, Any]:
     """The recommendation with the team's choices. ``overrides`` lists those that need a reason.
 
     ``limits`` changes only the metrics that it names, and None takes a metric's limit away.
+    ``stress`` does the same for the levels of stress scenarios.
     """
     book, plan = evaluation.book, recommend(evaluation)
     metrics = {metric["key"]: metric for metric in plan["metrics"]}
@@ -148,11 +155,12 @@ def adopt(
         if key == primary != advised or (key != advised and limits.get(key) is not None):
             _require_usable(evaluation, metric, field="primary" if key == primary else f"limit_{key}")
     plan["mitigations"] = [each for each in plan["mitigations"] if can_aim_at(each["key"], primary)]
+    plan["stress"], lowered = scenarios.adopt(plan["stress"], stress or {})
     plan["metrics"] = sorted(metrics.values(), key=lambda metric: metric["role"] != "primary")
     return plan | {
         "not_chosen": _not_chosen(book, metrics),
         "clashes": _clashes(book, metrics),
-        "overrides": overrides,
+        "overrides": overrides + lowered,
     }
 
 

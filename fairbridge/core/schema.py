@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints, model_validator
 
 from fairbridge.core import conditions
+from fairbridge.core.dials import DIALS, SCENARIOS
 from fbd_engine.core.phases import Phase
 
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,79}$")]
@@ -156,6 +157,7 @@ class Conclusion(Part):
     supporting: MetricKey | None = None
     limit: MetricKey | None = None
     mitigation: MethodKey | None = None
+    stress: Key | None = None
     task: Text | None = None
     hazard: Hazard | None = None
     warning: Literal["classification", "plan", "evaluation"] | None = None
@@ -182,6 +184,8 @@ class Conclusion(Part):
             raise ValueError(f"“{self.kind}” also needs {', '.join(sorted(missing))}")
         if extra := given - required - optional - {self.kind}:
             raise ValueError(f"“{self.kind}” does not take {', '.join(sorted(extra))}")
+        if self.stress and self.stress not in SCENARIOS:
+            raise ValueError(f"a stress scenario is fixed_ or retrained_, then one of {', '.join(DIALS)}")
         return self
 
 
@@ -192,6 +196,7 @@ KINDS: dict[str, tuple[set[str], set[str]]] = {
     "duty": (set(), {"of", "applies_from", "document"}),
     "limit": ({"value"}, set()),
     "mitigation": ({"stance"}, set()),
+    "stress": ({"value"}, set()),
 } | {
     kind: (set(), set())
     for kind in ("note", "role", "ground", "primary", "supporting", "task", "hazard", "warning", "stop")

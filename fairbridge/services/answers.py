@@ -39,6 +39,7 @@ def save_answers(
                 "question": before.book.questions[answer.key].text,
                 "answer": in_words(before.book, answer.key, answer.value),
                 "reason": answer.rationale,
+                "phase": before.book.page_of[answer.key].section.phase,
             }
             if answer.key in before.given and before.given[answer.key] != answer.value:
                 data["before"] = in_words(before.book, answer.key, before.given[answer.key])

@@ -38,13 +38,16 @@ def adopt_plan(
     actor: User,
     primary: str | None = None,
     limits: Mapping[str, float | None] | None = None,
+    stress: Mapping[str, float | None] | None = None,
     reason: str = "",
 ) -> Plan:
     with ledger.writing(project, actor=actor) as cycle:
         progress.require_reached(cycle, Phase.RISK)
         if problem := obstacle(cycle):
             raise Blocked(problem)
-        content = planning.adopt(selectors.evaluation(cycle), primary=primary, limits=limits or {})
+        content = planning.adopt(
+            selectors.evaluation(cycle), primary=primary, limits=limits or {}, stress=stress
+        )
         reason = clean_text(reason, "reason", required=False)
         current, last = selectors.current_plan(cycle), Plan.objects.filter(cycle__project=project).last()
         if current and current.content == content and reason in ("", current.reason):
@@ -56,9 +59,8 @@ def adopt_plan(
             reason=reason,
         )
         # A new cycle's first plan also follows results: those of the cycle before.
-        changed = last is not None and (last.limits, last.tested_grounds) != (
-            plan.limits,
-            plan.tested_grounds,
+        changed = last is not None and any(
+            getattr(last, name) != getattr(plan, name) for name in ("limits", "tested_grounds", "stress")
         )
         plan.after_results = import_string(wiring.HAS_RESULTS)(cycle) or (cycle.number > 1 and changed)
         if not reason and (content["overrides"] or plan.after_results):
