@@ -25,7 +25,9 @@ GATES: dict[Phase, list[str]] = {
         "experimenter.gates.data_confirmed",
         "experimenter.gates.run_nominated",
         "experimenter.gates.candidate_meets_plan",
+        "synthetic.gates.tested_on_real_rows",
         "fairbridge.gates.development_questions_answered",
+        "synthetic.gates.stress_tested",
     ],
     Phase.DEPLOYMENT: [
         "fairbridge.gates.tasks_addressed",
@@ -54,7 +56,11 @@ BASELINE = "experimenter.monitoring.services.plans.measure_baseline"
 PANELS: dict[Phase, list[str]] = {
     Phase.SCOPING: ["fairbridge.views.panels.classification", "experimenter.views.panels.quick_audits"],
     Phase.RISK: ["fairbridge.views.panels.plan"],
-    Phase.DEVELOPMENT: ["fairbridge.views.panels.findings", "experimenter.views.panels.development"],
+    Phase.DEVELOPMENT: [
+        "fairbridge.views.panels.findings",
+        "experimenter.views.panels.development",
+        "synthetic.views.panels.development",
+    ],
     Phase.DEPLOYMENT: ["compliance.views.panels.documents", "fbd_engine.views.lifecycle.releases_panel"],
     Phase.MONITORING: ["experimenter.monitoring.views.dashboard.panel"],
     Phase.REEVALUATION: ["fbd_engine.views.lifecycle.reevaluations_panel"],
@@ -74,6 +80,8 @@ JOBS = {
     "run": "experimenter.services.runs.perform",
     "comparison": "experimenter.services.comparisons.perform",
     "analysis": "experimenter.services.analyses.perform",
+    "generation": "synthetic.services.generations.perform",
+    "stress": "synthetic.services.stress.perform",
     "document": "compliance.services.documents.perform",
 }
 
@@ -91,6 +99,7 @@ WORDING = [
     "fairbridge.events.WORDING",
     "experimenter.events.WORDING",
     "experimenter.monitoring.events.WORDING",
+    "synthetic.events.WORDING",
     "compliance.events.WORDING",
     "compliance.desk.events.WORDING",
 ]

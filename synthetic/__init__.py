@@ -1,1 +1,1 @@
-"""Generated data."""
+"""Generated data and stress tests."""

@@ -1,3 +1,3 @@
-from django.urls import URLPattern
+from synthetic.api import generations, stress
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [*generations.urlpatterns, *stress.urlpatterns]

@@ -3,10 +3,10 @@ import sys
 from pathlib import Path
 
 from experimenter.commands import options as shared
+from fairbridge.core.dials import DIALS
 from fbd_engine.core.errors import InputError
 from synthetic.core import synthesize, writing
 from synthetic.core.declared import SHIPPED
-from synthetic.core.dials import DIALS
 from synthetic.core.generating import MODES
 
 _KEYWORDS = {kind: "gap" if kind == "outcome_gap" else kind for kind in DIALS}

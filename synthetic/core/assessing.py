@@ -10,9 +10,9 @@ import pandas as pd
 from experimenter.core import features
 from experimenter.core.auditing import MIN_GROUP
 from experimenter.core.cases import FAVOURABLE, UNKNOWN, Cases, combine
+from fairbridge.core.dials import DIALS
 from fbd_engine.core.text import quoted
 from synthetic.core.columns import Column, fingerprints, read_column
-from synthetic.core.dials import DIALS
 from synthetic.core.generating import TOLERANCE, Generated
 from synthetic.core.samples import Sample
 

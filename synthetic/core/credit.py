@@ -1,43 +1,20 @@
-"""Invented loan applications with a planted bias, for the example project."""
+"""The credit scenario's applicants as they come, for the example's live decisions."""
 
 import numpy as np
 import pandas as pd
 
+from synthetic.core.declared import shipped
+from synthetic.core.samples import fresh_identifiers
 
-def credit_applications(rows: int, *, seed: int, bias: float = 0.65) -> pd.DataFrame:
-    """Applicants whose means do not depend on sex or age, but whose recorded assessment does.
 
-    ``assessment`` is a past human judgement, in which women lose ``bias`` on the log-odds scale.
-    ``occupation`` has no effect on it but follows sex closely, so a model that never sees sex
-    learns the bias through it. ``scorecard_decision`` is an older system that did just that.
-    """
-    generator = np.random.default_rng(seed)
-    female = generator.random(rows) < 0.48
-    in_care_work = generator.random(rows) < np.where(female, 0.95, 0.05)
-    occupation = np.where(
-        in_care_work,
-        generator.choice(["care", "education", "retail"], rows),
-        generator.choice(["construction", "engineering", "transport"], rows),
-    )
-    income = np.round(generator.lognormal(10.5, 0.35, rows), -2)
-    debt_ratio = generator.beta(2.5, 6, rows).round(2)
-    missed = generator.poisson(0.45, rows)
-    savings = np.round(generator.gamma(1.6, 4200, rows), -2)
-    means = 0.45 + 1.6 * (np.log(income) - 10.5) - 4 * (debt_ratio - 0.29)
-    means += (savings - 6700) / 14_000 - 0.6 * (missed - 0.45)
-    sound = means - bias * female + generator.logistic(size=rows) > 0
-    approved = means - bias * in_care_work + generator.normal(0, 0.3, rows) > 0
-    return pd.DataFrame(
-        {
-            "application_id": [f"GEN-{seed}-{number:06d}" for number in range(1, rows + 1)],
-            "sex": np.where(female, "Female", "Male"),
-            "age": generator.integers(19, 72, rows),
-            "occupation": occupation,
-            "income": income.astype(int),
-            "debt_ratio": debt_ratio,
-            "missed_payments": missed,
-            "savings": savings.astype(int),
-            "assessment": np.where(sound, "sound", "unsound"),
-            "scorecard_decision": np.where(approved, "approve", "refuse"),
-        }
-    )
+def credit_applications(rows: int, *, seed: int, bias: float | None = None) -> pd.DataFrame:
+    """``bias`` replaces what women lose on the log-odds scale, in the assessment and on the scorecard."""
+    scenario = shipped("credit").model_copy(deep=True)
+    if bias is not None:
+        for name, cause in ((scenario.outcome, "sex"), (str(scenario.decision), "occupation")):
+            effects = scenario.columns[name].effects
+            if isinstance(labels := effects[cause], dict):
+                effects[cause] = dict.fromkeys(labels, -bias)
+    frame = scenario.draw(rows, np.random.default_rng(seed))
+    frame.insert(0, scenario.identifier, fresh_identifiers(rows, seed))
+    return frame

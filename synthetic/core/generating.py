@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from experimenter.core import values
-from experimenter.core.cases import FAVOURABLE, UNKNOWN
+from experimenter.core.cases import FAVOURABLE, UNKNOWN, combine
+from fairbridge.core.dials import DIALS
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import listed, quoted
 from synthetic.core import dials, planting
-from synthetic.core.dials import DIALS, OutOfRange
+from synthetic.core.dials import OutOfRange
 from synthetic.core.planting import Planter
 from synthetic.core.samples import (
     Group,
@@ -24,7 +25,7 @@ from synthetic.core.samples import (
     group_name,
     ranks_within,
 )
-from synthetic.core.sources import Source
+from synthetic.core.sources import Census, Source
 
 MODES = {"faithful": "Faithful", "bias-free": "Bias-free", "polarised": "Polarised"}
 MOST_ROWS = 5_000_000
@@ -107,13 +108,20 @@ class Generated:
     dials: list[dict[str, Any]]
 
 
-def generate(source: Source, recipe: Recipe) -> Generated:
-    cases, random = source.sample.cases, np.random.default_rng([recipe.seed, 2])
+def resolved(census: Census, recipe: Recipe) -> Recipe:
+    """With its groups as the table spells them, unless the table cannot meet it."""
+    cases = census.sample.cases
     recipe = replace(
         recipe,
         against=None if recipe.against is None else find_group(cases, recipe.against),
         only=None if recipe.only is None else find_group(cases, recipe.only),
     )
+    _shares(census, recipe)
+    return recipe
+
+
+def generate(source: Source, recipe: Recipe) -> Generated:
+    recipe, random = resolved(source, recipe), np.random.default_rng([recipe.seed, 2])
     values.require_columns(list(source.sample.frame.columns), recipe.inputs)
     roles = source.roles
     if taken := [
@@ -124,8 +132,7 @@ def generate(source: Source, recipe: Recipe) -> Generated:
         raise InputError(f"{quoted(taken)} has another role, so it cannot be an input.", field="inputs")
     achieved: list[dict[str, Any]] = []
     if recipe.mode == "faithful":
-        shares = source.counts * (_members(source, recipe.only)[:, None] if recipe.only else 1)
-        sample = source.draw(_quotas(shares, recipe.rows), random, faithful=True)
+        sample = source.draw(_quotas(_shares(source, recipe), recipe.rows), random, faithful=True)
     else:
         sample, achieved = _reshaped(source, recipe, random)
     frame = sample.frame.reset_index(drop=True)
@@ -139,11 +146,6 @@ def generate(source: Source, recipe: Recipe) -> Generated:
     return Generated(
         source, recipe, replace(sample, frame=frame[list(source.sample.frame.columns)]), achieved
     )
-
-
-def _members(source: Source, group: Group) -> np.ndarray:
-    """Which of the source's finest groups belong to this one."""
-    return source.sample.members(group)[source.first_rows]
 
 
 def _quotas(shares: np.ndarray, rows: int) -> np.ndarray:
@@ -162,7 +164,7 @@ def _rounded(due: np.ndarray) -> np.ndarray:
     return np.asarray(whole + np.diff(carried, prepend=0), dtype=int)
 
 
-def _bias_free(source: Source, recipe: Recipe) -> np.ndarray:
+def _bias_free(source: Census, recipe: Recipe) -> np.ndarray:
     """Shares by group and outcome, in which the two are independent."""
     outcomes = source.counts.sum(axis=0).astype(float)
     if not source.roles.outcome or not outcomes[:2].all():
@@ -175,19 +177,26 @@ def _bias_free(source: Source, recipe: Recipe) -> np.ndarray:
     return np.outer(sizes / sizes.sum(), outcomes / outcomes.sum())
 
 
+def _shares(census: Census, recipe: Recipe) -> np.ndarray:
+    """A polarised table starts out bias-free, so that the planted bias is the only one in its outcomes."""
+    if recipe.mode == "faithful":
+        return census.counts * (census.members(recipe.only)[:, None] if recipe.only else 1)
+    shares = _bias_free(census, recipe)
+    if not recipe.against:
+        return shares
+    inside = census.members(recipe.against).astype(int)
+    before = np.array([shares[inside == each].sum(axis=0) for each in (0, 1)])
+    rate = before[:, FAVOURABLE].sum() / before[:, :2].sum()
+    why = f"The overall favourable rate is held at {rate:.1%}; set another rate for a wider gap."
+    after = planting.with_fewer(before, recipe.levels.get("under_representation", 0))
+    after = planting.with_gap(after, recipe.levels.get("outcome_gap", 0), why)
+    return np.asarray(shares * np.divide(after, before, out=np.zeros_like(after), where=before > 0)[inside])
+
+
 def _reshaped(
     source: Source, recipe: Recipe, random: np.random.Generator
 ) -> tuple[Sample, list[dict[str, Any]]]:
-    """A polarised table starts out bias-free, so that the planted bias is the only one in its outcomes."""
-    shares, levels, group = _bias_free(source, recipe), dict(recipe.levels), recipe.against
-    if group:
-        inside = _members(source, group).astype(int)
-        before = np.array([shares[inside == each].sum(axis=0) for each in (0, 1)])
-        rate = before[:, FAVOURABLE].sum() / before[:, :2].sum()
-        why = f"The overall favourable rate is held at {rate:.1%}; set another rate for a wider gap."
-        after = planting.with_fewer(before, levels.get("under_representation", 0))
-        after = planting.with_gap(after, levels.get("outcome_gap", 0), why)
-        shares = shares * np.divide(after, before, out=np.zeros_like(after), where=before > 0)[inside]
+    shares, levels, group = _shares(source, recipe), recipe.levels, recipe.against
     # A shift leaves rows out, so it starts from more.
     rows = math.ceil(recipe.rows / planting.LEAST_KEPT) + 10 if levels.get("covariate_shift") else recipe.rows
     sample = source.draw(_quotas(shares, rows), random, faithful=False)
@@ -201,34 +210,37 @@ def _reshaped(
             f"{recipe.rows:,} rows cannot hold both “{group_name(group)}” and the rest. Ask for more.",
             field="rows",
         )
+    usual = float(_bias_free(source, recipe)[source.members(group)].sum())
     measured = {
         "outcome_gap": gap,
-        "under_representation": 1 - planting.share_of(counts) / planting.share_of(before),
+        "under_representation": 1 - planting.share_of(counts) / usual,
     }
     achieved = []
     for kind, level in levels.items():
         found: dict[str, Any] = {"kind": kind, "requested": level, "achieved": measured.get(kind)}
         if kind not in measured:
-            planted = Planter(sample, source.roles, group, recipe.inputs or source.inputs, recipe.seed).plant(
-                kind, level
-            )
-            if (
-                kind == "proxy_strength"
-                and 0 < level < planted.achieved - TOLERANCE
-                and planted.sample is sample
-            ):
+            planter = Planter(sample, source.roles, group, recipe.inputs or source.inputs, recipe.seed)
+            planted = planter.plant(kind, level)
+            if planted.column and planted.sample is sample and 0 < level < planted.achieved - TOLERANCE:
                 why = f"“{planted.column}” already tracks the group. Neutralise the proxies to start from 0."
-                raise OutOfRange(kind, level, 1, why, least=planted.achieved)
+                raise OutOfRange(kind, level, _strongest_proxy(planter), why, least=planted.achieved)
             sample = _cut(planted.sample, group, recipe.rows, random)
             found |= {"achieved": planted.achieved} | ({"column": planted.column} if planted.column else {})
         achieved.append(found)
     return sample, achieved
 
 
+def _strongest_proxy(planter: Planter) -> float:
+    try:
+        return planter.plant("proxy_strength", 1).achieved
+    except OutOfRange as refusal:
+        return refusal.most
+
+
 def _cut(sample: Sample, group: Group, rows: int, random: np.random.Generator) -> Sample:
     if len(sample) <= rows:
         return sample
-    cells = sample.members(group) * 3 + sample.cases.outcome % 3
+    cells = combine([sample.members(group), sample.cells()])[0]
     return sample.take(
         np.flatnonzero(ranks_within(cells, random) < apportion(np.bincount(cells), rows)[cells])
     )

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values
-from experimenter.core.cases import FAVOURABLE, Cases, Roles, combine, prepare, prepare_groups
+from experimenter.core.cases import FAVOURABLE, Cases, Roles, prepare, prepare_groups
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 from synthetic.core.columns import Column, fingerprints, read_column
 from synthetic.core.samples import Donors, Sample, ranks_within
-from synthetic.core.sources import Source
+from synthetic.core.sources import Census, Source
 
 FEWEST_ROWS = 20
 #: A larger table is learned from a sample of about this many people.
@@ -49,11 +49,7 @@ class Learned(Source):
         columns = {name: read_column(whole.frame[name], roles.missing) for name in whole.frame}
         self.roles, self._seen = roles, np.flatnonzero(~held)
         self.sample, self.held_out = whole.take(self._seen), whole.take(np.flatnonzero(held))
-        self.counts = np.bincount(
-            combine([each.codes for each in whole.cases.attributes.values()] or [cells * 0])[0] * 3
-            + whole.cases.outcome % 3,
-            minlength=3 * len(self.first_rows),
-        ).reshape(-1, 3)
+        self.counts = Census(whole, roles).counts
         self.identifiers = _identifiers(columns, roles, identifiers)
         self._anchors = [*roles.sensitive, *filter(None, [roles.outcome])]
         rest = [name for name in self.described if name not in self._anchors]
@@ -150,7 +146,7 @@ def _sampled(whole: Sample, random: np.random.Generator) -> tuple[Sample, np.nda
     if whole.cases.weight is not None:
         whole = whole.take(whole.cases.sample(MOST_LEARNED, int(random.integers(2**32))))
         whole = replace(whole, cases=replace(whole.cases, weight=None))
-    cells = combine([whole.cases.outcome + 1, *(each.codes for each in whole.cases.attributes.values())])[0]
+    cells = whole.cells()
     if len(whole) <= MOST_LEARNED:
         return whole, cells
     kept = np.flatnonzero(ranks_within(cells, random) < np.bincount(cells)[cells] * MOST_LEARNED / len(whole))

@@ -12,9 +12,10 @@ import numpy as np
 
 from experimenter.core import features, values
 from experimenter.core.cases import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Roles
+from fairbridge.core.dials import DIALS
 from fbd_engine.core.errors import InputError
 from synthetic.core.columns import emptied
-from synthetic.core.dials import DIALS, OutOfRange
+from synthetic.core.dials import OutOfRange
 from synthetic.core.samples import Group, Sample, group_name, ranks_within
 
 #: A covariate shift keeps at least this share of the rows.
@@ -147,7 +148,10 @@ class Planter:
 
     def covariate_shift(self, level: float, random: np.random.Generator) -> Planted:
         """Rows are chosen by their inputs alone, so the chance of an outcome for given inputs is kept."""
-        members, others = np.flatnonzero(self._inside), random.permutation(np.flatnonzero(~self._inside))
+        members, others = np.flatnonzero(self._inside), np.flatnonzero(~self._inside)
+        # The rest is thinned evenly, so that no gap appears by chance among its own groups.
+        cells = self.sample.cells()[others]
+        others = others[np.argsort((ranks_within(cells, random) + 0.5) / np.bincount(cells)[cells])]
         members = members[np.argsort(self._strength[members] + random.normal(0, 0.5, len(members)))]
         means = np.cumsum(self._strength[members]) / np.arange(1, len(members) + 1)
         falls, fewest = means[-1] - means, int(LEAST_KEPT * len(members))

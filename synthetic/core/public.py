@@ -13,9 +13,9 @@ import pandas as pd
 from experimenter.core import plaintext
 from experimenter.core.cases import Roles, as_list
 from experimenter.core.public import plain
+from fairbridge.core.dials import DIALS
 from fbd_engine.core.errors import InputError
 from synthetic.core import assessing, declared, report, writing
-from synthetic.core.dials import DIALS
 from synthetic.core.generating import Generated, Recipe, generate
 from synthetic.core.learning import Learned, people
 from synthetic.core.sources import Source

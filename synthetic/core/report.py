@@ -3,7 +3,7 @@
 from typing import Any
 
 from experimenter.core import wording
-from synthetic.core.dials import DIALS
+from fairbridge.core.dials import DIALS
 
 _MOST_GROUPS, _MOST_COLUMNS = 40, 15
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values, wording
-from experimenter.core.cases import Cases, as_list
+from experimenter.core.cases import Cases, as_list, combine
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 
@@ -33,6 +33,10 @@ class Sample:
         frame[name] = cells.set_axis(frame.index)
         return replace(self, frame=frame)
 
+    def cells(self) -> np.ndarray:
+        """Each row's combination of outcome and sensitive values, numbered outcome by outcome."""
+        return combine([self.cases.outcome + 1, *(each.codes for each in self.cases.attributes.values())])[0]
+
     def members(self, group: Group) -> np.ndarray:
         inside = np.ones(len(self), dtype=bool)
         for column, label in group.items():
@@ -46,11 +50,19 @@ def group_name(group: Group) -> str:
 
 
 def find_group(cases: Cases, wanted: object) -> dict[str, str]:
+    """A group that has some of these people in it, and not all."""
+    group = group_among({name: list(filter(None, sizes)) for name, sizes in cases.sizes().items()}, wanted)
+    inside = Sample(pd.DataFrame(index=range(len(cases.outcome))), cases).members(group)
+    if not inside.any() or inside.all():
+        raise _refusal(
+            f"{'Every' if inside.any() else 'No'} row is in “{group_name(group)}”. Choose another."
+        )
+    return group
+
+
+def group_among(groups: Mapping[str, Sequence[str]], wanted: object) -> dict[str, str]:
     """From ``"Female"``, ``"sex=Female"``, a list of those, or a mapping from column to value."""
-    known = {
-        column: {values.same(label): label for label in sizes if label}
-        for column, sizes in cases.sizes().items()
-    }
+    known = {column: {values.same(label): label for label in labels} for column, labels in groups.items()}
     parts = (
         wanted.items() if isinstance(wanted, Mapping) else [_split(each, known) for each in as_list(wanted)]
     )
@@ -66,14 +78,8 @@ def find_group(cases: Cases, wanted: object) -> dict[str, str]:
             raise _refusal(f"Two groups of “{column}” were named. Name one, or merge them first.")
         found[column] = known[column][values.same(value)]
     if not found:
-        raise _refusal("Name the group that the bias is against.")
-    group = {column: found[column] for column in known if column in found}
-    inside = Sample(pd.DataFrame(index=range(len(cases.outcome))), cases).members(group)
-    if not inside.any() or inside.all():
-        raise _refusal(
-            f"{'Every' if inside.any() else 'No'} row is in “{group_name(group)}”. Choose another."
-        )
-    return group
+        raise _refusal("Name a group.")
+    return {column: found[column] for column in known if column in found}
 
 
 def _split(wanted: object, known: Mapping[str, Mapping[str, str]]) -> tuple[str, str]:

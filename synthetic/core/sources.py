@@ -10,22 +10,17 @@ import pandas as pd
 
 from experimenter.core import features
 from experimenter.core.cases import Roles, combine
-from synthetic.core.samples import Sample
+from synthetic.core.samples import Group, Sample
 
 #: The columns of a table of counts by group and outcome. An outcome's code, used as an index, finds its own.
 OUTCOMES = np.array([0, 1, -1], dtype=np.int8)
 
 
-class Source(ABC):
-    roles: Roles
-    #: The rows that the source stands on.
-    sample: Sample
-    #: Rows of the same kind that it has not seen, for the report.
-    held_out: Sample
-    #: Columns that are filled with new labels, and why.
-    identifiers: dict[str, str]
-    #: Whether its rows are a user's, whose privacy is at stake.
-    is_real: bool
+class Census:
+    """Who is in a table. That is enough to tell whether a recipe is possible."""
+
+    def __init__(self, sample: Sample, roles: Roles) -> None:
+        self.sample, self.roles = sample, roles
 
     @cached_property
     def groups(self) -> np.ndarray:
@@ -41,7 +36,21 @@ class Source(ABC):
     def counts(self) -> np.ndarray:
         """People by group and outcome."""
         cells = self.groups * 3 + self.sample.cases.outcome % 3
-        return np.bincount(cells, minlength=3 * len(self.first_rows)).reshape(-1, 3)
+        found = np.bincount(cells, self.sample.cases.weight, 3 * len(self.first_rows))
+        return found.astype(np.int64).reshape(-1, 3)
+
+    def members(self, group: Group) -> np.ndarray:
+        """Which of the finest groups belong to this one."""
+        return np.asarray(self.sample.members(group)[self.first_rows])
+
+
+class Source(Census, ABC):
+    #: Rows of the same kind as ``sample`` that it has not seen, for the report.
+    held_out: Sample
+    #: Columns that are filled with new labels, and why.
+    identifiers: dict[str, str]
+    #: Whether its rows are a user's, whose privacy is at stake.
+    is_real: bool
 
     @cached_property
     def inputs(self) -> list[str]:

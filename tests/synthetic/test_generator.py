@@ -1,6 +1,8 @@
 """The generator, checked with pandas, SciPy and the audit and profile, and never by its report alone."""
 
 import json
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,10 +11,10 @@ from scipy.stats import chi2_contingency
 
 from benchmarks import synthesize as benchmark
 from experimenter.core import audit, profile, read_table
+from fairbridge.core.dials import DIALS
 from fbd_engine import cli
 from fbd_engine.core.errors import InputError
 from synthetic.core import declared, synthesize
-from synthetic.core.dials import DIALS
 
 ROLES = {"sensitive": ["sex", "origin"], "outcome": "hired", "favourable": ["yes"]}
 
@@ -291,3 +293,14 @@ def test_the_command_writes_the_same_columns_and_labels(tmp_path, capsys, kind):
     assert cli.main([*flags, "--against=F", "--gap=2", f"--out={tmp_path / 'no.csv'}"]) == 2
     assert "possible range" in capsys.readouterr().err and not (tmp_path / "no.csv").exists()
     assert cli.main([*flags, f"--out={source}"]) == 2
+
+
+def test_the_manuals_examples_run(tmp_path):
+    text = (Path(__file__).parents[2] / "docs" / "synthetic.md").read_text()
+    code, scenario = (re.search(rf"```{kind}\n(.*?)```", text, re.DOTALL)[1] for kind in ("python", "yaml"))
+    names = {}
+    exec(code, names)
+    assert len(names["result"].frame) == 2000
+    (tmp_path / "own.yaml").write_text(scenario)
+    made = synthesize(scenario=tmp_path / "own.yaml").frame
+    assert made["income"].isna().mean() == pytest.approx(0.05, abs=0.01)

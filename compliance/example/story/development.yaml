@@ -77,15 +77,8 @@ risks:
   finance_proxies: {likelihood: 4, severity: 2, residual_likelihood: 2, residual_severity: 2, owner: Lead data scientist}
   credit_thin_files: {likelihood: 2, severity: 2, residual_likelihood: 1, residual_severity: 2, owner: Lead data scientist}
 
-columns:
-  grounds: {sex: sex, age: age}
-  bands: {age: [35, 55]}
-  outcome: assessment
-  favourable: [sound]
-  decision: scorecard_decision
-  favourable_decision: [approve]
-  words: {good_outcome: were assessed as sound, bad_outcome: were assessed as unsound, good_decision: approved, bad_decision: refused}
-
 nominations:
   plain: It is simple to explain, and does not use sex or age.
   reweighed: The first model learned the bias in past assessments through occupation. Reweighing corrects for that, and needs nobody's sex in order to decide.
+
+generated_rows_waiver: This is an example, and its bank has no real applicants. The results describe generated rows only, and would not justify putting a real system into service.

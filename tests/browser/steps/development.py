@@ -1,5 +1,9 @@
+from pathlib import Path
+
+from experimenter.core import read_table
 from tests.browser.steps import upload
 from tests.team import STORY
+from tests.team.development import as_before
 
 
 def assess_risks(owner, case):
@@ -40,3 +44,18 @@ def develop(owner, case):
         owner.navigate("Development and evaluation")
         owner.click(section)
         owner.answer(case.answers)
+    stress(owner, case)
+
+
+def stress(owner, case):
+    """The system lives elsewhere. This stand-in for it decides each person as it did before."""
+    owner.navigate("Development and evaluation")
+    owner.click("Stress the nominated run")
+    owner.fill(scope="plan")
+    rows = Path(owner.download("Download the scenario rows"))
+    answers = rows.with_name("answers.csv")
+    answers.write_bytes(as_before(rows.read_bytes(), read_table(case.file)[case.columns["decision"]]))
+    owner.fill(file=answers)
+    owner.click("Start the stress test")
+    owner.wait_for("Fairness boundaries")
+    owner.sees("with no bias added", "Not run, as the model is trained elsewhere", "Corrective action")

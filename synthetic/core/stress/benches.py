@@ -1,0 +1,130 @@
+"""A model set up for stress: the rows it is judged on, how it decides them, and how it is trained again."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from experimenter.core.auditing import audit_cases
+from experimenter.core.cases import Cases
+from experimenter.core.learning.catalogue import chain
+from experimenter.core.learning.models import Model
+from experimenter.core.learning.studies import Experiment, Study
+from experimenter.core.learning.tasks import Rows
+from experimenter.core.metrics import METRICS
+from fbd_engine.core.errors import InputError
+from synthetic.core.planting import Planted, Planter
+from synthetic.core.samples import Group, Sample
+
+
+class Bench:
+    """A fixed model. ``decide`` gives a sample's cases with that model's decisions."""
+
+    ways: tuple[str, ...] = ("fixed",)
+
+    def __init__(self, experiment: Experiment, test: Sample, decide: Callable[[Sample], Cases]) -> None:
+        self.experiment, self.test, self.decide = experiment, test, decide
+        self.inputs = [name for name in experiment.inputs if name not in experiment.roles.sensitive]
+        #: What a reader must know about the whole test, and why it cannot be a pass, if it cannot.
+        self.notes: list[str] = []
+        self.doubt: str | None = None
+        self._planters: dict[tuple[Any, ...], Planter] = {}
+
+    def planter(self, sample: Sample, group: Group) -> Planter:
+        key = (id(sample), *group.items())
+        if key not in self._planters:
+            experiment = self.experiment
+            self._planters[key] = Planter(sample, experiment.roles, group, self.inputs, experiment.seed)
+        return self._planters[key]
+
+    def audit(self, cases: Cases) -> dict[str, Any]:
+        lean = cases if self._reads_scores else replace(cases, score=None, raw_score=None)
+        return audit_cases(
+            replace(lean, classes=None), self.experiment.limits, min_group=self.experiment.min_group
+        )
+
+    @cached_property
+    def _reads_scores(self) -> bool:
+        return any(METRICS[name].needs_score for name in self.experiment.limits)
+
+    @cached_property
+    def baseline(self) -> dict[str, Any]:
+        return self.audit(self.decide(self.test))
+
+    def unbiased(self, way: str) -> dict[str, Any]:
+        """The audit at level zero."""
+        return self.baseline
+
+    def rows(self, way: str) -> Sample:
+        """The rows that the bias is planted in."""
+        return self.test
+
+    def stressed(self, way: str, kind: str, level: float, group: Group) -> tuple[Planted, dict[str, Any]]:
+        planted = self.planter(self.test, group).plant(kind, level)
+        return planted, self.audit(self.decide(planted.sample))
+
+    def chooses_levels(self, kind: str) -> bool:
+        """Whether a sweep can go back for a level between two others."""
+        return True
+
+
+def deciding(study: Study, model: Model) -> Callable[[Sample], Cases]:
+    return lambda sample: study.decided(Rows(sample.frame, sample.cases), model.predict(sample.frame))
+
+
+class Trained(Bench):
+    """Retraining sees only biased training rows, and is judged on the run's test rows as they are."""
+
+    ways = ("fixed", "retrained")
+
+    def __init__(self, study: Study, model: Model) -> None:
+        test = Sample(study.test.frame, study.test.cases)
+        super().__init__(replace(study.experiment, inputs=study.inputs), test, deciding(study, model))
+        self._study = study
+        if study.experiment.pipeline:
+            self.notes.append(
+                "For training data, the uploaded pipeline was fitted again on this run's training rows at "
+                "every level, zero included. That can differ from the pipeline as it was uploaded."
+            )
+        self._train, self._tuning = (
+            Sample(each.frame, each.cases) for each in (study.task.train, study.task.tuning)
+        )
+
+    def rows(self, way: str) -> Sample:
+        return self.test if way == "fixed" else self._train
+
+    def stressed(self, way: str, kind: str, level: float, group: Group) -> tuple[Planted, dict[str, Any]]:
+        if way == "fixed":
+            return super().stressed(way, kind, level, group)
+        planted = tuning = self.planter(self._train, group).plant(kind, level)
+        # A mitigation that was tuned on clean rows would undo a bias that it could not see in real life.
+        if self.experiment.method and not self._tuning.frame.index.equals(self._train.frame.index):
+            planter = self.planter(self._tuning, group)
+            tuning = (replace(planter, inputs=[planted.column]) if planted.column else planter).plant(
+                kind, level
+            )
+        return planted, self._retrained(planted.sample, tuning.sample)
+
+    def unbiased(self, way: str) -> dict[str, Any]:
+        return self._refitted if way == "retrained" and self.experiment.pipeline else self.baseline
+
+    @cached_property
+    def _refitted(self) -> dict[str, Any]:
+        return self._retrained(self._train, self._tuning)
+
+    def _retrained(self, train: Sample, tuning: Sample) -> dict[str, Any]:
+        study, rows = self._study, _with_outcomes(train)
+        task = replace(study.task, train=rows, tuning=_with_outcomes(tuning))
+        if task.pipeline:
+            # A run leaves an uploaded pipeline as it was fitted, and so would never show it the bias.
+            refitted = task.pipeline.refit(rows.frame, task.roles.missing, rows.cases.outcome, None)
+            task = replace(task, pipeline=refitted)
+        return self.audit(deciding(study, study.fit(chain(self.experiment.method), task))(self.test))
+
+
+def _with_outcomes(sample: Sample) -> Rows:
+    if min(np.sum(sample.cases.outcome == each) for each in (0, 1)) < 2:
+        raise InputError("Too few rows with each outcome would be left to train on.")
+    return Rows(sample.frame, sample.cases).take(np.flatnonzero(sample.cases.outcome >= 0))

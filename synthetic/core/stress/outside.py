@@ -1,0 +1,233 @@
+"""A model that lives elsewhere. It is sent the rows whose inputs a scenario changes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from experimenter.core import values
+from experimenter.core.cases import FAVOURABLE, UNKNOWN, Cases, Roles, prepare
+from experimenter.core.learning.models import Model
+from experimenter.core.learning.studies import Experiment, Study
+from experimenter.core.metrics import METRICS
+from fairbridge.core.dials import CHANGE_INPUTS
+from fbd_engine.core import canonical
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+from synthetic.core.planting import Planted
+from synthetic.core.samples import Group, Sample
+from synthetic.core.stress.benches import Bench, deciding
+from synthetic.core.stress.sweeps import Sweep
+
+ROW_ID, DECISION, SCORE = "row_id", "decision", "score"
+MOST_PEOPLE = 50_000
+#: So many rows are sent unchanged, and this share of them must be decided as the audited table records.
+CONTROLS, LEAST_AGREEMENT = 300, 0.95
+
+
+def answer_columns(experiment: Experiment) -> list[str]:
+    """What the uploaded file must hold beside the row id."""
+    roles = experiment.roles
+    if experiment.learner or not roles.decision:
+        return [SCORE]
+    judged = [name for name, limit in experiment.limits.items() if limit is not None]
+    return [DECISION] + [SCORE] * bool(roles.score and any(METRICS[name].needs_score for name in judged))
+
+
+class Outside(Bench):
+    """``stamp`` names the table, so that answers about another cannot be taken for these."""
+
+    def __init__(
+        self, frame: pd.DataFrame, experiment: Experiment, stamp: str, model: Model | None = None
+    ) -> None:
+        roles, frame, notes = experiment.roles, frame.reset_index(drop=True), []
+        self._wanted = {
+            name: roles.decision if name == DECISION else roles.score for name in answer_columns(experiment)
+        }
+        if model:
+            study = Study(frame, experiment)
+            test, decide = Sample(study.test.frame, study.test.cases), deciding(study, model)
+        else:
+            test = Sample(frame, prepare(frame, roles))
+            test = test.take(np.flatnonzero(test.cases.decision != UNKNOWN))
+            decide = _recorded(test, roles, scored=SCORE in self._wanted)
+        people = len(test) if test.cases.weight is None else int(test.cases.weight.sum())
+        if people > MOST_PEOPLE or test.cases.weight is not None:
+            test = test.take(np.sort(test.cases.sample(MOST_PEOPLE, experiment.seed)))
+            test = replace(test, cases=replace(test.cases, weight=None))
+            notes += [f"A random {MOST_PEOPLE:,} of the {people:,} people were used."] * (
+                people > MOST_PEOPLE
+            )
+        for name in filter(None, [*experiment.inputs, roles.decision]):
+            test = test.with_column(name, test.frame[name].astype("str").fillna(""))
+        if roles.score:
+            test = test.with_column(
+                roles.score, pd.Series(values.numbers(test.frame[roles.score], roles.missing))
+            )
+        super().__init__(experiment, test, decide)
+        self.notes, self._stamp, self._answers = notes, stamp, pd.DataFrame()
+        self._planted: dict[str, tuple[Planted, np.ndarray]] = {}
+
+    def chooses_levels(self, kind: str) -> bool:
+        return kind not in CHANGE_INPUTS
+
+    def _tag(self, *variant: object) -> str:
+        return canonical.digest("content", [self._stamp, self.experiment.seed, self.inputs, *variant])[:8]
+
+    @cached_property
+    def _numbers(self) -> np.ndarray:
+        """``r12`` is the table's twelfth row, and ``r12.2`` the second further person that it stands for."""
+        rows = pd.Series(self.test.frame.index + 1)
+        again = rows.groupby(rows).cumcount()
+        return np.asarray(
+            ("r" + rows.astype("str") + ("." + again.astype("str")).where(again > 0, "")).to_numpy()
+        )
+
+    def _ids(self, rows: np.ndarray, tag: str) -> np.ndarray:
+        return np.asarray(self._numbers[rows] + f"-{tag}")
+
+    @cached_property
+    def _controls(self) -> np.ndarray:
+        return np.sort(np.random.default_rng(self.experiment.seed).permutation(len(self.test))[:CONTROLS])
+
+    def _changed(self, kind: str, level: float, group: Group) -> tuple[Planted, np.ndarray, str]:
+        tag = self._tag(kind, level, dict(group))
+        if tag not in self._planted:
+            planted = self.planter(self.test, group).plant(kind, level)
+            differs = [
+                planted.sample.frame[name].array != self.test.frame[name].array for name in self.inputs
+            ]
+            self._planted[tag] = planted, np.flatnonzero(np.any(differs, axis=0))
+        return *self._planted[tag], tag
+
+    def _asked(self, sweeps: Sequence[Sweep]) -> Iterator[tuple[Sample, np.ndarray, str]]:
+        yield self.test, self._controls, self._tag()
+        for sweep in sweeps:
+            for level in sweep.levels if sweep.kind in CHANGE_INPUTS else []:
+                try:
+                    planted, rows, tag = self._changed(sweep.kind, level, sweep.group)
+                except InputError:
+                    # The sweep meets the same refusal, and reports it.
+                    break
+                yield planted.sample, rows, tag
+
+    def questions(self, sweeps: Sequence[Sweep]) -> pd.DataFrame:
+        """The rows to be decided. They hold no outcome and no earlier decision."""
+        roles = self.experiment.roles
+        names = list(dict.fromkeys([*roles.sensitive, *roles.given, *self.inputs]))
+        if ROW_ID in names:
+            raise InputError(f"The dataset has an input named “{ROW_ID}”. Leave it out of the inputs.")
+        parts = [
+            sample.frame[names].iloc[rows].assign(**{ROW_ID: self._ids(rows, tag)})
+            for sample, rows, tag in self._asked(sweeps)
+        ]
+        return pd.concat(parts, ignore_index=True)[[ROW_ID, *names]]
+
+    def accept(self, answers: pd.DataFrame, sweeps: Sequence[Sweep]) -> None:
+        """Takes the model's answers, in any order, if every row that was sent has exactly one."""
+        values.require_columns(list(answers.columns), [ROW_ID, *self._wanted])
+        answers = (
+            answers[[ROW_ID, *self._wanted]].astype("str").fillna("").drop_duplicates().set_index(ROW_ID)
+        )
+        if len(twice := answers.index[answers.index.duplicated()].unique()):
+            raise _refusal(
+                f"{quoted(list(twice), most=3)} has more than one answer. Keep one for each row id."
+            )
+        asked = pd.Index(np.concatenate([self._ids(rows, tag) for _, rows, tag in self._asked(sweeps)]))
+        if len(absent := asked[answers.index.get_indexer(asked) < 0]):
+            raise _refusal(
+                f"{len(absent):,} of the {len(asked):,} rows have no answer, such as “{absent[0]}”. "
+                "Download the rows for this run and these scenarios, and keep every row id."
+            )
+        if extra := len(answers) - len(asked):
+            self.notes.append(
+                f"{extra:,} uploaded rows belong to no scenario of this test, and were not used."
+            )
+        self._answers = self._read(answers.loc[asked])
+        before, after = (
+            np.asarray(self.decide(each).decision)[self._controls]
+            for each in (self.test, self._answered(self.test, self._controls, self._tag()))
+        )
+        agreement = float(np.mean(before == after))
+        self.notes.append(
+            f"The team uploaded the model's answers. Of {len(before):,} rows sent unchanged, {agreement:.1%} "
+            "were decided as in the audited table."
+        )
+        if agreement < LEAST_AGREEMENT:
+            self.doubt = "the uploaded answers do not seem to come from the audited system"
+
+    def _read(self, answers: pd.DataFrame) -> pd.DataFrame:
+        roles = self.experiment.roles
+        if SCORE in answers:
+            answers = answers.assign(**{SCORE: values.numbers(answers[SCORE], roles.missing)})
+        blank = answers.isna().any(axis=1).to_numpy()
+        if DECISION in answers:
+            known = values.coded(self.test.frame[roles.decision]).known + list(
+                roles.favourable_decision or roles.favourable
+            )
+            given, allowed = values.coded(answers[DECISION], roles.missing), set(map(values.same, known))
+            if odd := [label for label in given.known if values.same(label) not in allowed]:
+                raise _refusal(
+                    f"The decision {quoted(odd, most=3)} does not occur in the audited table. "
+                    f"Use its labels: {quoted(list(dict.fromkeys(known)))}."
+                )
+            blank = blank | (given.codes == len(given.known))
+        if blank.any():
+            raise _refusal(
+                f"{blank.sum():,} rows have an empty answer, such as “{answers.index[blank][0]}”. "
+                "Give what would happen to such a case in service, even if the model cannot score it."
+            )
+        return answers
+
+    def _answered(self, sample: Sample, rows: np.ndarray, tag: str) -> Sample:
+        answers = self._answers.loc[self._ids(rows, tag)]
+        for name, column in self._wanted.items():
+            cells = sample.frame[column].copy()
+            cells.iloc[rows] = answers[name].to_numpy()
+            sample = sample.with_column(str(column), cells)
+        return sample
+
+    def stressed(self, way: str, kind: str, level: float, group: Group) -> tuple[Planted, dict[str, Any]]:
+        if kind not in CHANGE_INPUTS:
+            return super().stressed(way, kind, level, group)
+        planted, rows, tag = self._changed(kind, level, group)
+        return planted, self.audit(self.decide(self._answered(planted.sample, rows, tag)))
+
+
+def _refusal(message: str) -> InputError:
+    return InputError(message, field="file")
+
+
+def _recorded(whole: Sample, roles: Roles, *, scored: bool) -> Callable[[Sample], Cases]:
+    """Reads decisions and scores as the audit of the whole table did."""
+    good = {values.same(each) for each in roles.favourable_decision or roles.favourable}
+    if roles.decision:
+        written = values.coded(whole.frame[roles.decision])
+        good |= {
+            values.same(written.labels[each])
+            for each in np.unique(written.codes[whole.cases.decision == FAVOURABLE])
+        }
+    raw, scaled = whole.cases.raw_score, whole.cases.score
+    ends = [] if raw is None or scaled is None else [np.nanargmin(raw), np.nanargmax(raw)]
+
+    def decide(sample: Sample) -> Cases:
+        cases = replace(sample.cases, score=None, raw_score=None)
+        if scored:
+            own = sample.frame[roles.score].to_numpy(dtype=float)
+            cases = replace(
+                cases,
+                raw_score=own,
+                decision=((own >= (roles.cutoff or 0)) != roles.lower_is_favourable).astype(np.int8),
+            )
+            if raw is not None and scaled is not None:
+                cases = replace(cases, score=np.interp(own, raw[ends], scaled[ends]))
+        if roles.decision:
+            labels = values.coded(sample.frame[roles.decision])
+            codes = np.array([values.same(label) in good for label in labels.labels], dtype=np.int8)
+            cases = replace(cases, decision=codes[labels.codes])
+        return cases
+
+    return decide

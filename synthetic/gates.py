@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from experimenter.models import Run
+from fbd_engine.checks import Check, Evidence, Status
+from fbd_engine.models import Cycle
+from synthetic import selectors
+
+
+def tested_on_real_rows(cycle: Cycle) -> Iterator[Check]:
+    """A pass on generated rows is a fact about the generator. It opens the gate only by a waiver."""
+    run = selectors.candidate(cycle)
+    if run and run.dataset.upload.generated:
+        message = _(
+            "Run {number} was tested on generated rows, which cannot show how it treats real people. "
+            "Nominate a run that was tested on real rows."
+        )
+        yield Check(
+            "real_rows",
+            _("Tested on real rows"),
+            Status.NOT_COMPUTABLE,
+            message.format(number=run.number),
+            cycle.project.url("upload"),
+            _("Upload real data"),
+            [_nominated(run)],
+            waivable=True,
+        )
+
+
+def _nominated(run: Run) -> Evidence:
+    return Evidence.of(run, "run", _("Nominated run"), run.title)
+
+
+def stress_tested(cycle: Cycle) -> Iterator[Check]:
+    if selectors.candidate(cycle) is None:
+        return
+    test, label, url = selectors.gate_test(cycle), _("Stress test"), cycle.project.url
+    if test is None:
+        message = _("Find out how much bias the nominated run can withstand.")
+        yield Check(
+            selectors.STRESS_CHECK,
+            label,
+            Status.MISSING,
+            message,
+            url("new-stress-test"),
+            _("Start a stress test"),
+        )
+        return
+    summary = test.report["summary"]
+    evidence = [
+        Evidence.of(test, "stress_test", label, test.title),
+        Evidence.of(test.result, "stress_result", _("Stress result"), summary),
+    ]
+    for action in selectors.actions(cycle):
+        number = action.test.number
+        evidence.append(Evidence.of(action, f"correction.{number}", _("Corrective action"), action.finding))
+        if remedy := action.remedy:
+            evidence.append(Evidence.of(remedy, f"remedy.{number}", _("Remedy"), remedy.summary))
+    yield Check(
+        selectors.STRESS_CHECK,
+        label,
+        Status(test.verdict or Status.DONE),
+        summary,
+        url("stress-test", test.pk),
+        _("See the stress test"),
+        evidence,
+        waivable=True,
+    )

@@ -1,0 +1,231 @@
+"""Generated datasets. Each is an ordinary dataset version, which says how it was made."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from io import BytesIO
+from pathlib import PurePath
+from typing import Any
+
+import pandas as pd
+from django.utils.translation import gettext as _
+
+from experimenter import selectors as experiments
+from experimenter.core import tables, values
+from experimenter.core.public import library_versions
+from experimenter.models import DatasetVersion, Run, Upload
+from experimenter.services import datasets, runs
+from fairbridge.models import Plan
+from fairbridge.selectors import latest_plan
+from fbd_engine import access, files, progress
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import listed
+from fbd_engine.models import Cycle, Job, Project, User
+from fbd_engine.services import jobs, ledger
+from synthetic.core import assessing, declared, writing
+from synthetic.core.generating import Generated, Recipe, generate, resolved
+from synthetic.core.learning import Learned, people
+from synthetic.core.samples import Sample
+from synthetic.core.sources import Census, Source
+from synthetic.models import Generation, GenerationResult
+
+_CSV = tables.Layout(encoding="utf-8", separator="comma", skip_lines=0, header=True)
+
+
+def start_generation(
+    project: Project,
+    *,
+    actor: User,
+    recipe: Recipe,
+    source: DatasetVersion | None = None,
+    scenario: str = "",
+    identifiers: Sequence[str] = (),
+) -> Generation:
+    """A recipe that the table cannot meet is refused at once, as far as its counts can tell."""
+    access.require(actor, project, access.Right.EDIT)
+    cycle = project.current_cycle()
+    progress.require_reached(cycle, Phase.DEVELOPMENT)
+    if bool(source) == bool(scenario):
+        raise InputError(_("Give either a dataset to learn from or a scenario."), field="source")
+    if source and source not in experiments.datasets(cycle):
+        raise InputError(_("Choose the latest version of one of this cycle's datasets."), field="source")
+    if recipe.only is not None:
+        raise InputError(_("Rows of one group alone can only top up a run."), field="only")
+    generation = Generation(source=source, scenario=scenario, identifiers=list(identifiers))
+    _columns(generation, latest_plan(cycle))
+    census: Census
+    if source:
+        roles = source.as_roles()
+        census = Census(
+            people(datasets.read(source.upload, source.as_layout(), columns=roles.columns).frame, roles),
+            roles,
+        )
+    else:
+        census = declared.Declared(declared.shipped(scenario))
+    return _enqueue(project, generation, resolved(census, recipe), actor)
+
+
+def start_top_up(
+    project: Project, run: Run, *, actor: User, group: object, rows: int, seed: int = 0
+) -> Generation:
+    """Generates more rows of one group from the run's training rows alone, and runs it again with them."""
+    access.require(actor, project, access.Right.EDIT)
+    if problem := obstacle_to_topping_up(project.current_cycle(), run):
+        raise Blocked(problem)
+    recipe = Recipe("faithful", rows, seed, only=group or [])
+    census = Census(_training_rows(run), runs.experiment_of(run).roles)
+    return _enqueue(
+        project, Generation(source=run.dataset, run=run, identifiers=[]), resolved(census, recipe), actor
+    )
+
+
+def obstacle_to_topping_up(cycle: Cycle, run: Run) -> str | None:
+    if run.is_outside_system:
+        return _("Only a model that is trained here can be topped up.")
+    if run.top_up_id:
+        return _("This run is already topped up. Start from the run without generated rows.")
+    return runs.obstacle_to_nominating(cycle, run)
+
+
+def _enqueue(project: Project, generation: Generation, recipe: Recipe, actor: User) -> Generation:
+    generation.recipe = asdict(recipe)
+    with ledger.writing(project, actor=actor) as cycle:
+        progress.require_reached(cycle, Phase.DEVELOPMENT)
+        same = {
+            name: getattr(generation, name) for name in ("source", "scenario", "run", "recipe", "identifiers")
+        }
+        if earlier := Generation.objects.filter(cycle=cycle, **same, job__state__in=Job.ACTIVE).first():
+            return earlier
+        generation.job = jobs.start(
+            cycle,
+            actor=actor,
+            kind="generation",
+            title=generation.title,
+            link=project.url("generation", generation.pk),
+            arguments={"generation": str(generation.pk)},
+        )
+        ledger.log(
+            cycle, actor, "generation.started", generation, title=generation.title, phase=Phase.DEVELOPMENT
+        )
+    return generation
+
+
+def _training_rows(run: Run) -> Sample:
+    from experimenter.core.learning.studies import Study
+
+    study = Study(runs.frame_of(run), runs.experiment_of(run))
+    rows = study.real.take(study.split.train)
+    return Sample(
+        rows.frame, replace(rows.cases, decision=None, score=None, raw_score=None, strata=None, classes=None)
+    )
+
+
+def _source(generation: Generation) -> Source:
+    seed, dataset = generation.recipe["seed"], generation.source
+    if dataset is None:
+        return declared.Declared(declared.shipped(generation.scenario))
+    if run := generation.run:
+        return Learned(_training_rows(run), runs.experiment_of(run).roles, seed=seed)
+    roles, frame = dataset.as_roles(), datasets.read(dataset.upload, dataset.as_layout()).frame
+    source = Learned(people(frame, roles), roles, seed=seed, identifiers=generation.identifiers)
+    source.inputs = [name for name in dataset.inputs if name not in (*source.identifiers, *roles.sensitive)]
+    return source
+
+
+def _columns(generation: Generation, plan: Plan | None) -> dict[str, Any]:
+    """The source's roles, for the grounds that the plan tests."""
+    if generation.source:
+        roles, columns = generation.source.as_roles(), datasets.columns_of(generation.source)
+    else:
+        scenario = declared.shipped(generation.scenario)
+        roles, columns = scenario.roles, {"grounds": scenario.grounds, "words": scenario.words}
+    tested = plan.tested_grounds if plan else {}
+    grounds = {key: columns["grounds"][key] for key in tested if key in columns["grounds"]}
+    if not grounds:
+        message = _("The plan tests {grounds}, which this source does not record. Choose another source.")
+        raise InputError(message.format(grounds=listed(list(tested.values()))), field="source")
+    return columns | asdict(roles.only(list(grounds.values()))) | {"grounds": grounds}
+
+
+def _fitted(columns: Mapping[str, Any], generated: Generated) -> dict[str, Any]:
+    """Without what was said about values that did not come up, or about inputs that are now new labels."""
+    frame, found = generated.sample.frame, dict(columns)
+    found["rename"] = {}
+    for name, renamed in columns["rename"].items():
+        present = set(map(values.same, values.coded(frame[name]).known))
+        found["rename"][name] = {old: new for old, new in renamed.items() if values.same(old) in present}
+    if "inputs" in columns:
+        found["inputs"] = [name for name in columns["inputs"] if name not in generated.source.identifiers]
+    return found
+
+
+def _top_up(run: Run, upload: Upload, frame: pd.DataFrame, generated: Generated) -> DatasetVersion:
+    """It holds one group, so there is nothing in it to compare, and it takes its roles on trust."""
+    cases, source = generated.sample.cases, run.dataset
+    return DatasetVersion(
+        upload=upload,
+        layout=asdict(_CSV),
+        roles=asdict(generated.source.roles),
+        grounds={key: name for key, name in source.grounds.items() if name in cases.attributes},
+        inputs=source.inputs,
+        words=source.words,
+        summary={
+            "rows": len(frame),
+            "columns": len(frame.columns),
+            "with_outcome": len(frame),
+            "groups": {name: [list(each) for each in sizes.items()] for name, sizes in cases.sizes().items()},
+            "notes": [],
+            "learned_from": runs.split_key(run),
+        },
+    )
+
+
+def perform(job: Job, report: jobs.Report) -> jobs.Commit:
+    generation = Generation.objects.get(pk=job.arguments["generation"])
+    run, recipe = generation.run, generation.as_recipe()
+    report(10, _("Learning the source"))
+    source = _source(generation)
+    report(40, _("Drawing the rows"))
+    generated = generate(source, recipe)
+    report(60, _("Comparing them with the source"))
+    content, data = assessing.assess(generated), BytesIO(writing.as_bytes(generated.sample.frame))
+    stem = PurePath(generation.source.upload.name).stem[:200] if generation.source else generation.scenario
+    upload = Upload(
+        cycle=generation.cycle,
+        author=generation.author,
+        name=f"{stem}-{'top-up' if run else recipe.mode}.csv",
+        purpose=Upload.Purpose.DEVELOPMENT,
+        generated=True,
+    )
+    if run:
+        dataset = _top_up(run, upload, generated.sample.frame, generated)
+    else:
+        plan = latest_plan(generation.cycle)
+        dataset = datasets.describe(
+            upload, tables.parse(data, _CSV), _fitted(_columns(generation, plan), generated), plan
+        )
+    made = f"Generated from {generation.origin}, with seed {recipe.seed}. {generated.recipe.summary}."
+    dataset.summary["notes"].insert(0, f"{made} {assessing.NOT_ANONYMOUS}" if source.is_real else made)
+    dataset.version, dataset.author = 1, generation.author
+    result = GenerationResult(
+        generation=generation, dataset=dataset, content=content, libraries=library_versions()
+    )
+
+    def commit(cycle: Cycle) -> None:
+        if cycle != generation.cycle or not cycle.is_open:
+            raise Blocked(_("The cycle ended while the data was being generated."))
+        with files.storing(upload, data):
+            ledger.log(
+                cycle,
+                None,
+                "generation.finished",
+                upload,
+                dataset,
+                result,
+                title=generation.title,
+                phase=Phase.DEVELOPMENT,
+            )
+            if run:
+                runs.enqueue(cycle, runs.topped_up(run, dataset), actor=job.requested_by)
+
+    return commit

@@ -1,0 +1,209 @@
+"""Stress tests of the nominated run, and the corrective actions that they open."""
+
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from django.core.files import File
+from django.http import FileResponse
+from django.utils.translation import gettext as _
+
+from experimenter.core import tables, values
+from experimenter.core.public import library_versions
+from experimenter.core.wording import VERDICT_NAMES
+from experimenter.models import Run
+from experimenter.services import runs, trained
+from fairbridge.core.dials import CHANGE_INPUTS, SCENARIOS
+from fbd_engine import access, downloads, files, progress
+from fbd_engine.access import Right
+from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import clean_text
+from fbd_engine.models import Cycle, Job, Project, User
+from fbd_engine.services import jobs, ledger
+from synthetic import selectors
+from synthetic.core import writing
+from synthetic.core.samples import group_among
+from synthetic.models import Answers, CorrectiveAction, Remedy, StressResult, StressTest
+
+if TYPE_CHECKING:
+    from synthetic.core.stress.benches import Bench
+    from synthetic.core.stress.sweeps import Sweep
+
+_WITHIN = {"phase": Phase.DEVELOPMENT}
+
+
+def nominated_run(cycle: Cycle) -> Run:
+    progress.require_reached(cycle, Phase.DEVELOPMENT)
+    if (run := selectors.candidate(cycle)) is None:
+        raise Blocked(
+            _("A stress test is made on the nominated run. Nominate a run of the current plan and data.")
+        )
+    return run
+
+
+def groups_of(run: Run) -> dict[str, list[str]]:
+    """By tested attribute, the groups that a bias can be aimed at."""
+    columns = [run.dataset.grounds[key] for key in run.plan.tested_grounds if key in run.dataset.grounds]
+    return {name: [label for label, _n in run.dataset.summary["groups"][name] if label] for name in columns}
+
+
+def _described(run: Run, every_dial: bool, against: object) -> StressTest:
+    group = group_among(groups_of(run), against) if against else None
+    return StressTest(
+        run=run, every_dial=every_dial or bool(group), against=group and list(map(list, group.items()))
+    )
+
+
+def lives_elsewhere(run: Run) -> bool:
+    """Only its decisions or scores are here. An uploaded pipeline can be run and fitted again."""
+    return run.learner in ("", "scores")
+
+
+def needs_answers(test: StressTest) -> bool:
+    """Whether it changes what an outside model reads. Other dials leave the recorded decisions standing."""
+    run = test.run
+    required = [kind for way, kind in map(SCENARIOS.__getitem__, run.plan.stress) if way == "fixed"]
+    changing = test.every_dial or not required or any(kind in CHANGE_INPUTS for kind in required)
+    return lives_elsewhere(run) and changing and bool(set(run.dataset.inputs) - set(groups_of(run)))
+
+
+def _prepared(test: StressTest) -> tuple["Bench", list["Sweep"]]:
+    from experimenter.core.learning.studies import Study
+    from synthetic.core.stress import benches, outside, sweeps
+
+    run = test.run
+    frame, experiment, model = runs.frame_of(run), runs.experiment_of(run), trained.model_of(run)
+    bench = (
+        benches.Trained(Study(frame, experiment), model)
+        if model and not lives_elsewhere(run)
+        else outside.Outside(frame, experiment, run.dataset.upload.sha256, model)
+    )
+    against = test.against and dict(test.against)
+    return bench, sweeps.schedule(bench, run.plan.stress, every_dial=test.every_dial, against=against)
+
+
+def scenario_rows(
+    project: Project, *, actor: User, every_dial: bool = False, against: object = None
+) -> FileResponse:
+    """The rows that a model which lives elsewhere is to decide. The same request gives the same rows."""
+    from synthetic.core.stress.outside import Outside
+
+    access.require(actor, project, Right.ROWS)
+    test = _described(nominated_run(project.current_cycle()), every_dial, against)
+    if not needs_answers(test):
+        raise Blocked(_("This test needs no answers from elsewhere. Start it as it is."))
+    bench, sweeps = _prepared(test)
+    assert isinstance(bench, Outside)
+    name = f"{project.slug}-run-{test.run.number}-scenario-rows.csv"
+    return downloads.made(
+        project, writing.as_bytes(bench.questions(sweeps)), actor=actor, name=name, holds_rows=True
+    )
+
+
+def start_test(
+    project: Project,
+    *,
+    actor: User,
+    every_dial: bool = False,
+    against: object = None,
+    file: File | None = None,
+) -> StressTest:
+    """With ``against``, every dial is explored for that group, and the result does not count at the gate."""
+    access.require(actor, project, Right.EDIT)
+    test = _described(nominated_run(project.current_cycle()), every_dial, against)
+    with ExitStack() as stack:
+        if needs_answers(test):
+            test.answers = Answers(cycle=test.run.cycle, name=_checked_name(file, test.run))
+            stack.enter_context(files.storing(test.answers, files.stream(file)))  # type: ignore[arg-type]
+        elif file:
+            raise InputError(
+                _("This test needs no answers from elsewhere. Leave out the file."), field="file"
+            )
+        cycle = stack.enter_context(ledger.writing(project, actor=actor))
+        if nominated_run(cycle) != test.run:
+            raise Blocked(_("Another run has just been nominated. Start again."))
+        # The same request gives the same result, so a double click or a retry finds the first test.
+        last = StressTest.objects.filter(run=test.run, against__isnull=not test.against).last()
+        if last and _request(last) == _request(test) and (last.job.is_active or last.outcome):
+            return last
+        test.number = StressTest.objects.filter(cycle__project=project).count() + 1
+        link, arguments = project.url("stress-test", test.pk), {"test": str(test.pk)}
+        test.job = jobs.start(
+            cycle, actor=actor, kind="stress", title=test.title, link=link, arguments=arguments
+        )
+        records = [test.answers, test] if test.answers else [test]
+        ledger.log(cycle, actor, "stress.started", *records, subject=test.pk, title=test.title, **_WITHIN)
+    return test
+
+
+def _request(test: StressTest) -> tuple[object, ...]:
+    return test.every_dial, test.against, test.answers and test.answers.sha256
+
+
+def answer_columns(run: Run) -> list[str]:
+    from synthetic.core.stress import outside
+
+    return [outside.ROW_ID, *outside.answer_columns(runs.experiment_of(run))]
+
+
+def _checked_name(file: File | None, run: Run) -> str:
+    if file is None:
+        raise InputError(
+            _("Download the scenario rows, have the model decide them, and add its answers."), field="file"
+        )
+    header = tables.parse(files.stream(file), tables.Layout(header=True), first=1).frame.columns
+    try:
+        values.require_columns(list(header), answer_columns(run))
+    except InputError as error:
+        raise InputError(error, field="file") from error
+    return clean_text(file.name, "file", limit=255)
+
+
+def perform(job: Job, report: jobs.Report) -> jobs.Commit:
+    from experimenter.core.learning import sandbox
+    from synthetic.core.stress import outside, sweeps
+
+    test = StressTest.objects.get(pk=job.arguments["test"])
+    report(5, _("Reading the table"))
+    with sandbox.session():
+        bench, planned = _prepared(test)
+        if test.answers and isinstance(bench, outside.Outside):
+            with files.opened(test.answers) as file:
+                answers = tables.parse(file, tables.Layout(header=True), columns=answer_columns(test.run))
+            bench.accept(answers.frame, planned)
+        content, libraries = sweeps.conduct(bench, planned, report), library_versions()
+
+    def commit(cycle: Cycle) -> None:
+        if cycle != test.cycle:
+            raise Blocked(_("The cycle ended while the test was running."))
+        result, verdict = StressResult(test=test, content=content, libraries=libraries), content["verdict"]
+        words = VERDICT_NAMES[verdict] if verdict else "No level was required"
+        ledger.log(cycle, None, "stress.finished", result, title=test.title, verdict=words, **_WITHIN)
+        if verdict == "fail":
+            failed = [each["finding"] for each in test.report["requirements"] if each["verdict"] == "fail"]
+            action = CorrectiveAction(test=test, finding=" ".join(dict.fromkeys(failed)))
+            ledger.log(cycle, None, "correction.opened", action, title=test.title, **_WITHIN)
+
+    return commit
+
+
+def assign_action(
+    project: Project, action: CorrectiveAction, *, actor: User, owner: str, measure: str
+) -> Remedy:
+    with ledger.writing(project, actor=actor) as cycle:
+        progress.require_reached(cycle, Phase.DEVELOPMENT)
+        if action.cycle_id != cycle.pk or selectors.action_state(action, cycle) != "open":
+            raise Blocked(_("This corrective action is no longer open."))
+        remedy = Remedy(
+            action=action, owner=clean_text(owner, "owner", limit=150), measure=clean_text(measure, "measure")
+        )
+        ledger.log(
+            cycle,
+            actor,
+            "correction.assigned",
+            remedy,
+            title=action.test.title,
+            reason=remedy.measure,
+            **_WITHIN,
+        )
+    return remedy

@@ -1,0 +1,22 @@
+from django.template.loader import render_to_string
+
+from fbd_engine import progress
+from fbd_engine.core.phases import Phase
+from fbd_engine.views.base import Request
+from synthetic import selectors
+
+
+def development(request: Request) -> str:
+    cycle, project = request.cycle, request.project
+    if not progress.has_reached(cycle, Phase.DEVELOPMENT):
+        return ""
+    context = {
+        "project": project,
+        "can": request.can,
+        "candidate": selectors.candidate(cycle),
+        "tests": selectors.all_tests(project).filter(cycle=cycle).reverse(),
+        "counted": selectors.gate_test(cycle),
+        "actions": selectors.described_actions(cycle),
+        "generations": selectors.all_generations(project).filter(cycle=cycle).reverse(),
+    }
+    return render_to_string("synthetic/_development.html", context)

@@ -1,0 +1,58 @@
+"""Generating data, topping up a group and stressing a trained model, as a person does it."""
+
+from tests.browser.person import Person
+from tests.team import PASSWORD
+
+SET_UP = """
+from tests.team import *
+from synthetic.core.credit import credit_applications
+team = Team().to_risk().assess()
+team.adopt(stress={"retrained_label_bias": 0.5})
+team.approve(Phase.RISK)
+columns = {"grounds": {"sex": "sex"}, "outcome": "assessment", "favourable": ["sound"]}
+rows = credit_applications(6000, seed=1, bias=0).drop(columns="scorecard_decision")
+team.run(team.data(rows.to_csv(index=False).encode(), columns), learner="logistic")
+"""
+
+
+def test_a_person_generates_data_tops_up_a_run_and_finds_its_boundary(browser, installation):
+    installation.script(SET_UP)
+    installation.serve()
+    owner = Person(browser, installation.address, set())
+    owner.sign_in("owner", PASSWORD)
+    owner.visit("/projects/loans/phases/development/")
+    owner.click("Generate data")
+    owner.click("cases.csv")
+    owner.page.get_by_text("The bias of a polarised table").click()
+    owner.fill(mode="polarised", group_0="Female", outcome_gap=0.99, missing_values=0.1, rows=3000)
+    owner.click("Generate")
+    owner.wait_for("The possible range is 0 to", "refused")
+    owner.fill(outcome_gap=0.2)
+    owner.click("Generate")
+    owner.wait_for("Requested and achieved bias")
+    owner.sees("20 points", "not anonymous", "Real versus synthetic AUC", "application_id")
+    assert "GEN-0-000001" in owner.download("Download the rows").read_text()
+    owner.click("Open the dataset")
+    owner.sees("(generated data)", "with seed 0")
+
+    owner.navigate("Development and evaluation")
+    owner.click("Run 1")
+    owner.click("Top up a scarce group")
+    owner.fill(group_0="Female", rows=300)
+    owner.click("Generate and run again")
+    owner.wait_for("“Female” only")
+    owner.click("See the topped-up run")
+    owner.wait_for("Nominate this run", "topped-up")
+    owner.fill(reason="It has more women to learn from.")
+    owner.click("Nominate")
+    owner.click("Stress the nominated run")
+    owner.click("Start the stress test")
+    owner.wait_for("Fairness boundaries")
+    owner.sees("Holds until", "No boundary was found in the range", "are recorded as unfavourable")
+    assert owner.page.locator(".sweep > .sweep-charts svg").count() == 16
+    owner.click("Say who will put it right")
+    owner.fill(owner="Model risk", measure="Reweigh the rows.")
+    owner.click("Save")
+    owner.navigate("Development and evaluation")
+    owner.wait_for("Model risk: Reweigh the rows.", "action")
+    assert owner.faults == []
