@@ -33,37 +33,31 @@ def _nominated(run: Run) -> Evidence:
 
 
 def stress_tested(cycle: Cycle) -> Iterator[Check]:
-    if selectors.candidate(cycle) is None:
+    if (run := selectors.candidate(cycle)) is None:
         return
-    test, label, url = selectors.gate_test(cycle), _("Stress test"), cycle.project.url
-    if test is None:
+    key, label, url = selectors.STRESS_CHECK, _("Stress test"), cycle.project.url
+    test, corrections = selectors.gate_test(cycle), list(_corrections(cycle))
+    if test:
+        summary = test.report["summary"]
+        evidence = [
+            Evidence.of(test, "stress_test", label, test.title),
+            Evidence.of(test.result, "stress_result", _("Stress result"), summary),
+            *corrections,
+        ]
+        status, link = Status(test.verdict or Status.DONE), url("stress-test", test.pk)
+        yield Check(key, label, status, summary, link, _("See the stress test"), evidence, waivable=True)
+    elif run.plan.stress:
         message = _("Find out how much bias the nominated run can withstand.")
-        yield Check(
-            selectors.STRESS_CHECK,
-            label,
-            Status.MISSING,
-            message,
-            url("new-stress-test"),
-            _("Start a stress test"),
-        )
-        return
-    summary = test.report["summary"]
-    evidence = [
-        Evidence.of(test, "stress_test", label, test.title),
-        Evidence.of(test.result, "stress_result", _("Stress result"), summary),
-    ]
+        yield Check(key, label, Status.MISSING, message, url("new-stress-test"), _("Start a stress test"))
+    elif corrections:
+        # The reviewer must still see the failure that came before the scenarios were dropped.
+        message = _("An earlier test failed, and the plan no longer names any scenario.")
+        yield Check(key, label, Status.DONE, message, url("plan"), evidence=corrections)
+
+
+def _corrections(cycle: Cycle) -> Iterator[Evidence]:
     for action in selectors.actions(cycle):
         number = action.test.number
-        evidence.append(Evidence.of(action, f"correction.{number}", _("Corrective action"), action.finding))
+        yield Evidence.of(action, f"correction.{number}", _("Corrective action"), action.finding)
         if remedy := action.remedy:
-            evidence.append(Evidence.of(remedy, f"remedy.{number}", _("Remedy"), remedy.summary))
-    yield Check(
-        selectors.STRESS_CHECK,
-        label,
-        Status(test.verdict or Status.DONE),
-        summary,
-        url("stress-test", test.pk),
-        _("See the stress test"),
-        evidence,
-        waivable=True,
-    )
+            yield Evidence.of(remedy, f"remedy.{number}", _("Remedy"), remedy.summary)

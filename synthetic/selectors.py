@@ -32,6 +32,11 @@ def all_tests(project: Project) -> QuerySet[StressTest]:
     )
 
 
+def has_two_outcomes(dataset: DatasetVersion) -> bool:
+    """The dials need outcomes that are favourable or not, and mean nothing for amounts or rankings."""
+    return getattr(dataset.as_roles(), "output", "decision") == "decision"
+
+
 def candidate(cycle: Cycle) -> Run | None:
     """The nominated run, while the nomination stands."""
     nomination = experiments.nomination(cycle)
@@ -58,14 +63,21 @@ def action_state(action: CorrectiveAction, cycle: Cycle) -> str:
     test, failed = gate_test(cycle), action.test
     checks = gates.gate(cycle, Phase.DEVELOPMENT).checks
     check = next((each for each in checks if each.key == STRESS_CHECK), None)
-    if test is None or check is None:
+    if check is None:
         return "open"
-    now = test.report["requirements"]
-    if failed.run.plan.limits == test.run.plan.limits and all(
-        {each["verdict"] for each in now if each["key"] == was["key"] and each["level"] >= was["level"]}
-        == {"pass"}
-        for was in failed.report["requirements"]
-        if was["verdict"] == "fail"
+    if (
+        test
+        and failed.run.plan.limits == test.run.plan.limits
+        and all(
+            {
+                each["verdict"]
+                for each in test.report["requirements"]
+                if each["key"] == was["key"] and each["level"] >= was["level"]
+            }
+            == {"pass"}
+            for was in failed.report["requirements"]
+            if was["verdict"] == "fail"
+        )
     ):
         return "put_right"
     return "waived" if check.waiver else "set_aside" if check.satisfied else "open"

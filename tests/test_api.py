@@ -1,7 +1,9 @@
 from datetime import timedelta
 from io import BytesIO, StringIO
 
+import pandas as pd
 import pytest
+from django.core.files.base import ContentFile
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
@@ -10,6 +12,7 @@ from compliance.core import bundle
 from fbd_engine.services import jobs, tokens
 from tests.team import COLUMNS, STORY, table
 from tests.team.deployment import without_layout
+from tests.team.development import as_before
 
 
 class Api:
@@ -73,15 +76,15 @@ def test_the_whole_journey_can_be_made_with_tokens_alone(team, tmp_path):
     assert [group["rates"]["selection_rate"]["value"] for group in groups] == [0.3, 0.6]
     owner.post(f"runs/{run['id']}/nomination/", reason="It is in use.", held_out=True)
     owner.post("answers/", answers=STORY["answers"]["development"])
-    (failed,) = [check for check in reviewer.get("gates/development/")["checks"] if check["needs_waiver"]]
+    rows = owner.post("stress-tests/rows/")
+    answers = ContentFile(as_before(rows, pd.read_csv(BytesIO(table(0.3, 0.6)))["approved"]), name="a.csv")
+    owner.finish(owner.client.post(owner.base + "stress-tests/", {"file": answers}).json()["job"])
+    failed = [check for check in reviewer.get("gates/development/")["checks"] if check["needs_waiver"]]
+    assert [check["key"] for check in failed] == ["limit.demographic_parity", "stress"]
     expires = str(timezone.localdate() + timedelta(days=30))
-    reviewer.post(
-        "gates/development/waivers/",
-        check=failed["key"],
-        digest=failed["digest"],
-        reason="For now.",
-        expires=expires,
-    )
+    for check in failed:
+        named = {"check": check["key"], "digest": check["digest"]}
+        reviewer.post("gates/development/waivers/", **named, reason="For now.", expires=expires)
     approve("development")
 
     owner.post(

@@ -22,6 +22,7 @@ from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle, Job, Project, User
 from fbd_engine.services import jobs, ledger
+from synthetic import selectors
 from synthetic.core import assessing, declared, writing
 from synthetic.core.generating import Generated, Recipe, generate, resolved
 from synthetic.core.learning import Learned, people
@@ -30,6 +31,10 @@ from synthetic.core.sources import Census, Source
 from synthetic.models import Generation, GenerationResult
 
 _CSV = tables.Layout(encoding="utf-8", separator="comma", skip_lines=0, header=True)
+
+
+def is_learnable(dataset: DatasetVersion) -> bool:
+    return selectors.has_two_outcomes(dataset) and "learned_from" not in dataset.summary
 
 
 def start_generation(
@@ -49,6 +54,11 @@ def start_generation(
         raise InputError(_("Give either a dataset to learn from or a scenario."), field="source")
     if source and source not in experiments.datasets(cycle):
         raise InputError(_("Choose the latest version of one of this cycle's datasets."), field="source")
+    if source and not is_learnable(source):
+        raise InputError(
+            _("Only a dataset with several groups, and outcomes that are favourable or not, can be learned."),
+            field="source",
+        )
     if recipe.only is not None:
         raise InputError(_("Rows of one group alone can only top up a run."), field="only")
     generation = Generation(source=source, scenario=scenario, identifiers=list(identifiers))

@@ -38,6 +38,10 @@ def nominated_run(cycle: Cycle) -> Run:
         raise Blocked(
             _("A stress test is made on the nominated run. Nominate a run of the current plan and data.")
         )
+    if not selectors.has_two_outcomes(run.dataset):
+        raise Blocked(
+            _("Stress tests need decisions that are favourable or not, which this run does not have.")
+        )
     return run
 
 

@@ -34,7 +34,7 @@ def generate(request: Request) -> HttpResponse:
         return request.project.url("job", started.job_id)
 
     progress.require_reached(request.cycle, Phase.DEVELOPMENT)
-    usable = [each for each in experiments.datasets(request.cycle) if "learned_from" not in each.summary]
+    usable = [each for each in experiments.datasets(request.cycle) if generations.is_learnable(each)]
     source = next((each for each in usable if str(each.pk) == request.GET.get("dataset")), None)
     scenario = "" if source else request.GET.get("scenario", "")
     if source:

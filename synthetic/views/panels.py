@@ -10,10 +10,11 @@ def development(request: Request) -> str:
     cycle, project = request.cycle, request.project
     if not progress.has_reached(cycle, Phase.DEVELOPMENT):
         return ""
+    run = selectors.candidate(cycle)
     context = {
         "project": project,
         "can": request.can,
-        "candidate": selectors.candidate(cycle),
+        "candidate": run and selectors.has_two_outcomes(run.dataset),
         "tests": selectors.all_tests(project).filter(cycle=cycle).reverse(),
         "counted": selectors.gate_test(cycle),
         "actions": selectors.described_actions(cycle),

@@ -119,7 +119,8 @@ def walk(browser, installation, case, inspected):
     assert pages <= 25
     approve()
     develop(owner, case)
-    waive()
+    for _check in ("limit", "stress"):
+        waive()
     approve()
     document(owner)
     approve()

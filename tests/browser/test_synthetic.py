@@ -4,7 +4,8 @@ from tests.browser.person import Person
 from tests.team import PASSWORD
 
 SET_UP = """
-from tests.team import *
+from fbd_engine.core.phases import Phase
+from tests.team import Team
 from synthetic.core.credit import credit_applications
 team = Team().to_risk().assess()
 team.adopt(stress={"retrained_label_bias": 0.5})

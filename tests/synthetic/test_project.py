@@ -121,6 +121,12 @@ def test_lowering_the_level_sets_a_failure_aside_and_does_not_put_it_right(team)
     team.nominate(team.run())
     assert team.check(DEVELOPMENT, "stress").status == "missing" and states(team) == ["open"]
     assert team.stress(refusing_gaps).verdict == "pass" and states(team) == ["set_aside"]
+    team.adopt(stress=dict.fromkeys(team.nominated.plan.stress), reason="No scenario applies.")
+    team.approve(Phase.RISK)
+    team.nominate(team.run())
+    assert "An earlier test failed" in team.check(DEVELOPMENT, "stress").message and states(team) == [
+        "set_aside"
+    ]
 
 
 def test_generated_rows_are_a_marked_dataset_that_cannot_open_the_gate_even_when_uploaded_again(team):

@@ -43,7 +43,7 @@ class Development:
 
     def withstand(self):
         """Settle the stress check, by a waiver if need be, for tests that are about something else."""
-        if self.stress().verdict not in ("pass", None):
+        if self.nominated.plan.stress and self.stress().verdict not in ("pass", None):
             self.waive(Phase.DEVELOPMENT, "stress", days=365, reason="Accepted under stress.")
         return self
 
