@@ -8,7 +8,7 @@ from django.utils import translation
 from compliance import selectors
 from compliance.core import blocks
 from compliance.core.blocks import VERDICTS, Block
-from compliance.documents import candidates, drafts, standing
+from compliance.documents import candidates, drafts, standing, stress
 from compliance.models import Document
 from experimenter import selectors as experiments
 from experimenter.models import Analysis
@@ -20,9 +20,10 @@ from fbd_engine.core.phases import BEFORE_RELEASE
 from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle, Record
 
-#: These also list the runs, the alerts and the feedback one by one. The others count them.
+#: The kinds that list each of these one by one. Every summary tells of those that matter.
 _DETAILED = {
     "runs": ("annex_iv", "model_card"),
+    "stress": ("annex_iv", "model_card"),
     "alerts": ("annex_iv", "post_market_plan", "incident_report"),
     "feedback": ("annex_iv", "fria"),
 }
@@ -39,7 +40,7 @@ def appendix(
     sources = drafts.grounds(cycle, kind, subject).sources
     with translation.override("en"):
         approvals, alone = _report_approval(cycle, kind, subject) if subject else _approvals(cycle)
-        tables = {"runs": _runs, "alerts": _alerts, "feedback": _feedback}
+        tables = {"runs": _runs, "stress": stress.others, "alerts": _alerts, "feedback": _feedback}
         versions = [
             (each.version, f"{each.created:%Y-%m-%d}", each.cycle.number, each.sha256[:16])
             for each in selectors.versions(cycle, kind, subject)
@@ -120,6 +121,8 @@ def _notices(cycle: Cycle) -> list[str]:
     notices = [f"A re-evaluation is open. {reevaluation.reason}"] if reevaluation else []
     if breaches := [str(each.number) for each in monitoring.alerts(cycle.project) if each.kind == "fairness"]:
         notices.append(f"Live decisions have broken the plan's limits: alert {listed(breaches)}.")
+    if failed := [each["title"] for each in stress.evidence(cycle)["others"] if each["verdict"] == "fail"]:
+        notices.append(f"Other stress tests in this cycle failed: {listed(failed)}.")
     release = progress.release_in_service(cycle.project)
     if release and (suspension := progress.suspension(release)):
         notices.append(f"Release {release.number} is suspended. {suspension.reason}")

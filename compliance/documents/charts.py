@@ -1,6 +1,7 @@
 from compliance.core.blocks import Block
 from experimenter.core import report
 from experimenter.core.learning import leaderboard
+from synthetic.core import charts
 
 
 def draw(block: Block, *, compact: bool = False) -> str:
@@ -8,4 +9,6 @@ def draw(block: Block, *, compact: bool = False) -> str:
     match block["kind"]:
         case "frontier":
             return leaderboard.chart(**block["chart"])
+        case "sweep":
+            return charts.draw(block["chart"])
     return report.draw(block["chart"], compact=compact)

@@ -1,5 +1,6 @@
 """Everything that qualifies the verdict. Every document prints it in its summary."""
 
+from compliance.documents import stress
 from compliance.documents.sources import Sources
 from experimenter import selectors
 from experimenter.models import Run
@@ -31,6 +32,10 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
     found += [
         f"Not met, and not waived. {check.label}: {check.message}" for check in checks if check.needs_waiver
     ]
+    if not release and not (test := stress.evidence(cycle)["test"] or {}).get("verdict"):
+        found.append(
+            "No stress test was judged against a requirement." if test else "No stress test was made."
+        )
     if untested := [each["label"].lower() for each in plan.content["attributes"] if not each["has_data"]]:
         found.append(f"Not tested, for lack of data: {listed(untested, most=50)}.")
     if not_judged:

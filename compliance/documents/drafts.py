@@ -208,9 +208,3 @@ def _content(outline: Outline, sources: Sources) -> dict[str, Any]:
         },
         "sections": outline.sections(sources),
     }
-
-
-def appendix(cycle: Cycle) -> dict[str, Any]:
-    from compliance.documents.appendix import appendix
-
-    return appendix(cycle)

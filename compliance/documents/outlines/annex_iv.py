@@ -47,6 +47,7 @@ OUTLINE = Outline(
             answers(Section.DATA, "label_source"),
             fixed(blocks.heading("The dataset that was tested")),
             results.dataset,
+            stress.generated,
             results.representation,
             results.findings,
             answers(Section.FINDINGS),

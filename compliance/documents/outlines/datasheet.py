@@ -1,6 +1,6 @@
 """The account of the data that Art 10 asks a provider to be able to give. It asks the team for nothing."""
 
-from compliance.documents import evidence, results
+from compliance.documents import evidence, results, stress
 from compliance.documents.outline import Item, Outline, answers
 from fairbridge.core.schema import Section
 
@@ -10,7 +10,7 @@ OUTLINE = Outline(
     "The origin, make-up and known faults of the data, with no rows.",
     [
         Item("Supports Art 10(2)(b)", "Origin and purpose", answers("purpose", "data_origin")),
-        Item("Supports Art 10(2)(e)", "What the data holds", results.dataset),
+        Item("Supports Art 10(2)(e)", "What the data holds", results.dataset, stress.generated),
         Item(
             "Supports Art 10(3)",
             "Who is in it",

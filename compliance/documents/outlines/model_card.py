@@ -25,6 +25,7 @@ OUTLINE = Outline(
             "Data",
             answers("data_origin", "label_source", "data_is_representative", "data_gaps"),
             results.procedure,
+            stress.generated,
         ),
         Item("Supports Annex IV 4", "Metrics and groups", evidence.limits, evidence.grounds),
         Item(
