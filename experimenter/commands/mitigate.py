@@ -77,6 +77,8 @@ def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
     if options.predictions and not options.test:
         raise InputError("--predictions needs --test, the rows to decide.")
+    if len(dict(options.limits)) < len(set(options.limits)):
+        raise InputError("A metric has two different limits. Give --limit once for each.")
     require_new([options.predictions, options.save], [options.file, options.test, options.pipeline])
     settings = shared.roles(options) | {name: getattr(options, name) for name in _AS_GIVEN}
     settings |= {"limits": dict(options.limits), "reference": dict(options.reference)}
@@ -97,12 +99,12 @@ def main(argv: list[str]) -> int:
     content = result.to_dict()
     if content["recommended"] is None and (options.predictions or options.save):
         content["warnings"].append("No candidate is recommended, so no decisions or model were written.")
-    elif content["recommended"]:
-        if options.save:
-            result.model().save(options.save)
-        if options.predictions:
-            write(result.model().predict(test), options.predictions)
+    # The comparison is shown first, so that a file that cannot be written does not lose it.
     shared.show(result, table, as_json=options.json)
+    if content["recommended"] and options.save:
+        result.model().save(options.save)
+    if content["recommended"] and options.predictions:
+        write(result.model().predict(test), options.predictions)
     return 0 if content["verdict"] == "pass" else 1
 
 

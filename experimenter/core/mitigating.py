@@ -27,7 +27,7 @@ class FittedModel:
         self._model = model
 
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """``decision``, in the outcome's labels, ``score``, and ``review`` if some cases go to a person."""
+        """``decision`` (the outcome's label, as text), ``score``, and ``review`` if any go to a person."""
         frame = plain(frame)
         found = self._model.table(frame)
         found.attrs["warnings"] = self._model.cautions(frame)
@@ -73,15 +73,19 @@ class Mitigation(Result):
 
     def _repr_html_(self) -> str:
         from experimenter.core.learning import leaderboard
+        from experimenter.core.learning.terminal import tested_text
         from experimenter.core.wording import Words
 
         shown, primary = leaderboard.rows(self._content, Words()), self._content["primary"]
         table = pd.DataFrame(shown)[
             ["number", "label", "accuracy", "gap", "verdict", "seconds", "objections"]
         ]
+        test = self._content["test"]
+        notes = [*(tested_text(test).splitlines() if test else []), *self._content["warnings"]]
         return (
             f"<p>{escape(leaderboard.headline(shown, primary))} {escape(self._content['reason'])}</p>"
             f"{leaderboard.chart(shown, primary)}{table.to_html(index=False)}"
+            f"{''.join(f'<p>{escape(each)}</p>' for each in notes)}"
             f"<p>Verdict: {self._content['verdict']}</p>"
         )
 
@@ -131,11 +135,13 @@ def mitigate(
     from experimenter.core.learning import choosing, comparison, pipelines, sandbox, splits
     from experimenter.core.learning.studies import Experiment, Study
 
-    if not limits or None in limits.values():
+    if not isinstance(limits, Mapping) or not limits or None in limits.values():
         raise InputError("Give a limit for the mitigations to aim at, such as demographic_parity=0.1.")
     check_limits(limits)
-    if not isinstance(min_group, Integral) or min_group < 1 or not 0 <= seed < 2**31:
-        raise InputError("The smallest group must be a whole number of at least 1, and the seed below 2**31.")
+    if not isinstance(min_group, Integral) or min_group < 1:
+        raise InputError("The smallest group must be a whole number of at least 1.")
+    if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
+        raise InputError("The seed must be a whole number from 0 to 2,147,483,647.")
     if pipeline and learner:
         raise InputError("Give a learner or a pipeline, not both.")
 

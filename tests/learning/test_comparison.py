@@ -38,7 +38,9 @@ def test_the_most_accurate_allowed_pass_is_recommended_and_only_it_is_tested():
     assert result["verdict"] == result["test"]["verdict"] != "fail"
     assert not best["needs_sensitive_attribute"] and best["levelling"] == "trade-off"
     assert "predictive_parity" in [each["metric"] for each in best["worse"]]
-    assert by_method(result)["none"]["on_frontier"] and result["test"]["rows"]["used"] == 3600
+    assert by_method(result)["none"]["on_frontier"]
+    # Each group and outcome rounds its own share of the rows.
+    assert result["test"]["rows"]["used"] == pytest.approx(3600, abs=4)
     assert result["tried"] == len(result["candidates"]) == 10
 
 

@@ -64,7 +64,7 @@ def test_a_file_in_the_first_format_decides_as_worked_out_on_paper():
     assert found["decision"].tolist() == ["yes", "no", "no"]
 
 
-def test_the_split_is_disjoint_repeatable_and_keeps_rows_with_no_outcome_for_the_test_only():
+def test_the_split_is_disjoint_repeatable_and_keeps_rows_with_no_outcome_out_of_training():
     frame = FRAME.assign(repaid=FRAME["repaid"].mask(FRAME.index % 4 == 0))
     split = study(frame, seed=3).split
     assert len({*split.train, *split.validation, *split.test}) == sum(
@@ -73,7 +73,7 @@ def test_the_split_is_disjoint_repeatable_and_keeps_rows_with_no_outcome_for_the
     assert (len(split.test) / len(frame), np.mean(split.test % 4 == 0)) == pytest.approx(
         (0.3, 0.25), abs=0.005
     )
-    assert (np.r_[split.train, split.validation] % 4).all()
+    assert (split.train % 4).all() and np.mean(split.validation % 4 == 0) == pytest.approx(0.25, abs=0.01)
     assert list(split.test) == list(study(frame, seed=3).split.test) != list(study(frame, seed=4).split.test)
 
 

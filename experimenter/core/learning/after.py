@@ -3,7 +3,7 @@
 import numpy as np
 
 from experimenter.core.auditing import MIN_GROUP
-from experimenter.core.cases import FAVOURABLE, Cases, combine
+from experimenter.core.cases import FAVOURABLE, UNKNOWN, Cases, combine
 from experimenter.core.learning import libraries
 from experimenter.core.learning.goals import counts_of
 from experimenter.core.learning.models import GroupRule, Model, Rule
@@ -139,7 +139,7 @@ def _scored_groups(task: Task, model: Model) -> tuple[np.ndarray, np.ndarray, np
     """Scores, outcomes and groups of the rows whose group has enough of both outcomes, and groups' codes."""
     scores, outcome = model.predict(task.tuning.frame).scores, task.tuning.cases.outcome
     groups, codes = finest_groups(task.tuning.cases)
-    scored = ~np.isnan(scores)
+    scored = ~np.isnan(scores) & (outcome != UNKNOWN)
     sizes, good = (np.bincount(groups, scored & each) for each in (True, outcome == FAVOURABLE))
     rows = scored & ((sizes >= MIN_GROUP) & (good > 0) & (good < sizes))[groups]
     if len(np.unique(groups[rows])) < 2:

@@ -7,14 +7,11 @@ from typing import Any
 import pandas as pd
 
 from experimenter.core import features, values, verdicts
-from experimenter.core.cases import prepare, prepare_groups
-from experimenter.core.experiments import absent_groups
-from experimenter.core.learning import catalogue, comparison, sandbox
-from experimenter.core.learning.catalogue import LEARNERS, UNMITIGATED
+from experimenter.core.learning import catalogue, comparison, sandbox, testing
+from experimenter.core.learning.catalogue import LEARNERS
 from experimenter.core.learning.explaining import explain
 from experimenter.core.learning.models import Model
 from experimenter.core.learning.studies import Experiment, Study, people, split_of
-from experimenter.core.learning.tasks import Rows
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 
@@ -33,7 +30,9 @@ def with_inputs(
         return experiment, []
     rows = people(frame, roles)
     seen = rows.take(split_of(rows, experiment, share).train)
-    doubts = features.doubts(seen.frame, roles, seen.cases.outcome)
+    # These rows are people already, so leaks show in them as in any other table.
+    uncounted = seen.frame.drop(columns=[roles.count] if roles.count else [])
+    doubts = features.doubts(uncounted, replace(roles, count=None), seen.cases.outcome)
     offered = experiment.inputs or [name for name, doubt in doubts.items() if not doubt]
     inputs = [
         name
@@ -61,7 +60,7 @@ def choose(
     experiment = study.experiment
     with sandbox.session():
         if test is not None:
-            _require_decidable(study, test)
+            testing.require_decidable(study, test)
         names = methods or catalogue.usual_methods(experiment.limits)
         result, models = comparison.compare(study, names, policy, report)
         if result["recommended"] is None:
@@ -69,14 +68,8 @@ def choose(
             return result | {"test": None, "explanation": None, "verdict": failed}, models
         model = models[result["recommended"]]
         report(95, "Testing the recommended model")
-        try:
-            rows = study.test if test is None else _rows(study, test)
-            audit = study.audit(rows, model.predict(rows.frame))
-            result["warnings"] += (
-                absent_groups(study.real.cases, rows.cases) if test is None else model.cautions(test)
-            )
-        except InputError as error:
-            audit = {"verdict": "not_computable", "reason": str(error)}
+        audit, warnings = testing.tested(study, model, test, policy.allow)
+        result["warnings"] += [each for each in warnings if each not in result["warnings"]]
         explained = explain(model, study.validation, experiment.primary, experiment.seed)
     rows_used = result["rows"] | ({} if test is None else {"test": len(test)})
     return result | {
@@ -85,40 +78,3 @@ def choose(
         "explanation": explained,
         "verdict": audit["verdict"],
     }, models
-
-
-def _require_decidable(study: Study, test: pd.DataFrame) -> None:
-    """Said before the long work, and not after it."""
-    try:
-        if not len(test):
-            raise InputError("It has no rows.")
-        study.fit(catalogue.chain(UNMITIGATED)).predict(test)
-    except InputError as error:
-        raise InputError(f"The test table cannot be scored. {error}") from None
-
-
-def _rows(study: Study, test: pd.DataFrame) -> Rows:
-    """A test table may lack outcomes, and then only selection rates can be judged."""
-    roles = study.experiment.roles
-    own = study.experiment.learner == "scores"
-    roles = replace(
-        roles,
-        outcome=roles.outcome
-        if roles.outcome in test and values.coded(test[roles.outcome], roles.missing).known
-        else None,
-        decision=None,
-        score=roles.score if own else None,
-        cutoff=roles.cutoff if own else None,
-        count=roles.count if roles.count in test else None,
-        reference={},
-    )
-    present = {
-        name: set(map(values.same, values.coded(test[name]).known)) for name in roles.columns if name in test
-    }
-    rename = {
-        name: {old: new for old, new in each.items() if values.same(old) in present[name]}
-        for name, each in roles.rename.items()
-        if name in present
-    }
-    roles = replace(roles, rename=rename)
-    return Rows(test, (prepare if roles.outcome or own else prepare_groups)(test, roles))

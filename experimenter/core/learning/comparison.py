@@ -6,9 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from experimenter.core.cases import FAVOURABLE
+from experimenter.core import values, wording
 from experimenter.core.learning import catalogue, effects
 from experimenter.core.learning.catalogue import UNMITIGATED, Method
 from experimenter.core.learning.explaining import explain
@@ -17,8 +15,9 @@ from experimenter.core.learning.models import Model
 from experimenter.core.learning.studies import Study
 from experimenter.core.learning.tasks import Inapplicable
 from experimenter.core.metrics import METRICS
+from experimenter.core.report import deciding
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import listed, quoted
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +26,7 @@ OBJECTIONS = {
     "attribute": "needs a person's group in order to decide",
     "randomised": "decides some cases by lot",
     "levelling-down": "levels down: the worst-off group gains nothing, and another loses",
-    "constant": "gives nearly everyone the same answer, or is no more accurate than doing so",
+    "constant": "gives nearly everyone the same answer, or is hardly more accurate than doing so",
 }
 _NOT_PLANNED = "is not among the plan's mitigations"
 
@@ -93,8 +92,38 @@ def compare(
         "tried": len(done),
         "unmitigated": explain(models[UNMITIGATED], study.validation, experiment.primary, experiment.seed),
         **_recommend(done),
-        "warnings": [*study.real.cases.warnings, *study.split.notes],
+        "warnings": [*study.real.cases.warnings, *study.split.notes, *_cautions(study, done[0])],
     }, models
+
+
+def _cautions(study: Study, baseline: dict[str, Any]) -> list[str]:
+    """What the leaderboard's figures leave out, or would hide."""
+    least, judged = study.experiment.min_group, study.validation.cases.sizes()
+    found = []
+    for name, groups in study.real.cases.sizes().items():
+        sizes = {label or "not recorded": judged[name].get(label, 0) for label in groups}
+        if small := [f"“{label}” ({n})" for label, n in sizes.items() if n < least]:
+            found.append(
+                f"The candidates' gaps leave out the groups of “{name}” with under {least} validation rows: "
+                f"{listed(small, most=20)}."
+            )
+    accuracy, guess = baseline["accuracy"]["value"], max(study.base_rate, 1 - study.base_rate)
+    if accuracy <= guess:
+        found.append(
+            f"With no mitigation, {accuracy:.1%} of decisions match the outcome. Always giving one answer "
+            f"would match {guess:.1%}."
+            + " Check which end of the score, or which class, is favourable."
+            * (study.experiment.learner not in catalogue.LEARNERS)
+        )
+    roles, (bad, good) = study.experiment.roles, study.task.labels
+    if len(values.coded(study.real.frame[roles.outcome], roles.missing).known) > 2:
+        found.append(
+            f"The model tells only favourable from unfavourable. It writes “{good}” and “{bad}” for them, "
+            "the commonest label of each."
+        )
+    if baseline["undecided"]:
+        found.append(f"{baseline['undecided']:,} validation row(s) have no score, and are in no figure.")
+    return found
 
 
 def _declared(methods: list[Method]) -> dict[str, Any]:
@@ -120,6 +149,8 @@ def _tried(
         seconds += baseline["seconds"]
     decided = study.validated(model, methods)
     audit = study.audit(study.validation, decided)
+    if audit["overall"]["accuracy"]["value"] is None:
+        raise InputError("No validation row has both a score and an outcome, so accuracy cannot be compared.")
     experiment = study.experiment
     gaps = effects.gaps(study.decided(study.validation, decided), experiment.limits, experiment.min_group)
     groups = effects.group_rates(audit, experiment.primary)
@@ -139,14 +170,39 @@ def _tried(
         "worse": effects.worsened(before["gaps"], gaps),
         "review": audit.get("review", []),
         "notes": model.notes,
+        "findings": _unexplained(audit, gaps, experiment.primary),
+        "undecided": audit["rows"]["read"] - audit["rows"]["used"],
     }
+
+
+def _unexplained(audit: dict[str, Any], gaps: dict[str, Any], primary: str) -> list[str]:
+    """The findings behind a verdict that the primary gap, among the large groups, does not account for."""
+    checks = [deciding(audit, name)[1] for name, gap in gaps.items() if gap["limit"] is not None]
+    return [
+        f"{wording.metric_name(check['metric'])} does not pass. {wording.finding(check)}"
+        for check in checks
+        if check["verdict"] != "pass"
+        and (check["metric"] != primary or (check["verdict"] == "fail" and effects.is_within(gaps[primary])))
+    ]
+
+
+def _constant(candidate: dict[str, Any], baseline: dict[str, Any], base_rate: float) -> bool:
+    """Any gap can be closed by deciding nothing, and a search will stop just short of a fixed share."""
+    selected, accuracy = (candidate[name]["value"] for name in ("selection_rate", "accuracy"))
+    guess = max(base_rate, 1 - base_rate)
+    lead, kept = baseline["accuracy"]["value"] - guess, accuracy - guess
+    lopsided = 3 * selected < base_rate or 3 * (1 - selected) < 1 - base_rate
+    by_lot = selected * base_rate + (1 - selected) * (1 - base_rate)
+    return bool(
+        nearly_constant(selected, base_rate)
+        or accuracy <= by_lot
+        or (lead > 0 and kept <= (lead / 2 if lopsided else 0))
+    )
 
 
 def _objections(
     study: Study, candidate: dict[str, Any], baseline: dict[str, Any], methods: list[Method], policy: Policy
 ) -> list[str]:
-    base_rate = float(np.mean(study.validation.cases.outcome == FAVOURABLE))
-    guess = max(base_rate, 1 - base_rate)
     signed = not baseline["needs_sensitive_attribute"] and all(
         each.family in policy.signed_off for each in methods if each.needs_attribute
     )
@@ -154,8 +210,7 @@ def _objections(
         "attribute": candidate["needs_sensitive_attribute"] and not signed,
         "randomised": candidate["randomised"],
         "levelling-down": candidate["levelling"] == "down",
-        "constant": nearly_constant(candidate["selection_rate"]["value"], base_rate)
-        or candidate["accuracy"]["value"] <= guess < baseline["accuracy"]["value"],
+        "constant": _constant(candidate, baseline, study.base_rate),
     }
     objections = [OBJECTIONS[name] for name, holds in found.items() if holds and name not in policy.allow]
     return objections + [_NOT_PLANNED] * (not policy.plans_for(methods))
@@ -193,6 +248,12 @@ def _recommend(done: list[dict[str, Any]]) -> dict[str, Any]:
             ["No candidate that is within the limits is allowed."]
             + [f"“{each['label']}” {each['objections'][0]}." for each in within]
         )
+    elif undefined := [
+        f"{wording.metric_name(name)} cannot be judged on the validation rows: {gap['reason']}."
+        for name, gap in done[0]["gaps"].items()
+        if gap["limit"] is not None and all(each["gaps"][name]["value"] is None for each in done)
+    ]:
+        reason = " ".join(undefined)
     else:
         reason = (
             "No candidate is within every limit on the validation rows. Try the slower methods or a chain, "

@@ -16,6 +16,10 @@ from fbd_engine.core.text import quoted
 MOST_CATEGORIES = 50
 #: A rarer value is not learned, so that a model cannot carry one person's name or number.
 FEWEST_IN_CATEGORY = 5
+#: At most 1% of the training rows lie this many standard deviations from their mean, whatever their shape.
+_FAR = 10
+#: The share of a new table's rows from which far or absent numbers are pointed out.
+_UNUSUAL = 0.2
 
 
 class Number(Part):
@@ -26,6 +30,8 @@ class Number(Part):
     scale: Annotated[float, Field(gt=0)]
     #: Whether a further column says that the number was missing.
     marks_gaps: bool
+    #: The share of training rows in which it was.
+    gap_share: Annotated[float, Field(ge=0, le=1)] = 0
 
     @property
     def width(self) -> int:
@@ -35,6 +41,18 @@ class Number(Part):
         found = features.numeric(cells, missing)
         gaps = np.isnan(found)
         return np.array([(np.where(gaps, self.median, found) - self.mean) / self.scale, gaps][: self.width])
+
+    def cautions(self, cells: pd.Series, missing: Sequence[str]) -> list[str]:
+        """A lost column or a change of units gives plausible scores, and often no gap between groups."""
+        found = features.numeric(cells, missing)
+        empty, far = np.mean(np.isnan(found)), np.mean(np.abs(found - self.mean) > _FAR * self.scale)
+        told = {
+            f"In {empty:.0%} of rows, “{self.column}” is empty, against {self.gap_share:.0%} in training. "
+            "The model takes the median in its place.": empty >= self.gap_share + _UNUSUAL,
+            f"In {far:.0%} of rows, “{self.column}” is far from the numbers that the model learned from, "
+            f"whose median is {self.median:.6g}. Check its units.": far >= _UNUSUAL,
+        }
+        return [sentence for sentence, holds in told.items() if holds]
 
 
 class Category(Part):
@@ -101,7 +119,12 @@ def _learn(name: str, cells: pd.Series, missing: Sequence[str]) -> Number | Cate
         gaps, median = np.isnan(found), float(np.nanmedian(found))
         filled = np.where(gaps, median, found)
         return Number(
-            column=name, median=median, mean=filled.mean(), scale=filled.std() or 1, marks_gaps=gaps.any()
+            column=name,
+            median=median,
+            mean=filled.mean(),
+            scale=filled.std() or 1,
+            marks_gaps=gaps.any(),
+            gap_share=gaps.mean(),
         )
     counts = values.coded(cells, missing).counts()
     common = sorted(counts, key=lambda label: -counts[label])[:MOST_CATEGORIES]
@@ -121,14 +144,14 @@ class Attribute(Part):
     groups: list[str]
 
     def keys(self, frame: pd.DataFrame, missing: Sequence[str]) -> np.ndarray:
-        cells, absent = frame[self.column], set(map(values.same, missing))
+        cells = frame[self.column]
         labels = (
-            values.banded(values.numbers(cells, missing), self.bands)
-            if self.bands
-            else values.coded(cells, missing)
+            values.banded(values.numbers(cells, missing), self.bands) if self.bands else values.coded(cells)
         )
         keys = [self.rename.get(key, key) for key in (values.same(each or "") for each in labels.labels)]
-        keys = ["" if key in absent else key for key in keys]
+        # As in the audit, renaming comes first, so a marker can be made a group.
+        known = values.coded(pd.Series(keys), missing)
+        keys = [known.labels[code] or "" for code in known.codes]
         if unseen := [
             labels.labels[code] for code in np.unique(labels.codes) if keys[code] not in self.groups
         ]:

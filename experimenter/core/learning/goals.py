@@ -121,9 +121,12 @@ class Goal:
     def loss(self, counts: np.ndarray) -> np.ndarray:
         """Smaller is better: the errors, plus a price on any excess, and on giving everyone one answer."""
         total = counts.sum(axis=-2)
-        people = np.maximum(total.sum(axis=-1), 1)
-        selected, correct = (total[..., each.part].sum(axis=-1) / people for each in (_SELECTED, _CORRECT))
-        constant = nearly_constant(selected, float(np.mean(self.cases.outcome == FAVOURABLE)))
+        selected, correct = (
+            total[..., each.part].sum(axis=-1) / np.maximum(total[..., each.whole].sum(axis=-1), 1)
+            for each in (_SELECTED, _CORRECT)
+        )
+        known = self.cases.outcome[self.cases.outcome != UNKNOWN]
+        constant = nearly_constant(selected, float(np.mean(known == FAVOURABLE)))
         return np.asarray(1 - correct + _PRICE * np.maximum(self.excess(self.rates(counts)), 0) + constant)
 
     def slopes(self, cases: Cases) -> tuple[np.ndarray, np.ndarray]:

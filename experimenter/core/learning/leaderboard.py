@@ -59,7 +59,9 @@ def rows(result: Mapping[str, Any], words: Words) -> list[dict[str, Any]]:
             "gap_interval": wording.interval(each["gap"]) or each["gap"]["reason"],
             "seconds": f"{each['seconds']:.1f} s",
             "worse": [_worsening(**worse) for worse in each["worse"]],
+            "findings": each["findings"],
             "notes": [
+                *each["findings"],
                 *filter(None, [_LEVELLING.get(each["levelling"])]),
                 *each["notes"],
                 *review_sentences(each["review"]),

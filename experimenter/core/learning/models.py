@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from experimenter.core import values
 from experimenter.core.cases import UNKNOWN
-from experimenter.core.learning.encoding import Attribute, Category, Encoder, indicators
+from experimenter.core.learning.encoding import Attribute, Category, Encoder, Number, indicators
 from experimenter.core.learning.parts import Part
 from experimenter.core.learning.pipelines import Pipeline
 from experimenter.core.learning.scorers import Linear, ScoreColumn, Step, Trees
@@ -152,19 +152,31 @@ class Model(Part):
 
     def unlearned(self, frame: pd.DataFrame) -> dict[str, float]:
         """By input, the share of rows whose value is new to the model, which decides as if it were absent."""
-        shares = {
-            each.column: float(np.mean(each.places(frame[each.column], self.encoder.missing) < 0))
-            for each in self.encoder.columns
-            if isinstance(each, Category) and isinstance(self.scorers[0], Linear | Trees)
-        }
+        first, missing = self.scorers[0], self.encoder.missing
+        if isinstance(first, ScoreColumn) or not len(frame):
+            return {}
+        shares = (
+            first.unlearned(frame, missing)
+            if isinstance(first, Pipeline)
+            else {
+                each.column: float(np.mean(each.places(frame[each.column], missing) < 0))
+                for each in self.encoder.columns
+                if isinstance(each, Category)
+            }
+        )
         return {name: share for name, share in shares.items() if share}
 
     def cautions(self, frame: pd.DataFrame) -> list[str]:
-        return [
+        """Signs that the table is not written as the training rows were."""
+        found = [
             f"In {share:.0%} of rows, “{name}” has a value that the model did not learn, and so ignores."
             for name, share in self.unlearned(frame).items()
             if share >= 0.05
         ]
+        for each in self.encoder.columns:
+            if isinstance(each, Number) and len(frame):
+                found += each.cautions(frame[each.column], self.encoder.missing)
+        return found
 
     def table(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The decision for each row, in the outcome's own labels, with what it rests on."""

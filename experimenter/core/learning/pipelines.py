@@ -68,6 +68,14 @@ class Pipeline(Part):
             table[name] = np.array([*cells, None], dtype=object)[labels.codes].tolist()
         return table
 
+    def unlearned(self, frame: pd.DataFrame, missing: Sequence[str]) -> dict[str, float]:
+        """By column, the share of rows whose value is new to its encoder."""
+        table = self._typed(frame, missing)
+        return {
+            name: float((~pd.Series(table[name], dtype=object).dropna().isin(known)).sum() / len(frame))
+            for name, known in self.categories.items()
+        }
+
     def require_fitting(self, frame: pd.DataFrame, missing: Sequence[str]) -> None:
         """An encoder may ignore values that it does not know, and the scores would then be silently wrong."""
         values.require_columns(list(frame.columns), self.columns)

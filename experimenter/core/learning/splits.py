@@ -1,6 +1,7 @@
 """Which rows are learned from, which choose among models, and which are kept for the test."""
 
 from dataclasses import dataclass, field
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,13 @@ class Split:
     #: For small data, the training and validation rows of each repeat.
     repeats: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    #: By fold, the rows outside the test that have no outcome. The first fold validates first.
+    unknown: list[np.ndarray] = field(default_factory=list)
+
+    def beside(self, train: np.ndarray, turn: int | None) -> np.ndarray:
+        """``train``, and the rows with no outcome that lie outside the validating fold ``turn``."""
+        others = [rows for fold, rows in enumerate(self.unknown) if fold != turn]
+        return np.sort(np.concatenate([train, *others]))
 
 
 def check_split(by: str, column: str | None, review_share: float) -> None:
@@ -35,7 +43,7 @@ def check_split(by: str, column: str | None, review_share: float) -> None:
         raise InputError(
             "A split by person or by time needs its column, and no other does.", field="split_column"
         )
-    if not 0 <= review_share <= 0.5:
+    if not (isinstance(review_share, Real) and 0 <= float(review_share) <= 0.5):
         raise InputError("The share for human review must lie between 0 and 0.5.", field="review_share")
 
 
@@ -49,8 +57,8 @@ def split(
 ) -> Split:
     """``share`` of the rows are for the test.
 
-    Rows with no outcome cannot be learned from. Their share of the test rows is kept, so that
-    selection rates describe everyone and not only those whose outcome became known.
+    Rows with no outcome cannot be learned from. Their share of the validation and test rows is kept,
+    so that selection rates describe everyone and not only those whose outcome became known.
     """
     generator, known = np.random.default_rng(seed), cases.outcome != UNKNOWN
     judged, notes = np.ones(len(known), dtype=bool), []
@@ -60,24 +68,25 @@ def split(
         place = _by_time(column)
         notes.append(f"The rows were split by “{column.name}”, and the latest are held out.")
     else:
-        place, judged = _by_person(column, generator)
+        place, judged = by_person(column, generator)
         notes.append(
             f"The rows were split by “{column.name}”. One person's rows are not independent, so one row of "
             "each, drawn at random, counts in the figures."
         )
     test = place < share
-    fold = np.where(test | ~known, -1, ((place - share) / (1 - share) * FOLDS).astype(int))
+    fold = np.where(test, -1, ((place - share) / (1 - share) * FOLDS).astype(int))
+    learned, unknown = known & ~test, [np.flatnonzero((fold == turn) & ~known) for turn in range(FOLDS)]
     turns = [
-        (np.flatnonzero((fold >= 0) & (fold != turn)), np.flatnonzero((fold == turn) & judged))
+        (np.flatnonzero(learned & (fold != turn)), np.flatnonzero((fold == turn) & judged))
         for turn in range(FOLDS)
     ]
-    if by == "time" or np.sum(fold >= 0) >= SMALL:
-        return Split(*turns[0], np.flatnonzero(test & judged), notes=notes)
+    if by == "time" or learned.sum() >= SMALL:
+        return Split(*turns[0], np.flatnonzero(test & judged), notes=notes, unknown=unknown)
     notes.append(
         f"The data is small, so the model learns from all rows outside the test, and is validated on {FOLDS} "
         "repeated splits of them."
     )
-    return Split(np.flatnonzero(fold >= 0), np.arange(0), np.flatnonzero(test & judged), turns, notes)
+    return Split(np.flatnonzero(learned), np.arange(0), np.flatnonzero(test & judged), turns, notes, unknown)
 
 
 def _stratified(cases: Cases, generator: np.random.Generator) -> np.ndarray:
@@ -91,7 +100,8 @@ def _stratified(cases: Cases, generator: np.random.Generator) -> np.ndarray:
     return place
 
 
-def _by_person(column: pd.Series, generator: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def by_person(column: pd.Series, generator: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's place from 0 to 1, and whether it is the one row of its person that counts."""
     people = values.coded(column)
     _require_filled(column, people.codes == len(people.known))
     order, judged = generator.permutation(len(column)), np.zeros(len(column), dtype=bool)

@@ -14,7 +14,7 @@ from experimenter.core.cases import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Cases, Ro
 from experimenter.core.intervals import Estimates
 from experimenter.core.learning import splits
 from experimenter.core.learning.applying import apply
-from experimenter.core.learning.catalogue import LEARNER_NAMES, LEARNERS, Method, chain
+from experimenter.core.learning.catalogue import LEARNER_NAMES, LEARNERS, Method
 from experimenter.core.learning.models import Decided, Model
 from experimenter.core.learning.pipelines import Pipeline
 from experimenter.core.learning.tasks import Rows, Task
@@ -91,6 +91,12 @@ def split_of(rows: Rows, experiment: Experiment, share: float) -> splits.Split:
         raise InputError(
             f"“{column}” has too few different values to split the rows by.", field="split_column"
         )
+    if not found.repeats and (rows.cases.outcome[found.validation] == UNKNOWN).all():
+        raise InputError(
+            f"Split by “{column}”, none of the validation rows has an outcome. "
+            "Remove the rows whose outcome is not due yet, or split at random.",
+            field="split_column",
+        )
     return found
 
 
@@ -157,14 +163,15 @@ class Study:
     def task(self) -> Task:
         """Small data has no rows to spare for tuning, and given scores were not fitted to any."""
         split = self.split
-        spare = not split.repeats and self.experiment.learner != "scores"
-        return self._task(split.train, split.validation if spare else split.train)
+        if split.repeats or self.experiment.learner == "scores":
+            return self._task(split.train, split.beside(split.train, None if split.repeats else 0))
+        return self._task(split.train, split.validation)
 
     @cached_property
     def _repeats(self) -> list[tuple[Task, Rows]]:
         return [
-            (self._task(train, train), self.real.take(rows))
-            for train, rows in self.split.repeats
+            (self._task(train, self.split.beside(train, turn)), self.real.take(rows))
+            for turn, (train, rows) in enumerate(self.split.repeats)
             if len(rows)
         ]
 
@@ -186,12 +193,14 @@ class Study:
             "generated": len(self.task.train) - sizes["train"],
         }
 
+    @property
+    def base_rate(self) -> float:
+        """The share of favourable outcomes among the validation rows that have one."""
+        outcome = self.validation.cases.outcome
+        return float(np.mean(outcome[outcome != UNKNOWN] == FAVOURABLE))
+
     def fit(self, methods: list[Method], task: Task | None = None) -> Model:
         return apply(task or self.task, methods)
-
-    def retrain(self, train: Rows, tuning: Rows) -> Model:
-        """The experiment's learner and method, on other rows. Both sets must share their groups' codes."""
-        return self.fit(chain(self.experiment.method), replace(self.task, train=train, tuning=tuning))
 
     def validated(self, model: Model, methods: list[Method]) -> Decided:
         """For small data, each row is decided by a model that was fitted and tuned without it."""

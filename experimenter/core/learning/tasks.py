@@ -53,7 +53,7 @@ def group_keys(cases: Cases, codes: Sequence[int]) -> list[str]:
 @dataclass(frozen=True, eq=False)
 class Task:
     train: Rows
-    #: The rows on which a method sets its own dial, such as a cutoff.
+    #: The rows on which a method sets its own dial, such as a cutoff. Some may have no outcome.
     tuning: Rows
     roles: Roles
     inputs: Sequence[str]

@@ -26,6 +26,7 @@ def comparison_text(result: Mapping[str, Any]) -> str:
         f"{leaderboard.headline(shown, primary)}\n{result['reason']}",
         f"{result['tried']} candidates on {result['rows']['judged']:,} validation rows, with 95% intervals\n"
         + plaintext.table(columns, board),
+        "\n".join(f"{each['method']}: {finding}" for each in shown for finding in each["findings"]),
         "\n".join(
             f"{each['status'].capitalize()}: {each['method']}. {each['reason']}"
             for each in result["candidates"]
@@ -35,6 +36,7 @@ def comparison_text(result: Mapping[str, Any]) -> str:
     ]
     if shown[0]["recommended"]:
         chosen = shown[0]
+        notes = [each for each in chosen["notes"] if each not in chosen["findings"]]
         cells = [
             [
                 group["name"],
@@ -46,10 +48,10 @@ def comparison_text(result: Mapping[str, Any]) -> str:
         groups = plaintext.table(["group", "n", *chosen["columns"]], cells)
         parts += [
             f"Before and after {chosen['method']}\n{groups}",
-            "\n".join([*(f"Got worse: {each}." for each in chosen["worse"]), *chosen["notes"]]),
+            "\n".join([*(f"Got worse: {each}." for each in chosen["worse"]), *notes]),
             _explained("What drives the recommended model", result["explanation"]),
             "\n".join(leaderboard.explanation(result["explanation"], words)["counterfactual"]),
-            _tested(result["test"]),
+            tested_text(result["test"]),
         ]
     return plaintext.printable("\n\n".join(filter(None, [*parts, f"Verdict: {result['verdict']}"])))
 
@@ -61,7 +63,7 @@ def _explained(title: str, found: Mapping[str, Any]) -> str:
     return f"{title}. {explained['method']}\n{table}"
 
 
-def _tested(audit: Mapping[str, Any]) -> str:
+def tested_text(audit: Mapping[str, Any]) -> str:
     if "groupings" not in audit:
         return f"The test rows were not judged. {audit['reason']}"
     accuracy = wording.percent(audit["overall"]["accuracy"]["value"])
@@ -69,4 +71,4 @@ def _tested(audit: Mapping[str, Any]) -> str:
     for check in audit["groupings"][0]["checks"]:
         grouping, deciding = report.deciding(dict(audit), check["metric"])
         lines.append(f"  {check['metric']}, by {' × '.join(grouping['by'])}: {wording.finding(deciding)}")
-    return "\n".join(lines)
+    return "\n".join([*lines, *filter(None, [audit.get("reason")])])
