@@ -3,8 +3,7 @@
 from typing import Any
 
 from experimenter.core import wording
-from experimenter.core.monitoring.summary import Summary
-from experimenter.core.monitoring.watch import compare, mark_absences
+from experimenter.core.monitoring.watch import compare
 from experimenter.monitoring.history import differences
 from experimenter.monitoring.series import Series
 from fbd_engine import progress
@@ -17,10 +16,12 @@ def _described(series: Series, figures: dict[str, Any]) -> dict[str, Any]:
 
 def describe(release: Release) -> dict[str, Any]:
     series, live = Series.of(release), None
-    if (total := series.total()).people:
-        figures = Summary(total, series.terms).to_dict()
-        mark_absences(figures, series.baseline, series.terms)
-        live = _described(series, figures) | {"n": figures["n"]}
+    if figures := series.together():
+        live = {
+            "n": figures["n"],
+            "accuracy": figures["overall"]["accuracy"],
+            "findings": figures["findings"],
+        }
     return {
         "number": release.number,
         "name": release.name,

@@ -71,7 +71,7 @@ class Charts:
             Mark(plots.middle(each.period, ends.get(each.period, each.period)), each.title) for each in alerts
         ]
         drawn = [Line(name, points) for name, points in lines.items()]
-        return Timeline(title, drawn, self.first, self.last, self.releases, marks, unit)
+        return Timeline(title, drawn, list(ends), self.last, self.releases, marks, unit)
 
     def metrics(self) -> tuple[list[Timeline], list[Timeline]]:
         """Those with a limit, by each ground and by any combination with an alert. Then those without."""

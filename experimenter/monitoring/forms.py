@@ -32,7 +32,7 @@ def _yes_or_no(label: Any, hint: Any) -> forms.TypedChoiceField:
 
 def _ask_release(form: Form, releases: Sequence[Release], label: Any) -> None:
     if len(releases) > 1:
-        choices = [(each.number, f"{each.number}. {each.name}") for each in reversed(releases)]
+        choices = [(each.number, f"{each.number} (“{each.name}”)") for each in reversed(releases)]
         form.fields["release"] = forms.TypedChoiceField(label=label, choices=choices, coerce=int)
 
 

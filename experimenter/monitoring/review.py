@@ -7,8 +7,6 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from experimenter.core import verdicts, wording
-from experimenter.core.monitoring.summary import Summary
-from experimenter.core.monitoring.watch import mark_absences
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Modification
 from experimenter.monitoring.series import Series
@@ -49,12 +47,10 @@ def answers_digest(cycle: Cycle) -> str:
 def live_results(series: Series) -> dict[str, Any]:
     """Every period since the last re-evaluation together, so that many small ones can add up to a pass."""
     last = progress.last_reevaluated(series.project)
-    total = series.total(last.created.date() if last and last.seq > series.release.seq else None)
-    if not total.people:
+    figures = series.together(last.created.date() if last and last.seq > series.release.seq else None)
+    if figures is None:
         return {"n": 0, "verdict": "not_computable", "findings": [], "groupings": []}
-    figures = Summary(total, series.terms).to_dict()
-    mark_absences(figures, series.baseline, series.terms)
-    findings = series.findings(figures)
+    findings = figures["findings"]
     if missing := series.run.missing_grounds:
         words = _("The plan tests {grounds}, but no column records it.").format(grounds=listed(missing))
         findings.append({"metric": "", "label": _("Grounds"), "verdict": "not_computable", "finding": words})

@@ -7,16 +7,18 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from experimenter.core import report, wording
 from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.baseline import Baseline
 from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.rows import Columns
-from experimenter.core.monitoring.summary import Terms
+from experimenter.core.monitoring.summary import Summary, Terms
+from experimenter.core.monitoring.watch import mark_absences
 from experimenter.models import Run
 from experimenter.monitoring import selectors
-from experimenter.monitoring.models import Feed, MonitoringPlan, Period, ReleaseBaseline, Shadow
+from experimenter.monitoring.models import Feed, Period, ReleaseBaseline, Shadow
 from fbd_engine.core.text import listed
 from fbd_engine.models import Project, Release
 
@@ -51,8 +53,7 @@ class Series:
 
     @cached_property
     def every(self) -> str:
-        plan: MonitoringPlan = selectors.released_monitoring_plan(self.release)
-        return plan.every
+        return selectors.released_monitoring_plan(self.release).every
 
     @cached_property
     def measured(self) -> ReleaseBaseline:
@@ -117,19 +118,39 @@ class Series:
     def period_name(self, start: date) -> str:
         return periods.name(start, self.every)
 
+    def _since(self, day: date | None) -> QuerySet[Period]:
+        return self.periods.filter(start__gte=periods.start_of(day, self.every)) if day else self.periods
+
     def total(self, since: date | None = None) -> Counts:
         """All periods together, or those that had not ended by ``since``."""
-        found, total = self.periods, Counts()
-        if since:
-            found = found.filter(start__gte=periods.start_of(since, self.every))
-        for stored in found.values_list("counts", flat=True).iterator():
+        total = Counts()
+        for stored in self._since(since).values_list("counts", flat=True).iterator():
             total.add(Counts(Counts.from_dict(stored).cells))
         return total
+
+    def together(self, since: date | None = None) -> dict[str, Any] | None:
+        """The figures of `total`, and its findings. Good periods cannot dilute one that failed."""
+        if not (total := self.total(since)).people:
+            return None
+        figures = Summary(total, self.terms).to_dict()
+        mark_absences(figures, self.baseline, self.terms)
+        failed = self._since(since).filter(figures__verdict="fail").values_list("start", "figures")
+        findings = self.findings(figures)
+        for each in findings:
+            if broken := [
+                self.period_name(start)
+                for start, own in failed
+                if own and report.deciding(own, each["metric"])[1]["verdict"] == "fail"
+            ]:
+                words = _("The limit was broken in: {periods}. All periods together: {finding}")
+                each["verdict"] = "fail"
+                each["finding"] = words.format(periods=listed(broken, most=3), finding=each["finding"])
+        return figures | {"findings": findings}
 
     def finding(self, figures: dict[str, Any], metric: str) -> dict[str, Any]:
         """The check that decides a metric's verdict, in words."""
         grouping, check = report.deciding(figures, metric)
-        words = f"By {' × '.join(grouping['by'])}: {wording.finding(check)}"
+        words = f"By {' × '.join(grouping['by'])}. {wording.finding(check)}"
         if check["verdict"] == "pass" and check["not_judged"]:
             words += f" Too small to judge: {listed(check['not_judged'])}."
         return {

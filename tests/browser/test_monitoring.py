@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 
+from fbd_engine.core.phases import Phase
 from tests.browser.person import Person
 from tests.installation import wait_for
 from tests.monitoring import receivers
@@ -38,7 +39,18 @@ def test_a_drifting_batch_leads_to_a_second_release(browser, installation, tmp_p
     )
     installation.env |= {"FBD_JOB_LEASE_SECONDS": "10", "FBD_TOKEN": token, "no_proxy": "*"}
     installation.serve()
-    seen = set()
+    # Other tests check these pages for accessibility, which is slow.
+    seen = {
+        "sign-in",
+        "home",
+        "p",
+        "p-plan",
+        "p-decision",
+        "p-release",
+        "notifications",
+        "notifications-addresses",
+    }
+    seen |= {f"p-phases-{phase}-{step}" for phase in Phase for step in ("submit", "review")}
     owner, reviewer, admin = (Person(browser, installation.address, seen) for _ in range(3))
     for person, name in ((owner, "owner"), (reviewer, "reviewer"), (admin, "admin")):
         person.sign_in(name, PASSWORD)
@@ -113,7 +125,7 @@ def test_a_drifting_batch_leads_to_a_second_release(browser, installation, tmp_p
     approve()
     # The first journey covers the pages for data, runs and documents.
     installation.script(
-        "from tests.team import *; t = Team.resumed()\n"
+        "from tests.team import *; from fbd_engine.core.phases import Phase; t = Team.resumed()\n"
         "t.develop(table(0.5, 0.51)).approve(Phase.DEVELOPMENT)\n"
         "t.document().approve(Phase.DEPLOYMENT); t.issue_due()"
     )
@@ -126,9 +138,19 @@ def test_a_drifting_batch_leads_to_a_second_release(browser, installation, tmp_p
     owner.click("Save")
     owner.navigate("Alerts")
     owner.navigate("Monitoring")
+    owner.click("Shadow a candidate")
+    owner.fill(column="candidate")
+    owner.click("Start shadowing")
+    owner.click("Stop shadowing")
+    owner.sees("Start shadowing")
+    owner.visit("/projects/loans/live-data/token/")
+    owner.fill(name="Loan service")
+    owner.click("Create an ingest-only token")
+    owner.sees("fbd_")
+    owner.navigate("Monitoring")
     owner.inspect("second")
     owner.click("Release 2: 2.0")
-    owner.sees("What differs between releases 1 and 2", "All 12,000 decisions together")
+    owner.sees("What differs between releases 1 and 2", "The limit was broken in")
     passed = gate()
     assert (passed.returncode, "Release 2, “2.0”: may ship" in passed.stdout) == (0, True), passed.stdout
     assert "Checkpoint: {" in passed.stdout

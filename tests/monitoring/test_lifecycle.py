@@ -87,6 +87,8 @@ def test_neither_good_weeks_nor_resolving_bury_a_breach_and_its_waiver_ends(live
     alerts.act(selectors.alerts(live.project).get(), "resolved", actor=live.owner, reason="It has passed.")
     assert "awaits a re-evaluation" in refusal(live)
     live.decide("continue")
+    [together] = live.confirm().results["findings"]
+    assert (together["verdict"], "largest gap is 0.0 points" in together["finding"]) == ("fail", True)
     with pytest.raises(Blocked, match="Alert 1"):
         live.submit(Phase.REEVALUATION)
     live.waive(Phase.REEVALUATION, "batches", days=10)

@@ -48,7 +48,8 @@ class Mark:
 class Timeline:
     title: str
     lines: Sequence[Line]
-    first: date
+    #: Where each period starts, and where the last one ends.
+    starts: Sequence[date]
     last: date
     releases: Sequence[Mark] = ()
     alerts: Sequence[Mark] = ()
@@ -57,7 +58,8 @@ class Timeline:
 
     def draw(self, *, compact: bool = False) -> str:
         width, left, top, bottom = 320 if compact else WIDTH, 44, 36, 176
-        right, span = width - 10, max((self.last - self.first).days, 1)
+        starts = self.starts
+        right, span = width - 10, (self.last - starts[0]).days
         points = [point for each in self.lines for point in each.points]
         reach = max(
             [0.01, *(figure or 0 for each in points for figure in (each.value, each.high, each.limit))]
@@ -66,7 +68,7 @@ class Timeline:
         most = step * math.ceil(reach / step - 1e-9)
 
         def x(day: date, until: date | None = None) -> float:
-            offset = (day - self.first).days + ((until or day) - day).days / 2
+            offset = (day - starts[0]).days + ((until or day) - day).days / 2
             return round(left + (right - left) * min(max(offset / span, 0), 1), 1)
 
         def y(value: float | None) -> float:
@@ -79,7 +81,6 @@ class Timeline:
                 line(left, y(tick), right, y(tick), GRID),
                 text(left - 6, y(tick) + 4, label, "end", MUTED, 11),
             ]
-        starts = sorted({each.start for each in points})
         taken = -math.inf
         for day in starts:
             if taken + 80 <= (at := x(day)) <= right - 50:

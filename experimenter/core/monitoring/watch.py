@@ -137,13 +137,13 @@ class Watch:
         names, rates = [grouping.names[at] for at in breach.pair], where.estimates
         shares = [float(rates.total[at] / rates.n[at]) for at in breach.pair]
         limit = wording.limit_text(metric, breach.claim.limit)
-        rate = wording.rate_name(where.rate, self.terms.words) + (
+        rate = wording.rate_name(where.rate, self.terms.words).lower() + (
             f" ({where.stratum})" if where.stratum else ""
         )
         message = (
             f"{self.terms.label(metric)}, by {' × '.join(grouping.by)}: the evidence shows that the limit "
-            f"({limit}) is broken between {quoted(names)}. {rate}, in this period: {shares[0]:.1%} against "
-            f"{shares[1]:.1%}."
+            f"({limit}) is broken between {quoted(names)}. In this period, their rates of “{rate}” were "
+            f"{shares[0]:.1%} against {shares[1]:.1%}."
         )
         return {
             "kind": "fairness",

@@ -37,7 +37,7 @@ def _first_owner(project: Project) -> User:
     team, named = list(possible_owners(project)), plan.owner.casefold()
     found = [each for each in team if named in (each.username.casefold(), each.name.casefold())]
     found += [each for each in team if each.pk == plan.author_id]
-    found += [each for each in notices.members(project, Role.OWNER)] + team
+    found += [*notices.members(project, Role.OWNER), *team]
     assert plan.author is not None
     return found[0] if found else plan.author
 
