@@ -13,6 +13,15 @@ from experimenter.core.public import library_versions
 from experimenter.core.tables import Layout
 from fbd_engine.core.errors import InputError
 
+_ON_NUMBERS = {
+    "cluster": "rows that share it, such as one speaker's, are not independent",
+    "versus": "the --value of another system or version, on the same item",
+    "pair": "rows that share it differ only in their group",
+    "template": "the prompt's template",
+    "rank": "each row's place, 1 being first",
+    "ranking": "the list that a place is in, if there are several",
+}
+
 
 def main(argv: list[str]) -> int:
     parser = shared.parser(
@@ -41,6 +50,11 @@ def main(argv: list[str]) -> int:
         metavar="RESULT",
         help="repeat the audit saved with --json in RESULT, and compare",
     )
+    numbers = parser.add_argument_group("numbers and rankings")
+    for name, words in _ON_NUMBERS.items():
+        numbers.add_argument(f"--{name}", metavar="COL", help=words)
+    numbers.add_argument("--top-k", type=int, metavar="K", help="how many places count as selected")
+    shared.add_population(numbers)
     options = parser.parse_args(argv)
     for flag, path in (("--export", options.export), ("--junit", options.junit)):
         if path and path.resolve() == options.file.resolve():
@@ -51,14 +65,16 @@ def main(argv: list[str]) -> int:
         return _reproduce(options.file, options.reproduce, as_json=options.json)
     if not options.sensitive:
         raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
-    settings: dict[str, Any] = shared.roles(options) | {
+    settings: dict[str, Any] = shared.roles(options, takes_value=True) | {
+        **{name: getattr(options, name) for name in (*_ON_NUMBERS, "top_k")},
+        "population": shared.nested(options.population, options.sensitive),
         "reference": dict(options.reference),
         "limits": dict(options.limit),
         "min_group": options.min_group,
         "search": options.search,
         "inputs": options.input,
     }
-    check_limits(settings["limits"])
+    check_limits(settings["limits"], Roles.of(settings).output)
     table, digest = shared.read(options.file, shared.layout(options), _needed(settings), digest=options.json)
     result = audit(table.frame, **settings)
     if options.export:

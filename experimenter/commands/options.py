@@ -11,6 +11,7 @@ from typing import Any
 from experimenter.core import tables
 from experimenter.core.tables import Layout, Table
 from fbd_engine.core.canonical import file_sha256
+from fbd_engine.core.errors import InputError
 
 _SPELLINGS = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", "|": "pipe", " ": "space"}
 
@@ -58,7 +59,12 @@ def parser(command: str, description: str) -> argparse.ArgumentParser:
     repeat("--favourable-decision", "VALUE", "a decision in the person's favour; default: as --favourable")
     add("--score", metavar="COL", help="the number that the decision rests on")
     add("--cutoff", type=float, metavar="X", help="a score at or above it is favourable")
-    add("--lower-is-favourable", action="store_true", help="a score below the cutoff is favourable")
+    add(
+        "--lower-is-favourable",
+        action="store_true",
+        help="a score below the cutoff, or a lower value, is favourable",
+    )
+    add("--value", metavar="COL", help="a number for each row, to compare in place of a decision")
     cuts = pair("COL=25,60", lambda text: [float(cut) for cut in text.split(",")], last=True)
     repeat("--bands", "COL=25,60", "group a number", cuts)
     repeat("--given", "COL", "a legitimate factor to condition on")
@@ -99,13 +105,27 @@ def _renaming(text: str) -> tuple[str, str]:
     return text[: signs[0]], text[signs[0] + 1 :]
 
 
-def roles(options: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments that `audit` and `profile` share."""
+def add_population(found: Any) -> None:
+    found.add_argument(
+        "--population",
+        action="append",
+        default=[],
+        type=pair("COL:GROUP=0.51", float, last=True),
+        metavar="COL:GROUP=SHARE",
+        help="a group's share of the people that the system is for (repeatable)",
+    )
+
+
+def roles(options: argparse.Namespace, *, takes_value: bool = False) -> dict[str, Any]:
+    """The keyword arguments that the public functions share."""
+    if options.value and not takes_value:
+        raise InputError("This command works on decisions. To compare a --value, use “fbd audit”.")
     plain = ("sensitive", "outcome", "favourable", "decision", "favourable_decision", "score", "cutoff")
     found = {
         name: getattr(options, name)
         for name in (*plain, "lower_is_favourable", "given", "count", "missing", "seed")
     }
+    found |= {"value": options.value} if takes_value else {}
     return found | {"bands": dict(options.bands), "rename": nested(options.rename, options.sensitive)}
 
 

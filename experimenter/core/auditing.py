@@ -11,6 +11,7 @@ import numpy as np
 from experimenter.core import figures, verdicts, wording
 from experimenter.core.cases import UNKNOWN, Cases, combine
 from experimenter.core.metrics import METRICS, OTHER_NAMES, RATES
+from experimenter.core.numeric.metrics import NUMERIC_METRICS
 from experimenter.core.tally import Grouping, Ranks, Tally
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import listed, quoted
@@ -30,13 +31,26 @@ class _Loss:
     grave: bool
 
 
-def check_limits(limits: Mapping[str, float | None]) -> None:
+def check_limits(limits: Mapping[str, float | None], output: str = "decision") -> None:
+    known = (
+        list(METRICS)
+        if output == "decision"
+        else [key for key, each in NUMERIC_METRICS.items() if each.output == output]
+    )
     for name, limit in limits.items():
-        if name not in METRICS:
-            raise InputError(
-                f"There is no metric “{name}”. Choose {quoted(list(METRICS), most=30, joiner='or')}."
+        if name not in known:
+            problem = (
+                f"“{name}” is not a metric for a {output}"
+                if name in METRICS | NUMERIC_METRICS
+                else f"There is no metric “{name}”"
             )
-        if limit is not None and not (isinstance(limit, int | float) and 0 <= limit <= 1):
+            raise InputError(f"{problem}. Choose {quoted(known, most=30, joiner='or')}.", field="metric")
+        if limit is None:
+            continue
+        if name in NUMERIC_METRICS and NUMERIC_METRICS[name].unit in ("own", "deviations"):
+            if not (isinstance(limit, int | float) and 0 <= limit < math.inf):
+                raise InputError(f"The limit for {name} must be a number of at least 0.", field="limit")
+        elif not (isinstance(limit, int | float) and 0 <= limit <= 1):
             raise InputError(
                 f"The limit for {name} must lie between 0 and 1. Write 10 points as 0.1.", field="limit"
             )

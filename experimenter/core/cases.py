@@ -25,6 +25,7 @@ MOST_CLASSES = 20
 MOST_PEOPLE = 10**10
 #: A numeric column with more values than this needs bands, unless its groups are large anyway.
 MOST_NUMERIC_CODES = 12
+_ON_NUMBERS = ("value", "versus", "rank", "top_k", "ranking", "cluster", "pair", "template")
 
 
 def as_list(given: Any) -> list[Any]:
@@ -52,6 +53,23 @@ class Roles:
     rename: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     #: By sensitive column, the group to compare the others with.
     reference: Mapping[str, str] = field(default_factory=dict)
+    #: A number for each item, in place of a decision, and the same number from another version.
+    value: str | None = None
+    versus: str | None = None
+    #: Each item's place, how many places are the top, and which list the place is in.
+    rank: str | None = None
+    top_k: int | None = None
+    ranking: str | None = None
+    #: The speaker or user, the set of items that differ only by group, and the prompt's template.
+    cluster: str | None = None
+    pair: str | None = None
+    template: str | None = None
+    #: By sensitive column, each group's share of the system's users.
+    population: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+
+    @property
+    def output(self) -> str:
+        return "number" if self.value else "ranking" if self.rank else "decision"
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Roles":
@@ -60,11 +78,11 @@ class Roles:
         for name in found.keys() & {"sensitive", "favourable", "favourable_decision", "given", "missing"}:
             found[name] = as_list(found[name])
         # A DataFrame's columns can be named by numbers, 0 among them.
-        for name in found.keys() & {"outcome", "decision", "score", "count"}:
+        for name in found.keys() & {"outcome", "decision", "score", "count", *_ON_NUMBERS} - {"top_k"}:
             found[name] = str(found[name])
         for name in found.keys() & {"sensitive", "given"}:
             found[name] = [str(each) for each in found[name]]
-        for name in found.keys() & {"bands", "rename", "reference"}:
+        for name in found.keys() & {"bands", "rename", "reference", "population"}:
             found[name] = {
                 str(column): as_list(each) if name == "bands" else each
                 for column, each in found[name].items()
@@ -84,6 +102,7 @@ class Roles:
             bands=kept(self.bands),
             rename=kept(self.rename),
             reference=kept(self.reference),
+            population=kept(self.population),
         )
 
     @property
@@ -92,6 +111,9 @@ class Roles:
             *self.sensitive,
             *self.given,
             *filter(None, [self.outcome, self.decision, self.score, self.count]),
+            *filter(None, [self.value, self.versus, self.rank]),
+            # One column can well be both the pair and the cluster.
+            *dict.fromkeys(filter(None, [self.ranking, self.cluster, self.pair, self.template])),
         ]
 
 
@@ -168,7 +190,7 @@ def prepare_groups(frame: pd.DataFrame, roles: Roles) -> Cases:
     """Only who is in the table: its groups, and how many people each row stands for."""
     _check_columns(frame, roles)
     warnings: list[str] = []
-    attributes = {name: _groups(frame, name, roles, warnings) for name in roles.sensitive}
+    attributes = {name: groups_of(frame, name, roles, warnings) for name in roles.sensitive}
     weight = _weight(frame[roles.count]) if roles.count else None
     return Cases(attributes, np.full(len(frame), UNKNOWN, dtype=np.int8), warnings, weight)
 
@@ -212,7 +234,7 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Cases:
         lower_is_favourable=roles.lower_is_favourable,
         strata=_strata(frame, roles, warnings),
         classes=_classes(outcomes, None) if decision is None else _classes(decisions, outcomes),
-        reference=_reference(cases, roles.reference),
+        reference=references(cases, roles.reference),
     )
 
 
@@ -242,7 +264,7 @@ def _classes(given: Coded | None, truth: Coded | None) -> Classes | None:
     return Classes(given.known, given.codes, outcome)
 
 
-def _reference(cases: Cases, wanted: Mapping[str, str]) -> dict[str, str]:
+def references(cases: Cases, wanted: Mapping[str, str]) -> dict[str, str]:
     found = {}
     for column, value in wanted.items():
         if column not in cases.attributes:
@@ -257,6 +279,14 @@ def _reference(cases: Cases, wanted: Mapping[str, str]) -> dict[str, str]:
 
 
 def _check(roles: Roles) -> None:
+    if roles.output != "decision":
+        raise InputError("This works on decisions, and the table holds a number or a rank for each item.")
+    if unused := [name for name in _ON_NUMBERS if getattr(roles, name)] + ["population"] * bool(
+        roles.population
+    ):
+        raise InputError(
+            f"{quoted(unused)} applies only to a value or a rank. For decisions, give them as a value of 0 or 1."
+        )
     if not roles.sensitive:
         raise InputError("Choose at least one sensitive column.")
     if not (roles.outcome or roles.decision or roles.score):
@@ -296,7 +326,7 @@ def _check_columns(frame: pd.DataFrame, roles: Roles) -> None:
             raise InputError(f"The bands for “{name}” must be rising numbers, such as 25, 60.")
 
 
-def _groups(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[str]) -> Coded:
+def groups_of(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[str]) -> Coded:
     if name in roles.bands:
         return values.banded(values.numbers(frame[name], roles.missing), roles.bands[name])
     groups = values.coded(frame[name], roles.missing, roles.rename.get(name))
@@ -421,7 +451,7 @@ def _scaled(raw: np.ndarray, roles: Roles, warnings: list[str]) -> np.ndarray | 
 def _strata(frame: pd.DataFrame, roles: Roles, warnings: list[str]) -> Coded | None:
     if not roles.given:
         return None
-    factors = [_groups(frame, name, roles, warnings) for name in roles.given]
+    factors = [groups_of(frame, name, roles, warnings) for name in roles.given]
     for name, factor in zip(roles.given, factors, strict=True):
         if 2 * (empty := factor.counts()[None]) > len(frame):
             warnings.append(

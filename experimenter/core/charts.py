@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from experimenter.core.wording import number
+
 MOST_ROWS = 24
 WIDTH, _TOP = 720, 30
 INK, MUTED, MARK, GRID, _BAND = "#16202c", "#55616f", "#1d4e89", "#dde2e8", "#e4eef9"
@@ -23,38 +25,54 @@ class Row:
 
 
 def interval_chart(
-    title: str, rows: list[Row], *, limit: float | None = None, ratio: bool = False, compact: bool = False
+    title: str,
+    rows: list[Row],
+    *,
+    limit: float | None = None,
+    ratio: bool = False,
+    compact: bool = False,
+    numbers: bool = False,
 ) -> str:
     """Each group's rate with its interval. The band spans the limit, down from the highest rate.
 
-    The ``compact`` shape, for a phone, puts each name above its interval.
+    The ``compact`` shape, for a phone, puts each name above its interval. ``numbers`` are plain values, not rates.
     """
     width, left, right, pitch = (320, 12, 302, 44) if compact else (WIDTH, 236, 640, 30)
     known = [row for row in rows if row.figure["value"] is not None]
-    reach = max([*(row.figure["high"] for row in known), *(row.before or 0 for row in known), 0.01])
-    step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2) if reach / step <= 6)
-    ticks = [step * count for count in range(math.ceil(reach / step - 1e-9) + 1)]
+    if numbers:
+        # One tiny group's vast interval must not squeeze the others into a point.
+        ends = [row.figure[end] for row in known for end in (["value"] if row.small else ["low", "high"])]
+        ticks = round_ticks(min(ends, default=0), max(ends, default=1), 4 if compact else 6)
+    else:
+        reach = max([*(row.figure["high"] for row in known), *(row.before or 0 for row in known), 0.01])
+        step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2) if reach / step <= 6)
+        ticks = [step * count for count in range(math.ceil(reach / step - 1e-9) + 1)]
     bottom = _TOP + pitch * len(rows)
 
     def x(value: float) -> float:
-        return round(left + (right - left) * value / ticks[-1], 1)
+        return round(
+            left
+            + (right - left) * (min(max(value, ticks[0]), ticks[-1]) - ticks[0]) / (ticks[-1] - ticks[0]),
+            1,
+        )
 
-    parts, legend = [], ["Dot: rate", "line: 95% interval"]
+    parts, legend = [], [f"Dot: {'estimate' if numbers else 'rate'}", "line: 95% interval"]
     judged = [row.figure["value"] for row in known if not row.small]
     if limit is not None and judged:
         high = max(judged)
-        low = max(high * limit if ratio else high - limit, 0)
+        low = high * limit if ratio else high - limit
         parts.append(
             f'<rect x="{x(low)}" y="{_TOP}" width="{x(high) - x(low):.1f}" height="{bottom - _TOP}" '
             f'fill="{_BAND}"/>'
         )
-        parts.append(line(x(low), _TOP - 6, x(low), bottom, MARK, 'stroke-dasharray="4 3"'))
-        parts.append(text(x(low), _TOP - 11, "Limit", "middle", MARK))
+        if low >= ticks[0]:
+            parts.append(line(x(low), _TOP - 6, x(low), bottom, MARK, 'stroke-dasharray="4 3"'))
+            parts.append(text(x(low), _TOP - 11, "Limit", "middle", MARK))
         legend.append("shaded: within the limit of the highest group")
     for tick in ticks:
         parts += [
-            line(x(tick), _TOP, x(tick), bottom, GRID),
-            text(x(tick), bottom + 17, f"{tick * 100:.3g}%", "middle", MUTED),
+            line(x(tick), _TOP, x(tick), bottom, MUTED if numbers and not tick else GRID),
+            text(x(tick), bottom + 17, f"{tick:,.8g}" if numbers else f"{tick * 100:.3g}%", "middle", MUTED),
         ]
     for position, row in enumerate(rows):
         y, figure = _TOP + pitch * (position + (0.7 if compact else 0.5)), row.figure
@@ -76,7 +94,15 @@ def interval_chart(
             )
         )
         parts.append(f'<circle cx="{x(figure["value"])}" cy="{y}" r="4.5" fill="{colour}"/>')
-        parts.append(text(width - 8, label[1], f"{figure['value']:.2%}", "end", INK))
+        parts.append(
+            text(
+                width - 8,
+                label[1],
+                number(figure["value"]) if numbers else f"{figure['value']:.2%}",
+                "end",
+                INK,
+            )
+        )
     legend += ["ring: before mitigation"] * any(row.before is not None for row in rows)
     legend += ["* too small to judge"] * any(row.small for row in rows)
     lines = legend if compact else ["; ".join(legend)]
@@ -85,6 +111,15 @@ def interval_chart(
         for each, words in enumerate(lines)
     ]
     return svg(title, parts, bottom + 34 + 14 * len(lines), width)
+
+
+def round_ticks(low: float, high: float, most: int) -> list[float]:
+    """Round numbers that span the range."""
+    span = high - low or abs(high) or 1
+    power = 10.0 ** math.floor(math.log10(span / most))
+    step = next(power * each for each in (1, 2, 5, 10, 20) if span / (power * each) < most)
+    first = math.floor(low / step)
+    return [step * each for each in range(first, max(math.ceil(high / step), first + 1) + 1)]
 
 
 def svg(title: str, parts: list[str], height: float, width: int = WIDTH) -> str:

@@ -15,6 +15,7 @@ from experimenter.core.learning.explaining import explain
 from experimenter.core.learning.models import Model
 from experimenter.core.learning.splits import TEST_SHARE
 from experimenter.core.learning.studies import Experiment, Study
+from experimenter.core.public import audit_numbers
 from experimenter.core.report import deciding
 
 #: A difference in outcomes counts as a finding once it is surely larger than this.
@@ -39,6 +40,14 @@ def fit(frame: pd.DataFrame, experiment: Experiment) -> Model:
 def conduct(
     frame: pd.DataFrame, experiment: Experiment, report: Report
 ) -> tuple[dict[str, Any], Model | None]:
+    if experiment.roles.output != "decision":
+        report(40, "Comparing groups")
+        findings = {"base_rates_differ": None, "proxies": None, "scarce_groups": []}
+        return {
+            "findings": findings,
+            "notes": [],
+            "audit": audit_numbers(frame, experiment.roles, experiment.limits),
+        }, None
     cases, missing = prepare(frame, experiment.roles), experiment.roles.missing
     report(25, "Examining the data")
     notes = [

@@ -21,7 +21,9 @@ def groups_table(audit: dict[str, Any]) -> pd.DataFrame:
                 {"values": {column: group["values"][column] for column in grouping["by"]}}
             )
             row = {"by": " × ".join(grouping["by"]), "group": name, "n": group["n"], "small": group["small"]}
-            for rate in sorted(group["rates"], key=lambda each: (each != "selection_rate", each)):
+            for rate in sorted(
+                group["rates"], key=lambda each: (each not in ("selection_rate", "mean"), each)
+            ):
                 figure = group["rates"][rate]
                 row |= {
                     rate: figure["value"],

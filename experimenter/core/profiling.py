@@ -44,7 +44,7 @@ def profile_table(frame: pd.DataFrame, roles: Roles, *, population: Population, 
     if not roles.sensitive:
         roles = _with_guesses(roles, [each["column"] for each in likely], thinned, labels)
     cases = prepare_groups(frame, roles)
-    taken = {*roles.sensitive, roles.outcome, roles.decision, roles.score, roles.count, *identifiers}
+    taken = {*roles.columns, *identifiers} - set(roles.given)
     others = [name for name in frame.columns if name not in taken and kinds[name] not in ("text", "empty")]
     rows = cases.sample(features.SAMPLE, seed)
     associations = features.associations(frame, cases, others, roles.missing)

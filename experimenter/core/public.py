@@ -54,11 +54,29 @@ class Audit(Result):
             raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
     def __str__(self) -> str:
+        if "measure" in self._content:
+            from experimenter.core.numeric.terminal import audit_text
+
+            return audit_text(self._content)
         return plaintext.audit_text(self._content)
 
     def _repr_html_(self) -> str:
         shown = self.to_frame().filter(
-            ["by", "group", "n", "selection_rate", "tpr", "fpr", "ppv", "accuracy"]
+            [
+                "by",
+                "group",
+                "n",
+                "selection_rate",
+                "tpr",
+                "fpr",
+                "ppv",
+                "accuracy",
+                "mean",
+                "median",
+                "change",
+                "top_k_rate",
+                "exposure",
+            ]
         )
         verdict = escape(self._content["verdict"] or "no limit was set")
         return (
@@ -73,6 +91,16 @@ class Profile(Result):
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(str(self))}</pre>"
+
+
+def audit_numbers(
+    frame: pd.DataFrame, roles: Roles, limits: Mapping[str, float | None], **options: Any
+) -> dict[str, Any]:
+    """SciPy's import would slow every audit of decisions, so it happens here."""
+    from experimenter.core.numeric.auditing import audit_items
+    from experimenter.core.numeric.items import prepare_items
+
+    return audit_items(prepare_items(frame, roles), limits, **options)
 
 
 def audit(
@@ -92,6 +120,15 @@ def audit(
     missing: Sequence[str] = (),
     rename: Mapping[str, Mapping[str, str]] | None = None,
     reference: Mapping[str, str] | None = None,
+    value: str | None = None,
+    cluster: str | None = None,
+    versus: str | None = None,
+    pair: str | None = None,
+    template: str | None = None,
+    population: Population | None = None,
+    rank: str | None = None,
+    top_k: int | None = None,
+    ranking: str | None = None,
     limits: Mapping[str, float] | None = None,
     min_group: int = MIN_GROUP,
     search: bool = False,
@@ -104,6 +141,8 @@ def audit(
     outcome and no decision or score, the outcomes themselves are audited. ``search`` also looks for
     badly treated subgroups and measures individual consistency, on ``inputs`` or else on every
     other column that raises no doubt.
+
+    ``value`` compares a number for each item instead, and ``rank`` a place in a list.
     """
     roles = Roles.of(locals())
     if not isinstance(min_group, Integral) or min_group < 1 or seed < 0:
@@ -111,6 +150,10 @@ def audit(
             "The smallest group must be a whole number of at least 1, and the seed not negative."
         )
     frame, inputs = plain(frame), [] if inputs is None else [str(name) for name in as_list(inputs)]
+    if roles.output != "decision":
+        if search or inputs:
+            raise InputError("The search for subgroups works on decisions, not on a value or a rank.")
+        return Audit(audit_numbers(frame, roles, limits or {}, min_group=int(min_group), every_metric=True))
     cases = prepare(frame, roles)
     result = audit_cases(cases, limits or {}, min_group=int(min_group), every_metric=True)
     if search or inputs:
@@ -138,6 +181,7 @@ def profile(
     count: str | None = None,
     missing: Sequence[str] = (),
     rename: Mapping[str, Mapping[str, str]] | None = None,
+    value: str | None = None,
     population: Population | None = None,
     seed: int = 0,
 ) -> Profile:

@@ -5,6 +5,7 @@ from typing import Any
 
 from experimenter.core import charts, verdicts, wording
 from experimenter.core.metrics import METRICS
+from experimenter.core.numeric.metrics import RATIOS
 from experimenter.core.wording import Words
 from fbd_engine.core.text import listed
 
@@ -26,9 +27,7 @@ def deciding(audit: dict[str, Any], metric: str) -> tuple[dict[str, Any], dict[s
         if check["value"] is None:
             return len(grouping["by"]), 0
         low, high = (
-            (1 - check["high"], 1 - check["low"])
-            if metric == "impact_ratio"
-            else (check["low"], check["high"])
+            (1 - check["high"], 1 - check["low"]) if metric in RATIOS else (check["low"], check["high"])
         )
         # A pass is only as good as its closest call, in whichever grouping that is.
         return (0, -high) if verdict == "pass" else (len(grouping["by"]), -low)
@@ -42,12 +41,12 @@ def not_judged(audit: dict[str, Any]) -> list[str]:
 
 
 def first_metric(audit: dict[str, Any]) -> str:
-    return str(audit["groupings"][0]["checks"][0]["metric"])
+    return str(next(check["metric"] for each in audit["groupings"] for check in each["checks"]))
 
 
 def leading_metric(audit: dict[str, Any], primary: str) -> str:
     """The primary metric, unless another limit is what holds the verdict back."""
-    names = [primary, *(check["metric"] for check in audit["groupings"][0]["checks"])]
+    names = [primary, *(check["metric"] for each in audit["groupings"] for check in each["checks"])]
     return next(name for name in names if deciding(audit, name)[1]["verdict"] == audit["verdict"])
 
 
@@ -55,6 +54,10 @@ def report(
     result: dict[str, Any], *, primary: str, labels: Mapping[str, str], words: Words
 ) -> dict[str, Any]:
     audit, before = result["audit"], result.get("baseline")
+    if "measure" in audit:
+        from experimenter.core.numeric.report import report as numeric
+
+        return numeric(result, primary=primary, labels=labels)
     words = words.suited_to(audit)
     for each in audit["groupings"]:
         for group in each["groups"]:
@@ -131,7 +134,7 @@ def _section(
         if any(group["rates"].get(rate, {}).get("value") is not None for group in groups)
     ]
     old = before["groups"] if before else [None] * len(groups)
-    shown = _largest(groups, MOST_GROUPS_SHOWN)
+    shown = largest(groups, MOST_GROUPS_SHOWN)
     stratified = [METRICS[each["metric"]].within for each in grouping["checks"]]
     return {
         "title": _title(grouping),
@@ -150,13 +153,13 @@ def _section(
             for group, was in ((groups[each], old[each]) for each in shown)
         ],
         "not_shown": len(groups) - len(shown),
-        "judged": [_check(each, labels) for each in grouping["checks"] if each["verdict"]],
-        "reported": [_check(each, labels) for each in grouping["checks"] if not each["verdict"]],
+        "judged": [check_row(each, labels) for each in grouping["checks"] if each["verdict"]],
+        "reported": [check_row(each, labels) for each in grouping["checks"] if not each["verdict"]],
         "strata": breakdowns(grouping, words, stratified),
     }
 
 
-def _check(check: dict[str, Any], labels: Mapping[str, str]) -> dict[str, Any]:
+def check_row(check: dict[str, Any], labels: Mapping[str, str]) -> dict[str, Any]:
     metric = check["metric"]
     return {
         "label": labels[metric],
@@ -168,7 +171,7 @@ def _check(check: dict[str, Any], labels: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
-def _largest(groups: list[dict[str, Any]], most: int) -> list[int]:
+def largest(groups: list[dict[str, Any]], most: int) -> list[int]:
     return sorted(sorted(range(len(groups)), key=lambda each: -groups[each]["n"])[:most])
 
 
@@ -205,7 +208,7 @@ def breakdowns(grouping: dict[str, Any], words: Words, kinds: Sequence[str | Non
             )
             for kind, sign in (("difference", "+"), ("ratio", ""))
         ]
-    shown = _largest(groups, _MOST_COLUMNS)
+    shown = largest(groups, _MOST_COLUMNS)
     return [
         {
             "title": title + (f" (the {len(shown)} largest groups)" if len(shown) < len(groups) else ""),
@@ -236,7 +239,7 @@ def _chart(
         return next((each["rates"] for each in source[within or ""] if each["name"] == stratum), None)
 
     groups, now, old = grouping["groups"], figures(grouping) or [], before and figures(before)
-    shown = _largest(groups, charts.MOST_ROWS)
+    shown = largest(groups, charts.MOST_ROWS)
     title = wording.rate_name(rate, words) + (f", with {stratum}" if stratum else "")
     if base := wording.rate_base(rate, words):
         title += f" (as a share {base})"
@@ -259,7 +262,12 @@ def _chart(
 def draw(chart: dict[str, Any], *, compact: bool = False) -> str:
     rows = [charts.Row(**row) for row in chart["rows"]]
     return charts.interval_chart(
-        chart["title"], rows, limit=chart["limit"], ratio=chart["ratio"], compact=compact
+        chart["title"],
+        rows,
+        limit=chart["limit"],
+        ratio=chart["ratio"],
+        compact=compact,
+        numbers=chart.get("numbers", False),
     )
 
 
@@ -282,5 +290,7 @@ def _comparison(
         for check, was in zip(grouping["checks"], old["checks"], strict=True):
             if check["limit"] is not None or len(grouping["by"]) == 1:
                 label = f"{labels[check['metric']]}, by {_title(grouping)}"
-                rows.append({"label": label, "before": _check(was, labels), "after": _check(check, labels)})
+                rows.append(
+                    {"label": label, "before": check_row(was, labels), "after": check_row(check, labels)}
+                )
     return rows

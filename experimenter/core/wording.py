@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from experimenter.core.numeric.metrics import NUMERIC_METRICS, RATIOS
 from fbd_engine.core.text import listed, quoted
 
 VERDICT_NAMES = {
@@ -123,26 +124,50 @@ def percent(value: float | None) -> str:
     return "undefined" if value is None else f"{value:.2%}"
 
 
+def number(value: float) -> str:
+    """Four significant digits, and all of those before the point."""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
+
+
+def _unit(metric: str) -> str:
+    return (
+        "ratio"
+        if metric in RATIOS
+        else NUMERIC_METRICS[metric].unit
+        if metric in NUMERIC_METRICS
+        else "share"
+    )
+
+
 def amount(metric: str, value: float | None) -> str:
-    """A gap in percentage points, or a ratio as it is."""
+    """A gap in its unit, or a ratio as it is."""
     if value is None:
         return "undefined"
-    return f"{value:.3f}" if metric == "impact_ratio" else f"{value * 100:.1f} points"
+    forms = {"ratio": f"{value:.3f}", "own": number(value), "deviations": f"{value:.2f} SD"}
+    return (
+        f"{value:.1%}"
+        if metric == "uncovered_share"
+        else forms.get(_unit(metric), f"{value * 100:.1f} points")
+    )
 
 
 def interval(check: dict[str, Any]) -> str:
-    if check["value"] is None:
+    if check["value"] is None or check["metric"] == "uncovered_share":
         return ""
-    return (
-        f"{amount(check['metric'], check['low']).removesuffix(' points')} to "
-        f"{amount(check['metric'], check['high'])}"
-    )
+    return f"{amount(check['metric'], check['low']).split()[0]} to {amount(check['metric'], check['high'])}"
 
 
 def limit_text(metric: str, limit: float | None) -> str:
     if limit is None:
         return "reported only"
-    return f"at least {limit:g}" if metric == "impact_ratio" else f"at most {limit * 100:g} points"
+    forms = {
+        "ratio": f"at least {limit:g}",
+        "own": f"at most {limit:g}",
+        "deviations": f"at most {limit:g} SD",
+    }
+    return forms.get(
+        _unit(metric), f"at most {limit * 100:g}{'%' if metric == 'uncovered_share' else ' points'}"
+    )
 
 
 def comparison(rate: str, figures: list[tuple[str, float]], words: Words, stratum: str | None = None) -> str:
@@ -179,9 +204,11 @@ def finding(check: dict[str, Any]) -> str:
         return f"It cannot be computed: {check['reason']}."
     metric = check["metric"]
     kind = "lowest ratio" if metric == "impact_ratio" else "largest gap"
+    kind = NUMERIC_METRICS[metric].noun if metric in NUMERIC_METRICS else kind
     if "between" in check:
-        kind += f", between {quoted(check['between'])},"
-    text = f"The {kind} is {amount(metric, check['value'])} (95% interval {interval(check)})"
+        kind += f", {'between' if len(check['between']) > 1 else 'for'} {quoted(check['between'])},"
+    text = f"The {kind} is {amount(metric, check['value'])}"
+    text += f" (95% interval {interval(check)})" * bool(interval(check))
     text += "." if check["limit"] is None else f", and the limit is {limit_text(metric, check['limit'])}."
     if check["verdict"] == "inconclusive":
         text += f" This is inconclusive, because {check['reason']}."
@@ -210,6 +237,8 @@ def finding_sentences(findings: dict[str, Any]) -> list[str]:
 
 def one_sided(overall: dict[str, Any]) -> list[str]:
     """A caution for a system that gives nearly everyone the same answer, and so passes almost any limit."""
+    if "selection_rate" not in overall:
+        return []
     selected = overall["selection_rate"]["value"]
     caution = f"Nearly everyone gets the same decision ({selected:.1%} favourable), so small gaps say little."
     return [] if 0.05 <= selected <= 0.95 else [caution]
@@ -217,6 +246,8 @@ def one_sided(overall: dict[str, Any]) -> list[str]:
 
 def metric_name(metric: str) -> str:
     """For a result that has no plan to name its metrics."""
+    if metric in NUMERIC_METRICS:
+        return NUMERIC_METRICS[metric].name
     return _METRIC_NAMES.get(metric) or _capital(metric.replace("_", " "))
 
 
