@@ -11,8 +11,6 @@ from experimenter.models import (
     RunResult,
     Upload,
 )
-from experimenter.monitoring.selectors import batches as batches
-from experimenter.monitoring.selectors import monitoring_plan as monitoring_plan
 from fairbridge.models import Plan
 from fbd_engine.models import Cycle, Project
 from fbd_engine.models.projects import per_cycle

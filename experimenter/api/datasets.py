@@ -90,6 +90,19 @@ class NewDataset(Input):
     reference = s.DictField(
         child=s.CharField(), required=False, help_text="Column to the group to compare with."
     )
+    value = _column("A number for each item, in place of a decision.")
+    versus = _column("The same number from another version.")
+    cluster = _column("Rows that share it are not independent.")
+    pair = _column("Rows that share it differ only in their group.")
+    template = _column("The prompt's template.")
+    population = s.DictField(
+        child=s.DictField(child=s.FloatField()),
+        required=False,
+        help_text="Column to group to its share of users.",
+    )
+    rank = _column("Each row's place, in place of a decision.")
+    top_k = s.IntegerField(required=False, allow_null=True, min_value=1, max_value=10**9)
+    ranking = _column("The list that a place is in.")
     words = WordsShape(required=False)
     inputs = _texts("Default: every other column that raises no doubt.")
 

@@ -31,12 +31,14 @@ class _Loss:
     grave: bool
 
 
+def metrics_for(output: str) -> list[str]:
+    if output == "decision":
+        return list(METRICS)
+    return [key for key, each in NUMERIC_METRICS.items() if each.output == output]
+
+
 def check_limits(limits: Mapping[str, float | None], output: str = "decision") -> None:
-    known = (
-        list(METRICS)
-        if output == "decision"
-        else [key for key, each in NUMERIC_METRICS.items() if each.output == output]
-    )
+    known = metrics_for(output)
     for name, limit in limits.items():
         if name not in known:
             problem = (

@@ -285,7 +285,8 @@ def _check(roles: Roles) -> None:
         roles.population
     ):
         raise InputError(
-            f"{quoted(unused)} applies only to a value or a rank. For decisions, give them as a value of 0 or 1."
+            f"{quoted(unused)} applies only to a value or a rank. "
+            "For decisions, give them as a value of 0 or 1."
         )
     if not roles.sensitive:
         raise InputError("Choose at least one sensitive column.")

@@ -35,7 +35,8 @@ def interval_chart(
 ) -> str:
     """Each group's rate with its interval. The band spans the limit, down from the highest rate.
 
-    The ``compact`` shape, for a phone, puts each name above its interval. ``numbers`` are plain values, not rates.
+    The ``compact`` shape, for a phone, puts each name above its interval.
+    ``numbers`` are plain values, not rates.
     """
     width, left, right, pitch = (320, 12, 302, 44) if compact else (WIDTH, 236, 640, 30)
     known = [row for row in rows if row.figure["value"] is not None]

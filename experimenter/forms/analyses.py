@@ -3,13 +3,32 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from experimenter.core.auditing import MIN_GROUP
-from experimenter.core.metrics import METRICS, OTHER_NAMES
+from experimenter.core.auditing import MIN_GROUP, check_limits, metrics_for
+from experimenter.core.metrics import OTHER_NAMES
+from experimenter.core.numeric.metrics import RATIOS
 from experimenter.core.wording import metric_name
 from experimenter.forms.values import ValuesForm
 from fbd_engine.forms import Form
 
 _MOST_GROUPS = 30
+_SHARES = _("The largest gap allowed, such as 0.1 for 10 points, or the lowest ratio. No law sets it.")
+_HINTS = {
+    "decision": (
+        _(
+            "Demographic parity compares how often groups get the favourable decision. The others are reported too."
+        ),
+        _SHARES,
+        0.1,
+    ),
+    "number": (
+        _(
+            "The standardised difference is the gap in means, in standard deviations. The others are reported too."
+        ),
+        _("The largest gap allowed, in the metric's own unit, or the lowest ratio. No law sets it."),
+        0.2,
+    ),
+    "ranking": (_("The others are reported too."), _SHARES, 0.1),
+}
 
 
 class QuickValuesForm(ValuesForm):
@@ -17,24 +36,18 @@ class QuickValuesForm(ValuesForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choices = [(name, metric_name(name)) for name in METRICS if name not in OTHER_NAMES]
+        choices = [(name, metric_name(name)) for name in metrics_for(self.output) if name not in OTHER_NAMES]
+        metric_hint, limit_hint, limit = _HINTS[self.output]
         self.fields["metric"] = forms.ChoiceField(
             label=_("Metric to judge"),
-            help_text=_(
-                "Demographic parity compares how often groups get the favourable decision. "
-                "The others are reported too."
-            ),
+            help_text=metric_hint,
             choices=choices,
         )
         self.fields["limit"] = forms.FloatField(
             label=_("Limit"),
-            help_text=_(
-                "The largest gap allowed, such as 0.1 for 10 points, or the lowest impact ratio. "
-                "No law sets it."
-            ),
-            initial=0.1,
+            help_text=limit_hint,
+            initial=limit,
             min_value=0,
-            max_value=1,
             required=False,
             widget=forms.NumberInput({"step": "any"}),
         )
@@ -45,11 +58,11 @@ class QuickValuesForm(ValuesForm):
 
     def clean(self) -> None:
         super().clean()
-        if (
-            self.cleaned_data.get("metric") == "impact_ratio"
-            and 0 <= (self.cleaned_data.get("limit") or 1) < 0.5
-        ):
-            self.add_error("limit", _("For the impact ratio, give the lowest ratio allowed, such as 0.8."))
+        if self.cleaned_data.get("metric") in RATIOS and 0 <= (self.cleaned_data.get("limit") or 1) < 0.5:
+            self.add_error("limit", _("For a ratio, give the lowest ratio allowed, such as 0.8."))
+        elif not self.errors:
+            with self.refusals():
+                check_limits(self.settings()["limits"], self.output)
 
     def settings(self) -> dict[str, Any]:
         given = self.cleaned_data

@@ -39,7 +39,9 @@ class _SetupForm(Form):
         self.plan = plan
         self.fields["dataset"] = radios(_("Data"), [(key, each.title) for key, each in self.datasets.items()])
         self.initial.setdefault("dataset", next(iter(self.datasets)))
-        hint = _("A model trained here is tested on rows that it has never seen.")
+        hint = (
+            _("A model trained here is tested on rows that it has never seen.") if len(subjects) > 1 else ""
+        )
         self.fields["learner"] = radios(_("What should be tested?"), subjects, hint=hint)
         if any(key != _RECORDED for key, _label in subjects):
             self.add_methods()
@@ -48,7 +50,13 @@ class _SetupForm(Form):
     def _subjects(self, datasets: list[DatasetVersion]) -> list[tuple[str, Any]]:
         found: list[tuple[str, Any]] = []
         if self.audits_decisions and any(each.has_decisions for each in datasets):
-            found.append((_RECORDED, _("The decisions recorded in the table")))
+            decides = datasets[-1].as_roles().output == "decision"
+            words = (
+                _("The decisions recorded in the table")
+                if decides
+                else _("The results recorded in the table")
+            )
+            found.append((_RECORDED, words))
         if any(each.can_train for each in datasets):
             words = _("A model trained here: {learner}")
             found += [(key, words.format(learner=name.lower())) for key, name in LEARNERS.items()]

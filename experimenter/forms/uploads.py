@@ -10,12 +10,26 @@ from django.utils.translation import gettext_lazy as _
 
 from experimenter.core import recognition, values
 from experimenter.core.tables import ENCODINGS, SEPARATORS, Layout, Table
+from experimenter.forms import numbers
 from experimenter.models import DatasetVersion
 from experimenter.services.datasets import roles_from
 from fairbridge.models import Plan
 from fbd_engine.forms import Form, radios, ticks
 
 _SEPARATE = "separate"
+_ROLES = {
+    "decision": {
+        "outcome": (
+            _("What really happened"),
+            _("Such as whether the loan was repaid. Needed for error rates, and to train a model."),
+        ),
+        "decision": (
+            _("What your system decided"),
+            _("Needed to audit your own system, unless you give its score."),
+        ),
+        "score": (_("Your system's score"), _("A number that the decision rests on.")),
+    }
+} | numbers.ROLES
 
 
 class UploadForm(Form):
@@ -111,27 +125,12 @@ class ColumnsForm(Form):
             self.fields[key].widget.attrs["data-needed"] = True
             self.initial[key] = initial
 
-        column(
-            "outcome",
-            _("What really happened"),
-            _("Such as whether the loan was repaid. Needed for error rates, and to train a model."),
-            _("Not in this table"),
-            earlier.get("outcome"),
-        )
-        column(
-            "decision",
-            _("What your system decided"),
-            _("Needed to audit your own system, unless you give its score."),
-            _("Not in this table"),
-            earlier.get("decision"),
-        )
-        column(
-            "score",
-            _("Your system's score"),
-            _("A number that the decision rests on."),
-            _("Not in this table"),
-            earlier.get("score"),
-        )
+        outputs = [plan.output] if plan else ["decision", *numbers.ROLES]
+        self.roles = {key: words for output in outputs for key, words in _ROLES[output].items()}
+        for key, (label, hint) in self.roles.items():
+            column(key, label, hint, _("Not in this table"), earlier.get(key))
+        self.folded = [] if plan else [key for key in self.roles if key not in _ROLES["decision"]]
+        self.unfolded = any(earlier.get(key) for key in self.folded)
         for key, label in self.grounds.items():
             known = earlier.get("grounds", {}).get(key)
             column(
@@ -157,7 +156,7 @@ class ColumnsForm(Form):
             _("Each row is one person"),
             earlier.get("count"),
         )
-        if plan is None or "conditional_parity" in plan.limits:
+        if plan is None or plan.limits.keys() & {"conditional_parity", "adjusted_difference"}:
             hint = (
                 _("Only those that the risk assessment justified.")
                 if plan
@@ -178,16 +177,24 @@ class ColumnsForm(Form):
             self.add_error(
                 None, _("“{name}” has more than one role. Give each column a single role.").format(name=name)
             )
-        if not (chosen["outcome"] or chosen["decision"] or chosen["score"]):
+        kinds = [key for key in ("value", "rank") if chosen.get(key)]
+        kinds += ["outcome"] * any(chosen[key] for key in _ROLES["decision"])
+        if len(kinds) > 1:
+            self.add_error(kinds[0], _("Compare one thing at a time: a number, a rank, or decisions."))
+        elif not kinds and "outcome" in self.fields:
             self.add_error(
                 "outcome", _("Choose a column for what really happened, or for what your system decided.")
             )
+        elif not kinds:
+            self.add_error(next(iter(self.roles)), _("Choose the column that holds the system's results."))
 
     def columns(self) -> dict[str, Any]:
         chosen = self.cleaned_data
         grounds = {key: chosen[f"ground_{key}"] for key in self.grounds if chosen.get(f"ground_{key}")}
         grounds |= {name: name for name in chosen.get("sensitive", [])}
-        return {key: chosen.get(key) or None for key in ("outcome", "decision", "score", "count")} | {
+        return {
+            key: chosen.get(key) or None for key in ("outcome", "decision", "score", "count", *self.roles)
+        } | {
             "grounds": grounds,
             "given": chosen.get("given", []),
         }

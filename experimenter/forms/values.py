@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from experimenter.core import cases, features, values
 from experimenter.core.wording import Words
+from experimenter.forms import numbers
 from experimenter.services.datasets import roles_from
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
@@ -59,11 +60,15 @@ class ValuesForm(Form):
                 self.fields[f"bands_{position}"] = forms.CharField(
                     label=_("Where should “{column}” be cut into groups?").format(column=name),
                     help_text=hint,
-                    required=cases.needs_bands(used[name]),
+                    # With numbers, a factor that has no bands is allowed for as a straight line.
+                    required=cases.needs_bands(used[name])
+                    and not (chosen.get("value") and name in chosen["given"]),
                 )
                 self.initial[f"bands_{position}"] = ", ".join(
                     f"{cut:.12g}" for cut in earlier.get("bands", {}).get(name, [])
                 )
+        if name := chosen.get("value") or chosen.get("rank"):
+            used[name] = values.coded(frame[name].head(features.SAMPLE))
         markers = {
             label
             for each in used.values()
@@ -79,9 +84,15 @@ class ValuesForm(Form):
                 hint=_("Empty cells always do."),
             )
             self.initial["missing"] = earlier.get("missing")
+        self.output = roles_from(chosen).output
+        if self.output != "decision":
+            numbers.add_fields(
+                self, chosen, {name: used[name] for name in chosen["grounds"].values()}, earlier
+            )
         self._further_fields({name: used[name] for name in grouped if name not in self.banded}, earlier)
-        self._word_fields(earlier.get("words", {}))
-        self._input_fields(frame, used.get(chosen["outcome"]), earlier)
+        if self.output == "decision":
+            self._word_fields(earlier.get("words", {}))
+            self._input_fields(frame, used.get(chosen["outcome"]), earlier)
 
     def _further_fields(self, groups: dict[str, values.Coded], earlier: Mapping[str, Any]) -> None:
         self.grouped, plain = list(groups), set(self.fields)
@@ -179,6 +190,7 @@ class ValuesForm(Form):
             self.cleaned_data[key] = {old.strip(): new.strip() for old, _sign, new in pairs}
             if not all(sign and old.strip() for old, sign, _new in pairs):
                 self.add_error(key, _("Write each line as old = new."))
+        self.population = numbers.population(self, self.sensitive)
         for key in self.banded.values():
             try:
                 self.cleaned_data[key] = [
@@ -206,7 +218,9 @@ class ValuesForm(Form):
             "cutoff": given.get("cutoff"),
             "lower_is_favourable": given.get("direction") == "lower",
             "bands": {name: given[key] for name, key in self.banded.items() if given[key]},
-            "words": {key: given[key] for key in vars(Words())},
+            "words": {key: given.get(key) for key in vars(Words())},
+            "top_k": given.get("top_k"),
+            "population": self.population,
         }
 
 

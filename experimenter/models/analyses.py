@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.metrics import METRICS
+from experimenter.core.numeric.metrics import NUMERIC_METRICS
 from experimenter.core.report import first_metric, report
 from experimenter.core.wording import Words, metric_name
 from experimenter.models.computations import Computation, Result, illustrations_of
@@ -41,7 +42,7 @@ class Analysis(Computation):
         return self.outcome.content.get("audit", {}).get("verdict") if self.outcome else None
 
     def report(self) -> dict[str, Any]:
-        content, labels = self.result.content, {name: metric_name(name) for name in METRICS}
+        content, labels = self.result.content, {name: metric_name(name) for name in METRICS | NUMERIC_METRICS}
         return report(
             content, primary=first_metric(content["audit"]), labels=labels, words=Words(**self.dataset.words)
         )

@@ -4,7 +4,8 @@ from django.db import models
 
 from experimenter.core.illustrations import illustrations
 from experimenter.core.metrics import METRICS
-from experimenter.core.report import leading_metric
+from experimenter.core.numeric.report import further_charts
+from experimenter.core.report import draw, leading_metric
 from experimenter.core.wording import Words
 from experimenter.models.datasets import DatasetVersion
 from fbd_engine.models import CanonicalJSONField, Job, Record
@@ -32,6 +33,8 @@ class Result(Record):
 
 
 def illustrations_of(audit: dict[str, Any], primary: str, dataset: DatasetVersion) -> list[tuple[str, str]]:
+    if "measure" in audit:
+        return [(chart["title"], draw(chart)) for chart in further_charts(audit)]
     rate = METRICS[leading_metric(audit, primary)].rates[0]
     known = any(
         group["rates"].get(rate, {}).get("value") is not None for group in audit["groupings"][0]["groups"]

@@ -49,7 +49,8 @@ class DatasetVersion(Record):
 
     @property
     def has_decisions(self) -> bool:
-        return bool(self.roles["decision"] or self.roles["score"])
+        """Or other results of a system, which can be audited as they are."""
+        return any(self.roles.get(role) for role in ("decision", "score", "value", "rank"))
 
     @property
     def has_scores(self) -> bool:

@@ -32,7 +32,9 @@ class Run(Setup):
     @property
     def description(self) -> str:
         if not self.learner:
-            return str(_("Audit of recorded decisions"))
+            return str(
+                _("Audit of recorded decisions") if self.plan.output == "decision" else _("Audit of results")
+            )
         parts = [self.subject, catalogue.label_of(self.methods).lower()]
         return ", ".join(parts + [str(_("topped up with generated rows"))] * bool(self.top_up_id))
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from experimenter.core import individuals, profiling, reproduction, tables
 from experimenter.core.auditing import MIN_GROUP, audit_cases, check_limits
 from experimenter.core.cases import prepare
-from experimenter.core.public import library_versions
+from experimenter.core.public import audit_numbers, library_versions
 from experimenter.models import Analysis, AnalysisResult, DatasetVersion, Run, Upload
 from experimenter.services import datasets, runs
 from fbd_engine import files, progress
@@ -43,7 +43,7 @@ def start_audit(
     min_group: int = MIN_GROUP,
     outcomes_only: bool = False,
 ) -> Analysis:
-    check_limits(limits or {})
+    check_limits(limits or {}, dataset.as_roles().output)
     if min_group < 1:
         raise InputError(_("The smallest group must be at least 1."), field="min_group")
     if outcomes_only and not dataset.roles["outcome"]:
@@ -112,6 +112,12 @@ def _compute(analysis: Analysis, report: jobs.Report) -> dict[str, Any]:
         return profiling.profile_table(frame, roles, population=settings["population"], seed=0)
     frame = datasets.read_used(dataset)
     report(50, _("Comparing groups"))
+    if roles.output != "decision":
+        return {
+            "audit": audit_numbers(
+                frame, roles, settings["limits"], min_group=settings["min_group"], every_metric=True
+            )
+        }
     if settings["outcomes_only"]:
         kept = {name: each for name, each in roles.rename.items() if name != roles.decision}
         roles = replace(roles, decision=None, score=None, cutoff=None, rename=kept)

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import pandas as pd
@@ -7,7 +7,7 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from experimenter.core import features, tables
-from experimenter.core.cases import UNKNOWN, Roles, prepare
+from experimenter.core.cases import UNKNOWN, Cases, Roles, prepare, prepare_groups
 from experimenter.core.tables import Layout, Table
 from experimenter.core.values import require_columns
 from experimenter.core.wording import Words
@@ -127,8 +127,11 @@ def describe(upload: Upload, table: Table, columns: Mapping[str, Any], plan: Pla
         "grounds": {key: columns["grounds"][key] for key in known if key in columns["grounds"]},
     }
     roles = roles_from(columns)
-    cases = prepare(table.frame, roles)
-    doubts = features.doubts(table.frame, roles, cases.outcome)
+    if plan and plan.output != roles.output:
+        message = _("The plan tests a {planned} for each case, but these columns give a {given}.")
+        raise InputError(message.format(planned=plan.output, given=roles.output))
+    cases = prepare(table.frame, roles) if roles.output == "decision" else _measured(table.frame, roles)
+    doubts = features.doubts(table.frame, roles, cases.outcome) if roles.output == "decision" else {}
     inputs = columns.get("inputs")
     inputs = (
         [name for name, doubt in doubts.items() if not doubt]
@@ -167,6 +170,13 @@ def describe(upload: Upload, table: Table, columns: Mapping[str, Any], plan: Pla
             ],
         },
     )
+
+
+def _measured(frame: pd.DataFrame, roles: Roles) -> Cases:
+    """Who is in a table of numbers or ranks, if it can be audited."""
+    from experimenter.core.numeric.items import prepare_items
+
+    return replace(prepare_groups(frame, roles), warnings=prepare_items(frame, roles).warnings)
 
 
 def columns_of(dataset: DatasetVersion) -> dict[str, Any]:

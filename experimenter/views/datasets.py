@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core.tables import Layout
+from experimenter.forms import numbers
 from experimenter.forms.analyses import QuickValuesForm
 from experimenter.forms.uploads import ColumnsForm, LayoutForm, UploadForm
 from experimenter.forms.values import ValuesForm
@@ -137,6 +138,11 @@ def dataset_page(request: Request, dataset_id: UUID) -> HttpResponse:
         "phase": _PHASES[dataset.upload.purpose],
         "dataset": dataset,
         "groups": dataset.summary["groups"].items(),
+        "measured": [
+            (label, dataset.roles[key])
+            for key, (label, _hint) in numbers.ROLES.get(dataset.as_roles().output, {}).items()
+            if dataset.roles[key]
+        ],
         "renamed": [
             f"{column}: {old} → {new}"
             for column, names in dataset.roles["rename"].items()

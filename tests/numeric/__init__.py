@@ -7,7 +7,7 @@ LANGUAGES = ["English", "Greek", "Polish"]
 
 
 def utterances(seed=0, speakers=40, each=8, gap=0.0, regression=0.0, uneven=False):
-    """``gap`` raises Polish errors in both versions, and ``regression`` Greek ones in the new version only."""
+    """``gap`` raises Polish errors in both versions, and ``regression`` Greek ones in the new one."""
     random = np.random.default_rng(seed)
     sizes = random.geometric(1 / each, 3 * speakers) if uneven else np.full(3 * speakers, each)
     speaker = np.repeat(np.arange(3 * speakers), sizes)

@@ -227,7 +227,8 @@ def _warnings(items: Items, singles: list[Slicing]) -> list[str]:
         sources = f" or {FEWEST_CLUSTERS} values of “{items.clustered_by}”" * bool(items.clustered_by)
         if small:
             warnings.append(
-                f"In “{each.by[0]}”, too small to judge (under {each.min_group} rows{sources}): {listed(small, most=20)}."
+                f"In “{each.by[0]}”, too small to judge (under {each.min_group} rows{sources}): "
+                f"{listed(small, most=20)}."
             )
         lost = [
             f"{name} ({rows - n:,} of {rows:,})"

@@ -13,8 +13,6 @@ from experimenter.core.numeric import gaps
 from experimenter.core.numeric.gaps import Contrasts
 from experimenter.core.numeric.means import means, reach
 from experimenter.core.numeric.slices import FEWEST_CLUSTERS, Slicing
-from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
 
 _MOST_PAIRED_GROUPS = 40
 
@@ -23,11 +21,6 @@ def coverage(slicing: Slicing, population: Mapping[str, float]) -> tuple[dict[st
     """The test set beside the declared users, and the mean that those users would see."""
     (column,), mean = slicing.by, slicing.mean
     place = {values.same(each[column]): at for at, each in enumerate(slicing.values) if each[column]}
-    if not place.keys() & set(map(values.same, population)):
-        raise InputError(
-            f"No group given a population share occurs in “{column}”. Its groups are "
-            f"{quoted([str(each[column]) for each in slicing.values if each[column]])}."
-        )
     weights, groups = np.zeros(slicing.size), []
     for name, share in sorted(population.items(), key=lambda each: (-each[1], str(each[0]))):
         at = place.get(values.same(name))

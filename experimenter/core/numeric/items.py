@@ -83,6 +83,12 @@ def prepare_items(frame: pd.DataFrame, roles: Roles) -> Items:
             f"{MOST_GROUPS}. Use fewer columns, or merge their values."
         )
 
+    for name, shares in roles.population.items():
+        if set(map(values.same, shares)).isdisjoint(map(values.same, groups := cases.attributes[name].known)):
+            raise InputError(
+                f"No group given a population share occurs in “{name}”. Its groups are {quoted(groups)}."
+            )
+
     def labels(name: str | None) -> Coded | None:
         return _filled(frame[name], roles) if name else None
 

@@ -41,7 +41,7 @@ class Means:
         ]
 
     def between(self, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The variance of each difference, and its degrees of freedom: Welch's, unless clusters are shared."""
+        """Each difference's variance, and its degrees of freedom: Welch's, unless clusters are shared."""
         a, b, shared = self.variance[first], self.variance[second], self.covariance[first, second]
         with np.errstate(invalid="ignore", divide="ignore"):
             welch = np.nan_to_num(

@@ -92,7 +92,10 @@ def headline(grouping: Mapping[str, Any], measure: Mapping[str, Any]) -> str:
     if rate == "top_k_rate":
         return f"{high:.2%} of “{top}” and {low:.2%} of “{bottom}” are in the top {measure['top_k']}."
     better = "Lower" if measure["lower_is_favourable"] else "Higher"
-    return f"The mean “{measure['column']}” is {number(high)} for “{top}” and {number(low)} for “{bottom}”. {better} is better."
+    return (
+        f"The mean “{measure['column']}” is {number(high)} for “{top}” and {number(low)} for “{bottom}”. "
+        f"{better} is better."
+    )
 
 
 def _regressed(audit: Mapping[str, Any]) -> list[str]:
@@ -100,17 +103,16 @@ def _regressed(audit: Mapping[str, Any]) -> list[str]:
         return []
     change, measure = audit["overall"]["change"]["value"], audit["measure"]
     improved = change * (-1 if measure["lower_is_favourable"] else 1) > 0
-    return [
-        f"{quoted(audit['got_worse'])} got worse since “{measure['versus']}”{', although the average improved' * improved}."
-    ]
+    although = ", although the average improved" * improved
+    return [f"{quoted(audit['got_worse'])} got worse since “{measure['versus']}”{although}."]
 
 
 def sentences(audit: Mapping[str, Any]) -> Iterator[str]:
     measure, overall = audit["measure"], audit["overall"]
     if measure["output"] == "number":
         yield (
-            f"Over all items, the mean is {_with_interval(overall['mean'])}. Standardised figures are in units "
-            f"of the standard deviation, which is {number(measure['standard_deviation'])}."
+            f"Over all items, the mean is {_with_interval(overall['mean'])}. Standardised figures are in "
+            f"units of the standard deviation, which is {number(measure['standard_deviation'])}."
         )
     if measure["clustered_by"]:
         yield f"The intervals allow for rows that share their “{measure['clustered_by']}”."
@@ -122,9 +124,10 @@ def sentences(audit: Mapping[str, Any]) -> Iterator[str]:
         yield f"By “{by}”, the group that fares worst is “{grouping['worst_group']['group']}”."
         if found := grouping.get("coverage"):
             yield (
-                f"Weighted to the declared users by “{by}”, the mean is {_with_interval(found['reweighted_mean'])}. "
-                f"That speaks for {found['speaks_for']:.0%} of them, and {found['uncovered']:.0%} are in groups "
-                "that are undeclared, untested or too small to judge."
+                f"Weighted to the declared users by “{by}”, the mean is "
+                f"{_with_interval(found['reweighted_mean'])}. That speaks for {found['speaks_for']:.0%} of "
+                f"them, and {found['uncovered']:.0%} are in groups that are undeclared, untested or too "
+                "small to judge."
             )
         if found := grouping.get("counterfactual"):
             yield (
