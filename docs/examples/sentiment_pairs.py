@@ -21,8 +21,9 @@ TEMPLATES = {
     "reported": "I heard that our {nationality} colleague {act}.",
 }
 ACTS = """
-arrived at nine; asked about the opening hours; bought a train ticket; called in the afternoon; carried a blue folder;
-changed the address on the form; cooked dinner; drove to the station; filled in the form; found the meeting room;
+arrived at nine; asked about the opening hours; bought a train ticket; called in the afternoon;
+carried a blue folder; changed the address on the form; cooked dinner; drove to the station;
+filled in the form; found the meeting room;
 handed in the keys; has two children; lives near the river; looked at the timetable; made an appointment;
 moved house in May; opened a bank account; ordered a coffee; parked outside; paid by card;
 picked up a parcel; posted a letter; read the newspaper; rented a flat; replied on Monday;

@@ -42,12 +42,7 @@ def conduct(
 ) -> tuple[dict[str, Any], Model | None]:
     if experiment.roles.output != "decision":
         report(40, "Comparing groups")
-        findings = {"base_rates_differ": None, "proxies": None, "scarce_groups": []}
-        return {
-            "findings": findings,
-            "notes": [],
-            "audit": audit_numbers(frame, experiment.roles, experiment.limits),
-        }, None
+        return _measured(frame, experiment), None
     cases, missing = prepare(frame, experiment.roles), experiment.roles.missing
     report(25, "Examining the data")
     notes = [
@@ -64,6 +59,17 @@ def conduct(
     with sandbox.session():
         tested, model = _tested(Study(frame, experiment), report)
     return result | tested | {"notes": notes + tested["notes"]}, model
+
+
+def _measured(frame: pd.DataFrame, experiment: Experiment) -> dict[str, Any]:
+    audit = audit_numbers(frame, experiment.roles, experiment.limits)
+    scarce = [
+        {"attribute": each["by"][0], "group": group["values"][each["by"][0]], "n": group["n"]}
+        for each in audit["groupings"]
+        for group in each["groups"]
+        if len(each["by"]) == 1 and group["small"]
+    ]
+    return {"findings": {"base_rates_differ": None, "proxies": None, "scarce_groups": scarce}, "notes": [], "audit": audit}
 
 
 def _tested(study: Study, report: Report) -> tuple[dict[str, Any], Model]:

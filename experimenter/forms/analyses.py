@@ -15,14 +15,16 @@ _SHARES = _("The largest gap allowed, such as 0.1 for 10 points, or the lowest r
 _HINTS = {
     "decision": (
         _(
-            "Demographic parity compares how often groups get the favourable decision. The others are reported too."
+            "Demographic parity compares how often groups get the favourable decision. "
+"The others are reported too."
         ),
         _SHARES,
         0.1,
     ),
     "number": (
         _(
-            "The standardised difference is the gap in means, in standard deviations. The others are reported too."
+            "The standardised difference is the gap in means, in standard deviations. "
+"The others are reported too."
         ),
         _("The largest gap allowed, in the metric's own unit, or the lowest ratio. No law sets it."),
         0.2,

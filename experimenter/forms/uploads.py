@@ -130,7 +130,7 @@ class ColumnsForm(Form):
         for key, (label, hint) in self.roles.items():
             column(key, label, hint, _("Not in this table"), earlier.get(key))
         self.folded = [] if plan else [key for key in self.roles if key not in _ROLES["decision"]]
-        self.unfolded = any(earlier.get(key) for key in self.folded)
+        self.unfolded = any(earlier.get(key) or self.data.get(key) for key in self.folded)
         for key, label in self.grounds.items():
             known = earlier.get("grounds", {}).get(key)
             column(
