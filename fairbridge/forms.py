@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from fairbridge.core import planning
 from fairbridge.core.dials import DIALS, SCENARIOS, scenario_label
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import Question
@@ -103,22 +104,24 @@ class PlanForm(Form):
 
     def __init__(self, book: Rulebook, plan: dict[str, Any], *, reason: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.keys, planned = list(book.metrics), {metric["key"]: metric for metric in plan["metrics"]}
+        planned = {metric["key"]: metric for metric in plan["metrics"]}
+        offered = planning.choices(book, planned)
+        self.keys = list(offered)
         self.fields["primary"] = forms.ChoiceField(
-            label=_("Primary metric"), choices=[(key, each.label) for key, each in book.metrics.items()]
+            label=_("Primary metric"), choices=[(key, each.label) for key, each in offered.items()]
         )
         self.initial["primary"] = plan["metrics"][0]["key"]
-        for key in dict.fromkeys([*planned, *book.metrics]):
+        for key in dict.fromkeys([*planned, *offered]):
             metric = book.metrics[key]
             bound = (
                 _("{metric}: lowest ratio allowed")
-                if key == "impact_ratio"
+                if key in planning.AT_LEAST
                 else _("{metric}: largest gap allowed")
             )
-            suggestion = _("Suggested: {limit:g}. {note}").format(
-                limit=planned.get(key, {}).get("suggested_limit", metric.limit),
-                note=planned.get(key, {}).get("limit_note", metric.limit_note),
-            )
+            limit = planned.get(key, {}).get("suggested_limit", metric.limit)
+            suggestion = planned.get(key, {}).get("limit_note", metric.limit_note)
+            if limit is not None:
+                suggestion = _("Suggested: {limit:g}. {note}").format(limit=limit, note=suggestion)
             self.fields[f"limit_{key}"] = forms.FloatField(
                 label=bound.format(metric=metric.label),
                 help_text=suggestion,

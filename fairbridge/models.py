@@ -163,6 +163,11 @@ class Plan(Record):
         return str(self.content["metrics"][0]["key"])
 
     @property
+    def output(self) -> str:
+        """What its metrics are about: a ``decision``, a ``number`` or a ``ranking``."""
+        return str(self.content["metrics"][0]["output"])
+
+    @property
     def tested_grounds(self) -> dict[str, str]:
         return {each["key"]: each["label"] for each in self.content["attributes"] if each["has_data"]}
 

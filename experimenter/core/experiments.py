@@ -69,7 +69,11 @@ def _measured(frame: pd.DataFrame, experiment: Experiment) -> dict[str, Any]:
         for group in each["groups"]
         if len(each["by"]) == 1 and group["small"]
     ]
-    return {"findings": {"base_rates_differ": None, "proxies": None, "scarce_groups": scarce}, "notes": [], "audit": audit}
+    return {
+        "findings": {"base_rates_differ": None, "proxies": None, "scarce_groups": scarce},
+        "notes": [],
+        "audit": audit,
+    }
 
 
 def _tested(study: Study, report: Report) -> tuple[dict[str, Any], Model]:

@@ -16,7 +16,7 @@ _HINTS = {
     "decision": (
         _(
             "Demographic parity compares how often groups get the favourable decision. "
-"The others are reported too."
+            "The others are reported too."
         ),
         _SHARES,
         0.1,
@@ -24,7 +24,7 @@ _HINTS = {
     "number": (
         _(
             "The standardised difference is the gap in means, in standard deviations. "
-"The others are reported too."
+            "The others are reported too."
         ),
         _("The largest gap allowed, in the metric's own unit, or the lowest ratio. No law sets it."),
         0.2,

@@ -84,6 +84,7 @@ class Advice:
             "Sensitive attributes": [_attribute(each) for each in plan["attributes"]],
             "Metrics": [_metric(each) for each in plan["metrics"]],
             "Mitigations": [_mitigation(each) for each in plan["mitigations"]],
+            "Checks on the labels": [each["title"] for each in plan["checks"]],
             "Stress scenarios that must hold": [each["words"] for each in plan["stress"]],
             "Tasks": [_cited(each["why"] | {"says": each["title"]}) for each in plan["tasks"]],
             "Must be put right": [_cited(why) for why in advice["stops"]],

@@ -18,7 +18,7 @@ Problem = tuple[tuple[Any, ...], str]
 
 #: The phase by whose gate each kind of conclusion must be settled.
 _SETTLED_IN = dict.fromkeys(("risk", "note", "starts", "role", "duty"), Phase.SCOPING) | dict.fromkeys(
-    ("ground", "primary", "supporting", "limit", "mitigation", "stress", "task"), Phase.RISK
+    ("ground", "primary", "supporting", "limit", "mitigation", "stress", "check", "task"), Phase.RISK
 )
 
 

@@ -8,14 +8,30 @@ from fairbridge.core import stress as scenarios
 from fairbridge.core.classification import then, warnings
 from fairbridge.core.evaluation import Evaluation
 from fairbridge.core.rulebook import Rulebook
-from fairbridge.core.schema import Section
+from fairbridge.core.schema import Metric, Section
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 
 #: The question that says which grounds the team has data on.
 GROUNDS_WITH_DATA = "grounds_with_data"
 #: Metrics whose limit is a floor. For all others it is a ceiling.
-AT_LEAST = {"impact_ratio"}
+AT_LEAST = {"impact_ratio", "mean_ratio", "top_k_ratio", "exposure_ratio"}
+#: Metrics in the value's own unit or in its standard deviations, whose limit can be 1 or more.
+_UNBOUNDED = {
+    "mean_difference",
+    "adjusted_difference",
+    "standardised_difference",
+    "adjusted_standardised_difference",
+    "counterfactual_difference",
+    "template_dependence",
+    "group_regression",
+}
+CHECKS = {
+    "agreement": "Agreement between raters",
+    "rater_bias": "Bias among raters",
+    "model_judge": "The labelling model against people",
+    "curation_log": "A log of how the data was prepared",
+}
 
 
 def recommend(evaluation: Evaluation) -> dict[str, Any]:
@@ -39,6 +55,7 @@ def recommend(evaluation: Evaluation) -> dict[str, Any]:
         "not_chosen": _not_chosen(book, metrics),
         "mitigations": _mitigations(evaluation),
         "stress": scenarios.recommend(evaluation),
+        "checks": _checks(evaluation),
         "tasks": [
             {"key": rule.key, "title": then(rule).task, "why": evaluation.why(rule)}
             for rule in evaluation.rules("task")
@@ -47,6 +64,17 @@ def recommend(evaluation: Evaluation) -> dict[str, Any]:
         "clashes": _clashes(book, metrics),
         "overrides": [],
     }
+
+
+def _checks(evaluation: Evaluation) -> list[dict[str, Any]]:
+    rules = {str(then(rule).check): rule for rule in evaluation.rules("check")}
+    return [{"key": key, "title": CHECKS[key], "why": evaluation.why(rule)} for key, rule in rules.items()]
+
+
+def choices(book: Rulebook, chosen: Mapping[str, Any]) -> dict[str, Metric]:
+    """The metrics for the same kind of output as the first of ``chosen``."""
+    output = book.metrics[next(iter(chosen))].output if chosen else "decision"
+    return {key: each for key, each in book.metrics.items() if each.output == output}
 
 
 def _attributes(evaluation: Evaluation) -> list[dict[str, Any]]:
@@ -71,18 +99,21 @@ def _attributes(evaluation: Evaluation) -> list[dict[str, Any]]:
 def _metric(evaluation: Evaluation, key: str, role: str) -> dict[str, Any]:
     metric = evaluation.book.metrics[key]
     required = [then(rule).value or 0 for rule in evaluation.rules("limit") if then(rule).limit == key]
-    suggested = (max if key in AT_LEAST else min)(required, default=metric.limit)
+    suggested = (max if key in AT_LEAST else min)(required) if required else metric.limit
     return {
         "key": key,
         "label": metric.label,
         "means": metric.means,
         "family": metric.family,
+        "output": metric.output,
         "role": role,
         "at_least": key in AT_LEAST,
         # Without a limit, a metric is reported but not judged.
         "limit": suggested if role == "primary" or required else None,
         "suggested_limit": suggested,
-        "limit_note": "Set by your organisation's rule pack." if required else metric.limit_note,
+        "limit_note": "Set by your organisation's rule pack."
+        if suggested != metric.limit
+        else metric.limit_note,
         "reasons": [],
     }
 
@@ -90,7 +121,7 @@ def _metric(evaluation: Evaluation, key: str, role: str) -> dict[str, Any]:
 def _not_chosen(book: Rulebook, chosen: Mapping[str, Any]) -> list[dict[str, str]]:
     return [
         {"key": key, "label": metric.label, "says": metric.suits}
-        for key, metric in book.metrics.items()
+        for key, metric in choices(book, chosen).items()
         if key not in chosen
     ]
 
@@ -131,9 +162,9 @@ def adopt(
         raise InputError("There is no recommended plan to adopt yet. Answer the plan's questions first.")
     primary = primary or advised
     for key in [primary, *limits]:
-        if key not in book.metrics:
-            choices = quoted(list(book.metrics), most=30, joiner="or")
-            raise InputError(f"There is no metric “{key}”. Choose {choices}.", field="limits")
+        if key not in (known := choices(book, metrics)):
+            offered = quoted(list(known), most=30, joiner="or")
+            raise InputError(f"There is no metric “{key}” for this system. Choose {offered}.", field="limits")
     overrides = []
     if primary != advised:
         overrides.append(
@@ -154,6 +185,8 @@ def adopt(
     for key, metric in metrics.items():
         if key == primary != advised or (key != advised and limits.get(key) is not None):
             _require_usable(evaluation, metric, field="primary" if key == primary else f"limit_{key}")
+    if metrics[primary]["limit"] is None:
+        _set_limit(metrics[primary], None)
     plan["mitigations"] = [each for each in plan["mitigations"] if can_aim_at(each["key"], primary)]
     plan["stress"], lowered = scenarios.adopt(plan["stress"], stress or {})
     plan["metrics"] = sorted(metrics.values(), key=lambda metric: metric["role"] != "primary")
@@ -178,7 +211,9 @@ def _require_usable(evaluation: Evaluation, metric: Mapping[str, Any], *, field:
     answers = evaluation.counted
     if metric["family"] == "preserving" and answers.get("label_source") == "none":
         lacking = "outcomes to compare decisions with"
-    elif metric["key"] == "conditional_parity" and answers.get("has_factors") is False:
+    elif (
+        metric["key"].startswith(("conditional_parity", "adjusted_")) and answers.get("has_factors") is False
+    ):
         lacking = "a legitimate factor"
     elif metric["key"] == "equal_selection" and not answers.get("has_positive_action_basis"):
         lacking = "a policy of equal numbers with a basis in positive-action law"
@@ -193,7 +228,10 @@ def _set_limit(metric: dict[str, Any], limit: float | None) -> list[str]:
     label, advised, field = metric["label"], metric["limit"], f"limit_{metric['key']}"
     if limit is None and metric["role"] == "primary":
         raise InputError(f"{label} is the primary metric, so it needs a limit.", field=field)
-    if limit is not None and not (math.isfinite(limit) and 0 < limit < 1):
+    if limit is not None and metric["key"] in _UNBOUNDED:
+        if not 0 < limit < math.inf:
+            raise InputError(f"The limit for {label} must be a number above 0.", field=field)
+    elif limit is not None and not 0 < limit < 1:
         raise InputError(
             f"The limit for {label} must lie between 0 and 1. Write 10 points as 0.1.", field=field
         )

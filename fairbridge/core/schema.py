@@ -38,10 +38,23 @@ MetricKey = Literal[
     "calibration",
     "balance_positive",
     "balance_negative",
+    "standardised_difference",
+    "mean_difference",
+    "mean_ratio",
+    "adjusted_standardised_difference",
+    "adjusted_difference",
+    "counterfactual_difference",
+    "template_dependence",
+    "group_regression",
+    "uncovered_share",
+    "top_k_difference",
+    "top_k_ratio",
+    "exposure_ratio",
 ]
 MethodKey = Literal[
     "drop_proxies", "reweighing", "constrained", "shared_cutoff", "correlation_removal", "group_cutoffs"
 ]
+CheckKey = Literal["agreement", "rater_bias", "model_judge", "curation_log"]
 Observation = Literal["found_base_rates_differ", "found_proxy", "found_scarce_group"]
 DocumentKey = Literal[
     "annex_iv",
@@ -117,7 +130,9 @@ class Metric(Part):
     label: Text
     means: Text
     family: Literal["transforming", "preserving"]
-    limit: float = Field(gt=0, lt=1)
+    output: Literal["decision", "number", "ranking"] = "decision"
+    #: None where no figure can be suggested, as for a gap in the value's own unit.
+    limit: float | None = Field(gt=0, lt=1)
     limit_note: Text
     #: Why it is not the primary metric, when no rule chose it.
     suits: Text
@@ -158,6 +173,7 @@ class Conclusion(Part):
     limit: MetricKey | None = None
     mitigation: MethodKey | None = None
     stress: Key | None = None
+    check: CheckKey | None = None
     task: Text | None = None
     hazard: Hazard | None = None
     warning: Literal["classification", "plan", "evaluation"] | None = None
@@ -199,7 +215,18 @@ KINDS: dict[str, tuple[set[str], set[str]]] = {
     "stress": ({"value"}, set()),
 } | {
     kind: (set(), set())
-    for kind in ("note", "role", "ground", "primary", "supporting", "task", "hazard", "warning", "stop")
+    for kind in (
+        "note",
+        "role",
+        "ground",
+        "primary",
+        "supporting",
+        "check",
+        "task",
+        "hazard",
+        "warning",
+        "stop",
+    )
 }
 
 

@@ -147,13 +147,37 @@ clashes:
   - {metrics: [conditional_use_accuracy, equal_opportunity, fpr_parity], says: *chouldechova, source: "Chouldechova, 2017"}
 
 pages:
+  - key: outputs
+    section: plan
+    title: The system's output, and its labels
+    why: Decisions, numbers and rankings are compared in different ways. Labels that someone judged need checks of their own.
+    example: A chatbot produces content, which a test scores for each prompt. A shortlist is a ranking.
+    source: AI Act Art 3(1) and Art 10(2)(c)
+    when: {not: banned}
+    questions:
+      - key: system_output
+        type: choice
+        text: What does the system produce for each case?
+        options:
+          decision: A decision, or a score that leads to one
+          number: A number, such as a price, a grade or an estimate
+          content: Text, speech or an image, or a reading of one, whose quality can be measured
+          ranking: A place in a ranking, such as a shortlist
+      - key: label_makers
+        type: multi
+        text: Who made the labels that it is trained or tested on?
+        options:
+          records: They come from records of what happened, or of what was decided
+          raters: People rated or annotated items for this purpose
+          model: A model labelled or judged items
+
   - key: labels
     section: plan
     title: What you know about the right answer
     why: Error rates compare decisions with recorded outcomes. If those outcomes carry past bias, equal error rates would preserve it.
     example: A lender learns who repays only among those it approved. "Was hired" records a past decision, not ability.
     source: Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021; AI Act Art 10(2)(d)
-    when: {not: banned}
+    when: decides
     questions:
       - key: label_source
         type: choice
@@ -171,7 +195,7 @@ pages:
     why: A policy on who is selected settles the metric before any question of error does.
     example: A training scheme that must mirror the regional population has a proportional policy.
     source: AXA Fairness Compass; DSSG Aequitas fairness tree
-    when: {not: banned}
+    when: decides
     questions:
       - key: representation_policy
         type: choice
@@ -214,7 +238,7 @@ pages:
     why: A gap may be justified by a factor that is an appropriate and necessary means to a legitimate aim. The raw gap is still shown.
     example: Admission rates can be compared within each department, because departments differ in how many places they have.
     source: Wachter, Mittelstadt and Russell, "Why Fairness Cannot Be Automated", 2021
-    when: {not: banned}
+    when: {system_output: [decision, number, content]}
     questions:
       - {key: has_factors, type: boolean, text: "Is there a legitimate factor that should be allowed for when groups are compared?"}
       - {key: factor_reasons, type: text, always: true, when: has_factors, text: "Name each factor, and say why it is legitimate and necessary."}
@@ -286,6 +310,7 @@ pages:
         text: Why is it justified for groups to get the favourable decision at different rates?
 
 rules:
+  - {key: decides, when: {system_output: decision}, says: The system makes decisions., source: The Fair-by-Design method}
   - {key: labels_trusted, when: {label_source: observed}, says: The outcomes can be trusted., source: AXA Fairness Compass}
   - {key: labels_doubtful, when: {label_source: [past_decisions, proxy, selective]}, says: The outcomes may carry bias., source: AXA Fairness Compass}
   - {key: usable_factors, when: {factor_kind: [neutral, proxy]}, says: There are explaining factors that are not protected grounds., source: AXA Fairness Compass}
@@ -330,11 +355,11 @@ rules:
 
   # The EU layer
   - key: e1_rates
-    when: {not: banned}
+    when: decides
     says: EU law looks first at whether a group is put at a disadvantage, so selection rates are always reported.
     source: Wachter, Mittelstadt and Russell, 2021
     then: {supporting: demographic_parity}
-  - {key: e11_ratio, when: {not: banned}, says: The ratio shows a disadvantage that a small gap can hide when favourable decisions are rare., source: 29 CFR 1607.4(D), certainty: secondary, then: {supporting: impact_ratio}}
+  - {key: e11_ratio, when: decides, says: The ratio shows a disadvantage that a small gap can hide when favourable decisions are rare., source: 29 CFR 1607.4(D), certainty: secondary, then: {supporting: impact_ratio}}
   - key: errors_are_reported
     when: {any: [labels_trusted, labels_doubtful]}
     says: Closing one gap can widen another, so both error rates are reported by group.
@@ -346,7 +371,7 @@ rules:
     source: Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021
     then: {warning: plan}
   - key: e3_factors
-    when: usable_factors
+    when: {all: [decides, usable_factors]}
     says: Groups are also compared among people alike in the declared factors, with conditional demographic disparity. The raw gap stays beside it.
     source: Wachter, Mittelstadt and Russell, "Why Fairness Cannot Be Automated", 2021
     then: {supporting: conditional_parity}

@@ -20,7 +20,7 @@ pages:
     why: The plan lists only remedies that are open to you. Those that use a protected ground in live decisions can be direct discrimination.
     example: With a bought-in model you can often move the cutoff, but not retrain.
     source: AI Act Art 10(2)(g); GDPR Art 22(4)
-    when: {not: banned}
+    when: decides
     questions:
       - key: can_change
         type: multi

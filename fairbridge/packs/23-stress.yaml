@@ -7,12 +7,12 @@ certainty: derived
 
 rules:
   - key: stress_gaps
-    when: {not: banned}
+    when: decides
     says: Records in service are less complete than test data, and seldom evenly so.
     source: The Fair-by-Design method
     then: {stress: fixed_missing_values, value: 0.1}
   - key: stress_errors
-    when: high_risk
+    when: {all: [decides, high_risk]}
     says: Inputs are recorded less reliably for some people, and in a high-risk use each error costs them more.
     source: The Fair-by-Design method
     then: {stress: fixed_measurement_noise, value: 0.1}

@@ -5,6 +5,12 @@ version: "2026.12"
 title: Numbers, rankings and labels
 certainty: derived
 
+# The Charter names colour and language. A domain is no protected ground, but is sliced in the same way.
+grounds:
+  - {key: dialect, label: Dialect or accent}
+  - {key: skin_tone, label: Skin tone, special_category: true}
+  - {key: domain, label: Domain or topic of the input}
+
 metrics:
   - key: standardised_difference
     output: number
@@ -122,8 +128,8 @@ pages:
           templates: We word the prompts in several ways
 
 rules:
-  - {key: measures, when: {all: [{not: banned}, {system_output: [number, content]}]}, says: The system is judged by a number for each item., source: The Fair-by-Design method}
-  - {key: ranks, when: {all: [{not: banned}, {system_output: ranking}]}, says: The system puts people in order., source: The Fair-by-Design method}
+  - {key: measures, when: {system_output: [number, content]}, says: The system is judged by a number for each item., source: The Fair-by-Design method}
+  - {key: ranks, when: {system_output: ranking}, says: The system puts people in order., source: The Fair-by-Design method}
   - {key: n_means, when: {all: [measures, {not: usable_factors}]}, says: "Each item has a number, and no legitimate factor explains a gap in it, so the groups' means are compared.", source: AI Act Art 10(2)(f) and Annex IV point 3, then: {primary: standardised_difference}}
   - {key: n_adjusted, when: {all: [measures, usable_factors]}, says: "Each item has a number, which is compared among items alike in the legitimate factors.", source: AI Act Art 10(2)(f) and Annex IV point 3, then: {primary: adjusted_standardised_difference}}
   - {key: n_adjusted_units, when: {all: [measures, usable_factors]}, says: The adjusted gap is also given in the value's own unit., source: The Fair-by-Design method, then: {supporting: adjusted_difference}}

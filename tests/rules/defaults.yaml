@@ -42,6 +42,9 @@ open_source: false
 
 # The plan
 grounds_with_data: [sex, age]
+system_output: decision
+label_makers: [records]
+evaluation_has: []
 label_source: observed
 representation_policy: none
 base_rates: should_be_equal

@@ -1,7 +1,7 @@
 """Runs the cases in cases/. A case checks only what its ``expect`` names.
 
 Must match exactly: risk, basis, fria, from, in_force, roles, documents, missing, stops, grounds,
-gaps (grounds with no data), special (special categories), primary, mitigations and overrides.
+gaps (grounds with no data), special (special categories), primary, mitigations, checks and overrides.
 Must be among the results: duties, duty_dates, holds (rules), marks (a rule's certainty), asks,
 supporting, limits, and says (words in the plan). Must be absent: no_duties, fails and not_asked.
 Every answer that a case gives must count, except those that it lists as ignored.
@@ -51,6 +51,7 @@ def results(case):
         "supporting": [each["key"] for each in plan["metrics"] if each["role"] == "supporting"],
         "limits": {each["key"]: each["limit"] for each in plan["metrics"]},
         "mitigations": {each["key"]: each["stance"] for each in plan["mitigations"]},
+        "checks": [each["key"] for each in plan["checks"]],
         "overrides": plan["overrides"],
         "says": json.dumps(plan),
     }

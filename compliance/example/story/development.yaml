@@ -34,6 +34,8 @@ answers:
   risk:
     grounds_with_data: [sex, age]
     data_gap_remedy: A voluntary survey of applicants is planned for the next cycle. Until then, complaints are reviewed for signs of other bias.
+    system_output: decision
+    label_makers: [records]
     label_source: past_decisions
     representation_policy: none
     base_rates: should_be_equal
