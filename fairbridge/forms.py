@@ -132,7 +132,8 @@ class PlanForm(Form):
         self.shown = [self[f"limit_{key}"] for key in planned]
         self.folded = [self[f"limit_{key}"] for key in self.keys if key not in planned]
         levels = {each["key"]: each["level"] for each in plan["stress"]}
-        for key, (_way, kind) in SCENARIOS.items():
+        self.scenarios = SCENARIOS if plan["metrics"][0]["output"] == "decision" else {}
+        for key, (_way, kind) in self.scenarios.items():
             self.fields[f"stress_{key}"] = forms.FloatField(
                 label=scenario_label(key),
                 help_text=DIALS[kind].means,
@@ -140,7 +141,7 @@ class PlanForm(Form):
                 widget=forms.NumberInput({"step": "any", "data-needed": True}),
             )
             self.initial[f"stress_{key}"] = levels.get(key)
-        self.stress = [self[f"stress_{key}"] for key in dict.fromkeys([*levels, *SCENARIOS])]
+        self.stress = [self[f"stress_{key}"] for key in dict.fromkeys([*levels, *self.scenarios])]
         hint = _(
             "Needed if you loosen a limit or a level, change the primary metric, or already have results. "
             "Documents will show it."
@@ -153,7 +154,7 @@ class PlanForm(Form):
         return {
             "primary": values["primary"],
             "limits": {key: values[f"limit_{key}"] for key in self.keys},
-            "stress": {key: values[f"stress_{key}"] for key in SCENARIOS},
+            "stress": {key: values[f"stress_{key}"] for key in self.scenarios},
             "reason": values["reason"],
         }
 

@@ -82,7 +82,7 @@ def _parts(book: Rulebook) -> dict[tuple[str, str], tuple[str, object]]:
         | {("rule", key): (f"{rule.says} ({rule.source})", rule) for key, rule in book.rules.items()}
         | {("ground", key): (ground.label, ground) for key, ground in book.grounds.items()}
         | {
-            ("metric", key): (f"{metric.label}, limit {metric.limit:g}", metric)
+            ("metric", key): (metric.label + (f", limit {metric.limit:g}" if metric.limit else ""), metric)
             for key, metric in book.metrics.items()
         }
     )

@@ -104,7 +104,6 @@ def test_clustered_intervals_cover_at_least_93_percent_where_plain_ones_do_not(s
             for each in means.quantiles(value, group, groups, speaker, 0.5)
         ]
     covered = {name: np.mean(each) for name, each in hits.items()}
-    print(speakers, uneven, covered)
     assert covered.pop("plain") < 0.8
     assert min(covered.values()) >= 0.93, covered
 

@@ -1,0 +1,27 @@
+# Outputs that are not decisions, and labels that someone judged. The expected results are model-labelled.
+as_of: 2026-12-25
+cases:
+  - name: A number is compared by its means, and nothing about decisions is asked.
+    answers: {system_output: number}
+    expect:
+      primary: standardised_difference
+      supporting: [mean_difference, mean_ratio]
+      mitigations: {}
+      checks: []
+      not_asked: [label_source, base_rates, can_change]
+      fails: [e1_rates, stress_gaps]
+  - name: A legitimate factor makes the adjusted gap lead, with the raw one beside it.
+    answers: {system_output: number, has_factors: true, factor_kind: neutral}
+    expect: {primary: adjusted_standardised_difference, supporting: [adjusted_difference, mean_difference], fails: [e3_factors]}
+  - name: A language system's users, earlier version, prompts and templates each add a check.
+    answers: {system_output: content, evaluation_has: [users, earlier_version, prompts, templates]}
+    expect: {limits: {uncovered_share: 0.05, group_regression: 0.1, counterfactual_difference: 0.2, template_dependence: null}}
+  - name: A ranking is judged by who reaches the top, and by exposure.
+    answers: {system_output: ranking}
+    expect: {primary: top_k_ratio, limits: {top_k_ratio: 0.8}, supporting: [top_k_difference, exposure_ratio], not_asked: [has_factors]}
+  - name: Labels by raters call for agreement, a test of their bias, and a log.
+    answers: {label_makers: [raters]}
+    expect: {checks: [agreement, rater_bias, curation_log]}
+  - name: Labels by a model are compared with people's.
+    answers: {label_makers: [records, model]}
+    expect: {checks: [model_judge, curation_log]}
