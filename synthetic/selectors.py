@@ -34,7 +34,7 @@ def all_tests(project: Project) -> QuerySet[StressTest]:
 
 def has_two_outcomes(dataset: DatasetVersion) -> bool:
     """The dials need outcomes that are favourable or not, and mean nothing for amounts or rankings."""
-    return getattr(dataset.as_roles(), "output", "decision") == "decision"
+    return dataset.as_roles().output == "decision"
 
 
 def candidate(cycle: Cycle) -> Run | None:

@@ -1,4 +1,6 @@
+import fcntl
 import os
+import pickle
 import shutil
 from pathlib import Path
 
@@ -43,9 +45,19 @@ def installation(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory):
+def demo(tmp_path_factory, worker_id):
     """An installation in which ``fbd demo`` has run. Tests that damage it work on a copy."""
-    with Installation(tmp_path_factory.mktemp("demo")) as done:
-        done.result = done.fbd("demo", "--out", done.folder / "out")
+    base = tmp_path_factory.getbasetemp()
+    first = (base if worker_id == "master" else base.parent) / "first-demo"
+    first.mkdir(exist_ok=True)
+    # It is slow, so one worker runs it, and each then works on its own copy.
+    with (first / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (first / "result").exists():
+            (first / "result").write_bytes(
+                pickle.dumps(Installation(first).fbd("demo", "--out", first / "out"))
+            )
+    with Installation(shutil.copytree(first, base / "demo")) as done:
+        done.result = pickle.loads((first / "result").read_bytes())
         assert done.result.returncode == 0, done.result.stderr
         yield done

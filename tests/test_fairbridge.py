@@ -13,6 +13,7 @@ from experimenter.core.experiments import fit
 from experimenter.core.learning.catalogue import METHODS
 from experimenter.core.learning.studies import Experiment
 from experimenter.core.metrics import METRICS, OTHER_NAMES
+from experimenter.core.numeric.metrics import NUMERIC_METRICS, RATIOS
 from fairbridge import selectors
 from fairbridge.core import advise, planning, schema
 from fairbridge.core.advice import Advice
@@ -53,7 +54,8 @@ def disclosures(team):
 
 
 def test_a_pack_can_name_exactly_what_the_experimenter_can_run():
-    assert set(get_args(schema.MetricKey)) == METRICS.keys() - OTHER_NAMES.keys()
+    assert set(get_args(schema.MetricKey)) == (METRICS | NUMERIC_METRICS).keys() - OTHER_NAMES.keys()
+    assert planning.AT_LEAST == RATIOS
     assert set(get_args(schema.MethodKey)) == {each.family for each in METHODS.values()}
 
 
@@ -275,9 +277,9 @@ def test_a_sign_off_by_the_team_itself_is_disclosed_as_single_person_mode(team):
     assert "Recorded in single-person mode" in disclosures(team)
 
 
-@pytest.mark.parametrize("metric", get_args(schema.MetricKey))
+@pytest.mark.parametrize("metric", sorted(METRICS.keys() - OTHER_NAMES.keys()))
 def test_the_plan_offers_a_steered_mitigation_exactly_when_it_can_run(metric):
-    frame = credit_applications(400, seed=0)
+    frame = credit_applications(1000, seed=0)
     for method in ("constrained", "shared_cutoff", "group_cutoffs"):
         experiment = Experiment(
             Roles(["sex"], "assessment", ["sound"], given=["occupation"]),

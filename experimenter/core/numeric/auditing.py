@@ -188,10 +188,12 @@ def _measured(slicing: Slicing, spread: float) -> tuple[dict[str, Any], Found]:
     if len(slicing.by) == 1:
         if population := items.roles.population.get(slicing.by[0]):
             more["coverage"], found["uncovered_share"] = evaluations.coverage(slicing, population)
-        if items.pair and isinstance(paired := evaluations.counterfactual(slicing, scale), str):
-            found["counterfactual_difference"] = paired
-        elif items.pair:
-            more["counterfactual"], found["counterfactual_difference"] = paired  # type: ignore[misc]
+        if items.pair:
+            paired = evaluations.counterfactual(slicing, scale)
+            if isinstance(paired, str):
+                found["counterfactual_difference"] = paired
+            else:
+                more["counterfactual"], found["counterfactual_difference"] = paired
         if items.template:
             more["templates"], between = evaluations.templates(slicing, scale)
             found |= {"template_dependence": between} if slicing.by[0] == next(iter(items.attributes)) else {}

@@ -21,7 +21,7 @@ def coverage(slicing: Slicing, population: Mapping[str, float]) -> tuple[dict[st
     """The test set beside the declared users, and the mean that those users would see."""
     (column,), mean = slicing.by, slicing.mean
     place = {values.same(each[column]): at for at, each in enumerate(slicing.values) if each[column]}
-    weights, groups = np.zeros(slicing.size), []
+    weights, groups = np.zeros(slicing.size), list[dict[str, Any]]()
     for name, share in sorted(population.items(), key=lambda each: (-each[1], str(each[0]))):
         at = place.get(values.same(name))
         n = 0 if at is None else int(mean.n[at])
