@@ -12,9 +12,10 @@ from experimenter.monitoring import review, selectors
 from experimenter.monitoring.models import Batch
 from experimenter.monitoring.services import alerts, changes, incidents, intake, plans
 from experimenter.services import trained
+from fbd_engine import gates
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Decision
-from fbd_engine.services import lifecycle
+from fbd_engine.services import lifecycle, reviews
 from synthetic.core.credit import credit_applications
 
 _WEEKS, _EACH_WEEK = 12, 2500
@@ -61,9 +62,19 @@ class Operation(Cast):
             project, actor=self.owner, digest=review.answers_digest(project.current_cycle())
         )
         for each in confirmed.results["findings"]:
-            self.say(f"   {each['label']}, over all weeks: {each['verdict']}. {each['finding']}")
+            self.say(f"   {each['label']}: {each['verdict']}. {each['finding']}")
         lifecycle.propose_decision(
             project, actor=self.owner, outcome=Decision.Outcome.CONTINUE, reason=words["decided"]
         )
+        check = gates.gate(project.current_cycle(), Phase.REEVALUATION).blockers[0]
+        reviews.waive(
+            project,
+            Phase.REEVALUATION,
+            actor=self.reviewer,
+            check=check.key,
+            digest=check.digest,
+            reason=self.story["generated_rows_waiver"],
+            expires=timezone.localdate() + reviews.LONGEST_WAIVER,
+        )
         self.approve(Phase.REEVALUATION)
-        self.say("6. Re-evaluation: the release continues.")
+        self.say("6. Re-evaluation: the release continues, under the reviewer's waiver.")

@@ -11,7 +11,7 @@ from fbd_engine.models import Release
 
 
 def _described(series: Series, figures: dict[str, Any]) -> dict[str, Any]:
-    return {"accuracy": figures["overall"]["accuracy"], "findings": series.findings(figures)}
+    return {"accuracy": figures.get("overall", {}).get("accuracy"), "findings": series.findings(figures)}
 
 
 def describe(release: Release) -> dict[str, Any]:

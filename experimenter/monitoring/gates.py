@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from experimenter.core import wording
 from experimenter.monitoring import review, selectors
 from experimenter.monitoring.models import Alert, Confirmation, Feed, Reading
-from experimenter.monitoring.series import Series
+from experimenter.monitoring.series import Series, obstacle
 from fbd_engine import progress
 from fbd_engine.checks import Check, Evidence, Status
 from fbd_engine.core.phases import Phase
@@ -69,6 +69,10 @@ def latest_results(cycle: Cycle) -> Iterator[Check]:
             link = project.url("period", series.release.number, each["start"])
             message = f"{each['period']}. {each['finding']}"
             yield Check(f"limit.{each['metric']}", each["label"], Status(each["verdict"]), message, link)
+    elif problem := obstacle(series.run):
+        yield Check(
+            "batch", label, Status.NOT_COMPUTABLE, problem, project.url("incidents"), _("See the incidents")
+        )
     elif Feed.objects.filter(cycle__project=project).exists():
         message = _("None from release {number} have been checked yet.").format(number=release.number)
         yield Check("batch", label, Status.MISSING, message, project.url("upload-batch"), _("Upload a batch"))

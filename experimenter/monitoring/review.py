@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from experimenter.core import verdicts, wording
 from experimenter.monitoring import selectors
-from experimenter.monitoring.models import Modification
-from experimenter.monitoring.series import Series
+from experimenter.monitoring.models import Batch, Modification
+from experimenter.monitoring.series import Series, obstacle
 from fairbridge import selectors as rules
 from fairbridge.core import differences
 from fairbridge.core.rulebook import Rulebook
@@ -54,6 +54,12 @@ def live_results(series: Series) -> dict[str, Any]:
     if missing := series.run.missing_grounds:
         words = _("The plan tests {grounds}, but no column records it.").format(grounds=listed(missing))
         findings.append({"metric": "", "label": _("Grounds"), "verdict": "not_computable", "finding": words})
+    batches = selectors.unreviewed(series.project, Batch).filter(release__number__gte=series.release.number)
+    if batches.filter(generated=True).exists():
+        words = _("Some batches were generated, so they cannot show how real people are treated.")
+        findings.append(
+            {"metric": "", "label": _("Real cases"), "verdict": "not_computable", "finding": words}
+        )
     shares = [
         {
             "by": each["by"][0],
@@ -76,9 +82,8 @@ def since_release(cycle: Cycle, release: Release) -> dict[str, Any]:
         "release": release.number,
         "law": _law(cycle, release),
         "data": {
-            "baseline_rows": series.baseline.rows,
             "live_rows": live["n"],
-            "groups": _groups(series, live),
+            "groups": [] if obstacle(series.run) else _groups(series, live),
             "period": latest and series.period_name(latest.start),
             "drift": latest.figures["drift"] if latest and latest.figures else [],
         },

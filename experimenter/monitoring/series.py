@@ -19,10 +19,21 @@ from experimenter.core.monitoring.watch import mark_absences
 from experimenter.models import Run
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Feed, Period, ReleaseBaseline, Shadow
+from fbd_engine.core.errors import Blocked
 from fbd_engine.core.text import listed
 from fbd_engine.models import Project, Release
 
 DECISION_FIELDS = ("decision", "favourable_decision", "unfavourable_decision")
+
+
+def obstacle(run: Run) -> str | None:
+    """Why a release of this run cannot be monitored here."""
+    if not (run.dataset.roles.get("value") or run.dataset.roles.get("rank")):
+        return None
+    return _(
+        "This system was tested on a number or a ranking, and only decisions can be monitored here. "
+        "Audit its later results with “fbd audit”, and record any failure as an incident."
+    )
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,8 @@ class Series:
 
     @cached_property
     def measured(self) -> ReleaseBaseline:
+        if problem := obstacle(self.run):
+            raise Blocked(problem)
         return ReleaseBaseline.objects.get(pk=self.release.manifest["baseline"]["record"])
 
     @cached_property
@@ -151,7 +164,7 @@ class Series:
         """The check that decides a metric's verdict, in words."""
         grouping, check = report.deciding(figures, metric)
         words = f"By {' × '.join(grouping['by'])}. {wording.finding(check)}"
-        if check["verdict"] == "pass" and check["not_judged"]:
+        if check["verdict"] == "pass" and check.get("not_judged"):
             words += f" Too small to judge: {listed(check['not_judged'])}."
         return {
             "metric": metric,

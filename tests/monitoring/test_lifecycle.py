@@ -6,6 +6,7 @@ import socket
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 
 from compliance.documents import drafts
 from compliance.documents.appendix import appendix
@@ -78,6 +79,13 @@ def test_continuing_needs_confirmed_answers_and_live_results_and_a_later_breach_
     assert phase(live) == Phase.MONITORING
     live.batch(BREACH)
     assert blockers(live) == ["confirmation", "decision"]
+
+
+def test_generated_rows_cannot_support_continuing(live):
+    live.send(table(), day=timezone.localdate(), generated=True)
+    reevaluate(live)
+    live.decide("continue")
+    assert live.check(Phase.REEVALUATION, "batches").status == "not_computable"
 
 
 def test_neither_good_weeks_nor_resolving_bury_a_breach_and_its_waiver_ends(live, later):

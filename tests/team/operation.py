@@ -46,6 +46,8 @@ class Operation:
     def redevelop(self, run, reason="It is better."):
         """Release again within the cycle."""
         runs.nominate(self.project, run, actor=self.owner, reason=reason, held_out=True)
+        self.nominated = run
+        self.withstand()
         for check in self.gate(Phase.DEVELOPMENT).blockers:
             self.waive(Phase.DEVELOPMENT, check.key)
         self.approve(Phase.DEVELOPMENT)

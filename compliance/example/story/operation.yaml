@@ -14,4 +14,4 @@ complaint:
 
 reevaluation:
   opened: The first twelve weeks of decisions are in.
-  decided: Live decisions met the plan. The rise in incomes stays under watch.
+  decided: No limit was broken. The rise in incomes stays under watch.

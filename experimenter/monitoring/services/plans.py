@@ -13,7 +13,7 @@ from experimenter.core.monitoring.baseline import measure
 from experimenter.models import Run
 from experimenter.monitoring import candidates, selectors
 from experimenter.monitoring.models import Feed, MonitoringPlan, ReleaseBaseline, Shadow
-from experimenter.monitoring.series import Series
+from experimenter.monitoring.series import Series, obstacle
 from experimenter.selectors import nomination
 from experimenter.services import datasets, runs
 from fbd_engine import progress
@@ -74,6 +74,8 @@ def measure_baseline(cycle: Cycle) -> tuple[ReleaseBaseline, str]:
     chosen = nomination(cycle)
     assert chosen is not None
     run, roles = chosen.run, runs.experiment_of(chosen.run).roles
+    if obstacle(run):
+        return ReleaseBaseline(content={}, columns={}, lower_is_favourable=False), _("None was measured.")
     earlier = selectors.releases(cycle.project).last()
     if earlier and earlier.manifest["run"]["record"] == str(run.pk):
         # Its file may have been purged since.

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from experimenter.core.monitoring import periods
 from experimenter.monitoring import review, selectors
 from experimenter.monitoring.models import Alert, Confirmation, Incident, IncidentUpdate, Notice
-from experimenter.monitoring.series import Series
+from experimenter.monitoring.series import Series, obstacle
 from experimenter.monitoring.services import alerts, assessment, incidents, notices
 from fairbridge.selectors import pinned
 from fbd_engine import gates, progress
@@ -52,6 +52,8 @@ def _silence(cycle: Cycle) -> Alert | None:
     if release is None or progress.suspension(release):
         return None
     series, resumed = Series.of(release), release.changes.last()
+    if obstacle(series.run):
+        return None
     last: date | None = series.periods.values_list("last_day", flat=True).last()
     since = max((resumed or series.release).created.date(), last or date.min)
     if (cycle.today - since).days <= selectors.released_monitoring_plan(release).quiet_days:

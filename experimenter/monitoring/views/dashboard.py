@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from experimenter.core import wording
 from experimenter.monitoring import dashboard, selectors
 from experimenter.monitoring.models import Case
-from experimenter.monitoring.series import Series
+from experimenter.monitoring.series import Series, obstacle
 from fbd_engine import progress
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, page, project_view
@@ -31,11 +31,13 @@ def panel(request: Request) -> str:
         "may_open": request.can.get("edit") and progress.may_reevaluate(request.cycle),
     }
     if release:
+        run = selectors.released_run(release)
         context |= {
+            "takes_data": not obstacle(run),
             "state": progress.release_state(release),
             "plan": selectors.released_monitoring_plan(release),
             "due": selectors.review_due(release),
-            "untested": Series.of(release).run.missing_grounds,
+            "untested": run.missing_grounds,
         }
     if rows:
         shown = rows if "all" in request.GET else rows[-_DRAWN:]

@@ -105,9 +105,9 @@ def upload(request: Request) -> HttpResponse:
         return request.project.url("phase", Phase.MONITORING)
 
     series = Series.of(selectors.numbered_or_latest(request.project, None))
+    roles, feed = series.columns().roles, series.feed
     if not series.is_connected:
         return redirect(request.project.url("feed"))
-    roles, feed = series.columns().roles, series.feed
     needed = [feed["id"], feed["time"], *roles.sensitive, *roles.given, feed["decision"] or feed["score"]]
     intro = _("Decisions need the columns {names}.").format(
         names=", ".join(f"“{name}”" for name in needed if name)
