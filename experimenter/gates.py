@@ -147,6 +147,9 @@ def candidate_meets_plan(cycle: Cycle) -> Iterator[Check]:
             evidence,
             waivable=True,
         )
+    if run.doubts:
+        label = _("What the held-out rows can show")
+        yield Check("held_out", label, Status.INCONCLUSIVE, run.doubts, link, action, evidence, waivable=True)
     if run.sensitive_inputs:
         message = _(
             "The model reads {columns}, so a protected ground enters every live decision. That can be direct "

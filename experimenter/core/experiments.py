@@ -15,6 +15,7 @@ from experimenter.core.learning.explaining import explain
 from experimenter.core.learning.models import Model
 from experimenter.core.learning.splits import TEST_SHARE
 from experimenter.core.learning.studies import Experiment, Study
+from experimenter.core.learning.testing import absent_groups, doubts_about
 from experimenter.core.public import audit_numbers
 from experimenter.core.report import deciding
 
@@ -96,6 +97,7 @@ def _tested(study: Study, report: Report) -> tuple[dict[str, Any], Model]:
     report(90, "Explaining the model")
     return result | {
         "audit": audit,
+        "doubts": doubts_about(study, test.cases, audit),
         "split": study.sizes,
         "inputs": model.inputs,
         "needs_sensitive_attribute": study.reads_attribute(model),
@@ -103,15 +105,6 @@ def _tested(study: Study, report: Report) -> tuple[dict[str, Any], Model]:
         "explanation": explain(model, study.validation, experiment.primary, experiment.seed),
         "notes": [*study.split.notes, *model.notes, *absent_groups(study.real.cases, test.cases)],
     }, model
-
-
-def absent_groups(cases: Cases, held_out: Cases) -> list[str]:
-    return [
-        f"“{label or 'Not recorded'}” in “{name}” has no held-out rows, so it was not judged."
-        for name, groups in cases.sizes().items()
-        for label in groups
-        if label not in held_out.sizes()[name]
-    ]
 
 
 def _findings(frame: pd.DataFrame, cases: Cases, experiment: Experiment) -> dict[str, Any]:

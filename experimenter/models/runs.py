@@ -105,8 +105,13 @@ class Run(Setup):
         """Against the whole plan. None until the run has finished."""
         if self.outcome is None:
             return None
-        content = self.outcome.content
-        return worst([content["audit"]["verdict"], "not_computable" if self.missing_grounds else None])
+        found = [self.outcome.content["audit"]["verdict"], "not_computable" if self.missing_grounds else None]
+        return worst([*found, "inconclusive" if self.doubts else None])
+
+    @property
+    def doubts(self) -> str:
+        """Why the held-out rows cannot bear a pass, whatever their gaps."""
+        return " ".join(self.result.content.get("doubts", []))
 
     def report(self) -> dict[str, Any]:
         labels = {metric["key"]: metric["label"] for metric in self.plan.content["metrics"]}
@@ -117,7 +122,7 @@ class Run(Setup):
             found["finding"] += (
                 f" No column records {listed(self.missing_grounds)}, which the plan also tests."
             )
-        return found | {"verdict": self.verdict}
+        return found | {"verdict": self.verdict, "finding": f"{found['finding']} {self.doubts}".strip()}
 
     def illustrations(self) -> list[tuple[str, str]]:
         return illustrations_of(self.result.content["audit"], self.plan.primary, self.dataset)

@@ -153,3 +153,13 @@ def test_an_uploaded_pipeline_is_run_and_a_pickle_leaves_nothing_behind(team, cl
         test[["debt"]], test["repaid"]
     )
     assert run.is_outside_system and json.dumps(run.result.content["inputs"]) == '["debt"]'
+
+
+def test_a_group_that_the_latest_rows_lack_holds_back_a_pass(team):
+    frame = FRAME.assign(sex=["A", "B"] * 5000, day=range(10_000))
+    frame.loc[:2000:3, "sex"] = "C"
+    developing(team, frame, COLUMNS | {"inputs": ["income"]})
+    team.nominate(team.run(learner="logistic", split="time", split_column="day"))
+    assert team.check(Phase.DEVELOPMENT, "limit.demographic_parity").status == "pass"
+    assert team.nominated.verdict == team.check(Phase.DEVELOPMENT, "held_out").status == "inconclusive"
+    assert "too few of “C”" in team.nominated.report()["finding"]

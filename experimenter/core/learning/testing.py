@@ -9,7 +9,6 @@ import pandas as pd
 
 from experimenter.core import values
 from experimenter.core.cases import Cases, prepare
-from experimenter.core.experiments import absent_groups
 from experimenter.core.learning import splits
 from experimenter.core.learning.goals import nearly_constant
 from experimenter.core.learning.models import Model
@@ -52,14 +51,30 @@ def tested(
     known = study.real.cases.warnings
     warnings += absent_groups(study.real.cases, rows.cases)
     warnings += [f"Test rows: {each}" for each in audit["warnings"] if each not in known]
-    doubts = _scarce(study, rows.cases) + ([] if test is None else _seen(study, rows.frame))
-    if "constant" not in allow and nearly_constant(
-        audit["overall"]["selection_rate"]["value"], study.base_rate
-    ):
-        doubts.append("The model gives nearly all the test rows the same answer.")
+    doubts = doubts_about(study, rows.cases, audit, allow) + (
+        [] if test is None else _seen(study, rows.frame)
+    )
     if doubts and audit["verdict"] == "pass":
         audit |= {"verdict": "inconclusive", "reason": " ".join([*doubts, "So this is not a pass."])}
     return audit, warnings + doubts
+
+
+def absent_groups(cases: Cases, held_out: Cases) -> list[str]:
+    return [
+        f"“{label or 'Not recorded'}” in “{name}” has no held-out rows, so it was not judged."
+        for name, groups in cases.sizes().items()
+        for label in groups
+        if label not in held_out.sizes()[name]
+    ]
+
+
+def doubts_about(
+    study: Study, held_out: Cases, audit: dict[str, Any], allow: Collection[str] = ()
+) -> list[str]:
+    """Why these test rows cannot bear a pass, whatever their gaps."""
+    constant = nearly_constant(audit["overall"]["selection_rate"]["value"], study.base_rate)
+    same = "The model gives nearly all the test rows the same answer."
+    return _scarce(study, held_out) + [same] * bool(constant and "constant" not in allow)
 
 
 def _scarce(study: Study, held_out: Cases) -> list[str]:
