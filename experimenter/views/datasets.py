@@ -82,7 +82,12 @@ def columns(request: Request, upload_id: UUID) -> HttpResponse:
             "experimenter/columns.html",
             context | {"problem": error, "layout": LayoutForm(layout, None)},
         )
-    form = ColumnsForm(table.frame, plan, earlier, data=request.GET if "outcome" in request.GET else None)
+    form = ColumnsForm(
+        table.frame,
+        plan,
+        earlier,
+        data=request.GET if request.GET.keys() & {"outcome", "value", "rank"} else None,
+    )
     if form.is_valid() and "back" not in request.GET:
         return redirect(f"{request.project.url('values', found.pk)}?{request.GET.urlencode()}")
     context |= {
