@@ -63,6 +63,16 @@ def _object(text: str) -> dict[str, Any]:
 def check_project(
     project: Project, *, public_keys: list[str] | None = None, with_files: bool = True
 ) -> tuple[chain.Trail, list[str]]:
+    try:
+        return _check_project(project, public_keys, with_files)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        problem = f"A row holds something that the product never writes ({type(error).__name__}: {error})."
+        return chain.Trail(str(project.pk), [], {}, [], []), [problem]
+
+
+def _check_project(
+    project: Project, public_keys: list[str] | None, with_files: bool
+) -> tuple[chain.Trail, list[str]]:
     # One transaction, so that a write in the meantime is not mistaken for tampering.
     with transaction.atomic():
         project = Project.objects.select_for_update().get(pk=project.pk)

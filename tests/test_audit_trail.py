@@ -168,6 +168,8 @@ DAMAGE = {
         "UPDATE experimenter_runresult SET content = replace(content, '\"fail\"', '\"pass\"')",
         "experimenter.runresult record",
     ),
+    "an edited run": ("UPDATE experimenter_run SET seed = seed + 1", "experimenter.run record"),
+    "an impossible value": ("UPDATE fairbridge_answer SET value = 'NaN'", "never writes"),
     "a deleted record": ("DELETE FROM fairbridge_feedback", "is missing"),
     "a changed role": ("UPDATE fbd_engine_membership SET role = 'owner'", "project's team"),
     "single-person mode set quietly": (
@@ -178,11 +180,28 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
-def test_verify_names_what_was_changed_in_the_database(copy, damage):
-    statement, named = DAMAGE[damage]
-    copy.sql(statement)
-    assert named in " ".join(verify(copy)["problems"])
+#: Starting the product takes longer than verifying, so one process does each damage and then undoes it.
+DAMAGER = """
+import contextlib, io, json
+from django.db import connection, transaction
+from compliance.commands import verify
+connection.disable_constraint_checking()
+for statement in {statements}:
+    with transaction.atomic(), contextlib.redirect_stdout(io.StringIO()) as printed:
+        connection.cursor().execute(statement)
+        code = verify.main(["--json"])
+        transaction.set_rollback(True)
+    print(json.dumps([code, json.loads(printed.getvalue())["problems"]]))
+"""
+
+
+def test_verify_names_what_was_changed_in_the_database(copy):
+    statements = [statement for statement, _ in DAMAGE.values()]
+    *damaged, undone = copy.script(DAMAGER.format(statements=[*statements, "SELECT 1"])).splitlines()
+    for (damage, (_, named)), line in zip(DAMAGE.items(), damaged, strict=True):
+        code, problems = json.loads(line)
+        assert (code, named in " ".join(problems)) == (1, True), damage
+    assert json.loads(undone) == [0, []]
 
 
 def test_verify_notices_a_changed_file(copy):

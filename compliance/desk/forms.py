@@ -13,7 +13,7 @@ from fbd_engine.forms import FinalForm, Form, date_input, text_area, ticks
 from fbd_engine.progress import PHASE_NAMES
 from fbd_engine.templatetags.fbd import tag_words
 
-_VERDICTS = {each: tag_words(each) for each in ("pass", "fail", "inconclusive", "not_computable")}
+_VERDICTS = {each: tag_words(each) for each in ("pass", "fail", "inconclusive", "not_computable", "outdated")}
 
 
 def _select(label: Any, choices: dict[Any, Any], everything: Any = None) -> forms.ChoiceField:

@@ -56,7 +56,7 @@ def _describe(cycle: Cycle) -> dict[str, Any]:
         "risk": classification(cycle).risk,
         "class_name": classification(cycle).label,
         "run": nomination
-        and {"id": nomination.run_id, "title": nomination.run.title, "verdict": nomination.run.verdict},
+        and {"id": nomination.run_id, "title": nomination.run.title, "verdict": standing.verdict_of(cycle)},
         "release": release
         and {"number": release.number, "name": release.name, "state": progress.release_state(release)},
         "alerts": [each.title for each in monitoring.open_alerts().filter(cycle__project=project)],

@@ -33,7 +33,7 @@ _ACTIONS: dict[str, tuple[str, Phase | None]] = {
         ("plans", Phase.RISK, "plan"),
         ("plans", Phase.DEVELOPMENT, "mitigation"),
         ("plans", Phase.DEPLOYMENT, "task monitoring.planned"),
-        ("data", Phase.DEVELOPMENT, "file.uploaded dataset model"),
+        ("data", Phase.DEVELOPMENT, "file.uploaded dataset model pipeline"),
         ("runs", Phase.DEVELOPMENT, "run analysis"),
         ("runs", None, "job"),
         ("reviews", None, "gate waiver"),

@@ -17,7 +17,7 @@ class Standing(models.Model):
     phase = models.CharField(max_length=20, blank=True)
     state = models.CharField(max_length=20)
     risk = models.CharField(max_length=20, blank=True)
-    #: Of the nominated run. Empty while there is none.
+    #: Of the nominated run and the tests of it. Empty while there is none.
     verdict = models.CharField(max_length=20, blank=True)
     #: The phases whose approval has lapsed.
     lapsed = models.JSONField(default=list)

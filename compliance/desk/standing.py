@@ -16,6 +16,8 @@ from django.utils import timezone, translation
 from compliance.desk import verification
 from compliance.desk.models import Standing
 from experimenter import selectors as experiments
+from experimenter.core.verdicts import worst
+from experimenter.core.wording import VERDICT_NAMES
 from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.models import Alert, Incident
 from fairbridge.selectors import classification
@@ -75,13 +77,13 @@ def refresh(project: Project) -> None:
 
 
 def _assess(cycle: Cycle) -> Standing:
-    phase, nomination = progress.phase_of(cycle), experiments.nomination(cycle)
+    phase = progress.phase_of(cycle)
     line = Standing(
         cycle=cycle.number,
         phase=phase,
         state="retired",
         risk=classification(cycle).risk,
-        verdict=(nomination and nomination.run.verdict) or "",
+        verdict=verdict_of(cycle),
     )
     incidents = [each for each in monitoring.incidents(cycle.project) if each.state != "closed"]
     line.incidents = len(incidents)
@@ -90,6 +92,19 @@ def _assess(cycle: Cycle) -> Standing:
         _add_open_work(line, cycle, phase)
     line.urgency = _urgency(line, cycle.today)
     return line
+
+
+def verdict_of(cycle: Cycle) -> str:
+    """The worst result of the nominated run and the tests of it, waived or not. Empty with no such run."""
+    nomination = experiments.nomination(cycle)
+    if nomination is None:
+        return ""
+    checks = gates.gate(cycle, Phase.DEVELOPMENT).checks
+    # A pass under an earlier plan, or on replaced data, says nothing about the system now.
+    if not any(check.key == "run" and check.satisfied for check in checks):
+        return "outdated"
+    others = [check.status for check in checks if check.waivable and check.status in VERDICT_NAMES]
+    return str(worst([nomination.run.verdict, *others]))
 
 
 def _add_open_work(line: Standing, cycle: Cycle, phase: Phase) -> None:
@@ -140,7 +155,7 @@ def _legal_dates(cycle: Cycle, incidents: list[Incident]) -> Iterator[tuple[date
         return
     found = classification(cycle)
     starts = {duty["applies_from"]: f"Applies: {duty['title']}" for duty in reversed(found.duties)}
-    starts[found.applies_from] = f"The rules for its class apply ({found.label.lower()})"
+    starts[found.applies_from] = "The rules for its class apply"
     for day, reason in starts.items():
         if day and date.fromisoformat(day) >= cycle.today:
             yield date.fromisoformat(day), reason

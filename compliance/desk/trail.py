@@ -38,7 +38,7 @@ def moment(day: date, at: time) -> datetime:
 
 
 def selected(chain: UUID, filters: Mapping[str, Any]) -> QuerySet[AuditEvent]:
-    found = AuditEvent.objects.filter(chain=chain).select_related("payload")
+    found = AuditEvent.objects.filter(chain=chain)
     if person := filters.get("person"):
         found = found.filter(actor=None if person == SYSTEM else person)
     if phase := filters.get("phase"):
@@ -52,6 +52,12 @@ def selected(chain: UUID, filters: Mapping[str, Any]) -> QuerySet[AuditEvent]:
     return found
 
 
+def first(found: QuerySet[AuditEvent], count: int) -> list[AuditEvent]:
+    """Chosen from an index alone, so that only these are read with their text."""
+    chosen = AuditEvent.objects.filter(pk__in=found.values("pk")[:count]).select_related("payload")
+    return list(chosen if found.query.standard_ordering else chosen.reverse())
+
+
 def entries(chain: UUID, rows: Iterable[AuditEvent]) -> list[Entry]:
     told = events.in_words(rows)
     revised = revisions.changes(chain, {each.seq for each in told})
@@ -61,7 +67,7 @@ def entries(chain: UUID, rows: Iterable[AuditEvent]) -> list[Entry]:
 def export(project: Project | None, filters: Mapping[str, Any], kind: str, *, actor: User) -> FileResponse:
     """The selected events as ``csv`` or ``pdf``. With no project, those of the system chain."""
     chain = verification.chain_of(project)
-    rows = selected(chain, filters)
+    rows = selected(chain, filters).select_related("payload")
     if kind == "pdf" and (count := rows.count()) > MOST_IN_A_PDF:
         message = _(
             "A PDF holds at most {most:,} events, and these are {count:,}. Narrow the dates, or export CSV."

@@ -31,7 +31,7 @@ class AuditEvent(models.Model):
         indexes = [
             models.Index(fields=["chain", name, "seq"], name=f"events_by_{name}")
             for name in ("time", "action", "actor")
-        ]
+        ] + [models.Index(fields=["chain", "seq", "action", "phase"], name="events_in_order")]
 
     @staticmethod
     def filing(event: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:

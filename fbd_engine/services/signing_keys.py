@@ -17,9 +17,8 @@ def rotate(*, actor: User | None, reason: str) -> str:
         before = keys.fingerprint()
         keys.replace()
         after = keys.fingerprint()
-        ledger.append(
-            chain, actor, "key.rotated", chain, {"before": before, "after": after, "reason": reason}
-        )
+        data = {"before": {"Fingerprint": before}, "after": {"Fingerprint": after}, "reason": reason}
+        ledger.append(chain, actor, "key.rotated", chain, data)
         ledger.checkpoint(chain)
     return after
 

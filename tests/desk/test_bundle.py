@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from pathlib import Path
 
 import pytest
 import rfc8785
@@ -259,3 +260,8 @@ def test_a_verifier_written_from_the_format_page_alone_accepts_a_bundle(team, is
     assert stored - set(manifest["withheld"]) == {sha(data) for name, data in members.items() if "/" in name}
     assert team.dataset.upload.sha256 in manifest["withheld"]
     assert not [name for name, data in members.items() if b"secret-Female" in data]
+
+
+def test_the_format_pages_example_is_right():
+    page = (Path(__file__).parents[2] / "docs/bundle-format.md").read_text()
+    assert canonical.digest("event", {"b": 1.0, "a": "é"}) in page

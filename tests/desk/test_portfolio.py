@@ -91,12 +91,15 @@ def test_a_remembered_line_never_shows_a_lapsed_approval_as_current(team, as_, w
     def line(query=""):
         return lines(as_("officer"), query).get("loans")
 
-    assert (line()["lapsed"], line("concern=waiver")) == ([], None)
+    assert (line()["lapsed"], line()["verdict"], line("concern=waiver")) == ([], "inconclusive", None)
     wait(40)
     assert (line("concern=waiver")["waiver_ends"], line()["lapsed"]) == (str(timezone.localdate()), [])
     # No event marks the end of a waiver.
     wait(1)
     assert line()["lapsed"] == ["development"]
+
+    team.adopt(limits={"demographic_parity": 0.05}, reason="Stricter.")
+    assert line()["verdict"] == "outdated"
 
     # A line that cannot be worked out in time gives none of its old values, and no filter hides it.
     team.answer(purpose="Something else.")

@@ -26,7 +26,7 @@ class StandingOut(s.Serializer):
     risk = s.CharField(allow_null=True)
     cycle = s.IntegerField(allow_null=True)
     phase = s.CharField(allow_null=True)
-    verdict = s.CharField(allow_null=True, help_text="Of the nominated run.")
+    verdict = s.CharField(allow_null=True, help_text="Of the nominated run and its tests, or “outdated”.")
     lapsed = s.ListField(child=s.CharField(), allow_null=True)
     waivers = s.IntegerField(allow_null=True)
     waiver_ends = s.DateField(allow_null=True)

@@ -54,7 +54,9 @@ class Events(ProjectView):
     def get(self, request: Request, slug: str) -> Response:
         filters = queries.read(TrailFilter(self.project.pk, request.query_params), after=int)
         found = trail.selected(self.project.pk, filters).filter(seq__gt=filters["after"] or 0)
-        return Response(EventOut(trail.entries(self.project.pk, found[:EVENTS_PER_REPLY]), many=True).data)
+        return Response(
+            EventOut(trail.entries(self.project.pk, trail.first(found, EVENTS_PER_REPLY)), many=True).data
+        )
 
 
 class Export(ProjectView):

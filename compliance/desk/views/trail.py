@@ -37,7 +37,7 @@ def _timeline(request: Request, project: Project | None, form: TrailFilter | Non
     before = request.GET.get("before", "")
     if paged := before.isascii() and before.isdigit() and len(before) < 10:
         found = found.filter(seq__lt=int(before))
-    rows = list(found.reverse()[: PER_PAGE + 1])
+    rows = trail.first(found.reverse(), PER_PAGE + 1)
     context = {
         "form": form,
         "filtered": form.is_valid() and any(form.cleaned_data.values()),
