@@ -19,6 +19,8 @@ class Standing(models.Model):
     risk = models.CharField(max_length=20, blank=True)
     #: Of the nominated run and the tests of it. Empty while there is none.
     verdict = models.CharField(max_length=20, blank=True)
+    #: Of live decisions. Empty with no release in service, and "unchecked" until some have been judged.
+    live = models.CharField(max_length=20, blank=True)
     #: The phases whose approval has lapsed.
     lapsed = models.JSONField(default=list)
     waivers = models.PositiveIntegerField(default=0)

@@ -30,7 +30,7 @@ CONCERNS = {
     "review": _("Awaiting review"),
 }
 _FIELDS = (
-    *("cycle", "phase", "state", "risk", "verdict", "lapsed", "waivers", "waiver_ends"),
+    *("cycle", "phase", "state", "risk", "verdict", "live", "lapsed", "waivers", "waiver_ends"),
     *("alerts", "breach", "incidents", "legal_date", "legal_reason"),
 )
 
@@ -70,7 +70,7 @@ def narrowed(found: QuerySet[Project], filters: Mapping[str, Any]) -> QuerySet[P
     """A line that is out of date might match, so no filter but the name hides it."""
     wanted = Q(**{f"standing__{name}": filters[name] for name in ("risk", "phase") if filters.get(name)})
     if verdict := filters.get("verdict"):
-        wanted &= Q(standing__verdict="" if verdict == "none" else verdict)
+        wanted &= Q(standing__verdict="" if verdict == "none" else verdict) | Q(standing__live=verdict)
     if filters.get("concern"):
         wanted &= _concerns()[filters["concern"]]
     if filters.get("name"):
@@ -94,6 +94,7 @@ def line(project: Any) -> dict[str, Any]:
         "archived": project.archived,
         "unverified": project.unverified,
         "verdict": known["verdict"] or None,
+        "live": known["live"] or None,
         "class_name": LABELS.get(known["risk"] or "", ""),
         "phase_name": str(PHASE_NAMES[Phase(known["phase"])]) if known["phase"] else "",
         "lapsed_names": [str(PHASE_NAMES[Phase(each)]) for each in known["lapsed"] or []],
@@ -110,6 +111,7 @@ def export(found: Iterable[Project], kind: str, *, actor: User) -> bytes:
             "Phase": each["phase_name"],
             "State": tag_words(each["state"]),
             "Verdict": tag_words(each["verdict"]),
+            "Live verdict": tag_words(each["live"]),
             "Lapsed approvals": "; ".join(each["lapsed_names"]),
             "Waivers": each["waivers"],
             "First waiver ends": each["waiver_ends"],

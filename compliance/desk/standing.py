@@ -130,7 +130,15 @@ def _add_open_work(line: Standing, cycle: Cycle, phase: Phase) -> None:
     waivers = waivers_relied_on(cycle)
     line.waivers, line.waiver_ends = len(waivers), min((each.expires for each in waivers), default=None)
     kinds = list(monitoring.open_alerts().filter(cycle__project=cycle.project).values_list("kind", flat=True))
-    line.alerts, line.breach = len(kinds), Alert.Kind.FAIRNESS in kinds
+    if release:
+        limits = [
+            each.status
+            for each in gates.gate(cycle, Phase.MONITORING).checks
+            if each.key.startswith("limit.")
+        ]
+        line.live = worst(list(limits)) or "unchecked"
+    # Resolving an alert does not mend the limit.
+    line.alerts, line.breach = len(kinds), Alert.Kind.FAIRNESS in kinds or line.live == "fail"
 
 
 def waivers_relied_on(cycle: Cycle) -> list[Waiver]:

@@ -144,7 +144,7 @@ def _pdf(project: Project | None, rows: list[AuditEvent], filters: Mapping[str, 
             "Integrity",
             f"DOES NOT VERIFY. {problems[0]}" if problems else "The whole trail verified on export.",
         ),
-        ("Length and head", f"{length}:{head}"),
+        ("Digest of the last event", head),
         ("Signing key", keys.fingerprint()),
     ]
     table = [

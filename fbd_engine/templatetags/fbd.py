@@ -52,6 +52,7 @@ _TAGS = {
     "unread": (_("New"), "open"),
     "out_of_service": (_("Out of service"), "quiet"),
     "attention": (_("Needs attention"), "warn"),
+    "unchecked": (_("Not checked"), "warn"),
     "purged": (_("Purged"), "quiet"),
     "archived": (_("Archived"), "quiet"),
     "rechecking": (_("Being rechecked"), "warn"),

@@ -8,11 +8,9 @@ from openpyxl import load_workbook
 
 from compliance.desk import portfolio, standing
 from compliance.desk.models import Standing
-from experimenter.monitoring.models import Alert, Assessment, Incident
 from fairbridge.models import Answer
-from fbd_engine import progress
 from fbd_engine.core.phases import Phase
-from fbd_engine.services import ledger, projects, reviews, tokens
+from fbd_engine.services import projects, reviews, tokens
 from tests.desk.support import JSON, sheet, words
 from tests.team import Team, table
 
@@ -21,23 +19,9 @@ def lines(client, query=""):
     return {each["slug"]: each for each in client.get(f"/api/v1/portfolio/?{query}").json()}
 
 
-def log(team, *records):
-    with ledger.locked(team.project) as cycle:
-        for record in records:
-            ledger.log(cycle, None, "reevaluation.opened", record)
-
-
 def test_the_portfolio_shows_filters_and_exports_what_needs_attention(team, as_):
-    today, release = timezone.localdate(), progress.release_in_service(team.to_monitoring().project)
-    incident = Incident(
-        number=1, kind="incident", release=release, summary="s", aware_on=today - timedelta(20)
-    )
-    log(
-        team,
-        Alert(number=1, release=release, kind="fairness", period=today, figures={}, owner=team.owner),
-        incident,
-        Assessment(incident=incident, harms=["rights"], widespread=False),
-    )
+    today = timezone.localdate()
+    team.to_monitoring().incident(harms=["rights"], days_ago=20)
     Team("Hiring").to_risk().answer(purpose="Something else.")
     projects.create_project(actor=team.outsider, name="Archive search")
     officer = as_("officer")
@@ -45,8 +29,8 @@ def test_the_portfolio_shows_filters_and_exports_what_needs_attention(team, as_)
     found = lines(officer)
     assert list(found) == ["loans", "hiring", "archive-search"]
     assert found["loans"].items() >= {
-        "risk": "high", "phase": "monitoring", "state": "monitoring", "verdict": "pass", "alerts": 1,
-        "breach": True, "incidents": 1, "legal_date": str(today - timedelta(5)),
+        "risk": "high", "phase": "monitoring", "state": "monitoring", "verdict": "pass", "alerts": 0,
+        "breach": False, "live": "unchecked", "incidents": 1, "legal_date": str(today - timedelta(5)),
     }.items()  # fmt: skip
     assert (found["hiring"]["state"], found["hiring"]["lapsed"]) == ("stale", ["scoping"])
     assert found["hiring"]["legal_date"] == ("2027-12-02" if str(today) <= "2027-12-02" else None)
@@ -75,6 +59,10 @@ def test_the_portfolio_shows_filters_and_exports_what_needs_attention(team, as_)
     assert (row["System"], row["State"], row["Lapsed approvals"]) == ("Hiring", "Approval lapsed", "Scoping")
     assert load_workbook(BytesIO(officer.get("/portfolio/export/?type=xlsx").getvalue())).active.max_row == 4
     assert "The officer exported the portfolio, with 3 system(s)" in words(officer.get("/trail/"))
+
+    team.batch(table(0.2, 0.6))
+    live = lines(officer, "verdict=fail")["loans"]
+    assert (live["verdict"], live["live"], live["breach"], live["alerts"] > 0) == ("pass", "fail", True, True)
 
     assert list(lines(as_("outsider"))) == ["archive-search"]
     secret = tokens.create_token(actor=team.officer, project=team.project, name="Pipeline")

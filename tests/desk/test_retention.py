@@ -31,7 +31,8 @@ def tables_holding(text):
 
 
 def test_purged_rows_are_gone_while_results_approvals_and_the_chain_remain(team, as_, tmp_path, capsys):
-    team.to_monitoring()
+    team.to_monitoring().feed(id="name")
+    team.batch(table(0.4, 0.5, size=100))
     owner, url, upload = as_("owner"), team.project.url, team.dataset.upload
     assert owner.get(url("raw-file", upload.pk)).getvalue() == table()
     assert "The owner downloaded the raw data “cases.csv”" in words(owner.get(url("trail")))

@@ -27,6 +27,7 @@ class StandingOut(s.Serializer):
     cycle = s.IntegerField(allow_null=True)
     phase = s.CharField(allow_null=True)
     verdict = s.CharField(allow_null=True, help_text="Of the nominated run and its tests, or “outdated”.")
+    live = s.CharField(allow_null=True, help_text="The verdict on live decisions, or “unchecked”.")
     lapsed = s.ListField(child=s.CharField(), allow_null=True)
     waivers = s.IntegerField(allow_null=True)
     waiver_ends = s.DateField(allow_null=True)

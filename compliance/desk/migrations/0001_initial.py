@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('fbd_engine', '0005_filing_comments_archive'),
+        ('fbd_engine', '0006_events_in_order'),
     ]
 
     operations = [
@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ('state', models.CharField(max_length=20)),
                 ('risk', models.CharField(blank=True, max_length=20)),
                 ('verdict', models.CharField(blank=True, max_length=20)),
+                ('live', models.CharField(blank=True, max_length=20)),
                 ('lapsed', models.JSONField(default=list)),
                 ('waivers', models.PositiveIntegerField(default=0)),
                 ('waiver_ends', models.DateField(null=True)),
