@@ -33,7 +33,9 @@ def storing(record: FileRecord, file: IO[bytes]) -> Iterator[None]:
 @contextmanager
 def opened(record: FileRecord) -> Iterator[IO[bytes]]:
     if purge := purge_of(record):
-        message = _("“{name}” was purged on {day}. Its results remain. To use its rows, upload it again.")
+        message = _(
+            "“{name}” was purged on {day}. Its results remain. To use it, upload the same file again."
+        )
         raise Blocked(message.format(name=record.file_name, day=purge.created.date()))
     if not is_intact(record):
         message = _("The stored file {name} is missing or was changed. Restore it from a backup.")
@@ -48,10 +50,13 @@ def read(record: FileRecord) -> bytes:
 
 
 def purge_of(record: FileRecord) -> Purge | None:
+    """None if the file was never purged, or the same bytes were stored again afterwards."""
     if record.seq is None:
         return None
-    later = Purge.objects.filter(cycle__project=record.cycle.project_id, seq__gt=record.seq)
-    return later.filter(file_sha256=record.sha256).first()
+    project = record.cycle.project_id
+    purge = Purge.objects.filter(cycle__project=project, seq__gt=record.seq, file_sha256=record.sha256).last()
+    same = type(record)._default_manager.filter(cycle__project=project, sha256=record.sha256)
+    return None if purge is None or same.filter(seq__gt=purge.seq).exists() else purge
 
 
 def is_intact(record: FileRecord) -> bool:

@@ -65,7 +65,8 @@ def test_purged_rows_are_gone_while_results_approvals_and_the_chain_remain(team,
     # A restored backup brings the file back, which is reported. A new upload of it is in order.
     default_storage.save(upload.storage_name, BytesIO(table()))
     assert "was purged, but is still in the store" in problems(team)[0]
-    assert (files.read(team.upload(table())), problems(team)) == (table(), [])
+    team.upload(table())
+    assert (files.read(upload), problems(team)) == (table(), [])
 
 
 def test_a_purge_takes_the_copies_and_leaves_the_rest(team, as_, monkeypatch):

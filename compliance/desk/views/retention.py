@@ -49,7 +49,8 @@ def purge(request: Request) -> HttpResponse:
     )
     intro = _(
         "The files are deleted, with any other that repeats their rows. Their digests, results and approvals "
-        "remain, but nothing can be run on them or reproduced from them again. Backups keep their own copies."
+        "remain, but nothing can be run on them or reproduced from them again. Recording a release reads the "
+        "nominated run's data and model, so do that first. Backups keep their own copies."
     )
     return form_page(
         request, form, action, title=_("Purge raw data"), intro=intro, button=_("Purge"), back=back
