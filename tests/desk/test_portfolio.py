@@ -30,7 +30,13 @@ def test_the_portfolio_shows_filters_and_exports_what_needs_attention(team, as_)
     assert list(found) == ["loans", "hiring", "archive-search"]
     # The run passes, so anything worse comes from its stress test, which a waiver must not hide.
     verdict = team.check(Phase.DEVELOPMENT, "stress").status.replace("done", "pass")
-    expected = {"risk": "high", "phase": "monitoring", "state": "monitoring", "verdict": verdict, "alerts": 0}
+    expected = {
+        "risk": "high",
+        "phase": "re-evaluation",
+        "state": "in_progress",
+        "verdict": verdict,
+        "alerts": 0,
+    }
     expected |= {
         "breach": False,
         "live": "unchecked",
