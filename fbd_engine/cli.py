@@ -19,6 +19,7 @@ COMMANDS = {
     "score": ("experimenter.commands.score", "Decide the rows of a table with a downloaded model."),
     "synthesize": ("synthetic.commands.synthesize", "Generate a table with or without a chosen bias."),
     "monitor": ("experimenter.commands.monitor", "Replay a log of decisions through the monitor."),
+    "agreement": ("experimenter.commands.agreement", "Measure agreement and bias among raters."),
     "advise": ("fairbridge.commands.advise", "Turn a file of answers into a class and a plan."),
     "check-packs": ("fairbridge.commands.check_packs", "Check your own rule packs."),
     "rotate-key": ("fbd_engine.commands.rotate_key", "Replace the signing key."),

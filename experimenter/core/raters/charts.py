@@ -1,0 +1,50 @@
+"""Intervals on a scale that can be negative, as alpha and differences need."""
+
+import math
+from typing import Any
+
+from experimenter.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, shortened, svg, text
+
+_TOP = 26
+
+
+def ticks_for(low: float, high: float) -> list[float]:
+    """Round numbers that span both, and zero."""
+    low, high = min(low, 0), max(high, 0.01)
+    step = next((each for each in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if (high - low) / each <= 6), 1)
+    return [step * each for each in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
+
+
+def intervals(chart: dict[str, Any], *, compact: bool = False) -> str:
+    rows, limit, points = chart["rows"], chart["limit"], chart["points"]
+    width, left, right, pitch = (320, 14, 302, 44) if compact else (WIDTH, 256, 650, 28)
+    reach = [
+        row["figure"][end] for row in rows if row["figure"]["value"] is not None for end in ("low", "high")
+    ]
+    reach += [limit or 0, 0 if points else 1]
+    ticks, bottom = ticks_for(min(reach), max(reach)), _TOP + pitch * len(rows)
+
+    def x(value: float) -> float:
+        return round(left + (right - left) * (value - ticks[0]) / (ticks[-1] - ticks[0]), 1)
+
+    parts = []
+    for tick in ticks:
+        parts.append(line(x(tick), _TOP, x(tick), bottom, GRID if tick else MUTED))
+        parts.append(text(x(tick), bottom + 17, f"{tick * (100 if points else 1):.3g}", "middle", MUTED))
+    if limit is not None:
+        parts.append(line(x(limit), _TOP - 6, x(limit), bottom, MARK, 'stroke-dasharray="4 3"'))
+        parts.append(text(x(limit), _TOP - 11, "Limit", "middle", MARK))
+    for position, row in enumerate(rows):
+        y, figure = _TOP + pitch * (position + (0.7 if compact else 0.5)), row["figure"]
+        at, level, anchor = (left, y - 12, "start") if compact else (left - 12, y + 4, "end")
+        parts.append(text(at, level, shortened(row["name"], 38) + " *" * row["small"], anchor, INK))
+        if (value := figure["value"]) is None:
+            parts.append(text(width - 8, level, "undefined", "end", MUTED))
+            continue
+        colour, style = MUTED if row["small"] else MARK, 'stroke-width="2.5" stroke-linecap="round"'
+        parts.append(line(x(figure["low"]), y, x(figure["high"]), y, colour, style))
+        parts.append(f'<circle cx="{x(value)}" cy="{y}" r="4.5" fill="{colour}"/>')
+        parts.append(text(width - 8, level, f"{value * 100:+.1f}" if points else f"{value:.3f}", "end", INK))
+    legend = "Line: 95% interval" + "; * too small to judge" * any(row["small"] for row in rows)
+    parts.append(text(width - 8, bottom + 38, legend, "end", MUTED, size=11))
+    return svg(chart["title"], parts, bottom + 46, width)
