@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from experimenter.models import Analysis, Run
 from experimenter.views import analyses, comparisons, datasets, runs, trained
@@ -22,6 +22,7 @@ urlpatterns = [
     path("datasets/<uuid:dataset_id>/profile/", analyses.profile, name="profile"),
     path("datasets/<uuid:dataset_id>/audit-outcomes/", analyses.audit_outcomes, name="audit-outcomes"),
     path("analyses/<uuid:analysis_id>/", analyses.analysis_page, name="analysis"),
+    path("", include("experimenter.labels.urls")),
 ]
 for folder, name, model in (("runs", "run", Run), ("analyses", "analysis", Analysis)):
     urlpatterns += [

@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "fbd_engine",
     "fairbridge",
     "experimenter",
+    "experimenter.labels",
     "experimenter.monitoring",
     "synthetic",
     "compliance",

@@ -23,6 +23,8 @@ GATES: dict[Phase, list[str]] = {
     ],
     Phase.DEVELOPMENT: [
         "experimenter.gates.data_confirmed",
+        "experimenter.labels.gates.raters_audited",
+        "experimenter.labels.gates.curation_logged",
         "experimenter.gates.run_nominated",
         "experimenter.gates.candidate_meets_plan",
         "synthetic.gates.tested_on_real_rows",
@@ -59,6 +61,7 @@ PANELS: dict[Phase, list[str]] = {
     Phase.DEVELOPMENT: [
         "fairbridge.views.panels.findings",
         "experimenter.views.panels.development",
+        "experimenter.labels.views.curation.panel",
         "synthetic.views.panels.development",
     ],
     Phase.DEPLOYMENT: ["compliance.views.panels.documents", "fbd_engine.views.lifecycle.releases_panel"],
@@ -82,6 +85,7 @@ JOBS = {
     "analysis": "experimenter.services.analyses.perform",
     "generation": "synthetic.services.generations.perform",
     "stress": "synthetic.services.stress.perform",
+    "raters": "experimenter.labels.services.ratings.perform",
     "document": "compliance.services.documents.perform",
 }
 
@@ -98,6 +102,7 @@ WORDING = [
     "fbd_engine.events.WORDING",
     "fairbridge.events.WORDING",
     "experimenter.events.WORDING",
+    "experimenter.labels.events.WORDING",
     "experimenter.monitoring.events.WORDING",
     "synthetic.events.WORDING",
     "compliance.events.WORDING",

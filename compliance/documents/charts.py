@@ -1,5 +1,6 @@
 from compliance.core.blocks import Block
 from experimenter.core import report
+from experimenter.core.curation import charts as labels
 from experimenter.core.learning import leaderboard
 from synthetic.core import charts
 
@@ -9,6 +10,8 @@ def draw(block: Block, *, compact: bool = False) -> str:
     match block["kind"]:
         case "frontier":
             return leaderboard.chart(**block["chart"])
+        case "labels":
+            return labels.draw(block["chart"])
         case "sweep":
             return charts.draw(block["chart"])
     return report.draw(block["chart"], compact=compact)

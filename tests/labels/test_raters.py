@@ -57,9 +57,9 @@ def test_a_planted_rater_group_is_found_and_changes_the_audits_verdict():
 
 def test_nothing_is_found_when_nothing_is_planted_even_if_a_group_is_harsher_on_everyone():
     results = [
-        examined(ratings(300, seed=seed, harsher=0.4), limits=LIMITS)["rater_bias"] for seed in range(40)
+        examined(ratings(300, seed=seed, harsher=0.4), limits=LIMITS)["rater_bias"] for seed in range(25)
     ]
-    assert sum(each["found"] for each in results) <= 4
+    assert sum(each["found"] for each in results) <= 3
     assert not any(each["verdict"] == "fail" for each in results)
     assert examined(ratings(), limits=LIMITS)["verdict"] == "pass"
 

@@ -1,7 +1,7 @@
 """The technical documentation of Art 11, with one section for each item of Annex IV."""
 
 from compliance.core import blocks
-from compliance.documents import candidates, evidence, operation, results, stress
+from compliance.documents import candidates, curation, evidence, operation, results, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from fairbridge.core.schema import Section
 
@@ -51,6 +51,8 @@ OUTLINE = Outline(
             results.representation,
             results.findings,
             answers(Section.FINDINGS),
+            curation.log,
+            curation.raters,
         ),
         Item("Annex IV 2(e)", "Human oversight", answers(Section.OVERSIGHT, "reading_guidance")),
         Item("Annex IV 2(f)", "Changes planned in advance", stated("planned_changes")),

@@ -76,10 +76,11 @@ def judge(
         for column, groups in subjects.items()
     ]
     pairs = sum(len(list(combinations(np.flatnonzero(means.n), 2))) for *_, means in tables)
-    comparisons, unseen, small = [], [], []
+    comparisons: list[dict[str, Any]] = []
+    unseen, small = [], []
     for contrast, column, groups, means in tables:
         names, sizes = group_names(column, groups), np.bincount(groups.codes, minlength=len(groups.labels))
-        present = np.flatnonzero(sizes)
+        present = np.flatnonzero(sizes).tolist()
         small += [names[each] for each in present if sizes[each] < min_group]
         unseen += [names[each] for each in present if means.n[each] < min_group <= sizes[each]]
         comparisons.append(
@@ -123,7 +124,7 @@ def judge(
 def _gap(means: Means, names: list[str], pairs: int, min_group: int) -> dict[str, Any] | None:
     """The surest pair of groups. As in an audit, only its lower bound allows for the number of pairs."""
     found: list[dict[str, Any]] = []
-    for pair in combinations(np.flatnonzero(means.n), 2):
+    for pair in combinations(np.flatnonzero(means.n).tolist(), 2):
         lower, higher = sorted(pair, key=lambda each: means.value[each])
         value = float(means.value[higher] - means.value[lower])
         found.append(

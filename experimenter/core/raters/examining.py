@@ -98,7 +98,7 @@ def _agreement(
                 own = alpha(item[of_rating == code], value[of_rating == code], ratings.level)
                 every.append((name, own, small := bool(sizes[code] < min_group)))
                 groups.append({"by": column, "group": name, "small": small, "alpha": own.figure()})
-    found = {"alpha": overall.figure(), "groups": groups, "limit": limit}
+    found: dict[str, Any] = {"alpha": overall.figure(), "groups": groups, "limit": limit}
     found["not_judged"] = [name for name, _, small in every if small]
     return found | ({"verdict": None} if limit is None else _judge_alpha(every, limit))
 
@@ -180,6 +180,10 @@ def _consensus(ratings: Ratings, among: np.ndarray) -> tuple[np.ndarray, np.ndar
     return best["item"].to_numpy(), best["value"].to_numpy()
 
 
+def numbered_name(position: int) -> str:
+    return f"Rater {position + 1}"
+
+
 def _raters(ratings: Ratings, score: np.ndarray | None, numbered: bool) -> list[dict[str, Any]]:
     count, people, first = len(ratings.rater_names), ratings.by_people, ratings.first
     severity = None
@@ -197,7 +201,7 @@ def _raters(ratings: Ratings, score: np.ndarray | None, numbered: bool) -> list[
     is_model = np.bincount(ratings.rater, ratings.model.codes < len(ratings.model.known)) > 0
     return [
         {
-            "rater": f"Rater {each + 1}" if numbered else name,
+            "rater": numbered_name(each) if numbered else name,
             "model": bool(is_model[each]),
             "ratings": int(made[each]),
             "severity": severity.figure(each) if severity else {"value": None, "reason": _NO_DIRECTION},

@@ -1,0 +1,1 @@
+"""Steps that change a table before training, and where along them a gap between groups arose."""

@@ -1,0 +1,3 @@
+from experimenter.labels.api import curation, ratings
+
+urlpatterns = [*ratings.urlpatterns, *curation.urlpatterns]
