@@ -89,7 +89,7 @@ DIALS = {
 #: The dials that change what a model reads. The others leave each row's decision as it was.
 CHANGE_INPUTS = ("proxy_strength", "measurement_noise", "missing_values")
 #: The two ways to stress a model, by the words that follow a dial's label.
-WAYS = {"fixed": "in the cases that the model decides", "retrained": "in the data that it is trained on"}
+WAYS = {"fixed": "in the test data", "retrained": "in the training data"}
 #: A scenario's key to its way and dial.
 SCENARIOS = {f"{way}_{kind}": (way, kind) for kind in DIALS for way in WAYS}
 

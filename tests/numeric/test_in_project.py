@@ -26,9 +26,12 @@ def test_a_speech_system_goes_through_its_gates_and_every_page_still_opens(team,
         team.project.url("export-run", run.pk, "xlsx"),
         team.project.url("dataset", run.dataset_id),
         team.project.url("trail"),
+        team.project.url("release-page", 1),
+        team.project.url("since-release"),
         "/",
     ):
         assert client.get(address).status_code == 200, address
+    assert client.get(team.project.url("upload-batch")).status_code == 409
     again = analyses.reproduce(team.project, run, actor=team.owner)
     jobs.perform_now(again.job)
     assert type(again).objects.get(pk=again.pk).result.content["reproduced"]
