@@ -1,6 +1,7 @@
 """The parts that a document's frozen content is made of. All are plain data, and all text stays text."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 Block = dict[str, Any]
@@ -13,6 +14,8 @@ VERDICTS = {
 }
 #: About this many characters fit across a printed table.
 _LINE = 108
+#: A column of lines no longer than this should not wrap.
+_UNBROKEN = 18
 
 
 def text(words: str) -> Block:
@@ -119,9 +122,12 @@ def widths(block: Block) -> list[int]:
     for head, *cells in zip(block["columns"], *block["items"], strict=True):
         found = [line for cell in cells for line in cell.splitlines()]
         longest = max((len(word) for line in [head, *found] for word in line.split()), default=1)
+        if (whole := max(map(len, found), default=0)) <= _UNBROKEN:
+            longest = max(longest, whole - 2)
         needs.append(1.15 * min(longest, 24) + 3)
         wants.append(max(needs[-1], min(max(map(len, [*found, head[:18]])), 90) + 3))
     more, spare = sum(wants) - sum(needs), max(_LINE - sum(needs), 0)
     share = min(spare / more, 1) if more else 0
     sizes = [need + (want - need) * share for need, want in zip(needs, wants, strict=True)]
-    return [max(round(100 * size / sum(sizes)), 1) for size in sizes]
+    edges = [round(100 * edge / sum(sizes)) for edge in accumulate(sizes, initial=0)]
+    return [right - left for left, right in pairwise(edges)]

@@ -42,7 +42,7 @@ def explanation(sources: Sources) -> list[Block]:
     rows = [(each["column"], each["decisions"], each["gap"]) for each in found["drivers"]]
     return [
         blocks.table(
-            ["Input", "Decisions that change without it", "Its part in the gap"],
+            ["Input", "Decisions changed by shuffling it", "Its part in the gap"],
             rows,
             numbers=[1, 2],
             caption="What drives the decisions",

@@ -35,5 +35,5 @@ LABELS = {
     "reader_biases": "Likely misreadings",
     "reading_guidance": "Guidance on reading the output",
     "foreseeable_misuse": "Foreseeable misuse and unintended results",
-    "unmitigable_harm": "A serious harm cannot be mitigated",
+    "unmitigable_harm": "Any serious harm beyond mitigation",
 }

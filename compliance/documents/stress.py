@@ -35,27 +35,41 @@ def _stressed(build: Callable[[dict[str, Any], dict[str, Any]], list[Block]]) ->
     return Part(headed, links, is_evidence=True)
 
 
-def _outcome(test: dict[str, Any]) -> list[Block]:
+def _outcome(test: dict[str, Any], requirements: list[dict[str, Any]], caption: str) -> list[Block]:
     verdict = VERDICTS.get(test["verdict"], "not judged").lower()
     rows = [
         (each["label"], each["group"], VERDICTS.get(each["verdict"], "Not run"), each["finding"])
-        for each in test["requirements"]
+        for each in requirements
     ]
     return [
         blocks.text(f"{test['title']}: {verdict}. {test['summary']}"),
-        blocks.table(
-            ["Scenario", "Group", "Verdict", "Finding"],
-            rows,
-            verdicts=[2],
-            caption="What the plan requires the model to withstand",
-        ),
+        blocks.table(["Scenario", "Group", "Verdict", "Finding"], rows, verdicts=[2], caption=caption),
     ]
 
 
 @_stressed
 def in_brief(test: dict[str, Any], found: dict[str, Any]) -> list[Block]:
-    purpose = "A stress test makes the data worse for one group, step by step, and checks the limits again."
-    return [blocks.note(purpose), *_outcome(test), blocks.bullets(test["notes"])]
+    """What did not hold, whether or not the plan requires it to."""
+    required = list(dict.fromkeys(each["label"] for each in test["requirements"]))
+    unmet = [each for each in test["requirements"] if each["verdict"] != "pass"]
+    weak = [
+        each["boundary"]
+        for each in test["sweeps"]
+        if any(point["verdict"] != "pass" for chart in each["charts"] for point in chart["points"])
+    ]
+    return [
+        blocks.note(
+            "A stress test makes the data worse for one group, step by step, and checks the limits again."
+        ),
+        *_outcome(test, unmet, "Requirements that were not met"),
+        blocks.facts(
+            [
+                ("What the plan requires it to withstand", "\n".join(required)),
+                *(("Where the limits stop holding", each) for each in weak),
+            ]
+        ),
+        blocks.bullets(test["notes"]),
+    ]
 
 
 @_stressed
@@ -77,7 +91,7 @@ def in_full(test: dict[str, Any], found: dict[str, Any]) -> list[Block]:
     ]
     return [
         blocks.text(test["method"]),
-        *_outcome(test),
+        *_outcome(test, test["requirements"], "What the plan requires the model to withstand"),
         *(blocks.side_by_side(drawn[at : at + 2]) for at in range(0, min(len(drawn), _MOST_CHARTS), 2)),
         blocks.table(
             ["Scenario", "Group", "Where the limits stop holding"],

@@ -215,7 +215,7 @@ def test_a_summary_too_long_for_its_page_is_shortened_and_printed_in_full_at_the
     assert "Disclosures in full" not in words(copy.edition.closing)
 
 
-def test_a_model_chosen_from_a_comparison_is_shown_with_every_candidate(team, client):
+def test_a_model_chosen_from_a_comparison_is_shown_with_its_rivals_and_its_stress_test(team, client):
     dataset = team.to_development().data()
     comparison = comparisons.start_comparison(
         team.project, dataset, actor=team.owner, learner="logistic", methods=["reweighing"]
@@ -225,7 +225,13 @@ def test_a_model_chosen_from_a_comparison_is_shown_with_every_candidate(team, cl
         team.finish(runs.test_candidate(team.project, comparison, actor=team.owner, method="reweighing"))
     )
     team.answer(**STORY["answers"]["development"])
+    test = team.stress()
     approve_with_waivers(team)
+    team.document().approve(Phase.DEPLOYMENT)
+    tested = words(sections(team, "annex_iv")["Annex IV 2(g)"]["blocks"])
+    assert test.report["sweeps"]
+    assert all(each["boundary"] in tested for each in test.report["sweeps"])
+    assert test.report["summary"] in words(sections(team, "fria")["Art 27(1)(d)"]["blocks"])
     copy = Copy.of_draft(team.cycle, "annex_iv")
     assert "1 run, and 2 compared on validation rows" in words(copy.edition.summary)
     design = words(sections(team, "annex_iv")["Annex IV 2(b)"]["blocks"])

@@ -61,7 +61,7 @@ OUTLINE = Outline(
         ),
         Item(
             "Art 72(3)",
-            "The technical documentation that this plan belongs to",
+            "The file that this plan belongs to",
             stated("version", labelled=True),
             fixed(blocks.late("annex_iv")),
         ),
