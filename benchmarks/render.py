@@ -35,7 +35,7 @@ def measure(side: str, folder: Path) -> None:
 
     started = time.process_time()
     if side == "ours":
-        document = Document.objects.get(kind="annex_iv")
+        document = Document.objects.filter(kind="annex_iv").last()
         project, copy = document.cycle.project, downloads.Copy(document.content, document.appendix, "")
         written = downloads.write(project, copy, "pdf")
     else:
@@ -53,6 +53,7 @@ def measure(side: str, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--data-dir", help="an installation in which fbd demo has already run")
     parser.add_argument("--side", choices=SIDES, help=argparse.SUPPRESS)
     parser.add_argument("--folder", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -62,13 +63,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
 
         def python(*arguments: str) -> list[str]:
-            env = os.environ | {"FBD_DATA_DIR": f"{folder}/data"}
+            env = os.environ | {
+                "FBD_DATA_DIR": options.data_dir or f"{folder}/data",
+                "DJANGO_SETTINGS_MODULE": "fbd_engine.settings",
+            }
             done = subprocess.run(
                 [sys.executable, *arguments], env=env, check=True, stdout=subprocess.PIPE, text=True
             )
             return done.stdout.split()
 
-        python("-m", "fbd_engine", "demo", "--out", f"{folder}/out")
+        if not options.data_dir:
+            python("-m", "fbd_engine", "demo", "--out", f"{folder}/out")
         rounds = [
             {side: python(__file__, "--side", side, "--folder", folder) for side in SIDES}
             for _ in range(options.repeats)
