@@ -29,7 +29,7 @@ def tried(run: Run) -> str:
 @results.measured
 def model(sources: Sources) -> list[Block]:
     run, nomination = sources.run, selectors.nomination(sources.cycle)
-    described = run.model_facts() or [("Model", "The team's own system, known by its recorded decisions")]
+    described = run.model_facts() or [("Model", "The team's own system, known by its recorded output")]
     reason = nomination.reason if nomination and nomination.run == run else ""
     return [blocks.facts([*described, ("Why it was put forward", reason)])]
 

@@ -32,7 +32,11 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
     found += [
         f"Not met, and not waived. {check.label}: {check.message}" for check in checks if check.needs_waiver
     ]
-    if not release and not (test := stress.evidence(cycle)["test"] or {}).get("verdict"):
+    if (
+        not release
+        and run.dataset.as_roles().output == "decision"
+        and not (test := stress.evidence(cycle)["test"] or {}).get("verdict")
+    ):
         found.append(
             "No stress test was judged against a requirement." if test else "No stress test was made."
         )

@@ -13,12 +13,16 @@ from experimenter.models import Run
 from fbd_engine.core.text import listed, quoted
 
 METHOD = (
-    "Rates carry 95% Wilson intervals. A limit is passed only if the whole interval of every gap lies "
+    "A limit is passed only if the whole interval of every gap lies "
     "within it, and failed only if one lies wholly beyond it, allowing for the number of comparisons. "
     "Anything else is inconclusive. Groups of fewer than 30 rows can fail a limit, but a pass does not "
     "speak for them. A verdict compares figures with the team's own limits, and is not a finding that the "
     "system is lawful."
 )
+_INTERVALS = {
+    False: "Rates carry 95% Wilson intervals.",
+    True: "Figures carry 95% intervals, which allow for items from one source where a column names it.",
+}
 #: More columns of figures than this do not fit across a page.
 _MOST_COLUMNS = 6
 _MOST_GROUPS = 50
@@ -99,9 +103,30 @@ def rates(section: dict[str, Any], *, most: int | None = None, before: bool = Fa
     ]
     left = f"{section['not_shown']:,} smaller groups are judged, but shown only in the run's own tables."
     return [
-        *_wide(f"Rates by {section['title']}, with 95% intervals", ["Group", "Rows", *columns], rows, kept=2),
+        *_wide(
+            f"Figures by {section['title']}, with 95% intervals", ["Group", "Rows", *columns], rows, kept=2
+        ),
         *[blocks.note(left)] * bool(section["not_shown"]),
     ]
+
+
+def _strata(section: dict[str, Any]) -> list[Block]:
+    found = []
+    for each in section["strata"]:
+        rows = [
+            [row["name"], *(_cell(cell["value"], cell["detail"]) for cell in row["cells"])]
+            for row in each["rows"]
+        ]
+        found += _wide(each["title"], ["Row", *each["columns"]], rows, kept=1)
+    return found
+
+
+def beyond_means(sources: Sources) -> list[Block]:
+    """Coverage, pairs and templates qualify a numeric result, so the short documents have them too."""
+    if not sources.is_numeric:
+        return []
+    tables = (block for section in sources.report["sections"] for block in _strata(section))
+    return [*tables, blocks.bullets(sources.report["further"])]
 
 
 def _checks(section: dict[str, Any]) -> Block:
@@ -144,8 +169,12 @@ def _rows_used(report: dict[str, Any]) -> str:
     rows = report["rows"]
     return " ".join(
         [
-            f"{rows['used']:,} of {rows['read']:,} rows were used, and {rows['with_outcome']:,} have an "
-            "outcome to compare with.",
+            f"{rows['used']:,} of {rows['read']:,} rows were used"
+            + (
+                "."
+                if report.get("numeric")
+                else f", and {rows['with_outcome']:,} have an outcome to compare with."
+            ),
             *([f"They stand for {rows['people']:,} people."] if rows.get("people") else []),
             *(f"Left out, with {reason}: {count:,}." for reason, count in rows["excluded"].items()),
         ]
@@ -155,7 +184,12 @@ def _rows_used(report: dict[str, Any]) -> str:
 @measured
 def in_full(sources: Sources) -> list[Block]:
     report = sources.report
-    found = [blocks.heading("Result"), blocks.text(METHOD), verdict(report), comparison(report)]
+    found = [
+        blocks.heading("Result"),
+        blocks.text(f"{_INTERVALS[sources.is_numeric]} {METHOD}"),
+        verdict(report),
+        comparison(report),
+    ]
     for section in report["sections"]:
         found += [
             blocks.heading(f"By {section['title']}"),
@@ -163,12 +197,7 @@ def in_full(sources: Sources) -> list[Block]:
             *rates(section, before=True),
             _checks(section),
         ]
-        for each in section["strata"]:
-            rows = [
-                [row["name"], *(_cell(cell["value"], cell["detail"]) for cell in row["cells"])]
-                for row in each["rows"]
-            ]
-            found += _wide(each["title"], ["Within", *each["columns"]], rows, kept=1)
+        found += _strata(section)
     return [
         *found,
         *blocks.titled("Beyond the gaps", blocks.bullets(report["further"])),
@@ -182,6 +211,7 @@ def by_group(sources: Sources) -> list[Block]:
     return [
         blocks.chart(report["sections"][0]["chart"]),
         *(block for section in report["sections"] for block in rates(section)),
+        *beyond_means(sources),
         blocks.bullets(report["warnings"]),
     ]
 
@@ -200,6 +230,9 @@ def accuracy(sources: Sources) -> list[Block]:
         if figure
         else "Accuracy is not known, because the data holds no outcomes."
     )
+    if sources.is_numeric:
+        overall = sources.run.dataset.as_roles().output == "number"
+        words = sources.report["further"][0] if overall else "A ranking was tested, and its accuracy was not."
     return [blocks.text(f"{words} {_rows_used(sources.report)}")]
 
 
@@ -235,7 +268,7 @@ def inputs(sources: Sources) -> list[Block]:
     return [
         blocks.facts(
             [
-                ("Inputs", names or "Not examined: the system was tested through its recorded decisions."),
+                ("Inputs", names or "Not examined: the system was tested through its recorded output."),
                 ("Tested on", f"{run.dataset.title}: {run.dataset.summary['rows']:,} rows"),
                 ("Use of those rows", split(run)),
             ]
@@ -265,8 +298,20 @@ def dataset(sources: Sources) -> list[Block]:
                     "Outcome",
                     f"{roles.outcome}; favourable: {quoted(list(roles.favourable))}"
                     if roles.outcome
-                    else "None",
+                    else "None" * (not sources.is_numeric),
                 ),
+                (
+                    "Measure",
+                    f"{roles.value}; {'lower' if roles.lower_is_favourable else 'higher'} is better"
+                    if roles.value
+                    else "",
+                ),
+                ("Earlier version's measure", roles.versus or ""),
+                ("Rank", f"{roles.rank}; the top is {roles.top_k} places" if roles.rank else ""),
+                ("Ranked list", roles.ranking or ""),
+                ("Source of each item", roles.cluster or ""),
+                ("Matched pairs", roles.pair or ""),
+                ("Template", roles.template or ""),
                 (
                     "Recorded decision",
                     f"{roles.decision}; favourable: {quoted(list(decided))}"

@@ -46,6 +46,11 @@ class Sources:
         return _report(self.cycle, self.run)
 
     @property
+    def is_numeric(self) -> bool:
+        """The run compares numbers or ranks, not decisions."""
+        return bool(self.report.get("numeric"))
+
+    @property
     def result_digest(self) -> str:
         return _result_digest(self.cycle, self.run)
 

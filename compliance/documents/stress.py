@@ -24,6 +24,8 @@ def evidence(cycle: Cycle) -> dict[str, Any]:
 def _stressed(build: Callable[[dict[str, Any], dict[str, Any]], list[Block]]) -> Part:
     def headed(sources: Sources) -> list[Block]:
         found = evidence(sources.cycle)
+        if sources.is_numeric:
+            return [blocks.absent("They apply only to a system that makes decisions.", "Stress tests")]
         if found["test"] is None:
             return [blocks.heading("Under stress"), blocks.text("No stress test was made of this run.")]
         return [blocks.heading("Under stress"), *build(found["test"], found), results.source(sources.run)]

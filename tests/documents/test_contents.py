@@ -2,6 +2,7 @@
 
 import pytest
 
+from compliance import pdf
 from compliance.core import editions
 from compliance.documents import drafts, readiness
 from compliance.documents.outlines import OUTLINES
@@ -12,6 +13,7 @@ from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import jobs
 from tests.documents.support import DEPLOYER, checklist, sections, statuses, words
+from tests.numeric import project as numeric
 from tests.team import STORY, table
 
 DEROGATED = {
@@ -241,3 +243,21 @@ def test_a_model_chosen_from_a_comparison_is_shown_with_its_rivals_and_its_stres
     assert "income | " in design
     client.force_login(team.auditor)
     assert "Accuracy against demographic parity" in client.get(team.project.url("draft", "annex-iv")).text
+
+
+def test_a_system_that_gives_numbers_is_reported_in_its_own_terms(team):
+    team.nominate(numeric.developing(team).run(team.data(numeric.results(), numeric.COLUMNS)))
+    team.answer(**STORY["answers"]["development"])
+    team.approve(Phase.DEVELOPMENT)
+    cycle, told = team.document().cycle, {}
+    for kind in ("annex_iv", "fria", "model_card", "datasheet", "fairness_report"):
+        copy = Copy.of_draft(cycle, kind)
+        told[kind] = words(block for section in copy.edition.sections for block in section["blocks"])
+        assert kind == "annex_iv" or not drafts.draft(cycle, kind).gaps
+        assert not any(
+            each in told[kind] for each in ("Wilson", "Outcome: None", "have an outcome", "gap of 10")
+        )
+        assert "<svg" in pdf.html(copy.edition, {}, styled=False) or kind == "datasheet"
+    assert "errors; lower is better" in told["datasheet"]
+    assert "Over all items, the mean is" in told["model_card"]
+    assert "Weighted to the declared users" in told["fairness_report"]

@@ -44,7 +44,7 @@ OUTLINE = Outline(
         Item(
             "Annex IV 2(d)",
             "Data",
-            answers(Section.DATA, "label_source"),
+            answers(Section.DATA, "label_source", "label_makers"),
             fixed(blocks.heading("The dataset that was tested")),
             results.dataset,
             stress.generated,

@@ -20,7 +20,7 @@ OUTLINE = Outline(
         Item(
             "Supports Art 10(2)(c)",
             "Preparation and labels",
-            answers("data_preparation", "label_source", "base_rates"),
+            answers("data_preparation", "label_source", "label_makers", "base_rates"),
             curation.log,
             curation.raters,
         ),

@@ -3,7 +3,7 @@
 from compliance.core import blocks
 from compliance.core.blocks import Block
 from compliance.documents import evidence, operation, results, stress
-from compliance.documents.outline import Item, Outline, answers, fixed
+from compliance.documents.outline import Item, Outline, answers, fixed, part
 from compliance.documents.sources import Sources
 
 _READING = blocks.facts(
@@ -16,7 +16,6 @@ _READING = blocks.facts(
         ("Fail", "Even allowing for chance, a difference is beyond the limit."),
         ("Inconclusive", "There are too few cases to tell. This is not a pass."),
         ("Not computable", "The data lacks something that the check needs. This is not a pass either."),
-        ("A gap of 10 points", "Out of every 100 people, 10 more in one group than in another."),
         (
             "95% interval",
             "A test sees only some people, so each figure could be a little off. The interval is the range "
@@ -26,9 +25,20 @@ _READING = blocks.facts(
 )
 
 
+@part()
+def _unit(sources: Sources) -> list[Block]:
+    points = ("A gap of 10 points", "Out of every 100 people, 10 more in one group than in another.")
+    spread = (
+        "SD",
+        "Standard deviation: how far results typically lie from their average. A gap of 0.5 SD is half "
+        "that distance.",
+    )
+    return [blocks.facts([spread if sources.run.dataset.as_roles().output == "number" else points])]
+
+
 @results.measured
 def _found(sources: Sources) -> list[Block]:
-    found = [blocks.text("In each chart, a dot is a group's rate and the line through it is its interval.")]
+    found = [blocks.text("In each chart, a dot is a group's figure and the line through it is its interval.")]
     for section in sources.report["sections"]:
         verdict = blocks.VERDICTS.get(section["verdict"], "not judged").lower()
         found += [
@@ -36,7 +46,7 @@ def _found(sources: Sources) -> list[Block]:
             blocks.chart(section["chart"]),
             *results.rates(section, most=2),
         ]
-    return [*found, blocks.bullets(sources.report["warnings"])]
+    return [*found, *results.beyond_means(sources), blocks.bullets(sources.report["warnings"])]
 
 
 @results.measured
@@ -66,7 +76,7 @@ OUTLINE = Outline(
             ),
             evidence.limits,
         ),
-        Item("", "How to read the results", fixed(_READING)),
+        Item("", "How to read the results", fixed(_READING), _unit),
         Item("", "What was found", _found),
         Item(
             "",

@@ -23,7 +23,7 @@ OUTLINE = Outline(
         Item(
             "Supports Annex IV 2(d)",
             "Data",
-            answers("data_origin", "label_source", "data_is_representative", "data_gaps"),
+            answers("data_origin", "label_source", "label_makers", "data_is_representative", "data_gaps"),
             results.procedure,
             stress.generated,
         ),
