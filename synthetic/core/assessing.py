@@ -210,13 +210,7 @@ class _Tables:
     def privacy(self) -> dict[str, Any]:
         prints = fingerprints([each.codes for each in self.columns.values()])
         compared = {"generated": self.made, "held_out": self.held}
-        rare = [
-            name
-            for name, each in self.columns.items()
-            if not each.ordered
-            and (np.bincount(each.codes[self.seen], minlength=each.size)[each.codes[self.made]] < _RARE).any()
-            and name in self.predictors
-        ]
+        rare = [name for name in self.predictors if self._carries_rare_label(self.columns[name])]
         return {
             "statement": NOT_ANONYMOUS,
             "exact_copies": {
@@ -226,6 +220,11 @@ class _Tables:
             "nearest_record": {name: self._nearest(rows) for name, rows in compared.items()},
             "columns_with_rare_labels": rare,
         }
+
+    def _carries_rare_label(self, column: Column) -> bool:
+        holders = np.bincount(column.codes[self.seen], minlength=column.size)[column.codes[self.made]]
+        # A gap that a dial made has no holder at all.
+        return not column.ordered and bool(((holders > 0) & (holders < _RARE)).any())
 
     def _nearest(self, rows: np.ndarray) -> dict[str, float] | None:
         """Gower distance to the closest learned row: how far apart two cells are, on average."""

@@ -1,4 +1,4 @@
-"""Generating data, topping up a group and stressing a trained model, as a person does it."""
+"""Generating data and stressing a trained model, as a person does it."""
 
 from tests.browser.person import Person
 from tests.team import PASSWORD
@@ -14,12 +14,13 @@ columns = {"grounds": {"sex": "sex"}, "outcome": "assessment", "favourable": ["s
 rows = credit_applications(6000, seed=1, bias=0).drop(columns="scorecard_decision")
 team.run(team.data(rows.to_csv(index=False).encode(), columns), learner="logistic")
 """
+CHECKED_ELSEWHERE = ("sign-in", "home", "p-phases-development", "p-datasets-id", "p-runs-id")
 
 
-def test_a_person_generates_data_tops_up_a_run_and_finds_its_boundary(browser, installation):
+def test_a_person_generates_data_and_finds_a_runs_boundary(browser, installation):
     installation.script(SET_UP)
     installation.serve()
-    owner = Person(browser, installation.address, set())
+    owner = Person(browser, installation.address, set(CHECKED_ELSEWHERE))
     owner.sign_in("owner", PASSWORD)
     owner.visit("/projects/loans/phases/development/")
     owner.click("Generate data")
@@ -38,19 +39,14 @@ def test_a_person_generates_data_tops_up_a_run_and_finds_its_boundary(browser, i
 
     owner.navigate("Development and evaluation")
     owner.click("Run 1")
-    owner.click("Top up a scarce group")
-    owner.fill(group_0="Female", rows=300)
-    owner.click("Generate and run again")
-    owner.wait_for("“Female” only")
-    owner.click("See the topped-up run")
-    owner.wait_for("Nominate this run", "topped-up")
-    owner.fill(reason="It has more women to learn from.")
+    owner.fill(reason="It is simple.")
     owner.click("Nominate")
     owner.click("Stress the nominated run")
+    owner.fill(scope="plan")
     owner.click("Start the stress test")
     owner.wait_for("Fairness boundaries")
-    owner.sees("Holds until", "No boundary was found in the range", "are recorded as unfavourable")
-    assert owner.page.locator(".sweep > .sweep-charts svg").count() == 16
+    owner.sees("Holds ", "No boundary was found in the range", "are recorded as unfavourable")
+    assert owner.page.locator(".sweep > .sweep-charts svg").count() == 4
     owner.click("Say who will put it right")
     owner.fill(owner="Model risk", measure="Reweigh the rows.")
     owner.click("Save")

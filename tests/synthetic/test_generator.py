@@ -189,6 +189,9 @@ def test_dials_combine_and_touch_only_the_intersection():
     )
     dials = result.to_dict()["bias"]["dials"]
     assert [each["achieved"] for each in dials] == pytest.approx([0.2, 0.5, 0.3], abs=0.01)
+    assert result.to_dict()["privacy"]["columns_with_rare_labels"] == []
+    rare = SOURCE.head(300).assign(hours=["night"] * 4 + ["full"] * 296)
+    assert "hours" in synthesize(rare, **ROLES, rows=2000).to_dict()["privacy"]["columns_with_rare_labels"]
 
 
 def test_an_impossible_gap_is_refused_with_a_range_whose_end_is_possible():

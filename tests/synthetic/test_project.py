@@ -17,6 +17,7 @@ from fbd_engine.models import Job
 from fbd_engine.services import jobs, tokens
 from synthetic import selectors
 from synthetic.core.generating import Recipe
+from synthetic.models import Generation
 from synthetic.services import generations, stress
 from tests.synthetic.test_sweeps import people
 from tests.team import STORY
@@ -158,13 +159,16 @@ def test_generated_rows_are_a_marked_dataset_that_cannot_open_the_gate_even_when
         team.submit(DEVELOPMENT)
 
 
-def test_a_top_up_learns_from_training_rows_alone_and_leaves_the_test_rows_real(team):
+def test_a_top_up_learns_from_training_rows_alone_and_leaves_the_test_rows_real(team, client):
     frame = people(2000).drop(columns="job").assign(sex=lambda each: np.where(each.index % 9, "M", "F"))
     # Nearly every value occurs once, so a generated one shows which row it came from.
     frame["savings"] = np.random.default_rng(0).permutation(2000) + 0.5
     run = team.to_development().run(team.data(frame.to_csv(index=False).encode()), learner="logistic")
-    generation = generations.start_top_up(team.project, run, actor=team.owner, group={"sex": "F"}, rows=900)
-    made = finished(team, generation).dataset
+    client.force_login(team.owner)
+    address, form = team.project.url("top-up", run.pk), {"rows": 900, "seed": 0}
+    assert "Name a group" in client.post(address, form).text
+    assert client.post(address, form | {"group_0": "F"}).status_code == 302
+    made = finished(team, Generation.objects.get()).dataset
     rows, study = (
         datasets.read(made.upload, made.as_layout()).frame,
         Study(runs.frame_of(run), runs.experiment_of(run)),

@@ -102,7 +102,7 @@ def test_retraining_gives_way_when_label_bias_takes_a_high_income_below_even_odd
 
 
 def test_an_uploaded_pipeline_is_fitted_again_and_so_meets_the_same_boundary():
-    frame, inputs = people(3000), ["income", "job"]
+    frame, inputs = people(8000), ["income", "job"]
     fitted = make_pipeline(OneHotEncoder(), DecisionTreeClassifier()).fit(frame[inputs], frame["repaid"])
     with sandbox.session():
         bench = trained(frame, learner="pipeline", pipeline=pipelines.read(skops.io.dumps(fitted), ["yes"]))

@@ -116,7 +116,7 @@ class Trained(Bench):
 
     def _retrained(self, train: Sample, tuning: Sample) -> dict[str, Any]:
         study, rows = self._study, _with_outcomes(train)
-        task = replace(study.task, train=rows, tuning=_with_outcomes(tuning))
+        task = replace(study.task, train=rows, tuning=Rows(tuning.frame, tuning.cases))
         if task.pipeline:
             # A run leaves an uploaded pipeline as it was fitted, and so would never show it the bias.
             refitted = task.pipeline.refit(rows.frame, task.roles.missing, rows.cases.outcome, None)
