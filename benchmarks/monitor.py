@@ -117,7 +117,7 @@ def batches(rows: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["errors", "batches"])
-    parser.add_argument("--histories", type=int, default=1000)
+    parser.add_argument("--histories", type=int, default=400)
     parser.add_argument("--rows", type=int, default=2000, help="in each batch")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

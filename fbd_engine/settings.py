@@ -87,7 +87,8 @@ DATABASES = {
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL",
+            # With the default cache of 2 MB, a batch of random ids reads each page of their index twice.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32768",
         },
     }
 }
