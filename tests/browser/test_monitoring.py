@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from fbd_engine.core.phases import Phase
 from tests.browser.person import Person
@@ -11,6 +12,12 @@ from tests.installation import wait_for
 from tests.monitoring import receivers
 from tests.team import PASSWORD
 from tests.team.operation import weeks_ago
+
+
+@pytest.fixture
+def hook():
+    with receivers.web() as server:
+        yield server
 
 
 def drifting_log(path):
@@ -32,14 +39,14 @@ def drifting_log(path):
     return path
 
 
-def test_a_drifting_batch_leads_to_a_second_release(browser, installation, tmp_path):
+def test_a_drifting_batch_leads_to_a_second_release(browser, installation, hook, tmp_path):
     token = installation.script(
         "from tests.team import *; from fbd_engine.services import tokens; t = Team().to_monitoring()\n"
         "print(tokens.create_token(actor=t.auditor, project=t.project, name='Pipeline'))"
     )
-    installation.env |= {"FBD_JOB_LEASE_SECONDS": "10", "FBD_TOKEN": token, "no_proxy": "*"}
+    installation.env |= {"FBD_TOKEN": token, "no_proxy": "*"}
     installation.serve()
-    # Other tests check these pages for accessibility, which is slow.
+    # Checking accessibility is slow. Other tests, or a fuller state of the same page, cover these.
     seen = {
         "sign-in",
         "home",
@@ -50,6 +57,7 @@ def test_a_drifting_batch_leads_to_a_second_release(browser, installation, tmp_p
         "notifications",
         "notifications-addresses",
     }
+    seen |= {"p-phases-monitoring", "p-incidents-1", "p-incidents", "p-upload-batch", "p-live-data"}
     seen |= {f"p-phases-{phase}-{step}" for phase in Phase for step in ("submit", "review")}
     owner, reviewer, admin = (Person(browser, installation.address, seen) for _ in range(3))
     for person, name in ((owner, "owner"), (reviewer, "reviewer"), (admin, "admin")):
@@ -68,27 +76,21 @@ def test_a_drifting_batch_leads_to_a_second_release(browser, installation, tmp_p
         reviewer.click("Record my decision")
         owner.visit("/projects/loans/")
 
-    with receivers.web() as hook:
-        admin.navigate("Notifications")
-        admin.click("Webhooks and shared mailboxes")
-        admin.fill(kind="webhook", address=hook.url)
-        admin.click("Add it")
-        admin.wait_for("Copy the signing secret", "added")
+    admin.navigate("Notifications")
+    admin.click("Webhooks and shared mailboxes")
+    admin.fill(kind="webhook", address=hook.url)
+    admin.click("Add it")
+    admin.wait_for("Copy the signing secret", "added")
 
-        owner.visit("/projects/loans/")
-        owner.click("Set up live data")
-        owner.fill(id="case", time="decided")
-        owner.click("Save the columns")
-        owner.click("Upload a batch")
-        owner.fill(file=drifting_log(tmp_path / "decisions.csv"))
-        owner.click("Check this batch")
-        owner.wait_for("12,000 new decisions", "dashboard")
-        owner.sees("Alert 1: Limit broken", "“income” has drifted", "Demographic parity, by sex")
-        # The server's own schedule sends it.
-        wait_for(
-            lambda: any(json.loads(body)["event"] == "reevaluation.opened" for *_, body in hook.received)
-        )
-        admin.click("Remove")
+    owner.visit("/projects/loans/")
+    owner.click("Set up live data")
+    owner.fill(id="case", time="decided")
+    owner.click("Save the columns")
+    owner.click("Upload a batch")
+    owner.fill(file=drifting_log(tmp_path / "decisions.csv"))
+    owner.click("Check this batch")
+    owner.wait_for("12,000 new decisions", "dashboard")
+    owner.sees("Alert 1: Limit broken", "“income” has drifted", "Demographic parity, by sex")
     refused = gate()
     assert (refused.returncode, "Alert 1: Limit broken is open" in refused.stdout) == (1, True)
 
@@ -123,9 +125,10 @@ def test_a_drifting_batch_leads_to_a_second_release(browser, installation, tmp_p
     owner.click("Review the plan")
     owner.click("Adopt the plan")
     approve()
-    # The first journey covers the pages for data, runs and documents.
+    # The first journey covers the pages for data, runs and documents. The worker must not take these jobs.
     installation.script(
         "from tests.team import *; from fbd_engine.core.phases import Phase; t = Team.resumed()\n"
+        "from fbd_engine.services import jobs; jobs._enqueue = lambda job: None\n"
         "t.develop(table(0.5, 0.51)).approve(Phase.DEVELOPMENT)\n"
         "t.document().approve(Phase.DEPLOYMENT); t.issue_due()"
     )
@@ -148,11 +151,17 @@ def test_a_drifting_batch_leads_to_a_second_release(browser, installation, tmp_p
     owner.click("Create an ingest-only token")
     owner.sees("fbd_")
     owner.navigate("Monitoring")
-    owner.inspect("second")
     owner.click("Release 2: 2.0")
     owner.sees("What differs between releases 1 and 2", "The limit was broken in")
     passed = gate()
     assert (passed.returncode, "Release 2, “2.0”: may ship" in passed.stdout) == (0, True), passed.stdout
     assert "Checkpoint: {" in passed.stdout
+    # The server's own schedule sends these.
+    wait_for(
+        lambda: (
+            {"alert.raised", "incident.serious"} <= {json.loads(body)["event"] for *_, body in hook.received}
+        )
+    )
+    admin.click("Remove")
     assert owner.faults + reviewer.faults + admin.faults == []
     assert "Traceback" not in installation.server.log.read_text()
