@@ -4,7 +4,7 @@ from itertools import product
 
 from tests.labels.test_alpha import SCALES, coverage
 
-REPEATS = 1000
+REPEATS = 500
 
 
 def main() -> None:

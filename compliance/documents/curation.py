@@ -17,7 +17,7 @@ def _printed(section: Section) -> list[Block]:
     if section.verdict:
         lead = [blocks.verdict(section.verdict, section.headline, section.details)]
     else:
-        lead = [blocks.text(" ".join([section.headline, *section.details]))]
+        lead = [blocks.text(section.headline), blocks.bullets(section.details)]
     tables = [
         blocks.table(
             each.columns,

@@ -143,5 +143,5 @@ def test_the_command_prints_a_table_or_json_and_exits_by_its_limits(tmp_path, ca
     more = "--favourable good --sensitive sex --role team --model-judge model --limit rater_bias=0.1"
     assert cli.main([*plain, *more.split()]) == 1
     printed = capsys.readouterr().out
-    assert "Bias of rater groups: Fail" in printed and "raters with team “agency” put “Female”" in printed
+    assert "Bias of rater groups: Fail" in printed and "raters with team “agency” rated “Female”" in printed
     assert cli.main([*plain, "--level", "interval"]) == 2

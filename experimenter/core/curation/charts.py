@@ -59,7 +59,7 @@ def _waterfall(chart: dict[str, Any], *, compact: bool) -> str:
             parts.append(
                 _bar(x(min(gap, gap - added)), x(max(gap, gap - added)), y, _UP if added > 0 else _DOWN)
             )
-            words = "most: " * row["most"] + f"{added * 100:+.1f} to {words}"
+            words += f" ({added * 100:+.1f}{', the most' * row['most']})"
         if gap is not None:
             parts.append(line(x(gap), y - 12, x(gap), y + 12, INK, 'stroke-width="1.5"'))
         parts.append(_name(row["name"], left, y, compact))

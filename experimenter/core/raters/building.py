@@ -8,6 +8,7 @@ import numpy as np
 from experimenter.core import report, wording
 from experimenter.core.auditing import audit_cases
 from experimenter.core.cases import UNKNOWN, Cases
+from experimenter.core.metrics import METRICS
 from experimenter.core.raters.ratings import Ratings
 
 #: The metrics that can be asked of labels alone.
@@ -41,6 +42,10 @@ def compare(ratings: Ratings, limits: Mapping[str, float], min_group: int) -> li
     if ratings.favourable is None or not ratings.subjects:
         return []
     own: dict[str, float | None] = {name: limits[name] for name in OF_LABELS if name in limits}
+    # The other metrics ignore the labels, so they would be the same for every choice.
+    errors: dict[str, float | None] = {
+        name: each for name, each in limits.items() if METRICS[name].needs_outcome
+    }
     found, majority = [], build(ratings, ratings.by_people)[0]
     for key, (name, among) in choices(ratings).items():
         labels, rated = build(ratings, among)
@@ -60,7 +65,7 @@ def compare(ratings: Ratings, limits: Mapping[str, float], min_group: int) -> li
             choice["labels"] = _summary(cases, own or {"demographic_parity": None}, min_group)
             if ratings.decision is not None:
                 cases = Cases(ratings.subjects, labels, [], decision=ratings.decision)
-                choice["decisions"] = _summary(cases, limits or {"equalized_odds": None}, min_group)
+                choice["decisions"] = _summary(cases, errors or {"equalized_odds": None}, min_group)
         found.append(choice)
     return found
 

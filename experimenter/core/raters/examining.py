@@ -10,6 +10,7 @@ import pandas as pd
 from experimenter.core import figures, verdicts
 from experimenter.core.auditing import check_limits
 from experimenter.core.intervals import TAIL, Estimates
+from experimenter.core.metrics import METRICS
 from experimenter.core.raters import building, differences
 from experimenter.core.raters.alpha import Alpha, alpha
 from experimenter.core.raters.differences import Contrast, Means, group_names
@@ -40,7 +41,11 @@ def examine(
     built, warnings = building.compare(ratings, audited, min_group), list(ratings.warnings)
     judged = [each["verdict"] for each in checks.values()]
     judged += [each[kind]["verdict"] for each in built for kind in ("labels", "decisions") if each[kind]]
-    needing = [name for name in audited if name not in building.OF_LABELS and ratings.decision is None]
+    needing = [
+        name
+        for name in audited
+        if name not in building.OF_LABELS and (ratings.decision is None or not METRICS[name].needs_outcome)
+    ]
     if audited and (needing or not any(each["labels"] for each in built)):
         judged.append("not_computable")
         warnings.append(

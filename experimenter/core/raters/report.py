@@ -153,8 +153,9 @@ def _bias(result: Content, check: Content) -> tuple[str, list[Content], list[Tab
         return f"A bias between groups of subjects cannot be computed: {check['reason']}.", [], []
     clearest = check["comparisons"][check["clearest"]]
     (first, second), gap = _sides(clearest), clearest["gap"]
+    unit = "points" if result["scale"] == "favourable" else _unit(result)
     sentence = (
-        f"{first} put “{gap['against']}” {gap['value'] * 100:.1f} {_unit(result)} lower, relative to "
+        f"{first} rated “{gap['against']}” {gap['value'] * 100:.1f} {unit} more harshly, relative to "
         f"“{gap['towards']}”, than {second} did (95% interval {_span(gap, 100, '.1f')})"
     )
     opening = "On the same items, " if check["found"] else "No difference is beyond chance. At the clearest, "

@@ -130,7 +130,9 @@ def _limits(
     for name, limit in plan.limits.items():
         metric = METRICS.get(name)
         possible = (
-            metric and not (metric.needs_score or metric.within) and (columns.decision or name in OF_LABELS)
+            metric
+            and not (metric.needs_score or metric.within)
+            and (name in OF_LABELS or (columns.decision and metric.needs_outcome))
         )
         if possible and limit is not None:
             limits[name] = limit
