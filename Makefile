@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # For example: make run ARGS="--port 9000", or make test ARGS="-k gates"
 ARGS ?=
+PACKAGES := compliance experimenter fairbridge fbd_engine synthetic
 
 .PHONY: run test lint install-check pins
 
@@ -12,6 +13,7 @@ run: $(VENV)/.run
 
 test: $(VENV)/.dev
 	@sh .ci/system-packages pdf browser
+	@$(BIN)/python -m compileall -q $(PACKAGES)
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: $(VENV)/.dev

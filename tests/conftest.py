@@ -37,27 +37,44 @@ def team(db):
     return Team()
 
 
+@pytest.fixture(scope="session")
+def once(tmp_path_factory, worker_id):
+    """Fills a folder in whichever worker asks first, for things that are slow to make."""
+    base = tmp_path_factory.getbasetemp()
+
+    def made(name, make):
+        folder = (base if worker_id == "master" else base.parent) / f"once-{name}"
+        folder.mkdir(exist_ok=True)
+        with (folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder / "result").exists():
+                (folder / "result").write_bytes(pickle.dumps(make(Installation(folder))))
+        return folder, pickle.loads((folder / "result").read_bytes())
+
+    return made
+
+
 @pytest.fixture
-def installation(tmp_path):
-    """An empty data folder, for tests that run real processes."""
+def uninstalled(tmp_path):
+    """For real processes that should find no data folder."""
     with Installation(tmp_path) as fresh:
         yield fresh
 
 
+@pytest.fixture
+def installation(uninstalled, once):
+    """A data folder with an empty database, for tests that run real processes."""
+    folder, _ = once("empty", lambda first: first.script(""))
+    uninstalled.data.mkdir(mode=0o700)
+    shutil.copy(folder / "data/fbd.sqlite3", uninstalled.data)
+    return uninstalled
+
+
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory, worker_id):
+def demo(tmp_path_factory, once):
     """An installation in which ``fbd demo`` has run. Tests that damage it work on a copy."""
-    base = tmp_path_factory.getbasetemp()
-    first = (base if worker_id == "master" else base.parent) / "first-demo"
-    first.mkdir(exist_ok=True)
-    # It is slow, so one worker runs it, and each then works on its own copy.
-    with (first / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (first / "result").exists():
-            (first / "result").write_bytes(
-                pickle.dumps(Installation(first).fbd("demo", "--out", first / "out"))
-            )
-    with Installation(shutil.copytree(first, base / "demo")) as done:
-        done.result = pickle.loads((first / "result").read_bytes())
-        assert done.result.returncode == 0, done.result.stderr
+    folder, result = once("demo", lambda first: first.fbd("demo", "--out", first.folder / "out"))
+    assert result.returncode == 0, result.stderr
+    with Installation(shutil.copytree(folder, tmp_path_factory.getbasetemp() / "demo")) as done:
+        done.result = result
         yield done

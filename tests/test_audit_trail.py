@@ -269,12 +269,12 @@ def test_the_checkpoint_is_read_from_a_real_document_to_explain_a_failure(demo):
     assert "cut short" in bundle.why_not_issued(found, pdf)
 
 
-def test_a_bundle_is_checked_without_django_or_a_data_folder(demo, installation):
+def test_a_bundle_is_checked_without_django_or_a_data_folder(demo, uninstalled):
     code = (
         "import sys; from fbd_engine.cli import main; sys.exit(main(sys.argv[1:]) or 'django' in sys.modules)"
     )
-    assert installation.python("-c", code, "verify", demo.folder / "out/bundle.zip").returncode == 0
-    assert not installation.data.exists()
+    assert uninstalled.python("-c", code, "verify", demo.folder / "out/bundle.zip").returncode == 0
+    assert not uninstalled.data.exists()
 
 
 WRITER = """

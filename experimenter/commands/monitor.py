@@ -43,4 +43,4 @@ def main(argv: list[str]) -> int:
         shadow=options.shadow,
     )
     shared.show(result, table, as_json=options.json)
-    return int(result.to_dict()["verdict"] in ("fail", "not_computable"))
+    return int(result.to_dict()["verdict"] not in (None, "pass"))

@@ -75,7 +75,8 @@ def test_compas_raises_an_alert_on_race_and_none_with_race_shuffled(shared, tmp_
         tmp_path / "s.csv", index=False
     )
     status, found = run(tmp_path / "s.csv")
-    assert (status, news(found, "fairness")) == (0, [])
+    # No alert is not a pass: the smaller groups are too few to show that the limit holds.
+    assert (status, found["verdict"], news(found, "fairness")) == (1, "inconclusive", [])
 
 
 def test_a_clean_log_is_quiet_and_a_lasting_breach_is_told_once_and_not_again_for_each_intersection():

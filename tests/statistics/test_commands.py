@@ -79,13 +79,13 @@ def test_a_saved_audit_is_reproduced_and_a_changed_table_is_not(fbd, loans, tmp_
     assert (status, "SHA-256 differs" in printed, "and is now" in printed) == (1, True, True)
 
 
-def test_the_commands_need_neither_django_nor_a_data_folder(installation, loans):
+def test_the_commands_need_neither_django_nor_a_data_folder(uninstalled, loans):
     code = (
         "import sys; from fbd_engine.cli import main; sys.exit(main(sys.argv[1:]) or 'django' in sys.modules)"
     )
     for command in ("audit", "profile"):
-        assert installation.python("-c", code, command, loans, *FLAGS).returncode == 0
-    assert not installation.data.exists()
+        assert uninstalled.python("-c", code, command, loans, *FLAGS).returncode == 0
+    assert not uninstalled.data.exists()
 
 
 def test_the_published_figures_come_from_the_files_as_they_are(fbd, shared):
