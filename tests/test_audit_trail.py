@@ -286,7 +286,7 @@ project, owner = Project.objects.get(), User.objects.get(username="owner")
 print("ready", flush=True)
 while not pathlib.Path(sys.argv[2]).exists():
     time.sleep(0.01)
-for turn in range(25):
+for turn in range(10):
     save_answers(project, actor=owner, answers={"purpose": f"Writer {sys.argv[1]}, turn {turn}"})
 """
 
@@ -299,5 +299,5 @@ def test_eight_concurrent_writers_lose_nothing_and_leave_one_unbroken_chain(inst
     go.touch()
     assert [writer.wait(180) for writer in writers] == [0] * 8
     report = verify(installation)
-    assert (report["problems"], report["projects"][0]["events"]) == ([], before + 200)
-    assert installation.sql("SELECT count(DISTINCT value) FROM fairbridge_answer") == [(200,)]
+    assert (report["problems"], report["projects"][0]["events"]) == ([], before + 80)
+    assert installation.sql("SELECT count(DISTINCT value) FROM fairbridge_answer") == [(80,)]

@@ -282,7 +282,7 @@ def test_the_plan_offers_a_steered_mitigation_exactly_when_it_can_run(metric):
     frame = credit_applications(1000, seed=0)
     for method in ("constrained", "shared_cutoff", "group_cutoffs"):
         experiment = Experiment(
-            Roles(["sex"], "assessment", ["sound"], given=["occupation"]),
+            Roles(["sex"], "assessment", ["sound"], given=["missed_payments"]),
             ["income"],
             {metric: 0.1},
             metric,

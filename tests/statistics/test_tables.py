@@ -106,13 +106,20 @@ def test_spellings_that_differ_in_case_are_one_value_and_the_result_says_so():
     assert "“F” and “f” were read as one value" in result["warnings"][0]
 
 
-@pytest.mark.parametrize(("odd", "named"), [("?", "not known"), ("1.0", "both “1” and “1.0”")])
-def test_a_doubtful_label_is_never_silently_counted_as_unfavourable(odd, named):
+@pytest.mark.parametrize(
+    ("odd", "named", "remedy", "used"),
+    [
+        ("?", "not known", {"missing": ["?"]}, 3),
+        ("1.0", "both “1” and “1.0”", {"rename": {"hired": {"1.0": "1"}}}, 4),
+    ],
+)
+def test_a_doubtful_label_is_never_silently_counted_as_unfavourable(odd, named, remedy, used):
     frame = pd.DataFrame({"sex": ["F", "F", "M", "M"], "hired": ["1", odd, "0", "1"]})
     with pytest.raises(InputError, match=named):
         audit(frame, sensitive=["sex"], outcome="hired", favourable=["1"])
-    declared = audit(frame, sensitive=["sex"], outcome="hired", favourable=["1"], missing=[odd]).to_dict()
-    assert declared["rows"]["excluded"] == {"no outcome": 1}
+    declared = audit(frame, sensitive=["sex"], outcome="hired", favourable=["1"], **remedy).to_dict()
+    assert declared["rows"]["used"] == used
+    assert declared["groupings"][0]["groups"][0]["rates"]["selection_rate"]["value"] == 1
 
 
 def test_a_refused_upload_stores_nothing(team, settings):
