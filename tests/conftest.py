@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 import pickle
 import shutil
@@ -10,6 +11,13 @@ from tests.installation import Installation
 from tests.team import Team
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+#: The headless shell takes a fraction of the time, since it draws no window.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
+
+
+def pytest_collection_finish():
+    """Otherwise each full collection of garbage walks through every imported library."""
+    gc.freeze()
 
 
 def need(present, what):
@@ -26,7 +34,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = os.environ.get("FBD_TEST_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
+    path = os.environ.get("FBD_TEST_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
     need(path, "Chromium on PATH, or a browser named in FBD_TEST_BROWSER")
     return path
 

@@ -10,11 +10,12 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from fbd_engine import gates
 from fbd_engine.core.phases import Phase
-from fbd_engine.models import AuditEvent
+from fbd_engine.models import AuditEvent, Project
 from fbd_engine.services import projects, tokens
 from tests import routes as areas
-from tests.routes import NOBODY, PEOPLE
+from tests.routes import NOBODY, PEOPLE, ROWS
 from tests.team import Team, table
 
 AREAS = [import_module(f"tests.routes.{each.name}") for each in iter_modules(areas.__path__)]
@@ -35,8 +36,23 @@ def test_every_route_has_an_entry():
     assert sorted(name or "a route with no name" for name, _ in routes()) == sorted(ACCESS)
 
 
+def share_gates(team, monkeypatch):
+    """Every page works out all the gates. Thousands of requests meet this one state, so they do so once."""
+    known, current, events = team.cycle, Project.current_cycle, AuditEvent.objects.count()
+    for phase in Phase:
+        gates.gate(known, phase)
+
+    def with_gates(project):
+        cycle = current(project)
+        if cycle == known and AuditEvent.objects.count() == events:
+            cycle.memo.update(known.memo)
+        return cycle
+
+    monkeypatch.setattr(Project, "current_cycle", with_gates)
+
+
 @pytest.fixture
-def addresses(team):
+def addresses(team, monkeypatch):
     """An address for each route, in a released project in which each of them leads somewhere."""
     team.to_deployment(scoping={"activities": ["use"], "changes_made": []}).document().approve(
         Phase.DEPLOYMENT
@@ -44,6 +60,7 @@ def addresses(team):
     team.issue()
     team.release()
     values = {name: value for area in AREAS for name, value in area.arguments(team).items()}
+    share_gates(team, monkeypatch)
 
     def key(name):
         if name.endswith(("-run", "-analysis")):
@@ -66,15 +83,19 @@ def is_refusal(response):
     )
 
 
-def test_each_person_can_use_exactly_the_routes_that_their_role_allows(team, addresses):
-    wrong = []
+def test_each_person_can_use_exactly_the_routes_that_their_role_allows_and_only_the_team_sees_rows(
+    team, addresses
+):
+    wrong, saw_rows = [], set()
     for person in PEOPLE:
         client = Client()
         if person != "anonymous":
             client.force_login(getattr(team, person))
         cookies, events = client.cookies, AuditEvent.objects.count()
         for name, address in addresses.items():
-            for method in ("get", "post", "put", "delete"):
+            # No page takes the last two, which the owner, who has the most rights, shows for everyone.
+            every = name.startswith("api-") or person == "owner"
+            for method in ("get", "post", "put", "delete")[: 4 if every else 2]:
                 with transaction.atomic():
                     client.cookies = deepcopy(cookies)
                     options = (
@@ -90,18 +111,11 @@ def test_each_person_can_use_exactly_the_routes_that_their_role_allows(team, add
                         wrong.append((person, method, name, response.status_code))
                     if person == "anonymous" and name.startswith("api-") and name != "api-docs":
                         assert response.status_code in (401, 403)
+                    if b"secret-Female" in response.getvalue():
+                        saw_rows.add(person)
                     transaction.set_rollback(True)
     assert not wrong, wrong
-
-
-def test_nothing_that_an_auditor_or_officer_can_read_holds_a_raw_row(team, addresses):
-    def everything_read_by(user):
-        client = Client()
-        client.force_login(user)
-        return b"".join(client.get(address, follow=True).getvalue() for address in addresses.values())
-
-    assert b"secret-Female-1" in everything_read_by(team.reviewer)
-    assert b"secret-Female" not in everything_read_by(team.auditor) + everything_read_by(team.officer)
+    assert saw_rows == ROWS
 
 
 def test_a_projects_records_cannot_be_reached_through_another_project(team, addresses, client):

@@ -8,6 +8,7 @@ def browser(chromium):
     flags = [
         "--disable-background-networking",
         "--disable-component-update",
+        "--disable-gpu",
         "--disable-quic",
         "--disable-sync",
     ]

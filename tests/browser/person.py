@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
 AXE = Axe()
+#: Pages that every test passes through. The journey checks them.
+USUAL = ("sign-in", "home", "p", "p-upload", "p-runs-new", "p-phases-development")
 
 
 class Person:

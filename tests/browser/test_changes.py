@@ -1,8 +1,9 @@
 """What people see when approved evidence changes, and while work is running."""
 
 import re
+import shutil
 
-from tests.browser.person import Person
+from tests.browser.person import USUAL, Person
 from tests.team import PASSWORD
 
 
@@ -12,7 +13,7 @@ def test_a_changed_answer_is_previewed_and_then_shown_as_a_lapsed_approval(brows
         "Team().to_deployment().document().approve(Phase.DEPLOYMENT)"
     )
     installation.serve()
-    owner = Person(browser, installation.address, set())
+    owner = Person(browser, installation.address, set(USUAL))
     owner.sign_in("owner", PASSWORD)
     owner.visit("/projects/loans/questions/classification/")
     owner.click("Change Scoring people")
@@ -38,7 +39,7 @@ def test_a_running_job_shows_progress_and_can_be_cancelled(browser, installation
     )
     installation.env["FBD_JOB_LEASE_SECONDS"] = "600"
     installation.serve()
-    owner = Person(browser, installation.address, set())
+    owner = Person(browser, installation.address, set(USUAL))
     owner.sign_in("owner", PASSWORD)
     owner.visit(f"/projects/loans/jobs/{job}/")
     installation.sql("UPDATE fbd_engine_job SET percent = 40, message = 'Training the model'")
@@ -48,9 +49,11 @@ def test_a_running_job_shows_progress_and_can_be_cancelled(browser, installation
     owner.sees("Cancelled", "No result was stored.")
 
 
-def test_the_served_example_can_be_explored_with_the_printed_password(browser, installation):
+def test_the_served_example_can_be_explored_with_the_printed_password(browser, uninstalled, demo):
+    installation = uninstalled
+    shutil.copytree(demo.data, installation.data)
     password = re.search(r"Password: +(\S+)", installation.serve("--demo"))[1]
-    officer = Person(browser, installation.address, set())
+    officer = Person(browser, installation.address, set(USUAL))
     officer.sign_in("demo-officer", password)
     officer.click("Consumer credit scoring (example)")
     officer.sees("generated", "In service")
@@ -67,5 +70,5 @@ def test_the_served_example_can_be_explored_with_the_printed_password(browser, i
     officer.sees("generated data", "Pass", "Before and after")
     officer.navigate("API")
     officer.page.get_by_role("link", name="Read the API reference").click()
-    officer.page.get_by_text("Nominate a run").wait_for()
+    officer.page.get_by_text("Export the portfolio").wait_for()
     assert officer.faults == []

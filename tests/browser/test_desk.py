@@ -2,8 +2,12 @@
 
 import re
 
+import pytest
+
 from tests.browser.person import Person
 from tests.team import PASSWORD
+
+pytestmark = pytest.mark.tour
 
 SYSTEMS = """
 from tests.team import *

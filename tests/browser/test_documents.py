@@ -1,8 +1,12 @@
 """From a gap to a superseded version, and an incident's report, as people do it."""
 
-from tests.browser.person import Person
+import pytest
+
+from tests.browser.person import USUAL, Person
 from tests.documents.support import REPORT, picture
 from tests.team import PASSWORD
+
+pytestmark = pytest.mark.tour
 
 
 def test_a_gap_is_put_right_and_an_incident_is_reported(browser, installation, tmp_path):
@@ -12,7 +16,7 @@ def test_a_gap_is_put_right_and_an_incident_is_reported(browser, installation, t
         "t.serious_incident(); t.state(hardware={'text': ''})"
     )
     installation.serve()
-    inspected = set()
+    inspected = set(USUAL)
     owner, reviewer = (Person(browser, installation.address, inspected) for _ in range(2))
     owner.sign_in("owner", PASSWORD)
     owner.visit("/projects/loans/documents/")

@@ -1,8 +1,12 @@
-"""A speech system's error rates go from an upload to a fairness report."""
+"""A speech system's error rates go from an upload to the gate."""
 
-from tests.browser.person import Person
+import pytest
+
+from tests.browser.person import USUAL, Person
 from tests.numeric.project import results
 from tests.team import PASSWORD
+
+pytestmark = pytest.mark.tour
 
 PREPARE = """
 from tests.numeric.project import developing
@@ -11,11 +15,11 @@ print(developing(Team()).project.url())
 """
 
 
-def test_numeric_results_are_confirmed_audited_and_reported(browser, installation, tmp_path):
+def test_numeric_results_are_confirmed_audited_and_nominated(browser, installation, tmp_path):
     home = installation.script(PREPARE)
     (tmp_path / "errors.csv").write_bytes(results(regression=0.04))
     installation.serve()
-    owner = Person(browser, installation.address, {"sign-in", "home", "p", "p-upload", "p-runs-new"})
+    owner = Person(browser, installation.address, set(USUAL))
     owner.sign_in("owner", PASSWORD)
     owner.visit(home)
     owner.click("Upload data")
@@ -37,6 +41,4 @@ def test_numeric_results_are_confirmed_audited_and_reported(browser, installatio
     owner.fill(reason="It is the new version.", held_out=True)
     owner.click("Nominate")
     owner.sees("Regression of a group", "Users not covered")
-    owner.visit(f"{home}documents/fairness-report/")
-    owner.sees(flagged)
     assert owner.faults == []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
 from pypdf import PdfReader
 
 from synthetic.core.credit import credit_applications
@@ -13,6 +14,7 @@ from tests.browser.person import Person
 from tests.browser.steps.deployment import document, release
 from tests.browser.steps.development import assess_risks, develop
 from tests.browser.steps.operation import monitor
+from tests.conftest import SHARED
 from tests.team import PASSWORD, STORY
 
 ANSWERS = {key: value for phase in STORY["answers"].values() for key, value in phase.items()}
@@ -71,7 +73,9 @@ def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures(browser, ins
     walk(browser, installation, case, inspected=set())
 
 
+@(pytest.mark.tour if SHARED.is_dir() else lambda test: test)
 def test_generated_data_goes_from_scoping_to_a_pdf(browser, installation, tmp_path):
+    """It takes the place of COMPAS where the public data is absent."""
     frame = credit_applications(6000, seed=3)
     frame.to_csv(tmp_path / "applications.csv", index=False)
     approved = (frame["scorecard_decision"] == "approve").groupby(frame["sex"]).mean()
@@ -180,4 +184,5 @@ def scope(owner, case):
     owner.fill(**STORY["stakeholders"][0])
     owner.click("Save")
     owner.click("Start the questions")
-    return pages + owner.answer(case.answers)
+    owner.answer(case.answers)
+    return pages

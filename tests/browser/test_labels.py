@@ -1,9 +1,13 @@
 """From a table of ratings to a biased rater group, and from a filter to the stage that made the gap."""
 
-from tests.browser.person import Person
+import pytest
+
+from tests.browser.person import USUAL, Person
 from tests.labels.simulated import ratings
 from tests.labels.support import WORDS
 from tests.team import PASSWORD
+
+pytestmark = pytest.mark.tour
 
 PREPARE = """
 from tests.labels.support import developing
@@ -21,7 +25,7 @@ def test_a_biased_rater_group_and_a_biased_filter_are_found(browser, installatio
     owner.visit(development)
     owner.click("Audit a table of ratings")
     owner.fill(file=tmp_path / "ratings.csv")
-    owner.inspected = set()
+    owner.inspected = set(USUAL)
     owner.click("Upload and preview")
     owner.fill(level="nominal", role="team", decision="approved")
     owner.click("Continue")

@@ -1,11 +1,14 @@
 """After a failed run, one button leads to a model that is tested, explained, tried and downloaded."""
 
 import pandas as pd
+import pytest
 
 from experimenter.core import load_model
-from tests.browser.person import Person
+from tests.browser.person import USUAL, Person
 from tests.learning import planted
 from tests.team import PASSWORD
+
+pytestmark = pytest.mark.tour
 
 PREPARE = """
 from tests.learning.test_in_project import developing
@@ -18,7 +21,7 @@ print(team.project.url("run", team.run(learner="logistic").pk))
 def test_a_failed_run_leads_to_a_downloaded_model(browser, installation, tmp_path):
     failed = installation.script(PREPARE)
     installation.serve()
-    owner = Person(browser, installation.address, set())
+    owner = Person(browser, installation.address, {*USUAL, "p-runs-id", "p-comparisons-id"})
     owner.sign_in("owner", PASSWORD)
     owner.visit(failed)
     owner.click("Compare the plan's mitigations")

@@ -2,7 +2,7 @@ import openpyxl
 import pandas as pd
 
 from synthetic.core.credit import credit_applications
-from tests.browser.person import Person
+from tests.browser.person import USUAL, Person
 from tests.team import PASSWORD
 
 
@@ -20,7 +20,7 @@ def test_a_newcomer_audits_a_workbook_profiles_it_and_turns_it_into_a_project(
         frame.to_excel(book, sheet_name="Final", index=False, startrow=2)
     installation.script("from tests.team import Team; Team()")
     installation.serve()
-    person = Person(browser, installation.address, set())
+    person = Person(browser, installation.address, set(USUAL))
     person.sign_in("outsider", PASSWORD)
     person.click("Quick audit")
     person.fill(file=tmp_path / "loans.xlsx")

@@ -1,7 +1,11 @@
 """Generating data and stressing a trained model, as a person does it."""
 
+import pytest
+
 from tests.browser.person import Person
 from tests.team import PASSWORD
+
+pytestmark = pytest.mark.tour
 
 SET_UP = """
 from fbd_engine.core.phases import Phase

@@ -7,10 +7,11 @@ from tests.team.development import as_before
 
 
 def assess_risks(owner, case):
-    pages = 0
-    for _section in ("plan", "oversight"):
-        owner.click("Start the questions")
-        pages += owner.answer(case.answers)
+    """Returns the number of pages that the plan's questions took."""
+    owner.click("Start the questions")
+    pages = owner.answer(case.answers)
+    owner.click("Start the questions")
+    owner.answer(case.answers)
     owner.click("Record the risks")
     owner.click("Assess")
     owner.fill(**STORY["risks"]["hazard_labels"])
