@@ -9,8 +9,8 @@ from fbd_engine.core.errors import InputError
 def main(argv: list[str]) -> int:
     parser = shared.parser(
         "monitor",
-        "Replay a log of decisions through the monitor. It exits with 1 if a limit is shown to be broken "
-        "or cannot be computed, and otherwise with 0, even if the verdict is inconclusive.",
+        "Replay a log of decisions through the monitor. It exits with 0 only if no period broke a limit, "
+        "and the whole log passes each.",
     )
     add = parser.add_argument
     add("--time", required=True, metavar="COL", help="when each decision was made, as an ISO 8601 date")

@@ -141,6 +141,8 @@ def test_drift_in_small_periods_adds_up_against_a_given_baseline_and_is_told_onc
     found = replay(frame.assign(income=frame["income"] + 0.5), baseline=log([0], rows=5000, seed=1))
     [(week, _)] = news(found, "drift")
     assert min(each["n"] for each in found["periods"][week]["drift"] if each["drifted"]) > 40
+    partial = replay(frame.head(80), baseline=log([0]).drop(columns="income"))
+    assert "The baseline lacks “income”, so drift was not checked there." in partial["warnings"]
 
 
 def test_new_groups_absent_groups_and_silence_are_told():
@@ -190,7 +192,7 @@ def test_times_are_read_in_utc_and_never_guessed():
         date(2024, 12, day) for day in (29, 23, 1)
     ]
     frame = log([0]).astype({"day": str})
-    frame.loc[[4, 6], "day"] = "soon"
+    frame.loc[[4, 6], "day"] = ["soon", "0000-01-01"]
     with pytest.raises(InputError, match="Rows 5 and 7: “day” has “soon”"):
         replay(frame)
 
@@ -202,6 +204,7 @@ def test_times_are_read_in_utc_and_never_guessed():
         ({"time": "dya"}, "Did you mean “day”"),
         ({"time": "income"}, "Write a date"),
         ({"shadow": "region"}, "must be “yes” or “no”"),
+        ({"shadow": "approved", "decision": None, "score": "score", "cutoff": 0.5}, "live decision's column"),
         ({"baseline": pd.DataFrame({"a": [1]})}, "In the baseline"),
     ],
 )

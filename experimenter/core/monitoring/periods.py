@@ -44,6 +44,6 @@ def read_days(column: pd.Series, every: str) -> np.ndarray:
         plain = texts.str.fullmatch(f"{_DATE}|{_MONTH}" if every == "month" else _DATE)
         times = pd.to_datetime(texts.where(plain), format="ISO8601", utc=True, errors="coerce")
     days = times.dt.tz_localize(None).to_numpy().astype("datetime64[D]")
-    days[days >= np.datetime64("9999-01-01")] = np.datetime64("NaT")
+    days[(days < np.datetime64(date.min)) | (days >= np.datetime64("9999-01-01"))] = np.datetime64("NaT")
     # An empty cell has the code -1, which picks the extra entry.
     return np.append(days, np.datetime64("NaT", "D"))[codes]

@@ -131,6 +131,10 @@ def monitor(
     if roles.outcome and not (roles.decision or roles.score):
         # As in an audit, outcomes alone stand where decisions would.
         roles = replace(roles, decision=roles.outcome, favourable_decision=roles.favourable, outcome=None)
+    if shadow and not roles.decision:
+        raise InputError(
+            "To shadow a candidate, name the live decision's column too. Both must use its labels."
+        )
     cases, extra = prepare(frame, roles), [time, *([str(shadow)] if shadow else [])]
     values.require_columns(list(frame.columns), extra)
     if taken := [name for name in extra if name in roles.columns]:
@@ -177,6 +181,7 @@ def monitor(
         whole.add(Counts(each.cells))
     found = list(_periods(Watch(terms, measured), counted, calendar, every, until))
     overall, left_out = Summary(whole, terms).to_dict(), int(np.count_nonzero(cases.decision == UNKNOWN))
+    unchecked = [name for name in chosen if name not in measured.inputs]
     breached = any(alert["kind"] == "fairness" for each in found for alert in each["alerts"])
     return Replay(
         {
@@ -196,6 +201,7 @@ def monitor(
             "verdict": "fail" if breached else overall["verdict"],
             "warnings": cases.warnings
             + [f"{left_out:,} row(s) have no decision, and were left out."] * bool(left_out)
+            + [f"The baseline lacks {quoted(unchecked)}, so drift was not checked there."] * bool(unchecked)
             + list(dict.fromkeys(note for each in found for note in each["notes"])),
         }
     )
