@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from compliance.desk import spreadsheets, standing
 from compliance.desk.models import Verification
+from compliance.models import Statement
 from fairbridge.core.classification import LABELS
 from fbd_engine.core import canonical
 from fbd_engine.core.phases import Phase
@@ -133,9 +134,10 @@ def export(found: Iterable[Project], kind: str, *, actor: User) -> bytes:
 
 
 def queue(projects: QuerySet[Project], user: User) -> tuple[list[dict[str, Any]], int]:
-    """The submissions that await review, oldest first, and how many projects are still being rechecked."""
+    """The phases and incident reports that await review, oldest first, and how many projects lag."""
     unreviewed = Submission.objects.filter(cycle__project=OuterRef("pk"), cycle__is_open=True, review=None)
-    candidates = projects.filter(Exists(unreviewed))
+    reports = Statement.objects.filter(cycle__project=OuterRef("pk"), subject__isnull=False)
+    candidates = projects.filter(Exists(unreviewed) | Exists(reports))
     standing.catch_up(candidates, most=3 * PER_PAGE)
     members = Membership.objects.filter(project=OuterRef("pk"))
     found: list[Any] = list(
@@ -152,6 +154,7 @@ def queue(projects: QuerySet[Project], user: User) -> tuple[list[dict[str, Any]]
             "slug": project.slug,
             "name": project.name,
             "phase": each["phase"],
+            "incident": each.get("incident"),
             "phase_name": str(PHASE_NAMES[Phase(each["phase"])]),
             "submitted": (since := datetime.fromisoformat(each["since"])),
             "days": (now - since).days,

@@ -8,18 +8,23 @@ import logging
 import time
 from collections.abc import Iterator
 from datetime import date, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import BooleanField, Case, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone, translation
 
+from compliance import selectors
 from compliance.desk import verification
 from compliance.desk.models import Standing
+from compliance.documents import drafts
+from compliance.models import ReportApproval
 from experimenter import selectors as experiments
 from experimenter.core.verdicts import worst
 from experimenter.core.wording import VERDICT_NAMES
 from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.models import Alert, Incident
+from experimenter.monitoring.series import Series
 from fairbridge.selectors import classification
 from fbd_engine import __version__, gates, progress
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
@@ -90,6 +95,8 @@ def _assess(cycle: Cycle) -> Standing:
     line.legal_date, line.legal_reason = min(_legal_dates(cycle, incidents), default=(None, ""))
     if cycle.is_open:
         _add_open_work(line, cycle, phase)
+        line.waiting += _reports_to_approve(cycle, incidents)
+        line.in_review = bool(line.waiting)
     line.urgency = _urgency(line, cycle.today)
     return line
 
@@ -126,7 +133,6 @@ def _add_open_work(line: Standing, cycle: Cycle, phase: Phase) -> None:
         for gate in reviewed
         if gate.pending
     ]
-    line.in_review = bool(line.waiting)
     waivers = waivers_relied_on(cycle)
     line.waivers, line.waiver_ends = len(waivers), min((each.expires for each in waivers), default=None)
     kinds = list(monitoring.open_alerts().filter(cycle__project=cycle.project).values_list("kind", flat=True))
@@ -137,8 +143,30 @@ def _add_open_work(line: Standing, cycle: Cycle, phase: Phase) -> None:
             if each.key.startswith("limit.")
         ]
         line.live = worst(list(limits)) or "unchecked"
+        if line.live == "pass" and Series.of(release).has_generated_rows:
+            line.live = "not_computable"
     # Resolving an alert does not mend the limit.
     line.alerts, line.breach = len(kinds), Alert.Kind.FAIRNESS in kinds or line.live == "fail"
+
+
+def _reports_to_approve(cycle: Cycle, incidents: list[Incident]) -> Iterator[dict[str, Any]]:
+    """Nobody submits an incident's report. It waits from the moment that it has no gaps."""
+    for number in (each.number for each in incidents if each.serious):
+        draft = drafts.draft(cycle, drafts.INCIDENT_REPORT, number)
+        if draft.gaps or selectors.report_approval(cycle, draft.digest):
+            continue
+        records = [
+            each for each in drafts.grounds(cycle, drafts.INCIDENT_REPORT, number).records if each.author_id
+        ]
+        last = max(records, key=lambda each: each.seq)
+        yield {
+            "phase": Phase.MONITORING,
+            "incident": number,
+            "since": last.created.isoformat(),
+            "by": str(last.author_id),
+            "involved": sorted({str(each.author_id) for each in records}),
+            "again": ReportApproval.objects.filter(cycle__project=cycle.project, subject=number).exists(),
+        }
 
 
 def waivers_relied_on(cycle: Cycle) -> list[Waiver]:

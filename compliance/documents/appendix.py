@@ -121,11 +121,17 @@ def _notices(cycle: Cycle) -> list[str]:
     notices = [f"A re-evaluation is open. {reevaluation.reason}"] if reevaluation else []
     if breaches := [str(each.number) for each in monitoring.alerts(cycle.project) if each.kind == "fairness"]:
         notices.append(f"Live decisions have broken the plan's limits: alert {listed(breaches)}.")
+    if monitoring.batches(cycle.project).filter(generated=True).exists():
+        notices.append("Some batches of live decisions were generated, and describe no real people.")
     if failed := [each["title"] for each in stress.evidence(cycle)["others"] if each["verdict"] == "fail"]:
         notices.append(f"Other stress tests in this cycle failed: {listed(failed)}.")
     release = progress.release_in_service(cycle.project)
     if release and (suspension := progress.suspension(release)):
         notices.append(f"Release {release.number} is suspended. {suspension.reason}")
+    notices += [
+        f"Kept in service under a waiver until {each.expires}. {each.finding} Reason: {each.reason}"
+        for each in (monitoring.continuing_waivers(release) if release else ())
+    ]
     if serious := [str(each.number) for each in monitoring.incidents(cycle.project) if each.serious]:
         notices.append(f"A serious incident is on record: number {listed(serious)}.")
     return notices

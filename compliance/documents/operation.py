@@ -6,6 +6,7 @@ from compliance.documents.outline import part
 from compliance.documents.sources import Sources
 from experimenter.monitoring import selectors
 from experimenter.monitoring.history import change_history
+from experimenter.monitoring.series import schedule_in_words
 from fairbridge.models import Plan
 
 _PLAN = ["Monitoring plan", "monitoring-plan"]
@@ -14,7 +15,9 @@ _PLAN = ["Monitoring plan", "monitoring-plan"]
 @part(_PLAN)
 def schedule(sources: Sources) -> list[Block]:
     plan = selectors.monitoring_plan(sources.cycle)
-    return [blocks.facts([("Schedule", plan.summary)]) if plan else blocks.gap("the monitoring plan")]
+    if plan is None:
+        return [blocks.gap("the monitoring plan")]
+    return [blocks.facts([("Schedule", schedule_in_words(plan, sources.run))])]
 
 
 @part(_PLAN)
@@ -22,7 +25,12 @@ def response(sources: Sources) -> list[Block]:
     plan = selectors.monitoring_plan(sources.cycle)
     if plan is None:
         return [blocks.gap("the response to a broken limit")]
-    return [blocks.facts([("If a limit is broken", f"A re-evaluation opens. {plan.response}")])]
+    first = (
+        "The team records an incident, which opens a re-evaluation."
+        if sources.is_numeric
+        else "A re-evaluation opens."
+    )
+    return [blocks.facts([("If a limit is broken", f"{first} {plan.response}")])]
 
 
 @part(["Audit trail", "trail"], is_evidence=True)

@@ -63,6 +63,14 @@ def verdict(report: dict[str, Any]) -> Block:
     )
 
 
+def cautions(sources: Sources) -> list[str]:
+    """For the foot of tables whose own verdicts may be better than the run's."""
+    doubts = sources.run.doubts
+    return [f"{doubts} So these figures are not a pass, whatever their gaps."] * bool(doubts) + list(
+        sources.report["warnings"]
+    )
+
+
 def headline(sources: Sources) -> list[Block]:
     title = "Result against the plan" + ", before release" * bool(sources.reported)
     return [blocks.heading(title), verdict(sources.report), source(sources.run)]
@@ -201,7 +209,7 @@ def in_full(sources: Sources) -> list[Block]:
     return [
         *found,
         *blocks.titled("Beyond the gaps", blocks.bullets(report["further"])),
-        *blocks.titled("Rows and notes", blocks.bullets([_rows_used(report), *report["warnings"]])),
+        *blocks.titled("Rows and notes", blocks.bullets([_rows_used(report), *cautions(sources)])),
     ]
 
 
@@ -212,7 +220,7 @@ def by_group(sources: Sources) -> list[Block]:
         blocks.chart(report["sections"][0]["chart"]),
         *(block for section in report["sections"] for block in rates(section)),
         *beyond_means(sources),
-        blocks.bullets(report["warnings"]),
+        blocks.bullets(cautions(sources)),
     ]
 
 

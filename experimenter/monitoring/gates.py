@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from experimenter.core import wording
 from experimenter.monitoring import review, selectors
 from experimenter.monitoring.models import Alert, Confirmation, Feed, Reading
-from experimenter.monitoring.series import Series, obstacle
+from experimenter.monitoring.series import Series, obstacle, schedule_in_words
+from experimenter.selectors import nomination
 from fbd_engine import progress
 from fbd_engine.checks import Check, Evidence, Status
 from fbd_engine.core.phases import Phase
@@ -28,8 +29,10 @@ def monitoring_planned(cycle: Cycle) -> Iterator[Check]:
         message = _("Say how often live decisions will be checked, and what happens if they break a limit.")
         yield Check("monitoring_plan", label, Status.MISSING, message, link, _("Plan the monitoring"))
     else:
-        evidence = [Evidence.of(plan, "monitoring_plan", label, f"{plan.summary} {plan.response}")]
-        yield Check("monitoring_plan", label, Status.DONE, plan.summary, link, evidence=evidence)
+        chosen = nomination(cycle)
+        summary = schedule_in_words(plan, chosen.run) if chosen else plan.summary
+        evidence = [Evidence.of(plan, "monitoring_plan", label, f"{summary} {plan.response}")]
+        yield Check("monitoring_plan", label, Status.DONE, summary, link, evidence=evidence)
 
 
 def needs_attention(cycle: Cycle) -> Iterator[Check]:

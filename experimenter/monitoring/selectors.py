@@ -9,7 +9,7 @@ from experimenter.models import Run
 from experimenter.monitoring.models import Alert, AlertAction, Batch, Incident, MonitoringPlan
 from fbd_engine import progress
 from fbd_engine.core.errors import Blocked, InputError
-from fbd_engine.models import Cycle, Project, Record, Release, Review, Waiver
+from fbd_engine.models import Cycle, Project, Record, Release, Waiver
 from fbd_engine.models.projects import per_cycle
 
 Kind = TypeVar("Kind", bound=Record)
@@ -59,11 +59,16 @@ def review_due(release: Release) -> date:
     last: Record = review if review and review.seq > release.seq else release
     months = released_monitoring_plan(release).review_months
     due = (pd.Timestamp(last.created) + pd.DateOffset(months=months)).date()
-    evidence = last.submission.manifest if isinstance(last, Review) else {}
-    waivers = Waiver.objects.filter(
+    return min([due, *(waiver.expires + timedelta(days=1) for waiver in continuing_waivers(release))])
+
+
+def continuing_waivers(release: Release) -> QuerySet[Waiver]:
+    """Those under which the last re-evaluation kept the release in service, even if they have ended."""
+    review = progress.last_reevaluated(release.cycle.project)
+    evidence = review.submission.manifest if review and review.seq > release.seq else {}
+    return Waiver.objects.filter(
         pk__in=[each["record"] for key, each in evidence.items() if key.startswith("waiver.")]
     )
-    return min([due, *(waiver.expires + timedelta(days=1) for waiver in waivers)])
 
 
 def unreviewed(project: Project, kind: type[Kind]) -> QuerySet[Kind]:

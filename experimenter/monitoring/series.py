@@ -18,7 +18,7 @@ from experimenter.core.monitoring.summary import Summary, Terms
 from experimenter.core.monitoring.watch import mark_absences
 from experimenter.models import Run
 from experimenter.monitoring import selectors
-from experimenter.monitoring.models import Feed, Period, ReleaseBaseline, Shadow
+from experimenter.monitoring.models import Feed, MonitoringPlan, Period, ReleaseBaseline, Shadow
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.text import listed
 from fbd_engine.models import Project, Release
@@ -34,6 +34,16 @@ def obstacle(run: Run) -> str | None:
         "This system was tested on a number or a ranking, and only decisions can be monitored here. "
         "Audit its later results with “fbd audit”, and record any failure as an incident."
     )
+
+
+def schedule_in_words(plan: MonitoringPlan, run: Run) -> str:
+    """It promises no check or alert that the product cannot make for this run."""
+    if not obstacle(run):
+        return plan.summary
+    return _(
+        "The team checks live results {every}, outside this product, and {owner} is responsible. No alert "
+        "is raised automatically. The system is re-evaluated at least every {months} months."
+    ).format(every=str(plan.get_every_display()).lower(), owner=plan.owner, months=plan.review_months)
 
 
 @dataclass(frozen=True)
@@ -102,6 +112,13 @@ class Series:
     @property
     def is_connected(self) -> bool:
         return Feed.objects.filter(cycle__project=self.project).exists()
+
+    @property
+    def has_generated_rows(self) -> bool:
+        batches = selectors.batches(self.project).filter(
+            generated=True, release__number__gte=self.release.number
+        )
+        return batches.exists()
 
     def columns(self, feed: Mapping[str, Any] | None = None) -> Columns:
         feed = feed or self.feed

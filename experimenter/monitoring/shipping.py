@@ -52,6 +52,13 @@ def _reasons(cycle: Cycle, release: Release | None, name: str | None) -> list[st
             reasons.append(_("The release is suspended: {}").format(suspension.reason))
         if review.unassessed_modifications(release):
             reasons.append(_("The system was substantially modified after it was tested."))
+        reasons += [
+            _("The last re-evaluation has lapsed, because its waiver ended on {}. {}").format(
+                each.expires, each.finding
+            )
+            for each in selectors.continuing_waivers(release)
+            if each.expires < cycle.today
+        ]
     for alert in selectors.breaches(project):
         words = (
             _("{} is open. {}") if alert.resolution is None else _("{} awaits a re-evaluation's approval. {}")

@@ -207,6 +207,14 @@ def test_every_document_discloses_what_qualifies_its_figures_and_holds_no_row(te
     assert team.project.url("questions", "plan", "base_rates") in page
 
 
+def test_gaps_within_the_limit_are_not_called_a_pass_when_the_test_rows_are_in_doubt(team, monkeypatch):
+    team.to_deployment()
+    monkeypatch.setattr(type(team.nominated), "doubts", "Nearly all get the same answer.")
+    content = drafts.draft(team.cycle, "fairness_report").content
+    told = words(block for section in content["sections"] for block in section["blocks"])
+    assert "By sex: inconclusive" in told and "same answer. So these figures are not a pass" in told
+
+
 def test_a_summary_too_long_for_its_page_is_shortened_and_printed_in_full_at_the_end(team):
     copy = Copy.of_draft(team.to_deployment().cycle, "datasheet")
     many = [f"Waiver {number}. {'A long reason. ' * 60}End {number}." for number in range(12)]
@@ -258,6 +266,9 @@ def test_a_system_that_gives_numbers_is_reported_in_its_own_terms(team):
             each in told[kind] for each in ("Wilson", "Outcome: None", "have an outcome", "gap of 10")
         )
         assert "<svg" in pdf.html(copy.edition, {}, styled=False) or kind == "datasheet"
+    plan = words(block for each in sections(team, "post_market_plan").values() for block in each["blocks"])
+    assert "raises no alert" in plan and "e-values" not in plan
+    assert not any("days without data" in each for each in (plan, *told.values()))
     assert "errors; lower is better" in told["datasheet"]
     assert "Over all items, the mean is" in told["model_card"]
     assert "Weighted to the declared users" in told["fairness_report"]

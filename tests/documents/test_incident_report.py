@@ -4,10 +4,12 @@ from functools import partial
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from compliance.desk import portfolio
 from compliance.documents import drafts, readiness, standing
 from experimenter.monitoring.services import incidents
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
+from fbd_engine.models import Project
 from fbd_engine.services import projects
 from tests.documents.support import REPORT, approve_report, checklist, sections, words
 
@@ -21,7 +23,12 @@ def live(team):
     return team
 
 
-def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late(live, shared):
+def queued(team):
+    waiting, _ = portfolio.queue(Project.objects.all(), team.reviewer)
+    return [(each["incident"], each["yours"], each["approved_before"]) for each in waiting]
+
+
+def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late(live, shared, client):
     team, incident = live, live.serious_incident()
     number, follow_up = incident.number, partial(incidents.update, incident, actor=team.owner)
     assert list(sections(team, KIND, number)) == [
@@ -31,6 +38,7 @@ def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late
     assert drafts.asked(team.cycle, [KIND], number).keys() == REPORT.keys()
     with pytest.raises(Blocked, match="still lacks"):
         approve_report(team, number)
+    assert queued(team) == []
     team.state(number, **REPORT)
     assert team.gate(Phase.DEPLOYMENT).is_approved
     team.answer(model_limits="Put right after the incident.")
@@ -38,7 +46,11 @@ def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late
 
     with pytest.raises(Blocked, match="once a reviewer approves"):
         team.issue(incident=number)
+    assert queued(team) == [(number, True, False)]
+    client.force_login(team.reviewer)
+    assert f'href="{team.project.url("incident-report", number)}"' in client.get("/reviews/").text
     approve_report(team, number)
+    assert queued(team) == []
     first = team.issue(incident=number)
     told = {each["reference"]: words(each["blocks"]) for each in first.content["sections"]}
     assert "Example Bank" in told["Art 73(1)"]
@@ -52,6 +64,7 @@ def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late
         team.issue(incident=number)
     follow_up(step="finding", text="Postcode stood in for origin.")
     follow_up(step="action", text="Postcode was removed.")
+    assert queued(team) == [(number, True, True)]
     approve_report(team, number)
     second = team.issue(incident=number)
     assert second.version == 2

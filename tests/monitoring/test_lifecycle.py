@@ -8,6 +8,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
+from compliance.desk import portfolio
 from compliance.documents import drafts
 from compliance.documents.appendix import appendix
 from experimenter.monitoring import history, selectors, shipping
@@ -17,6 +18,7 @@ from fbd_engine import cli, integrity, keys, progress
 from fbd_engine.core import signing
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.models import Project
 from fbd_engine.services import jobs, lifecycle
 from tests.monitoring import receivers
 from tests.team import Team, table
@@ -83,6 +85,9 @@ def test_continuing_needs_confirmed_answers_and_live_results_and_a_later_breach_
 
 def test_generated_rows_cannot_support_continuing(live):
     live.send(table(), day=timezone.localdate(), generated=True)
+    assert live.check(Phase.MONITORING, "limit.demographic_parity").status == "pass"
+    assert portfolio.systems(Project.objects.all()).get().standing.live == "not_computable"
+    assert "were generated" in " ".join(appendix(live.cycle, "fria")["notices"])
     reevaluate(live)
     live.decide("continue")
     assert live.check(Phase.REEVALUATION, "batches").status == "not_computable"
@@ -102,7 +107,9 @@ def test_neither_good_weeks_nor_resolving_bury_a_breach_and_its_waiver_ends(live
     live.waive(Phase.REEVALUATION, "batches", days=10)
     live.approve(Phase.REEVALUATION)
     assert (refusal(live), phase(live)) == ("", Phase.MONITORING)
+    assert "Kept in service under a waiver" in " ".join(appendix(live.cycle, "fria")["notices"])
     later(days=11)
+    assert "its waiver ended on" in refusal(live)
     jobs.tick()
     assert progress.open_reevaluation(live.cycle).trigger == "due"
 

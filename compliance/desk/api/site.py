@@ -44,6 +44,7 @@ class WaitingOut(s.Serializer):
     slug = s.CharField()
     name = s.CharField()
     phase = s.CharField()
+    incident = s.IntegerField(allow_null=True, help_text="Its number, if an incident's report is what waits.")
     submitted = s.DateTimeField()
     submitted_by = s.CharField()
     approved_before = s.BooleanField()
@@ -81,7 +82,9 @@ class Export(ApiView):
 
 
 class Queue(ApiView):
-    @extend_schema(summary="The submissions that await review, oldest first", responses=QueueOut)
+    @extend_schema(
+        summary="The phases and incident reports that await review, oldest first", responses=QueueOut
+    )
     def get(self, request: Request) -> Response:
         waiting, rechecking = portfolio.queue(self.reachable_projects(), self.actor)
         return Response(QueueOut({"waiting": waiting, "rechecking": rechecking}).data)

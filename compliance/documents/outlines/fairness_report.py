@@ -14,7 +14,10 @@ _READING = blocks.facts(
             "group that is too small to judge.",
         ),
         ("Fail", "Even allowing for chance, a difference is beyond the limit."),
-        ("Inconclusive", "There are too few cases to tell. This is not a pass."),
+        (
+            "Inconclusive",
+            "The test cannot tell, most often because it has too few cases. This is not a pass.",
+        ),
         ("Not computable", "The data lacks something that the check needs. This is not a pass either."),
         (
             "95% interval",
@@ -40,13 +43,14 @@ def _unit(sources: Sources) -> list[Block]:
 def _found(sources: Sources) -> list[Block]:
     found = [blocks.text("In each chart, a dot is a group's figure and the line through it is its interval.")]
     for section in sources.report["sections"]:
-        verdict = blocks.VERDICTS.get(section["verdict"], "not judged").lower()
+        doubted = section["verdict"] == "pass" and sources.run.doubts
+        verdict = blocks.VERDICTS.get("inconclusive" if doubted else section["verdict"], "not judged").lower()
         found += [
             blocks.heading(f"By {section['title'].replace(' × ', ' and ')}: {verdict}"),
             blocks.chart(section["chart"]),
             *results.rates(section, most=2),
         ]
-    return [*found, *results.beyond_means(sources), blocks.bullets(sources.report["warnings"])]
+    return [*found, *results.beyond_means(sources), blocks.bullets(results.cautions(sources))]
 
 
 @results.measured

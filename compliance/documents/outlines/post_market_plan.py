@@ -1,8 +1,9 @@
 """The plan of Art 72. The Act lists no headings for it, so these follow from the duties that it serves."""
 
 from compliance.core import blocks
+from compliance.core.blocks import Block
 from compliance.documents import evidence, operation
-from compliance.documents.outline import Item, Outline, answers, fixed, stated
+from compliance.documents.outline import Item, Outline, answers, fixed, part, stated
 from compliance.documents.outlines import exemptions
 from compliance.documents.sources import Sources
 from experimenter.core.monitoring import METHOD
@@ -11,6 +12,26 @@ from experimenter.core.monitoring import METHOD
 def _stands_alone(sources: Sources) -> str:
     statement = sources.statements.get("interactions")
     return "The system works with no other system." * bool(statement and not statement.applies)
+
+
+@part()
+def _analysis(sources: Sources) -> list[Block]:
+    if sources.is_numeric:
+        return [
+            blocks.text(
+                "The system was tested on a number or a ranking, and this product monitors only decisions. "
+                "It gathers no live results, tests none for drift and raises no alert. The team audits later "
+                "results against the limits below, and records any failure as an incident."
+            )
+        ]
+    return [
+        blocks.text(
+            "Live decisions are gathered with their dates, each person's groups and, once known, the "
+            "outcome. Each period is judged by the plan of the release in service, and each change in the "
+            "latest result enters the audit trail."
+        ),
+        blocks.bullets(METHOD),
+    ]
 
 
 OUTLINE = Outline(
@@ -24,14 +45,7 @@ OUTLINE = Outline(
         Item(
             "Art 72(2) data",
             "Data gathered, and its analysis",
-            fixed(
-                blocks.text(
-                    "Live decisions are gathered with their dates, each person's groups and, once known, the "
-                    "outcome. Each period is judged by the plan of the release in service, and its result "
-                    "enters the audit trail."
-                ),
-                blocks.bullets(METHOD),
-            ),
+            _analysis,
             evidence.grounds,
             answers("data_gap_remedy"),
         ),
