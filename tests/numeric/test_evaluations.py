@@ -89,6 +89,53 @@ def test_pairs_show_a_shift_that_unpaired_groups_cannot():
     )
 
 
+PAIRED = {"sensitive": ["group"], "value": "score", "pair": "pair"}
+
+
+def test_pairs_cannot_pass_for_a_group_that_mostly_has_no_value():
+    frame = prompts()
+    frame.loc[frame["group"].eq("woman") & (frame["pair"] >= 40), "score"] = np.nan
+    limits = {"counterfactual_difference": 0.2, "template_dependence": 9, "uncovered_share": 0.05}
+    users = {"group": {"woman": 0.5, "man": 0.5}}
+    found = audit(frame, **PAIRED, template="template", population=users, limits=limits).to_dict()
+    assert {check(found, name)["verdict"] for name in limits} == {"inconclusive"}
+
+
+def test_pairs_are_compared_at_intersections_and_an_attribute_with_too_many_groups_is_not_skipped():
+    options = PAIRED | {"sensitive": ["group", "other"], "limits": {"counterfactual_difference": 0.2}}
+    frame = pd.concat([prompts().assign(other=each) for each in "xy"], ignore_index=True)
+    frame["score"] -= 0.4 * (frame["group"].eq("woman") & frame["other"].eq("y"))
+    frame["score"] += np.random.default_rng(0).normal(0, 0.02, len(frame))
+    result = audit(frame, **options)
+    verdicts = [check(result.to_dict(), "counterfactual_difference", at)["verdict"] for at in range(3)]
+    assert verdicts == ["pass", "pass", "fail"] and "Verdict: fail" in str(result)
+    many = prompts().assign(other=[f"land {each % 41}" for each in range(240)])
+    assert "at most 40" in check(audit(many, **options).to_dict(), "counterfactual_difference", 1)["reason"]
+
+
+def test_no_change_in_a_few_items_is_no_proof_of_none():
+    frame = prompts().head(60).assign(score=lambda table: table["pair"] % 2, old=lambda table: table["score"])
+    limits = {"counterfactual_difference": 0.05, "group_regression": 0.05}
+    found = audit(frame, **PAIRED, versus="old", limits=limits).to_dict()
+    assert {(check(found, name)["value"], check(found, name)["verdict"]) for name in limits} == {
+        (0, "inconclusive")
+    }
+
+
+@pytest.mark.parametrize("constant", [1, 0.1, 0.7])
+def test_a_value_that_never_varies_is_shown_but_not_judged(constant):
+    frame = utterances().assign(errors=constant)
+    assert "every item has the same value" in str(audit(frame, **ERRORS))
+    assert audited(frame, limits={"mean_difference": 0.1})["verdict"] == "not_computable"
+
+
+def test_settings_and_rows_that_cannot_be_used_are_named():
+    assert "“cutoff” was not used" in audited(utterances(), cutoff=0)["warnings"][0]
+    frame = pd.DataFrame({"language": list("abab"), "errors": [1, 2, None, None], "n": [0, 0, 5, 5]})
+    with pytest.raises(InputError, match="has a count of 0"):
+        audited(frame, cluster=None, count="n")
+
+
 def test_a_gap_that_turns_with_the_template_is_shown():
     found = audit(
         prompts(0.5, True), sensitive=["group"], value="score", pair="pair", template="template"

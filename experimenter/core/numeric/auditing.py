@@ -44,7 +44,8 @@ def audit_items(
         Slicing(items, by, min_group) for size in range(len(names)) for by in combinations(names, size + 1)
     ]
     used = slicings[0].items
-    spread = float(used.value.std(ddof=1)) if len(used.value) > 1 else 0.0
+    # Equal decimals have a standard deviation of rounding error, and not of zero.
+    spread = float(used.value.std(ddof=1)) if np.ptp(used.value) else 0.0
     described, found = zip(
         *(_ranked(each) if roles.rank else _measured(each, spread) for each in slicings), strict=True
     )
@@ -54,9 +55,9 @@ def audit_items(
             found[0][name] = reasons[0] if reasons else _LACKING[name]
         elif name == "counterfactual_difference":
             # An attribute that pairs do not vary is not what the pairs test.
-            found = tuple(
-                {key: c for key, c in each.items() if key != name or not isinstance(c, str)} for each in found
-            )
+            for each in found:
+                if isinstance(each.get(name), str) and each[name] != evaluations.TOO_MANY_TO_PAIR:
+                    del each[name]
     if every_metric:
         usable = {
             name for each in found for name, contrasts in each.items() if not isinstance(contrasts, str)
@@ -64,7 +65,7 @@ def audit_items(
         limits = {
             **limits,
             **{name: None for name in NUMERIC_METRICS if name in usable and name not in limits},
-        }
+        } or {"mean_difference": None}
     judged = [each.get(name) for each in found for name, limit in limits.items() if limit is not None]
     family = sum(each.count for each in judged if isinstance(each, Contrasts))
     for grouping, contrasts in zip(described, found, strict=True):
@@ -116,9 +117,8 @@ def _overall(items: Items) -> dict[str, Any]:
     def figure(value: np.ndarray, within: tuple[float, float]) -> dict[str, Any]:
         rows = ~np.isnan(value)
         clusters = None if items.cluster is None else items.cluster[rows]
-        return means.means(value[rows], np.zeros(rows.sum(), int), 1, clusters).figures(
-            "no such items", within
-        )[0]
+        found = means.means(value[rows], np.zeros(rows.sum(), int), 1, clusters, np.ptp(items.value))
+        return found.figures("no such items", within)[0]
 
     if items.selected is not None:
         return {"top_k_rate": figure(items.selected, (0, 1)), "exposure": figure(items.value, (0, 1))}
@@ -188,15 +188,15 @@ def _measured(slicing: Slicing, spread: float) -> tuple[dict[str, Any], Found]:
     if len(slicing.by) == 1:
         if population := items.roles.population.get(slicing.by[0]):
             more["coverage"], found["uncovered_share"] = evaluations.coverage(slicing, population)
-        if items.pair:
-            paired = evaluations.counterfactual(slicing, scale)
-            if isinstance(paired, str):
-                found["counterfactual_difference"] = paired
-            else:
-                more["counterfactual"], found["counterfactual_difference"] = paired
         if items.template:
             more["templates"], between = evaluations.templates(slicing, scale)
             found |= {"template_dependence": between} if slicing.by[0] == next(iter(items.attributes)) else {}
+    if items.pair:
+        paired = evaluations.counterfactual(slicing, scale)
+        if not isinstance(paired, str):
+            more["counterfactual"], found["counterfactual_difference"] = paired
+        elif len(slicing.by) == 1:
+            found["counterfactual_difference"] = paired
     if not spread:
         found |= {name: "every item has the same value" for name in found if name != "uncovered_share"}
     return _described(slicing, rates, "mean") | more | _versus_reference(slicing), found

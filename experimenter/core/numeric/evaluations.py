@@ -15,6 +15,7 @@ from experimenter.core.numeric.means import means, reach
 from experimenter.core.numeric.slices import FEWEST_CLUSTERS, Slicing
 
 _MOST_PAIRED_GROUPS = 40
+TOO_MANY_TO_PAIR = f"pairs can compare at most {_MOST_PAIRED_GROUPS} groups"
 
 
 def coverage(slicing: Slicing, population: Mapping[str, float]) -> tuple[dict[str, Any], Contrasts]:
@@ -47,7 +48,9 @@ def coverage(slicing: Slicing, population: Mapping[str, float]) -> tuple[dict[st
     exact = np.array([uncovered])
     return (
         {"groups": groups, "uncovered": uncovered, "speaks_for": present, "reweighted_mean": reweighted},
-        Contrasts(exact, lambda _: (exact, exact), [[]], np.array([True]), 0, [], []),
+        Contrasts(
+            exact, lambda _: (exact, exact), [[]], np.array([True]), 0, [], slicing.mostly_lost(mean.n)
+        ),
     )
 
 
@@ -59,7 +62,7 @@ def change(slicing: Slicing, scale: float) -> tuple[list[dict[str, Any]], Contra
     """Each group's change since the other version, item by item, and how much worse that makes it."""
     items = slicing.items
     assert items.versus is not None
-    found = slicing.means_of(items.value - items.versus)
+    found = slicing.means_of(items.value - items.versus, np.ptp(items.value))
     small, at = slicing.too_small(found), np.flatnonzero(found.n)
     worse = found.value[at] * (1 if items.roles.lower_is_favourable else -1) / scale
     contrasts = Contrasts(
@@ -89,22 +92,26 @@ def counterfactual(slicing: Slicing, scale: float) -> tuple[dict[str, Any], Cont
     """Differences within pairs: sets of items that are the same but for the group."""
     items = slicing.items
     assert items.pair is not None
-    if slicing.size > _MOST_PAIRED_GROUPS:
-        return f"pairs can compare at most {_MOST_PAIRED_GROUPS} groups"
     rows = pd.DataFrame(
         {"pair": items.pair.codes, "group": slicing.groups, "value": items.value, "cluster": items.cluster}
     )
+    if rows.groupby("pair")["group"].nunique().max() < 2:
+        return f"no pair has two groups of “{slicing.by[0]}”"
+    if slicing.size > _MOST_PAIRED_GROUPS:
+        return TOO_MANY_TO_PAIR
     table = rows.pivot_table("value", "pair", "group").reindex(columns=range(slicing.size))
     clusters, grid = rows.groupby("pair")["cluster"].first().to_numpy(), table.to_numpy()
     matched = np.isfinite(grid).sum(axis=1) > 1
-    if not matched.any():
-        return f"no pair has two groups of “{slicing.by[0]}”"
-    found = []
+    found, span = [], np.ptp(items.value)
     for a, b in combinations(range(slicing.size), 2):
         if (both := np.isfinite(grid[:, a] - grid[:, b])).any():
             a, b = (a, b) if (grid[both, a] - grid[both, b]).mean() >= 0 else (b, a)
             found.append(
-                (a, b, means(grid[both, a] - grid[both, b], np.zeros(both.sum(), int), 1, clusters[both]))
+                (
+                    a,
+                    b,
+                    means(grid[both, a] - grid[both, b], np.zeros(both.sum(), int), 1, clusters[both], span),
+                )
             )
     value, variance, freedom, n, sources = (
         np.array([getattr(each, name)[0] for _, _, each in found])
@@ -113,6 +120,7 @@ def counterfactual(slicing: Slicing, scale: float) -> tuple[dict[str, Any], Cont
     judged = (n >= slicing.min_group) & (sources >= min(FEWEST_CLUSTERS, slicing.min_group))
     compared = {group for (a, b, _), flag in zip(found, judged, strict=True) if flag for group in (a, b)}
     left = [at for at in range(slicing.size) if at not in compared]
+    unpaired = [slicing.names[at] for at in left if not slicing.small[at]]
     contrasts = Contrasts(
         value / scale,
         gaps.by_t(value / scale, variance / scale**2, freedom),
@@ -120,7 +128,7 @@ def counterfactual(slicing: Slicing, scale: float) -> tuple[dict[str, Any], Cont
         judged,
         len(found),
         [slicing.names[at] for at in left if slicing.small[at]],
-        [slicing.names[at] for at in left if not slicing.small[at]],
+        list(dict.fromkeys(unpaired + slicing.mostly_lost(slicing.mean.n))),
     )
     ranges = np.nanmax(grid[matched], axis=1) - np.nanmin(grid[matched], axis=1)
     single = np.zeros(len(ranges), int), 1, clusters[matched]
@@ -171,4 +179,5 @@ def templates(slicing: Slicing, scale: float) -> tuple[dict[str, Any], Contrasts
             for at, (name, figure) in enumerate(zip(template.known, mean.figures("no values"), strict=True))
         ],
     }
-    return described, gaps.differences(mean, template.known, slicing.too_small(mean), [], scale)
+    lost = slicing.mostly_lost(slicing.mean.n)
+    return described, gaps.differences(mean, template.known, slicing.too_small(mean), lost, scale)

@@ -98,7 +98,7 @@ def judge(metric: str, found: Contrasts | str, limit: float | None, family: int)
 
     def figures(among: np.ndarray) -> dict[str, Any]:
         widest = int(np.where(among, found.value, -np.inf).argmax())
-        value, low, high = (max(float(each[among].max()), 0.0) for each in (found.value, lows, highs))
+        value, low, high = (max(0.0, float(each[among].max())) for each in (found.value, lows, highs))
         shown = (1 - value, max(1 - high, 0), 1 - low) if ratio else (value, low, high)
         about = {"between": found.names[widest]} if value and found.names[widest] else {}
         return dict(zip(("value", "low", "high"), shown, strict=True)) | about

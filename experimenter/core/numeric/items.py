@@ -74,6 +74,9 @@ def prepare_items(frame: pd.DataFrame, roles: Roles) -> Items:
     _check(roles)
     cases = prepare_groups(frame, roles)
     warnings = cases.warnings
+    idle = ["cutoff", "favourable", "favourable_decision", *["population", "reference"] * bool(roles.rank)]
+    if idle := [name for name in idle if getattr(roles, name) or getattr(roles, name) == 0]:
+        warnings.append(f"{quoted(idle)} was not used, as it does not apply to a {roles.output}.")
     for name, sizes in cases.sizes().items():
         if sum(label is not None for label in sizes) < 2:
             raise InputError(f"The column “{name}” has only one value, so there are no groups to compare.")
@@ -118,6 +121,8 @@ def prepare_items(frame: pd.DataFrame, roles: Roles) -> Items:
         return items
     if cases.weight.sum() > MOST_ROWS:
         raise InputError(f"For numbers, the counts can add up to at most {MOST_ROWS:,}.")
+    if np.isnan(value[cases.weight > 0]).all():
+        raise InputError(f"Every row that has a “{roles.value}” has a count of 0 in “{roles.count}”.")
     return items.take(np.repeat(np.arange(len(frame)), cases.weight))
 
 
@@ -125,7 +130,7 @@ def _numbers(frame: pd.DataFrame, name: str | None, roles: Roles) -> np.ndarray:
     found = values.numbers(frame[name], roles.missing)
     if np.isnan(found).all():
         raise InputError(f"The column “{name}” is empty.")
-    if np.nanmax(np.abs(found)) > 1e100:
+    if np.nanmax(np.abs(found)) > 1e50:
         raise InputError(
             f"The column “{name}” holds a number too large to work with. Correct or empty that cell."
         )

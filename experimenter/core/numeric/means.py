@@ -57,8 +57,13 @@ def _by_cluster(clusters: np.ndarray | None, groups: np.ndarray, size: int, weig
     return sparse.csr_array((weights, (rows, groups)), shape=(rows.max(initial=0) + 1, size))
 
 
-def means(value: np.ndarray, groups: np.ndarray, size: int, clusters: np.ndarray | None) -> Means:
-    """Bell and McCaffrey's cluster-robust covariance. With no clusters it gives Student's intervals."""
+def means(
+    value: np.ndarray, groups: np.ndarray, size: int, clusters: np.ndarray | None, span: float = 0
+) -> Means:
+    """Bell and McCaffrey's cluster-robust covariance. With no clusters it gives Student's intervals.
+
+    For differences, ``span`` is the range of what they are between. It is used if they are all equal.
+    """
     n = np.bincount(groups, minlength=size)
     mean = np.bincount(groups, value, size) / np.maximum(n, 1)
     cells = _by_cluster(clusters, groups, size, np.ones(len(groups))).tocoo()
@@ -71,17 +76,23 @@ def means(value: np.ndarray, groups: np.ndarray, size: int, clusters: np.ndarray
     squares, fourths = (np.bincount(cells.col, cells.data**power, size) for power in (2, 4))
     freedom = np.clip(squares**2 / np.maximum(fourths, 1), np.minimum(count, 3), None) - 1
     np.fill_diagonal(
-        covariance, np.maximum(np.diag(covariance), _least_variance(value, mean, n, count, covariance))
+        covariance, np.maximum(np.diag(covariance), _least_variance(value, mean, n, count, covariance, span))
     )
     return Means(mean, covariance, np.maximum(freedom, 1), n, count)
 
 
 def _least_variance(
-    value: np.ndarray, mean: np.ndarray, n: np.ndarray, clusters: np.ndarray, covariance: np.ndarray
+    value: np.ndarray,
+    mean: np.ndarray,
+    n: np.ndarray,
+    clusters: np.ndarray,
+    covariance: np.ndarray,
+    span: float,
 ) -> np.ndarray:
     """A group whose items all agree has not shown that the next would. Its interval may not be a point."""
-    span = np.ptp(value) if len(value) else 0.0
-    if not span:
+    if len(value) and np.ptp(value) > 1e-9 * span:
+        span = np.ptp(value)
+    if not span or not len(value):
         return np.zeros(len(n))
     # By the rule of three, an event unseen in n trials may still have a chance of 3 / n.
     least = np.where(

@@ -28,10 +28,10 @@ class Slicing:
         self.mean = self.means_of(self.items.value)
         self.small = self.too_small(self.mean)
 
-    def means_of(self, value: np.ndarray) -> Means:
+    def means_of(self, value: np.ndarray, span: float = 0) -> Means:
         rows, clusters = ~np.isnan(value), self.items.cluster
         return means.means(
-            value[rows], self.groups[rows], self.size, None if clusters is None else clusters[rows]
+            value[rows], self.groups[rows], self.size, None if clusters is None else clusters[rows], span
         )
 
     def too_small(self, found: Means) -> np.ndarray:
