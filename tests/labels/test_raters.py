@@ -101,6 +101,17 @@ def test_rater_groups_that_share_no_items_about_a_group_cannot_pass():
     assert check["verdict"] == "inconclusive" and "“Other”" in check["reason"]
 
 
+def test_a_group_that_nobody_labelled_holds_back_a_pass_and_its_rows_still_describe_an_item():
+    frame = ratings()
+    blank = frame.head(100).assign(item=lambda table: table["item"] + "x", sex="Other", label="")
+    result = examined(pd.concat([blank, frame]), limits=LIMITS)
+    for check in (result["agreement"], result["rater_bias"]):
+        assert check["verdict"] == "inconclusive" and "“Other”" in check["reason"]
+    assert result["items"] == 600 and "100 item(s) have no rating at all." in result["warnings"]
+    apart = pd.concat([frame.drop_duplicates("item").assign(label=""), frame.assign(sex="")])
+    assert examined(apart)["agreement"] == examined(frame)["agreement"]
+
+
 def test_severity_is_against_others_on_the_same_items_and_repeats_count_only_for_consistency():
     rows = ["1 a y", "1 b y", "1 c n", "2 a y", "2 b n", "2 c n", "3 a y", "1 a y", "2 a n", "4 b ?"]
     frame = pd.DataFrame([each.split() for each in rows], columns=["item", "rater", "label"])

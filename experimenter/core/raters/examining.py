@@ -52,6 +52,8 @@ def examine(
             f"{quoted(needing or list(audited))} cannot be judged. Built labels need a favourable label and "
             "a sensitive column, and error rates also need the system's decisions."
         )
+    if unrated := len(ratings.item_names) - int(ratings.item.max()) - 1:
+        warnings.append(f"{unrated:,} item(s) have no rating at all.")
     if repeats := int((~ratings.first).sum()):
         warnings.append(f"{repeats:,} repeated rating(s) count towards consistency only.")
     for column, groups in ratings.rater_groups.items():
@@ -67,7 +69,7 @@ def examine(
         "format": 1,
         "level": ratings.level,
         "rows": ratings.rows,
-        "items": len(ratings.item_names),
+        "items": int(ratings.item.max()) + 1,
         "scale": None if score is None else "percentile" if ratings.favourable is None else "favourable",
         "alpha": agreement["alpha"],
         **checks,

@@ -66,7 +66,7 @@ class Ratings:
     #: The model that gave the rating, or None as its label for a person.
     model: Coded
     rater_groups: dict[str, Coded]
-    #: These have one entry for each item.
+    #: These have one entry for each item. Items that have no rating come last.
     subjects: dict[str, Coded]
     decision: np.ndarray | None
     item_names: list[str]
@@ -118,23 +118,28 @@ def prepare(frame: pd.DataFrame, columns: Columns) -> Ratings:
                 f"In “{name}”, {len(coded.merged):,} identifier(s) are written in more than one case or "
                 "spacing. Each was read as one."
             )
+    # Rows with no rating still describe their item. Without them, a group that nobody labelled would vanish.
+    rows = np.r_[np.flatnonzero(used), np.flatnonzero(~used & (items.codes < len(items.known)))]
+    described, (about, item_codes) = frame.iloc[rows], pd.factorize(items.codes[rows])
     frame, labels = frame[used], replace(labels, codes=labels.codes[used])
-    (item, item_codes), (rater, rater_codes) = (pd.factorize(each.codes[used]) for each in (items, raters))
+    item, (rater, rater_codes) = about[: len(frame)], pd.factorize(raters.codes[used])
     item_names = [str(items.labels[code]) for code in item_codes]
     rater_names = [str(raters.labels[code]) for code in rater_codes]
     value = _values(frame[columns.label], labels, columns)
     rater_groups = {name: _rater_group(frame[name], raters, columns) for name in columns.rater_columns}
     subjects = {}
     if columns.sensitive or columns.bands:
-        cases = prepare_groups(frame, Roles(columns.sensitive, bands=columns.bands, missing=columns.missing))
+        cases = prepare_groups(
+            described, Roles(columns.sensitive, bands=columns.bands, missing=columns.missing)
+        )
         warnings += cases.warnings
-        subjects = {name: _per_item(each, item, item_names, name) for name, each in cases.attributes.items()}
+        subjects = {name: _per_item(each, about, item_names, name) for name, each in cases.attributes.items()}
     if many := [name for name, each in subjects.items() if len(each.known) > MOST_SUBJECT_GROUPS]:
         raise InputError(f"{quoted(many)} has more than {MOST_SUBJECT_GROUPS} groups. Merge them into fewer.")
     decision = None
     if columns.decision:
         decided = _per_item(
-            values.coded(frame[columns.decision], columns.missing), item, item_names, columns.decision
+            values.coded(described[columns.decision], columns.missing), about, item_names, columns.decision
         )
         wanted = columns.favourable_decision or columns.favourable
         good = _is_favourable(decided, wanted, columns.decision, "favourable_decision")
