@@ -269,6 +269,15 @@ def _warnings(generated: Generated, found: dict[str, Any]) -> list[str]:
     if later and "outcome_gap" in recipe.levels:
         names = quoted([DIALS[kind].label for kind in later])
         warnings.append(f"The outcome gap was planted first, and {names} then moved the group's rate again.")
+    on_inputs = ("covariate_shift", "proxy_strength", "measurement_noise", "missing_values")
+    used = [kind for kind in on_inputs if recipe.levels.get(kind)]
+    for position, kind in enumerate(used[:-1]):
+        if kind in on_inputs[:2]:
+            names = quoted([DIALS[each].label for each in used[position + 1 :]])
+            warnings.append(
+                f"{DIALS[kind].label} was measured before {names} changed the inputs again, "
+                "so the finished table can show another level."
+            )
     if (
         recipe.mode != "faithful"
         and not recipe.neutralise_proxies

@@ -56,6 +56,10 @@ class Variable(_Part):
             raise ValueError("a column has exactly one of shares, distribution and labels")
         if self.distribution and len(self.parameters) != _DISTRIBUTIONS[self.distribution]:
             raise ValueError(f"{self.distribution} takes {_DISTRIBUTIONS[self.distribution]} parameter(s)")
+        if self.between and self.between[0] > self.between[1]:
+            raise ValueError("between takes the lowest value first")
+        if self.labels and values.same(self.labels[0]) == values.same(self.labels[1]):
+            raise ValueError("the two labels must differ in more than case or spacing")
         if bool(self.by) != bool(self.shares_for) or (self.by and self.shares is None):
             raise ValueError("by and shares_for go together, and with shares")
         if self.shares is not None and self.effects:
@@ -86,6 +90,11 @@ class Variable(_Part):
         more = {"endpoint": True} if self.distribution == "integers" else {}
         total += getattr(random, str(self.distribution))(*self.parameters, size=rows, **more)
         total = (total.clip(*self.between) if self.between else total).round(self.decimals)
+        if not (np.abs(total) < 2**63).all():
+            hint = "; lognormal takes the mean and deviation of the logarithm"
+            raise ValueError(
+                "they give numbers that are too large" + hint * (self.distribution == "lognormal")
+            )
         return total if self.decimals > 0 else total.astype(np.int64)
 
 

@@ -127,6 +127,8 @@ def synthesize(
             # Past decisions are then the only outcome that there is.
             wanted = roles.favourable_decision or roles.favourable
             roles = replace(roles, outcome=roles.decision, favourable=wanted, decision=None)
+            # The decision was given, so a score beside it needs no cutoff, and none is applied.
+            roles = replace(roles, cutoff=roles.cutoff or 0) if roles.score else roles
         whole = people(plain(frame), roles)
         size = len(whole) if whole.cases.weight is None else int(whole.cases.weight.sum())
         source = Learned(whole, roles, seed=seed, identifiers=[str(name) for name in as_list(identifiers)])

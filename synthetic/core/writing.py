@@ -25,13 +25,19 @@ def as_bytes(frame: pd.DataFrame, kind: str = "csv") -> bytes:
             frame.to_csv(index=False, sep="," if kind == "csv" else "\t", lineterminator="\n")
         ).encode()
     if kind == "jsonl":
-        return str(frame.to_json(orient="records", lines=True, force_ascii=False, date_format="iso")).encode()
+        text = frame.to_json(
+            orient="records", lines=True, force_ascii=False, date_format="iso", double_precision=15
+        )
+        return str(text).encode()
     buffer = io.BytesIO()
     if kind == "parquet":
-        frame.to_parquet(buffer, index=False)
+        mixed = [name for name in frame if pd.api.types.infer_dtype(frame[name]).startswith("mixed")]
+        frame.astype(dict.fromkeys(mixed, "str")).to_parquet(buffer, index=False)
         return buffer.getvalue()
     from openpyxl.utils.exceptions import IllegalCharacterError
 
+    # A workbook's dates have no time zone.
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes("datetimetz"), "str"))
     try:
         with pd.ExcelWriter(buffer, engine="openpyxl") as workbook:
             frame.to_excel(workbook, sheet_name="Generated data", index=False)

@@ -269,6 +269,17 @@ def test_ones_own_scenario_is_drawn_as_declared_and_its_mistakes_are_named(tmp_p
     for old, new, message in [
         ("{F: -1}", "{W: -1}", "“W” is not a label"),
         ("0.7", "0.2", "sex: shares must add"),
+        ("[yes, no]", "[yes, Yes]", "must differ"),
+        (
+            "columns:",
+            "columns:\n          pay: {distribution: lognormal, parameters: [30000, 8000]}",
+            "too large",
+        ),
+        (
+            "columns:",
+            "columns:\n          pay: {distribution: poisson, parameters: [3], between: [9, 1]}",
+            "lowest value first",
+        ),
     ]:
         file.write_text(text.replace(old, new))
         with pytest.raises(InputError, match=message):
@@ -296,6 +307,22 @@ def test_the_command_writes_the_same_columns_and_labels(tmp_path, capsys, kind):
     assert cli.main([*flags, "--against=F", "--gap=2", f"--out={tmp_path / 'no.csv'}"]) == 2
     assert "possible range" in capsys.readouterr().err and not (tmp_path / "no.csv").exists()
     assert cli.main([*flags, f"--out={source}"]) == 2
+
+
+def test_zoned_times_and_mixed_cells_can_be_written_and_a_score_beside_a_decision_needs_no_cutoff(tmp_path):
+    source = SOURCE.head(60).assign(
+        applied=lambda table: table["applied"].dt.tz_localize("UTC"), mixed=[1, "a", None] * 20
+    )
+    result = synthesize(source, sensitive="sex", decision="hired", favourable="yes", score="test")
+    for kind in ("xlsx", "parquet"):
+        result.export(path := tmp_path / f"out.{kind}")
+        assert set(read_table(path)["mixed"]) == {"1", "a", ""}
+
+
+def test_the_report_says_when_a_later_dial_weakens_a_proxy():
+    request = {"mode": "polarised", "against": "F", "proxy_strength": 0.5, "measurement_noise": 0.5}
+    warnings = synthesize(SOURCE.head(100), **ROLES, **request, inputs=["test"]).to_dict()["warnings"]
+    assert any("Proxy strength was measured before “Measurement noise”" in each for each in warnings)
 
 
 def test_the_manuals_examples_run(tmp_path):
