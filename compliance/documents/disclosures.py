@@ -44,6 +44,7 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
         found.append(f"Not tested, for lack of data: {listed(untested, most=50)}.")
     if not_judged:
         found.append(f"Too small to judge: {not_judged}.")
+    found += run.result.content.get("absent", [])
     found += [
         f"The team overrode the recommendation. {words} Reason: {plan.reason}"
         for words in plan.content["overrides"]

@@ -94,16 +94,18 @@ def _tested(study: Study, report: Report) -> tuple[dict[str, Any], Model]:
     report(80, "Comparing groups on held-out rows")
     decided = model.predict(test.frame)
     audit = study.audit(test, decided) | _examined(test.frame, study.decided(test, decided), experiment)
+    absent = absent_groups(study.real.cases, test.cases)
     report(90, "Explaining the model")
     return result | {
         "audit": audit,
+        "absent": absent,
         "doubts": doubts_about(study, test.cases, audit),
         "split": study.sizes,
         "inputs": model.inputs,
         "needs_sensitive_attribute": study.reads_attribute(model),
         "randomised": any(each.randomised for each in methods),
         "explanation": explain(model, study.validation, experiment.primary, experiment.seed),
-        "notes": [*study.split.notes, *model.notes, *absent_groups(study.real.cases, test.cases)],
+        "notes": [*study.split.notes, *model.notes, *absent],
     }, model
 
 

@@ -54,6 +54,10 @@ class _Sweep:
         name = next(name for name in self.labels if point["metrics"][name]["verdict"] == point["verdict"])
         return f"{self.labels[name].lower()} {_RESULTS[point['verdict']]}"
 
+    def is_blind(self) -> bool:
+        reads_outcomes = any(METRICS[name].needs_outcome for name in self.labels)
+        return self.way == "fixed" and self.kind in ("label_bias", "selective_labels") and not reads_outcomes
+
     def boundary(self) -> str:
         found, first, last = self.stored["boundary"], self.points[0], self.points[-1]
         if len(self.points) == 1:
@@ -63,6 +67,8 @@ class _Sweep:
             words = (
                 f"No boundary was found in the range. The limits still hold when {self.state(last['level'])}."
             )
+            if self.is_blind():
+                words += " That says little: this dial changes only outcomes, which these limits do not read."
             return words + " These rows allow no higher level." * ("stopped" in self.stored)
         if lost is first:
             parts = [f"No boundary can be given: with no bias added, {self.result(first)}."]
