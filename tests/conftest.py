@@ -15,6 +15,12 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The browser tests are the longest. Left to the end, they would keep one worker busy alone."""
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
+
+
 def pytest_collection_finish():
     """Otherwise each full collection of garbage walks through every imported library."""
     gc.freeze()

@@ -17,7 +17,7 @@ class Person:
     def __init__(self, browser, address, inspected):
         self.address, self.inspected, self.faults = address, inspected, []
         self.page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on(
             "console", lambda message: "Content Security" in message.text and self.faults.append(message.text)

@@ -13,10 +13,10 @@ document.addEventListener("change", ({ target }) => {
 
 // A double click must not add a line to a register twice.
 document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (form.dataset.sent) event.preventDefault();
-  form.dataset.sent = "yes";
-  setTimeout(() => delete form.dataset.sent, 2000);
+  const pressed = event.submitter ?? event.target;
+  if (pressed.dataset.sent) event.preventDefault();
+  pressed.dataset.sent = "yes";
+  setTimeout(() => delete pressed.dataset.sent, 2000);
 });
 
 const job = document.querySelector("[data-job]");
