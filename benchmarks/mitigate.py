@@ -79,10 +79,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("adult", type=Path)
     parser.add_argument("compas", type=Path)
-    parser.add_argument("--targets-only", action="store_true", help="only Adult by demographic parity")
+    parser.add_argument("--only", choices=["adult", "compas"])
     options, means = parser.parse_args(), {}
     warnings.simplefilter("ignore", pd.errors.Pandas4Warning)
-    for (name, metric), limit in list(LIMITS.items())[: 1 if options.targets_only else None]:
+    for (name, metric), limit in LIMITS.items():
+        if options.only not in (None, name):
+            continue
         recipe, frame = recipes.recipes()[name], recipes.cleaned(name, getattr(options, name))
         settings = recipe["settings"] | {"limits": {metric: limit}}
         rows = pd.DataFrame(
@@ -92,6 +94,8 @@ def main() -> int:
         chosen = ", ".join(rows.loc[rows["model"] == "recommended", "method"]) or "nothing"
         print(f"\n{name}, {metric} at most {limit}. Recommended: {chosen}", flush=True)
         print(means[name, metric].to_string(float_format="%.4f".__mod__, na_rep=""), flush=True)
+    if options.only == "compas":
+        return 0
     ours, peer, whole = (
         means["adult", "demographic_parity"].loc[each]
         for each in ("recommended", "peer", "default comparison")
