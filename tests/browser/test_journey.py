@@ -148,7 +148,7 @@ def walk(browser, installation, case, inspected):
     assert "Cycle 2" in owner.page.get_by_role("navigation", name="Project").inner_text()
 
     owner.navigate("Audit trail")
-    owner.sees("Verified just now", "The reviewer approved Re-evaluation", "opened cycle 2")
+    owner.sees("Verified: ", "The reviewer approved Re-evaluation", "opened cycle 2")
     verified = installation.fbd("verify", owner.download("Export the bundle"), "--pdf", pdf, "--json")
     assert json.loads(verified.stdout)["ok"]
     assert owner.faults + reviewer.faults == []
