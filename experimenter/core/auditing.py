@@ -1,7 +1,7 @@
 """An audit of prepared cases: the figures for every grouping, and a verdict on each limit."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -79,7 +79,7 @@ def audit_cases(
         raise InputError(f"Every row has {lacking}, so there is nothing to audit.")
 
     tally, names = Tally(cases), list(cases.attributes)
-    groupings = [Grouping(tally, by, min_group) for by in _every_combination(names)]
+    groupings = [Grouping(tally, by, min_group) for by in every_combination(names)]
     if every_metric:
         possible = [
             name for name, each in METRICS.items() if name not in OTHER_NAMES and not tally.lacks(each)
@@ -112,7 +112,7 @@ def audit_cases(
     return found
 
 
-def _every_combination(names: list[str]) -> list[tuple[str, ...]]:
+def every_combination(names: Sequence[str]) -> list[tuple[str, ...]]:
     return [by for size in range(len(names)) for by in combinations(names, size + 1)]
 
 
@@ -125,7 +125,7 @@ def _without_undecided(cases: Cases, min_group: int) -> tuple[Cases, list[_Loss]
     finest, parts = combine([each.codes for each in cases.attributes.values()])
     people = np.bincount(finest, cases.weight)
     left_out = np.bincount(finest, undecided if cases.weight is None else undecided * cases.weight)
-    for by in _every_combination(names):
+    for by in every_combination(names):
         group_of, groups = combine([parts[:, names.index(name)] for name in by])
         size, lost = np.bincount(group_of, people), np.bincount(group_of, left_out)
         grave = (size >= min_group) & (2 * lost > size)

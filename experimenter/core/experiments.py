@@ -10,7 +10,6 @@ from experimenter.core import features, individuals, wording
 from experimenter.core.auditing import MIN_GROUP, audit_cases
 from experimenter.core.cases import UNKNOWN, Cases, prepare
 from experimenter.core.learning import catalogue, sandbox
-from experimenter.core.learning.catalogue import LEARNERS as LEARNERS
 from experimenter.core.learning.explaining import explain
 from experimenter.core.learning.models import Model
 from experimenter.core.learning.splits import TEST_SHARE

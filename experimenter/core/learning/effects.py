@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
 from experimenter.core import verdicts, wording
+from experimenter.core.auditing import every_combination
 from experimenter.core.cases import UNKNOWN, Cases
 from experimenter.core.intervals import Estimates
 from experimenter.core.metrics import METRICS
@@ -24,9 +24,7 @@ _BURDENS = ("fnr", "false_omission_rate", "fn_share")
 def gaps(cases: Cases, limits: Mapping[str, float | None], min_group: int) -> dict[str, dict[str, Any]]:
     """Each metric's widest gap, in any grouping, among the groups that are large enough to judge."""
     tally, names = Tally(cases.take((cases.decision != UNKNOWN).nonzero()[0])), list(cases.attributes)  # type: ignore[union-attr]
-    groupings = [
-        Grouping(tally, by, min_group) for size in range(len(names)) for by in combinations(names, size + 1)
-    ]
+    groupings = [Grouping(tally, by, min_group) for by in every_combination(names)]
     found = {}
     for name in dict.fromkeys([*limits, *ALWAYS_WATCHED]):
         checks = [_judged(each, name) for each in groupings if not tally.lacks(METRICS[name])]

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from experimenter.core import figures, verdicts, wording
-from experimenter.core.auditing import MIN_GROUP
+from experimenter.core.auditing import MIN_GROUP, every_combination
 from experimenter.core.intervals import Estimates
 from experimenter.core.metrics import METRICS, RATES
 from experimenter.core.monitoring.counts import Counts
@@ -34,11 +33,7 @@ class Terms:
 class Summary:
     def __init__(self, counts: Counts, terms: Terms) -> None:
         self.terms, self.tally, names = terms, counts.tally(terms.sensitive), terms.sensitive
-        self.groupings = [
-            Grouping(self.tally, by, terms.min_group)
-            for size in range(len(names))
-            for by in combinations(names, size + 1)
-        ]
+        self.groupings = [Grouping(self.tally, by, terms.min_group) for by in every_combination(names)]
         self.comparisons = {
             (each, name): each.comparisons(METRICS[name]) for each in self.groupings for name in terms.limits
         }

@@ -1,13 +1,12 @@
 """An audit of numbers or ranks. Its result has the shape of an audit of decisions."""
 
 from collections.abc import Mapping
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from experimenter.core import verdicts
-from experimenter.core.auditing import MIN_GROUP, check_limits
+from experimenter.core.auditing import MIN_GROUP, check_limits, every_combination
 from experimenter.core.intervals import TAIL
 from experimenter.core.numeric import evaluations, gaps, means
 from experimenter.core.numeric.gaps import Contrasts
@@ -40,9 +39,7 @@ def audit_items(
 ) -> dict[str, Any]:
     roles, names = items.roles, list(items.attributes)
     check_limits(limits, roles.output)
-    slicings = [
-        Slicing(items, by, min_group) for size in range(len(names)) for by in combinations(names, size + 1)
-    ]
+    slicings = [Slicing(items, by, min_group) for by in every_combination(names)]
     used = slicings[0].items
     # Equal decimals have a standard deviation of rounding error, and not of zero.
     spread = float(used.value.std(ddof=1)) if np.ptp(used.value) else 0.0
