@@ -5,15 +5,19 @@ from pathlib import Path
 
 import environ
 
-from fbd_engine import datadir
+from fbd_engine import backends, database, datadir
 
 env = environ.Env()
 _PACKAGE = Path(__file__).resolve().parent
 
 DATA_DIR = datadir.prepare()
-SECRET_KEY = datadir.secret(DATA_DIR / "secret-key", lambda: secrets.token_urlsafe(50))
+SECRET_KEY = env.str("FBD_SECRET_KEY", default="") or datadir.secret(
+    DATA_DIR / "secret-key", lambda: secrets.token_urlsafe(50)
+)
 DEBUG = env.bool("FBD_DEBUG", default=False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FBD_ALLOWED_HOSTS", default=[])]
+
+REDIS_URL = env.str("FBD_REDIS_URL", default="")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -24,7 +28,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.forms",
     "django_tasks",
-    "django_tasks_db",
+    *backends.queue_apps(REDIS_URL),
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -36,6 +40,7 @@ INSTALLED_APPS = [
     "synthetic",
     "compliance",
     "compliance.desk",
+    "compliance.publishing",
 ]
 
 MIDDLEWARE = [
@@ -79,19 +84,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "fbd.sqlite3",
-        # IMMEDIATE takes the write lock when a transaction starts, so writers queue instead of failing.
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            # With the default cache of 2 MB, a batch of random ids reads each page of their index twice.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32768",
-        },
-    }
-}
+DATABASES = {"default": database.configure(env.str("DATABASE_URL", default=""), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "fbd_engine.User"
@@ -113,6 +106,7 @@ STATIC_URL = "/static/"
 # Served straight from the apps, so there is no collect step.
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "files"
+STORAGES = backends.storages(env)
 FILE_UPLOAD_PERMISSIONS = 0o600
 # A wide table's column form has one checkbox for each column.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
@@ -127,7 +121,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
+TASKS, RQ_QUEUES = backends.queue(REDIS_URL)
 JOB_LEASE_SECONDS = env.float("FBD_JOB_LEASE_SECONDS", default=30)
 JOB_TIME_LIMIT_SECONDS = env.float("FBD_JOB_TIME_LIMIT_SECONDS", default=3600)
 

@@ -36,6 +36,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", include("synthetic.urls")),
     path("", include("compliance.urls")),
     path("", include("compliance.desk.urls")),
+    path("", include("compliance.publishing.urls")),
 ]
 
 urlpatterns = [
@@ -54,6 +55,7 @@ urlpatterns = [
     path("new-project/", projects.create, name="new-project"),
     path("quick-audit/", include("experimenter.urls_quick")),
     path("", include("experimenter.monitoring.urls_site")),
+    path("", include("compliance.publishing.urls_site")),
     path("projects/<slug:slug>/", include(_IN_PROJECT)),
     path("api/v1/", include("fbd_engine.api.urls")),
 ]

@@ -107,6 +107,7 @@ WORDING = [
     "synthetic.events.WORDING",
     "compliance.events.WORDING",
     "compliance.desk.events.WORDING",
+    "compliance.publishing.events.WORDING",
 ]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import servers
 from tests.installation import Installation
 from tests.team import Team
 
@@ -43,6 +44,20 @@ def chromium():
     path = os.environ.get("FBD_TEST_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
     need(path, "Chromium on PATH, or a browser named in FBD_TEST_BROWSER")
     return path
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    need(servers.program(servers.PostgreSQL.PROGRAM), "PostgreSQL's server programs")
+    with servers.PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    need(servers.program(servers.Redis.PROGRAM), "redis-server")
+    with servers.Redis() as server:
+        yield server
 
 
 @pytest.fixture

@@ -25,6 +25,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", include("synthetic.api")),
     path("", include("compliance.api")),
     path("", include("compliance.desk.api")),
+    path("", include("compliance.publishing.api")),
 ]
 
 # Swagger UI styles its elements inline.

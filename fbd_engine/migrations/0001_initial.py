@@ -25,6 +25,10 @@ class Migration(migrations.Migration):
                 ('seq', models.PositiveIntegerField()),
                 ('text', models.TextField()),
                 ('hash', models.CharField(max_length=64)),
+                ('time', models.DateTimeField(null=True)),
+                ('action', models.CharField(default='', max_length=60)),
+                ('actor', models.UUIDField(null=True)),
+                ('phase', models.CharField(default='', max_length=20)),
             ],
             options={
                 'ordering': ['seq'],
@@ -39,6 +43,23 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Comment',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('seq', models.PositiveIntegerField()),
+                ('salt', models.CharField(default=fbd_engine.models.records.new_salt, max_length=32)),
+                ('phase', models.CharField(max_length=20)),
+                ('about', models.TextField(blank=True)),
+                ('text', models.TextField()),
+                ('manifest_digest', models.CharField(max_length=64)),
+            ],
+            options={
+                'ordering': ['seq'],
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
@@ -98,6 +119,12 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Permit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Project',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -106,10 +133,26 @@ class Migration(migrations.Migration):
                 ('description', models.TextField(blank=True)),
                 ('single_person', models.BooleanField(default=False)),
                 ('is_quick', models.BooleanField(default=False)),
+                ('archived', models.DateField(null=True)),
                 ('created', models.DateTimeField(auto_now_add=True)),
             ],
             options={
                 'ordering': ['name', 'created'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Purge',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('seq', models.PositiveIntegerField()),
+                ('salt', models.CharField(default=fbd_engine.models.records.new_salt, max_length=32)),
+                ('file_sha256', models.CharField(max_length=64)),
+                ('reason', models.TextField()),
+            ],
+            options={
+                'ordering': ['seq'],
+                'abstract': False,
             },
         ),
         migrations.CreateModel(
@@ -119,7 +162,7 @@ class Migration(migrations.Migration):
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),
                 ('seq', models.PositiveIntegerField()),
                 ('salt', models.CharField(default=fbd_engine.models.records.new_salt, max_length=32)),
-                ('trigger', models.CharField(choices=[('breach', 'A monitored batch broke a limit'), ('due', 'The periodic review fell due'), ('request', 'The team asked for it')], max_length=20)),
+                ('trigger', models.CharField(choices=[('breach', 'Live decisions broke a limit'), ('incident', 'An incident was recorded'), ('modification', 'The system was substantially modified'), ('rules', 'Newer rules are installed'), ('due', 'The periodic review fell due'), ('request', 'The team asked for it')], max_length=20)),
                 ('reason', models.TextField()),
             ],
             options={
@@ -137,6 +180,21 @@ class Migration(migrations.Migration):
                 ('number', models.PositiveIntegerField()),
                 ('name', models.CharField(max_length=100)),
                 ('manifest', fbd_engine.models.records.CanonicalJSONField()),
+            ],
+            options={
+                'ordering': ['seq'],
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='ReleaseChange',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ('created', models.DateTimeField(default=django.utils.timezone.now)),
+                ('seq', models.PositiveIntegerField()),
+                ('salt', models.CharField(default=fbd_engine.models.records.new_salt, max_length=32)),
+                ('state', models.CharField(choices=[('suspended', 'Suspended'), ('resumed', 'Resumed'), ('retired', 'Retired')], max_length=20)),
+                ('reason', models.TextField()),
             ],
             options={
                 'ordering': ['seq'],
@@ -230,6 +288,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ('name', models.CharField(max_length=100)),
+                ('ingest_only', models.BooleanField(db_default=False, default=False)),
                 ('sha256', models.CharField(max_length=64, unique=True)),
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='tokens', to=settings.AUTH_USER_MODEL)),
@@ -242,9 +301,35 @@ class Migration(migrations.Migration):
                 ('text', models.TextField()),
             ],
         ),
+        migrations.AddIndex(
+            model_name='auditevent',
+            index=models.Index(fields=['chain', 'time', 'seq'], name='events_by_time'),
+        ),
+        migrations.AddIndex(
+            model_name='auditevent',
+            index=models.Index(fields=['chain', 'action', 'seq'], name='events_by_action'),
+        ),
+        migrations.AddIndex(
+            model_name='auditevent',
+            index=models.Index(fields=['chain', 'actor', 'seq'], name='events_by_actor'),
+        ),
+        migrations.AddIndex(
+            model_name='auditevent',
+            index=models.Index(fields=['chain', 'seq', 'action', 'phase'], name='events_in_order'),
+        ),
         migrations.AddConstraint(
             model_name='auditevent',
             constraint=models.UniqueConstraint(fields=('chain', 'seq'), name='no_forked_chain'),
+        ),
+        migrations.AddField(
+            model_name='comment',
+            name='author',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='comment',
+            name='cycle',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle'),
         ),
         migrations.AddField(
             model_name='decision',
@@ -287,6 +372,16 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='tokens', to='fbd_engine.project'),
         ),
         migrations.AddField(
+            model_name='purge',
+            name='author',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='purge',
+            name='cycle',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle'),
+        ),
+        migrations.AddField(
             model_name='reevaluation',
             name='author',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
@@ -310,6 +405,21 @@ class Migration(migrations.Migration):
             model_name='release',
             name='cycle',
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle'),
+        ),
+        migrations.AddField(
+            model_name='releasechange',
+            name='author',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='releasechange',
+            name='cycle',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle'),
+        ),
+        migrations.AddField(
+            model_name='releasechange',
+            name='release',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='changes', to='fbd_engine.release'),
         ),
         migrations.AddField(
             model_name='review',

@@ -1,4 +1,3 @@
-
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -8,7 +7,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('fbd_engine', '0006_events_in_order'),
+        ('fbd_engine', '0001_initial'),
     ]
 
     operations = [

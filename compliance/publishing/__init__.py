@@ -1,0 +1,1 @@
+"""Publishes metadata to the AI-on-Demand catalogue."""
