@@ -56,6 +56,8 @@ def disclosures(team):
 def test_a_pack_can_name_exactly_what_the_experimenter_can_run():
     assert set(get_args(schema.MetricKey)) == (METRICS | NUMERIC_METRICS).keys() - OTHER_NAMES.keys()
     assert planning.AT_LEAST == RATIOS
+    unbounded = {key for key, each in NUMERIC_METRICS.items() if each.unit in ("own", "deviations")}
+    assert unbounded == planning._UNBOUNDED
     assert set(get_args(schema.MethodKey)) == {each.family for each in METHODS.values()}
 
 

@@ -32,8 +32,9 @@ def interval_chart(
     ratio: bool = False,
     compact: bool = False,
     numbers: bool = False,
+    lower_is_better: bool = False,
 ) -> str:
-    """Each group's rate with its interval. The band spans the limit, down from the highest rate.
+    """Each group's rate with its interval. The band spans the limit, from the group that fares best.
 
     The ``compact`` shape, for a phone, puts each name above its interval.
     ``numbers`` are plain values, not rates.
@@ -60,16 +61,20 @@ def interval_chart(
     parts, legend = [], [f"Dot: {'estimate' if numbers else 'rate'}", "line: 95% interval"]
     judged = [row.figure["value"] for row in known if not row.small]
     if limit is not None and judged:
-        high = max(judged)
-        low = high * limit if ratio else high - limit
+        if lower_is_better:
+            low = min(judged)
+            edge = high = low / limit if ratio else low + limit
+        else:
+            high = max(judged)
+            edge = low = high * limit if ratio else high - limit
         parts.append(
             f'<rect x="{x(low)}" y="{_TOP}" width="{x(high) - x(low):.1f}" height="{bottom - _TOP}" '
             f'fill="{_BAND}"/>'
         )
-        if low >= ticks[0]:
-            parts.append(line(x(low), _TOP - 6, x(low), bottom, MARK, 'stroke-dasharray="4 3"'))
-            parts.append(text(x(low), _TOP - 11, "Limit", "middle", MARK))
-        legend.append("shaded: within the limit of the highest group")
+        if ticks[0] <= edge <= ticks[-1]:
+            parts.append(line(x(edge), _TOP - 6, x(edge), bottom, MARK, 'stroke-dasharray="4 3"'))
+            parts.append(text(x(edge), _TOP - 11, "Limit", "middle", MARK))
+        legend.append(f"shaded: within the limit of the {'lowest' if lower_is_better else 'highest'} group")
     for tick in ticks:
         parts += [
             line(x(tick), _TOP, x(tick), bottom, MUTED if numbers and not tick else GRID),

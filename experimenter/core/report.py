@@ -268,6 +268,7 @@ def draw(chart: dict[str, Any], *, compact: bool = False) -> str:
         ratio=chart["ratio"],
         compact=compact,
         numbers=chart.get("numbers", False),
+        lower_is_better=chart.get("lower_is_better", False),
     )
 
 

@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from experimenter.core import audit
+from experimenter.core import audit, report
 from experimenter.core.numeric import means
+from experimenter.core.numeric.metrics import NUMERIC_METRICS
 from tests.numeric import LANGUAGES, check, utterances
 
 SEEDED = settings(max_examples=12, deadline=None, derandomize=True, database=None)
@@ -136,3 +139,19 @@ def test_at_the_limit_a_verdict_is_rarely_certain(metric, limit):
         for seed in range(120)
     ]
     assert max(found.count("pass"), found.count("fail")) <= 6
+
+
+@pytest.mark.parametrize("limit", [{"mean_difference": 0.05}, {"mean_ratio": 0.8}])
+@pytest.mark.parametrize(("lower", "inside"), [(True, {"English", "Greek"}), (False, {"Polish"})])
+def test_the_charts_band_leaves_out_the_groups_that_fare_worst(limit, lower, inside):
+    result = audited(utterances(gap=0.2), limits=limit, lower_is_favourable=lower)
+    labels = {key: each.name for key, each in NUMERIC_METRICS.items()}
+    chart = report.report({"audit": result}, primary=next(iter(limit)), labels=labels, words=None)[
+        "sections"
+    ][0]["chart"]
+    drawn = ElementTree.fromstring(report.draw(chart))
+    left, width = (float(drawn.find("{*}rect").get(each)) for each in ("x", "width"))
+    dots = zip(chart["rows"], drawn.findall("{*}circle"), strict=True)
+    assert {
+        row["name"] for row, dot in dots if left - 0.1 <= float(dot.get("cx")) <= left + width + 0.1
+    } == inside

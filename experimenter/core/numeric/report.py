@@ -241,6 +241,7 @@ def _chart(grouping: Mapping[str, Any], rate: str, measure: Mapping[str, Any]) -
         more |= {
             "limit": check["limit"] * (measure["standard_deviation"] if unit == "deviations" else 1),
             "ratio": unit == "ratio",
+            "lower_is_better": rate == "mean" and measure["lower_is_favourable"],
         }
     return _drawn(" ".join(_columns(measure)[rate]).strip(), _by_group(grouping, rate), **more)
 
