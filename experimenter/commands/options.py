@@ -13,6 +13,7 @@ from experimenter.core.tables import Layout, Table
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
 
+_SMALL = 30
 _SPELLINGS = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", "|": "pipe", " ": "space"}
 
 
@@ -75,9 +76,9 @@ def parser(command: str, description: str) -> argparse.ArgumentParser:
     add(
         "--min-group",
         type=int,
-        default=30,
+        default=_SMALL,
         metavar="N",
-        help="a group below this size is small (default: 30)",
+        help="a group below this size is small (default: %(default)s)",
     )
     add_layout(found)
     return found
@@ -127,6 +128,13 @@ def roles(options: argparse.Namespace, *, takes_value: bool = False) -> dict[str
     }
     found |= {"value": options.value} if takes_value else {}
     return found | {"bands": dict(options.bands), "rename": nested(options.rename, options.sensitive)}
+
+
+def warn_of_unused(options: argparse.Namespace) -> None:
+    """One set of column flags serves every command, but two of them matter only to a verdict."""
+    for flag, given in (("--reference", options.reference), ("--min-group", options.min_group != _SMALL)):
+        if given:
+            print(f"fbd: {flag} has no effect here, since this command gives no verdict.", file=sys.stderr)
 
 
 def layout(options: argparse.Namespace) -> Layout:

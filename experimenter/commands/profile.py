@@ -8,6 +8,7 @@ def main(argv: list[str]) -> int:
     )
     shared.add_population(parser)
     options = parser.parse_args(argv)
+    shared.warn_of_unused(options)
     table, _ = shared.read(options.file, shared.layout(options))
     population = shared.nested(options.population, list(table.frame.columns))
     shared.show(

@@ -47,6 +47,7 @@ def main(argv: list[str]) -> int:
         add(f"--{keyword.replace('_', '-')}", type=float, metavar="X", help=DIALS[kind].means)
     add("--input", action="append", default=[], metavar="COL", help="change only these columns (repeatable)")
     options = parser.parse_args(argv)
+    shared.warn_of_unused(options)
     if bool(options.file) == bool(options.scenario):
         raise InputError("Give either a file to learn from or --scenario.")
     if options.file and options.out.resolve() == options.file.resolve():

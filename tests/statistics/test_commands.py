@@ -140,3 +140,8 @@ def test_the_small_files_warn_and_condition_as_expected(fbd, shared):
     assert simpson["groupings"][0]["groups"][1]["rates"]["conditional_demographic_disparity"][
         "value"
     ] == pytest.approx(-0.079365079365)
+
+
+def test_a_flag_that_cannot_matter_is_accepted_and_said_to_have_no_effect(fbd, loans):
+    status, _, warned = fbd("profile", loans, *FLAGS, "--min-group", "50")
+    assert status == 0 and "--min-group has no effect" in warned and "--reference" not in warned

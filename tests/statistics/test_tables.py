@@ -29,6 +29,8 @@ def parse(data, **layout):
         CLEAN.replace("\n", "\n\n") + ",,\n",
         f"Hiring report\n\n{CLEAN}",
         f"Hiring report,,\n,,\n{CLEAN}",
+        f"Hiring report,March 2026,\n,,\n{CLEAN}",
+        f"Hiring report,March 2026\n{CLEAN}",
         f"sep=;\n{CLEAN.replace(',', ';')}",
         CLEAN + "région,age,hired\n",
         CLEAN.replace("\n", ",\n"),

@@ -99,7 +99,18 @@ def _table_start(sample: list[Line]) -> int:
     width, filled = usual_width(sample), [sum(map(bool, row)) for _, row in sample]
     usual = sorted(filled)[len(filled) // 2]
     starts = (i for i, (_, row) in enumerate(sample) if len(row) >= width - 1 and 2 * filled[i] > usual)
-    return next(starts, 0)
+    return next((i for i in starts if not _is_above_header([row for _, row in sample[i:]], width)), 0)
+
+
+def _is_above_header(rows: list[list[str]], width: int) -> bool:
+    """In a narrow table a title can fill most cells. It stops short, and words follow above numbers."""
+    full = [row for row in rows[1:] if len(row) == width and any(row)]
+    if any(rows[0][width - 1 :]) or len(full) < 3 or not all(full[0]):
+        return False
+    names, columns = full[0], [set(column) - {""} for column in zip(*full[1:], strict=True)]
+    if any(name in below or _NUMBER.fullmatch(name) for name, below in zip(names, columns, strict=True)):
+        return False
+    return any(below and all(map(_NUMBER.fullmatch, below)) for below in columns)
 
 
 def _has_header(rows: list[list[str]]) -> bool:
