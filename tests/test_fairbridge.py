@@ -170,6 +170,10 @@ def test_a_mitigation_that_uses_the_ground_needs_a_reviewers_record_of_legal_sig
     plans.sign_off(team.project, actor=team.reviewer, **opinion)
     team.approve(Phase.DEVELOPMENT)
     assert "General counsel: Lawful positive action." in disclosures(team)
+    team.document().approve(Phase.DEPLOYMENT)
+    team.release()
+    report = draft(team.cycle, "incident_report", team.serious_incident().number)
+    assert "General counsel: Lawful positive action." in " ".join(report.content["summary"]["disclosures"])
 
 
 def test_findings_raise_follow_up_questions_only_when_something_is_found(team):

@@ -6,6 +6,7 @@ from experimenter import selectors
 from experimenter.models import Run
 from fairbridge.models import Plan
 from fbd_engine import gates
+from fbd_engine.checks import manifest_of
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle, Release, Waiver
@@ -19,13 +20,12 @@ def disclosures(sources: Sources) -> list[str]:
 
 @per_cycle
 def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | None) -> list[str]:
-    """With a release, the waivers are those that it was recorded with, whatever has happened since."""
+    """With a release, waivers and sign-offs are those that it was recorded with, whatever came later."""
     plan, checks = run.plan, [] if release else gates.gate(cycle, Phase.DEVELOPMENT).checks
-    released = [
-        each["record"]
-        for key, each in (release.manifest if release else {}).items()
-        if key.startswith("waiver.")
-    ]
+    manifest = (
+        release.manifest if release else manifest_of([each for check in checks for each in check.evidence])
+    )
+    released = [each["record"] for key, each in manifest.items() if key.startswith("waiver.")]
     waivers = [*Waiver.objects.filter(pk__in=released), *(check.waiver for check in checks if check.waiver)]
     found = ["The data was generated. The figures describe no real people."] * run.dataset.upload.generated
     found += [f"Waived until {each.expires}. {each.finding} Reason: {each.reason}" for each in waivers]
@@ -54,9 +54,9 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
         for each in Plan.objects.filter(cycle=cycle, after_results=True)
     ]
     found += [
-        f"The model uses a protected ground in live decisions. Legal sign-off by {check.message}"
-        for check in checks
-        if check.key.startswith("sign_off") and check.satisfied
+        f"The model uses a protected ground in live decisions. Legal sign-off by {each['summary']}"
+        for key, each in manifest.items()
+        if key.startswith("sign_off")
     ]
     return found + [
         f"A quick audit of {each.dataset.title} was made on {each.created:%Y-%m-%d}, before the plan. "

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 
 from compliance.desk import portfolio
 from compliance.documents import drafts, readiness, standing
-from experimenter.monitoring.services import incidents
+from experimenter.monitoring.services import incidents, notices
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Project
@@ -39,6 +39,7 @@ def test_a_report_has_its_own_approval_so_that_a_lapsed_gate_cannot_make_it_late
     with pytest.raises(Blocked, match="still lacks"):
         approve_report(team, number)
     assert queued(team) == []
+    assert notices.inbox(team.reviewer).first().notice.event == "incident.serious"
     team.state(number, **REPORT)
     assert team.gate(Phase.DEPLOYMENT).is_approved
     team.answer(model_limits="Put right after the incident.")

@@ -11,7 +11,7 @@ from fbd_engine import progress
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text
-from fbd_engine.models import Cycle, Project, Reevaluation, User
+from fbd_engine.models import Cycle, Project, Reevaluation, Role, User
 from fbd_engine.services import ledger, lifecycle
 
 
@@ -132,4 +132,6 @@ def _named(incident: Incident) -> dict[str, Any]:
 def _tell(incident: Incident, event: str, subject: Incident | Assessment, title: str, detail: str) -> None:
     project = incident.cycle.project
     link = project.url("incident", incident.number)
-    notices.tell(project, event, subject, notices.members(project, *notices.TEAM), title, link, detail)
+    # A serious incident's report needs a reviewer's approval, within days.
+    roles = (*notices.TEAM, Role.REVIEWER) if isinstance(subject, Assessment) else notices.TEAM
+    notices.tell(project, event, subject, notices.members(project, *roles), title, link, detail)
