@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
@@ -40,6 +41,11 @@ _REFUSALS = {
 }
 
 
+def may_sign_in(user: User) -> bool:
+    """A demo account never may on a server that others can reach, even if “fbd demo” has reopened it."""
+    return user.is_active and not (user.is_demo and settings.EXPOSED)
+
+
 def role_of(user: User, project: Project) -> str | None:
     return project.memberships.filter(user=user).values_list("role", flat=True).first()
 
@@ -63,7 +69,7 @@ def require(user: User, project: Project, right: Right) -> None:
 
 def require_administrator(user: User) -> None:
     if not user.is_superuser:
-        raise PermissionDenied(str(_("Only an administrator can manage accounts and signing keys.")))
+        raise PermissionDenied(str(_("Only an administrator can do this.")))
 
 
 def require_overseer(user: User) -> None:

@@ -53,6 +53,17 @@ def main(argv: list[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        from django.db import OperationalError
+
+        if not isinstance(error, OperationalError):
+            raise
+        cause = str(error).partition("\n")[0]
+        print(
+            f"fbd: The database cannot be used ({cause}). Check that it is running and has room.",
+            file=sys.stderr,
+        )
+        return 2
 
 
 def _usage() -> str:
@@ -68,5 +79,7 @@ def _django_command(arguments: list[str]) -> int:
     django.setup()
     if arguments[0] != "help" and arguments[0] not in management.get_commands():
         raise InputError(f"There is no command “{arguments[0]}”.\n{_usage()}")
+    if arguments[0] == "migrate":
+        import_module("fbd_engine.backups.upgrading").back_up_if_due()
     management.execute_from_command_line(["fbd", *arguments])
     return 0

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
@@ -63,25 +65,50 @@ def date_input(label: Any, *, hint: Any = "", required: bool = True) -> forms.Da
     )
 
 
-def new_password(label: Any, *, required: bool = True) -> forms.CharField:
+def new_password(
+    label: Any, *, hint: Any = _("At least 10 characters."), required: bool = True
+) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "new-password"})
-    return forms.CharField(
-        label=label, help_text=_("At least 10 characters."), required=required, strip=False, widget=widget
-    )
+    return forms.CharField(label=label, help_text=hint, required=required, strip=False, widget=widget)
+
+
+class Expiry(forms.ChoiceField):
+    """Cleans to the time at which a token ends, or to None."""
+
+    def __init__(self, *, days: int) -> None:
+        choices = [
+            ("30", _("In 30 days")),
+            ("90", _("In 90 days")),
+            ("365", _("In a year")),
+            ("never", _("Never")),
+        ]
+        super().__init__(label=_("Expires"), choices=choices, initial=str(days), required=False)
+
+    def clean(self, value: Any) -> datetime | None:
+        chosen = super().clean(value) or self.initial
+        return None if chosen == "never" else timezone.now() + timedelta(days=int(chosen))
 
 
 class AccountForm(Form):
     name = forms.CharField(label=_("Full name"), help_text=_("Shown in the audit trail and on documents."))
     username = forms.CharField(label=_("Username"))
+
+
+class ChosenPasswordForm(Form):
     password = new_password(_("Password"))
-
-
-class SetupForm(AccountForm):
     again = forms.CharField(label=_("Password again"), strip=False, widget=forms.PasswordInput)
 
     def clean_again(self) -> None:
         if self.cleaned_data["again"] != self.cleaned_data.get("password"):
             raise forms.ValidationError(_("The two passwords differ. Type them again."))
+
+
+class SetupForm(ChosenPasswordForm, AccountForm):
+    pass
+
+
+class ResetForm(Form):
+    name = forms.CharField(label=_("Username or email address"))
 
 
 class PowersForm(Form):
@@ -93,7 +120,15 @@ class PowersForm(Form):
 
 
 class NewAccountForm(PowersForm, AccountForm):
-    pass
+    email = forms.CharField(
+        label=_("Email address"),
+        help_text=_("For the invitation, password resets and notifications."),
+        required=False,
+    )
+    password = new_password(
+        _("Password"), hint=_("Leave it empty to invite them, so that they choose their own."), required=False
+    )
+    field_order = ["name", "username", "email", "password"]
 
 
 class ChangeAccountForm(PowersForm):
@@ -111,6 +146,7 @@ class TokenForm(Form):
     project = forms.ModelChoiceField(
         None, label=_("Project"), required=False, empty_label=_("None: it can only create projects")
     )  # type: ignore[var-annotated]
+    expires = Expiry(days=90)
 
 
 class ProjectForm(Form):

@@ -5,11 +5,11 @@ from typing import Any
 from uuid import UUID
 
 from django.apps import apps
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from fbd_engine import files, keys
 from fbd_engine.core import canonical, chain
+from fbd_engine.core.errors import InputError
 from fbd_engine.models import (
     AuditEvent,
     AuditPayload,
@@ -60,11 +60,22 @@ def _object(text: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def check_installation(public_keys: list[str]) -> tuple[dict[str, chain.Trail], list[str]]:
+    """Each project's trail by its slug, and every problem."""
+    trails, problems = {}, check_system(public_keys)
+    for project in Project.objects.order_by("slug"):
+        trails[project.slug], found = check_project(project, public_keys=public_keys)
+        problems += [f"{project.slug}: {problem}" for problem in found]
+    return trails, problems
+
+
 def check_project(
     project: Project, *, public_keys: list[str] | None = None, with_files: bool = True
 ) -> tuple[chain.Trail, list[str]]:
     try:
         return _check_project(project, public_keys, with_files)
+    except InputError:
+        raise
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         problem = f"A row holds something that the product never writes ({type(error).__name__}: {error})."
         return chain.Trail(str(project.pk), [], {}, [], []), [problem]
@@ -75,7 +86,7 @@ def _check_project(
 ) -> tuple[chain.Trail, list[str]]:
     # One transaction, so that a write in the meantime is not mistaken for tampering.
     with transaction.atomic():
-        project = Project.objects.select_for_update().get(pk=project.pk)
+        project = Project.objects.select_for_update(no_key=True).get(pk=project.pk)
         records = records_of(project)
         trail, rows = read_trail(project.pk, records), list(AuditEvent.objects.filter(chain=project.pk))
         state = _state_of(project)
@@ -95,7 +106,7 @@ def _check_project(
 def check_system(public_keys: list[str]) -> list[str]:
     """Checks the chain of account events, and that every project it lists still exists."""
     with transaction.atomic():
-        installation = Installation.objects.select_for_update().first()
+        installation = Installation.objects.select_for_update(no_key=True).first()
         present = {str(pk) for pk in Project.objects.values_list("pk", flat=True)}
         if installation is None:
             return ["The system chain is missing."] if present else []
@@ -159,7 +170,7 @@ def _damaged_files(records: list[Record]) -> Iterator[str]:
         if purged.get(record.sha256, 0) < record.seq:
             if not files.is_intact(record):
                 yield f"The stored file {record.storage_name} is missing or was changed."
-        elif default_storage.exists(record.storage_name):
+        elif files.exists(record.storage_name):
             yield f"The file {record.storage_name} was purged, but is still in the store. Delete it."
 
 

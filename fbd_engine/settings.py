@@ -5,7 +5,8 @@ from pathlib import Path
 
 import environ
 
-from fbd_engine import backends, database, datadir
+from fbd_engine import backends, datadir, hosts
+from fbd_engine.core.errors import InputError
 
 env = environ.Env()
 _PACKAGE = Path(__file__).resolve().parent
@@ -15,9 +16,24 @@ SECRET_KEY = env.str("FBD_SECRET_KEY", default="") or datadir.secret(
     DATA_DIR / "secret-key", lambda: secrets.token_urlsafe(50)
 )
 DEBUG = env.bool("FBD_DEBUG", default=False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FBD_ALLOWED_HOSTS", default=[])]
 
-REDIS_URL = env.str("FBD_REDIS_URL", default="")
+#: The address at which people reach this server.
+PUBLIC_URL = hosts.checked_url(env.str("FBD_PUBLIC_URL", default=""), "FBD_PUBLIC_URL").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FBD_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS += [hosts.name_in(PUBLIC_URL)] if PUBLIC_URL else []
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+#: Whether other machines are meant to reach it. “fbd serve --host” also sets this.
+EXPOSED = not all(map(hosts.is_loopback, ALLOWED_HOSTS))
+#: The address from which the proxy connects. Only its X-Forwarded headers are believed.
+TRUSTED_PROXY = env.str("FBD_TRUSTED_PROXY", default="127.0.0.1" if PUBLIC_URL else "")
+
+BEHIND_TLS = PUBLIC_URL.startswith("https://")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
+SESSION_COOKIE_AGE = 12 * 3600
+
+TASKS, RQ_QUEUES = backends.queue(env.str("FBD_REDIS_URL", default=""))
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -28,7 +44,8 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.forms",
     "django_tasks",
-    *backends.queue_apps(REDIS_URL),
+    "django_tasks_db",
+    *(["django_rq"] if RQ_QUEUES else []),
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -44,7 +61,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "fbd_engine.middleware.probes",
     "django.middleware.security.SecurityMiddleware",
+    "fbd_engine.middleware.plain_addresses",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -55,6 +74,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "fbd_engine.middleware.Refusals",
 ]
 
 ROOT_URLCONF = "fbd_engine.urls"
@@ -84,7 +104,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
-DATABASES = {"default": database.configure(env.str("DATABASE_URL", default=""), DATA_DIR)}
+DATABASES = {"default": backends.database(env.str("DATABASE_URL", default=""), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "fbd_engine.User"
@@ -94,6 +114,19 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["fbd_engine.authentication.Backend"]
+#: How long an invitation lasts. A link that resets a password lasts an hour.
+PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
+
+OIDC_ISSUER = hosts.checked_url(
+    env.str("FBD_OIDC_ISSUER", default=""), "FBD_OIDC_ISSUER", secure=True, path=True
+)
+OIDC_CLIENT_ID = env.str("FBD_OIDC_CLIENT_ID", default="")
+OIDC_CLIENT_SECRET = env.str("FBD_OIDC_CLIENT_SECRET", default="")
+OIDC_CREATES_ACCOUNTS = env.bool("FBD_OIDC_CREATE_ACCOUNTS", default=False)
+if OIDC_ISSUER and not (OIDC_CLIENT_ID and OIDC_CLIENT_SECRET):
+    raise InputError("FBD_OIDC_ISSUER also needs FBD_OIDC_CLIENT_ID and FBD_OIDC_CLIENT_SECRET.")
+
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
 LOGOUT_REDIRECT_URL = "sign-in"
@@ -107,7 +140,7 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES = backends.storages(env)
-FILE_UPLOAD_PERMISSIONS = 0o600
+HAS_BUCKET = "OPTIONS" in STORAGES["default"]
 # A wide table's column form has one checkbox for each column.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
@@ -115,13 +148,13 @@ CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
         "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
         "base-uri": ["'none'"],
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
     }
 }
 
-TASKS, RQ_QUEUES = backends.queue(REDIS_URL)
 JOB_LEASE_SECONDS = env.float("FBD_JOB_LEASE_SECONDS", default=30)
 JOB_TIME_LIMIT_SECONDS = env.float("FBD_JOB_TIME_LIMIT_SECONDS", default=3600)
 
@@ -129,8 +162,6 @@ JOB_TIME_LIMIT_SECONDS = env.float("FBD_JOB_TIME_LIMIT_SECONDS", default=3600)
 PDF_CERTIFICATE = env.str("FBD_PDF_CERTIFICATE", default="")
 PDF_CERTIFICATE_PASSWORD = env.str("FBD_PDF_CERTIFICATE_PASSWORD", default="")
 
-#: The address at which people reach this server, for the links in emails and webhooks.
-PUBLIC_URL = env.str("FBD_PUBLIC_URL", default="").rstrip("/")
 # No email is sent unless both a server and a sender are named.
 EMAIL_HOST = env.str("FBD_EMAIL_HOST", default="")
 DEFAULT_FROM_EMAIL = env.str("FBD_EMAIL_FROM", default="")
@@ -171,7 +202,12 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "logging.Formatter" if DEBUG else "fbd_engine.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "level": "WARNING"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from fbd_engine.core.phases import Phase
-from fbd_engine.views import accounts, jobs, lifecycle, phases, projects, team
+from fbd_engine.views import accounts, jobs, lifecycle, phases, projects, signing_in, team
 
 
 class PhaseConverter(StringConverter):
@@ -41,15 +41,19 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("", include("compliance.desk.urls_site")),
-    path("healthz", projects.health, name="health"),
-    path("setup/", accounts.setup, name="setup"),
-    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
+    path("setup/", signing_in.setup, name="setup"),
+    path("sign-in/", signing_in.SignIn.as_view(), name="sign-in"),
+    path("sign-in/reset/", signing_in.reset, name="reset"),
+    path("sign-in/welcome/", signing_in.welcome, name="welcome"),
+    path("sign-in/oidc/", signing_in.sign_on, name="sign-on"),
+    path("sign-in/oidc/callback/", signing_in.sign_on_return, name="sign-on-return"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("account/password/", accounts.password, name="password"),
     path("account/tokens/", accounts.tokens, name="tokens"),
     path("account/tokens/<uuid:token_id>/revoke/", accounts.revoke_token, name="revoke-token"),
     path("accounts/", accounts.accounts, name="accounts"),
     path("accounts/<uuid:user_id>/", accounts.account, name="account"),
+    path("accounts/<uuid:user_id>/invite/", accounts.invite, name="invite"),
     path("accounts/<uuid:user_id>/erase/", accounts.erase, name="erase-account"),
     path("signing-keys/", accounts.keys, name="keys"),
     path("new-project/", projects.create, name="new-project"),

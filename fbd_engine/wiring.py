@@ -89,12 +89,16 @@ JOBS = {
     "document": "compliance.services.documents.perform",
 }
 
-#: Called with no arguments on every tick of the worker.
+#: The kinds whose handlers offer parts to other workers, through `fbd_engine.services.parts`.
+SHARED_JOBS = ("comparison", "stress")
+
+#: The schedule. Each is called with no arguments, every half lease, beside each web server.
 PERIODIC = [
     "experimenter.monitoring.services.schedule.watch_projects",
     "experimenter.monitoring.services.schedule.remind",
     "experimenter.monitoring.services.deliveries.send_due",
     "compliance.desk.standing.refresh_all",
+    "fbd_engine.services.throttling.forget_old",
 ]
 
 #: Tables from an audit action to its sentence. An action that is in none cannot be logged.

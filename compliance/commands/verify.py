@@ -130,18 +130,13 @@ def _installation(fingerprints: list[str]) -> bundle.Findings:
 
     django.setup()
     from fbd_engine import integrity, keys
-    from fbd_engine.models import Project
 
     trusted = keys.public_keys()
     if fingerprints:
         trusted = rotation.lineage(fingerprints, trusted, keys.rotations())
     found = bundle.Findings(public_keys=trusted)
     try:
-        found.problems += integrity.check_system(trusted)
-        for project in Project.objects.order_by("slug"):
-            trail, problems = integrity.check_project(project, public_keys=trusted)
-            found.trails[project.slug] = trail
-            found.problems += [f"{project.slug}: {problem}" for problem in problems]
+        found.trails, found.problems = integrity.check_installation(trusted)
     except DatabaseError as error:
         raise InputError(
             f"The database cannot be read ({error}). After an upgrade, run “fbd migrate” first."

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from fbd_engine.models import Project
+from fbd_engine.models import JSONTextField, Project
 
 
 class Standing(models.Model):
@@ -22,7 +22,7 @@ class Standing(models.Model):
     #: Of live decisions. Empty with no release in service, and "unchecked" until some have been judged.
     live = models.CharField(max_length=20, blank=True)
     #: The phases whose approval has lapsed.
-    lapsed = models.JSONField(default=list)
+    lapsed = JSONTextField(default=list)
     waivers = models.PositiveIntegerField(default=0)
     waiver_ends = models.DateField(null=True)
     alerts = models.PositiveIntegerField(default=0)
@@ -31,7 +31,7 @@ class Standing(models.Model):
     legal_date = models.DateField(null=True)
     legal_reason = models.TextField(blank=True)
     #: The submissions that await review: phase, time, submitter and the people who may not review it.
-    waiting = models.JSONField(default=list)
+    waiting = JSONTextField(default=list)
     in_review = models.BooleanField(default=False)
     #: Orders the portfolio. Zero means that nothing needs attention.
     urgency = models.PositiveIntegerField(default=0)
@@ -43,8 +43,8 @@ class Verification(models.Model):
     chain = models.UUIDField(primary_key=True)
     time = models.DateTimeField()
     length = models.PositiveIntegerField()
-    problems = models.JSONField(default=list)
+    problems = JSONTextField(default=list)
     #: Stored files are read only on request, so what was found then outlasts the checks in between.
     files_time = models.DateTimeField(null=True)
-    file_problems = models.JSONField(default=list)
+    file_problems = JSONTextField(default=list)
     sound = models.BooleanField()

@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 
 from compliance.desk.models import Verification
 from compliance.models import Document
-from fbd_engine import integrity, progress
+from fbd_engine import files, integrity, progress
 from fbd_engine.access import Right
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import clean_text
@@ -79,7 +79,7 @@ def purge(project: Project, ids: Collection[UUID], *, actor: User, reason: str) 
         ledger.scrub_on_commit()
     # Only now, so that no file is gone without its event. Verification names any that a crash leaves.
     for record in doomed:
-        default_storage.delete(record.storage_name)
+        files.discard(record)
     return doomed
 
 
@@ -147,7 +147,7 @@ def delete(project: Project, *, actor: User, reason: str) -> None:
                 _delete(model._default_manager.filter(chain=project.pk))
             _delete(Project.objects.filter(pk=project.pk))
         ledger.scrub_on_commit()
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError), files.reaching():
         for name in default_storage.listdir(str(project.pk))[1]:
             default_storage.delete(f"{project.pk}/{name}")
         default_storage.delete(str(project.pk))

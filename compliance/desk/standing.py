@@ -77,7 +77,7 @@ def refresh(project: Project) -> None:
         line = Standing(state="unreadable", urgency=8)
     line.project_id, line.head, line.day, line.version = project.pk, head, day, __version__
     with transaction.atomic():
-        if Project.objects.filter(pk=project.pk).exists():
+        if Project.objects.select_for_update(no_key=True).filter(pk=project.pk).first():
             line.save()
 
 

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -35,7 +34,7 @@ def verify(project: Project | None, *, with_files: bool = False) -> Verification
     else:
         problems = integrity.check_system(keys.public_keys())
     damaged = integrity.check_files(project) if project and with_files else None
-    with transaction.atomic():
+    with ledger.locked(project) if project else ledger.system_chain():
         found = Verification.objects.filter(chain=chain).first() or Verification(chain=chain)
         found.time, found.length, found.problems = now, length, problems[:MOST_PROBLEMS]
         if damaged is not None:

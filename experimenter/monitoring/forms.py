@@ -15,7 +15,7 @@ from experimenter.monitoring.models import (
     IncidentUpdate,
     MonitoringPlan,
 )
-from fbd_engine.forms import Form, date_input, radios, text_area, ticks
+from fbd_engine.forms import Expiry, Form, date_input, radios, text_area, ticks
 from fbd_engine.models import Release, User
 
 
@@ -115,6 +115,7 @@ class BatchForm(Form):
 
 class TokenForm(Form):
     name = forms.CharField(label=_("Name"), help_text=_("What will use it, such as “loan service”."))
+    expires = Expiry(days=365)
 
 
 class ShadowForm(Form):

@@ -164,7 +164,7 @@ class Series:
             return None
         figures = Summary(total, self.terms).to_dict()
         mark_absences(figures, self.baseline, self.terms)
-        failed = self._since(since).filter(figures__verdict="fail").values_list("start", "figures")
+        failed = self._since(since).filter(failed=True).values_list("start", "figures")
         findings = self.findings(figures)
         for each in findings:
             if broken := [

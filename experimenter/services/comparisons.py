@@ -11,7 +11,7 @@ from fairbridge.models import Plan
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import quoted
 from fbd_engine.models import Cycle, Job, Project, User
-from fbd_engine.services import jobs, ledger
+from fbd_engine.services import jobs, ledger, parts
 
 MOST_CANDIDATES = 40
 
@@ -94,7 +94,7 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     report(5, _("Reading the table"))
     with sandbox.session():
         study = Study(setups.frame_of(comparison), setups.experiment_of(comparison))
-        content = compare(study, comparison.methods, policy, report)[0]
+        content = compare(study, comparison.methods, policy, report, parts.spread_of(job))[0]
     result = ComparisonResult(comparison=comparison, content=content, libraries=library_versions())
 
     def commit(cycle: Cycle) -> None:

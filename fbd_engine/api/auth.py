@@ -6,6 +6,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
+from fbd_engine.core.errors import InputError
 from fbd_engine.models import ApiToken, User
 from fbd_engine.services import tokens
 
@@ -15,11 +16,10 @@ class TokenAuthentication(BaseAuthentication):
         scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() not in ("bearer", "token"):
             return None
-        token = tokens.find_token(secret.strip())
-        if token is None:
-            raise AuthenticationFailed(
-                _("This token is wrong or was revoked. Create one on the API tokens page.")
-            )
+        try:
+            token = tokens.use_token(secret.strip())
+        except InputError as error:
+            raise AuthenticationFailed(str(error)) from error
         # Checked here, so that a route that has never heard of such tokens refuses them.
         view = (request.parser_context or {}).get("view")
         if token.ingest_only and not (request.method == "POST" and getattr(view, "ingests", False)):

@@ -9,15 +9,13 @@ from rest_framework.response import Response
 
 from fbd_engine import access
 from fbd_engine.access import Right
-from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.errors import InputError, status_of
 from fbd_engine.models import ApiToken, Project, User
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
-        return Response(
-            {"detail": str(error), "field": error.field}, status=409 if isinstance(error, Blocked) else 400
-        )
+        return Response({"detail": str(error), "field": error.field}, status=status_of(error))
     if isinstance(error, ValidationError):
         return Response({"detail": "Some fields are missing or wrong.", "errors": error.detail}, status=400)
     return views.exception_handler(error, context)

@@ -29,7 +29,11 @@ class Projects(ApiView):
             )
         project = projects.create_project(actor=self.actor, **self.read(shapes.NewProject))
         secret = (
-            {"token": tokens.create_token(actor=self.actor, project=project, name=self.token.name)}
+            {
+                "token": tokens.create_token(
+                    actor=self.actor, project=project, name=self.token.name, expires=self.token.expires
+                )
+            }
             if self.token
             else {}
         )

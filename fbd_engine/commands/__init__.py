@@ -1,5 +1,6 @@
 """Commands of ``fbd``. Each module is listed in `fbd_engine.cli`."""
 
+import os
 from io import StringIO
 
 from fbd_engine import datadir
@@ -12,11 +13,36 @@ def open_installation() -> None:
     from django.core.management import call_command
 
     django.setup()
+    from fbd_engine.backups import upgrading
+
     call_command("check", stdout=StringIO())
-    call_command("migrate", verbosity=0, interactive=False)
+    upgrading.migrate()
+
+
+def join_installation(*, checked: bool = False) -> None:
+    """Start Django on an installation that the server has set up."""
+    import django
+
+    if not checked:
+        require_installation("Set FBD_DATA_DIR or DATABASE_URL, or start “fbd serve” first.")
+    django.setup()
+    from fbd_engine import health
+    from fbd_engine.backups import schema
+
+    if not checked:
+        schema.require_current()
+        health.require_shared_keys()
 
 
 def require_installation(advice: str) -> None:
-    """For commands that must not start a new installation in a mistyped folder."""
-    if not (datadir.location() / "secret-key").exists():
+    """For commands that must not start a new installation in a mistyped folder or database."""
+    if os.environ.get("DATABASE_URL"):
+        import django
+
+        django.setup()
+        from fbd_engine.backups import schema
+
+        if not schema.applied():
+            raise InputError(f"There is no installation in the database of DATABASE_URL. {advice}")
+    elif not (datadir.location() / "fbd.sqlite3").exists():
         raise InputError(f"There is no installation in {datadir.location()}. {advice}")

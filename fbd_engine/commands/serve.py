@@ -1,14 +1,15 @@
 import argparse
-import ipaddress
 import logging
 import threading
 import time
+from typing import Any
 
 import waitress
 from django.conf import settings
 from django.urls import reverse
 from django.utils.module_loading import import_string
 
+from fbd_engine import hosts
 from fbd_engine.commands import children, open_installation
 from fbd_engine.core.errors import InputError
 
@@ -29,16 +30,23 @@ def main(argv: list[str]) -> int:
     )
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=int, default=8000, help="port to listen on (default: %(default)s)")
+    parser.add_argument("--no-worker", action="store_true", help="leave all jobs to “fbd worker”")
     options = parser.parse_args(argv)
     if not 0 <= options.port <= 65535:
         raise InputError(f"--port {options.port} is not a port. Choose a number up to 65535.")
-    if options.demo and not _is_loopback(options.host):
-        raise InputError("--demo is for this machine only. Leave out --demo or --host.")
+    settings.EXPOSED = settings.EXPOSED or not hosts.is_loopback(options.host)
+    if options.demo and settings.EXPOSED:
+        raise InputError(
+            "--demo is for this machine only. Leave out --demo, or else --host, FBD_PUBLIC_URL and "
+            "FBD_ALLOWED_HOSTS."
+        )
 
     open_installation()
+    from fbd_engine import health
     from fbd_engine.services import accounts
     from fbd_engine.wsgi import application
 
+    health.require_shared_keys()
     host = f"[{options.host}]" if ":" in options.host else options.host
     settings.ALLOWED_HOSTS.append(host)
     try:
@@ -48,6 +56,9 @@ def main(argv: list[str]) -> int:
             threads=8,
             max_request_body_size=LARGEST_REQUEST,
             ident="fbd",
+            connection_limit=1000,
+            asyncore_use_poll=True,
+            **_proxy(),
         )
     except (OSError, ValueError) as error:
         raise InputError(
@@ -63,7 +74,7 @@ def main(argv: list[str]) -> int:
     else:
         accounts.close_demo_accounts()
     if accounts.needs_administrator():
-        link = f"{address}{reverse('setup')}?code={accounts.setup_code()}"
+        link = f"{settings.PUBLIC_URL or address}{reverse('setup')}?code={accounts.setup_code()}"
         lines += ["", "To create the administrator's account, open this link. It works once.", f"  {link}"]
     print(
         "\n".join(
@@ -71,20 +82,26 @@ def main(argv: list[str]) -> int:
         )
     )
     print("\nPress Ctrl+C to stop.", flush=True)
-    threading.Thread(target=_keep_a_worker, daemon=True).start()
+    threading.Thread(
+        target=_keep_a_worker, args=("schedule" if options.no_worker else "all",), daemon=True
+    ).start()
     server.run()
     return 0
 
 
-def _keep_a_worker() -> None:
+def _keep_a_worker(duties: str) -> None:
     while True:
-        with children.running("worker", "--child") as worker:
+        with children.running("worker", "--child", duties) as worker:
             logger.warning("The worker ended with status %s, and is being restarted", worker.wait())
         time.sleep(1)
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+def _proxy() -> dict[str, Any]:
+    """Behind TLS, a request counts as secure unless the proxy says otherwise, so redirects cannot loop."""
+    trust = {
+        "trusted_proxy": settings.TRUSTED_PROXY,
+        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+    }
+    return {"url_scheme": "https" if settings.BEHIND_TLS else "http"} | (
+        trust if settings.TRUSTED_PROXY else {}
+    )

@@ -2,12 +2,14 @@ import argparse
 import logging
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
 
-import django
 from django.conf import settings
 from django.core.management import call_command
+from django.db import close_old_connections
 
-from fbd_engine.commands import children
+from fbd_engine.commands import children, join_installation
 
 logger = logging.getLogger(__name__)
 
@@ -16,21 +18,56 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="fbd worker", description="Run jobs for the installation. “fbd serve” already runs one worker."
     )
-    parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
-    if parser.parse_args(argv).child:
+    # The server's child also runs the schedule, since that reads the rule packs on the server's disk.
+    parser.add_argument("--child", choices=["all", "schedule"], help=argparse.SUPPRESS)
+    child = parser.parse_args(argv).child
+    if child:
         children.exit_with_parent()
-    django.setup()
-    threading.Thread(target=_keep_ticking, daemon=True).start()
-    call_command("db_worker", "--no-reload", "--no-startup-delay", "--interval=0.5", verbosity=0)
+    join_installation(checked=bool(child))
+    from fbd_engine.services import jobs
+
+    if child == "schedule":
+        _keep_doing(jobs.tick)
+    threading.Thread(target=_keep_doing, args=(jobs.tick if child else jobs.recover,), daemon=True).start()
+    if not child:
+        print("The worker is waiting for jobs. Press Ctrl+C to stop.", flush=True)
+    while not _attempt(_take_from_redis if settings.RQ_QUEUES else _take_from_database):
+        time.sleep(2)
     return 0
 
 
-def _keep_ticking() -> None:
-    from fbd_engine.services import jobs
+def _attempt(work: Callable[[], object]) -> object:
+    """The database or the queue may be restarting."""
+    try:
+        close_old_connections()
+        return work()
+    except Exception:
+        logger.exception("A task of the worker failed, and will be tried again")
+        return None
 
+
+def _keep_doing(work: Callable[[], None]) -> None:
     while True:
-        try:
-            jobs.tick()
-        except Exception:
-            logger.exception("The periodic check of jobs failed, and will be tried again")
+        _attempt(work)
         time.sleep(settings.JOB_LEASE_SECONDS / 2)
+
+
+def _take_from_database() -> bool:
+    """Like the next, it returns True once it has been asked to stop."""
+    call_command("db_worker", "--no-reload", "--no-startup-delay", "--interval=0.5", verbosity=0)
+    return True
+
+
+def _take_from_redis() -> bool:
+    from django_rq.workers import get_worker
+
+    # It need not fork, since each task starts a process of its own.
+    worker = get_worker(
+        "default",
+        job_class="django_tasks_rq.Job",
+        worker_class="rq.SimpleWorker",
+        serializer=settings.RQ_QUEUES["default"]["SERIALIZER"],
+    )
+    worker.max_connection_wait_time = 5
+    _attempt(partial(worker.work, logging_level="WARNING"))
+    return worker._shutdown_requested_date is not None

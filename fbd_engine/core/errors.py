@@ -11,3 +11,11 @@ class InputError(ValueError):
 
 class Blocked(InputError):
     """The request is well formed, but the project's present state does not allow it."""
+
+
+class Unavailable(InputError):
+    """Another service failed, such as the file store. The same request may work later."""
+
+
+def status_of(error: InputError) -> int:
+    return 503 if isinstance(error, Unavailable) else 409 if isinstance(error, Blocked) else 400

@@ -1,4 +1,4 @@
-from fbd_engine.models.accounts import ApiToken, User
+from fbd_engine.models.accounts import ApiToken, Attempt, Identity, User
 from fbd_engine.models.audit import AuditEvent, AuditPayload, Checkpoint, Installation, Permit
 from fbd_engine.models.comments import Comment
 from fbd_engine.models.governance import (
@@ -10,12 +10,13 @@ from fbd_engine.models.governance import (
     Submission,
     Waiver,
 )
-from fbd_engine.models.jobs import Job
+from fbd_engine.models.jobs import Job, JobPart
 from fbd_engine.models.projects import Cycle, Membership, Project, Role
-from fbd_engine.models.records import CanonicalJSONField, FileRecord, Purge, Record
+from fbd_engine.models.records import CanonicalJSONField, FileRecord, JSONTextField, Purge, Record
 
 __all__ = [
     "ApiToken",
+    "Attempt",
     "AuditEvent",
     "AuditPayload",
     "CanonicalJSONField",
@@ -24,8 +25,11 @@ __all__ = [
     "Cycle",
     "Decision",
     "FileRecord",
+    "Identity",
     "Installation",
+    "JSONTextField",
     "Job",
+    "JobPart",
     "Membership",
     "Permit",
     "Project",

@@ -2,6 +2,7 @@ import uuid
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 
 class User(AbstractUser):
@@ -28,3 +29,29 @@ class ApiToken(models.Model):
     ingest_only = models.BooleanField(default=False, db_default=False)
     sha256 = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(auto_now_add=True)
+    #: Null for one that never expires.
+    expires = models.DateTimeField(null=True)
+    last_used = models.DateField(null=True)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires is not None and self.expires <= timezone.now()
+
+
+class Identity(models.Model):
+    """Who an account's holder is to the single sign-on provider."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="identity")
+    issuer = models.TextField()
+    subject = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_per_identity")]
+
+
+class Attempt(models.Model):
+    """A recent try at something that is throttled."""
+
+    #: A keyed digest, so that no username or network address is stored.
+    key = models.CharField(max_length=64, db_index=True)
+    time = models.DateTimeField(default=timezone.now, db_index=True)

@@ -36,6 +36,10 @@ class Job(models.Model):
     attempt = models.PositiveSmallIntegerField(default=0)
     heartbeat = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(default=timezone.now)
+    #: Names this process among those that share the job. None when it is done with no worker.
+    hand: uuid.UUID | None = None
+    #: Whether this process only helps another, which will store the result.
+    helping = False
 
     class Meta:
         ordering = ["created"]
@@ -48,3 +52,18 @@ class Job(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
+
+
+class JobPart(models.Model):
+    """A piece of a running job. Inserting the row claims it."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
+    attempt = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=40)
+    hand = models.UUIDField()
+    heartbeat = models.DateTimeField(default=timezone.now)
+    #: JSON. Empty until it is finished.
+    result = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "attempt", "name"], name="one_claim_per_part")]

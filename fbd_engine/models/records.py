@@ -1,5 +1,6 @@
 """The base of all evidence: rows that are written once and whose digest is in the audit chain."""
 
+import json
 import secrets
 import uuid
 from datetime import date, datetime
@@ -30,6 +31,19 @@ class CanonicalJSONField(models.Field):
 
     def get_prep_value(self, value: Any) -> str | None:
         return None if value is None else canonical.dumps(value)
+
+
+class JSONTextField(models.Field):
+    """For working figures. It keeps the order of keys, which PostgreSQL's JSON type would lose."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str | None, *_: Any) -> Any:
+        return None if value is None else json.loads(value)
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else json.dumps(value)
 
 
 def new_salt() -> str:

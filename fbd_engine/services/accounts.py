@@ -1,13 +1,12 @@
 import secrets
-from pathlib import Path
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from fbd_engine import access, datadir
+from fbd_engine import access, mail
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import clean_text
 from fbd_engine.models import User
@@ -21,17 +20,13 @@ def is_erased(user: User) -> bool:
     return user.username.startswith(ERASED_USERNAME)
 
 
-def _setup_code_file() -> Path:
-    return settings.DATA_DIR / "setup-code"
-
-
 def needs_administrator() -> bool:
     return not User.objects.filter(is_superuser=True).exists()
 
 
 def setup_code() -> str:
-    """Proves that whoever creates the administrator can read the server's console or data folder."""
-    return datadir.secret(_setup_code_file(), lambda: secrets.token_urlsafe(24))
+    """Proves that whoever creates the administrator can read the server's console or its secret key."""
+    return salted_hmac("fbd.setup", str(ledger.system_chain_id()), algorithm="sha256").hexdigest()[:32]
 
 
 def is_setup_code(code: str) -> bool:
@@ -39,12 +34,11 @@ def is_setup_code(code: str) -> bool:
 
 
 def create_administrator(*, code: str, username: str, name: str, password: str) -> User:
-    user = _new_user(username, name, password, is_superuser=True)
+    user = new_user(username, name, password, is_superuser=True)
     with ledger.system_chain() as chain:
         if not is_setup_code(code):
             raise PermissionDenied(_("This set-up link is wrong or has been used."))
-        _add(chain, user, actor=user)
-    _setup_code_file().unlink(missing_ok=True)
+        add(chain, user, actor=user)
     return user
 
 
@@ -53,14 +47,17 @@ def create_account(
     actor: User,
     username: str,
     name: str,
-    password: str,
+    password: str = "",
+    email: str = "",
     is_officer: bool = False,
     is_superuser: bool = False,
 ) -> User:
+    """With no password, it waits for its holder to accept an invitation."""
     access.require_administrator(actor)
-    user = _new_user(username, name, password, is_officer=is_officer, is_superuser=is_superuser)
+    user = new_user(username, name, password or None, is_officer=is_officer, is_superuser=is_superuser)
+    user.email = email and mail.checked_address(email, "email")
     with ledger.system_chain() as chain:
-        _add(chain, user, actor=actor)
+        add(chain, user, actor=actor)
     return user
 
 
@@ -71,7 +68,7 @@ def demo_account(username: str, name: str, *, password: str | None, is_officer: 
         if user is None:
             user = User(username=username, name=name, is_officer=is_officer, is_demo=True)
             user.set_unusable_password()
-            _add(chain, user, actor=None)
+            add(chain, user, actor=None)
         elif not user.is_demo:
             raise Blocked(
                 _("The example needs the username {name}, but a person has it.").format(name=username)
@@ -95,7 +92,7 @@ def _set_active(chain: UUID, user: User, active: bool) -> None:
     if user.is_active != active:
         user.is_active = active
         user.save(update_fields=["is_active"])
-        _log(chain, user, None, "account.changed")
+        log(chain, user, None, "account.changed")
 
 
 def update_account(user: User, *, actor: User, is_officer: bool, is_superuser: bool, is_active: bool) -> None:
@@ -109,7 +106,7 @@ def update_account(user: User, *, actor: User, is_officer: bool, is_superuser: b
         before = _powers(user)
         user.is_officer, user.is_superuser, user.is_active = is_officer, is_superuser, is_active
         user.save(update_fields=["is_officer", "is_superuser", "is_active"])
-        _log(chain, user, actor, "account.changed", before=before, after=_powers(user))
+        log(chain, user, actor, "account.changed", before=before, after=_powers(user))
 
 
 def _powers(user: User) -> dict[str, str]:
@@ -124,28 +121,30 @@ def _powers(user: User) -> dict[str, str]:
 def set_password(user: User, *, actor: User, password: str) -> None:
     if actor != user:
         access.require_administrator(actor)
-    _choose_password(user, password)
+    choose_password(user, password)
     _save_password(user, actor=actor)
 
 
 def _save_password(user: User, *, actor: User | None) -> None:
     with ledger.system_chain() as chain:
         user.save(update_fields=["password"])
-        _log(chain, user, actor, "account.password_changed")
+        log(chain, user, actor, "account.password_changed")
 
 
-def _new_user(username: str, name: str, password: str, **flags: bool) -> User:
+def new_user(username: str, name: str, password: str | None, **flags: bool) -> User:
     username = User.normalize_username(clean_text(username, "username", limit=150))
     try:
         User.username_validator(username)
     except ValidationError as error:
         raise InputError(" ".join(error.messages), field="username") from error
     user = User(username=username, name=clean_text(name, "name", limit=150), **flags)
-    _choose_password(user, password)
+    user.set_unusable_password()
+    if password is not None:
+        choose_password(user, password)
     return user
 
 
-def _choose_password(user: User, password: str) -> None:
+def choose_password(user: User, password: str) -> None:
     try:
         validate_password(password, user)
     except ValidationError as error:
@@ -153,14 +152,15 @@ def _choose_password(user: User, password: str) -> None:
     user.set_password(password)
 
 
-def _add(chain: UUID, user: User, *, actor: User | None) -> None:
+def add(chain: UUID, user: User, *, actor: User | None) -> None:
+    """This and `log` are steps of a service that holds the system chain."""
     if User.objects.filter(username__iexact=user.username).exists():
         raise InputError(_("That username is taken. Choose another."), field="username")
     user.save()
-    _log(chain, user, actor, "account.created")
+    log(chain, user, actor, "account.created")
 
 
-def _log(chain: UUID, user: User, actor: User | None, action: str, **data: object) -> None:
+def log(chain: UUID, user: User, actor: User | None, action: str, **data: object) -> None:
     flags = {"officer": user.is_officer, "administrator": user.is_superuser, "active": user.is_active}
     ledger.append(chain, actor, action, user.pk, {"username": user.username, **flags, **data})
     ledger.checkpoint(chain)

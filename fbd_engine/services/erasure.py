@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import CASCADE, Q
 from django.utils.translation import gettext as _
 
 from fbd_engine import access, integrity, keys
@@ -65,7 +65,8 @@ def erase_account(user: User, *, actor: User, reason: str) -> None:
         _leave_projects(user, actor)
         with ledger.system_chain() as system:
             require_sound(integrity.check_system(keys.public_keys()))
-            own = Q(action__startswith="token.", actor=user.pk) | Q(
+            named = Q(actor=user.pk) | Q(payload__text__contains=f'"member":"{user.pk}"')
+            own = (Q(action__startswith="token.") & named) | Q(
                 action__startswith="account.", text__contains=f'"subject":"{user.pk}"'
             )
             payloads = {}
@@ -79,7 +80,7 @@ def erase_account(user: User, *, actor: User, reason: str) -> None:
 
 def _leave_projects(user: User, actor: User) -> None:
     orphaned = []
-    for membership in user.memberships.select_related("project"):
+    for membership in user.memberships.select_related("project").order_by("project_id"):
         with ledger.locked(membership.project) as cycle:
             owners = cycle.project.memberships.filter(role=Role.OWNER, user__is_active=True)
             in_use = cycle.is_open and not cycle.project.is_quick
@@ -97,6 +98,10 @@ def _leave_projects(user: User, actor: User) -> None:
 
 def _blank(user: User) -> None:
     user.tokens.all().delete()
+    # Such as their single sign-on identity, and their connection to a catalogue.
+    for relation in User._meta.related_objects:
+        if relation.one_to_one and relation.on_delete is CASCADE:
+            relation.related_model._default_manager.filter(**{relation.field.name: user}).delete()
     user.username, user.name = ERASED_USERNAME + user.pk.hex, f"Erased account {user.pk.hex[:6]}"
     user.email = user.first_name = user.last_name = ""
     user.last_login = None

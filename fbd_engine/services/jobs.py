@@ -1,12 +1,13 @@
 """Long work that survives a killed worker.
 
-A worker claims a job, which raises its attempt number, and keeps its heartbeat fresh. `tick`
+A worker claims a job, which raises its attempt number, and keeps its heartbeat fresh. `recover`
 requeues a job whose heartbeat has stopped. A result is stored only if its attempt is still the
 current one, so a job may be computed twice but is recorded once.
 """
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -18,11 +19,12 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
+from django_tasks_db.models import DBTaskResult
 
 from fbd_engine import wiring
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.models import Cycle, Job, User
-from fbd_engine.services import ledger
+from fbd_engine.services import ledger, parts
 
 logger = logging.getLogger(__name__)
 
@@ -49,8 +51,7 @@ def start(cycle: Cycle, *, actor: User, kind: str, title: str, link: str, argume
 
 
 def _enqueue(job_id: UUID) -> None:
-    task = import_string("fbd_engine.tasks.supervise")
-    transaction.on_commit(lambda: task.enqueue(str(job_id)), robust=True)
+    parts.enqueue("supervise", str(job_id))
 
 
 def cancel(job: Job, *, actor: User) -> None:
@@ -97,6 +98,12 @@ def perform(job: Job) -> None:
         fail(job, _("An unexpected error stopped it. The server's log has the details."))
 
 
+def assist(job: Job) -> None:
+    """Compute parts of another worker's job. If one fails here, that worker does it, and reports why."""
+    with suppress(parts.NeededElsewhere, Exception):
+        import_string(wiring.JOBS[job.kind])(job, lambda *_: None)
+
+
 def perform_now(job: Job) -> None:
     """Do a queued job without a worker, and raise if it does not finish."""
     if claimed := claim(job.pk):
@@ -108,7 +115,7 @@ def perform_now(job: Job) -> None:
 
 def fail(job: Job, reason: str) -> None:
     with ledger.locked(job.project) as cycle:
-        if _still_ours(job).update(state=Job.State.FAILED, message=reason):
+        if _still_ours(job).update(state=Job.State.FAILED, message=reason.replace("\0", " ")):
             # The reason can quote a dataset's cells, which must stay out of the trail.
             ledger.log(cycle, None, "job.failed", subject=job.pk, title=job.title)
 
@@ -129,7 +136,17 @@ def retry(job: Job, *, silent_since: datetime | None = None) -> None:
 
 
 def tick() -> None:
-    """Recover abandoned jobs and do periodic work. Safe to call at any time, from anywhere."""
+    """What runs beside each web server. One part of the schedule that fails does not stop the others."""
+    recover()
+    for path in wiring.PERIODIC:
+        try:
+            import_string(path)()
+        except Exception:
+            logger.exception("%s failed, and will be tried again", path)
+
+
+def recover() -> None:
+    """Requeue abandoned jobs. Safe to call at any time, from anywhere."""
     cutoff = timezone.now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
     for job in Job.objects.filter(state__in=Job.ACTIVE, heartbeat__lt=cutoff):
         if job.state == Job.State.RUNNING:
@@ -137,5 +154,5 @@ def tick() -> None:
         elif Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(heartbeat=timezone.now()):
             # Its message may have died with a worker before the claim. A second one is harmless.
             _enqueue(job.pk)
-    for path in wiring.PERIODIC:
-        import_string(path)()
+    parts.clear()
+    DBTaskResult.objects.filter(started_at__lt=timezone.now() - timedelta(days=7)).delete()

@@ -28,10 +28,11 @@ from fbd_engine.models.records import new_salt
 def locked(project: Project) -> Iterator[Cycle]:
     """A transaction holding the project's lock, with its current cycle as read under that lock.
 
-    Train, parse and render before taking it: on SQLite it holds up every other writer.
+    Train, parse and render before taking it: on SQLite it holds up every other writer. On
+    PostgreSQL, take it before the system chain's. Rows that only refer to the project do not wait for it.
     """
     with transaction.atomic():
-        yield Project.objects.select_for_update().get(pk=project.pk).current_cycle()
+        yield Project.objects.select_for_update(no_key=True).get(pk=project.pk).current_cycle()
 
 
 @contextmanager
@@ -45,7 +46,7 @@ def writing(project: Project, *, actor: User, right: access.Right = access.Right
 def system_chain() -> Iterator[UUID]:
     """A transaction holding the lock of the chain that records accounts and new projects."""
     with transaction.atomic():
-        yield Installation.objects.select_for_update().get_or_create(pk=1)[0].chain
+        yield Installation.objects.select_for_update(no_key=True).get_or_create(pk=1)[0].chain
 
 
 def system_chain_id() -> UUID:

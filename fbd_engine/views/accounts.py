@@ -1,11 +1,9 @@
 from typing import Any, cast
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LoginView
-from django.core.exceptions import PermissionDenied
+from django.contrib.auth import update_session_auth_hash
 from django.db import transaction
 from django.forms import ModelChoiceField
 from django.http import HttpResponse
@@ -16,70 +14,41 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from fbd_engine import access, forms
-from fbd_engine.core.errors import InputError
-from fbd_engine.models import User
+from fbd_engine.models import ApiToken, User
 from fbd_engine.services import accounts as service
-from fbd_engine.services import erasure, signing_keys
+from fbd_engine.services import erasure, links, signing_keys
 from fbd_engine.services import tokens as token_service
 from fbd_engine.views.base import Request, form_page, get_or_post, page, posted
+from fbd_engine.views.signing_in import require_password
 
 
-class SignIn(LoginView):
-    template_name = "engine/sign_in.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(needs_administrator=service.needs_administrator(), **kwargs)
-
-
-@login_not_required
-@get_or_post
-def setup(request: Request) -> HttpResponse:
-    code = request.GET.get("code", "")
-    if not service.is_setup_code(code):
-        raise PermissionDenied(
-            _("This set-up link is wrong or has been used. “fbd serve” prints the right one.")
-        )
-
-    def create(values: dict[str, Any]) -> str:
-        login(
-            request,
-            service.create_administrator(
-                code=code, username=values["username"], name=values["name"], password=values["password"]
-            ),
-        )
-        return reverse("projects")
-
-    intro = _("This account manages the others. It can also create projects of its own.")
-    return form_page(
-        request,
-        forms.SetupForm(**posted(request)),
-        create,
-        title=_("Create the administrator"),
-        intro=intro,
-        button=_("Create account"),
-    )
-
-
+@never_cache
 @get_or_post
 def accounts(request: Request) -> HttpResponse:
     access.require_administrator(request.user)
+    form = forms.NewAccountForm(**posted(request))
+    if form.is_valid():
+        with form.refusals():
+            user = service.create_account(actor=request.user, **form.cleaned_data)
+            if not user.has_usable_password():
+                return _invitation(request, user)
+            messages.success(request, _("The account was created."))
+            return redirect("accounts")
+    people = User.objects.exclude(username__startswith=service.ERASED_USERNAME).select_related("identity")
+    return page(request, "engine/accounts.html", {"form": form, "people": people.order_by("username")})
 
-    def create(values: dict[str, Any]) -> str:
-        service.create_account(actor=request.user, **values)
-        return reverse("accounts")
 
-    form, people = (
-        forms.NewAccountForm(**posted(request)),
-        User.objects.exclude(username__startswith=service.ERASED_USERNAME).order_by("username"),
-    )
-    return form_page(
-        request,
-        form,
-        create,
-        success=_("The account was created."),
-        template="engine/accounts.html",
-        people=people,
-    )
+def _invitation(request: Request, user: User) -> HttpResponse:
+    path, sent = links.invite(user, actor=request.user)
+    link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return page(request, "engine/invitation.html", {"person": user, "link": link, "sent": sent})
+
+
+@never_cache
+@require_POST
+def invite(request: Request, user_id: UUID) -> HttpResponse:
+    access.require_administrator(request.user)
+    return _invitation(request, get_object_or_404(User, pk=user_id))
 
 
 @get_or_post
@@ -103,6 +72,7 @@ def account(request: Request, user_id: UUID) -> HttpResponse:
         success=_("The account was changed."),
         template="engine/account.html",
         person=user,
+        tokens=user.tokens.order_by("created"),
         title=f"{user} ({user.username})",
         button=_("Save"),
     )
@@ -155,8 +125,7 @@ def keys(request: Request) -> HttpResponse:
 @get_or_post
 def password(request: Request) -> HttpResponse:
     def change(values: dict[str, Any]) -> str:
-        if not request.user.check_password(values["current"]):
-            raise InputError(_("That is not your current password."), field="current")
+        require_password(request, values["current"])
         service.set_password(request.user, actor=request.user, password=values["password"])
         update_session_auth_hash(request, request.user)
         return reverse("projects")
@@ -167,8 +136,8 @@ def password(request: Request) -> HttpResponse:
         form,
         change,
         success=_("Your password was changed."),
-        title=_("Change your password"),
-        button=_("Change password"),
+        template="engine/own_account.html",
+        has_sign_on=bool(settings.OIDC_ISSUER),
     )
 
 
@@ -189,6 +158,8 @@ def tokens(request: Request) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: Request, token_id: UUID) -> HttpResponse:
-    token_service.revoke_token(get_object_or_404(request.user.tokens, pk=token_id), actor=request.user)
+    tokens = ApiToken.objects.all() if request.user.is_superuser else request.user.tokens.all()
+    token = get_object_or_404(tokens, pk=token_id)
+    token_service.revoke_token(token, actor=request.user)
     messages.success(request, _("The token was revoked."))
-    return redirect("tokens")
+    return redirect("tokens") if token.user == request.user else redirect("account", token.user_id)

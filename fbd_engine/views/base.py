@@ -11,7 +11,6 @@ from django.views.decorators.http import require_http_methods
 
 from fbd_engine import access, gates, progress
 from fbd_engine.access import Right
-from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.forms import Form
 from fbd_engine.models import Cycle, Project, User
@@ -49,15 +48,7 @@ def project_view(*, get: Right | None = Right.READ, post: Right | None = None) -
                 right: request.cycle.is_open or right not in (Right.EDIT, Right.REVIEW, Right.COMMENT)
                 for right in rights
             }
-            try:
-                return view(request, **arguments)
-            except InputError as error:
-                return page(
-                    request,
-                    "engine/refused.html",
-                    {"problem": error},
-                    status=409 if isinstance(error, Blocked) else 400,
-                )
+            return view(request, **arguments)
 
         return guarded
 
@@ -77,6 +68,11 @@ def page(request: Request, template: str, context: dict[str, Any], *, status: in
         } | context
     form = context.get("form")
     return render(request, template, context, status=400 if form and form.errors else status)
+
+
+def address_of(request: HttpRequest) -> str:
+    """The visitor's. The server has already put in what a trusted proxy reports."""
+    return str(request.META.get("REMOTE_ADDR", ""))
 
 
 def posted(request: HttpRequest) -> dict[str, Any]:

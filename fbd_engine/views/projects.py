@@ -1,9 +1,7 @@
 from typing import Any
 
-from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from fbd_engine import gates
 from fbd_engine.access import Right
@@ -11,12 +9,6 @@ from fbd_engine.core.phases import Phase
 from fbd_engine.forms import ProjectForm
 from fbd_engine.services import projects
 from fbd_engine.views.base import Request, form_page, get_or_post, posted, project_view
-
-
-@login_not_required
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("ok\n", content_type="text/plain")
 
 
 @get_or_post

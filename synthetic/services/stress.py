@@ -19,7 +19,7 @@ from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text
 from fbd_engine.models import Cycle, Job, Project, User
-from fbd_engine.services import jobs, ledger
+from fbd_engine.services import jobs, ledger, parts
 from synthetic import selectors
 from synthetic.core import writing
 from synthetic.core.samples import group_among
@@ -175,7 +175,7 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
             with files.opened(test.answers) as file:
                 answers = tables.parse(file, tables.Layout(header=True), columns=answer_columns(test.run))
             bench.accept(answers.frame, planned)
-        content, libraries = sweeps.conduct(bench, planned, report), library_versions()
+        content, libraries = sweeps.conduct(bench, planned, report, parts.spread_of(job)), library_versions()
 
     def commit(cycle: Cycle) -> None:
         if cycle != test.cycle:

@@ -18,7 +18,6 @@ from tests.routes import (
 
 MULTIPART = ["api-uploads"]
 ACCESS = {
-    "health": {"get": EVERYONE},
     "sign-in": {"get": EVERYONE, "post": EVERYONE, "put": EVERYONE},
     "sign-out": {"post": SIGNED_IN},
     "setup": {"get": NOBODY},

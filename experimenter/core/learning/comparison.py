@@ -17,6 +17,7 @@ from experimenter.core.learning.tasks import Inapplicable
 from experimenter.core.metrics import METRICS
 from experimenter.core.report import deciding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.spreading import Spread, in_turn
 from fbd_engine.core.text import listed, quoted
 
 logger = logging.getLogger(__name__)
@@ -50,32 +51,36 @@ class Policy:
 
 
 def compare(
-    study: Study, names: Sequence[str], policy: Policy, report: Callable[[int, str], None]
+    study: Study,
+    names: Sequence[str],
+    policy: Policy,
+    report: Callable[[int, str], None],
+    spread: Spread = in_turn,
 ) -> tuple[dict[str, Any], dict[str, Model]]:
+    """The models returned are those that were fitted in this process."""
     chains = {catalogue.key_of(each): each for each in map(catalogue.chain, [UNMITIGATED, *names])}
-    candidates: list[dict[str, Any]] = []
-    models = {}
+    mitigations = list(chains.items())[1:]
     # Importing scikit-learn takes seconds, which are no part of the first candidate's time.
     study.task.classifier()
-    for position, (key, methods) in enumerate(chains.items()):
-        report(10 + 85 * position // len(chains), catalogue.label_of(methods))
-        candidate = _declared(methods)
+    report(10, catalogue.label_of([]))
+    model, figures = _tried(study, [], None)
+    models, baseline = {UNMITIGATED: model}, _declared([]) | figures | {"status": "done"}
+
+    def candidate(position: int) -> dict[str, Any]:
+        key, methods = mitigations[position]
+        report(10 + 85 * (position + 1) // len(chains), catalogue.label_of(methods))
         try:
-            models[key], figures = _tried(study, methods, candidates[0] if candidates else None)
-            candidate |= figures | {"status": "done"}
+            models[key], figures = _tried(study, methods, baseline)
+        except InputError as error:
+            status = "skipped" if isinstance(error, Inapplicable) else "failed"
+            return _declared(methods) | {"status": status, "reason": str(error)}
         except Exception as error:
-            if not methods:
-                raise
-            if not isinstance(error, InputError):
-                logger.warning("The method %s failed: %r", key, error)
-            reason = (
-                str(error) if isinstance(error, InputError) else f"It stopped with a {type(error).__name__}."
-            )
-            candidate |= {
-                "status": "skipped" if isinstance(error, Inapplicable) else "failed",
-                "reason": reason,
-            }
-        candidates.append(candidate)
+            logger.warning("The method %s failed: %r", key, error)
+            reason = f"It stopped with a {type(error).__name__}."
+            return _declared(methods) | {"status": "failed", "reason": reason}
+        return _declared(methods) | figures | {"status": "done"}
+
+    candidates = [baseline, *spread("candidate", len(mitigations), candidate)]
     done = [each for each in candidates if each["status"] == "done"]
     for each in done:
         each["objections"] = _objections(study, each, done[0], chains[each["method"]], policy)

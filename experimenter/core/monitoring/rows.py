@@ -180,6 +180,7 @@ def read_ids(column: pd.Series, faults: Faults) -> list[str]:
     empty = (ids == "").to_numpy()
     faults.add(empty, f"“{column.name}” is empty. Give each decision an id.")
     faults.add((ids.str.len() > LONGEST_ID).to_numpy(), f"The id is over {LONGEST_ID} characters long.")
+    faults.add(ids.str.contains("\0", regex=False).to_numpy(), "The id holds a null character.")
     twice = ids.duplicated(keep=False).to_numpy() & ~empty
     faults.add(twice, "An id, such as {cell}, is on more than one row. Give each decision its own.", column)
     return ids.tolist()

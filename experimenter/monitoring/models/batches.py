@@ -2,7 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from fbd_engine.core.text import listed
-from fbd_engine.models import CanonicalJSONField, FileRecord, Project, Record, Release
+from fbd_engine.models import CanonicalJSONField, FileRecord, JSONTextField, Project, Record, Release
 
 
 class Batch(FileRecord):
@@ -68,9 +68,11 @@ class Period(models.Model):
     #: Whether it was over when it was assessed.
     ended = models.BooleanField(default=False)
     #: The keys of its signals that have been dealt with.
-    reported = models.JSONField(default=list)
-    figures = models.JSONField(null=True)
-    counts = models.JSONField()
+    reported = JSONTextField(default=list)
+    figures = JSONTextField(null=True)
+    #: Whether the verdict in its figures is a failure.
+    failed = models.BooleanField(default=False)
+    counts = JSONTextField()
     #: What the next period starts from.
     memory = models.TextField(blank=True)
 

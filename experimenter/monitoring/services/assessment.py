@@ -59,6 +59,7 @@ def _assess_from(series: Series, first: date, running: date) -> None:
             news = [each for each in figures["alerts"] if each["key"] not in period.reported]
             Period.objects.filter(pk=pk).update(
                 figures=figures,
+                failed=figures["verdict"] == "fail",
                 memory=memory,
                 ended=ended,
                 assessed=as_of,

@@ -10,12 +10,10 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMessage
 from django.utils import timezone
 
 from experimenter.monitoring.models import Delivery, Destination, Notice
-from experimenter.monitoring.services import notices
-from fbd_engine import access
+from fbd_engine import access, mail
 from fbd_engine.core import canonical
 
 #: The wait after each failed attempt, in minutes.
@@ -63,13 +61,12 @@ def _send(delivery: Delivery) -> None:
 
 
 def _email(notice: Notice, address: str) -> None:
-    if not notices.can_email():
+    if not mail.is_set_up():
         raise _Refused("No mail server is set up.")
     subject = f"{notice.project.name}: {notice.title}" if notice.project else notice.title
     body = "\n\n".join(filter(None, [notice.title, notice.detail, settings.PUBLIC_URL + notice.link]))
     domain = settings.DEFAULT_FROM_EMAIL.rpartition("@")[2].strip("> ")
-    headers = {"Message-ID": f"<{notice.pk}@{domain}>", "Auto-Submitted": "auto-generated"}
-    EmailMessage(" ".join(subject.split()), body, to=[address], headers=headers).send()
+    mail.send(address, subject, body, **{"Message-ID": f"<{notice.pk}@{domain}>"})
 
 
 def _post(notice: Notice, destination: Destination) -> None:

@@ -1,6 +1,5 @@
 """Takes in a batch whole or not at all. Once `receive` returns, its file and counts are on disk."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -8,7 +7,6 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -83,18 +81,16 @@ def receive(
     outcomes = read.outcome if read else _outcomes(series, frame, faults)
     faults.refuse()
 
-    with files.storing(batch, stream):
-        _flush(batch)
-        with ledger.writing(project, actor=actor) as cycle:
-            progress.require_open(cycle)
-            if earlier := _earlier(project, batch):
-                return Receipt(earlier, False)
-            batch.number = selectors.batches(project).count() + 1
-            totals = Totals(series, batch.number)
-            counted: Counter[str] = totals.add(read, ids) if read else totals.join(ids or [], outcomes)
-            batch.receipt = {key: counted[key] for key in _COUNTED} | {"rows": len(frame), "notes": notes}
-            data = {"name": batch.name, "number": batch.number, "reason": batch.summary}
-            ledger.log(cycle, actor, "batch.received", batch, phase=Phase.MONITORING, **data)
+    with files.storing(batch, stream), ledger.writing(project, actor=actor) as cycle:
+        progress.require_open(cycle)
+        if earlier := _earlier(project, batch):
+            return Receipt(earlier, False)
+        batch.number = selectors.batches(project).count() + 1
+        totals = Totals(series, batch.number)
+        counted: Counter[str] = totals.add(read, ids) if read else totals.join(ids or [], outcomes)
+        batch.receipt = {key: counted[key] for key in _COUNTED} | {"rows": len(frame), "notes": notes}
+        data = {"name": batch.name, "number": batch.number, "reason": batch.summary}
+        ledger.log(cycle, actor, "batch.received", batch, phase=Phase.MONITORING, **data)
     assessment.try_to_assess(project)
     return Receipt(batch, True)
 
@@ -102,11 +98,6 @@ def receive(
 def _earlier(project: Project, batch: Batch) -> Batch | None:
     same = Batch.objects.filter(sha256=batch.sha256, kind=batch.kind, day=batch.day).select_related("cycle")
     return next((each for each in same if each.cycle.project_id == project.pk), None)
-
-
-def _flush(batch: Batch) -> None:
-    with default_storage.open(batch.storage_name, "rb+") as stored:
-        os.fsync(stored.fileno())
 
 
 def _ids(series: Series, frame: pd.DataFrame, faults: Faults) -> list[str] | None:

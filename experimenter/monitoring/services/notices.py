@@ -5,9 +5,8 @@ import uuid
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import URLValidator, validate_email
+from django.core.validators import URLValidator
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -15,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from experimenter.monitoring.models import Delivery, Destination, Notice, Notification
-from fbd_engine import access
+from fbd_engine import access, mail
 from fbd_engine.core.errors import InputError
 from fbd_engine.models import Project, Record, Role, User
 from fbd_engine.services import ledger
@@ -26,10 +25,6 @@ TEAM = (Role.OWNER, Role.CONTRIBUTOR)
 def members(project: Project, *roles: str) -> QuerySet[User]:
     found = User.objects.filter(memberships__project=project, memberships__role__in=roles, is_active=True)
     return found.order_by("username")
-
-
-def can_email() -> bool:
-    return bool(settings.EMAIL_HOST and settings.DEFAULT_FROM_EMAIL)
 
 
 def inbox(user: User) -> QuerySet[Notification]:
@@ -55,32 +50,22 @@ def tell(
             Notification.objects.bulk_create(Notification(notice=notice, user=each) for each in people)
             deliveries = [Delivery(notice=notice, destination=each) for each in Destination.objects.all()]
             deliveries += [
-                Delivery(notice=notice, user=each) for each in people if each.email and can_email()
+                Delivery(notice=notice, user=each) for each in people if each.email and mail.is_set_up()
             ]
             Delivery.objects.bulk_create(deliveries)
 
 
 def set_email(*, actor: User, email: str) -> None:
-    actor.email = _email(email, "email") if email else ""
+    actor.email = mail.checked_address(email, "email") if email else ""
     actor.save(update_fields=["email"])
-
-
-def _email(address: str, field: str) -> str:
-    try:
-        validate_email(address)
-    except ValidationError:
-        raise InputError(_("Enter an email address, with a name, an @ and a domain."), field=field) from None
-    if len(address) > 254:
-        raise InputError(_("This is too long for an email address."), field=field)
-    return address
 
 
 def add_destination(*, actor: User, kind: str, address: str) -> Destination:
     access.require_administrator(actor)
     destination = Destination(kind=Destination.Kind(kind).value, address=address.strip())
     if kind == Destination.Kind.EMAIL:
-        _email(destination.address, "address")
-        if not can_email():
+        mail.checked_address(destination.address, "address")
+        if not mail.is_set_up():
             message = _("No mail server is set up. Set FBD_EMAIL_HOST and FBD_EMAIL_FROM, and restart.")
             raise InputError(message, field="address")
     else:

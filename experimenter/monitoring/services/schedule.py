@@ -1,4 +1,4 @@
-"""What happens because time has passed. The worker calls these on every tick, and each is idempotent."""
+"""What happens because time has passed. These are in `wiring.PERIODIC`, and each is idempotent."""
 
 import logging
 from collections.abc import Iterator

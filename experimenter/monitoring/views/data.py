@@ -77,9 +77,8 @@ def token(request: Request) -> HttpResponse:
     form, secret = forms.TokenForm(**posted(request)), None
     if form.is_valid():
         with form.refusals():
-            name = form.cleaned_data["name"]
             secret = tokens.create_token(
-                actor=request.user, project=request.project, name=name, ingest_only=True
+                actor=request.user, project=request.project, ingest_only=True, **form.cleaned_data
             )
     context = {
         "phase": Phase.MONITORING,

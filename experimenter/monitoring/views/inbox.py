@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from experimenter.monitoring import forms
 from experimenter.monitoring.models import Delivery, Destination, Notification
 from experimenter.monitoring.services import notices
-from fbd_engine import access
+from fbd_engine import access, mail
 from fbd_engine.views.base import Request, form_page, get_or_post, page, posted
 
 
@@ -43,7 +43,7 @@ def inbox(request: Request) -> HttpResponse:
         title=_("Notifications"),
         notifications=shown,
         pages=found,
-        can_email=notices.can_email(),
+        can_email=mail.is_set_up(),
     )
 
 

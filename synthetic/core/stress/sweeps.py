@@ -9,6 +9,7 @@ from experimenter.core import report, verdicts, wording
 from experimenter.core.metrics import METRICS
 from fairbridge.core.dials import DIALS, SCENARIOS
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.spreading import Spread, in_turn
 from synthetic.core.dials import OutOfRange
 from synthetic.core.samples import Group, find_group, group_name
 from synthetic.core.stress.benches import Bench
@@ -17,6 +18,8 @@ from synthetic.core.stress.benches import Bench
 STEPS, HALVINGS = 5, 3
 
 Point = dict[str, Any]
+#: A point and the column that was changed, or why that level cannot be reached.
+Step = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -70,14 +73,28 @@ def schedule(
     ]
 
 
-def conduct(bench: Bench, sweeps: Sequence[Sweep], progress: Callable[[int, str], None]) -> dict[str, Any]:
-    results = []
-    for position, sweep in enumerate(sweeps):
-        progress(
-            10 + 85 * position // len(sweeps),
-            f"Sweep {position + 1} of {len(sweeps)}: {DIALS[sweep.kind].label}",
-        )
-        results.append(_swept(bench, sweep))
+def conduct(
+    bench: Bench, sweeps: Sequence[Sweep], progress: Callable[[int, str], None], spread: Spread = in_turn
+) -> dict[str, Any]:
+    """The even steps do not depend on one another. The levels between them are chosen from their results."""
+    steps = [(position, level) for position, sweep in enumerate(sweeps) for level in sweep.levels]
+
+    def report_on(position: int, percent: int) -> None:
+        progress(percent, f"Sweep {position + 1} of {len(sweeps)}: {DIALS[sweeps[position].kind].label}")
+
+    def step(index: int) -> Step:
+        position, level = steps[index]
+        report_on(position, 10 + 60 * index // len(steps))
+        return _step(bench, sweeps[position], level)
+
+    taken = spread("step", len(steps), step)
+
+    def finished(position: int) -> dict[str, Any]:
+        report_on(position, 70 + 25 * position // len(sweeps))
+        own = [each for (of, _), each in zip(steps, taken, strict=True) if of == position]
+        return _swept(bench, sweeps[position], own)
+
+    results = spread("sweep", len(sweeps), finished)
     return {
         "format": 1,
         "verdict": verdicts.worst([each["verdict"] for each in results]),
@@ -88,48 +105,48 @@ def conduct(bench: Bench, sweeps: Sequence[Sweep], progress: Callable[[int, str]
     }
 
 
-def _swept(bench: Bench, sweep: Sweep) -> dict[str, Any]:
+def _step(bench: Bench, sweep: Sweep, level: float) -> Step:
+    try:
+        planted, audit = bench.stressed(sweep.way, sweep.kind, level, sweep.group)
+    except InputError as error:
+        most = error.most if isinstance(error, OutOfRange) else 0
+        return {"stopped": str(error), "level": level, "most": most}
+    share = float(planted.sample.members(sweep.group).mean())
+    point = _point(bench, sweep, audit) | {"level": level, "achieved": planted.achieved, "share": share}
+    return {"point": point, "column": planted.column}
+
+
+def _swept(bench: Bench, sweep: Sweep, steps: list[Step]) -> dict[str, Any]:
     found: dict[str, Any] = {
         "key": sweep.key,
         "group": list(map(list, sweep.group.items())),
         "required": sweep.required,
     }
 
-    def measured(level: float) -> Point:
-        planted, audit = bench.stressed(sweep.way, sweep.kind, level, sweep.group)
-        found.update({"column": planted.column} if planted.column else {})
-        share = float(planted.sample.members(sweep.group).mean())
-        return _point(bench, sweep, audit) | {"level": level, "achieved": planted.achieved, "share": share}
+    def kept(step: Step) -> list[Point]:
+        found.update({"column": step["column"]} if step.get("column") else {})
+        return [step["point"]] if "point" in step else []
 
     share = float(bench.rows(sweep.way).members(sweep.group).mean())
     points = [
         _point(bench, sweep, bench.unbiased(sweep.way)) | {"level": 0.0, "achieved": 0.0, "share": share}
     ]
-    for level in sweep.levels:
-        try:
-            points.append(measured(level))
-        except InputError as error:
-            found["stopped"] = str(error)
-            if isinstance(error, OutOfRange) and bench.chooses_levels(sweep.kind):
-                points += _tried(measured, error.most) if points[-1]["level"] < error.most < level else []
+    for step in steps:
+        points += kept(step)
+        if "stopped" in step:
+            found["stopped"] = step["stopped"]
+            if bench.chooses_levels(sweep.kind) and points[-1]["level"] < step["most"] < step["level"]:
+                points += kept(_step(bench, sweep, step["most"]))
             break
     for _ in range(HALVINGS if bench.chooses_levels(sweep.kind) else 0):
         if 0 < (held := len(_passing(points))) < len(points):
-            points[held:held] = _tried(
-                measured, round((points[held - 1]["level"] + points[held]["level"]) / 2, 4)
-            )
+            between = round((points[held - 1]["level"] + points[held]["level"]) / 2, 4)
+            points[held:held] = kept(_step(bench, sweep, between))
     return found | {
         "points": points,
         "boundary": _boundary(points, bench),
         "verdict": _verdict(points, sweep),
     }
-
-
-def _tried(measured: Callable[[float], Point], level: float) -> list[Point]:
-    try:
-        return [measured(level)]
-    except InputError:
-        return []
 
 
 def _passing(points: list[Point]) -> list[Point]:

@@ -1,0 +1,97 @@
+"""Turns the operator's variables into Django's settings for the database, the queue and the file store."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import environ
+
+from fbd_engine.core.errors import InputError
+
+
+def database(url: str, folder: Path) -> dict[str, Any]:
+    if not url:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": folder / "fbd.sqlite3",
+            "CONN_MAX_AGE": None,
+            # IMMEDIATE takes the write lock when a transaction starts, so writers queue instead of failing.
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                # With the default cache of 2 MB, a batch of random ids reads each page of their index twice.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32768",
+            },
+        }
+    # The messages never quote the address, since it holds a password.
+    shape = (
+        "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME. Leave it unset for SQLite."
+    )
+    try:
+        found = environ.Env.db_url_config(url) if url.startswith(("postgres://", "postgresql://")) else {}
+    except ValueError:
+        found = {}
+    if not found.get("NAME"):
+        raise InputError(shape)
+    _require_extra("DATABASE_URL", "psycopg", "postgres")
+    return dict(found) | {
+        "ENGINE": "fbd_engine.backends.postgresql",
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {"connect_timeout": 10} | found.get("OPTIONS", {}),
+    }
+
+
+def queue(redis_url: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """``TASKS`` and ``RQ_QUEUES``."""
+    if not redis_url:
+        return {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}, {}
+    if not redis_url.startswith(("redis://", "rediss://")):
+        raise InputError("FBD_REDIS_URL must look like redis://HOST:PORT/0, or rediss:// for TLS.")
+    _require_extra("FBD_REDIS_URL", "django_tasks_rq", "rq")
+    options = {
+        "URL": f"{redis_url}{'&' if '?' in redis_url else '?'}socket_connect_timeout=5",
+        # Jobs have a time limit of their own.
+        "DEFAULT_TIMEOUT": -1,
+        # With RQ's default, pickle, whoever can write to Redis could run code on the workers.
+        "SERIALIZER": "rq.serializers.JSONSerializer",
+    }
+    return {"default": {"BACKEND": "django_tasks_rq.RQBackend"}}, {"default": options}
+
+
+def storages(env: environ.Env) -> dict[str, Any]:
+    return {
+        "default": _bucket(env) or {"BACKEND": "fbd_engine.backends.folder.FolderStorage"},
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
+
+
+def _bucket(env: environ.Env) -> dict[str, Any] | None:
+    names = ["FBD_S3_BUCKET", "FBD_S3_ENDPOINT", "FBD_S3_ACCESS_KEY", "FBD_S3_SECRET_KEY"]
+    if not any(env.str(name, default="") for name in names):
+        return None
+    # All are needed, so that boto3 never looks for an address or credentials by itself.
+    if missing := [name for name in [*names, "FBD_SECRET_KEY"] if not env.str(name, default="")]:
+        raise InputError(f"To keep files in a bucket, also set {', '.join(missing)}.")
+    bucket, endpoint, access_key, secret_key = map(env.str, names)
+    if not endpoint.startswith(("http://", "https://")):
+        raise InputError("FBD_S3_ENDPOINT must start with https:// or http://.")
+    _require_extra("FBD_S3_BUCKET", "storages", "s3")
+    return {
+        "BACKEND": "fbd_engine.backends.bucket.BucketStorage",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "endpoint_url": endpoint,
+            "access_key": access_key,
+            "secret_key": secret_key,
+            "region_name": env.str("FBD_S3_REGION", default="us-east-1"),
+            "max_memory_size": 2**24,
+        },
+    }
+
+
+def _require_extra(variable: str, module: str, extra: str) -> None:
+    if find_spec(module) is None:
+        raise InputError(
+            f"{variable} needs the extra “{extra}”. In the checkout, run: pip install '.[{extra}]'"
+        )

@@ -1,0 +1,1 @@
+"""Backups, restoring and upgrades. The format is described in docs/backups.md."""

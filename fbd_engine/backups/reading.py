@@ -1,0 +1,81 @@
+"""Opens a backup, and checks all of it before anything is changed."""
+
+import hashlib
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from fbd_engine.backups import schema
+from fbd_engine.backups.saving import FORMAT, MANIFEST
+from fbd_engine.core.errors import InputError
+
+_UNREADABLE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    AttributeError,
+    EOFError,
+    KeyError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+_MEMBER = re.compile(
+    r"secret-key|tables/[a-z_.]+\.jsonl|files/[0-9a-f-]{36}/[0-9a-f]{64}"
+    r"|keys/\w+\.(key|pub|rotation)|packs/[^/\\:\0]+\.ya?ml"
+)
+
+
+@dataclass(frozen=True)
+class Backup:
+    archive: zipfile.ZipFile
+    created: str
+    steps: set[schema.Step]
+    members: list[str]
+
+    def under(self, folder: str) -> list[str]:
+        return [name.removeprefix(f"{folder}/") for name in self.members if name.startswith(f"{folder}/")]
+
+    def text(self, name: str) -> str:
+        return self.archive.read(name).decode()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Backup]:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    with ExitStack() as stack:
+        try:
+            backup = _checked(stack.enter_context(zipfile.ZipFile(path)), path)
+        except InputError:
+            raise
+        except PermissionError as error:
+            raise InputError(f"You are not allowed to read {path}.") from error
+        except _UNREADABLE as error:
+            raise InputError(
+                f"{path} is damaged, or is not a backup. Choose a file that “fbd backup” wrote."
+            ) from error
+        yield backup
+
+
+def _checked(archive: zipfile.ZipFile, path: Path) -> Backup:
+    manifest = json.loads(archive.read(MANIFEST))
+    if manifest["format"] > FORMAT:
+        raise InputError(f"{path} is from a later version of Fair-by-Design. Install that version.")
+    steps = {(str(app), str(name)) for app, name in manifest["migrations"]}
+    schema.require_known(steps, str(path))
+    for name, digest in manifest["members"].items():
+        with archive.open(name) as member:
+            if not _MEMBER.fullmatch(name) or hashlib.file_digest(member, "sha256").hexdigest() != digest:  # type: ignore[arg-type]
+                raise InputError(f"{path} is damaged: {name!r} is not as it was written. Use another backup.")
+    backup = Backup(archive, str(manifest["created"]), steps, list(manifest["members"]))
+    if not steps or set(backup.under("tables")) != {f"{label}.jsonl" for label in schema.models_after(steps)}:
+        raise InputError(
+            f"{path} is damaged: it does not hold the tables of its version. Use another backup."
+        )
+    return backup

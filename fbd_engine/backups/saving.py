@@ -1,0 +1,115 @@
+import hashlib
+import json
+import os
+import tempfile
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from fbd_engine import __version__, files, keystore
+from fbd_engine.backups import schema, tables
+from fbd_engine.core import canonical
+from fbd_engine.core.errors import InputError
+
+FORMAT = 1
+MANIFEST = "backup.json"
+
+
+def save(path: Path) -> list[str]:
+    """Write a backup, and return the names of the stored files that are missing or were changed."""
+    before = None
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".unfinished-") as folder:
+            draft = Path(folder) / "backup"
+            # A file can be purged after the snapshot. One that is absent twice running is really lost.
+            while (damaged := _write(draft)) and damaged != before:
+                before = damaged
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror}). Choose a folder that has room.") from error
+    return damaged
+
+
+def save_in_data_folder(occasion: str) -> Path:
+    folder = settings.DATA_DIR / "backups"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    save(path := folder / f"before-{occasion}-{timezone.now():%Y%m%d-%H%M%S}.zip")
+    return Path(path)
+
+
+def _write(path: Path) -> list[str]:
+    path.touch(mode=0o600)
+    with path.open("wb") as output:
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            damaged = _fill(archive)
+        output.flush()
+        os.fsync(output.fileno())
+    return damaged
+
+
+def _fill(archive: zipfile.ZipFile) -> list[str]:
+    digests = {}
+
+    def add(name: str, chunks: Iterable[bytes]) -> str:
+        digest = hashlib.sha256()
+        with archive.open(name, "w", force_zip64=True) as member:
+            for chunk in chunks:
+                digest.update(chunk)
+                member.write(chunk)
+        digests[name] = digest.hexdigest()
+        return digests[name]
+
+    with tables.snapshot():
+        schema.require_known(steps := schema.applied(), "The database")
+        models = schema.models_after(steps)
+        for label, model in models.items():
+            add(f"tables/{label}.jsonl", tables.lines_of(model))
+        needed = _needed_files(models)
+    # A file or a key is stored before the row that needs it, so none of the snapshot's is still to come.
+    damaged = []
+    for name in needed:
+        try:
+            with files.reaching():
+                stored = default_storage.open(name)
+        except FileNotFoundError:
+            damaged.append(name)
+            continue
+        with stored:
+            if not name.endswith(add(f"files/{name}", stored.chunks())):
+                damaged.append(name)
+    for name in keystore.names():
+        if name != "next.key":
+            add(f"keys/{name}", [keystore.read(name).encode()])
+    for path in [*settings.DATA_DIR.glob("secret-key"), *settings.DATA_DIR.glob("packs/*.y*ml")]:
+        add(path.relative_to(settings.DATA_DIR).as_posix(), [path.read_bytes()])
+    manifest = {
+        "format": FORMAT,
+        "version": __version__,
+        "created": canonical.timestamp(timezone.now()),
+        "migrations": sorted(steps),
+        "members": digests,
+    }
+    archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+    return damaged
+
+
+def _needed_files(models: dict[str, Any]) -> list[str]:
+    """File records are known by their fields, since an earlier version's models have no base class."""
+    purged: dict[str, int] = {}
+    if purges := models.get("fbd_engine.purge"):
+        rows = purges._base_manager.order_by("seq").values_list("cycle__project", "file_sha256", "seq")
+        purged = {f"{project}/{digest}": seq for project, digest, seq in rows}
+    return sorted(
+        {
+            name
+            for model in models.values()
+            if {"cycle", "sha256", "size", "seq"} <= {field.name for field in model._meta.fields}
+            for project, digest, seq in model._base_manager.values_list("cycle__project", "sha256", "seq")
+            if seq > purged.get(name := f"{project}/{digest}", 0)
+        }
+    )

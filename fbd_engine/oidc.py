@@ -1,0 +1,80 @@
+"""The exchange with the single sign-on provider: the authorization code flow, with PKCE and a nonce."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from fbd_engine.core.errors import InputError, Unavailable
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Person:
+    """Only the subject identifies them. The rest can be chosen by its holder, and may be empty."""
+
+    subject: str
+    username: str = ""
+    name: str = ""
+    email: str = ""
+
+
+def begin(request: HttpRequest) -> str:
+    """The provider's address, to send the browser to."""
+    path = reverse("sign-on-return")
+    back = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    with _client() as client:
+        return str(client.authorize_redirect(request, back).url)
+
+
+def finish(request: HttpRequest) -> Person:
+    with _client() as client:
+        token = client.authorize_access_token(request)
+        claims = token["userinfo"]
+        if client.server_metadata.get("userinfo_endpoint"):
+            claims = client.userinfo(token=token) | claims
+    told = {name: str(claims.get(name) or "") for name in ("preferred_username", "name", "email")}
+    email = told["email"] if claims.get("email_verified") is True else ""
+    return Person(claims["sub"], told["preferred_username"] or email, told["name"], email)
+
+
+@contextmanager
+def _client() -> Iterator[Any]:
+    from authlib.common.errors import AuthlibBaseError
+    from authlib.integrations.django_client import OAuth
+    from joserfc.errors import JoseError
+    from requests import RequestException
+
+    client = OAuth().register(
+        "sso",
+        client_id=settings.OIDC_CLIENT_ID,
+        client_secret=settings.OIDC_CLIENT_SECRET,
+        server_metadata_url=f"{settings.OIDC_ISSUER.rstrip('/')}/.well-known/openid-configuration",
+        client_kwargs={
+            "scope": "openid profile email",
+            "code_challenge_method": "S256",
+            "default_timeout": 10,
+        },
+    )
+    try:
+        if client.load_server_metadata()["issuer"].rstrip("/") != settings.OIDC_ISSUER.rstrip("/"):
+            raise Unavailable(
+                _("The provider names another issuer. Whoever runs this server should check FBD_OIDC_ISSUER.")
+            )
+        yield client
+    except RequestException as error:
+        logger.warning("The sign-on provider cannot be reached: %s", error)
+        raise Unavailable(_("The sign-on provider cannot be reached. Try again later.")) from error
+    except (AuthlibBaseError, JoseError, KeyError) as error:
+        code = str(getattr(error, "error", ""))
+        # The code can come from the address bar, so only what looks like one is logged.
+        logger.warning("Single sign-on failed: %s", code if re.fullmatch("[a-z_]{1,40}", code) else error)
+        raise InputError(_("The provider did not sign you in, or took too long. Start again.")) from error
