@@ -65,9 +65,8 @@ def date_input(label: Any, *, hint: Any = "", required: bool = True) -> forms.Da
     )
 
 
-def new_password(
-    label: Any, *, hint: Any = _("At least 10 characters."), required: bool = True
-) -> forms.CharField:
+def new_password(label: Any, *, hint: Any = "", required: bool = True) -> forms.CharField:
+    hint = hint or _("At least 10 characters.")
     widget = forms.PasswordInput({"autocomplete": "new-password"})
     return forms.CharField(label=label, help_text=hint, required=required, strip=False, widget=widget)
 
@@ -83,6 +82,7 @@ class Expiry(forms.ChoiceField):
             ("never", _("Never")),
         ]
         super().__init__(label=_("Expires"), choices=choices, initial=str(days), required=False)
+        self.widget.attrs["data-needed"] = True
 
     def clean(self, value: Any) -> datetime | None:
         chosen = super().clean(value) or self.initial

@@ -17,12 +17,12 @@ logger = logging.getLogger(__name__)
 def require_shared_keys() -> None:
     """A machine with a store of its own would sign with a key that no other knows, and lack every file."""
     public_keys, latest = keys.public_keys(), Checkpoint.objects.values_list("text", flat=True).last()
-    if latest and connection.vendor != "sqlite":
-        if not signing.is_signed(canonical.loads(latest), "checkpoint", public_keys):
-            raise InputError(
-                "The key that signed this database is not in this machine's store. Give every machine the "
-                "same bucket or data folder. If the key is lost, restore a backup, or run “fbd rotate-key”."
-            )
+    is_shared = connection.vendor != "sqlite"
+    if is_shared and latest and not signing.is_signed(canonical.loads(latest), "checkpoint", public_keys):
+        raise InputError(
+            "The key that signed this database is not in this machine's store. Give every machine the "
+            "same bucket or data folder. If the key is lost, restore a backup, or run “fbd rotate-key”."
+        )
 
 
 def readiness() -> dict[str, bool]:

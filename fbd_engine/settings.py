@@ -98,6 +98,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "experimenter.monitoring.views.inbox.unread",
+                "compliance.publishing.catalogue.for_pages",
             ],
         },
     }

@@ -98,6 +98,7 @@ PERIODIC = [
     "experimenter.monitoring.services.schedule.remind",
     "experimenter.monitoring.services.deliveries.send_due",
     "compliance.desk.standing.refresh_all",
+    "compliance.publishing.steps.follow",
     "fbd_engine.services.throttling.forget_old",
 ]
 

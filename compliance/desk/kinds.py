@@ -17,6 +17,7 @@ KINDS: dict[str, Any] = {
     "documents": _("Documents"),
     "service": _("Releases and monitoring"),
     "access": _("Downloads and exports"),
+    "publishing": _("Publishing"),
     "people": _("Roles and accounts"),
     "retention": _("Purges, erasures and archiving"),
     "other": _("Everything else"),
@@ -43,6 +44,7 @@ _ACTIONS: dict[str, tuple[str, Phase | None]] = {
         ("service", Phase.MONITORING, "release feed shadow batch reading alert incident modification"),
         ("service", Phase.REEVALUATION, "reevaluation project.retired cycle.closed"),
         ("access", None, "rows file.exported bundle portfolio"),
+        ("publishing", None, "entry catalogue"),
         ("people", None, "member account token project.single_person_on project.single_person_off"),
         ("retention", None, "file.purged details project.archived project.restored project.deleted"),
     ]

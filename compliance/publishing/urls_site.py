@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from compliance.publishing.views import site
+
+urlpatterns = [
+    path("ai-on-demand/", site.addresses, name="catalogue"),
+    path("account/ai-on-demand/", site.connection, name="connection"),
+]

@@ -58,6 +58,13 @@ _TAGS = {
     "rechecking": (_("Being rechecked"), "warn"),
     "unverified": (_("Trail does not verify"), "bad"),
     "unreadable": (_("Cannot be worked out"), "bad"),
+    "unsent": (_("Not sent"), "quiet"),
+    "unconfirmed": (_("Sent, with no answer"), "warn"),
+    "draft": (_("Draft, not public"), "open"),
+    "submitted": (_("Submitted, not public"), "open"),
+    "published": (_("Published"), "good"),
+    "rejected": (_("Rejected"), "bad"),
+    "withdrawn": (_("Withdrawn"), "quiet"),
     "gap": (_("No data: a gap"), "warn"),
 }
 

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import fbd_engine.models.records
 from django.db import migrations, models
 
 
@@ -24,7 +25,7 @@ class Migration(migrations.Migration):
                 ('risk', models.CharField(blank=True, max_length=20)),
                 ('verdict', models.CharField(blank=True, max_length=20)),
                 ('live', models.CharField(blank=True, max_length=20)),
-                ('lapsed', models.JSONField(default=list)),
+                ('lapsed', fbd_engine.models.records.JSONTextField(default=list)),
                 ('waivers', models.PositiveIntegerField(default=0)),
                 ('waiver_ends', models.DateField(null=True)),
                 ('alerts', models.PositiveIntegerField(default=0)),
@@ -32,7 +33,7 @@ class Migration(migrations.Migration):
                 ('incidents', models.PositiveIntegerField(default=0)),
                 ('legal_date', models.DateField(null=True)),
                 ('legal_reason', models.TextField(blank=True)),
-                ('waiting', models.JSONField(default=list)),
+                ('waiting', fbd_engine.models.records.JSONTextField(default=list)),
                 ('in_review', models.BooleanField(default=False)),
                 ('urgency', models.PositiveIntegerField(default=0)),
             ],
@@ -43,9 +44,9 @@ class Migration(migrations.Migration):
                 ('chain', models.UUIDField(primary_key=True, serialize=False)),
                 ('time', models.DateTimeField()),
                 ('length', models.PositiveIntegerField()),
-                ('problems', models.JSONField(default=list)),
+                ('problems', fbd_engine.models.records.JSONTextField(default=list)),
                 ('files_time', models.DateTimeField(null=True)),
-                ('file_problems', models.JSONField(default=list)),
+                ('file_problems', fbd_engine.models.records.JSONTextField(default=list)),
                 ('sound', models.BooleanField()),
             ],
         ),

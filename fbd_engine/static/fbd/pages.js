@@ -35,3 +35,19 @@ async function followJob() {
 }
 
 if (job) followJob();
+
+const approval = document.querySelector("[data-watch]");
+
+async function watchApproval() {
+  const body = new FormData(approval);
+  body.set("step", "watch");
+  try {
+    const reply = await fetch(location.href, { method: "POST", body });
+    if (!(await reply.json()).waiting) return location.replace(location.href);
+  } catch {
+    // The button on the page shows what went wrong.
+  }
+  setTimeout(watchApproval, approval.dataset.watch * 1000);
+}
+
+if (approval) setTimeout(watchApproval, approval.dataset.watch * 1000);

@@ -1,0 +1,88 @@
+"""Publishes through a running server, which holds the person's connection and writes the audit trail."""
+
+import argparse
+import json
+from typing import Any
+from uuid import UUID
+
+from fbd_engine.commands.remote import REFUSALS, Remote, printable
+from fbd_engine.core.errors import InputError
+
+_STEPS = {
+    "preview": "show exactly what would leave",
+    "send": "create the entry in the catalogue, or update it",
+    "submit": "ask the catalogue's reviewers to publish it",
+    "check": "read its state from the catalogue",
+    "retract": "take it back from review",
+    "withdraw": "delete it from the catalogue",
+}
+_TYPED = ("kind", "source", "name", "description", "keywords", "licence", "address", "about")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="fbd publish",
+        description="Publish metadata to AI-on-Demand. An owner's API token is read from FBD_TOKEN.",
+    )
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument("project", help="the project's name in its address, such as credit-scoring")
+    shared.add_argument("--url", required=True, help="the address of your Fair-by-Design server")
+    shared.add_argument("--json", action="store_true", help="print one JSON object")
+    steps = parser.add_subparsers(dest="step", required=True, metavar="STEP")
+    steps.add_parser("list", parents=[shared], help="list the project's entries")
+    describe = steps.add_parser("describe", parents=[shared], help="describe an entry; nothing leaves yet")
+    describe.add_argument("kind", choices=["dataset", "experiment", "model", "learning_resource"])
+    describe.add_argument("--source", metavar="ID", help="the dataset or the run, as in its page's address")
+    describe.add_argument("--name", required=True)
+    describe.add_argument("--description", required=True)
+    describe.add_argument("--keywords", help="separated by commas")
+    describe.add_argument("--licence", help="such as cc-by-4.0")
+    describe.add_argument("--address", help="where people can find it")
+    describe.add_argument("--about", action="append", metavar="ENTRY", help="links a learning resource")
+    for name, summary in _STEPS.items():
+        step = steps.add_parser(name, parents=[shared], help=summary)
+        step.add_argument("entry", type=UUID, help="the entry's id")
+        if name == "send":
+            step.add_argument("--digest", required=True, help="the digest that the preview printed")
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_args(argv)
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    path, body = "entries/" + (f"{options.entry}/" if "entry" in given else ""), None
+    if options.step == "describe":
+        body = {name: given[name] for name in _TYPED if name in given}
+    elif options.step not in ("list", "preview"):
+        path, body = f"{path}steps/", {name: given[name] for name in ("step", "digest") if name in given}
+    status, answer = Remote(options.url, options.project, 200).ask(path, body)
+    try:
+        if status != 200:
+            raise InputError(printable([_refusal(status, answer, "entry" in given)]))
+        entries = answer if options.step == "list" else [answer]
+        lines = [line for each in entries for line in _in_words(each, options.step)]
+    except (KeyError, TypeError) as error:
+        raise InputError("The answer did not come from Fair-by-Design. Check --url.") from error
+    as_json = json.dumps({"format": 1, "entries": entries}, indent=2)
+    print(as_json if options.json else printable(lines or ["Nothing has been described yet."]))
+    return 0
+
+
+def _refusal(status: int, answer: Any, of_an_entry: bool) -> str:
+    if status == 404 and of_an_entry:
+        return "The server has no such project or entry for this token. “fbd publish list” shows the ids."
+    return REFUSALS.get(status) or " ".join(
+        [answer["detail"], *(f"--{name}: {problem}" for name, problem in answer.get("errors", {}).items())]
+    )
+
+
+def _in_words(entry: dict[str, Any], step: str) -> list[str]:
+    lines = [f"{entry['id']}  {entry['kind']:<17}  {entry['state']:<11}  {entry['name']}"]
+    if entry["comment"]:
+        lines.append(f"  From the review: {entry['comment']}")
+    if entry["identifier"] and entry["state"] != "withdrawn" and not entry["up_to_date"]:
+        lines.append("  The catalogue has an earlier description.")
+    if step in ("describe", "preview"):
+        lines += json.dumps(entry["metadata"], indent=2, ensure_ascii=False).split("\n")
+        lines.append(f"To send exactly this, give “fbd publish send” --digest {entry['digest']}")
+    return lines

@@ -1,0 +1,61 @@
+"""For commands that use a running server's API, with the token in FBD_TOKEN."""
+
+import json
+import os
+import re
+from http.client import HTTPException
+from typing import Any
+from urllib import error, parse, request
+
+from fbd_engine.core.errors import InputError, Unavailable
+
+REFUSALS = {
+    401: "The server does not accept the token in FBD_TOKEN. Create one on its API tokens page.",
+    404: "The server has no such project for this token. Check the project's name and --url.",
+}
+
+
+class _Stay(request.HTTPRedirectHandler):
+    """A redirect would take the token to an address that the user never named."""
+
+    def redirect_request(self, *_: Any) -> None:
+        return None
+
+
+class Remote:
+    def __init__(self, url: str, project: str, timeout: float) -> None:
+        self.token, self.timeout = os.environ.get("FBD_TOKEN", "").strip(), timeout
+        if not re.fullmatch(r"[!-~]+", self.token):
+            raise InputError("Put an API token in the variable FBD_TOKEN. Create one on the API tokens page.")
+        if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url):
+            raise InputError("--url must be the server's address, starting with http:// or https://.")
+        if not 0 < timeout <= 3600:
+            raise InputError("--timeout must be above 0 and at most 3600 seconds.")
+        self.address = f"{url.rstrip('/')}/api/v1/projects/{parse.quote(project, safe='')}/"
+
+    def ask(self, path: str, body: object = None) -> tuple[int, Any]:
+        """The status, and the answer's JSON or None. With a body, it is a POST."""
+        kinds = dict.fromkeys(["Accept", "Content-Type"], "application/json")
+        data = None if body is None else json.dumps(body).encode()
+        try:
+            asked = request.Request(
+                self.address + path, data, kinds | {"Authorization": f"Bearer {self.token}"}
+            )
+            try:
+                reply = request.build_opener(_Stay).open(asked, timeout=self.timeout)
+            except error.HTTPError as refused:
+                reply = refused
+            with reply:
+                status, text = reply.status, reply.read(2**24)
+        except (OSError, HTTPException, ValueError) as failure:
+            cause = getattr(failure, "reason", failure)
+            raise Unavailable(f"The server could not be reached: {cause}.") from failure
+        try:
+            return status, json.loads(text)
+        except ValueError:
+            return status, None
+
+
+def printable(lines: list[str]) -> str:
+    """What people typed must not send the terminal, or a CI runner, commands."""
+    return "\n".join(re.sub("[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines)
