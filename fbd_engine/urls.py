@@ -39,6 +39,8 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", include("compliance.publishing.urls")),
 ]
 
+handler404 = "fbd_engine.views.base.not_found"
+
 urlpatterns = [
     path("", include("compliance.desk.urls_site")),
     path("setup/", signing_in.setup, name="setup"),

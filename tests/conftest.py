@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from django.db import connection
 
 from tests import servers
 from tests.installation import Installation
@@ -58,6 +59,21 @@ def redis():
     need(servers.program(servers.Redis.PROGRAM), "redis-server")
     with servers.Redis() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def s3():
+    need(servers.program(servers.S3.PROGRAM), "SeaweedFS's weed")
+    with servers.S3() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
+    """The PostgreSQL server that tests/settings.py has named."""
+    if connection.vendor == "postgresql":
+        server = request.getfixturevalue("postgresql")
+        connection.settings_dict["PORT"] = server.port
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
-"""Real PostgreSQL, Redis and S3 servers on loopback, each with its data in a folder of its own."""
+"""Real PostgreSQL, Redis, S3 and OpenID servers on loopback, each with its data in a folder of its own."""
 
+import json
 import os
 import shutil
 import socket
@@ -8,7 +9,9 @@ import sys
 import tempfile
 import time
 import uuid
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from random import SystemRandom
 
 
 def program(name):
@@ -18,8 +21,13 @@ def program(name):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """From below the range that the system hands out, so that no client takes it while its server is down."""
+    while True:
+        with (
+            suppress(OSError),
+            socket.create_server(("127.0.0.1", SystemRandom().randrange(20000, 32000))) as probe,
+        ):
+            return probe.getsockname()[1]
 
 
 class Server:
@@ -56,6 +64,15 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    @contextmanager
+    def stopped(self):
+        self.process.terminate()
+        self.process.wait()
+        try:
+            yield
+        finally:
+            self.start()
 
 
 class Redis(Server):
@@ -113,3 +130,63 @@ class PostgreSQL(Server):
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
+
+
+class S3(Server):
+    PROGRAM = "weed"
+
+    def command(self):
+        keys = {"accessKey": "access", "secretKey": "the bucket's secret"}
+        identity = {"name": "fbd", "credentials": [keys], "actions": ["Admin", "Read", "Write", "List"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        others = ["master.port", "volume.port", "filer.port"]
+        others += [f"{name}.grpc" for name in (*others, "s3.port")]
+        return [
+            *(program(self.PROGRAM), "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"),
+            *("-master.telemetry=false", "-master.peers=none", "-master.volumeSizeLimitMB=64"),
+            *("-volume.max=200", "-volume.minFreeSpace=0", "-volume.preStopSeconds=0"),
+            *("-s3", "-s3.config=s3.json", f"-s3.port={self.port}", "-s3.port.iceberg=0"),
+            *(f"-{name}={free_port()}" for name in others),
+        ]
+
+    def new_bucket(self):
+        """The variables that give an installation a bucket of its own."""
+        import boto3
+
+        name, url = f"fbd-{uuid.uuid4().hex}", f"http://127.0.0.1:{self.port}"
+        self.client = boto3.client(
+            "s3",
+            "us-east-1",
+            endpoint_url=url,
+            aws_access_key_id="access",
+            aws_secret_access_key="the bucket's secret",
+        )
+        self.client.create_bucket(Bucket=name)
+        return {
+            "FBD_S3_BUCKET": name,
+            "FBD_S3_ENDPOINT": url,
+            "FBD_S3_ACCESS_KEY": "access",
+            "FBD_S3_SECRET_KEY": "the bucket's secret",
+            "FBD_SECRET_KEY": "a secret key that every machine of one test installation shares",
+        }
+
+
+class Provider(Server):
+    """npm's oidc-provider, for single sign-on and as the catalogue's Keycloak."""
+
+    FOLDER = Path(__file__).parent / "provider"
+
+    def __init__(self, redirect):
+        super().__init__()
+        self.redirect, self.url = redirect, f"http://127.0.0.1:{self.port}"
+        self.issuer = f"{self.url}/realms/aiod"
+
+    def command(self):
+        return [program("node"), self.FOLDER / "provider.js", self.port, self.redirect]
+
+    def holder_of(self, token):
+        import requests
+
+        asked = {"client_id": "aiod-sdk", "token": token}
+        found = requests.post(f"{self.issuer}/protocol/openid-connect/introspect", asked, timeout=30).json()
+        return found.get("sub") if found.get("active") else None

@@ -62,8 +62,8 @@ class _Step:
         elif state == entry.state:
             comment = entry.comment
         now = timezone.now()
-        changes = {"state": state, "comment": comment, "checked": now, "next_check": now + CHECK_EVERY}
-        self.note("entry.found" if state != entry.state else "", **changes)
+        action = "entry.found" if state != entry.state else ""
+        self.note(action, state=state, comment=comment, checked=now, next_check=now + CHECK_EVERY)
         return present
 
     def require_settled(self) -> None:

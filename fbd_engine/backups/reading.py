@@ -1,6 +1,5 @@
 """Opens a backup, and checks all of it before anything is changed."""
 
-import hashlib
 import json
 import re
 import zipfile
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from fbd_engine.backups import schema
 from fbd_engine.backups.saving import FORMAT, MANIFEST
+from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
 
 _UNREADABLE = (
@@ -71,7 +71,7 @@ def _checked(archive: zipfile.ZipFile, path: Path) -> Backup:
     schema.require_known(steps, str(path))
     for name, digest in manifest["members"].items():
         with archive.open(name) as member:
-            if not _MEMBER.fullmatch(name) or hashlib.file_digest(member, "sha256").hexdigest() != digest:  # type: ignore[arg-type]
+            if not _MEMBER.fullmatch(name) or file_sha256(member) != digest:
                 raise InputError(f"{path} is damaged: {name!r} is not as it was written. Use another backup.")
     backup = Backup(archive, str(manifest["created"]), steps, list(manifest["members"]))
     if not steps or set(backup.under("tables")) != {f"{label}.jsonl" for label in schema.models_after(steps)}:

@@ -4,6 +4,7 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,9 @@ def save(path: Path) -> list[str]:
 
 def save_in_data_folder(occasion: str) -> Path:
     folder = settings.DATA_DIR / "backups"
-    folder.mkdir(mode=0o700, exist_ok=True)
+    # If it cannot be made, saving says so.
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, exist_ok=True)
     save(path := folder / f"before-{occasion}-{timezone.now():%Y%m%d-%H%M%S}.zip")
     return Path(path)
 

@@ -5,9 +5,10 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
+from django.views.defaults import page_not_found
 
 from fbd_engine import access, gates, progress
 from fbd_engine.access import Right
@@ -68,6 +69,12 @@ def page(request: Request, template: str, context: dict[str, Any], *, status: in
         } | context
     form = context.get("form")
     return render(request, template, context, status=400 if form and form.errors else status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "There is no such route. /api/v1/docs/ lists them."}, status=404)
+    return page_not_found(request, exception)
 
 
 def address_of(request: HttpRequest) -> str:

@@ -15,6 +15,7 @@ from tests.browser.steps.deployment import document, release
 from tests.browser.steps.development import assess_risks, develop
 from tests.browser.steps.operation import monitor
 from tests.conftest import SHARED
+from tests.installation import Cluster
 from tests.team import PASSWORD, STORY
 
 ANSWERS = {key: value for phase in STORY["answers"].values() for key, value in phase.items()}
@@ -32,7 +33,9 @@ class Case:
     finding: str
 
 
-def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures(browser, installation, shared):
+def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures_on_three_machines(
+    browser, tmp_path, shared, postgresql, redis, s3
+):
     answers = ANSWERS | {
         "purpose": "Estimates a defendant's risk of reoffending, to support a probation officer.",
         "affected_people": "Defendants.",
@@ -70,12 +73,15 @@ def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures(browser, ins
         finding="Of those who did not reoffend, 44.85% of “African-American” and 23.45% of “Caucasian” "
         "were flagged.",
     )
-    walk(browser, installation, case, inspected=set())
+    with Cluster(tmp_path, postgresql, redis, s3) as cluster:
+        walk(browser, cluster, case, inspected=set())
+        cluster.verifies()
+        assert cluster.files_on_disk() == []
 
 
 @(pytest.mark.tour if SHARED.is_dir() else lambda test: test)
 def test_generated_data_goes_from_scoping_to_a_pdf(browser, installation, tmp_path):
-    """It takes the place of COMPAS where the public data is absent."""
+    """On one machine, with SQLite. It takes the place of COMPAS where the public data is absent."""
     frame = credit_applications(6000, seed=3)
     frame.to_csv(tmp_path / "applications.csv", index=False)
     approved = (frame["scorecard_decision"] == "approve").groupby(frame["sex"]).mean()

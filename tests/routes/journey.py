@@ -26,7 +26,7 @@ ACCESS = {
         name: {"get": SIGNED_IN, "post": SIGNED_IN}
         for name in ("new-project", "password", "tokens", "api-projects")
     },
-    "revoke-token": {"post": {"owner"}},
+    "revoke-token": {"post": {"owner", "admin"}},
     **{name: {"get": ADMIN, "post": ADMIN} for name in ("accounts", "account")},
     **{name: {"get": SIGNED_IN} for name in ("api-schema", "api-docs")},
     **dict.fromkeys(

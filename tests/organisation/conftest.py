@@ -1,0 +1,49 @@
+import json
+import shutil
+
+import pytest
+
+from tests.installation import Cluster
+
+PREPARE = """
+import json
+from fbd_engine.services import projects, tokens
+from tests.team import Team
+team = Team().to_development()
+team.nominate(team.run(team.data(), learner="logistic"))
+waiting = Team("Waiting").scope()
+projects.set_member(waiting.project, actor=team.owner, username="outsider", role="reviewer")
+holders = [(team.owner, team), (team.owner, waiting), (team.reviewer, waiting), (team.outsider, waiting)]
+print(json.dumps({
+    f"{user.username} {each.project.slug}": tokens.create_token(actor=user, project=each.project, name="Test")
+    for user, each in holders
+}))
+"""
+
+
+@pytest.fixture(scope="session")
+def prepared(once):
+    """The folder of an installation on SQLite, with its backup, and a token for each person and project."""
+
+    def make(first):
+        tokens = json.loads(first.script(PREPARE))
+        assert first.fbd("backup", first.folder / "backup.zip").returncode == 0
+        return tokens
+
+    return once("prepared", make)
+
+
+@pytest.fixture
+def single(uninstalled, prepared):
+    shutil.copytree(prepared[0] / "data", uninstalled.data)
+    uninstalled.tokens = prepared[1]
+    return uninstalled
+
+
+@pytest.fixture
+def cluster(tmp_path, postgresql, redis, s3, prepared):
+    with Cluster(tmp_path, postgresql, redis, s3, FBD_JOB_LEASE_SECONDS="6") as machines:
+        restored = machines.fbd("restore", prepared[0] / "backup.zip")
+        assert restored.returncode == 0, restored.stdout + restored.stderr
+        machines.tokens = prepared[1]
+        yield machines

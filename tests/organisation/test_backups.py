@@ -1,0 +1,136 @@
+import json
+import sqlite3
+import zipfile
+
+import pytest
+
+from fbd_engine.backups import reading
+from fbd_engine.core.errors import InputError
+from tests.installation import Installation, wait_for
+
+WRITER = """
+import django, itertools, time
+django.setup()
+from fbd_engine.models import Project, User
+from tests.team import Team, table
+team = Team.__new__(Team)
+team.project, team.owner = Project.objects.get(slug="loans"), User.objects.get(username="owner")
+for size in itertools.count(10):
+    team.upload(table(size=size))
+    print(size, flush=True)
+    time.sleep(0.02)
+"""
+MIGRATION = """
+from django.db import migrations, models
+class Migration(migrations.Migration):
+    dependencies = [("fbd_engine", "0002_append_only_audit")]
+    operations = [migrations.AddField("project", "later", models.TextField(null=True))]
+"""
+#: A later version, which has that migration too.
+UPGRADE = """
+import sys, fbd_engine.migrations, fbd_engine.commands
+fbd_engine.migrations.__path__.append(sys.argv[1])
+fbd_engine.commands.open_installation()
+"""
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_backup_taken_while_files_are_being_added_restores_and_verifies(
+    request, single, prepared, database
+):
+    backup, fresh = single.folder / "live.zip", Installation(single.folder / "fresh")
+    if database == "postgresql":
+        # It moves, and keeps its data folder. The backup then takes it back to SQLite.
+        single.env["DATABASE_URL"] = url = request.getfixturevalue("postgresql").new_database()
+        assert single.fbd("restore", prepared[0] / "backup.zip").returncode == 0
+        stranger = Installation(single.folder / "stranger", DATABASE_URL=url)
+        assert "same bucket or data folder" in stranger.fbd("worker").stderr
+    writer = single.start("-c", WRITER)
+    wait_for(writer.log.read_text)
+    assert single.fbd("backup", backup).returncode == 0
+    assert "in use" in single.fbd("restore", backup, "--replace").stderr
+    assert writer.poll() is None, writer.log.read_text()
+    writer.kill()
+    restored = fresh.fbd("restore", backup)
+    assert (restored.returncode, "Verified: 2 project(s)" in restored.stdout) == (0, True)
+    trail = "SELECT hash FROM fbd_engine_auditevent ORDER BY id"
+    kept, live = fresh.sql(trail), single.sql(trail)
+    assert kept == live[: len(kept)] and len(kept) < len(live)
+    assert backup.stat().st_mode & 0o077 == 0
+
+
+def test_nothing_is_overwritten_unasked_and_what_is_replaced_is_kept(single, prepared):
+    backup, name = prepared[0] / "backup.zip", "SELECT name FROM fbd_engine_user WHERE username = 'owner'"
+    single.sql("UPDATE fbd_engine_user SET name = 'Since the backup'")
+    for command in ("backup", "restore"):
+        refused = single.fbd(command, backup)
+        assert (refused.returncode, "--replace" in refused.stderr) == (2, True)
+    assert single.sql(name) == [("Since the backup",)]
+    assert single.fbd("restore", backup, "--replace").returncode == 0
+    assert single.sql(name) == [("The owner",)]
+    (kept,) = single.data.glob("backups/before-restore-*.zip")
+    assert b"Since the backup" in zipfile.ZipFile(kept).read("tables/fbd_engine.user.jsonl")
+    with pytest.raises(sqlite3.IntegrityError):
+        single.sql("DELETE FROM fbd_engine_auditevent")
+
+
+def test_a_lost_file_is_reported_by_the_backup_and_by_the_check_after_restoring(single):
+    lost = next(single.data.glob("files/*/*"))
+    lost.unlink()
+    saved = single.fbd("backup", backup := single.folder / "lacking.zip")
+    restored = Installation(single.folder / "fresh").fbd("restore", backup)
+    assert (saved.returncode, lost.name in saved.stderr) == (1, True)
+    assert (restored.returncode, f"{lost.name} is missing" in restored.stdout) == (1, True)
+
+
+def test_an_upgrade_backs_up_first_and_the_earlier_version_then_takes_only_that_backup(single):
+    (single.folder / "9999_later.py").write_text(MIGRATION)
+    (single.data / "backups").touch()
+    assert "Cannot write" in single.python("-c", UPGRADE, single.folder).stderr
+    assert not single.sql("SELECT 1 FROM django_migrations WHERE name = '9999_later'")
+    (single.data / "backups").unlink()
+    assert "It was backed up to" in single.python("-c", UPGRADE, single.folder).stderr
+    assert single.sql("SELECT count(later) FROM fbd_engine_project") == [(0,)]
+    assert "from a later version" in single.fbd("serve", "--port", "0").stderr
+    (backup,) = single.data.glob("backups/before-upgrade-*.zip")
+    assert single.fbd("restore", backup, "--replace").returncode == 0
+
+
+def edited(manifest, members, change):
+    if change == "a changed row":
+        members["tables/fbd_engine.user.jsonl"] += b"[]\n"
+    elif change == "a missing member":
+        del members["keys/signing.key"]
+    elif change == "a missing table":
+        del manifest["members"]["tables/fbd_engine.review.jsonl"]
+    elif change == "a path that leads outside":
+        members["files/../key"] = members["keys/signing.key"]
+        manifest["members"]["files/../key"] = manifest["members"]["keys/signing.key"]
+    return {
+        "a later format": manifest | {"format": 2},
+        "a later migration": manifest | {"migrations": [["fbd_engine", "9999_later"]]},
+        "no manifest": [],
+    }.get(change, manifest)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *("a changed row", "a missing member", "a missing table", "a path that leads outside"),
+        *("a later format", "a later migration", "no manifest", "its end cut off"),
+    ],
+)
+def test_a_backup_is_refused_before_anything_changes_if_it_has(prepared, tmp_path, change):
+    with zipfile.ZipFile(prepared[0] / "backup.zip") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members["backup.json"] = json.dumps(edited(json.loads(members["backup.json"]), members, change))
+    with zipfile.ZipFile(path := tmp_path / "edited.zip", "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    if change == "its end cut off":
+        path.write_bytes(path.read_bytes()[:-100])
+    with (
+        pytest.raises(InputError, match="later version" if "later" in change else "damaged"),
+        reading.opened(path),
+    ):
+        pass

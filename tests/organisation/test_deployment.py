@@ -1,0 +1,71 @@
+import logging
+
+import environ
+import pytest
+import requests
+
+from fbd_engine import backends, logs
+from fbd_engine.core.errors import InputError
+
+PUBLIC = "fbd.example.invalid"
+
+
+def test_behind_a_tls_proxy_the_deployment_check_is_clean_and_the_defaults_are_safe(installation):
+    installation.env["FBD_PUBLIC_URL"] = f"https://{PUBLIC}"
+    checked = installation.fbd("check", "--deploy", "--fail-level", "WARNING")
+    assert (checked.returncode, "no issues (0 silenced)" in checked.stdout) == (0, True), checked.stderr
+    assert "this machine only" in installation.fbd("serve", "--demo").stderr
+    assert f"https://{PUBLIC}/setup/" in installation.serve("--no-worker")
+
+    def get(path, host=PUBLIC, scheme="https"):
+        headers = {"Host": host, "X-Forwarded-Proto": scheme}
+        return requests.get(installation.address + path, headers=headers, allow_redirects=False, timeout=60)
+
+    headers = get("/sign-in/").headers
+    assert "Secure" in headers["Set-Cookie"] and "max-age=31536000" in headers["Strict-Transport-Security"]
+    policy = headers["Content-Security-Policy"]
+    assert "default-src 'self'" in policy and "unsafe" not in policy
+    assert get("/sign-in/", scheme="http").headers["Location"] == f"https://{PUBLIC}/sign-in/"
+    assert get("/sign-in/", host="another.invalid").status_code == 400
+    assert [get(path, "balancer.invalid", "http").status_code for path in ("/healthz", "/readyz")] == [
+        200,
+        200,
+    ]
+
+
+def test_a_setting_that_cannot_work_is_named_without_its_password(monkeypatch):
+    monkeypatch.setenv("FBD_S3_BUCKET", "files")
+    for attempt, words in [
+        (lambda: backends.database("mysql://name:private@host/db", None), "DATABASE_URL must look like"),
+        (lambda: backends.database("postgresql://name:private@host:port/db", None), "DATABASE_URL must look"),
+        (lambda: backends.queue("private@host"), "FBD_REDIS_URL must look like"),
+        (lambda: backends.storages(environ.Env()), "also set FBD_S3_ENDPOINT"),
+    ]:
+        with pytest.raises(InputError, match=words) as refused:
+            attempt()
+        assert "private" not in str(refused.value)
+
+
+def test_the_log_has_an_errors_kind_and_place_but_not_its_text():
+    cell = "someone@example.invalid"
+    try:
+        try:
+            int(cell)
+        except ValueError as error:
+            raise KeyError(cell) from error
+    except KeyError as error:
+        details = {
+            "msg": "It failed: %s",
+            "args": (error,),
+            "exc_info": (KeyError, error, error.__traceback__),
+        }
+    text = logs.Discreet().format(logging.makeLogRecord(details))
+    assert cell not in text
+    assert all(each in text for each in ("It failed: KeyError", "ValueError", "int(cell)"))
+
+
+def test_a_null_character_in_an_address_is_refused_and_an_unknown_api_route_answers_in_json(team, client):
+    client.force_login(team.owner)
+    assert client.get("/?q=%00").status_code == 400
+    missing = client.get("/api/v1/nothing/")
+    assert (missing.status_code, "/api/v1/docs/" in missing.json()["detail"]) == (404, True)
