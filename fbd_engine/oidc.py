@@ -62,6 +62,8 @@ def _client() -> Iterator[Any]:
             "scope": "openid profile email",
             "code_challenge_method": "S256",
             "default_timeout": 10,
+            # Otherwise an access token that lasts a minute counts as expired on arrival.
+            "leeway": 0,
         },
     )
     try:

@@ -19,8 +19,15 @@ BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    """The browser tests are the longest. Left to the end, they would keep one worker busy alone."""
-    items.sort(key=lambda item: "browser" not in item.fixturenames)
+    """The longest tests go first: left to the end, they would keep one worker busy alone.
+
+    On PostgreSQL, only the tests that use this process's database are run.
+    """
+    items.sort(key=lambda item: not {"browser", "cluster"} & set(item.fixturenames))
+    if connection.vendor == "postgresql":
+        items[:] = [
+            item for item in items if {"db", "transactional_db", "django_db_setup"} & set(item.fixturenames)
+        ]
 
 
 def pytest_collection_finish():

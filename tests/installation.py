@@ -117,4 +117,4 @@ class Cluster(Installation):
 
     def files_on_disk(self):
         found = (path for each in (self, *self.machines) for path in each.data.rglob("*") if path.is_file())
-        return list(found)
+        return [path for path in found if path.name != "secret-key"]

@@ -1,9 +1,11 @@
 import json
+import shutil
 import sqlite3
 import zipfile
 
 import pytest
 
+from fbd_engine import migrations
 from fbd_engine.backups import reading
 from fbd_engine.core.errors import InputError
 from tests.installation import Installation, wait_for
@@ -23,13 +25,14 @@ for size in itertools.count(10):
 MIGRATION = """
 from django.db import migrations, models
 class Migration(migrations.Migration):
-    dependencies = [("fbd_engine", "0002_append_only_audit")]
+    dependencies = [("fbd_engine", "%s")]
     operations = [migrations.AddField("project", "later", models.TextField(null=True))]
 """
 #: A later version, which has that migration too.
 UPGRADE = """
-import sys, fbd_engine.migrations, fbd_engine.commands
-fbd_engine.migrations.__path__.append(sys.argv[1])
+import sys, fbd_engine.commands, fbd_engine.settings
+sys.path.append(sys.argv[1])
+fbd_engine.settings.MIGRATION_MODULES = {"fbd_engine": "later"}
 fbd_engine.commands.open_installation()
 """
 
@@ -84,7 +87,8 @@ def test_a_lost_file_is_reported_by_the_backup_and_by_the_check_after_restoring(
 
 
 def test_an_upgrade_backs_up_first_and_the_earlier_version_then_takes_only_that_backup(single):
-    (single.folder / "9999_later.py").write_text(MIGRATION)
+    later = shutil.copytree(migrations.__path__[0], single.folder / "later")
+    (later / "9999_later.py").write_text(MIGRATION % max(later.glob("0*.py")).stem)
     (single.data / "backups").touch()
     assert "Cannot write" in single.python("-c", UPGRADE, single.folder).stderr
     assert not single.sql("SELECT 1 FROM django_migrations WHERE name = '9999_later'")

@@ -86,7 +86,8 @@ def killed_web_process(site):
     def write(writer):
         with suppress(requests.RequestException):
             for turn in count():
-                assert ask(site, COMMENTS, {"text": (text := f"{writer} {turn}")}).ok
+                text = f"{writer} {turn}"
+                assert ask(site, COMMENTS, {"text": text}).ok
                 acknowledged.append(text)
 
     with ThreadPoolExecutor(4) as pool:
@@ -143,7 +144,7 @@ def test_three_machines_on_postgresql_redis_and_a_bucket(cluster, redis, s3):
     assert requests.get(f"{cluster.address}/readyz", timeout=60).ok
 
     # Both workers are back, and share a stress test. The one that leads it is killed.
-    test = ask(cluster, "stress-tests/", data={"every_dial": True}).json()["id"]
+    test = ask(cluster, "stress-tests/", {"every_dial": True}).json()["id"]
     wait_for(lambda: cluster.sql("SELECT count(DISTINCT hand) FROM fbd_engine_jobpart") == [(2,)])
     (leader,) = [
         each.worker

@@ -5,11 +5,14 @@ import uuid
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
+from experimenter.models import ComparisonResult
 from experimenter.services import comparisons
 from fbd_engine.models import Job, JobPart
 from fbd_engine.services import jobs, parts
+from synthetic.models import StressResult
 from synthetic.services import stress
 
 
@@ -19,21 +22,14 @@ def without_times(value):
     return [without_times(item) for item in value] if isinstance(value, list) else value
 
 
-class Result(BaseException):
-    pass
-
-
-def content_of(job, module, name, spread, monkeypatch):
-    """What the job's handler would store."""
-
-    def caught(**fields):
-        raise Result(without_times(json.loads(json.dumps(fields["content"]))))
-
-    monkeypatch.setattr(module, name, caught)
+def content_of(job, spread, monkeypatch):
+    """What the job would store."""
     monkeypatch.setattr(parts, "spread_of", lambda _: spread)
-    with pytest.raises(Result) as result:
-        module.perform(job, lambda *_: None)
-    return result.value.args[0]
+    with transaction.atomic():
+        jobs.perform_now(job)
+        result = ComparisonResult.objects.first() or StressResult.objects.get()
+        transaction.set_rollback(True)
+    return without_times(result.content)
 
 
 @pytest.mark.parametrize("kind", ["comparison", "stress"])
@@ -41,10 +37,9 @@ def test_parts_that_another_worker_computed_in_another_order_give_the_same_resul
     dataset = team.to_development().data()
     if kind == "comparison":
         job = comparisons.start_comparison(team.project, dataset, actor=team.owner, learner="logistic").job
-        target = (job, comparisons, "ComparisonResult")
     else:
         team.nominate(team.run(learner="logistic"))
-        target = (stress.start_test(team.project, actor=team.owner).job, stress, "StressResult")
+        job = stress.start_test(team.project, actor=team.owner).job
     helped = {}
 
     def backwards(stage, count, compute):
@@ -55,9 +50,7 @@ def test_parts_that_another_worker_computed_in_another_order_give_the_same_resul
         assert count > 1
         return [json.loads(helped[stage][index]) if index % 2 else compute(index) for index in range(count)]
 
-    alone, *shared = (
-        content_of(*target, each, monkeypatch) for each in (parts.in_turn, backwards, every_other)
-    )
+    alone, *shared = (content_of(job, each, monkeypatch) for each in (parts.in_turn, backwards, every_other))
     assert helped and shared == [alone, alone]
 
 

@@ -33,6 +33,8 @@ class Catalogue:
         }
         fields = json.loads((reference / "taxonomies.json").read_text())["fields"]
         self.terms = {name: [term.lower() for term in each["terms"]] for name, each in fields.items()}
+        termless = ("falls_under_paradigm", "in_language", "educational_level", "required_competency_level")
+        self.terms |= {name: [] for name in termless}
         self.entries, self.submissions, self.has_reviews = {}, [], True
         #: What the real server would accept and then lose. The product must never send any.
         self.sloppy = []
