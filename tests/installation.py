@@ -20,7 +20,7 @@ def wait_for(condition, seconds=90):
 
 class Installation:
     def __init__(self, folder, **variables):
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.data, self.processes, self.port = folder, folder / "data", [], 0
         self.env = os.environ | {
             "FBD_DATA_DIR": str(self.data),
@@ -36,18 +36,22 @@ class Installation:
             process.kill()
             process.wait()
 
-    def python(self, *arguments):
+    def python(self, *arguments, seconds=300):
         return subprocess.run(
-            [sys.executable, *map(str, arguments)], env=self.env, capture_output=True, text=True, timeout=300
+            [sys.executable, *map(str, arguments)],
+            env=self.env,
+            capture_output=True,
+            text=True,
+            timeout=seconds,
         )
 
     def fbd(self, *arguments):
         return self.python("-m", "fbd_engine", *arguments)
 
-    def script(self, code):
+    def script(self, code, **options):
         """Run code with Django set up, and return what it prints."""
         result = self.python(
-            "-c", f"from fbd_engine.commands import open_installation; open_installation()\n{code}"
+            "-c", f"from fbd_engine.commands import open_installation; open_installation()\n{code}", **options
         )
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()

@@ -90,6 +90,8 @@ def _outcome(run: Run) -> str:
     parts = [f"Result against the limits that the team chose: {verdict}."]
     if run.missing_grounds:
         parts.append(f"The data does not record {listed(run.missing_grounds)}, which the plan also tests.")
+    if small := report.not_judged(run.result.content["audit"]):
+        parts.append(f"{len(small):,} group(s) were too small to be judged.")
     if run.doubts:
         parts.append("The test rows may not be independent of the model, so they cannot bear a pass.")
     if run.dataset.upload.generated:
@@ -104,10 +106,12 @@ def _figures(run: Run) -> str:
         if (key := metric["key"]) in measured:
             check = report.deciding(audit, key)[1]
             span = f" (interval {span})" if (span := wording.interval(check)) else ""
-            verdict = f": {wording.VERDICT_NAMES[check['verdict']].lower()}" if check["verdict"] else ""
+            verdict = f" {wording.VERDICT_NAMES[check['verdict']]}." if check["verdict"] else ""
             limit = wording.limit_text(key, check["limit"])
-            lines.append(f"{metric['label']}: {wording.amount(key, check['value'])}{span}; {limit}{verdict}.")
-    return "\n".join(["Each metric in the comparison of groups that decides its result:", *lines])
+            lines.append(
+                f"{metric['label']}: {wording.amount(key, check['value'])}{span}. Limit: {limit}.{verdict}"
+            )
+    return "\n".join(["For each metric, the comparison of groups that decides it:", *lines])
 
 
 def _experiment(entry: Entry, run: Run) -> tuple[list[str], dict[str, Any]]:

@@ -77,7 +77,7 @@ def archival(paths):
     beside = Path(sys.prefix, "verapdf", "bin")
     search = os.pathsep.join([str(beside), str(beside.parent / "lib/jvm/bin"), os.environ["PATH"]])
     program = shutil.which("verapdf", path=search)
-    need(program, "veraPDF: put it on PATH, or run sh .ci/verapdf .venv")
+    need(program, "veraPDF: put it on PATH, or run sh .ci/conda-programs .venv")
     # Without the optimising compiler, a short run takes less processor time.
     env = os.environ | {"PATH": search, "JAVA_OPTS": "-XX:TieredStopAtLevel=1"}
     told = subprocess.run(
