@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 ARGS ?=
 PACKAGES := compliance experimenter fairbridge fbd_engine synthetic
 
-.PHONY: run test lint install-check pins
+.PHONY: run test test-postgresql lint install-check pins
 
 run: $(VENV)/.run
 	@sh .ci/system-packages pdf
@@ -15,6 +15,10 @@ test: $(VENV)/.dev
 	@sh .ci/system-packages pdf browser
 	@$(BIN)/python -m compileall -q $(PACKAGES)
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# The tests that use the database, on a PostgreSQL server that they start.
+test-postgresql: $(VENV)/.dev
+	FBD_TEST_DATABASE=postgresql $(BIN)/pytest $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

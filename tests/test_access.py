@@ -59,8 +59,13 @@ def addresses(team, monkeypatch):
     )
     team.issue()
     team.release()
-    values = {name: value for area in AREAS for name, value in area.arguments(team).items()}
+    found = addresses_in(team)
     share_gates(team, monkeypatch)
+    return found
+
+
+def addresses_in(team):
+    values = {name: value for area in AREAS for name, value in area.arguments(team).items()}
 
     def key(name):
         if name.endswith(("-run", "-analysis")):

@@ -15,6 +15,7 @@ from fbd_engine.core import canonical
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import AuditEvent, AuditPayload, Checkpoint
 from fbd_engine.services import ledger
+from tests.desk.support import let_events_change
 from tests.installation import Installation, wait_for
 
 EVENT, PAYLOAD, CHECKPOINT = "fbd_engine_auditevent", "fbd_engine_auditpayload", "fbd_engine_checkpoint"
@@ -87,8 +88,7 @@ def test_the_timeline_tells_each_change_in_words(team):
 
 def test_the_timeline_reports_tampering_and_the_bundle_is_withheld(team, client):
     team.scope()
-    with connection.cursor() as cursor:
-        cursor.execute(f"DROP TRIGGER {EVENT}_no_update")
+    let_events_change()
     AuditEvent.objects.filter(chain=team.project.pk, seq=5).update(text="not JSON")
     client.force_login(team.auditor)
     page = client.get(team.project.url("trail")).content.decode()

@@ -3,6 +3,7 @@ import io
 import zipfile
 from html import unescape
 
+from django.db import connection
 from django.utils.html import strip_tags
 
 from compliance.commands import verify
@@ -49,3 +50,9 @@ class Outsider:
         assert code == printed.startswith("NOT VERIFIED")
         assert code != ("Verified: " in printed)
         return printed
+
+
+def let_events_change():
+    """As someone with the database's password could."""
+    table = " ON fbd_engine_auditevent" * (connection.vendor == "postgresql")
+    connection.cursor().execute(f"DROP TRIGGER fbd_engine_auditevent_no_update{table}")

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from django.db import connection
 
 from compliance import pdf
 from compliance.desk import redaction
@@ -17,7 +16,7 @@ from fbd_engine.core import canonical, chain, rotation, signing
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import AuditEvent, AuditPayload
 from fbd_engine.services import ledger, reviews, signing_keys, tokens
-from tests.desk.support import JSON, Outsider, exported, problems
+from tests.desk.support import JSON, Outsider, exported, let_events_change, problems
 
 
 @pytest.fixture
@@ -139,8 +138,7 @@ def test_each_kind_of_tampering_is_named(team, issued, check):
 def test_events_reordered_inserted_or_misfiled_in_the_database_are_named(team):
     team.scope()
     rows = AuditEvent.objects.filter(chain=team.project.pk)
-    with connection.cursor() as cursor:
-        cursor.execute("DROP TRIGGER fbd_engine_auditevent_no_update")
+    let_events_change()
     rows.filter(seq=9).update(actor=team.reviewer.pk)
     assert "Event 9 is filed under another" in problems(team)[0]
     for old, new in ((12, 0), (13, 12), (0, 13)):

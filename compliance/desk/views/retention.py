@@ -99,7 +99,7 @@ def delete(request: Request) -> HttpResponse:
         title=_("Delete “{name}”").format(name=request.project.name),
         intro=_(
             "Its answers, files, results and audit trail are deleted. The installation's trail keeps its "
-            "name, who deleted it and why."
+            "name, who deleted it and why. Any entries in AI-on-Demand stay there, so withdraw those first."
         ),
         button=_("Delete the project"),
         back=request.project.url("retention"),
