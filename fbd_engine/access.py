@@ -68,7 +68,7 @@ def require(user: User, project: Project, right: Right) -> None:
 
 
 def require_administrator(user: User) -> None:
-    if not user.is_superuser:
+    if not (user.is_superuser and user.is_active):
         raise PermissionDenied(str(_("Only an administrator can do this.")))
 
 

@@ -19,6 +19,7 @@ WORDING = {
     "account.created": _("created the account {username}"),
     "account.changed": _("changed the account {username}"),
     "account.password_changed": _("changed the password of {username}"),
+    "account.email_changed": _("changed the email address of {username}"),
     "account.invited": _("invited the holder of {username}"),
     "account.sign_on_connected": _("connected {username} to single sign-on"),
     "token.created": _("created the API token “{name}”"),

@@ -4,24 +4,26 @@ import logging
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import connection
 
 from fbd_engine import keys, keystore
-from fbd_engine.core import canonical, signing
+from fbd_engine.core import signing
 from fbd_engine.core.errors import InputError
+from fbd_engine.integrity import as_object
 from fbd_engine.models import Checkpoint
 
 logger = logging.getLogger(__name__)
 
 
 def require_shared_keys() -> None:
-    """A machine with a store of its own would sign with a key that no other knows, and lack every file."""
-    public_keys, latest = keys.public_keys(), Checkpoint.objects.values_list("text", flat=True).last()
-    is_shared = connection.vendor != "sqlite"
-    if is_shared and latest and not signing.is_signed(canonical.loads(latest), "checkpoint", public_keys):
+    """On another store, it would lack every file, and sign with a key that the real store does not know."""
+    public_keys, signed = keys.public_keys(), Checkpoint.objects.values_list("text", flat=True)
+    # Either will do, so that one damaged row does not stop the server that would report it.
+    ends = [each for each in (signed.first(), signed.last()) if each]
+    if ends and not any(signing.is_signed(as_object(each), "checkpoint", public_keys) for each in ends):
         raise InputError(
             "The key that signed this database is not in this machine's store. Give every machine the "
-            "same bucket or data folder. If the key is lost, restore a backup, or run “fbd rotate-key”."
+            "same bucket or data folder. To move to another, use “fbd backup” and “fbd restore”. "
+            "If the keys are lost, restore a backup, or run “fbd rotate-key”."
         )
 
 

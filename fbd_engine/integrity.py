@@ -44,14 +44,14 @@ def read_trail(chain_id: UUID, records: list[Record]) -> chain.Trail:
     events = AuditEvent.objects.filter(chain=chain_id).values_list("text", flat=True)
     return chain.Trail(
         chain=str(chain_id),
-        events=[_object(text) for text in events],
-        payloads={seq: _object(text) for seq, text in payloads},
+        events=[as_object(text) for text in events],
+        payloads={seq: as_object(text) for seq, text in payloads},
         records=[record.sealed() for record in records],
-        checkpoints=[_object(row.text) for row in Checkpoint.objects.filter(chain=chain_id)],
+        checkpoints=[as_object(row.text) for row in Checkpoint.objects.filter(chain=chain_id)],
     )
 
 
-def _object(text: str) -> dict[str, Any]:
+def as_object(text: str) -> dict[str, Any]:
     try:
         value = canonical.loads(text)
         canonical.dumps(value)
@@ -130,16 +130,18 @@ def check_rows(rows: Iterable[AuditEvent]) -> list[str]:
     """What can be checked of a few events without reading the rest of their chain."""
     problems = []
     for row in rows:
-        event, text = _object(row.text), row.payload.text if hasattr(row, "payload") else ""
+        event, text = as_object(row.text), row.payload.text if hasattr(row, "payload") else ""
         if canonical.digest("event", event) != row.hash:
             problems.append(f"Event {row.seq} was changed: it does not match its stored hash.")
-        elif canonical.digest("payload", _object(text)) != event.get("commitment") and not _erased(row, text):
+        elif canonical.digest("payload", as_object(text)) != event.get("commitment") and not _erased(
+            row, text
+        ):
             problems.append(f"The details of event {row.seq} were changed.")
     return problems
 
 
 def _erased(row: AuditEvent, text: str) -> bool:
-    listed = f'"{row.seq}":"{canonical.digest("payload", _object(text))}"'
+    listed = f'"{row.seq}":"{canonical.digest("payload", as_object(text))}"'
     erasures = AuditEvent.objects.filter(chain=row.chain, action=chain.ERASURE)
     return erasures.filter(payload__text__contains=listed).exists()
 

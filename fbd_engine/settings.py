@@ -3,29 +3,31 @@
 import secrets
 from pathlib import Path
 
-import environ
-
-from fbd_engine import backends, datadir, hosts
+from fbd_engine import backends, datadir, hosts, variables
 from fbd_engine.core.errors import InputError
 
-env = environ.Env()
 _PACKAGE = Path(__file__).resolve().parent
 
 DATA_DIR = datadir.prepare()
-SECRET_KEY = env.str("FBD_SECRET_KEY", default="") or datadir.secret(
+SECRET_KEY = variables.text("FBD_SECRET_KEY") or datadir.secret(
     DATA_DIR / "secret-key", lambda: secrets.token_urlsafe(50)
 )
-DEBUG = env.bool("FBD_DEBUG", default=False)
+DEBUG = variables.flag("FBD_DEBUG", False)
 
 #: The address at which people reach this server.
-PUBLIC_URL = hosts.checked_url(env.str("FBD_PUBLIC_URL", default=""), "FBD_PUBLIC_URL").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FBD_ALLOWED_HOSTS", default=[])]
+PUBLIC_URL = hosts.checked_url(variables.text("FBD_PUBLIC_URL"), "FBD_PUBLIC_URL").rstrip("/")
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *variables.text("FBD_ALLOWED_HOSTS").replace(",", " ").split(),
+]
 ALLOWED_HOSTS += [hosts.name_in(PUBLIC_URL)] if PUBLIC_URL else []
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 #: Whether other machines are meant to reach it. “fbd serve --host” also sets this.
 EXPOSED = not all(map(hosts.is_loopback, ALLOWED_HOSTS))
 #: The address from which the proxy connects. Only its X-Forwarded headers are believed.
-TRUSTED_PROXY = env.str("FBD_TRUSTED_PROXY", default="127.0.0.1" if PUBLIC_URL else "")
+TRUSTED_PROXY = variables.text("FBD_TRUSTED_PROXY", "127.0.0.1" if PUBLIC_URL else "")
 
 BEHIND_TLS = PUBLIC_URL.startswith("https://")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS
@@ -33,7 +35,7 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_TLS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
 SESSION_COOKIE_AGE = 12 * 3600
 
-TASKS, RQ_QUEUES = backends.queue(env.str("FBD_REDIS_URL", default=""))
+TASKS, RQ_QUEUES = backends.queue(variables.text("FBD_REDIS_URL"))
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -105,7 +107,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
-DATABASES = {"default": backends.database(env.str("DATABASE_URL", default=""), DATA_DIR)}
+DATABASES = {"default": backends.database(variables.text("DATABASE_URL"), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "fbd_engine.User"
@@ -119,12 +121,10 @@ AUTHENTICATION_BACKENDS = ["fbd_engine.authentication.Backend"]
 #: How long an invitation lasts. A link that resets a password lasts an hour.
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 
-OIDC_ISSUER = hosts.checked_url(
-    env.str("FBD_OIDC_ISSUER", default=""), "FBD_OIDC_ISSUER", secure=True, path=True
-)
-OIDC_CLIENT_ID = env.str("FBD_OIDC_CLIENT_ID", default="")
-OIDC_CLIENT_SECRET = env.str("FBD_OIDC_CLIENT_SECRET", default="")
-OIDC_CREATES_ACCOUNTS = env.bool("FBD_OIDC_CREATE_ACCOUNTS", default=False)
+OIDC_ISSUER = hosts.checked_url(variables.text("FBD_OIDC_ISSUER"), "FBD_OIDC_ISSUER", secure=True, path=True)
+OIDC_CLIENT_ID = variables.text("FBD_OIDC_CLIENT_ID")
+OIDC_CLIENT_SECRET = variables.text("FBD_OIDC_CLIENT_SECRET")
+OIDC_CREATES_ACCOUNTS = variables.flag("FBD_OIDC_CREATE_ACCOUNTS", False)
 if OIDC_ISSUER and not (OIDC_CLIENT_ID and OIDC_CLIENT_SECRET):
     raise InputError("FBD_OIDC_ISSUER also needs FBD_OIDC_CLIENT_ID and FBD_OIDC_CLIENT_SECRET.")
 
@@ -140,7 +140,7 @@ STATIC_URL = "/static/"
 # Served straight from the apps, so there is no collect step.
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "files"
-STORAGES = backends.storages(env)
+STORAGES = backends.storages()
 HAS_BUCKET = "OPTIONS" in STORAGES["default"]
 # A wide table's column form has one checkbox for each column.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
@@ -156,21 +156,21 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-JOB_LEASE_SECONDS = env.float("FBD_JOB_LEASE_SECONDS", default=30)
-JOB_TIME_LIMIT_SECONDS = env.float("FBD_JOB_TIME_LIMIT_SECONDS", default=3600)
+JOB_LEASE_SECONDS = variables.number("FBD_JOB_LEASE_SECONDS", 30)
+JOB_TIME_LIMIT_SECONDS = variables.number("FBD_JOB_TIME_LIMIT_SECONDS", 3600)
 
 #: A PKCS#12 file with the organisation's RSA key and certificate. With it, issued PDFs are signed.
-PDF_CERTIFICATE = env.str("FBD_PDF_CERTIFICATE", default="")
-PDF_CERTIFICATE_PASSWORD = env.str("FBD_PDF_CERTIFICATE_PASSWORD", default="")
+PDF_CERTIFICATE = variables.text("FBD_PDF_CERTIFICATE")
+PDF_CERTIFICATE_PASSWORD = variables.text("FBD_PDF_CERTIFICATE_PASSWORD")
 
 # No email is sent unless both a server and a sender are named.
-EMAIL_HOST = env.str("FBD_EMAIL_HOST", default="")
-DEFAULT_FROM_EMAIL = env.str("FBD_EMAIL_FROM", default="")
-EMAIL_PORT = env.int("FBD_EMAIL_PORT", default=587)
-EMAIL_HOST_USER = env.str("FBD_EMAIL_USER", default="")
-EMAIL_HOST_PASSWORD = env.str("FBD_EMAIL_PASSWORD", default="")
+EMAIL_HOST = variables.text("FBD_EMAIL_HOST")
+DEFAULT_FROM_EMAIL = variables.text("FBD_EMAIL_FROM")
+EMAIL_PORT = int(variables.number("FBD_EMAIL_PORT", 587))
+EMAIL_HOST_USER = variables.text("FBD_EMAIL_USER")
+EMAIL_HOST_PASSWORD = variables.text("FBD_EMAIL_PASSWORD")
 EMAIL_USE_SSL = EMAIL_PORT == 465
-EMAIL_USE_TLS = env.bool("FBD_EMAIL_STARTTLS", default=True) and not EMAIL_USE_SSL
+EMAIL_USE_TLS = variables.flag("FBD_EMAIL_STARTTLS", True) and not EMAIL_USE_SSL
 EMAIL_TIMEOUT = 10
 
 REST_FRAMEWORK = {

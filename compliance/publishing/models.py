@@ -50,7 +50,7 @@ class Entry(models.Model):
 
     class State(models.TextChoices):
         UNSENT = "unsent"
-        #: A request to create it went out, and its answer never came.
+        #: A request to create or submit it went out, and its answer never came.
         UNCONFIRMED = "unconfirmed"
         DRAFT = "draft"
         SUBMITTED = "submitted"

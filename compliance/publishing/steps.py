@@ -13,7 +13,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from compliance.publishing import catalogue, metadata
+from compliance.publishing import catalogue, connections, metadata
 from compliance.publishing.client import Client, Refused
 from compliance.publishing.models import Entry
 from fbd_engine import access
@@ -44,11 +44,16 @@ class _Step:
                 told = {"name": entry.listing.name, "identifier": entry.identifier, "state": entry.state}
                 ledger.log(cycle, self.actor, action, subject=entry.pk, **told | (data or {}))
 
+    def holder(self) -> dict[str, Any]:
+        account = _account(self.entry, self.client)
+        return {"api_url": self.client.place.api_url, "account": account, "publisher": self.client.user}
+
     def catch_up(self) -> dict[str, Any] | None:
         """Record what has happened in the catalogue, and return the entry as it stands there."""
         entry = self.entry
-        if entry.state == State.UNCONFIRMED and (identifier := self.client.find(entry)):
-            self.note("entry.created", identifier=identifier, state=State.DRAFT)
+        # After a restore, even one that seems never to have been sent may be there.
+        if not entry.identifier and entry.state != State.WITHDRAWN and (found := self.client.find(entry)):
+            self.note("entry.created", identifier=found, state=State.DRAFT, **self.holder())
         if not entry.is_in_catalogue:
             return None
         present = self.client.read(entry)
@@ -57,8 +62,8 @@ class _Step:
         if state == State.DRAFT and entry.submission:
             decision, comment = self.client.review(entry)
             state = State.REJECTED if decision == "rejected" else state
-        elif state == State.DRAFT and entry.state == State.SUBMITTED:
-            comment = _("It came back from review. AI-on-Demand's own site says whether it was rejected.")
+        elif state == State.DRAFT and entry.state in (State.SUBMITTED, State.UNCONFIRMED):
+            comment = _("It is not in review now. AI-on-Demand's own site says whether it was rejected.")
         elif state == entry.state:
             comment = entry.comment
         now = timezone.now()
@@ -130,9 +135,8 @@ def send(entry: Entry, *, actor: User, digest: str) -> None:
 
 def _create(step: _Step, body: dict[str, Any]) -> None:
     entry, client = step.entry, step.client
-    holder = {"api_url": client.place.api_url, "account": _account(entry, client), "publisher": step.actor}
     pending = {"state": State.UNCONFIRMED, "asked": timezone.now(), "sent": metadata.digest(body)}
-    step.note("entry.sent", data={"metadata": body}, **pending, **holder)
+    step.note("entry.sent", data={"metadata": body}, **pending, **step.holder())
     try:
         identifier = client.create(entry, body)
     except Refused:
@@ -161,9 +165,15 @@ def submit(entry: Entry, *, actor: User) -> None:
             return
         if entry.sent != metadata.digest(metadata.body(entry)):
             raise Blocked(_("The catalogue has an earlier description. Send the update first."))
+        before: dict[str, Any] = {"state": entry.state, "submission": entry.submission}
         # If the answer is lost, an earlier submission's review must not be taken for this one's.
-        step.note(submission=None)
-        step.note("entry.submitted", submission=step.client.submit(entry), state=State.SUBMITTED, comment="")
+        step.note("entry.review_asked", state=State.UNCONFIRMED, submission=None, next_check=timezone.now())
+        try:
+            number = step.client.submit(entry)
+        except Refused:
+            step.note(**before)
+            raise
+        step.note("entry.submitted", submission=number, state=State.SUBMITTED, comment="")
 
 
 def retract(entry: Entry, *, actor: User) -> None:
@@ -182,7 +192,8 @@ def retract(entry: Entry, *, actor: User) -> None:
 
 def withdraw(entry: Entry, *, actor: User) -> None:
     with _step(entry, actor) as step:
-        present = step.catch_up()
+        is_local = entry.state == State.UNSENT and not connections.is_connected(actor)
+        present = None if is_local else step.catch_up()
         step.require_settled()
         if entry.state == State.SUBMITTED and entry.submission:
             step.client.retract(entry)

@@ -227,6 +227,17 @@ class EmailForm(Form):
     email = forms.CharField(
         label=_("Your email address"), help_text=_("Leave it empty to get no email."), required=False
     )
+    current = forms.CharField(
+        label=_("Your password"),
+        help_text=_("A link to reset it would go to this address."),
+        strip=False,
+        widget=forms.PasswordInput,
+    )
+
+    def __init__(self, user: User, **arguments: Any) -> None:
+        super().__init__(initial={"email": user.email}, **arguments)
+        if not user.has_usable_password():
+            del self.fields["current"]
 
 
 class DestinationForm(Form):

@@ -6,6 +6,7 @@ from typing import Any
 
 import environ
 
+from fbd_engine import variables
 from fbd_engine.core.errors import InputError
 
 
@@ -59,21 +60,21 @@ def queue(redis_url: str) -> tuple[dict[str, Any], dict[str, Any]]:
     return {"default": {"BACKEND": "django_tasks_rq.RQBackend"}}, {"default": options}
 
 
-def storages(env: environ.Env) -> dict[str, Any]:
+def storages() -> dict[str, Any]:
     return {
-        "default": _bucket(env) or {"BACKEND": "fbd_engine.backends.folder.FolderStorage"},
+        "default": _bucket() or {"BACKEND": "fbd_engine.backends.folder.FolderStorage"},
         "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
     }
 
 
-def _bucket(env: environ.Env) -> dict[str, Any] | None:
+def _bucket() -> dict[str, Any] | None:
     names = ["FBD_S3_BUCKET", "FBD_S3_ENDPOINT", "FBD_S3_ACCESS_KEY", "FBD_S3_SECRET_KEY"]
-    if not any(env.str(name, default="") for name in names):
+    if not any(variables.text(name) for name in names):
         return None
     # All are needed, so that boto3 never looks for an address or credentials by itself.
-    if missing := [name for name in [*names, "FBD_SECRET_KEY"] if not env.str(name, default="")]:
+    if missing := [name for name in [*names, "FBD_SECRET_KEY"] if not variables.text(name)]:
         raise InputError(f"To keep files in a bucket, also set {', '.join(missing)}.")
-    bucket, endpoint, access_key, secret_key = map(env.str, names)
+    bucket, endpoint, access_key, secret_key = map(variables.text, names)
     if not endpoint.startswith(("http://", "https://")):
         raise InputError("FBD_S3_ENDPOINT must start with https:// or http://.")
     _require_extra("FBD_S3_BUCKET", "storages", "s3")
@@ -84,7 +85,7 @@ def _bucket(env: environ.Env) -> dict[str, Any] | None:
             "endpoint_url": endpoint,
             "access_key": access_key,
             "secret_key": secret_key,
-            "region_name": env.str("FBD_S3_REGION", default="us-east-1"),
+            "region_name": variables.text("FBD_S3_REGION", "us-east-1"),
             "max_memory_size": 2**24,
         },
     }

@@ -1,7 +1,6 @@
 """Opens a backup, and checks all of it before anything is changed."""
 
 import json
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fbd_engine.backups import schema
-from fbd_engine.backups.saving import FORMAT, MANIFEST
+from fbd_engine.backups.saving import FORMAT, MANIFEST, MEMBER
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
 
@@ -24,10 +23,6 @@ _UNREADABLE = (
     RuntimeError,
     TypeError,
     ValueError,
-)
-_MEMBER = re.compile(
-    r"secret-key|tables/[a-z_.]+\.jsonl|files/[0-9a-f-]{36}/[0-9a-f]{64}"
-    r"|keys/\w+\.(key|pub|rotation)|packs/[^/\\:\0]+\.ya?ml"
 )
 
 
@@ -71,7 +66,7 @@ def _checked(archive: zipfile.ZipFile, path: Path) -> Backup:
     schema.require_known(steps, str(path))
     for name, digest in manifest["members"].items():
         with archive.open(name) as member:
-            if not _MEMBER.fullmatch(name) or file_sha256(member) != digest:
+            if not MEMBER.fullmatch(name) or file_sha256(member) != digest:
                 raise InputError(f"{path} is damaged: {name!r} is not as it was written. Use another backup.")
     backup = Backup(archive, str(manifest["created"]), steps, list(manifest["members"]))
     if not steps or set(backup.under("tables")) != {f"{label}.jsonl" for label in schema.models_after(steps)}:

@@ -1,6 +1,7 @@
 import re
 import shutil
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -18,56 +19,62 @@ from fbd_engine.backups.reading import Backup
 from fbd_engine.core.errors import InputError
 
 _PROJECT = re.compile("[0-9a-f-]{36}")
+_SQLITE = [f"fbd.sqlite3{ending}" for ending in ("", "-wal", "-shm", "-journal")]
 
 
-def restore(backup: Backup, *, replace: bool) -> Path | None:
-    """Returns where the installation that was here has been kept, if there was one.
+def restore(backup: Backup, *, replace: bool, tell: Callable[[str], None]) -> None:
+    """A restore that was cut short can be repeated.
 
-    The rows go in last, in one transaction, so a restore that was cut short can be repeated.
+    The keys and packs go in before the old tables are dropped, and the rows go in last, in one transaction.
     """
     _require_stopped()
-    kept = None
-    if _is_occupied(backup):
+    if is_occupied := _is_occupied(backup):
         if not replace:
             raise InputError(
                 "There is already an installation here. Restore into an empty data folder and database, "
                 "or add --replace, which backs this one up first."
             )
-        kept = _set_aside()
+        tell(f"The installation that was here is kept in {_set_aside()}")
+    if connection.vendor != "sqlite" and _sqlite_file().exists():
+        # Otherwise a command that is run without DATABASE_URL would take it for the live database.
+        tell(f"The SQLite database is no longer used, and is kept in {_move_aside(_SQLITE)}")
+    _put_keys_and_packs(backup)
     _drop_tables()
-    if kept:
+    if is_occupied:
         _remove_what_is_not_in(backup)
-    _put_files(backup)
+    for name in backup.under("files"):
+        with backup.archive.open(f"files/{name}") as member:
+            files.save(name, member)
     schema.build(backup.steps)
     with transaction.atomic():
         for label, model in schema.models_after(backup.steps).items():
             with backup.archive.open(f"tables/{label}.jsonl") as member:
                 tables.load(model, iter(member))
     call_command("migrate", verbosity=0, interactive=False)
-    return kept
 
 
-def _sqlite_file() -> Path | None:
-    return Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
+def _sqlite_file() -> Path:
+    return Path(settings.DATA_DIR / _SQLITE[0])
 
 
 def _require_stopped() -> None:
     in_use = False
-    if (path := _sqlite_file()) is None:
+    if connection.vendor == "sqlite":
+        connection.close()
+    else:
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
                 "AND pid <> pg_backend_pid() AND backend_type = 'client backend'"
             )
             in_use = cursor.fetchone() is not None
-    elif path.exists():
-        connection.close()
-        with closing(sqlite3.connect(path, timeout=0)) as probe:
+    if _sqlite_file().exists():
+        with closing(sqlite3.connect(_sqlite_file(), timeout=0)) as probe:
             try:
                 # Only the sole connection can leave the write-ahead log.
                 probe.execute("PRAGMA journal_mode=DELETE")
             except sqlite3.DatabaseError as error:
-                in_use = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+                in_use |= error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
     if in_use:
         raise InputError("The database is in use. Stop the server and every worker, then restore.")
 
@@ -100,24 +107,28 @@ def _set_aside() -> Path:
     except DatabaseError:
         pass
     # The database is empty, broken or a later version's, so it cannot say which files to keep.
-    if settings.HAS_BUCKET or (not _sqlite_file() and schema.applied()):
+    if settings.HAS_BUCKET or (connection.vendor != "sqlite" and schema.applied()):
         raise InputError(
             "This version cannot back up what is here. Restore into an empty database and an empty bucket."
         )
     connection.close()
+    return _move_aside([*_SQLITE, "files", "keys", "packs", "secret-key"])
+
+
+def _move_aside(names: list[str]) -> Path:
     folder = settings.DATA_DIR / "backups" / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}"
     folder.mkdir(mode=0o700, parents=True)
-    for pattern in ("fbd.sqlite3*", "files", "keys", "packs", "secret-key"):
-        for path in settings.DATA_DIR.glob(pattern):
-            shutil.move(path, folder)
+    for name in names:
+        with suppress(FileNotFoundError):
+            shutil.move(settings.DATA_DIR / name, folder)
     return Path(folder)
 
 
 def _drop_tables() -> None:
-    if path := _sqlite_file():
+    if connection.vendor == "sqlite":
         connection.close()
-        for each in path.parent.glob(f"{path.name}*"):
-            each.unlink()
+        for name in _SQLITE:
+            (settings.DATA_DIR / name).unlink(missing_ok=True)
     elif "fbd_engine_user" in (present := connection.introspection.table_names()):
         labels = tuple(f"{app}_" for app in {"auth", "django", *(app for app, _ in schema.known())})
         names = [connection.ops.quote_name(name) for name in present if name.startswith(labels)]
@@ -132,14 +143,11 @@ def _remove_what_is_not_in(backup: Backup) -> None:
                 default_storage.delete(name)
     for name in set(keystore.names()) - set(backup.under("keys")):
         keystore.remove(name)
-    for path in settings.DATA_DIR.glob("packs/*.y*ml"):
-        path.unlink()
+    for name in set(saving.own_packs()) - set(backup.members):
+        (settings.DATA_DIR / name).unlink()
 
 
-def _put_files(backup: Backup) -> None:
-    for name in backup.under("files"):
-        with backup.archive.open(f"files/{name}") as member:
-            files.save(name, member)
+def _put_keys_and_packs(backup: Backup) -> None:
     for name in backup.under("keys"):
         keystore.write(name, backup.text(f"keys/{name}"))
     folder = FolderStorage(settings.DATA_DIR)

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import os
+import re
 import tempfile
 import zipfile
 from collections.abc import Iterable
@@ -19,6 +20,10 @@ from fbd_engine.core.errors import InputError
 
 FORMAT = 1
 MANIFEST = "backup.json"
+MEMBER = re.compile(
+    r"secret-key|tables/[a-z_.]+\.jsonl|files/[0-9a-f-]{36}/[0-9a-f]{64}"
+    r"|keys/\w+\.(key|pub|rotation)|packs/[^/\\:\0]+\.ya?ml"
+)
 
 
 def save(path: Path) -> list[str]:
@@ -88,8 +93,9 @@ def _fill(archive: zipfile.ZipFile) -> list[str]:
     for name in keystore.names():
         if name != "next.key":
             add(f"keys/{name}", [keystore.read(name).encode()])
-    for path in [*settings.DATA_DIR.glob("secret-key"), *settings.DATA_DIR.glob("packs/*.y*ml")]:
-        add(path.relative_to(settings.DATA_DIR).as_posix(), [path.read_bytes()])
+    for name in ["secret-key", *own_packs()]:
+        with suppress(FileNotFoundError):
+            add(name, [(settings.DATA_DIR / name).read_bytes()])
     manifest = {
         "format": FORMAT,
         "version": __version__,
@@ -99,6 +105,15 @@ def _fill(archive: zipfile.ZipFile) -> list[str]:
     }
     archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
     return damaged
+
+
+def own_packs() -> list[str]:
+    names = [
+        f"packs/{path.name}" for path in settings.DATA_DIR.glob("packs/*") if path.suffix in (".yaml", ".yml")
+    ]
+    if odd := [name for name in names if not MEMBER.fullmatch(name)]:
+        raise InputError(f"Rename {odd[0]}: a backup cannot hold a name with a colon or a backslash.")
+    return names
 
 
 def _needed_files(models: dict[str, Any]) -> list[str]:

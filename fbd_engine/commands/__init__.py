@@ -7,16 +7,19 @@ from fbd_engine import datadir
 from fbd_engine.core.errors import InputError
 
 
-def open_installation() -> None:
+def open_installation(*, keys_may_be_lost: bool = False) -> None:
     """Start Django, and bring the database up to date."""
     import django
     from django.core.management import call_command
 
     django.setup()
+    from fbd_engine import health
     from fbd_engine.backups import upgrading
 
     call_command("check", stdout=StringIO())
     upgrading.migrate()
+    if not keys_may_be_lost:
+        health.require_shared_keys()
 
 
 def join_installation(*, checked: bool = False) -> None:

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import django
+from django.db import connection
 
 from fbd_engine.commands import require_installation
 from fbd_engine.core.errors import InputError
@@ -26,7 +27,9 @@ def main(argv: list[str]) -> int:
     from fbd_engine.backups import saving
 
     damaged = saving.save(options.file)
-    print(f"Wrote {options.file}. It holds personal data and the signing key, and is not encrypted.")
+    source = f"the {connection.display_name} database {connection.settings_dict['NAME']}"
+    print(f"Wrote {options.file}, from {source}.")
+    print("It holds personal data and the signing key, and is not encrypted.")
     if damaged:
         print(f"These stored files are missing or were changed: {listed(damaged)}.", file=sys.stderr)
     return 1 if damaged else 0

@@ -19,8 +19,7 @@ def main(argv: list[str]) -> int:
     from fbd_engine.backups import reading, restoring
 
     with reading.opened(options.file) as backup:
-        if kept := restoring.restore(backup, replace=options.replace):
-            print(f"The installation that was here is kept in {kept}")
+        restoring.restore(backup, replace=options.replace, tell=print)
     print(f"Restored the backup of {backup.created[:10]}, {backup.created[11:16]} UTC.")
     trails, problems = integrity.check_installation(keys.public_keys())
     for problem in problems:

@@ -11,7 +11,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--reason", required=True, help="why, for the audit trail")
     options = parser.parse_args(argv)
     require_installation("Set FBD_DATA_DIR.")
-    open_installation()
+    open_installation(keys_may_be_lost=True)
     from fbd_engine.services import signing_keys
 
     print(f"The new key's fingerprint is {signing_keys.rotate(actor=None, reason=options.reason)}")

@@ -42,11 +42,9 @@ def main(argv: list[str]) -> int:
         )
 
     open_installation()
-    from fbd_engine import health
     from fbd_engine.services import accounts
     from fbd_engine.wsgi import application
 
-    health.require_shared_keys()
     host = f"[{options.host}]" if ":" in options.host else options.host
     settings.ALLOWED_HOSTS.append(host)
     try:

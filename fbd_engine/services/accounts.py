@@ -96,10 +96,11 @@ def _set_active(chain: UUID, user: User, active: bool) -> None:
 
 
 def update_account(user: User, *, actor: User, is_officer: bool, is_superuser: bool, is_active: bool) -> None:
-    access.require_administrator(actor)
-    if user == actor and not (is_superuser and is_active):
-        raise Blocked(_("You cannot lock yourself out. Ask another administrator to make this change."))
     with ledger.system_chain() as chain:
+        # Read under the lock, so that two administrators cannot remove each other at once.
+        access.require_administrator(User.objects.get(pk=actor.pk))
+        if user == actor and not (is_superuser and is_active):
+            raise Blocked(_("You cannot lock yourself out. Ask another administrator to make this change."))
         user.refresh_from_db()
         if is_erased(user):
             raise Blocked(_("This account is erased. Create a new one."))
@@ -123,6 +124,14 @@ def set_password(user: User, *, actor: User, password: str) -> None:
         access.require_administrator(actor)
     choose_password(user, password)
     _save_password(user, actor=actor)
+
+
+def set_email(*, actor: User, email: str) -> None:
+    """A password can be reset from this address, so the caller first asks for the present one."""
+    actor.email = email and mail.checked_address(email, "email")
+    with ledger.system_chain() as chain:
+        if User.objects.filter(pk=actor.pk).exclude(email=actor.email).update(email=actor.email):
+            log(chain, actor, actor, "account.email_changed")
 
 
 def _save_password(user: User, *, actor: User | None) -> None:

@@ -64,6 +64,7 @@ def erase_account(user: User, *, actor: User, reason: str) -> None:
     with transaction.atomic():
         _leave_projects(user, actor)
         with ledger.system_chain() as system:
+            access.require_administrator(User.objects.get(pk=actor.pk))
             require_sound(integrity.check_system(keys.public_keys()))
             named = Q(actor=user.pk) | Q(payload__text__contains=f'"member":"{user.pk}"')
             own = (Q(action__startswith="token.") & named) | Q(

@@ -124,7 +124,8 @@ def retry(job: Job, *, silent_since: datetime | None = None) -> None:
     """Requeue a job whose process is gone. With ``silent_since``, only if it has not beaten since."""
     with ledger.locked(job.project) as cycle:
         ours = _still_ours(job).filter(heartbeat__lt=silent_since) if silent_since else _still_ours(job)
-        if not ours.exists():
+        # A heartbeat takes no project's lock, so the row's own is needed.
+        if not ours.select_for_update(no_key=True).first():
             return
         if job.attempt >= MOST_ATTEMPTS:
             reason = _("Its process stopped {count} times. Check the server's memory, then start it again.")

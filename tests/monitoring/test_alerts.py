@@ -15,7 +15,7 @@ from experimenter.monitoring.services import alerts, deliveries, incidents, noti
 from fbd_engine import progress
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
-from fbd_engine.services import jobs, lifecycle, projects
+from fbd_engine.services import accounts, jobs, lifecycle, projects
 from tests.monitoring import receivers
 from tests.team import table
 
@@ -141,7 +141,7 @@ def test_review_requests_and_ending_waivers_are_told_once_and_only_to_members(li
 
 
 def test_nothing_is_sent_anywhere_unless_an_address_was_configured(live):
-    notices.set_email(actor=live.owner, email="owner@localhost")
+    accounts.set_email(actor=live.owner, email="owner@localhost")
     live.batch(BREACH)
     assert ("alert.raised" in told(live.owner), Delivery.objects.exists()) == (True, False)
     with pytest.raises(InputError, match="No mail server"):
@@ -166,7 +166,7 @@ def test_an_alert_is_emailed_to_its_owner_and_to_a_shared_mailbox(live, settings
         settings.EMAIL_HOST, settings.EMAIL_PORT, settings.EMAIL_USE_TLS = "127.0.0.1", server.port, False
         settings.DEFAULT_FROM_EMAIL, settings.PUBLIC_URL = "fbd@localhost", "https://fbd.test"
         projects.rename_project(live.project, actor=live.owner, name="Prêts\nBcc: other@localhost")
-        notices.set_email(actor=live.owner, email="owner@localhost")
+        accounts.set_email(actor=live.owner, email="owner@localhost")
         notices.add_destination(actor=live.admin, kind="email", address="risk@localhost")
         live.batch(table(0.3, 0.7))
         deliveries.send_due()

@@ -44,10 +44,9 @@ def test_a_backup_taken_while_files_are_being_added_restores_and_verifies(
     backup, fresh = single.folder / "live.zip", Installation(single.folder / "fresh")
     if database == "postgresql":
         # It moves, and keeps its data folder. The backup then takes it back to SQLite.
-        single.env["DATABASE_URL"] = url = request.getfixturevalue("postgresql").new_database()
+        single.env["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database()
         assert single.fbd("restore", prepared[0] / "backup.zip").returncode == 0
-        stranger = Installation(single.folder / "stranger", DATABASE_URL=url)
-        assert "same bucket or data folder" in stranger.fbd("worker").stderr
+        assert [path.parent.parent.name for path in single.data.rglob("fbd.sqlite3")] == ["backups"]
     writer = single.start("-c", WRITER)
     wait_for(writer.log.read_text)
     assert single.fbd("backup", backup).returncode == 0
@@ -69,12 +68,38 @@ def test_nothing_is_overwritten_unasked_and_what_is_replaced_is_kept(single, pre
         refused = single.fbd(command, backup)
         assert (refused.returncode, "--replace" in refused.stderr) == (2, True)
     assert single.sql(name) == [("Since the backup",)]
+    own_copy = shutil.copy(single.data / "fbd.sqlite3", single.data / "fbd.sqlite3.old")
     assert single.fbd("restore", backup, "--replace").returncode == 0
-    assert single.sql(name) == [("The owner",)]
+    assert (single.sql(name), own_copy.exists()) == ([("The owner",)], True)
     (kept,) = single.data.glob("backups/before-restore-*.zip")
     assert b"Since the backup" in zipfile.ZipFile(kept).read("tables/fbd_engine.user.jsonl")
     with pytest.raises(sqlite3.IntegrityError):
         single.sql("DELETE FROM fbd_engine_auditevent")
+
+
+def test_a_store_without_the_installations_keys_is_refused_before_anything_is_signed(single):
+    shutil.rmtree(single.data / "keys")
+    assert "same bucket or data folder" in single.fbd("serve", "--port", "0").stderr
+    assert not (single.data / "keys").exists()
+
+
+CUT_SHORT = """
+import sys, django
+django.setup()
+from fbd_engine import cli, files
+files.save = lambda *_: sys.exit("Cut short")
+cli.main(["restore", sys.argv[1], "--replace"])
+"""
+
+
+def test_a_restore_over_another_installation_that_is_cut_short_can_be_repeated(
+    tmp_path, postgresql, s3, prepared
+):
+    site = Installation(tmp_path, DATABASE_URL=postgresql.new_database(), **s3.new_bucket())
+    site.script("from tests.team import Team; Team()")
+    first = site.python("-c", CUT_SHORT, prepared[0] / "backup.zip")
+    assert ("Cut short" in first.stderr, "is kept in" in first.stdout) == (True, True)
+    assert "Verified: 2 project(s)" in site.fbd("restore", prepared[0] / "backup.zip").stdout
 
 
 def test_a_lost_file_is_reported_by_the_backup_and_by_the_check_after_restoring(single):

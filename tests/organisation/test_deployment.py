@@ -1,10 +1,9 @@
 import logging
 
-import environ
 import pytest
 import requests
 
-from fbd_engine import backends, logs
+from fbd_engine import backends, logs, variables
 from fbd_engine.core.errors import InputError
 
 PUBLIC = "fbd.example.invalid"
@@ -34,12 +33,16 @@ def test_behind_a_tls_proxy_the_deployment_check_is_clean_and_the_defaults_are_s
 
 
 def test_a_setting_that_cannot_work_is_named_without_its_password(monkeypatch):
-    monkeypatch.setenv("FBD_S3_BUCKET", "files")
+    given = {"S3_BUCKET": "$files", "EMAIL_STARTTLS": "required", "JOB_TIME_LIMIT_SECONDS": "2h"}
+    for name, value in given.items():
+        monkeypatch.setenv(f"FBD_{name}", value)
     for attempt, words in [
         (lambda: backends.database("mysql://name:private@host/db", None), "DATABASE_URL must look like"),
         (lambda: backends.database("postgresql://name:private@host:port/db", None), "DATABASE_URL must look"),
         (lambda: backends.queue("private@host"), "FBD_REDIS_URL must look like"),
-        (lambda: backends.storages(environ.Env()), "also set FBD_S3_ENDPOINT"),
+        (backends.storages, "also set FBD_S3_ENDPOINT"),
+        (lambda: variables.flag("FBD_EMAIL_STARTTLS", True), "must be true or false"),
+        (lambda: variables.number("FBD_JOB_TIME_LIMIT_SECONDS", 3600), "with no unit"),
     ]:
         with pytest.raises(InputError, match=words) as refused:
             attempt()

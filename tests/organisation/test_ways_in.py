@@ -10,7 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from fbd_engine.core.errors import Blocked, InputError
-from fbd_engine.models import ApiToken, Attempt, User
+from fbd_engine.models import ApiToken, Attempt, AuditEvent, User
 from fbd_engine.oidc import Person
 from fbd_engine.services import accounts, identities, links, throttling, tokens
 from tests.team import PASSWORD
@@ -129,3 +129,19 @@ def test_a_demo_account_is_shut_out_of_a_server_that_others_can_reach(db, client
     assert client.get("/").status_code == 200
     settings.EXPOSED = True
     assert (client.get("/").status_code, sign_in("demo-owner")) == (302, 200)
+
+
+def test_a_browser_left_signed_in_cannot_redirect_a_reset(team, client):
+    client.force_login(team.admin)
+    for typed, stored in (("wrong", ""), (PASSWORD, "new@example.invalid")):
+        client.post("/notifications/", {"email": "new@example.invalid", "current": typed})
+        assert User.objects.get(username="admin").email == stored
+    assert AuditEvent.objects.filter(action="account.email_changed").count() == 1
+
+
+def test_two_administrators_cannot_remove_each_other(team):
+    second = accounts.create_account(actor=team.admin, username="second", name="Second", is_superuser=True)
+    demoted = {"is_officer": False, "is_superuser": False, "is_active": True}
+    accounts.update_account(User.objects.get(pk=second.pk), actor=team.admin, **demoted)
+    with pytest.raises(PermissionDenied):
+        accounts.update_account(team.admin, actor=second, **demoted)

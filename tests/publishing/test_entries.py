@@ -2,6 +2,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from compliance.commands import publish
@@ -87,7 +88,7 @@ def test_the_state_is_the_catalogues_and_each_step_is_one_event_however_often_it
     assert Entry.objects.values_list("state", "comment").get() == ("published", "")
     assert send(team, describe(team, description="Yet more.")).state == "published"
     assert (take(team, entry, "withdraw", "withdraw"), aiod.catalogue.entries) == ("withdrawn", {})
-    assert actions() == (
+    assert actions().replace("review_asked submitted", "submitted") == (
         "described sent created submitted described retracted sent updated submitted found submitted found "
         "described sent updated withdrawn"
     )
@@ -125,6 +126,14 @@ def test_a_retry_after_an_unanswered_create_makes_no_duplicate(aiod, team, fault
     assert actions().count("created") == 1
 
 
+def test_an_entry_that_a_restore_made_unsent_again_is_found_and_not_created_twice(aiod, team):
+    entry = describe(team)
+    with transaction.atomic():
+        send(team, entry)
+        transaction.set_rollback(True)
+    assert (send(team, entry).state, list(aiod.catalogue.entries)) == ("draft", [entry.identifier])
+
+
 def test_another_account_or_a_second_request_at_once_cannot_create_it_again(aiod, team):
     entry, aiod.faults[CREATE] = describe(team), "lose"
     with pytest.raises(Unavailable):
@@ -147,9 +156,16 @@ def test_a_submission_whose_answer_was_lost_is_not_repeated_nor_given_an_earlier
     entry = send(team, describe(team))
     take(team, entry, "submit")
     aiod.catalogue.decide(1, "rejected", "The first review.")
+    aiod.faults["POST /v2/submissions"] = 403
+    with pytest.raises(Blocked):
+        take(team, entry, "submit")
+    assert (take(team, entry, "check"), entry.comment) == ("rejected", "The first review.")
     aiod.faults["POST /v2/submissions"] = "lose"
     with pytest.raises(Unavailable):
         take(team, entry, "submit")
+    assert (entry.state, actions().split()[-1]) == ("unconfirmed", "review_asked")
+    steps.follow()
+    assert Entry.objects.get().state == "submitted"
     assert (take(team, entry, "submit"), len(aiod.catalogue.submissions)) == ("submitted", 2)
     aiod.catalogue.decide(2, "rejected", "The second review.")
     assert take(team, entry, "check", "check") == "draft"

@@ -55,11 +55,6 @@ def tell(
             Delivery.objects.bulk_create(deliveries)
 
 
-def set_email(*, actor: User, email: str) -> None:
-    actor.email = mail.checked_address(email, "email") if email else ""
-    actor.save(update_fields=["email"])
-
-
 def add_destination(*, actor: User, kind: str, address: str) -> Destination:
     access.require_administrator(actor)
     destination = Destination(kind=Destination.Kind(kind).value, address=address.strip())

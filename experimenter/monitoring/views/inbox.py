@@ -17,7 +17,9 @@ from experimenter.monitoring import forms
 from experimenter.monitoring.models import Delivery, Destination, Notification
 from experimenter.monitoring.services import notices
 from fbd_engine import access, mail
+from fbd_engine.services import accounts
 from fbd_engine.views.base import Request, form_page, get_or_post, page, posted
+from fbd_engine.views.signing_in import require_password
 
 
 def unread(request: Request) -> dict[str, Callable[[], int]]:
@@ -28,7 +30,9 @@ def unread(request: Request) -> dict[str, Callable[[], int]]:
 @get_or_post
 def inbox(request: Request) -> HttpResponse:
     def action(values: dict[str, Any]) -> str:
-        notices.set_email(actor=request.user, **values)
+        if request.user.has_usable_password():
+            require_password(request, values["current"])
+        accounts.set_email(actor=request.user, email=values["email"])
         return reverse("inbox")
 
     found = Paginator(notices.inbox(request.user), 30).get_page(request.GET.get("page"))
@@ -36,7 +40,7 @@ def inbox(request: Request) -> HttpResponse:
     Notification.objects.filter(pk__in=[each.pk for each in shown if not each.read]).update(read=True)
     return form_page(
         request,
-        forms.EmailForm(**posted(request), initial={"email": request.user.email}),
+        forms.EmailForm(request.user, **posted(request)),
         action,
         success=_("Your email address was saved."),
         template="monitoring/inbox.html",
