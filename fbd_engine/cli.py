@@ -1,5 +1,6 @@
 """The ``fbd`` command. Commands are imported on use, so those on files start without Django."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -39,6 +40,8 @@ def main(argv: list[str] | None = None) -> int:
     if arguments[0] == "--version":
         print(f"fbd {__version__}")
         return 0
+    # Importing and migrating make millions of objects that last, which the default would keep walking through.
+    gc.set_threshold(50_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fbd_engine.settings")
     try:
         if arguments[0] in COMMANDS:

@@ -33,6 +33,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """Otherwise each full collection of garbage walks through every imported library."""
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def need(present, what):
@@ -113,19 +114,29 @@ def uninstalled(tmp_path):
         yield fresh
 
 
-@pytest.fixture
-def installation(uninstalled, once):
-    """A data folder with an empty database, for tests that run real processes."""
+@pytest.fixture(scope="session")
+def migrated(once):
+    """Gives an installation an empty database, without the seconds that migrating takes."""
     folder, _ = once("empty", lambda first: first.script(""))
-    uninstalled.data.mkdir(mode=0o700)
-    shutil.copy(folder / "data/fbd.sqlite3", uninstalled.data)
-    return uninstalled
+
+    def give(site):
+        site.data.mkdir(mode=0o700)
+        shutil.copy(folder / "data/fbd.sqlite3", site.data)
+        return site
+
+    return give
+
+
+@pytest.fixture
+def installation(uninstalled, migrated):
+    """A data folder with an empty database, for tests that run real processes."""
+    return migrated(uninstalled)
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory, once):
+def demo(tmp_path_factory, once, migrated):
     """An installation in which ``fbd demo`` has run. Tests that damage it work on a copy."""
-    folder, result = once("demo", lambda first: first.fbd("demo", "--out", first.folder / "out"))
+    folder, result = once("demo", lambda first: migrated(first).fbd("demo", "--out", first.folder / "out"))
     assert result.returncode == 0, result.stderr
     with Installation(shutil.copytree(folder, tmp_path_factory.getbasetemp() / "demo")) as done:
         done.result = result

@@ -48,8 +48,8 @@ def test_serve_answers_healthz_and_prints_a_set_up_link_but_no_password(installa
         (["demo", "--out", __file__], "Choose another --out"),
     ],
 )
-def test_bad_usage_exits_2_with_the_cause_and_no_traceback(installation, arguments, named):
-    result = installation.fbd(*arguments)
+def test_bad_usage_exits_2_with_the_cause_and_no_traceback(uninstalled, arguments, named):
+    result = uninstalled.fbd(*arguments)
     assert (result.returncode, named in result.stderr, "Traceback" in result.stderr) == (2, True, False)
 
 

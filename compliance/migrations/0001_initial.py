@@ -1,6 +1,8 @@
+import django.db.models.deletion
 import django.utils.timezone
 import fbd_engine.models.records
 import uuid
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -9,6 +11,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ('fbd_engine', '0001_initial'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -26,6 +30,8 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=255)),
                 ('description', models.TextField()),
                 ('withdrawn', models.TextField(blank=True)),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('cycle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle')),
             ],
             options={
                 'ordering': ['seq'],
@@ -47,6 +53,9 @@ class Migration(migrations.Migration):
                 ('content', fbd_engine.models.records.CanonicalJSONField()),
                 ('basis', models.CharField(max_length=64)),
                 ('appendix', fbd_engine.models.records.CanonicalJSONField()),
+                ('approval', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.review')),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('cycle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle')),
             ],
             options={
                 'ordering': ['seq'],
@@ -63,6 +72,8 @@ class Migration(migrations.Migration):
                 ('subject', models.PositiveIntegerField()),
                 ('content_digest', models.CharField(max_length=64)),
                 ('independent', models.BooleanField()),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('cycle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle')),
             ],
             options={
                 'ordering': ['seq'],
@@ -81,6 +92,8 @@ class Migration(migrations.Migration):
                 ('function', models.CharField(max_length=150)),
                 ('place', models.CharField(max_length=150)),
                 ('on_behalf_of', models.CharField(max_length=300)),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('cycle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle')),
             ],
             options={
                 'ordering': ['seq'],
@@ -98,6 +111,8 @@ class Migration(migrations.Migration):
                 ('subject', models.PositiveIntegerField(null=True)),
                 ('text', models.TextField(blank=True)),
                 ('applies', models.BooleanField(default=True)),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('cycle', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='fbd_engine.cycle')),
             ],
             options={
                 'ordering': ['seq'],

@@ -22,11 +22,11 @@ print(json.dumps({
 
 
 @pytest.fixture(scope="session")
-def prepared(once):
+def prepared(once, migrated):
     """The folder of an installation on SQLite, with its backup, and a token for each person and project."""
 
     def make(first):
-        tokens = json.loads(first.script(PREPARE))
+        tokens = json.loads(migrated(first).script(PREPARE))
         assert first.fbd("backup", first.folder / "backup.zip").returncode == 0
         return tokens
 

@@ -61,15 +61,19 @@ def test_a_backup_taken_while_files_are_being_added_restores_and_verifies(
     assert backup.stat().st_mode & 0o077 == 0
 
 
-def test_nothing_is_overwritten_unasked_and_what_is_replaced_is_kept(single, prepared):
-    backup, name = prepared[0] / "backup.zip", "SELECT name FROM fbd_engine_user WHERE username = 'owner'"
+def test_nothing_is_overwritten_unasked_what_is_replaced_is_kept_and_a_lost_file_is_reported(single):
+    backup, name = single.folder / "lacking.zip", "SELECT name FROM fbd_engine_user WHERE username = 'owner'"
+    (lost := next(single.data.glob("files/*/*"))).unlink()
+    saved = single.fbd("backup", backup)
+    assert (saved.returncode, lost.name in saved.stderr) == (1, True)
     single.sql("UPDATE fbd_engine_user SET name = 'Since the backup'")
     for command in ("backup", "restore"):
         refused = single.fbd(command, backup)
         assert (refused.returncode, "--replace" in refused.stderr) == (2, True)
     assert single.sql(name) == [("Since the backup",)]
     own_copy = shutil.copy(single.data / "fbd.sqlite3", single.data / "fbd.sqlite3.old")
-    assert single.fbd("restore", backup, "--replace").returncode == 0
+    restored = single.fbd("restore", backup, "--replace")
+    assert (restored.returncode, f"{lost.name} is missing" in restored.stdout) == (1, True)
     assert (single.sql(name), own_copy.exists()) == ([("The owner",)], True)
     (kept,) = single.data.glob("backups/before-restore-*.zip")
     assert b"Since the backup" in zipfile.ZipFile(kept).read("tables/fbd_engine.user.jsonl")
@@ -100,15 +104,6 @@ def test_a_restore_over_another_installation_that_is_cut_short_can_be_repeated(
     first = site.python("-c", CUT_SHORT, prepared[0] / "backup.zip")
     assert ("Cut short" in first.stderr, "is kept in" in first.stdout) == (True, True)
     assert "Verified: 2 project(s)" in site.fbd("restore", prepared[0] / "backup.zip").stdout
-
-
-def test_a_lost_file_is_reported_by_the_backup_and_by_the_check_after_restoring(single):
-    lost = next(single.data.glob("files/*/*"))
-    lost.unlink()
-    saved = single.fbd("backup", backup := single.folder / "lacking.zip")
-    restored = Installation(single.folder / "fresh").fbd("restore", backup)
-    assert (saved.returncode, lost.name in saved.stderr) == (1, True)
-    assert (restored.returncode, f"{lost.name} is missing" in restored.stdout) == (1, True)
 
 
 def test_an_upgrade_backs_up_first_and_the_earlier_version_then_takes_only_that_backup(single):

@@ -39,9 +39,11 @@ class Base:
                 actor=self.admin,
                 username=role,
                 name=f"The {role}",
-                password=PASSWORD,
                 is_officer=role == "officer",
             )
+            # Hashing is slow by design, so they all share the administrator's.
+            user.password = self.admin.password
+            user.save(update_fields=["password"])
             setattr(self, role, user)
         self.project = projects.create_project(actor=self.owner, name=name)
         for role in (Role.CONTRIBUTOR, Role.REVIEWER, Role.AUDITOR):
