@@ -40,7 +40,7 @@ def main(argv: list[str] | None = None) -> int:
     if arguments[0] == "--version":
         print(f"fbd {__version__}")
         return 0
-    # Importing and migrating make millions of objects that last, which the default would keep walking through.
+    # Importing and migrating make many objects that last, which the default would keep walking through.
     gc.set_threshold(50_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fbd_engine.settings")
     try:
