@@ -1,6 +1,6 @@
 """The speed-up of two RQ workers over one, for a comparison and for a stress test, in the same run.
 
-    python benchmarks/workers.py [--rows 40000]
+    python benchmarks/workers.py [--rows 200000]
 
 It needs the dev extra, PostgreSQL, Redis and SeaweedFS. It exits with 1 if the results differ. Each worker
 has one thread, so that on one machine the second stands for a second machine.
@@ -50,7 +50,7 @@ print(json.dumps(found))
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=40_000)
+    parser.add_argument("--rows", type=int, default=200_000)
     rows, found = parser.parse_args().rows, []
     with tempfile.TemporaryDirectory() as folder, servers.PostgreSQL() as postgresql, servers.S3() as s3:
         for count in (1, 2):
