@@ -1,6 +1,7 @@
 """The ``fbd`` command. Commands are imported on use, so those on files start without Django."""
 
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -33,6 +34,9 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A service or a pipeline may run in an ASCII locale, where a quotation mark must not stop a command.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] if argv is None else argv
     if not arguments or arguments[0] in ("-h", "--help"):
         print(_usage())

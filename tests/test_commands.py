@@ -53,6 +53,11 @@ def test_bad_usage_exits_2_with_the_cause_and_no_traceback(uninstalled, argument
     assert (result.returncode, named in result.stderr, "Traceback" in result.stderr) == (2, True, False)
 
 
+def test_a_command_still_prints_in_an_ascii_locale(uninstalled):
+    uninstalled.env["PYTHONIOENCODING"] = "ascii"
+    assert "fbd COMMAND --help" in uninstalled.fbd("--help").stdout
+
+
 def test_a_port_in_use_is_reported_with_the_fix(installation):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = installation.fbd("serve", "--port", taken.getsockname()[1])

@@ -176,7 +176,7 @@ def shipped(name: str) -> Scenario:
 
 def load(name: str | PathLike[str]) -> Scenario:
     """A shipped scenario by its name, or one's own from a YAML file."""
-    return _read(Path(name)) if Path(name).suffix in (".yaml", ".yml") else shipped(str(name))
+    return _read(Path(name)) if Path(name).suffix.lower() in (".yaml", ".yml") else shipped(str(name))
 
 
 def _read(path: Path) -> Scenario:

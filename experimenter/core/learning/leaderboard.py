@@ -6,7 +6,7 @@ from statistics import median
 from typing import Any
 
 from experimenter.core import wording
-from experimenter.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, svg, text
+from experimenter.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, svg, text
 from experimenter.core.learning.catalogue import UNMITIGATED
 from experimenter.core.metrics import METRICS
 from experimenter.core.wording import Words, amount, metric_name, percent
@@ -152,11 +152,6 @@ def explanation(found: Mapping[str, Any], words: Words) -> dict[str, Any]:
     }
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    step = next(each for each in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if (high - low) / each <= 7)
-    return [step * each for each in range(math.floor(low / step), math.floor(high / step) + 2)]
-
-
 def chart(shown: list[dict[str, Any]], primary: str) -> str:
     """Accuracy against the primary gap. Each mark carries its candidate's number in the leaderboard."""
     points = [each for each in shown if each["point"][0]["value"] is not None]
@@ -164,14 +159,15 @@ def chart(shown: list[dict[str, Any]], primary: str) -> str:
         return ""
     ratio, limit = primary == "impact_ratio", points[0]["point"][0]["limit"]
     gaps, accuracies = [each["point"][0] for each in points], [each["point"][1] for each in points]
-    across = _ticks(
+    across = round_ticks(
         min(limit, *(each["low"] for each in gaps)) if ratio else 0,
         max(limit, *(each["high"] for each in gaps)),
+        7,
     )
     # One very poor candidate would squeeze all the others together, so it is drawn on the floor.
     lowest = max(accuracies) - max(3 * (max(accuracies) - median(accuracies)), 0.04)
     lowest = min(each["point"][1] for each in points if each["point"][1] >= lowest or each["recommended"])
-    up = _ticks(lowest - 0.004, max(accuracies) + 0.002)
+    up = round_ticks(lowest - 0.004, max(accuracies) + 0.002, 7)
 
     def x(value: float) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * (value - across[0]) / (across[-1] - across[0]), 1)

@@ -1,18 +1,15 @@
 """Intervals on a scale that can be negative, as alpha and differences need."""
 
-import math
 from typing import Any
 
-from experimenter.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, shortened, svg, text
+from experimenter.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, shortened, svg, text
 
 _TOP = 26
 
 
 def ticks_for(low: float, high: float) -> list[float]:
     """Round numbers that span both, and zero."""
-    low, high = min(low, 0), max(high, 0.01)
-    step = next((each for each in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5) if (high - low) / each <= 6), 1)
-    return [step * each for each in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
+    return round_ticks(min(low, 0), max(high, 0.01), 7)
 
 
 def intervals(chart: dict[str, Any], *, compact: bool = False) -> str:
