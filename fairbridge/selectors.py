@@ -83,7 +83,8 @@ def answer_in_full(cycle: Cycle, key: str) -> tuple[str, str]:
     if page.section == Section.FINDINGS:
         question = f"{page.title}. {question}"
     if found.counted[key] == []:
-        answer += f": {'; '.join(found.book.options(found.book.questions[key]).values())}"
+        options = found.book.options(found.book.questions[key]).values()
+        answer = "\n".join(f"{_('No')}: {each}" for each in options)
     return question, f"{answer}\n{_('Note')}: {note}" if note else answer
 
 

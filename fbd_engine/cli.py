@@ -53,6 +53,8 @@ def main(argv: list[str] | None = None) -> int:
         return _django_command(arguments)
     except InputError as error:
         print(f"fbd: {error}", file=sys.stderr)
+        if isinstance(error.__cause__, OSError) and "bucket" in str(error.__cause__):
+            print("Check the FBD_S3_ variables, and that the bucket exists.", file=sys.stderr)
         return 2
     except BrokenPipeError:
         # The reader, such as head, has seen enough. Python must not try to flush to it again.
@@ -61,15 +63,14 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        from django.db import OperationalError
+        from django.db import DatabaseError
 
-        if not isinstance(error, OperationalError):
+        if not isinstance(error, DatabaseError):
             raise
         cause = str(error).partition("\n")[0]
-        print(
-            f"fbd: The database cannot be used ({cause}). Check that it is running and has room.",
-            file=sys.stderr,
-        )
+        advice = "is running, that DATABASE_URL is right, and that its user owns it"
+        advice = advice if os.environ.get("DATABASE_URL") else "has room on its disk, and can be written to"
+        print(f"fbd: The database cannot be used ({cause}). Check that it {advice}.", file=sys.stderr)
         return 2
 
 

@@ -27,6 +27,21 @@ def require_shared_keys() -> None:
         )
 
 
+def require_queue_password() -> None:
+    """A Redis that is down may come back. One that refuses the password will not."""
+    if settings.RQ_QUEUES:
+        from redis import AuthenticationError, RedisError
+
+        try:
+            _ping_redis()
+        except AuthenticationError as error:
+            raise InputError("Redis refuses the password in FBD_REDIS_URL, or needs one.") from error
+        except RedisError:
+            logger.warning(
+                "Redis cannot be reached, so jobs will wait. If it is running, check FBD_REDIS_URL."
+            )
+
+
 def readiness() -> dict[str, bool]:
     probes: dict[str, Callable[[], object]] = {"database": Checkpoint.objects.exists, "files": keystore.names}
     found = {}

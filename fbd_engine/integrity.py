@@ -19,6 +19,7 @@ from fbd_engine.models import (
     Project,
     Purge,
     Record,
+    User,
 )
 
 #: The actions that `replay` reads.
@@ -111,6 +112,8 @@ def check_system(public_keys: list[str]) -> list[str]:
         if installation is None:
             return ["The system chain is missing."] if present else []
         trail = read_trail(installation.chain, [])
+        if not (trail.events or trail.checkpoints or present or User.objects.exists()):
+            return []
         rows = list(AuditEvent.objects.filter(chain=installation.chain))
     if problems := _problems(trail, rows, public_keys):
         return [f"System chain: {problem}" for problem in problems]

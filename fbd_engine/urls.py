@@ -40,6 +40,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
 ]
 
 handler404 = "fbd_engine.views.base.not_found"
+handler500 = "fbd_engine.views.base.failed"
 
 urlpatterns = [
     path("", include("compliance.desk.urls_site")),

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from experimenter.models import Run
 from fbd_engine.checks import Check, Evidence, Status
-from fbd_engine.models import Cycle
+from fbd_engine.models import Cycle, Job
 from synthetic import selectors
 
 
@@ -48,7 +48,11 @@ def stress_tested(cycle: Cycle) -> Iterator[Check]:
         yield Check(key, label, status, summary, link, _("See the stress test"), evidence, waivable=True)
     elif run.plan.stress:
         message = _("Find out how much bias the nominated run can withstand.")
-        yield Check(key, label, Status.MISSING, message, url("new-stress-test"), _("Start a stress test"))
+        link, action = url("new-stress-test"), _("Start a stress test")
+        tests = selectors.all_tests(cycle.project).filter(run=run, against__isnull=True)
+        if running := tests.filter(job__state__in=Job.ACTIVE).last():
+            link, action = url("job", running.job_id), _("Follow the stress test")
+        yield Check(key, label, Status.MISSING, message, link, action)
     elif corrections:
         # The reviewer must still see the failure that came before the scenarios were dropped.
         message = _("An earlier test failed, and the plan no longer names any scenario.")

@@ -32,6 +32,7 @@ def test_serve_answers_healthz_and_prints_a_set_up_link_but_no_password(installa
     assert "Password" not in printed
     assert urlopen(f"{installation.address}/healthz").status == 200
     assert installation.sql("SELECT count(*) FROM fbd_engine_user") == [(0,)]
+    assert installation.verifies() == []
     assert (installation.data / "secret-key").stat().st_mode & 0o077 == 0
 
 

@@ -72,7 +72,13 @@ def _refusal(status: int, answer: Any, of_an_entry: bool) -> str:
     if status == 404 and of_an_entry:
         return "The server has no such project or entry for this token. “fbd publish list” shows the ids."
     return REFUSALS.get(status) or " ".join(
-        [answer["detail"], *(f"--{name}: {problem}" for name, problem in answer.get("errors", {}).items())]
+        [
+            answer["detail"],
+            *(
+                f"--{name}: {problems[0] if isinstance(problems, list) else problems}"
+                for name, problems in answer.get("errors", {}).items()
+            ),
+        ]
     )
 
 

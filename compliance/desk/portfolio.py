@@ -26,7 +26,7 @@ CONCERNS = {
     "any": _("Need attention"),
     "lapsed": _("Lapsed approvals"),
     "waiver": _("Waivers ending in 30 days"),
-    "alerts": _("Open alerts or incidents"),
+    "alerts": _("With open alerts or incidents"),
     "legal": _("Legal date in 90 days"),
     "review": _("Awaiting review"),
 }

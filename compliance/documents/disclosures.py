@@ -1,10 +1,13 @@
 """Everything that qualifies the verdict. Every document prints it in its summary."""
 
+from collections.abc import Iterator
+
 from compliance.documents import stress
 from compliance.documents.sources import Sources
 from experimenter import selectors
 from experimenter.models import Run
 from fairbridge.models import Plan
+from fairbridge.selectors import evaluation
 from fbd_engine import gates
 from fbd_engine.checks import manifest_of
 from fbd_engine.core.phases import Phase
@@ -44,7 +47,7 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
         found.append(f"Not tested, for lack of data: {listed(untested, most=50)}.")
     if not_judged:
         found.append(f"Too small to judge: {not_judged}.")
-    found += run.result.content.get("absent", [])
+    found += [*run.result.content.get("absent", []), *_weak_answers(cycle)]
     found += [
         f"The team overrode the recommendation. {words} Reason: {plan.reason}"
         for words in plan.content["overrides"]
@@ -63,3 +66,16 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
         f"{each.report()['finding']}"
         for each in selectors.quick_audits(cycle.project)
     ]
+
+
+def _weak_answers(cycle: Cycle) -> Iterator[str]:
+    """No gate holds these back, so whoever signs must not have to find them in a later section."""
+    found = evaluation(cycle)
+    if found.counted.get("human_review") == "none":
+        yield "No person reviews the output before it takes effect."
+    if isinstance(powers := found.counted.get("overseer_powers"), list):
+        options = found.book.options(found.book.questions["overseer_powers"])
+        if lacking := [words.lower() for key, words in options.items() if key not in powers]:
+            yield f"Those who oversee it cannot: {'; '.join(lacking)}."
+    if found.counted.get("data_is_representative") is False:
+        yield "The team says that the data does not represent the people and the setting that it is for."

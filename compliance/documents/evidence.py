@@ -7,7 +7,7 @@ from compliance.core.blocks import Block
 from compliance.documents.outline import Link, Part, classification_link, part
 from compliance.documents.sources import Sources
 from compliance.models import Document
-from experimenter.core.wording import limit_text
+from experimenter.core.wording import capital, limit_text
 from fairbridge import selectors
 from fairbridge.core.advice import CERTAINTY_NOTES, STANCES
 from fairbridge.core.classification import DISCLAIMER
@@ -74,7 +74,7 @@ def rule_packs(sources: Sources) -> list[Block]:
 def limits(sources: Sources) -> list[Block]:
     plan = sources.run.plan
     rows = [
-        (each["label"], each["means"], limit_text(each["key"], each["limit"]).capitalize())
+        (each["label"], each["means"], capital(limit_text(each["key"], each["limit"])))
         for each in plan.content["metrics"]
         if each["limit"] is not None
     ]
@@ -89,7 +89,7 @@ def plan(sources: Sources) -> list[Block]:
     metrics = [
         (
             f"{each['label']} ({each['role']})",
-            limit_text(each["key"], each["limit"]).capitalize(),
+            capital(limit_text(each["key"], each["limit"])),
             "\n".join(
                 [
                     each["means"],

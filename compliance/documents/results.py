@@ -8,7 +8,7 @@ from compliance.core import blocks
 from compliance.core.blocks import VERDICTS, Block
 from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
-from experimenter.core.wording import finding_sentences
+from experimenter.core.wording import capital, finding_sentences
 from experimenter.models import Run
 from fbd_engine.core.text import listed, quoted
 
@@ -142,7 +142,7 @@ def _checks(section: dict[str, Any]) -> Block:
         (
             check["label"],
             _cell(check["value"], check["interval"]),
-            check["limit"].capitalize(),
+            capital(check["limit"]),
             _cell(VERDICTS.get(check["verdict"], "Not judged"), check["reason"]),
         )
         for check in section["judged"] + section["reported"]

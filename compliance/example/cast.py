@@ -14,6 +14,7 @@ from fairbridge.core import loading
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Role, User
 from fbd_engine.services import accounts, jobs, projects, reviews
+from fbd_engine.templatetags.fbd import tag_words
 
 ACCOUNTS = {
     "owner": "Demo owner",
@@ -62,5 +63,5 @@ class Cast:
     def _finish(self, run: Run) -> Run:
         jobs.perform_now(run.job)
         run = selectors.all_runs(self.project).get(pk=run.pk)
-        self.say(f"   {run.title}: {run.verdict}. {run.report()['finding']}")
+        self.say(f"   {run.title}: {tag_words(run.verdict).lower()}. {run.report()['finding']}")
         return run

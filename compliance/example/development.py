@@ -9,6 +9,7 @@ from fbd_engine import gates
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import jobs, reviews
+from fbd_engine.templatetags.fbd import tag_words
 from synthetic.core.generating import Recipe
 from synthetic.services import generations, stress
 
@@ -32,7 +33,7 @@ class Development(Cast):
             blockers = gates.gate(project.current_cycle(), Phase.DEVELOPMENT).blockers
             self.say(
                 "   The gate stays closed: "
-                f"{', '.join(f'{each.label} ({each.status})' for each in blockers)}."
+                f"{', '.join(f'{each.label} ({tag_words(each.status).lower()})' for each in blockers)}."
             )
         self.candidate = self._finish(
             runs.start_run(project, dataset, actor=owner, learner="logistic", method="reweighing")

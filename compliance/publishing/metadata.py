@@ -107,6 +107,7 @@ def _figures(run: Run) -> str:
             check = report.deciding(audit, key)[1]
             span = f" (interval {span})" if (span := wording.interval(check)) else ""
             verdict = f" {wording.VERDICT_NAMES[check['verdict']]}." if check["verdict"] else ""
+            span += ", set by a group too small to judge" * ("without_small_groups" in check)
             limit = wording.limit_text(key, check["limit"])
             lines.append(
                 f"{metric['label']}: {wording.amount(key, check['value'])}{span}. Limit: {limit}.{verdict}"

@@ -125,7 +125,7 @@ def _cutoffs(points: list[dict[str, Any]], words: Words) -> tuple[str, str]:
     names = {
         "accuracy": "Accuracy",
         "demographic_parity": "Largest gap in selection",
-        "selection_rate": wording.rate_name("selection_rate", words),
+        "selection_rate": wording.rate_name("selection_rate", words).replace("Given the f", "F"),
     }
     curves = [
         (name, [(float(x), each[key]) for x, each in enumerate(points) if each[key] is not None])

@@ -29,7 +29,8 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 def _figure(figure: dict[str, Any]) -> str:
     if figure["value"] is None:
         return "undefined"
-    return f"{figure['value']:.4f} [{figure['low']:.3f}, {figure['high']:.3f}]"
+    mark = "*" * ("without_small_groups" in figure)
+    return f"{figure['value']:.4f}{mark} [{figure['low']:.3f}, {figure['high']:.3f}]"
 
 
 def audit_text(audit: dict[str, Any]) -> str:
@@ -86,6 +87,9 @@ def _verdict(check: dict[str, Any]) -> str:
         and check["not_judged"]
         and f"{len(check['not_judged'])} small group(s) not judged"
     )
+    if "without_small_groups" in check:
+        rest = "undefined" if (value := check["without_small_groups"]) is None else f"{value:.4f}"
+        details.append(f"* set by a small group; without those, {rest}")
     return "; ".join(filter(None, [check["verdict"], *details]))
 
 

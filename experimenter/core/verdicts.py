@@ -139,16 +139,23 @@ def judge(
         return not_computable(
             "nobody got the favourable decision" if nobody else "fewer than two groups have this rate", limit
         )
+    has_small = any((each.defined & each.small).any() for each in comparisons)
+    judged = (
+        _largest([_gap(each, each.judged, metric, pairs) for each in comparisons]) if has_small else everyone
+    )
+    # A group of one can set the largest gap, which the reader must be told.
+    apart = (
+        {"without_small_groups": judged and judged.exact}
+        if not judged or everyone.value > judged.value
+        else {}
+    )
     if limit is None:
-        return _figures(everyone, metric, names) | {"limit": None, "verdict": None}
+        return _figures(everyone, metric, names) | apart | {"limit": None, "verdict": None}
 
     allowed = 1 - limit if metric.comparison == "ratio" else limit
-    judged = _largest([_gap(each, each.judged, metric, pairs) for each in comparisons])
     uncovered = [names[group] for group in np.flatnonzero(~small & ~_covered(metric, comparisons))]
-    check = _figures(everyone, metric, names) | {
-        "limit": limit,
-        "not_judged": _not_judged(comparisons, small, names),
-    }
+    terms = {"limit": limit, "not_judged": _not_judged(comparisons, small, names)}
+    check = _figures(everyone, metric, names) | apart | terms
     if everyone.low > allowed:
         return check | {"verdict": "fail"}
     if metric.within == "strata" and _foregone(comparisons):
@@ -166,8 +173,8 @@ def judge(
         }
     if judged.high <= allowed:
         # A pass speaks only for the groups it judged, so it carries their figures first.
-        aside = {"with_small_groups": check["value"]} if everyone.value > judged.value else {}
-        return check | _figures(judged, metric, names) | aside | {"verdict": "pass"}
+        aside = {"with_small_groups": check["value"]} if apart else {}
+        return _figures(judged, metric, names) | terms | aside | {"verdict": "pass"}
     return check | {
         "verdict": "inconclusive",
         "reason": "the interval spans the limit",

@@ -87,12 +87,12 @@ _AMONG = {
 }
 
 
-def _capital(text: str) -> str:
+def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
 def rate_name(rate: str, words: Words) -> str:
-    return _capital(_RATES[rate][0].format(**vars(words)))
+    return capital(_RATES[rate][0].format(**vars(words)))
 
 
 def rate_base(rate: str, words: Words) -> str:
@@ -177,7 +177,7 @@ def comparison(rate: str, figures: list[tuple[str, float]], words: Words, stratu
         scores=" and ".join(f"{value:.3f} in “{name}”" for name, value in figures),
         **vars(words),
     )
-    return _capital(f"with {stratum}, {sentence}." if stratum else f"{sentence}.")
+    return capital(f"with {stratum}, {sentence}." if stratum else f"{sentence}.")
 
 
 def clearest_gap(grouping: dict[str, Any], check: dict[str, Any], words: Words) -> str:
@@ -216,6 +216,8 @@ def finding(check: dict[str, Any]) -> str:
         text += f" About {check['more_rows']:,} more rows would probably settle it."
     if "with_small_groups" in check:
         text += f" With the groups too small to judge, it is {amount(metric, check['with_small_groups'])}."
+    if "without_small_groups" in check:
+        text += f" A group too small to judge sets it. Without such groups, it is {amount(metric, check['without_small_groups'])}."
     return text
 
 
@@ -248,7 +250,7 @@ def metric_name(metric: str) -> str:
     """For a result that has no plan to name its metrics."""
     if metric in NUMERIC_METRICS:
         return NUMERIC_METRICS[metric].name
-    return _METRIC_NAMES.get(metric) or _capital(metric.replace("_", " "))
+    return _METRIC_NAMES.get(metric) or capital(metric.replace("_", " "))
 
 
 def further_sentences(audit: dict[str, Any], words: Words) -> list[str]:

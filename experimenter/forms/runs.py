@@ -43,6 +43,8 @@ class _SetupForm(Form):
             _("A model trained here is tested on rows that it has never seen.") if len(subjects) > 1 else ""
         )
         self.fields["learner"] = radios(_("What should be tested?"), subjects, hint=hint)
+        if len(subjects) == 1:
+            self.initial.setdefault("learner", subjects[0][0])
         if any(key != _RECORDED for key, _label in subjects):
             self.add_methods()
             self._add_split()

@@ -74,11 +74,11 @@ class Charts:
         return Timeline(title, drawn, list(ends), self.last, self.releases, marks, unit)
 
     def metrics(self) -> tuple[list[Timeline], list[Timeline]]:
-        """Those with a limit, by each ground and by any combination with an alert. Then those without."""
+        """Those with a limit, by each ground and by any combination that did not always pass. Then those without."""
         lines: dict[tuple[str, tuple[str, ...]], dict[str, list[Point]]] = defaultdict(
             lambda: defaultdict(list)
         )
-        labels, live = {}, _("Live")
+        labels, live, doubted = {}, _("Live"), set()
         for row in self.rows:
             sources = [
                 (live, row.figures),
@@ -88,6 +88,8 @@ class Charts:
                 for grouping in figures["groupings"]:
                     for check in grouping["checks"]:
                         labels[check["metric"]] = row.series.terms.label(check["metric"])
+                        if name == live and check["verdict"] not in ("pass", None):
+                            doubted.add((check["metric"], tuple(grouping["by"])))
                         if points := row.point(check, band=name == live):
                             lines[check["metric"], tuple(grouping["by"])][name] += points
         judged, reported = list[Timeline](), list[Timeline]()
@@ -97,7 +99,7 @@ class Charts:
                 for each in self.alerts
                 if (each.figures.get("metric"), each.figures.get("by")) == (metric, [*by])
             ]
-            if live in found and (len(by) == 1 or raised):
+            if live in found and (len(by) == 1 or raised or (metric, by) in doubted):
                 is_ratio = metric == "impact_ratio"
                 words = (
                     _("{metric}, by {by}: lowest ratio")

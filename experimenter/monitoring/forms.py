@@ -71,6 +71,13 @@ class MonitoringPlanForm(Form):
         hint=_("An alert is raised and a re-evaluation opens. Say what else you will do, and who is told."),
     )
 
+    def by_hand(self) -> None:
+        """For a system that gives no decisions, and so gets no alerts."""
+        del self.fields["quiet_days"]
+        self.fields["every"].label = _("How often will you check its results?")
+        for name in ("every", "owner", "response"):
+            self.fields[name].help_text = ""
+
 
 def _column(label: Any, hint: Any = "") -> forms.CharField:
     return forms.CharField(label=label, help_text=hint, required=False)

@@ -2,6 +2,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
+from fairbridge.selectors import latest_plan
 from fbd_engine import progress
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request
@@ -17,6 +18,7 @@ def development(request: Request) -> str:
         "pipelines": selectors.pipelines(cycle),
         "datasets": selectors.datasets(cycle),
         "nomination": selectors.nomination(cycle),
+        "decides": (plan := latest_plan(cycle)) is None or plan.output == "decision",
     }
     return render_to_string(
         "experimenter/_development.html", context | {"project": request.project, "can": request.can}

@@ -1,13 +1,18 @@
 """Turns the operator's variables into Django's settings for the database, the queue and the file store."""
 
+import re
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 
 from fbd_engine import variables
 from fbd_engine.core.errors import InputError
+
+_ENCODE = "Percent-encode any / @ : # or ? in the password."
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:
@@ -26,7 +31,8 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         }
     # The messages never quote the address, since it holds a password.
     shape = (
-        "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME. Leave it unset for SQLite."
+        "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME. Leave it unset for SQLite. "
+        + _ENCODE
     )
     try:
         found = environ.Env.db_url_config(url) if url.startswith(("postgres://", "postgresql://")) else {}
@@ -47,8 +53,17 @@ def queue(redis_url: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """``TASKS`` and ``RQ_QUEUES``."""
     if not redis_url:
         return {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}, {}
-    if not redis_url.startswith(("redis://", "rediss://")):
-        raise InputError("FBD_REDIS_URL must look like redis://HOST:PORT/0, or rediss:// for TLS.")
+    try:
+        parts = urlsplit(redis_url)
+        usable = (
+            parts.scheme in ("redis", "rediss") and parts.port != 0 and re.fullmatch(r"/?\d*", parts.path)
+        )
+    except ValueError:
+        usable = False
+    if not usable:
+        raise InputError(
+            f"FBD_REDIS_URL must look like redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS. {_ENCODE}"
+        )
     _require_extra("FBD_REDIS_URL", "django_tasks_rq", "rq")
     options = {
         "URL": f"{redis_url}{'&' if '?' in redis_url else '?'}socket_connect_timeout=5",
@@ -77,6 +92,12 @@ def _bucket() -> dict[str, Any] | None:
     bucket, endpoint, access_key, secret_key = map(variables.text, names)
     if not endpoint.startswith(("http://", "https://")):
         raise InputError("FBD_S3_ENDPOINT must start with https:// or http://.")
+    if not re.fullmatch(r"[\w.-]+", bucket):
+        raise InputError("FBD_S3_BUCKET must be only the bucket's name, with no s3:// and no path.")
+    if len(variables.text("FBD_SECRET_KEY")) < 32:
+        raise InputError(
+            "FBD_SECRET_KEY encrypts the signing key in the bucket, so give it at least 32 characters."
+        )
     _require_extra("FBD_S3_BUCKET", "storages", "s3")
     return {
         "BACKEND": "fbd_engine.backends.bucket.BucketStorage",
@@ -94,5 +115,6 @@ def _bucket() -> dict[str, Any] | None:
 def _require_extra(variable: str, module: str, extra: str) -> None:
     if find_spec(module) is None:
         raise InputError(
-            f"{variable} needs the extra “{extra}”. In the checkout, run: pip install '.[{extra}]'"
+            f"{variable} needs the extra “{extra}”. In the checkout, run: "
+            f"{sys.executable} -m pip install --constraint constraints.txt '.[{extra}]'"
         )

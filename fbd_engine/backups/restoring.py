@@ -35,9 +35,6 @@ def restore(backup: Backup, *, replace: bool, tell: Callable[[str], None]) -> No
                 "or add --replace, which backs this one up first."
             )
         tell(f"The installation that was here is kept in {_set_aside()}")
-    if connection.vendor != "sqlite" and _sqlite_file().exists():
-        # Otherwise a command that is run without DATABASE_URL would take it for the live database.
-        tell(f"The SQLite database is no longer used, and is kept in {_move_aside(_SQLITE)}")
     _put_keys_and_packs(backup)
     _drop_tables()
     if is_occupied:
@@ -51,6 +48,9 @@ def restore(backup: Backup, *, replace: bool, tell: Callable[[str], None]) -> No
             with backup.archive.open(f"tables/{label}.jsonl") as member:
                 tables.load(model, iter(member))
     call_command("migrate", verbosity=0, interactive=False)
+    if connection.vendor != "sqlite" and _sqlite_file().exists():
+        # Otherwise a command that is run without DATABASE_URL would take it for the live database.
+        tell(f"The SQLite database is no longer used, and is kept in {_move_aside(_SQLITE)}")
 
 
 def _sqlite_file() -> Path:

@@ -12,6 +12,14 @@ def open_installation(*, keys_may_be_lost: bool = False) -> None:
     import django
     from django.core.management import call_command
 
+    folder = datadir.location()
+    if (folder / "keys").exists() and not (
+        os.environ.get("DATABASE_URL") or (folder / "fbd.sqlite3").exists()
+    ):
+        raise InputError(
+            f"{folder} has an installation's keys, but no database. Set DATABASE_URL, restore a backup, or "
+            "set FBD_DATA_DIR to an empty folder to start afresh."
+        )
     django.setup()
     from fbd_engine import health
     from fbd_engine.backups import upgrading
@@ -20,6 +28,7 @@ def open_installation(*, keys_may_be_lost: bool = False) -> None:
     upgrading.migrate()
     if not keys_may_be_lost:
         health.require_shared_keys()
+    health.require_queue_password()
 
 
 def join_installation(*, checked: bool = False) -> None:
@@ -35,6 +44,7 @@ def join_installation(*, checked: bool = False) -> None:
     if not checked:
         schema.require_current()
         health.require_shared_keys()
+        health.require_queue_password()
 
 
 def require_installation(advice: str) -> None:

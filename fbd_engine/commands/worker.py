@@ -30,7 +30,8 @@ def main(argv: list[str]) -> int:
         _keep_doing(jobs.tick)
     threading.Thread(target=_keep_doing, args=(jobs.tick if child else jobs.recover,), daemon=True).start()
     if not child:
-        print("The worker is waiting for jobs. Press Ctrl+C to stop.", flush=True)
+        queue = "Redis" if settings.RQ_QUEUES else "the database, as FBD_REDIS_URL is not set"
+        print(f"The worker is waiting for jobs from {queue}. Press Ctrl+C to stop.", flush=True)
     while not _attempt(_take_from_redis if settings.RQ_QUEUES else _take_from_database):
         time.sleep(2)
     return 0

@@ -1,12 +1,15 @@
 """What every page in a project shares."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods
 from django.views.defaults import page_not_found
 
@@ -75,6 +78,15 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": "There is no such route. /api/v1/docs/ lists them."}, status=404)
     return page_not_found(request, exception)
+
+
+def failed(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the error, which may have come from a middleware."""
+    is_down = isinstance(sys.exception(), OperationalError | InterfaceError)
+    if request.path.startswith("/api/"):
+        detail = "The database cannot be used just now." if is_down else "The server's log has the details."
+        return JsonResponse({"detail": detail}, status=503 if is_down else 500)
+    return HttpResponse(render_to_string("500.html", {"is_down": is_down}), status=503 if is_down else 500)
 
 
 def address_of(request: HttpRequest) -> str:

@@ -166,7 +166,7 @@ def test_the_answers_settle_what_does_not_apply_so_that_it_is_not_asked(team):
 
 
 def test_every_document_discloses_what_qualifies_its_figures_and_holds_no_row(team, client):
-    team.to_development()
+    team.to_development(human_review="none", overseer_powers=["understand", "override"])
     team.run(team.data(table(0.1, 0.9), name="unflattering.csv"))
     team.adopt(limits={"demographic_parity": 0.12}, reason="Loosened by the board.")
     team.approve(Phase.RISK)
@@ -184,6 +184,8 @@ def test_every_document_discloses_what_qualifies_its_figures_and_holds_no_row(te
             "Source: Run 2",
             "More data is coming.",
             "Too small to judge: Other",
+            "No person reviews the output",
+            "Those who oversee it cannot: halt it safely.",
             "adopted after results existed. Reason: Loosened by the board.",
             "Not tested, for lack of data",
             "Candidates tried in this cycle: 2 runs. Run 2 was put forward.",

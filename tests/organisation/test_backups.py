@@ -47,6 +47,7 @@ def test_a_backup_taken_while_files_are_being_added_restores_and_verifies(
         single.env["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database()
         assert single.fbd("restore", prepared[0] / "backup.zip").returncode == 0
         assert [path.parent.parent.name for path in single.data.rglob("fbd.sqlite3")] == ["backups"]
+        assert "but no database" in Installation(single.folder).fbd("serve", "--port", "0").stderr
     writer = single.start("-c", WRITER)
     wait_for(writer.log.read_text)
     assert single.fbd("backup", backup).returncode == 0

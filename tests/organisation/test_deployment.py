@@ -2,6 +2,9 @@ import logging
 
 import pytest
 import requests
+from django.db import OperationalError
+from django.db.backends.utils import CursorWrapper
+from django.test import Client
 
 from fbd_engine import backends, logs, variables
 from fbd_engine.core.errors import InputError
@@ -25,7 +28,8 @@ def test_behind_a_tls_proxy_the_deployment_check_is_clean_and_the_defaults_are_s
     policy = headers["Content-Security-Policy"]
     assert "default-src 'self'" in policy and "unsafe" not in policy
     assert get("/sign-in/", scheme="http").headers["Location"] == f"https://{PUBLIC}/sign-in/"
-    assert get("/sign-in/", host="another.invalid").status_code == 400
+    stranger = get("/sign-in/", host="another.invalid")
+    assert (stranger.status_code, "FBD_PUBLIC_URL" in stranger.text) == (400, True)
     assert [get(path, "balancer.invalid", "http").status_code for path in ("/healthz", "/readyz")] == [
         200,
         200,
@@ -40,6 +44,7 @@ def test_a_setting_that_cannot_work_is_named_without_its_password(monkeypatch):
         (lambda: backends.database("mysql://name:private@host/db", None), "DATABASE_URL must look like"),
         (lambda: backends.database("postgresql://name:private@host:port/db", None), "DATABASE_URL must look"),
         (lambda: backends.queue("private@host"), "FBD_REDIS_URL must look like"),
+        (lambda: backends.queue("redis://:private/word@host:6379/0"), "Percent-encode"),
         (backends.storages, "also set FBD_S3_ENDPOINT"),
         (lambda: variables.flag("FBD_EMAIL_STARTTLS", True), "must be true or false"),
         (lambda: variables.number("FBD_JOB_TIME_LIMIT_SECONDS", 3600), "with no unit"),
@@ -72,3 +77,16 @@ def test_a_null_character_in_an_address_is_refused_and_an_unknown_api_route_answ
     assert client.get("/?q=%00").status_code == 400
     missing = client.get("/api/v1/nothing/")
     assert (missing.status_code, "/api/v1/docs/" in missing.json()["detail"]) == (404, True)
+
+
+def test_with_the_database_down_pages_and_the_api_say_so(team, monkeypatch):
+    def down(*_):
+        raise OperationalError
+
+    (client := Client(raise_request_exception=False)).force_login(team.owner)
+    monkeypatch.setattr(CursorWrapper, "execute", down)
+    replies = [client.get(path) for path in ("/", "/api/v1/projects/")]
+    monkeypatch.undo()
+    assert [(each.status_code, "database cannot be used" in each.text) for each in replies] == [
+        (503, True)
+    ] * 2

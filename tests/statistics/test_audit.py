@@ -181,6 +181,19 @@ def test_three_fifths_over_three_quarters_is_exactly_four_fifths():
     assert judged(selected(a=(30, 40), b=(24, 40)), impact_ratio=0.8)["value"] == 0.8
 
 
+def test_a_gap_that_one_person_sets_says_so_and_gives_the_gap_among_the_rest():
+    failed = judged(selected(a=(1200, 2000), b=(700, 2000), tiny=(1, 1)), demographic_parity=0.1)
+    assert (failed["verdict"], failed["value"], failed["without_small_groups"]) == ("fail", 0.65, 0.25)
+    assert wording.finding(failed).endswith(
+        "too small to judge sets it. Without such groups, it is 25.0 points."
+    )
+    assert (
+        judged(selected(a=(1200, 2000), tiny=(1, 1)), demographic_parity=0.1)["without_small_groups"] is None
+    )
+    between = judged(selected(a=(1200, 2000), b=(700, 2000), tiny=(1, 2)), demographic_parity=0.1)
+    assert "without_small_groups" not in between
+
+
 def test_a_small_group_can_fail_a_check_but_cannot_hold_back_a_pass():
     passed = judged(selected(a=(1000, 2000), b=(1000, 2000), tiny=(0, 2)), demographic_parity=0.1)
     assert (passed["verdict"], passed["not_judged"], passed["value"], passed["with_small_groups"]) == (

@@ -181,3 +181,33 @@ def test_an_outside_model_can_answer_with_scores_and_a_row_can_stand_for_many(le
     bench.accept(rows.assign(score=np.where(rows["income"] == "high", 2, 8)), plan)
     boundary = sweeps.conduct(bench, plan, lambda *_: None)["sweeps"][0]["boundary"]
     assert boundary["crosses_at"] == pytest.approx(0.2, abs=0.025) and "100.0%" in bench.notes[0]
+
+
+def test_a_dial_that_no_limit_can_see_says_so_whatever_else_is_reported():
+    experiment = replace(EXPERIMENT, limits={"demographic_parity": 0.1, "equalized_odds": None})
+    plan = [sweeps.Sweep("fixed_label_bias", WOMEN, None)]
+    (bench := Outside(people(4000), experiment, "a")).accept(answers(bench, plan), plan)
+    content = sweeps.conduct(bench, plan, lambda *_: None)
+    (shown,) = report.report(content, {name: name for name in experiment.limits}, [])["sweeps"]
+    assert "That says little" in shown["boundary"]
+
+
+def test_levels_below_the_strength_that_a_proxy_already_has_are_no_margin():
+    def point(level, verdict):
+        figure = {"verdict": verdict}
+        return {
+            "level": level,
+            "achieved": max(level, 0.65),
+            "share": 0.5,
+            "metrics": {"dp": figure},
+            **figure,
+        }
+
+    stored = {
+        "key": "fixed_proxy_strength",
+        "group": WOMEN,
+        "points": [point(0, "pass"), point(0.64, "pass"), point(0.66, "fail")],
+        "boundary": {"holds_to": 0.64, "crosses_at": None},
+    }
+    words = report._Sweep(stored, {"dp": "Parity"}, {"dp": 0.1}).boundary()
+    assert words.startswith("Holds only with no bias added") and "already has a strength of 0.65" in words

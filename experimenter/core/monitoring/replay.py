@@ -58,8 +58,12 @@ class Replay:
             ]
             for each in content["periods"]
         ]
+        if all(line[-3] == "undefined" for line in lines[1:]):
+            lines = [line[:-3] + line[-2:] for line in lines]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         told = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines] + [""]
+        if any("*" in line for line in told):
+            told += ["* A group too small to judge sets this gap. The others leave such groups out.", ""]
         alerts = [
             f"{each['start']}  {alert['message']}" for each in content["periods"] for alert in _news(each)
         ]

@@ -77,6 +77,7 @@ class Summary:
             if large["value"] is not None and (found["verdict"] == "fail") == (large["verdict"] == "fail"):
                 aside = {"with_small_groups": found["value"]} if found["value"] != large["value"] else {}
                 found.pop("between", None)
+                found.pop("without_small_groups", None)
                 found |= {
                     key: large[key] for key in ("value", "low", "high", "between") if key in large
                 } | aside

@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from experimenter.monitoring import candidates, comparison, forms, selectors
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import intake, plans
+from fairbridge.selectors import latest_plan
 from fbd_engine import gates
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
@@ -30,15 +31,22 @@ def plan(request: Request) -> HttpResponse:
         initial = {name: getattr(current, name) for name in forms.MonitoringPlanForm.base_fields}
         if current.quiet_days == plans.QUIET_DAYS[current.every]:
             del initial["quiet_days"]
+    form = forms.MonitoringPlanForm(**posted(request), initial=initial)
+    intro = _(
+        "Live decisions are judged by the same metrics and limits as the nominated run (AI Act Art 72)."
+    )
+    if (fairness_plan := latest_plan(request.cycle)) and fairness_plan.output != "decision":
+        intro = _(
+            "Only decisions are monitored automatically. Say how you will check this system yourself (AI Act Art 72)."
+        )
+        form.by_hand()
     return form_page(
         request,
-        forms.MonitoringPlanForm(**posted(request), initial=initial),
+        form,
         action,
         phase=Phase.DEPLOYMENT,
         title=_("Monitoring plan"),
-        intro=_(
-            "Live decisions are judged by the same metrics and limits as the nominated run (AI Act Art 72)."
-        ),
+        intro=intro,
         button=_("Save") if request.can.get(Right.EDIT) else None,
         lapsing=gates.approvals_from(request.cycle, Phase.DEPLOYMENT),
     )

@@ -54,9 +54,13 @@ class _Sweep:
         name = next(name for name in self.labels if point["metrics"][name]["verdict"] == point["verdict"])
         return f"{self.labels[name].lower()} {_RESULTS[point['verdict']]}"
 
-    def is_blind(self) -> bool:
-        reads_outcomes = any(METRICS[name].needs_outcome for name in self.labels)
-        return self.way == "fixed" and self.kind in ("label_bias", "selective_labels") and not reads_outcomes
+    def blindness(self) -> str:
+        reads_outcomes = any(
+            METRICS[name].needs_outcome for name in self.labels if self.limits[name] is not None
+        )
+        if self.way == "fixed" and self.kind in ("label_bias", "selective_labels") and not reads_outcomes:
+            return " That says little: this dial changes only outcomes, which these limits do not read."
+        return ""
 
     def boundary(self) -> str:
         found, first, last = self.stored["boundary"], self.points[0], self.points[-1]
@@ -67,18 +71,24 @@ class _Sweep:
             words = (
                 f"No boundary was found in the range. The limits still hold when {self.state(last['level'])}."
             )
-            if self.is_blind():
-                words += " That says little: this dial changes only outcomes, which these limits do not read."
-            return words + " These rows allow no higher level." * ("stopped" in self.stored)
+            return (
+                words + self.blindness() + " These rows allow no higher level." * ("stopped" in self.stored)
+            )
+        # A proxy is there already, and a level below its strength plants nothing.
+        present = first["achieved"] if self.kind == "proxy_strength" else 0
         if lost is first:
             parts = [f"No boundary can be given: with no bias added, {self.result(first)}."]
-        elif found["holds_to"]:
+        elif found["holds_to"] and found["holds_to"] > present:
             parts = [
                 f"Holds until {self.state(found['holds_to'])}.",
                 f"At {self.position(lost['level'])}, {self.result(lost)}.",
             ]
         else:
             parts = [f"Holds only with no bias added. When {self.state(lost['level'])}, {self.result(lost)}."]
+        if present:
+            parts.append(
+                f"The data already has a strength of {self.dial.amount(present)}, so lower levels add nothing."
+            )
         if found["crosses_at"] is not None and lost is not first:
             parts.append(f"The measured gap reaches the limit at about {self.position(found['crosses_at'])}.")
         if lost["verdict"] != "fail":
@@ -91,7 +101,7 @@ class _Sweep:
     def finding(self) -> str:
         required, verdict = self.stored["required"], self.stored["verdict"]
         if verdict == "pass":
-            return f"The limits hold when {self.state(required)}."
+            return f"The limits hold when {self.state(required)}.{self.blindness()}"
         point = next(
             (each for each in self.points if each["level"] <= required and each["verdict"] == verdict), None
         )
