@@ -217,7 +217,8 @@ def finding(check: dict[str, Any]) -> str:
     if "with_small_groups" in check:
         text += f" With the groups too small to judge, it is {amount(metric, check['with_small_groups'])}."
     if "without_small_groups" in check:
-        text += f" A group too small to judge sets it. Without such groups, it is {amount(metric, check['without_small_groups'])}."
+        rest = amount(metric, check["without_small_groups"])
+        text += f" A group too small to judge sets it. Without such groups, it is {rest}."
     return text
 
 

@@ -74,7 +74,7 @@ class Charts:
         return Timeline(title, drawn, list(ends), self.last, self.releases, marks, unit)
 
     def metrics(self) -> tuple[list[Timeline], list[Timeline]]:
-        """Those with a limit, by each ground and by any combination that did not always pass. Then those without."""
+        """Those with a limit, by ground and by any combination that did not pass. Then those without."""
         lines: dict[tuple[str, tuple[str, ...]], dict[str, list[Point]]] = defaultdict(
             lambda: defaultdict(list)
         )

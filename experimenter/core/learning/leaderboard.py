@@ -121,8 +121,8 @@ def review_sentences(review: list[dict[str, Any]]) -> list[str]:
 def explanation(found: Mapping[str, Any], words: Words) -> dict[str, Any]:
     gap, most = found["gap"], max([each["decisions"] for each in found["drivers"]] + [1e-9])
     about = gap and (
-        f"On those rows, the gap is {gap['value'] * 100:.1f} points in “{wording.rate_name(gap['rate'], words)}” "
-        "between "
+        f"On those rows, the gap is {gap['value'] * 100:.1f} points "
+        f"in “{wording.rate_name(gap['rate'], words)}” between "
         f"“{gap['groups'][0]}” and “{gap['groups'][1]}”. Below zero, an input holds it down."
     )
     return {

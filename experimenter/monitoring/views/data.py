@@ -37,7 +37,7 @@ def plan(request: Request) -> HttpResponse:
     )
     if (fairness_plan := latest_plan(request.cycle)) and fairness_plan.output != "decision":
         intro = _(
-            "Only decisions are monitored automatically. Say how you will check this system yourself (AI Act Art 72)."
+            "Only decisions are monitored automatically. Say how you will check this system (AI Act Art 72)."
         )
         form.by_hand()
     return form_page(

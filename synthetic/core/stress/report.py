@@ -87,7 +87,7 @@ class _Sweep:
             parts = [f"Holds only with no bias added. When {self.state(lost['level'])}, {self.result(lost)}."]
         if present:
             parts.append(
-                f"The data already has a strength of {self.dial.amount(present)}, so lower levels add nothing."
+                f"The data already has a strength of {self.dial.amount(present)}, so less adds nothing."
             )
         if found["crosses_at"] is not None and lost is not first:
             parts.append(f"The measured gap reaches the limit at about {self.position(found['crosses_at'])}.")
