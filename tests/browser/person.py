@@ -9,6 +9,9 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
 AXE = Axe()
+#: The kinds of element whose contrast has been checked. That rule takes most of axe's time.
+CONTRASTED = set()
+KINDS = "[...document.querySelectorAll('body [class]')].map(e => e.tagName + e.getAttribute('class'))"
 #: Pages that every test passes through. The journey checks them.
 USUAL = ("sign-in", "home", "p", "p-upload", "p-runs-new", "p-phases-development")
 
@@ -40,7 +43,10 @@ class Person:
         if self.inspected is None or name in self.inspected or ("/jobs/" in path and not label):
             return
         self.inspected.add(name)
-        found = AXE.run(self.page).response["violations"]
+        new = set(self.page.evaluate(KINDS)) - CONTRASTED
+        CONTRASTED.update(new)
+        options = {"resultTypes": ["violations"], "rules": {"color-contrast": {"enabled": bool(new)}}}
+        found = AXE.run(self.page, options=options).response["violations"]
         serious = [
             (each["id"], each["nodes"][0]["html"])
             for each in found

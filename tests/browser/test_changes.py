@@ -8,6 +8,8 @@ import pytest
 from tests.browser.person import USUAL, Person
 from tests.team import PASSWORD
 
+pytestmark = pytest.mark.tour
+
 
 def test_a_changed_answer_is_previewed_and_then_shown_as_a_lapsed_approval(browser, installation):
     installation.script(
@@ -32,7 +34,6 @@ def test_a_changed_answer_is_previewed_and_then_shown_as_a_lapsed_approval(brows
     assert owner.faults == []
 
 
-@pytest.mark.tour
 def test_a_running_job_shows_progress_and_can_be_cancelled(browser, installation):
     # Claimed and never done, as if by a slow worker, so that the page stays put.
     job = installation.script(
@@ -52,7 +53,6 @@ def test_a_running_job_shows_progress_and_can_be_cancelled(browser, installation
     owner.sees("Cancelled", "No result was stored.")
 
 
-@pytest.mark.tour
 def test_the_served_example_can_be_explored_with_the_printed_password(browser, uninstalled, demo):
     installation = uninstalled
     shutil.copytree(demo.data, installation.data)
