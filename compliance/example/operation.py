@@ -16,6 +16,7 @@ from fbd_engine import gates
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Decision
 from fbd_engine.services import lifecycle, reviews
+from fbd_engine.templatetags.fbd import tag_words
 from synthetic.core.credit import credit_applications
 
 _WEEKS, _EACH_WEEK = 12, 2500
@@ -62,7 +63,7 @@ class Operation(Cast):
             project, actor=self.owner, digest=review.answers_digest(project.current_cycle())
         )
         for each in confirmed.results["findings"]:
-            self.say(f"   {each['label']}: {each['verdict']}. {each['finding']}")
+            self.say(f"   {each['label']}: {tag_words(each['verdict']).lower()}. {each['finding']}")
         lifecycle.propose_decision(
             project, actor=self.owner, outcome=Decision.Outcome.CONTINUE, reason=words["decided"]
         )

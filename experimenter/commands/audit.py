@@ -8,8 +8,8 @@ from typing import Any
 from experimenter.commands import options as shared
 from experimenter.core import audit, junit, reproduction
 from experimenter.core.auditing import check_limits
-from experimenter.core.cases import Roles
 from experimenter.core.public import library_versions
+from experimenter.core.roles import Roles
 from experimenter.core.tables import Layout
 from fbd_engine.core.errors import InputError
 

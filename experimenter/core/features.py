@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import recognition, values
-from experimenter.core.cases import UNKNOWN, Cases, Roles
+from experimenter.core.cases import UNKNOWN, Cases
+from experimenter.core.roles import Roles
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from experimenter.core.auditing import MIN_GROUP, check_limits
-from experimenter.core.cases import Roles, as_list
 from experimenter.core.public import Result, plain
+from experimenter.core.roles import Roles, as_list
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 

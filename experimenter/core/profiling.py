@@ -13,11 +13,11 @@ from experimenter.core.cases import (
     MOST_VALUES,
     UNKNOWN,
     Cases,
-    Roles,
     needs_bands,
     prepare_groups,
 )
 from experimenter.core.intervals import Estimates
+from experimenter.core.roles import Roles
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted

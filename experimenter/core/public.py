@@ -16,8 +16,9 @@ import pandas as pd
 import fbd_engine
 from experimenter.core import exports, features, individuals, plaintext, values
 from experimenter.core.auditing import MIN_GROUP, audit_cases
-from experimenter.core.cases import Roles, as_list, prepare
+from experimenter.core.cases import prepare
 from experimenter.core.profiling import Population, profile_table
+from experimenter.core.roles import Roles, as_list
 from fbd_engine.core.errors import InputError
 
 

@@ -7,7 +7,8 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from experimenter.core import features, tables
-from experimenter.core.cases import UNKNOWN, Cases, Roles, prepare, prepare_groups
+from experimenter.core.cases import UNKNOWN, Cases, prepare, prepare_groups
+from experimenter.core.roles import Roles
 from experimenter.core.tables import Layout, Table
 from experimenter.core.values import require_columns
 from experimenter.core.wording import Words

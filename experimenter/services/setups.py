@@ -6,9 +6,9 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
-from experimenter.core.cases import Roles
 from experimenter.core.learning.catalogue import LEARNERS
 from experimenter.core.learning.splits import check_split
+from experimenter.core.roles import Roles
 from experimenter.core.values import require_columns
 from experimenter.models import PipelineUpload, Setup
 from experimenter.services import datasets

@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from experimenter.core import values
-from experimenter.core.cases import Roles
+from experimenter.core.roles import Roles
 from fairbridge.core import loading
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted

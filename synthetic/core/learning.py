@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values
-from experimenter.core.cases import FAVOURABLE, Cases, Roles, prepare, prepare_groups
+from experimenter.core.cases import FAVOURABLE, Cases, prepare, prepare_groups
+from experimenter.core.roles import Roles
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 from synthetic.core.columns import Column, fingerprints, read_column

@@ -11,7 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from experimenter.core import features, values
-from experimenter.core.cases import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Roles
+from experimenter.core.cases import FAVOURABLE, UNFAVOURABLE, UNKNOWN
+from experimenter.core.roles import Roles
 from fairbridge.core.dials import DIALS
 from fbd_engine.core.errors import InputError
 from synthetic.core.columns import emptied

@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 
 from experimenter.core import plaintext
-from experimenter.core.cases import Roles, as_list
 from experimenter.core.public import plain
+from experimenter.core.roles import Roles, as_list
 from fairbridge.core.dials import DIALS
 from fbd_engine.core.errors import InputError
 from synthetic.core import assessing, declared, report, writing

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values, wording
-from experimenter.core.cases import Cases, as_list, combine
+from experimenter.core.cases import Cases, combine
+from experimenter.core.roles import as_list
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 

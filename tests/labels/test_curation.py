@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 from experimenter.core import audit
-from experimenter.core.cases import Roles
 from experimenter.core.curation import operations, report
 from experimenter.core.curation.counting import Side, effect
 from experimenter.core.curation.operations import Condition
 from experimenter.core.curation.stages import Logged
 from experimenter.core.curation.waterfall import waterfall
+from experimenter.core.roles import Roles
 from fbd_engine.core.errors import InputError
 from tests.labels.simulated import applicants
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from experimenter.core.cases import Roles
 from experimenter.core.learning.catalogue import chain
 from experimenter.core.learning.studies import Experiment, Study
+from experimenter.core.roles import Roles
 
 COLUMNS = {"sensitive": ["group"], "outcome": "repaid", "favourable": ["yes"]}
 INPUTS = ["income", "debt", "district", "hobby"]

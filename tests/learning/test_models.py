@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from experimenter.core.cases import Roles
 from experimenter.core.learning import models
 from experimenter.core.learning.explaining import explain
+from experimenter.core.roles import Roles
 from fbd_engine.core.errors import InputError
 from tests.learning import COLUMNS, INPUTS, fitted, planted, study
 

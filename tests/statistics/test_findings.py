@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from experimenter.core import experiments, features, read_table
-from experimenter.core.cases import Roles, prepare
+from experimenter.core.cases import prepare
+from experimenter.core.roles import Roles
 from fbd_engine.core.errors import InputError
 from synthetic.core.credit import credit_applications
 

@@ -12,9 +12,9 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 from experimenter.core import experiments
-from experimenter.core.cases import Roles
 from experimenter.core.learning import pipelines, sandbox
 from experimenter.core.learning.studies import Experiment, Study
+from experimenter.core.roles import Roles
 from fairbridge.core.dials import SCENARIOS
 from fbd_engine.core.errors import InputError
 from synthetic.core import charts

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values, wording
-from experimenter.core.cases import FAVOURABLE, UNKNOWN, Roles, prepare_groups
+from experimenter.core.cases import FAVOURABLE, UNKNOWN, prepare_groups
+from experimenter.core.roles import Roles
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values
-from experimenter.core.cases import UNKNOWN, Roles, combine, prepare_groups
+from experimenter.core.cases import UNKNOWN, combine, prepare_groups
 from experimenter.core.curation.counting import outcomes
+from experimenter.core.roles import Roles
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted

@@ -8,8 +8,9 @@ import pandas as pd
 from pydantic import Field
 
 from experimenter.core import features, values
-from experimenter.core.cases import Cases, Roles
+from experimenter.core.cases import Cases
 from experimenter.core.learning.parts import Part
+from experimenter.core.roles import Roles
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 

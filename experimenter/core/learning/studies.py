@@ -10,7 +10,7 @@ import pandas as pd
 
 from experimenter.core import figures, values
 from experimenter.core.auditing import MIN_GROUP, audit_cases
-from experimenter.core.cases import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Cases, Roles, prepare
+from experimenter.core.cases import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Cases, prepare
 from experimenter.core.intervals import Estimates
 from experimenter.core.learning import splits
 from experimenter.core.learning.applying import apply
@@ -18,6 +18,7 @@ from experimenter.core.learning.catalogue import LEARNER_NAMES, LEARNERS, Method
 from experimenter.core.learning.models import Decided, Model
 from experimenter.core.learning.pipelines import Pipeline
 from experimenter.core.learning.tasks import Rows, Task
+from experimenter.core.roles import Roles
 from experimenter.core.tables.layout import MOST_ROWS
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted

@@ -10,7 +10,7 @@ import pandas as pd
 
 from experimenter.core import values
 from experimenter.core.auditing import MIN_GROUP
-from experimenter.core.cases import Cases, Roles, combine
+from experimenter.core.cases import Cases, combine
 from experimenter.core.learning import learners
 from experimenter.core.learning.encoding import Attribute, Encoder, attributes_of, indicators
 from experimenter.core.learning.goals import Goal, is_linear
@@ -18,6 +18,7 @@ from experimenter.core.learning.models import Model, Rule, Scorer
 from experimenter.core.learning.pipelines import Pipeline
 from experimenter.core.learning.scorers import GroupEffects, ScoreColumn, Step
 from experimenter.core.metrics import METRICS
+from experimenter.core.roles import Roles
 from fbd_engine.core.errors import InputError
 
 

@@ -9,7 +9,8 @@ import pandas as pd
 
 from experimenter.core import values
 from experimenter.core.auditing import MIN_GROUP
-from experimenter.core.cases import UNKNOWN, Cases, Roles
+from experimenter.core.cases import UNKNOWN, Cases
+from experimenter.core.roles import Roles
 from experimenter.core.tally import SCORE_BANDS
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError

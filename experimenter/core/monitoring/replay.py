@@ -12,13 +12,14 @@ import pandas as pd
 
 from experimenter.core import plaintext, recognition, report, values, wording
 from experimenter.core.auditing import MIN_GROUP, check_limits
-from experimenter.core.cases import UNKNOWN, Cases, Roles, as_list, prepare
+from experimenter.core.cases import UNKNOWN, Cases, prepare
 from experimenter.core.monitoring import periods, rows
 from experimenter.core.monitoring.baseline import measure
 from experimenter.core.monitoring.counts import Counts, by_period
 from experimenter.core.monitoring.summary import Summary, Terms
 from experimenter.core.monitoring.watch import Watch, compare
 from experimenter.core.public import plain
+from experimenter.core.roles import Roles, as_list
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 

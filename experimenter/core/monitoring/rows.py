@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values
-from experimenter.core.cases import FAVOURABLE, MOST_VALUES, UNFAVOURABLE, UNKNOWN, Roles, combine
+from experimenter.core.cases import FAVOURABLE, MOST_VALUES, UNFAVOURABLE, UNKNOWN, combine
 from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.baseline import Baseline
+from experimenter.core.roles import Roles
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import listed, quoted

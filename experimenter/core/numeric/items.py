@@ -8,7 +8,6 @@ import pandas as pd
 from experimenter.core import values
 from experimenter.core.cases import (
     MOST_VALUES,
-    Roles,
     combine,
     groups_of,
     needs_bands,
@@ -16,6 +15,7 @@ from experimenter.core.cases import (
     references,
 )
 from experimenter.core.profiling import check_population
+from experimenter.core.roles import Roles
 from experimenter.core.tables.layout import MOST_ROWS
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError

@@ -6,11 +6,11 @@ import pandas as pd
 
 from experimenter.core import values
 from experimenter.core.auditing import MIN_GROUP
-from experimenter.core.cases import as_list
 from experimenter.core.public import Result, plain
 from experimenter.core.raters import report, sections
 from experimenter.core.raters.examining import examine
 from experimenter.core.raters.ratings import Columns, prepare
+from experimenter.core.roles import as_list
 from fbd_engine.core.errors import InputError
 
 

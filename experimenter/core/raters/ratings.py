@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values
-from experimenter.core.cases import MOST_VALUES, Roles, prepare_groups
+from experimenter.core.cases import MOST_VALUES, prepare_groups
+from experimenter.core.roles import Roles
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted

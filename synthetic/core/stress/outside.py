@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core import values
-from experimenter.core.cases import FAVOURABLE, UNKNOWN, Cases, Roles, prepare
+from experimenter.core.cases import FAVOURABLE, UNKNOWN, Cases, prepare
 from experimenter.core.learning.models import Model
 from experimenter.core.learning.studies import Experiment, Study
 from experimenter.core.metrics import METRICS
+from experimenter.core.roles import Roles
 from fairbridge.core.dials import CHANGE_INPUTS
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import InputError
