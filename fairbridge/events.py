@@ -2,7 +2,7 @@ from django.utils.translation import gettext_lazy as _
 
 WORDING = {
     "rules.pinned": _("fixed this cycle's rules as of {as_of}"),
-    "rules.adopted": _("adopted newer rules as of {as_of}, with {count} difference(s)"),
+    "rules.adopted": _("adopted newer rules as of {as_of} (differences: {count})"),
     "answer.given": _("answered “{question}” with “{answer}”"),
     "answer.changed": _("changed the answer to “{question}” from “{before}” to “{answer}”"),
     "answers.carried": _("carried {count} answers and register entries over from cycle {number}"),

@@ -33,7 +33,7 @@ WORDING = {
     "project.restored": _("took the project out of the archive"),
     "project.deleted": _("deleted the project “{name}” and its {length} events"),
     "key.rotated": _("replaced the signing key"),
-    "details.erased": _("erased a person's details from {count} earlier event(s)"),
+    "details.erased": _("erased a person's details from {count} of the earlier events"),
     "member.set": _("gave {member} the role of {role}"),
     "member.removed": _("removed {member} from the project"),
     "cycle.opened": _("opened cycle {number}"),

@@ -2,5 +2,5 @@ from django.utils.translation import gettext_lazy as _
 
 WORDING = {
     "bundle.exported": _("exported the bundle"),
-    "portfolio.exported": _("exported the portfolio, with {count} system(s)"),
+    "portfolio.exported": _("exported the portfolio, listing {count} of its systems"),
 }

@@ -14,7 +14,7 @@ from experimenter import selectors
 from experimenter.core import report, wording
 from experimenter.models import DatasetVersion, Run, Upload
 from fbd_engine.core import canonical
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import counted, listed
 from fbd_engine.models import Project
 
 Kind = Entry.Kind
@@ -91,7 +91,7 @@ def _outcome(run: Run) -> str:
     if run.missing_grounds:
         parts.append(f"The data does not record {listed(run.missing_grounds)}, which the plan also tests.")
     if small := report.not_judged(run.result.content["audit"]):
-        parts.append(f"{len(small):,} group(s) were too small to be judged.")
+        parts.append(f"{counted(len(small), 'group was', 'groups were')} too small to be judged.")
     if run.doubts:
         parts.append("The test rows may not be independent of the model, so they cannot bear a pass.")
     if run.dataset.upload.generated:

@@ -14,7 +14,7 @@ from experimenter.core.metrics import METRICS, OTHER_NAMES, RATES
 from experimenter.core.numeric.metrics import NUMERIC_METRICS
 from experimenter.core.tally import Grouping, Ranks, Tally
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.text import counted, listed, quoted
 
 MIN_GROUP = 30
 
@@ -201,10 +201,11 @@ def _warnings(
             )
     if 0 < (unknown := rows["used"] - rows["with_outcome"]) < rows["used"]:
         warnings.append(
-            f"{unknown:,} row(s) have no outcome. They count in selection rates, but not in error rates."
+            f"{counted(unknown, 'row has', 'rows have')} no outcome. "
+            "Such rows count in selection rates, but not in error rates."
         )
     if cases.raw_score is not None and (unscored := int(np.isnan(cases.raw_score).sum())):
-        warnings.append(f"{unscored:,} row(s) have no score, and are left out of the figures on scores.")
+        warnings.append(f"{counted(unscored, 'row')} with no score cannot count in the figures on scores.")
     if losses:
         lost = [f"{each.group} ({each.lost:,} of {each.size:,})" for each in losses]
         warnings.append(f"Left out, with {lacking}: {listed(lost, most=20)}.")

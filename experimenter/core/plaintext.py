@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from experimenter.core import report, wording
+from fbd_engine.core.text import counted
 
 _MOST_ROWS = 100
 _RATES = ("selection_rate", "tpr", "fpr", "ppv", "accuracy", "auc", "conditional_demographic_disparity")
@@ -36,11 +37,11 @@ def _figure(figure: dict[str, Any]) -> str:
 def audit_text(audit: dict[str, Any]) -> str:
     rows, words = audit["rows"], wording.Words().suited_to(audit)
     lead = report.leading_metric(audit, report.first_metric(audit))
-    counted = f"Rows: {rows['read']:,} read, {rows['used']:,} used"
-    counted += "".join(f", {count:,} left out with {reason}" for reason, count in rows["excluded"].items())
+    used = f"Rows: {rows['read']:,} read, {rows['used']:,} used"
+    used += "".join(f", {count:,} left out with {reason}" for reason, count in rows["excluded"].items())
     parts = [
         wording.clearest_gap(*report.deciding(audit, lead), words),
-        counted + (f", for {rows['people']:,} people." if "people" in rows else "."),
+        used + (f", for {rows['people']:,} people." if "people" in rows else "."),
     ]
     for grouping in audit["groupings"]:
         groups = grouping["groups"]
@@ -85,7 +86,7 @@ def _verdict(check: dict[str, Any]) -> str:
     details.append(
         check["verdict"] == "pass"
         and check["not_judged"]
-        and f"{len(check['not_judged'])} small group(s) not judged"
+        and f"{counted(len(check['not_judged']), 'small group')} not judged"
     )
     if "without_small_groups" in check:
         rest = "undefined" if (value := check["without_small_groups"]) is None else f"{value:.4f}"

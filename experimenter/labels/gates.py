@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from experimenter.core.curation import report as curation
 from experimenter.core.curation.stages import DATA
@@ -90,9 +91,8 @@ def curation_logged(cycle: Cycle) -> Iterator[Check]:
                 if measured
                 else _("None was found to thin out a group. No gap in labels could be followed across them.")
             )
-            message = " ".join(
-                [_("{count} step(s) are logged.").format(count=changes), *(findings or [quiet])]
-            )
+            logged = ngettext("{count} step is logged.", "{count} steps are logged.", changes)
+            message = " ".join([logged.format(count=changes), *(findings or [quiet])])
         else:
             message = _("The team states that the data is as it was collected.")
         status = Status.ATTENTION if findings else Status.DONE

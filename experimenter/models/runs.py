@@ -10,7 +10,7 @@ from experimenter.core.wording import Words
 from experimenter.models.comparisons import Comparison, Setup
 from experimenter.models.computations import Result, illustrations_of
 from experimenter.models.datasets import DatasetVersion
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import counted, listed
 from fbd_engine.models import FileRecord, Record
 
 
@@ -73,11 +73,11 @@ class Run(Setup):
             sum(each.result.content["tried"] for each in compared),
             Run.objects.filter(cycle_id=self.cycle_id).count(),
         )
-        sentence = _(
-            "In this cycle, {tried} candidate(s) were tried on validation rows "
-            "in {comparisons} comparison(s), "
-            "and {runs} run(s) were started."
-        ).format(tried=tried, comparisons=len(compared), runs=runs)
+        sentence = (
+            f"In this cycle, {counted(tried, 'candidate was', 'candidates were')} tried on validation rows "
+            f"in {counted(len(compared), 'comparison')}, "
+            f"and {counted(runs, 'run was', 'runs were')} started."
+        )
         recommended = self.comparison and self.comparison.result.content["recommended"] == (
             self.method or catalogue.UNMITIGATED
         )

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import django
 
+from fbd_engine.core.text import counted
+
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
@@ -26,5 +28,5 @@ def main(argv: list[str]) -> int:
         print(f"NOT VERIFIED. {problem}")
     if not problems:
         events = sum(len(trail.events) for trail in trails.values())
-        print(f"Verified: {len(trails):,} project(s), with {events:,} events, their records and their files.")
+        print(f"Verified: {counted(len(trails), 'project')} and {events:,} events, with records and files.")
     return 1 if problems else 0

@@ -21,6 +21,11 @@ def clean_text(value: object, field: str, *, limit: int = 10_000, required: bool
     return text
 
 
+def counted(number: int, one: str, several: str = "") -> str:
+    """``1 row`` or ``2,000 rows``. Give ``several`` where more than an s changes."""
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
 def listed(items: list[str], *, most: int = 8, joiner: str = "and") -> str:
     """``a, b and c``, cut short when there are many."""
     if len(items) > most:

@@ -13,7 +13,7 @@ from experimenter.core import values
 from experimenter.core.roles import Roles
 from fairbridge.core import loading
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 from synthetic.core.learning import MOST_HELD_OUT, people
 from synthetic.core.samples import ranks_within
 from synthetic.core.sources import Source
@@ -55,7 +55,8 @@ class Variable(_Part):
         if [self.shares, self.distribution, self.labels].count(None) != 2:
             raise ValueError("a column has exactly one of shares, distribution and labels")
         if self.distribution and len(self.parameters) != _DISTRIBUTIONS[self.distribution]:
-            raise ValueError(f"{self.distribution} takes {_DISTRIBUTIONS[self.distribution]} parameter(s)")
+            wanted = counted(_DISTRIBUTIONS[self.distribution], "parameter")
+            raise ValueError(f"{self.distribution} takes {wanted}")
         if self.between and self.between[0] > self.between[1]:
             raise ValueError("between takes the lowest value first")
         if self.labels and values.same(self.labels[0]) == values.same(self.labels[1]):

@@ -32,7 +32,7 @@ def test_a_newcomer_audits_a_workbook_profiles_it_and_turns_it_into_a_project(
     person.page.get_by_text("It does not look right").click()
     person.fill(sheet="Final")
     person.click("Read it again")
-    person.sees("The first 2 line(s) were skipped", "sex (seems sensitive)")
+    person.sees("2 lines were skipped", "sex (seems sensitive)")
     person.fill(outcome="assessment", score="score", sensitive=["sex", "age"])
     person.click("Continue")
     person.page.get_by_text("Merge or rename values").click()

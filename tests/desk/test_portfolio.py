@@ -70,7 +70,7 @@ def test_the_portfolio_shows_filters_and_exports_what_needs_attention(team, as_)
     (row,) = sheet(officer.get("/portfolio/export/?concern=lapsed"))
     assert (row["System"], row["State"], row["Lapsed approvals"]) == ("Hiring", "Approval lapsed", "Scoping")
     assert load_workbook(BytesIO(officer.get("/portfolio/export/?type=xlsx").getvalue())).active.max_row == 4
-    assert "The officer exported the portfolio, with 3 system(s)" in words(officer.get("/trail/"))
+    assert "The officer exported the portfolio, listing 3 of its systems" in words(officer.get("/trail/"))
 
     team.batch(table(0.2, 0.6))
     live = lines(officer, "verdict=fail")["loans"]

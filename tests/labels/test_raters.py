@@ -107,7 +107,7 @@ def test_a_group_that_nobody_labelled_holds_back_a_pass_and_its_rows_still_descr
     result = examined(pd.concat([blank, frame]), limits=LIMITS)
     for check in (result["agreement"], result["rater_bias"]):
         assert check["verdict"] == "inconclusive" and "“Other”" in check["reason"]
-    assert result["items"] == 600 and "100 item(s) have no rating at all." in result["warnings"]
+    assert result["items"] == 600 and "100 items have no rating at all." in result["warnings"]
     apart = pd.concat([frame.drop_duplicates("item").assign(label=""), frame.assign(sex="")])
     assert examined(apart)["agreement"] == examined(frame)["agreement"]
 

@@ -61,7 +61,7 @@ def test_a_test_table_with_no_outcomes_is_still_judged_within_strata():
 def test_a_person_counts_once_in_a_test_table_and_not_at_all_if_learned_from():
     test = pd.concat([TEST.head(80).assign(person=range(3980, 4060))] * 20)
     result = compared(FRAME.assign(person=FRAME.index), test=test, split="person", split_column="person")
-    assert result["test"]["rows"]["used"] == 60 and "400 test row(s) are in no figure" in told(result)
+    assert result["test"]["rows"]["used"] == 60 and "leave out 400 test rows" in told(result)
 
 
 @pytest.mark.parametrize("rows", [4000, 1500])
@@ -94,7 +94,7 @@ def test_scores_the_wrong_way_round_are_not_recommended():
     frame = FRAME.assign(risk=FRAME["debt"] - 1.6 * FRAME["income"])
     result = compared(frame, learner=None, score="risk", cutoff=0, methods=["shared_cutoff"])
     assert result["recommended"] is None and "which end of the score" in told(result)
-    assert "have no score" in told(result)
+    assert "9 validation rows with no score" in told(result)
 
 
 def test_a_small_group_that_fails_a_candidate_is_named():

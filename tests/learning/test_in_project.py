@@ -52,7 +52,7 @@ def test_from_a_comparison_to_a_downloaded_model_through_the_api(team, client, t
     run = selectors.all_runs(team.project).get(
         pk=post("api-candidate", started["id"], method=result["recommended"])["id"]
     )
-    assert run.selection()["sentence"].startswith("In this cycle, 10 candidate(s) were tried")
+    assert run.selection()["sentence"].startswith("In this cycle, 10 candidates were tried")
     assert run.selection()["recommended"] and run.verdict != "fail"
 
     (tmp_path / "model.json").write_bytes(client.get(team.project.url("api-model", run.pk)).getvalue())

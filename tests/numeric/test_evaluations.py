@@ -155,7 +155,7 @@ def test_a_shortlist_is_judged_by_its_top_places_and_by_exposure():
     women, men = (each["rates"] for each in found["groupings"][0]["groups"])
     assert (women["top_k_rate"]["value"], men["top_k_rate"]["value"]) == (0.5, 0.5)
     assert (women["exposure"]["value"], men["exposure"]["value"]) == pytest.approx((0.5 / np.log2(3), 0.75))
-    assert found["verdict"] == "fail" and "40 row(s) have no rank" in found["warnings"][0]
+    assert found["verdict"] == "fail" and "40 rows have no rank" in found["warnings"][0]
 
 
 def test_a_group_whose_values_are_mostly_missing_holds_back_a_pass():

@@ -55,7 +55,7 @@ def test_a_backup_taken_while_files_are_being_added_restores_and_verifies(
     assert writer.poll() is None, writer.log.read_text()
     writer.kill()
     restored = fresh.fbd("restore", backup)
-    assert (restored.returncode, "Verified: 2 project(s)" in restored.stdout) == (0, True)
+    assert (restored.returncode, "Verified: 2 projects" in restored.stdout) == (0, True)
     trail = "SELECT hash FROM fbd_engine_auditevent ORDER BY id"
     kept, live = fresh.sql(trail), single.sql(trail)
     assert kept == live[: len(kept)] and len(kept) < len(live)
@@ -105,7 +105,7 @@ def test_a_restore_over_another_installation_that_is_cut_short_can_be_repeated(
     site.script("from tests.team import Team; Team()")
     first = site.python("-c", CUT_SHORT, prepared[0] / "backup.zip")
     assert ("Cut short" in first.stderr, "is kept in" in first.stdout) == (True, True)
-    assert "Verified: 2 project(s)" in site.fbd("restore", prepared[0] / "backup.zip").stdout
+    assert "Verified: 2 projects" in site.fbd("restore", prepared[0] / "backup.zip").stdout
 
 
 def test_an_upgrade_backs_up_first_and_the_earlier_version_then_takes_only_that_backup(single):

@@ -13,7 +13,7 @@ from experimenter.core.curation.counting import outcomes
 from experimenter.core.roles import Roles
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 TESTS = {
     "is": "is",
@@ -86,7 +86,7 @@ class Condition:
         chosen = sorted({codes[values.same(each)] for each in self.values})
         rare = np.bincount(cells.codes)[chosen].min() < _FEWEST_ROWS
         if self.private or rare or _OF_A_PERSON.search(self.column):
-            named = f"among {len(chosen):,} value(s), which are not recorded as they could identify people"
+            named = f"among {counted(len(chosen), 'value')} left unrecorded, so as to identify nobody"
         else:
             named = quoted([str(cells.labels[code]) for code in chosen], most=50, joiner="or")
         return np.isin(cells.codes, chosen) == (self.test == "is"), named

@@ -9,7 +9,7 @@ from experimenter.core.learning.goals import counts_of
 from experimenter.core.learning.models import GroupRule, Model, Rule
 from experimenter.core.learning.scorers import ScoreColumn
 from experimenter.core.learning.tasks import Inapplicable, Task, finest_groups, group_keys, group_labels
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import counted, listed
 
 _CUTOFFS = 200
 #: Among cutoffs that do equally well, the one nearest to the model's own wins.
@@ -65,8 +65,10 @@ def _name(cases: Cases, codes: tuple[int, ...]) -> str:
 def _with_rules(task: Task, model: Model, rules: dict[tuple[int, ...], Rule], note: str) -> Model:
     cases = task.tuning.cases
     others = len(finest_groups(cases)[1]) - len(rules)
+    if others:
+        note += f" The model's own cutoff stays for {counted(others, 'group')} with too few rows."
     return model.changed(
-        note + f" {others} group(s) with too few rows keep the model's own cutoff." * bool(others),
+        note,
         attributes=task.attributes,
         draws_scorer=False,
         group_rules=[GroupRule(group=group_keys(cases, codes), rule=rule) for codes, rule in rules.items()],

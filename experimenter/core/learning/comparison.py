@@ -18,7 +18,7 @@ from experimenter.core.metrics import METRICS
 from experimenter.core.report import deciding
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.spreading import Spread, in_turn
-from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.text import counted, listed, quoted
 
 logger = logging.getLogger(__name__)
 
@@ -127,7 +127,9 @@ def _cautions(study: Study, baseline: dict[str, Any]) -> list[str]:
             "the commonest label of each."
         )
     if baseline["undecided"]:
-        found.append(f"{baseline['undecided']:,} validation row(s) have no score, and are in no figure.")
+        found.append(
+            f"The figures leave out {counted(baseline['undecided'], 'validation row')} with no score."
+        )
     return found
 
 

@@ -48,7 +48,9 @@ def exponentiated_gradient(task: Task) -> Model:
     total = sum(weight for weight, _ in mixture)
     scorers = [learners.scorer_of(each, task.encoded.shape[1]) for _, each in mixture]
     model = task.model(*scorers, weights=[weight / total for weight, _ in mixture], draws_scorer=True)
-    return model.changed(f"Each case is decided by one of {len(scorers)} model(s), drawn by lot.")
+    if len(scorers) == 1:
+        return model.changed("One model decides every case.")
+    return model.changed(f"Each case is decided by one of {len(scorers)} models, drawn by lot.")
 
 
 def grid_search(task: Task) -> Model:

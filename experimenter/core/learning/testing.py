@@ -15,7 +15,7 @@ from experimenter.core.learning.models import Model
 from experimenter.core.learning.studies import Study
 from experimenter.core.learning.tasks import Rows
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 #: By how much more of the test rows must recur in the table than of its own, to count as copied.
 _COPIED = 0.2
@@ -114,7 +114,8 @@ def _one_row_each(study: Study, test: pd.DataFrame, warnings: list[str]) -> np.n
         raise InputError(f"By “{column}”, every person in them is also in the table that was learned from.")
     if not fresh.all():
         warnings.append(
-            f"{np.sum(~fresh):,} test row(s) are in no figure, since their “{column}” is also in the table."
+            f"The figures leave out {counted(int(np.sum(~fresh)), 'test row')} "
+            f"whose “{column}” is also in the table."
         )
     once = splits.by_person(test[column], np.random.default_rng(study.experiment.seed))[1]
     return np.flatnonzero(once & fresh)

@@ -21,7 +21,7 @@ from experimenter.core.monitoring.watch import Watch, compare
 from experimenter.core.public import plain
 from experimenter.core.roles import Roles, as_list
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 MOST_PERIODS = 5000
 #: Without a baseline, the first periods serve as one until they hold this many rows.
@@ -181,10 +181,10 @@ def monitor(
         )
     faults.refuse()
     terms = Terms(list(roles.sensitive), dict(limits or {"demographic_parity": None}), int(min_group))
-    counted, whole = dict(by_period(read.take(np.flatnonzero(used)), measured, every)), Counts()
-    for each in counted.values():
+    tallied, whole = dict(by_period(read.take(np.flatnonzero(used)), measured, every)), Counts()
+    for each in tallied.values():
         whole.add(Counts(each.cells))
-    found = list(_periods(Watch(terms, measured), counted, calendar, every, until))
+    found = list(_periods(Watch(terms, measured), tallied, calendar, every, until))
     overall, left_out = Summary(whole, terms).to_dict(), int(np.count_nonzero(cases.decision == UNKNOWN))
     unchecked = [name for name in chosen if name not in measured.inputs]
     breached = any(alert["kind"] == "fairness" for each in found for alert in each["alerts"])
@@ -205,7 +205,7 @@ def monitor(
             "breach": breached,
             "verdict": "fail" if breached else overall["verdict"],
             "warnings": cases.warnings
-            + [f"{left_out:,} row(s) have no decision, and were left out."] * bool(left_out)
+            + [f"The figures leave out {counted(left_out, 'row')} with no decision."] * bool(left_out)
             + [f"The baseline lacks {quoted(unchecked)}, so drift was not checked there."] * bool(unchecked)
             + list(dict.fromkeys(note for each in found for note in each["notes"])),
         }
@@ -276,13 +276,13 @@ def _calendar(first: date, last: date, every: str) -> list[date]:
 
 
 def _periods(
-    watch: Watch, counted: dict[date, Counts], calendar: list[date], every: str, until: date | None
+    watch: Watch, tallied: dict[date, Counts], calendar: list[date], every: str, until: date | None
 ) -> Iterator[dict[str, Any]]:
     empty: list[date] = []
     for start in calendar:
-        if start in counted:
+        if start in tallied:
             empty = []
-            yield {"start": str(start)} | watch.step(counted[start], with_drift=not until or start > until)
+            yield {"start": str(start)} | watch.step(tallied[start], with_drift=not until or start > until)
             continue
         empty.append(start)
         message = f"No decisions were logged from {empty[0]} on."

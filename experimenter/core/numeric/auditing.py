@@ -13,7 +13,7 @@ from experimenter.core.numeric.gaps import Contrasts
 from experimenter.core.numeric.items import Items
 from experimenter.core.numeric.metrics import NUMERIC_METRICS
 from experimenter.core.numeric.slices import FEWEST_CLUSTERS, Slicing
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import counted, listed
 
 QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
 _NO_FACTOR = "no column is marked as a legitimate factor"
@@ -249,9 +249,7 @@ def _warnings(items: Items, singles: list[Slicing]) -> list[str]:
     if items.versus is not None and (
         unmatched := int((np.isnan(items.versus) & ~np.isnan(items.value)).sum())
     ):
-        warnings.append(
-            f"{unmatched:,} row(s) have no “{items.roles.versus}”, and are left out of the change."
-        )
+        warnings.append(f"The change leaves out {counted(unmatched, 'row')} with no “{items.roles.versus}”.")
     if not items.clustered_by:
         warnings.append(
             "Each row is taken as independent. If several come from one speaker, user or list, name that "

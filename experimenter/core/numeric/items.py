@@ -19,7 +19,7 @@ from experimenter.core.roles import Roles
 from experimenter.core.tables.layout import MOST_ROWS
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 MOST_GROUPS = 500
 #: With this many rankings, each is taken as a cluster. Fewer would leave nothing to estimate from.
@@ -156,11 +156,14 @@ def _ranks(
         )
     if unranked := int((~ranked).sum()):
         # Leaving them out would hide a group that is never ranked at all.
-        warnings.append(f"{unranked:,} row(s) have no rank. They count as outside the top, with no exposure.")
+        warnings.append(
+            f"{counted(unranked, 'row has', 'rows have')} no rank. "
+            "Such rows count as outside the top, with no exposure."
+        )
     places = pd.DataFrame({"list": lists.codes if lists else 0, "rank": ranks})[ranked]
     if shared := int(places.duplicated().sum()):
         hint = "" if lists else " If the table holds several lists, name their column."
-        warnings.append(f"{shared:,} row(s) share their place with another.{hint}")
+        warnings.append(f"{counted(shared, 'row shares', 'rows share')} a place with another.{hint}")
     selected = ranks <= (roles.top_k or 0)
     if selected.all() or not selected.any():
         raise InputError(

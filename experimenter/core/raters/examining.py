@@ -16,7 +16,7 @@ from experimenter.core.raters.alpha import Alpha, alpha
 from experimenter.core.raters.differences import Contrast, Means, group_names
 from experimenter.core.raters.ratings import Ratings
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 #: The limits that are not an audit's. Alpha is a floor, and the others are ceilings.
 OWN_LIMITS = ("alpha", "rater_bias", "model_judge")
@@ -53,9 +53,9 @@ def examine(
             "a sensitive column, and error rates also need the system's decisions."
         )
     if unrated := len(ratings.item_names) - int(ratings.item.max()) - 1:
-        warnings.append(f"{unrated:,} item(s) have no rating at all.")
+        warnings.append(f"{counted(unrated, 'item has', 'items have')} no rating at all.")
     if repeats := int((~ratings.first).sum()):
-        warnings.append(f"{repeats:,} repeated rating(s) count towards consistency only.")
+        warnings.append(f"Only consistency takes account of {counted(repeats, 'repeated rating')}.")
     for column, groups in ratings.rater_groups.items():
         sizes = {
             label: len(set(ratings.rater[people & (groups.codes == code)]))
@@ -64,7 +64,9 @@ def examine(
         if alone := [label for label, size in sizes.items() if size == 1]:
             warnings.append(f"In “{column}”, {quoted(alone)} has one rater, so its figures are one person's.")
         if lacking := int((people & (groups.codes == len(groups.known))).sum()):
-            warnings.append(f"{lacking:,} rating(s) have no “{column}”, and are left out of its comparison.")
+            warnings.append(
+                f"The comparison by “{column}” leaves out {counted(lacking, 'rating')} without it."
+            )
     return {
         "format": 1,
         "level": ratings.level,

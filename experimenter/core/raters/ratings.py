@@ -12,7 +12,7 @@ from experimenter.core.cases import MOST_VALUES, prepare_groups
 from experimenter.core.roles import Roles
 from experimenter.core.values import Coded
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 LEVELS = ("nominal", "ordinal", "interval")
 MOST_RATER_GROUPS = 12
@@ -116,8 +116,8 @@ def prepare(frame: pd.DataFrame, columns: Columns) -> Ratings:
     for name, coded in ((columns.item, items), (columns.rater, raters)):
         if coded.merged:
             warnings.append(
-                f"In “{name}”, {len(coded.merged):,} identifier(s) are written in more than one case or "
-                "spacing. Each was read as one."
+                f"In “{name}”, {counted(len(coded.merged), 'identifier is', 'identifiers are')} written "
+                "in more than one case or spacing. Each was read as one."
             )
     # Rows with no rating still describe their item. Without them, a group that nobody labelled would vanish.
     rows = np.r_[np.flatnonzero(used), np.flatnonzero(~used & (items.codes < len(items.known)))]

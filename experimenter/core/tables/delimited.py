@@ -18,7 +18,7 @@ import pyarrow.csv
 from experimenter.core.tables import layout as layouts
 from experimenter.core.tables.layout import ENCODINGS, SEPARATORS, Batch, Layout, Line, Source, refusal
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 _CHUNK = 2**22
 _HEAD = 2**20
@@ -155,7 +155,9 @@ def _rows(lines: Iterable[str], separator: str, skip: int, notes: list[str] | No
         if notes is not None:
             raise refusal(f"Line {start:,} cannot be read. Look for a quote that is never closed.") from error
     if spanning and notes is not None:
-        notes.append(f"{spanning:,} row(s) have a quoted cell that runs over several lines.")
+        notes.append(
+            f"{counted(spanning, 'row has', 'rows have')} a quoted cell that runs over several lines."
+        )
 
 
 def _refuse_swallowed_rows(row: list[str], delimiter: str, line: int) -> None:

@@ -9,6 +9,7 @@ from itertools import islice
 import pyarrow as pa
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import counted
 
 MOST_BYTES = 2 * 2**30
 MOST_ROWS = 20_000_000
@@ -136,8 +137,9 @@ def batched(lines: Iterable[Line], width: int) -> Iterator[Batch]:
         for line, row in lines:
             if len(row) < width or any(row[width:]):
                 raise refusal(
-                    f"Line {line:,} has {len(row)} cell(s), but the table has {width} columns. Put quotes "
-                    "around cells that hold the separator, and remove any totals or notes below the table."
+                    f"Line {line:,} has {counted(len(row), 'cell')}, but the table has {width} columns. "
+                    "Put quotes around cells that hold the separator, "
+                    "and remove any totals or notes below the table."
                 )
             yield row[:width]
 

@@ -18,7 +18,7 @@ from experimenter.core.tables import delimited, structured
 from experimenter.core.tables.layout import Batch, Layout, Source, check_shape, check_size, refusal
 from experimenter.core.values import require_columns
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook. "
@@ -141,9 +141,9 @@ def _assemble(
     frame = frame.drop(columns=[name for name in unnamed if layout.header and (frame[name] == "").all()])
     notes = list(source.notes)
     if layout.skip_lines:
-        notes.append(f"The first {layout.skip_lines} line(s) were skipped, as they come before the table.")
+        notes.append(f"{counted(layout.skip_lines, 'line was', 'lines were')} skipped above the table.")
     if headers > 1:
-        notes.append(f"{headers - 1:,} line(s) that repeat the header were left out.")
+        notes.append(f"The header recurs on {counted(headers - 1, 'line')}, not read as data.")
     if layout.header is False:
         notes.append("The first row was read as data" + ("." if chosen else ", so the columns are numbered."))
     return Table(frame if first is None else frame.head(first), layout, notes, source.sheets)
