@@ -9,9 +9,24 @@ from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
 AXE = Axe()
-#: The kinds of element whose contrast has been checked. That rule takes most of axe's time.
+#: The looks of text that have passed the contrast rule, which takes most of axe's time.
 CONTRASTED = set()
-KINDS = "[...document.querySelectorAll('body [class]')].map(e => e.tagName + e.getAttribute('class'))"
+#: For each piece of visible text: its colour, size and weight, and everything that is painted behind it.
+LOOKS = """() => {
+  const behind = element => {
+    if (!element) return "";
+    const {backgroundColor, backgroundImage, opacity} = getComputedStyle(element);
+    const layer = [backgroundColor, backgroundImage, opacity].join();
+    return (layer === "rgba(0, 0, 0, 0),none,1" ? "" : layer) + behind(element.parentElement);
+  };
+  const written = element => element.matches("input, select, textarea")
+    || [...element.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim());
+  return [...document.querySelectorAll("body *")].filter(each => written(each) && each.checkVisibility())
+    .map(each => {
+      const {color, fontSize, fontWeight} = getComputedStyle(each);
+      return [color, fontSize, fontWeight, behind(each)].join();
+    });
+}"""
 #: Pages that every test passes through. The journey checks them.
 USUAL = ("sign-in", "home", "p", "p-upload", "p-runs-new", "p-phases-development")
 
@@ -43,8 +58,7 @@ class Person:
         if self.inspected is None or name in self.inspected or ("/jobs/" in path and not label):
             return
         self.inspected.add(name)
-        new = set(self.page.evaluate(KINDS)) - CONTRASTED
-        CONTRASTED.update(new)
+        new = set(self.page.evaluate(LOOKS)) - CONTRASTED
         options = {"resultTypes": ["violations"], "rules": {"color-contrast": {"enabled": bool(new)}}}
         found = AXE.run(self.page, options=options).response["violations"]
         serious = [
@@ -53,6 +67,7 @@ class Person:
             if each["impact"] in ("serious", "critical")
         ]
         assert not serious, f"{name}: {serious}"
+        CONTRASTED.update(new)
         self._photograph(f"{len(self.inspected):02}-{name}")
         self.page.set_viewport_size({"width": 375, "height": 800})
         self._photograph(f"narrow/{name}")

@@ -7,7 +7,7 @@ import pytest
 from tests.browser.person import Person
 from tests.team import PASSWORD
 
-pytestmark = pytest.mark.tour
+pytestmark = pytest.mark.slow
 
 SYSTEMS = """
 from tests.team import *

@@ -6,7 +6,7 @@ from tests.browser.person import USUAL, Person
 from tests.documents.support import REPORT, picture
 from tests.team import PASSWORD
 
-pytestmark = pytest.mark.tour
+pytestmark = pytest.mark.slow
 
 
 def test_a_gap_is_put_right_and_an_incident_is_reported(browser, installation, tmp_path):

@@ -6,7 +6,7 @@ from tests.browser.person import USUAL, Person
 from tests.numeric.project import results
 from tests.team import PASSWORD
 
-pytestmark = pytest.mark.tour
+pytestmark = pytest.mark.slow
 
 PREPARE = """
 from tests.numeric.project import developing

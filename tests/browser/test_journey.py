@@ -81,7 +81,7 @@ def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures_on_three_mac
 
 
 @(
-    pytest.mark.tour
+    pytest.mark.slow
     if SHARED.is_dir() and all(map(program, ("initdb", "redis-server", "weed")))
     else lambda test: test
 )

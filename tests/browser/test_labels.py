@@ -7,7 +7,7 @@ from tests.labels.simulated import ratings
 from tests.labels.support import WORDS
 from tests.team import PASSWORD
 
-pytestmark = pytest.mark.tour
+pytestmark = pytest.mark.slow
 
 PREPARE = """
 from tests.labels.support import developing

@@ -8,7 +8,7 @@ from tests.browser.person import USUAL, Person
 from tests.learning import planted
 from tests.team import PASSWORD
 
-pytestmark = pytest.mark.tour
+pytestmark = pytest.mark.slow
 
 PREPARE = """
 from tests.learning.test_in_project import developing

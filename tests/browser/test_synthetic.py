@@ -5,7 +5,7 @@ import pytest
 from tests.browser.person import Person
 from tests.team import PASSWORD
 
-pytestmark = pytest.mark.tour
+pytestmark = pytest.mark.slow
 
 SET_UP = """
 from fbd_engine.core.phases import Phase

@@ -107,7 +107,7 @@ def test_the_role_and_class_decide_what_is_due_and_the_gate_waits_for_just_that(
     }
 
 
-@pytest.mark.tour
+@pytest.mark.slow
 def test_readiness_tells_the_four_statuses_apart_and_leads_to_each_gap(team, client):
     team.to_deployment().document(hardware={"text": ""})
     found = statuses(team, "annex_iv")

@@ -97,7 +97,7 @@ cli.main(["restore", sys.argv[1], "--replace"])
 """
 
 
-@pytest.mark.tour
+@pytest.mark.slow
 def test_a_restore_over_another_installation_that_is_cut_short_can_be_repeated(
     tmp_path, postgresql, s3, prepared
 ):

@@ -50,7 +50,7 @@ def rates(frame, by):
     return (frame["hired"] == "yes").groupby([frame[each] for each in by]).mean()
 
 
-@pytest.mark.tour
+@pytest.mark.slow
 def test_the_targets_on_adult_are_met(shared):
     train, test = (each.drop(columns="fnlwgt") for each in benchmark.adult(shared / "data"))
     assert [(name, value) for name, value, met in benchmark.quality(train, test) if not met] == []
