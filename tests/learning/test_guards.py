@@ -124,6 +124,14 @@ def test_a_marker_that_is_renamed_is_a_group_to_the_model_too():
     assert "“other”" in compared(frame, **options)["candidates"][1]["notes"][0]
 
 
+def test_scoring_warns_of_a_single_row_with_no_input_such_as_a_line_of_units():
+    model, frame = study(FRAME).task.baseline, TEST.astype("str")
+    frame.loc[frame.index[4], model.inputs[1:]] = ""
+    assert model.cautions(frame) == []
+    frame.loc[frame.index[4], model.inputs[0]] = "-"
+    assert model.cautions(frame)[0].startswith("Every input is empty in 1 row, first in row 5.")
+
+
 def test_scoring_warns_of_lost_numbers_other_units_and_values_new_to_a_pipeline():
     model = study(FRAME).task.baseline
     empty, far = model.cautions(TEST.assign(income=np.nan, debt=TEST["debt"] * 100))

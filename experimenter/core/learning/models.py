@@ -15,7 +15,7 @@ from experimenter.core.learning.parts import Part
 from experimenter.core.learning.pipelines import Pipeline
 from experimenter.core.learning.scorers import Linear, ScoreColumn, Step, Trees
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import counted, quoted
 
 FORMAT = 1
 _ROWS_AT_ONCE = 50_000
@@ -176,7 +176,20 @@ class Model(Part):
         for each in self.encoder.columns:
             if isinstance(each, Number) and len(frame):
                 found += each.cautions(frame[each.column], self.encoder.missing)
+        if len(blank := self._without_inputs(frame)):
+            found.append(
+                f"Every input is empty in {counted(len(blank), 'row')}, first in row {blank[0] + 1:,}. "
+                "Such a row still gets a decision, which rests on nothing about the case."
+            )
         return found
+
+    def _without_inputs(self, frame: pd.DataFrame) -> np.ndarray:
+        # A row that lacks the table's own score gets no decision.
+        rows = np.arange(0 if isinstance(self.scorers[0], ScoreColumn) else len(frame))
+        for name in self.inputs:
+            cells = values.coded(frame[name].iloc[rows], [*self.encoder.missing, *values.USUAL_MARKERS])
+            rows = rows[cells.codes == len(cells.known)]
+        return rows
 
     def table(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The decision for each row, in the outcome's own labels, with what it rests on."""
