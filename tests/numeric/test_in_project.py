@@ -5,6 +5,7 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import jobs
 from tests.numeric.project import COLUMNS, developing, released, results
+from tests.team import STORY
 
 
 def test_a_speech_system_goes_through_its_gates_and_every_page_still_opens(team, client):
@@ -35,6 +36,22 @@ def test_a_speech_system_goes_through_its_gates_and_every_page_still_opens(team,
     again = analyses.reproduce(team.project, run, actor=team.owner)
     jobs.perform_now(again.job)
     assert type(again).objects.get(pk=again.pk).result.content["reproduced"]
+
+
+def test_a_shortlist_that_puts_women_lower_closes_the_gate_and_its_report_says_so(team, client):
+    team.to_development(system_output="ranking", grounds_with_data=["sex"])
+    # Of each list's top five places, women hold one and men four.
+    rows = [f"{job},{place},{sex}" for job in range(60) for place, sex in enumerate("MMMMFMFFFF", 1)]
+    columns = {"grounds": {"sex": "sex"}, "rank": "place", "top_k": 5, "ranking": "job"}
+    team.nominate(team.run(team.data("\n".join(["job,place,sex", *rows]).encode(), columns)))
+    check = team.check(Phase.DEVELOPMENT, "limit.top_k_ratio")
+    assert check.status == "fail" and "0.25" in check.message
+    team.answer(**STORY["answers"]["development"])
+    team.waive(Phase.DEVELOPMENT, check.key)
+    team.approve(Phase.DEVELOPMENT)
+    client.force_login(team.owner)
+    report = client.get(team.project.url("draft", "fairness-report")).content.decode()
+    assert "80.00%" in report and "20.00%" in report
 
 
 def test_a_regression_or_a_missing_column_closes_the_gate(team):
