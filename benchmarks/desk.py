@@ -17,11 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 FOLDER = tempfile.TemporaryDirectory(prefix="fbd-benchmark-")
-os.environ |= {
-    "FBD_DATA_DIR": FOLDER.name,
-    "FBD_ALLOWED_HOSTS": "testserver",
-    "DJANGO_SETTINGS_MODULE": "fbd_engine.settings",
-}
+os.environ |= {"FBD_DATA_DIR": FOLDER.name, "DJANGO_SETTINGS_MODULE": "fbd_engine.settings"}
 
 from fbd_engine.commands import open_installation
 
@@ -108,7 +104,7 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
 
 
 def page(address: str) -> tuple[float, int]:
-    client = Client()
+    client = Client(SERVER_NAME="localhost")
     client.force_login(OFFICER)
     reply = client.get(address)
     assert reply.status_code == 200, address

@@ -59,12 +59,13 @@ def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, float]:
     return time.process_time() - start[0], time.perf_counter() - start[1]
 
 
-def payload(number: int, day: date, rows: int) -> bytes:
-    """With random ids, which are the worst case for an index."""
+def payload(number: int, day: date, rows: int, rising: bool) -> bytes:
+    """Random ids are the worst case for an index, and rising ones the best."""
     generator = np.random.default_rng(number)
+    ids = number * 2**32 + np.arange(rows) if rising else generator.integers(2**62, size=rows)
     frame = pd.DataFrame(
         {
-            "id": [f"{each:016x}" for each in generator.integers(2**62, size=rows)],
+            "id": [f"{each:016x}" for each in ids],
             "day": str(day),
             "sex": generator.choice(["Female", "Male"], rows),
             "income": generator.integers(0, 3, rows) * 10 + generator.integers(0, 17, rows),
@@ -75,7 +76,7 @@ def payload(number: int, day: date, rows: int) -> bytes:
     return frame.to_csv(index=False).encode()
 
 
-def batches(rows: int) -> None:
+def batches(rows: int, rising: bool) -> None:
     """Each batch is a new week. Two projects take turns, so that both ages meet the same machine."""
     from fbd_engine.commands import open_installation
 
@@ -89,7 +90,7 @@ def batches(rows: int) -> None:
         team.feed(id="id", time="day")
 
     def add(team: Any, number: int) -> tuple[float, float]:
-        return timed(team.send, payload(number, weeks_ago(520) + timedelta(weeks=number), rows))
+        return timed(team.send, payload(number, weeks_ago(520) + timedelta(weeks=number), rows, rising))
 
     early = [add(old, number) for number in range(1, 10)]
     for number in range(10, 496):
@@ -105,7 +106,7 @@ def batches(rows: int) -> None:
         )
     print("Rows for each CPU second (best of three):")
     for size in (rows, 100_000):
-        data = [payload(1000 + size + turn, weeks_ago(1), size) for turn in range(3)]
+        data = [payload(1000 + size + turn, weeks_ago(1), size, rising) for turn in range(3)]
         for name, work in (
             ("ingested", young.send),
             ("parsed by our reader", lambda each: tables.parse(io.BytesIO(each), tables.Layout())),
@@ -119,7 +120,8 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=["errors", "batches"])
     parser.add_argument("--histories", type=int, default=400)
     parser.add_argument("--rows", type=int, default=2000, help="in each batch")
+    parser.add_argument("--rising", action="store_true", help="ids that count up, in place of random ones")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"FBD_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "fbd_engine.settings"}
-        errors(options.histories) if options.part == "errors" else batches(options.rows)
+        errors(options.histories) if options.part == "errors" else batches(options.rows, options.rising)
