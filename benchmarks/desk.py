@@ -113,7 +113,7 @@ def page(address: str) -> tuple[float, int]:
     with CaptureQueriesContext(connection) as queries:
         client.get(address)
     count = len(queries)
-    return seconds(lambda: client.get(address), 9), count
+    return seconds(lambda: client.get(address), 100), count
 
 
 def verify_installation() -> None:
