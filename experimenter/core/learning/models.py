@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, ValidationError, model_validator
 
-from experimenter.core import values
+from experimenter.core import features, values
 from experimenter.core.cases import UNKNOWN
 from experimenter.core.learning.encoding import Attribute, Category, Encoder, Number, indicators
 from experimenter.core.learning.parts import Part
@@ -186,9 +186,15 @@ class Model(Part):
     def _without_inputs(self, frame: pd.DataFrame) -> np.ndarray:
         # A row that lacks the table's own score gets no decision.
         rows = np.arange(0 if isinstance(self.scorers[0], ScoreColumn) else len(frame))
+        missing = self.encoder.missing
+        # Reading numbers as labels would take fifty times as long as deciding.
+        numeric = {each.column for each in self.encoder.columns if isinstance(each, Number)}
         for name in self.inputs:
-            cells = values.coded(frame[name].iloc[rows], [*self.encoder.missing, *values.USUAL_MARKERS])
-            rows = rows[cells.codes == len(cells.known)]
+            if name in numeric:
+                rows = rows[np.isnan(features.numeric(frame[name], missing)[rows])]
+            else:
+                cells = values.coded(frame[name].iloc[rows], [*missing, *values.USUAL_MARKERS])
+                rows = rows[cells.codes == len(cells.known)]
         return rows
 
     def table(self, frame: pd.DataFrame) -> pd.DataFrame:
