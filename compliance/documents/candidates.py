@@ -8,13 +8,14 @@ from compliance.documents.sources import Sources
 from experimenter import selectors
 from experimenter.core.wording import metric_name
 from experimenter.models import Run
+from fbd_engine.core.text import counted
 
 
 def tried(run: Run) -> str:
     """The more attempts there were, the more a pass may be luck. Exploring adds to them, so it comes late."""
     found = run.selection()
     runs, compared = found["runs"], found["candidates"]
-    words = f"Candidates tried in this cycle: {runs} run{'s' * (runs != 1)}"
+    words = f"Candidates tried in this cycle: {counted(runs, 'run')}"
     if found["comparisons"]:
         words += f", and {compared} compared on validation rows"
     words += f". Run {run.number} was put forward."

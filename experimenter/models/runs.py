@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from experimenter.core.learning import catalogue, leaderboard
 from experimenter.core.report import report
@@ -10,7 +11,7 @@ from experimenter.core.wording import Words
 from experimenter.models.comparisons import Comparison, Setup
 from experimenter.models.computations import Result, illustrations_of
 from experimenter.models.datasets import DatasetVersion
-from fbd_engine.core.text import counted, listed
+from fbd_engine.core.text import listed
 from fbd_engine.models import FileRecord, Record
 
 
@@ -73,10 +74,10 @@ class Run(Setup):
             sum(each.result.content["tried"] for each in compared),
             Run.objects.filter(cycle_id=self.cycle_id).count(),
         )
-        sentence = (
-            f"In this cycle, {counted(tried, 'candidate was', 'candidates were')} tried on validation rows "
-            f"in {counted(len(compared), 'comparison')}, "
-            f"and {counted(runs, 'run was', 'runs were')} started."
+        sentence = _("In this cycle, {tried} on validation rows in {compared}, and {started}.").format(
+            tried=ngettext("{:,} candidate was tried", "{:,} candidates were tried", tried).format(tried),
+            compared=ngettext("{:,} comparison", "{:,} comparisons", len(compared)).format(len(compared)),
+            started=ngettext("{:,} run was started", "{:,} runs were started", runs).format(runs),
         )
         recommended = self.comparison and self.comparison.result.content["recommended"] == (
             self.method or catalogue.UNMITIGATED
