@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 # For example: make run ARGS="--port 9000", or make test ARGS="-k gates"
 ARGS ?=
 PACKAGES := compliance experimenter fairbridge fbd_engine synthetic
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run test test-postgresql lint install-check pins
 
@@ -14,11 +15,11 @@ run: $(VENV)/.run
 test: $(VENV)/.dev
 	@sh .ci/system-packages pdf browser
 	@$(BIN)/python -m compileall -q $(PACKAGES)
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # The tests that use the database, on a PostgreSQL server that they start.
 test-postgresql: $(VENV)/.dev
-	FBD_TEST_DATABASE=postgresql $(BIN)/pytest $(ARGS)
+	FBD_TEST_DATABASE=postgresql $(PYTEST) $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
