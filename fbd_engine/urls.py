@@ -1,7 +1,9 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import StringConverter
+from django.views.generic import TemplateView
 
+from fbd_engine import glossary
 from fbd_engine.core.phases import Phase
 from fbd_engine.views import accounts, jobs, lifecycle, phases, projects, signing_in, team
 
@@ -62,6 +64,13 @@ urlpatterns = [
     path("accounts/<uuid:user_id>/invite/", accounts.invite, name="invite"),
     path("accounts/<uuid:user_id>/erase/", accounts.erase, name="erase-account"),
     path("signing-keys/", accounts.keys, name="keys"),
+    path(
+        "glossary/",
+        TemplateView.as_view(
+            template_name="engine/glossary.html", extra_context={"subjects": glossary.by_subject}
+        ),
+        name="glossary",
+    ),
     path("new-project/", projects.create, name="new-project"),
     path("quick-audit/", include("experimenter.urls_quick")),
     path("", include("experimenter.monitoring.urls_site")),

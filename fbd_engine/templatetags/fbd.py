@@ -1,13 +1,16 @@
+import re
+from html import unescape
 from typing import Any
 
 from django import template
 from django.forms import BoundField
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
-from fbd_engine import unsaved
+from fbd_engine import glossary, unsaved
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.markup import Markup
 from fbd_engine.core.messages import say
@@ -110,12 +113,22 @@ def blocks(context: template.Context, parts: list[Block], level: int = 2) -> Saf
         run_link=lambda run: context["project"].url("figures", run),
         slots=context.get("slots") or {},
     )
-    return mark_safe(markup.render(parts))
+    return mark_safe(f'<div class="blocks">{markup.render(parts)}</div>')
 
 
 @register.simple_tag(takes_context=True)
 def printed(context: template.Context, parts: list[Block]) -> SafeString:
     return mark_safe(Markup(pictures=context.get("pictures") or {}).render(parts))
+
+
+@register.simple_block_tag
+def explained(content: SafeString) -> SafeString:
+    """A page's content, and then the meaning of each term of art in it."""
+    if 'data-spellings="' in content:
+        # The glossary's own page.
+        return content
+    terms = glossary.used_in(unescape(re.sub(r"<[^>]*>", " ", content)))
+    return content + render_to_string("engine/_terms.html", {"terms": terms})
 
 
 @register.filter

@@ -83,7 +83,7 @@ class Person:
     def click(self, name):
         main, name = self.page.get_by_role("main"), re.compile(rf"^{re.escape(name)}(?!\w)")
         with self.page.expect_navigation():
-            button = main.get_by_role("button", name=name)
+            button = main.get_by_role("button", name=name).and_(self.page.locator(":not(.term)"))
             (button if button.count() else main.get_by_role("link", name=name)).first.click()
         self.inspect()
 
@@ -142,7 +142,7 @@ class Person:
 
     def download(self, name):
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=name).or_(
-                self.page.get_by_role("link", name=name)
+            self.page.get_by_role("button", name=name).or_(self.page.get_by_role("link", name=name)).and_(
+                self.page.locator(":not(.term)")
             ).first.click()
         return started.value.path()

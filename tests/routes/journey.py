@@ -28,7 +28,7 @@ ACCESS = {
     },
     "revoke-token": {"post": {"owner", "admin"}},
     **{name: {"get": ADMIN, "post": ADMIN} for name in ("accounts", "account")},
-    **{name: {"get": SIGNED_IN} for name in ("api-schema", "api-docs")},
+    **{name: {"get": SIGNED_IN} for name in ("api-schema", "api-docs", "glossary")},
     **dict.fromkeys(
         [
             "project",

@@ -25,6 +25,47 @@ document.querySelector("[data-unsaved]")?.addEventListener("submit", ({ target }
   if (token) target.elements.csrfmiddlewaretoken.value = token[1];
 });
 
+// The foot of the page explains its terms of art. Each one's first use also opens its meaning in place.
+const NOT_PROSE = "a, button, label, legend, summary, h1, h2, h3, code, pre, svg, select, textarea, " +
+  "[role=status], [role=alert], .tag, .visually-hidden, .crumb, .document, .raw, fieldset:disabled, .typed:not(.blocks .typed)";
+
+function prose() {
+  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  const shown = [], folded = [];
+  while (walker.nextNode()) {
+    const parent = walker.currentNode.parentElement;
+    if (!walker.currentNode.data.trim() || parent.closest(NOT_PROSE)) continue;
+    (parent.closest("details:not([open])") ? folded : shown).push(walker.currentNode);
+  }
+  return [...shown, ...folded];
+}
+
+function explain(entry, texts) {
+  const spellings = entry.dataset.spellings.replace(/[^\p{L}\p{N}| '-]/gu, ".");
+  // Words between quotation marks are somebody's own, such as a column's name.
+  const pattern = new RegExp(`(?<![\\p{L}_-])(${spellings})s?(?![\\p{L}_-])(?![^“]*”)`, "iu");
+  const index = texts.findIndex((text) => pattern.test(text.data));
+  if (index < 0) return;
+  const found = texts[index].data.match(pattern);
+  const word = texts[index].splitText(found.index);
+  texts.splice(index + 1, 0, word.splitText(found[0].length));
+
+  const meaning = Object.assign(document.createElement("div"), { className: "meaning", popover: "auto", role: "note" });
+  const name = Object.assign(document.createElement("strong"), { textContent: entry.querySelector("dt").textContent });
+  meaning.append(name, entry.querySelector("dd").textContent);
+  document.querySelector(".terms").append(meaning);
+
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "term", popoverTargetElement: meaning });
+  word.replaceWith(button);
+  button.append(word);
+}
+
+const texts = prose();
+const entries = [...document.querySelectorAll(".terms [data-spellings]")];
+// Longer names go first, so that a short one does not claim a part of them.
+entries.sort((one, other) => other.dataset.spellings.length - one.dataset.spellings.length);
+for (const entry of entries) explain(entry, texts);
+
 const job = document.querySelector("[data-job]");
 
 async function followJob() {
