@@ -4,10 +4,13 @@ import os
 import pickle
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from django.core.management.commands import migrate
 from django.db import connection
 
+from fbd_engine.backups import schema
 from tests import servers
 from tests.installation import Installation
 from tests.team import Team
@@ -89,6 +92,19 @@ def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_
     if connection.vendor == "postgresql":
         server = request.getfixturevalue("postgresql")
         connection.settings_dict["PORT"] = server.port
+
+
+@pytest.fixture(scope="session")
+def instead_of_migrating():
+    """The database is made as a new installation's is. tests/organisation compares it with a migrated one."""
+    replaced = mock.patch.object(migrate.Command, "handle", lambda *_, **__: schema.create_if_empty())
+    replaced.start()
+    return replaced
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(instead_of_migrating, django_db_setup):
+    instead_of_migrating.stop()
 
 
 @pytest.fixture
