@@ -40,6 +40,10 @@ def has_gone_on(cycle: Cycle) -> bool:
     return Continuation.objects.filter(cycle=cycle, seq__gt=since).exists()
 
 
+def may_end_early(cycle: Cycle) -> bool:
+    return not (short_path.obstacle(cycle) or has_gone_on(cycle) or progress.in_service(cycle))
+
+
 def _records(cycle: Cycle) -> list[Document]:
     return [each for each in selectors.versions(cycle, drafts.RECORD) if each.cycle_id == cycle.pk]
 

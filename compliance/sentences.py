@@ -30,6 +30,7 @@ SENTENCES = {
     "phase": _("{phase:phase}"),
     "approval": _("{phase:phase} approval"),
     "approved": _("Approved on {date} at {time} UTC."),
+    "submitted": _("Submitted on {date} at {time} UTC, and to be approved before this phase."),
     # Scoping and risk assessment.
     "yes": _("Yes"),
     "no": _("No"),

@@ -202,7 +202,19 @@ class SubmitForm(Form):
 class ReviewForm(Form):
     digest = forms.CharField(widget=forms.HiddenInput)
     decision = radios(_("Your decision"), [("approve", _("Approve")), ("return", _("Ask for changes"))])
+    later = ticks(_("Also approve"), [], hint=_("In order. Each phase gets an approval of its own."))
     reason = text_area(_("Reason"), hint=_("Needed if you ask for changes."), required=False)
+
+    def __init__(self, later: dict[str, str], **arguments: Any) -> None:
+        """``later`` has the name of each later phase that awaits review, by ``phase:digest``."""
+        super().__init__(**arguments)
+        field = cast(forms.MultipleChoiceField, self.fields["later"])
+        field.choices = list(later.items())
+        field.error_messages["invalid_choice"] = _(
+            "A later phase has changed since you opened it. Read the current version first."
+        )
+        if not later:
+            field.widget = forms.MultipleHiddenInput()
 
 
 class CommentForm(Form):

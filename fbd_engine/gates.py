@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from uuid import UUID
 
 from django.utils.module_loading import import_string
@@ -28,6 +29,8 @@ class Gate:
     #: The latest submission and the latest approval, whether or not they still match the evidence.
     submission: Submission | None
     approval: Review | None
+    #: The gate before it, while that is complete and lacks only its approval.
+    awaited: "Gate | None" = None
 
     @property
     def name(self) -> str:
@@ -51,13 +54,33 @@ class Gate:
     def blockers(self) -> list[Check]:
         return [check for check in self.checks if not check.satisfied]
 
+    @property
+    def to_do(self) -> list[Check]:
+        """The blockers, without an earlier approval that the team is working ahead of."""
+        awaited = self.awaited and _approval_key(self.awaited.phase)
+        return [check for check in self.blockers if check.key != awaited]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether only submissions and reviews stand between this gate and its approval."""
+        return bool(self.checks) and not self.to_do
+
+    @property
+    def can_be_submitted(self) -> bool:
+        return self.is_complete and not self.is_approved and not self.pending
+
+    @property
+    def in_turn(self) -> list["Gate"]:
+        """The gates that must be approved first, in order, and then this one."""
+        return [*(self.awaited.in_turn if self.awaited else []), self]
+
     def _matches(self, submission: Submission) -> bool:
-        return submission.manifest_digest == self.digest and not self.blockers
+        return submission.manifest_digest == self.digest and not self.to_do
 
     @property
     def is_approved(self) -> bool:
         """Whether there is an approval, and it covers the evidence as it stands now."""
-        return self.approval is not None and self._matches(self.approval.submission)
+        return self.approval is not None and self._matches(self.approval.submission) and not self.blockers
 
     @property
     def is_stale(self) -> bool:
@@ -111,21 +134,30 @@ class Gate:
             return "stale"
         if self.returned:
             return "changes_requested"
-        return "in_progress" if self.blockers else "ready"
+        return "in_progress" if self.to_do else "ready"
 
 
 @per_cycle
 def gate(cycle: Cycle, phase: Phase) -> Gate:
-    checks = []
-    if phase == Phase.MONITORING or progress.has_reached(cycle, phase):
-        if phase in BEFORE_RELEASE[1:]:
-            checks.append(approval_check(cycle, BEFORE_RELEASE[BEFORE_RELEASE.index(phase) - 1]))
-        own = as_submitted(cycle, phase, requirements.checks_of(cycle, phase))
-        checks += [_with_waiver(cycle, phase, check) for check in own]
-        if all(check.satisfied for check in checks):
-            checks += requirements.undecided(cycle, phase)
-        checks.sort(key=lambda check: not check.in_doubt)
-    return Gate(cycle, phase, checks, *_latest(cycle, phase))
+    if phase != Phase.MONITORING and not progress.has_reached(cycle, phase):
+        return Gate(cycle, phase, [], *_latest(cycle, phase))
+    earlier = gate(cycle, phase.previous) if phase.previous else None
+    checks = [approval_check(cycle, earlier.phase)] if earlier else []
+    own = as_submitted(cycle, phase, requirements.checks_of(cycle, phase))
+    own = [_with_waiver(cycle, phase, check) for check in own]
+    if all(check.satisfied for check in own) and (earlier is None or earlier.is_complete):
+        own += requirements.undecided(cycle, phase)
+    checks = sorted([*checks, *own], key=lambda check: not check.in_doubt)
+    awaited = earlier if earlier and earlier.is_complete and not earlier.is_approved else None
+    return Gate(cycle, phase, checks, *_latest(cycle, phase), awaited)
+
+
+def following(first: Gate) -> list[Gate]:
+    """The later gates that the team has reached by working ahead of this one's approval."""
+    later = (gate(first.cycle, phase) for phase in BEFORE_RELEASE if phase.number > first.phase.number)
+    if first.is_approved or not first.is_complete:
+        return []
+    return list(takewhile(lambda each: each.awaited, later))
 
 
 def _latest(cycle: Cycle, phase: Phase) -> tuple[Submission | None, Review | None]:
@@ -211,10 +243,31 @@ def _waiver_evidence(check: Check, waiver: Waiver) -> Evidence:
     return Evidence.of(waiver, f"waiver.{check.key}", label, summary, by_team=False)
 
 
+def _approval_key(phase: Phase) -> str:
+    return f"approval.{phase}"
+
+
+def footing(earlier: Gate) -> Review | Submission | None:
+    """The record that later evidence rests on: the gate's approval, or its submission if the team went ahead.
+
+    A submission has at most one review. So naming it binds a later phase as tightly as the approval would,
+    and that phase's digest is the same before and after the approval is given.
+    """
+    if earlier.pending and not earlier.is_approved:
+        return earlier.pending
+    if earlier.approval is None:
+        return None
+    approved, key = earlier.approval.submission, _approval_key(earlier.phase)
+    named = (
+        each.manifest[key]["record"] for each in progress.submissions(earlier.cycle) if key in each.manifest
+    )
+    return approved if str(approved.pk) in named else earlier.approval
+
+
 def approval_check(cycle: Cycle, phase: Phase) -> Check:
     """Ties a gate to the one before it, so that a lapse travels down the phases by itself."""
     earlier = gate(cycle, phase)
-    key, label = f"approval.{phase}", message("evidence.approval", phase=phase.value)
+    key, label = _approval_key(phase), message("evidence.approval", phase=phase.value)
     link, approval = cycle.project.url("phase", phase), earlier.approval
     if approval and earlier.is_approved:
         status = _("Approved by {name} on {time:%Y-%m-%d at %H:%M} UTC.").format(
@@ -222,10 +275,16 @@ def approval_check(cycle: Cycle, phase: Phase) -> Check:
         )
         # A manifest is kept for good, so it leaves out the name, which can be erased.
         kept = message("evidence.approved", date=f"{approval.created:%F}", time=f"{approval.created:%H:%M}")
-        evidence = [Evidence.of(approval, key, label, kept, by_team=False)]
+        evidence = [Evidence.of(footing(earlier) or approval, key, label, kept, by_team=False)]
         return Check(key, str(label), Status.DONE, status, link, evidence=evidence)
+    action = _("Go to {phase}").format(phase=earlier.name)
+    if pending := earlier.pending:
+        kept = message("evidence.submitted", date=f"{pending.created:%F}", time=f"{pending.created:%H:%M}")
+        evidence = [Evidence.of(pending, key, label, kept, by_team=False)]
+        status = _("It is waiting for a reviewer, and must be approved first.")
+        return Check(key, str(label), Status.MISSING, status, link, action, evidence)
     status = _("It has lapsed and must be given again.") if approval else _("It has not been given yet.")
-    return Check(key, str(label), Status.MISSING, status, link, _("Go to {phase}").format(phase=earlier.name))
+    return Check(key, str(label), Status.MISSING, status, link, action)
 
 
 def decision_recorded(cycle: Cycle) -> Iterator[Check]:

@@ -1,10 +1,12 @@
 """How far a cycle has come, read from its history. A lapsed approval never moves it back."""
 
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from fbd_engine import wiring
 from fbd_engine.core.errors import Blocked
-from fbd_engine.core.phases import Phase
+from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.models import (
     Cycle,
     Decision,
@@ -105,10 +107,19 @@ def phase_of(cycle: Cycle) -> Phase:
 
 
 def has_reached(cycle: Cycle, phase: Phase) -> bool:
+    """Whether the team may work in the phase. It need not wait for a review of those before it."""
     # A re-evaluation can open in any phase: an earlier release may be in service, or the team may give up.
     if phase == Phase.REEVALUATION and open_reevaluation(cycle):
         return True
-    return phase_of(cycle).number >= phase.number
+    if phase_of(cycle).number >= phase.number:
+        return True
+    return phase.previous is not None and _may_go_past(cycle, phase.previous)
+
+
+def _may_go_past(cycle: Cycle, phase: Phase) -> bool:
+    from fbd_engine.gates import gate  # A gate, in its turn, asks whether its phase is reached.
+
+    return gate(cycle, phase).is_complete and not import_string(wiring.MAY_END_EARLY)(cycle)
 
 
 def require_open(cycle: Cycle) -> None:
@@ -119,9 +130,11 @@ def require_open(cycle: Cycle) -> None:
 def require_reached(cycle: Cycle, phase: Phase) -> None:
     require_open(cycle)
     if not has_reached(cycle, phase):
+        furthest = [each for each in BEFORE_RELEASE if has_reached(cycle, each)][-1]
+        current = max(phase_of(cycle), furthest, key=lambda each: each.number)
         raise Blocked(
             _(
                 "This belongs to the {wanted} phase, but the project is still in {current}. "
                 "Finish that first."
-            ).format(wanted=PHASE_NAMES[phase], current=PHASE_NAMES[phase_of(cycle)])
+            ).format(wanted=PHASE_NAMES[phase], current=PHASE_NAMES[current])
         )

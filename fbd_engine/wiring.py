@@ -92,6 +92,8 @@ RULINGS = "fairbridge.selectors.rulings"
 
 #: Takes a cycle, and returns its `fbd_engine.endings.Ending` if it is on the short path.
 ENDING = "compliance.endings.ending"
+#: Takes a cycle, and tells whether that path is on offer, without working out any gate or document.
+MAY_END_EARLY = "compliance.endings.may_end_early"
 
 #: Checked after the deployment approval, before a release is recorded.
 RELEASE_CHECKS = ["compliance.gates.documents_issued"]
@@ -210,6 +212,7 @@ def every_path() -> Iterator[str]:
     yield from (
         RULINGS,
         ENDING,
+        MAY_END_EARLY,
         BASELINE,
         TOTALS_CHECK,
         TOTALS_RECOUNT,

@@ -37,7 +37,6 @@ def test_an_incomplete_phase_cannot_be_submitted_and_says_what_is_missing(team):
 @pytest.mark.parametrize(
     "skip",
     [
-        lambda team: team.answer(label_source="observed"),
         lambda team: team.adopt(),
         lambda team: team.upload(table()),
         lambda team: team.batch(table()),
@@ -49,7 +48,7 @@ def test_an_incomplete_phase_cannot_be_submitted_and_says_what_is_missing(team):
         lambda team: team.decide("retire"),
     ],
 )
-def test_no_later_step_is_possible_before_scoping_is_approved(team, skip):
+def test_no_later_step_is_possible_with_only_scoping_done(team, skip):
     team.scope()
     with pytest.raises(Blocked):
         skip(team)
@@ -60,9 +59,9 @@ def test_a_gate_cannot_be_skipped_through_a_page_or_the_api(team, client):
     team.scope()
     client.force_login(team.owner)
     assert client.post(team.project.url("submit", "deployment")).status_code == 409
-    assert b"still in Scoping" in client.post(team.project.url("release"), {"name": "1.0"}).content
+    assert b"still in Risk" in client.post(team.project.url("release"), {"name": "1.0"}).content
     reply = client.post(team.project.url("api-releases"), {"name": "1.0"}, content_type="application/json")
-    assert (reply.status_code, "still in Scoping" in reply.json()["detail"]) == (409, True)
+    assert (reply.status_code, "still in Risk" in reply.json()["detail"]) == (409, True)
 
 
 def test_a_check_that_cannot_be_imported_stops_the_server(monkeypatch):
@@ -109,7 +108,7 @@ def test_asking_for_changes_needs_a_reason_and_keeps_the_gate_closed(team):
     with pytest.raises(InputError, match="reason"):
         team.review(Phase.SCOPING, approve=False)
     team.review(Phase.SCOPING, approve=False, reason="Say who is affected.")
-    assert states(team)[:2] == ["changes_requested", "not_started"]
+    assert states(team)[:2] == ["changes_requested", "in_progress"]
     with pytest.raises(Blocked, match="not awaiting review"):
         team.review(Phase.SCOPING)
 

@@ -100,7 +100,7 @@ def is_short(cycle: Cycle, kind: str) -> bool:
 def _short_sources(cycle: Cycle, kind: str) -> Sources:
     if obstacle := short_path.obstacle(cycle):
         if kind == NOTICES:
-            raise Blocked(_("The documents are drafted once development is approved."))
+            raise Blocked(_("The documents are drafted once development is complete."))
         raise Blocked(_("This project has no classification record. {reason}").format(reason=obstacle))
     if kind == NOTICES and kind not in due(cycle):
         raise Blocked(_("The answers given call for no notice."))
@@ -127,7 +127,7 @@ def sources_of(cycle: Cycle, kind: str, subject: int | None = None) -> Sources:
         return _short_sources(cycle, kind)
     candidate = put_forward(cycle)
     if candidate is None or not can_draft(cycle):
-        raise Blocked(_("The documents are drafted once development is approved."))
+        raise Blocked(_("The documents are drafted once development is complete."))
     if OUTLINES[kind].needs_run and candidate.run is None:
         refusal = _("“{document}” is an account of a test, and this system was not tested here.")
         raise Blocked(refusal.format(document=OUTLINES[kind].label))
@@ -187,8 +187,12 @@ def _shared(cycle: Cycle) -> tuple[list[Any], int]:
     records = _as_submitted(
         cycle, [*task_updates(cycle).values(), *filter(None, [monitoring.monitoring_plan(cycle)])]
     )
-    records += [gate.approval for gate in earlier if gate.approval]
+    records += filter(None, map(gates.footing, earlier))
     digests = [[gate.digest for gate in earlier], sorted(record.digest for record in records)]
+    # A team that works ahead drafts its documents from phases that are not yet submitted.
+    records += [
+        item.source for gate in earlier if gate.can_be_submitted for item in gate.evidence if item.source
+    ]
     return digests, max(record.seq for record in records)
 
 

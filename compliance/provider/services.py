@@ -19,7 +19,7 @@ def obstacle(cycle: Cycle) -> str:
     """Why there is nothing to judge or specify, or nothing."""
     if not selectors.is_required(cycle):
         return _("This project's rules do not ask for it. It is for the provider of a high-risk system.")
-    return "" if drafts.can_draft(cycle) else _("This comes once Development is approved.")
+    return "" if drafts.can_draft(cycle) else _("This comes once Development is complete.")
 
 
 def _require_due(cycle: Cycle) -> None:

@@ -103,12 +103,18 @@ class GateOut(s.Serializer):
 
 class NewSubmission(Input):
     note = optional_text()
+    with_earlier = s.BooleanField(default=False, help_text="First submit each earlier phase that is ready.")
 
 
 class NewReview(Input):
     digest = s.CharField()
     approve = s.BooleanField()
     reason = optional_text()
+    later = s.DictField(
+        child=s.CharField(),
+        required=False,
+        help_text="Later phases to approve in turn, each with its digest.",
+    )
 
 
 class NewComment(Input):

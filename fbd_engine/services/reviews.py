@@ -1,5 +1,6 @@
 """Passing a gate: submission, review and waivers."""
 
+from collections.abc import Mapping
 from datetime import date, timedelta
 from uuid import UUID
 
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from fbd_engine import gates, progress, wiring
 from fbd_engine.access import Right
 from fbd_engine.core.errors import Blocked, InputError
-from fbd_engine.core.phases import Phase
+from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.text import clean_text
 from fbd_engine.manifests import manifest_of
 from fbd_engine.models import Comment, Cycle, Project, Review, Role, Submission, User, Waiver
@@ -20,56 +21,86 @@ from fbd_engine.services import ledger, lifecycle
 LONGEST_WAIVER = timedelta(days=365)
 
 
-def submit(project: Project, phase: Phase, *, actor: User, note: str = "") -> Submission:
+def submit(
+    project: Project, phase: Phase, *, actor: User, note: str = "", with_earlier: bool = False
+) -> Submission:
+    """``with_earlier`` first submits each earlier phase that is ready."""
     with ledger.writing(project, actor=actor) as cycle:
-        gate = reached_gate(cycle, phase)
-        gates.require_satisfied(gate.checks, _("{phase} cannot be submitted yet.").format(phase=gate.name))
-        if gate.is_approved:
-            raise Blocked(_("{phase} is approved, and nothing has changed since.").format(phase=gate.name))
-        if gate.pending:
-            return gate.pending
-        submission = Submission(
-            phase=phase,
-            manifest=manifest_of(gate.evidence),
-            manifest_digest=gate.digest,
-            note=clean_text(note, "note", required=False),
-        )
-        ledger.log(cycle, actor, "gate.submitted", submission, phase=phase, reason=submission.note)
+        note = clean_text(note, "note", required=False)
+        if with_earlier:
+            for earlier in reached_gate(cycle, phase).in_turn[:-1]:
+                _submit(reached_gate(cycle, earlier.phase), actor, note)
+        return _submit(reached_gate(cycle, phase), actor, note)
+
+
+def _submit(gate: gates.Gate, actor: User, note: str) -> Submission:
+    needed = gate.to_do if gate.awaited and gate.awaited.pending else gate.blockers
+    gates.require_satisfied(needed, _("{phase} cannot be submitted yet.").format(phase=gate.name))
+    if gate.is_approved:
+        raise Blocked(_("{phase} is approved, and nothing has changed since.").format(phase=gate.name))
+    if gate.pending:
+        return gate.pending
+    submission = Submission(
+        phase=gate.phase, manifest=manifest_of(gate.evidence), manifest_digest=gate.digest, note=note
+    )
+    ledger.log(gate.cycle, actor, "gate.submitted", submission, phase=gate.phase, reason=note)
     return submission
 
 
 def review(
-    project: Project, phase: Phase, *, actor: User, digest: str, approve: bool, reason: str = ""
+    project: Project,
+    phase: Phase,
+    *,
+    actor: User,
+    digest: str,
+    approve: bool,
+    reason: str = "",
+    later: Mapping[str, str] | None = None,
 ) -> Review:
-    """Approve or return the pending submission. ``digest`` names the evidence that the reviewer saw."""
+    """Approve or return the pending submission. ``digest`` names the evidence that the reviewer saw.
+
+    ``later`` has the digests of further phases to approve in turn. All are recorded, or none.
+    """
     with ledger.writing(project, actor=actor, right=Right.REVIEW) as cycle:
-        gate = reached_gate(cycle, phase)
-        if gate.submission and digest != gate.digest:
-            raise Blocked(_("The evidence has changed since you opened it. Read the current version first."))
-        if gate.pending is None:
-            raise Blocked(
-                _("{phase} is not awaiting review. The team must submit it.").format(phase=gate.name)
+        later = later or {}
+        following = [each for each in BEFORE_RELEASE if each.number > phase.number and each in later]
+        if len(following) != len(later):
+            raise InputError(_("Name only later phases, up to Deployment."), field="later")
+        if later and not approve:
+            raise InputError(
+                _("A later phase cannot be approved while you ask for changes to this one."), field="later"
             )
-        decided = Review(
-            submission=gate.pending,
-            approved=approve,
-            reason=clean_text(reason, "reason", required=not approve),
-            independent=is_independent(actor, cycle, involved_in(gate)),
-        )
-        action = (
-            "gate.returned"
-            if not approve
-            else "gate.approved"
-            if decided.independent
-            else "gate.self_approved"
-        )
-        decision = progress.proposed_decision(cycle)
-        ledger.log(cycle, actor, action, decided, phase=phase, reason=decided.reason)
-        import_string(wiring.REVIEWED)(decided)
-        if approve:
-            if phase == Phase.REEVALUATION and decision:
-                lifecycle.carry_out(cycle, decision, actor=actor)
-            ledger.checkpoint(project.pk)
+        decided = _review(reached_gate(cycle, phase), actor, digest, approve, reason)
+        for each in following:
+            _review(reached_gate(cycle, each), actor, later[each], approve, reason)
+    return decided
+
+
+def _review(gate: gates.Gate, actor: User, digest: str, approve: bool, reason: str) -> Review:
+    cycle, phase = gate.cycle, gate.phase
+    if gate.submission and digest != gate.digest:
+        raise Blocked(_("The evidence has changed since you opened it. Read the current version first."))
+    if gate.pending is None:
+        raise Blocked(_("{phase} is not awaiting review. The team must submit it.").format(phase=gate.name))
+    if approve and gate.awaited:
+        refusal = _("{earlier} must be approved before {phase}.")
+        raise Blocked(refusal.format(earlier=gate.in_turn[0].name, phase=gate.name))
+    decided = Review(
+        submission=gate.pending,
+        approved=approve,
+        reason=clean_text(reason, "reason", required=not approve),
+        independent=is_independent(actor, cycle, involved_in(gate)),
+    )
+    action = "gate.returned"
+    if approve:
+        action = "gate.approved" if decided.independent else "gate.self_approved"
+    decision = progress.proposed_decision(cycle)
+    ledger.log(cycle, actor, action, decided, phase=phase, reason=decided.reason)
+    import_string(wiring.REVIEWED)(decided)
+    if approve:
+        if phase == Phase.REEVALUATION and decision:
+            lifecycle.carry_out(cycle, decision, actor=actor)
+        ledger.checkpoint(cycle.project_id)
     return decided
 
 

@@ -1,16 +1,19 @@
+from itertools import takewhile
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from fbd_engine import forms, gates, progress, wiring
 from fbd_engine.access import Right
 from fbd_engine.checks import Status
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import listed
 from fbd_engine.endings import ending
 from fbd_engine.models import Review
 from fbd_engine.services import reviews
@@ -74,14 +77,19 @@ def phase_page(request: Request, phase: Phase) -> HttpResponse:
 @project_view(get=Right.EDIT, post=Right.EDIT)
 def submit(request: Request, phase: Phase) -> HttpResponse:
     gate = reviews.reached_gate(request.cycle, phase)
-    success = _("{phase} was submitted for review.").format(phase=gate.name)
+    together = [*(each for each in gate.in_turn[:-1] if not each.pending), gate]
+    names = listed([each.name for each in together])
+    success = ngettext(
+        "{phase} was submitted for review.", "{phase} were submitted for review.", len(together)
+    )
     return form_page(
         request,
         forms.SubmitForm(**posted(request)),
-        calling(request, reviews.submit, phase),
-        success=success,
+        calling(request, reviews.submit, phase, with_earlier=True),
+        success=success.format(phase=names),
         template="engine/submit.html",
-        baselines=_baselines(gate),
+        together=[(each, _baselines(each)) for each in together],
+        names=names,
         phase=phase,
         gate=gate,
     )
@@ -89,32 +97,34 @@ def submit(request: Request, phase: Phase) -> HttpResponse:
 
 @project_view(post=Right.REVIEW)
 def review(request: Request, phase: Phase) -> HttpResponse:
-    def action(values: dict[str, str]) -> str:
+    def action(values: dict[str, Any]) -> str:
         if request.POST.get("text", "").strip():
             raise InputError(_("Your comment has not been added. Add it or clear it, and then decide."))
-        approve = values["decision"] == "approve"
+        later = dict(each.split(":") for each in values["later"])
         reviews.review(
             request.project,
             phase,
             actor=request.user,
             digest=values["digest"],
-            approve=approve,
+            approve=values["decision"] == "approve",
             reason=values["reason"],
+            later=later,
         )
+        names = listed([str(progress.PHASE_NAMES[each]) for each in Phase if each == phase or each in later])
+        messages.success(request, _("Your decision on {phase} was recorded.").format(phase=names))
         return request.project.url()
 
     context = _review_context(request, phase, request.session.pop(_draft_key(request, phase), {}))
     if request.method == "POST":
-        context["decision_form"] = forms.ReviewForm(request.POST)
-    success = _("Your decision on {phase} was recorded.").format(phase=context["gate"].name)
-    return form_page(request, context["decision_form"], action, success=success, template=_REVIEW, **context)
+        context["decision_form"] = forms.ReviewForm(_later_choices(context["gate"]), data=request.POST)
+    return form_page(request, context["decision_form"], action, template=_REVIEW, **context)
 
 
 @project_view(get=None, post=Right.COMMENT)
 def comment(request: Request, phase: Phase) -> HttpResponse:
     # Not `form_page`, whose context would work out the gate a second time for a page that is not shown.
     form = _comment_form(request, phase, **posted(request))
-    draft = {name: request.POST[name] for name in forms.ReviewForm.base_fields if request.POST.get(name)}
+    draft = {name: request.POST[name] for name in ("digest", "decision", "reason") if request.POST.get(name)}
     if form.is_valid():
         with form.refusals():
             reviews.comment(request.project, phase, actor=request.user, **form.cleaned_data)
@@ -141,6 +151,16 @@ def _baselines(gate: gates.Gate) -> list[tuple[Review, list[gates.Change]]]:
     return [(each, gate.changes_since(each.submission)) for each in reviews.baselines(gate) if gate.checks]
 
 
+def _pending_after(gate: gates.Gate) -> list[gates.Gate]:
+    if gate.awaited or not gate.pending:
+        return []
+    return list(takewhile(lambda each: each.pending, gates.following(gate)))
+
+
+def _later_choices(gate: gates.Gate) -> dict[str, str]:
+    return {f"{each.phase}:{each.digest}": each.name for each in _pending_after(gate)}
+
+
 def _review_context(request: Request, phase: Phase, draft: dict[str, str]) -> dict[str, Any]:
     gate = gates.gate(request.cycle, phase)
     if draft.get("digest") != gate.digest:
@@ -151,8 +171,9 @@ def _review_context(request: Request, phase: Phase, draft: dict[str, str]) -> di
         "gate": gate,
         "involved": request.user.pk in reviews.involved_in(gate),
         "baselines": _baselines(gate),
+        "later": [(each, _baselines(each)) for each in _pending_after(gate)],
         "comments": reviews.comments(request.cycle, phase),
-        "decision_form": forms.ReviewForm(initial=draft),
+        "decision_form": forms.ReviewForm(_later_choices(gate), initial=draft),
         "comment_form": _comment_form(request, phase, initial=request.POST.dict()),
     }
 

@@ -1,6 +1,7 @@
 """The one thing that a person should do next."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
@@ -8,6 +9,7 @@ from fbd_engine import gates, progress
 from fbd_engine.access import Right
 from fbd_engine.checks import Check, Status
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.core.text import listed
 from fbd_engine.endings import Ending, ending
 from fbd_engine.gates import Gate
 from fbd_engine.models import Role
@@ -20,6 +22,8 @@ class Step:
     #: Both empty when this person can only wait.
     action: str = ""
     link: str = ""
+    #: The words and address of each other way on, for a team that works ahead of its reviews.
+    others: list[tuple[str, str]] = field(default_factory=list)
 
 
 def gate_in_focus(request: Request) -> Gate:
@@ -36,7 +40,14 @@ def gate_in_focus(request: Request) -> Gate:
     lapsed = [each for each in BEFORE_RELEASE if gates.gate(cycle, each).is_stale]
     if phase == Phase.MONITORING and not gates.is_released(cycle):
         lapsed.append(Phase.DEPLOYMENT)
-    return gates.gate(cycle, lapsed[0] if lapsed else phase)
+    first = gates.gate(cycle, lapsed[0] if lapsed else phase)
+    if first.is_stale or first.returned or (first.pending and request.can.get(Right.REVIEW)):
+        return first
+    return max([first, *gates.following(first)], key=_last_worked_on)
+
+
+def _last_worked_on(gate: Gate) -> int:
+    return max((item.source.seq for item in gate.evidence if item.source and item.authors), default=0)
 
 
 def ending_at(gate: Gate) -> Ending | None:
@@ -45,6 +56,23 @@ def ending_at(gate: Gate) -> Ending | None:
 
 
 def next_step(request: Request, gate: Gate) -> Step | None:
+    step, ended = _own_step(request, gate), ending_at(gate)
+    if step is None or not request.can.get(Right.EDIT) or (ended and ended.link):
+        return step
+    return replace(step, others=list(_other_ways(gate)))
+
+
+def _other_ways(gate: Gate) -> Iterator[tuple[str, str]]:
+    unapproved = [*gate.in_turn, *gates.following(gate)]
+    if (last := unapproved[-1]).phase != gate.phase and last.to_do:
+        yield _("Go on to {phase}").format(phase=last.name), last.to_do[0].link
+    ready = [each for each in unapproved if each.can_be_submitted]
+    if ready and ready[-1].phase != gate.phase:
+        words = _("Submit {phases}").format(phases=listed([each.name for each in ready]))
+        yield words, gate.cycle.project.url("submit", ready[-1].phase)
+
+
+def _own_step(request: Request, gate: Gate) -> Step | None:
     cycle, project = request.cycle, request.project
 
     def offer(message: str, action: str, link: str, right: Right = Right.EDIT) -> Step:
@@ -86,15 +114,16 @@ def next_step(request: Request, gate: Gate) -> Step | None:
             _("Upload a batch"),
             project.url("upload-batch"),
         )
-    if gate.blockers:
+    if gate.to_do:
         # Something that no further work or waiver can get past comes first.
-        return fix(min(gate.blockers, key=lambda check: check.status != Status.FAIL or check.waivable))
+        return fix(min(gate.to_do, key=lambda check: check.status != Status.FAIL or check.waivable))
     if gate.pending:
         if not request.can.get(Right.REVIEW) and not project.memberships.filter(role=Role.REVIEWER).exists():
             message = _("It is submitted, but the project has no reviewer to approve it.")
             return offer(message, _("Add a reviewer"), project.url("team"), Right.MANAGE)
         message = _("{phase} is waiting for a reviewer's decision.").format(phase=gate.name)
-        return offer(message, _("Review the evidence"), project.url("review", gate.phase), Right.REVIEW)
+        link = project.url("review", gate.in_turn[0].phase)
+        return offer(message, _("Review the evidence"), link, Right.REVIEW)
     if not gate.is_approved:
         message = _("Everything that this gate needs is in place.")
         if gate.returned:
