@@ -17,6 +17,7 @@ WORDING = {
     "reading.emptied": _("found no live decisions left to judge"),
     "reading.finished": _("judged the latest live decisions: {verdict}"),
     "alert.raised": _("raised “{title}”"),
+    "alert.widened": _("found more drift that belongs to “{title}”"),
     "alert.assigned": _("handed “{title}” to {member}"),
     "alert.acknowledged": _("acknowledged “{title}”"),
     "alert.resolved": _("resolved “{title}”"),

@@ -33,31 +33,32 @@ class Effect:
 
     def alerts(self) -> list[Alert]:
         """Those that the batch raised, or helped to raise."""
-        raised = selectors.alerts(self.batch.cycle.project).filter(seq__gt=self.batch.seq)
-        return [
-            alert
-            for alert in raised.exclude(kind=Alert.Kind.SILENCE)
-            if not alert.is_void
-            and (
-                (Series(alert.release), alert.period) in self.places
-                or (self._shows(alert, self.before) and not self._shows(alert, self.after))
-            )
-        ]
+        raised = selectors.alerts(self.batch.cycle.project).exclude(kind=Alert.Kind.SILENCE)
+        return [alert for alert in raised if not alert.is_void and self._led_to(alert)]
+
+    def _led_to(self, alert: Alert) -> bool:
+        found_at = [alert.seq, *(action.seq for action in alert.actions.all() if action.addition)]
+        if max(found_at) < self.batch.seq:
+            return False
+        is_in_place = any((Series(alert.release), start) in self.places for start in alert.periods)
+        return is_in_place or not self._shown(alert, self.before) <= self._shown(alert, self.after)
 
     def unfounded(self) -> list[Alert]:
-        """Those of `alerts` whose cause is gone."""
-        return [alert for alert in self.alerts() if not self._shows(alert, self.after)]
+        """Those of `alerts` whose every cause is gone."""
+        return [alert for alert in self.alerts() if not self._shown(alert, self.after)]
 
-    def _shows(self, alert: Alert, figures: Figures) -> bool:
-        """In any period with no earlier alert, since this one may have kept another from being raised."""
-        earlier = selectors.founded_alerts().filter(release=alert.release, key=alert.key, seq__lt=alert.seq)
-        told = set(earlier.values_list("period", flat=True))
-        return any(
-            alert.covers(signal)
+    def _shown(self, alert: Alert, figures: Figures) -> set[str]:
+        """Its causes, in any period with no earlier alert, since it may have kept another back."""
+        earlier = selectors.founded_alerts().filter(release=alert.release, seq__lt=alert.seq)
+        told = {(start, cause) for each in earlier for start in each.periods for cause in each.causes}
+        found = {
+            (start, signal.key if alert.kind == Alert.Kind.DRIFT else alert.key)
             for (series, start), summary in figures.items()
-            if series.release == alert.release and start not in told
+            if series.release == alert.release
             for signal in summary.alerts
-        )
+            if alert.covers(signal)
+        }
+        return {cause for _start, cause in found - told}
 
     def concerns(self) -> Iterator[Message]:
         if alerts := self.alerts():

@@ -91,7 +91,7 @@ def test_a_drifting_batch_leads_to_a_second_release(browser, installation, hook,
     owner.click("Check this batch")
     owner.click("Count this batch")
     owner.wait_for("12,000 new decisions", "dashboard")
-    owner.sees("Alert 1: Limit broken", "“income” has drifted", "Demographic parity, by sex")
+    owner.sees("Alert 1: Limit broken", "Values of “income”", "Demographic parity, by sex")
     refused = gate()
     assert (refused.returncode, "Alert 1: Limit broken is open" in refused.stdout) == (1, True)
 

@@ -11,16 +11,20 @@ from django.utils import timezone
 
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Delivery
-from experimenter.monitoring.services import alerts, deliveries, incidents, notices
-from fbd_engine import progress
+from experimenter.monitoring.services import alerts, corrections, deliveries, incidents, notices
+from fbd_engine import integrity, progress
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import accounts, jobs, lifecycle, projects
 from tests.monitoring import receivers
 from tests.team import table
 
-BREACH = table(0.2, 0.6)
-RICHER = table().replace(b",yes,1", b",yes,91").replace(b",no,1", b",no,91")
+
+def richer(*rates):
+    return table(*rates).replace(b",yes,1", b",yes,91").replace(b",no,1", b",no,91")
+
+
+BREACH, RICHER = table(0.2, 0.6), richer()
 
 
 def raised(team, kind):
@@ -58,6 +62,47 @@ def test_drift_that_was_accepted_is_not_raised_again_and_opens_no_reevaluation(l
     live.batch(RICHER, weeks=2)
     live.batch(RICHER)
     assert (len(raised(live, "drift")), progress.open_reevaluation(live.cycle)) == (1, None)
+
+
+def test_a_shift_that_moves_the_decisions_is_one_alert_and_one_message_and_a_breach_is_another(live):
+    with receivers.web() as server:
+        notices.add_destination(actor=live.admin, kind="webhook", address=server.url)
+        live.batch(richer(0.55, 0.95), weeks=1)
+        deliveries.send_due()
+    posted = [json.loads(body) for _path, _headers, body in server.received]
+    breach, drift = sorted(
+        (each for each in posted if each["event"] == "alert.raised"), key=lambda each: each["title"]
+    )
+    assert (breach["title"], drift["title"]) == ("Alert 1: Limit broken", "Alert 2: Drift")
+    assert "Values of “income” are higher than in testing" in drift["detail"]
+    assert drift["detail"].endswith("More decisions are favourable than in testing: 75%, up from 50%.")
+
+
+@pytest.mark.parametrize("weeks_later", [0, 1])
+def test_decisions_that_follow_an_input_later_join_its_alert_which_is_told_again(live, api, weeks_later):
+    live.batch(RICHER, weeks=2)
+    alerts.act(raised(live, "drift")[0], "acknowledged", actor=live.owner)
+    later = live.batch(richer(0.9, 0.9), weeks=2 - weeks_later)
+    [alert] = api("alerts/")[1]
+    assert (alert["state"], alert["causes"]) == ("raised", ["drift:income", "drift:\ndecision"])
+    assert "“income”" in alert["message"]
+    assert "More decisions are favourable" in alert["message"]
+    assert [event for event in sorted(told(live.owner)) if "alert" in event] == [
+        "alert.raised",
+        "alert.widened",
+    ]
+    assert integrity.check_project(live.project)[1] == []
+    asked = corrections.correct(later, actor=live.owner, reason="A test file.")
+    assert "monitoring.raised_alerts" in [concern["key"] for concern in asked.concerns]
+
+
+@pytest.mark.parametrize("is_resolved", [False, True])
+def test_drift_is_a_new_alert_once_the_earlier_one_is_resolved_or_its_cause_has_ended(live, is_resolved):
+    live.batch(RICHER, weeks=2)
+    if is_resolved:
+        alerts.act(raised(live, "drift")[0], "resolved", actor=live.owner, reason="Wages rose.")
+    live.batch(richer(0.9, 0.9) if is_resolved else table(0.9, 0.9), weeks=1)
+    assert [alert.causes for alert in raised(live, "drift")] == [["drift:income"], ["drift:\ndecision"]]
 
 
 def test_silence_is_raised_once_and_not_while_the_release_is_suspended(live, later):

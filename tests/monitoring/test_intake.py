@@ -218,7 +218,7 @@ def test_a_model_trained_here_can_be_shadowed_and_then_released_with_a_baseline_
     with pytest.raises(InputError, match="before release 2 began"):
         live.batch(frame.assign(decision="yes"), weeks=1)
     live.batch(frame.assign(decision=frame["repaid"], score=0.5))
-    assert "The score has drifted" in str(selectors.alerts(live.project).last().said)
+    assert "Scores are " in str(selectors.alerts(live.project).last().said)
 
 
 def test_purging_a_batch_drops_its_rows_and_keeps_its_figures(fed):

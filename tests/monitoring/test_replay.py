@@ -1,6 +1,7 @@
 """``fbd monitor`` and ``monitor()``."""
 
 import json
+import re
 from datetime import date
 from xml.etree import ElementTree
 
@@ -148,6 +149,52 @@ def test_drift_in_small_periods_adds_up_against_a_given_baseline_and_is_told_onc
     assert min(each["n"] for each in found["periods"][week]["drift"] if each["drifted"]) > 40
     partial = replay(frame.head(80), baseline=log([0]).drop(columns="income"))
     assert "The baseline lacks “income”, so drift was not checked there." in partial["warnings"]
+
+
+def test_a_shift_in_an_input_is_printed_as_one_alert_with_true_medians_and_the_json_keeps_each_part():
+    frame = log([0] * 3, rows=6000)
+    is_late = frame["row"] >= 12_000
+    frame["income"] = (40_000 + 8000 * (frame["income"] - 0.6 * is_late)).round()
+    frame["score"] = 1 / (1 + np.exp((37_000 - frame["income"]) / 8000))
+    frame["approved"] = np.where(frame["score"] >= 0.5, "yes", "no")
+    result = monitor(frame, time="day", every="week", score="score", **ROLES)
+    assert [week for week, _ in news(result.to_dict(), "drift")] == [2, 2, 2]
+    printed = " ".join(str(result).split())
+    assert printed.count("2025-01-20. ") == 1
+    income, score = re.findall(r"fell from about ([\d,.]+) to about ([\d,.]+)\.", printed)
+    for said, column in ((income, "income"), (score, "score")):
+        true = [frame.loc[rows, column].median() for rows in (frame["row"] < 6000, is_late)]
+        assert [float(each.replace(",", "")) for each in said] == pytest.approx(true, rel=0.02)
+    assert "Fewer decisions are favourable than at the start of the log: 41%, down from 65%." in printed
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "said"),
+    [
+        (range(100), range(500, 600), "are higher than in the baseline: 100% are at least 90, up from 10%."),
+        (range(100), [43] * 100, "have changed: 100% are from 40 to under 50, up from 10% in the baseline."),
+        (
+            range(100),
+            [None] * 40 + [*range(20, 80)],
+            "have changed: 40% are blank, up from 0% in the baseline.",
+        ),
+        (
+            range(20, 70),
+            range(30, 80),
+            "are higher than in the baseline: the median rose from about 44 to about 54.",
+        ),
+        ([0, 1], [0, 0, 0, 1], "are lower than in the baseline: 75% are below 1, up from 50%."),
+        (["a", "b"], ["a", "b", "b", "b"], "have changed: 75% are “b”, up from 50% in the baseline."),
+        (["a", "b"], ["a", "c"], "have changed: 50% have a new or rare value, up from 0% in the baseline."),
+    ],
+)
+def test_drift_is_worded_by_what_the_counts_can_tell(before, now, said):
+    tested, live = (
+        log([0], rows=4000).assign(x=np.resize(np.array(list(cells), dtype=object), 4000))
+        for cells in (before, now)
+    )
+    [(_, message)] = news(replay(live, baseline=tested, inputs=["x"]), "drift")
+    assert message == f"Values of “x” {said}"
 
 
 def test_new_groups_absent_groups_and_silence_are_told():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from experimenter.core.monitoring import movements
 from experimenter.core.monitoring.baseline import DECISION, EVERYONE, SCORE, SHARES, Baseline, Histograms
 from experimenter.core.monitoring.results import Drift, Signal
 from experimenter.core.observations.groups import GroupValues, group_name
@@ -24,6 +25,9 @@ class Shift:
     #: The distance that chance alone could give, allowing for every feature, group and period.
     chance: float
     n: int
+    #: The count in each bin.
+    before: list[int]
+    now: list[int]
 
     @property
     def matters(self) -> bool:
@@ -58,25 +62,29 @@ def shifts(baseline: Baseline, live: Histograms, level: float) -> list[Shift]:
             if (n := sum(bins)) and (m := sum(before)):
                 distance = float(np.abs(np.array(bins) / n - np.array(before) / m).sum() / 2)
                 chance = math.sqrt((1 / n + 1 / m) / 2 * math.log(2 ** len(bins) * tests / level))
-                measured.append(Shift(feature, scope, distance, chance, n))
+                measured.append(Shift(feature, scope, distance, chance, n, before, bins))
     return measured
 
 
-def signal(moved: list[Shift], *, repeat: bool) -> Signal:
+def signal(baseline: Baseline, moved: list[Shift], then: Message, *, repeat: bool) -> Signal:
     """From the shifts of one feature that matter. Everyone's is the first, if it is among them."""
-    first, shares = moved[0], []
-    for shift in moved:
-        if shift.group is None:
-            shares.append(message("monitoring.share_of_all", share=shift.distance))
-        # A group that has only moved with everyone else is no further news.
-        elif first.group or shift.distance > 1.5 * first.distance:
-            group = group_name(shift.group)
-            shares.append(message("monitoring.share_of_group", share=shift.distance, group=group))
+    first = moved[0] if moved[0].group is None else max(moved, key=lambda shift: shift.distance)
+    group = group_name(first.group) if first.group else None
+    said = movements.described(baseline, first.feature, group, first.before, first.now, then)
+    # A group that has only moved with everyone else is no further news.
+    others = [
+        group_name(shift.group)
+        for shift in moved
+        if shift.group and shift is not first and (group or shift.distance > 1.5 * first.distance)
+    ]
+    if others:
+        key = "monitoring.also_for" if group else "monitoring.most_for"
+        said = message(key, finding=said, groups=others)
     feature = _feature_name(first.feature)
     return Signal(
         kind="drift",
         key=f"drift:{first.feature}",
-        message=message("monitoring.drift", feature=feature, moved=shares),
+        message=said,
         repeat=repeat,
         feature=feature,
         distance=max(shift.distance for shift in moved),

@@ -81,7 +81,8 @@ def replay(
         log = replace(log, shadow=shadow, candidate=rows.read_decisions(frame[shadow], columns, faults))
     faults.refuse()
     log = log.take(used)
-    replayed = list(_periods(Watch(terms, baseline), log, calendar, every, until))
+    then = message("monitoring.in_baseline" if until is None else "monitoring.at_first")
+    replayed = list(_periods(Watch(terms, baseline, then=then), log, calendar, every, until))
     total = together(counts for _start, counts in by_period(log.once_each(), baseline, every))
     whole = summary_of(total, terms, baseline)
 

@@ -75,6 +75,8 @@ class SignalFigures(Stored):
     # Of drift.
     feature: Message | None = None
     distance: float | None = None
+    #: In an alert, the key of everything that drifted together. The two figures above are of the first.
+    causes: list[str] | None = None
 
 
 class Signal(SignalFigures):

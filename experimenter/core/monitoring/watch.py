@@ -56,6 +56,8 @@ class Watch:
     terms: Terms
     baseline: Baseline
     memory: Memory = field(default_factory=Memory)
+    #: What sentences call the baseline.
+    then: Message = field(default_factory=lambda: message("monitoring.in_testing"))
 
     def step(
         self,
@@ -87,7 +89,7 @@ class Watch:
         shifts = []
         if with_drift and any(counts.histograms[DECISION][EVERYONE]):
             shifts = self._shifts(counts, memory, look)
-            signals += [*_drift_signals(shifts, memory), *self._new_groups(summary, memory.told)]
+            signals += [*self._drift_signals(shifts, memory), *self._new_groups(summary, memory.told)]
             if not_sent := [name for name in self.baseline.inputs if name not in counts.histograms]:
                 notes.append(message("monitoring.inputs_not_sent", columns=not_sent))
         return PeriodSummary(
@@ -162,16 +164,15 @@ class Watch:
                     repeat=False,
                 )
 
-
-def _drift_signals(shifts: list[drift.Shift], memory: Memory) -> Iterator[Signal]:
-    for feature in dict.fromkeys(shift.feature for shift in shifts):
-        own = [shift for shift in shifts if shift.feature == feature]
-        drifting = memory.drifting.get(feature, [])
-        if moved := [shift for shift in own if shift.matters]:
-            yield drift.signal(moved, repeat=bool(drifting))
-            memory.drifting[feature] = [shift.scope for shift in moved]
-        elif all(shift.distance < _SUBSIDED for shift in own if shift.scope in drifting):
-            memory.drifting.pop(feature, None)
+    def _drift_signals(self, shifts: list[drift.Shift], memory: Memory) -> Iterator[Signal]:
+        for feature in dict.fromkeys(shift.feature for shift in shifts):
+            own = [shift for shift in shifts if shift.feature == feature]
+            drifting = memory.drifting.get(feature, [])
+            if moved := [shift for shift in own if shift.matters]:
+                yield drift.signal(self.baseline, moved, self.then, repeat=bool(drifting))
+                memory.drifting[feature] = [shift.scope for shift in moved]
+            elif all(shift.distance < _SUBSIDED for shift in own if shift.scope in drifting):
+                memory.drifting.pop(feature, None)
 
 
 def _overruled(check: Check, verdict: Verdict, reason: Message | None) -> Check:

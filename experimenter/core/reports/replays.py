@@ -1,12 +1,13 @@
 """A replayed log as blocks, and as a table."""
 
 import math
+from collections.abc import Iterable
 
 import pandas as pd
 
-from experimenter.core.monitoring import periods
+from experimenter.core.monitoring import episodes, periods
 from experimenter.core.monitoring.findings import comparison_of
-from experimenter.core.monitoring.results import EmptyPeriod, ReplayedPeriod, ReplayResult, Signal
+from experimenter.core.monitoring.results import ReplayedPeriod, ReplayResult, Signal
 from experimenter.core.monitoring.summary import Terms
 from experimenter.core.reports.monitoring import PeriodRow, opening, periods_table, shadow_section
 from experimenter.core.reports.timelines import DrawnAlert, DrawnPeriod, Timelines
@@ -19,11 +20,14 @@ from fbd_engine.core.verdicts import verdict_name
 
 def replay_blocks(result: ReplayResult) -> list[Block]:
     terms = Terms([grouping.title for grouping in result.whole.singles], result.limits)
-    rows, drawn, alerts = [], [], []
+    rows, drawn, alerts = [], [], _alerts(result)
     for period in result.periods:
         summary = period if isinstance(period, ReplayedPeriod) else None
-        rows.append(PeriodRow(str(period.start), summary, _kinds(period)))
-        alerts += [DrawnAlert(period.start, new.kind, new.key, str(new.message)) for new in _news(period)]
+        rows.append(
+            PeriodRow(
+                str(period.start), summary, _kinds(each for each in alerts if each.period == period.start)
+            )
+        )
         if summary:
             drawn.append(
                 DrawnPeriod(period.start, periods.following(period.start, result.every), summary, terms)
@@ -44,7 +48,7 @@ def replay_blocks(result: ReplayResult) -> list[Block]:
         _("The latest period with each kind of doubt"), blocks.bullets(_doubts_of_periods(result))
     )
     if alerts:
-        parts.append(blocks.bullets(f"{alert.period}  {alert.title}" for alert in alerts))
+        parts.append(blocks.bullets(alert.title for alert in alerts))
     else:
         parts.append(blocks.text(_("No alert was raised, which alone does not show that a limit is met.")))
     for name, both in result.shadows.items():
@@ -75,9 +79,10 @@ def periods_frame(result: ReplayResult) -> pd.DataFrame:
             metric: _value(deciding(list(period.groupings), metric)[1]) if period.n else None
             for metric in result.limits
         }
+        news = (signal for signal in period.alerts if not signal.repeat)
         verdict = period.verdict.value if period.verdict else None
         rows.append(
-            {"start": str(period.start), "n": period.n, **gaps, "verdict": verdict, "alerts": _kinds(period)}
+            {"start": str(period.start), "n": period.n, **gaps, "verdict": verdict, "alerts": _kinds(news)}
         )
     return pd.DataFrame(rows)
 
@@ -86,9 +91,19 @@ def _value(check: Check) -> float | None:
     return math.inf if check.value is None and check.low is not None else check.value
 
 
-def _news(period: ReplayedPeriod | EmptyPeriod) -> list[Signal]:
-    return [signal for signal in period.alerts if not signal.repeat]
+def _alerts(result: ReplayResult) -> list[DrawnAlert]:
+    """As live monitoring would raise them. The JSON has an entry for each thing that drifted."""
+    news = [
+        each
+        for period in result.periods
+        for each in episodes.news_in(period.start, period.alerts, lambda signal: not signal.repeat)
+    ]
+    alerts = []
+    for episode in episodes.gathered(news):
+        first, said = episode[0], episodes.finding_of(episode, str)
+        alerts.append(DrawnAlert(first.start, first.signal.kind, first.signal.key, str(said)))
+    return alerts
 
 
-def _kinds(period: ReplayedPeriod | EmptyPeriod) -> str:
-    return ", ".join(dict.fromkeys(signal.kind for signal in _news(period)))
+def _kinds(alerts: Iterable[Signal | DrawnAlert]) -> str:
+    return ", ".join(dict.fromkeys(alert.kind for alert in alerts))

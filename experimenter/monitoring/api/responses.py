@@ -28,6 +28,7 @@ class AlertOut(RecordOut):
     message = StoredField(Message, source="said")
     message_key = s.CharField(source="said.key")
     figures = StoredField(SignalFigures)
+    causes = s.ListField(child=s.CharField(), help_text="A key for each thing that it reports.")
     state = s.CharField()
     void = s.BooleanField(source="is_void", help_text="A reviewer let the rows that caused it be withdrawn.")
     owner = s.CharField(source="current_owner.username")
@@ -35,7 +36,7 @@ class AlertOut(RecordOut):
 
 
 class NewAlertAction(Input):
-    step = s.ChoiceField(AlertAction.Step.values)
+    step = s.ChoiceField([step.value for step in AlertAction.CHOSEN])
     reason = optional_text()
     owner = s.CharField(default="", help_text="For “assigned”: a username.")
 

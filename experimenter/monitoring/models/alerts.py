@@ -1,9 +1,12 @@
+from datetime import date
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.monitoring.results import Signal, SignalFigures
 from experimenter.monitoring.models.corrections import Ruling
 from fbd_engine.core.messages import Message, message
+from fbd_engine.core.stored import Stored
 from fbd_engine.models import CanonicalJSONField, Record, Release, User
 from fbd_engine.models.erasing import erasable, erasable_messages, never_erased
 
@@ -13,6 +16,14 @@ _TITLES = {
     "new_group": "monitoring.new_group_alert",
     "silence": "monitoring.silence_alert",
 }
+
+
+class Addition(Stored):
+    """Drift that showed after the alert for the same event was raised."""
+
+    period: date
+    causes: list[str]
+    finding: Message
 
 
 class Alert(Record):
@@ -44,7 +55,23 @@ class Alert(Record):
 
     @property
     def said(self) -> Message:
-        return Message.model_validate(self.finding or self.message)
+        first = Message.model_validate(self.finding or self.message)
+        later = [addition.finding for addition in self.additions]
+        return message("audit.sentences", sentences=[first, *later]) if later else first
+
+    @property
+    def additions(self) -> list[Addition]:
+        stored = (action.addition for action in self.actions.all() if action.addition)
+        return [Addition.model_validate(addition) for addition in stored]
+
+    @property
+    def periods(self) -> set[date]:
+        return {self.period, *(addition.period for addition in self.additions)}
+
+    @property
+    def causes(self) -> list[str]:
+        later = [cause for addition in self.additions for cause in addition.causes]
+        return [*(self.signal.causes or [self.key]), *later]
 
     @property
     def signal(self) -> SignalFigures:
@@ -53,7 +80,7 @@ class Alert(Record):
     def covers(self, signal: Signal) -> bool:
         """Whether the signal has the same cause."""
         if self.kind != self.Kind.FAIRNESS:
-            return self.key == signal.key
+            return signal.key in self.causes
         told = self.signal
         return (
             signal.kind == self.kind
@@ -78,9 +105,10 @@ class Alert(Record):
 
     @property
     def state(self) -> str:
-        """``raised``, ``acknowledged`` or ``resolved``. A new owner must acknowledge it again."""
+        """``raised``, ``acknowledged`` or ``resolved``. A new owner or a new cause makes it ``raised``."""
         steps = [action.step for action in self.actions.all()]
-        return "raised" if not steps or steps[-1] == AlertAction.Step.ASSIGNED else steps[-1]
+        anew = (AlertAction.Step.ASSIGNED, AlertAction.Step.WIDENED)
+        return "raised" if not steps or steps[-1] in anew else steps[-1]
 
 
 class AlertAction(Record):
@@ -88,6 +116,10 @@ class AlertAction(Record):
         ASSIGNED = "assigned", _("Handed over")
         ACKNOWLEDGED = "acknowledged", _("Acknowledged")
         RESOLVED = "resolved", _("Resolved")
+        WIDENED = "widened", _("More was found")
+
+    #: The steps that a person can take.
+    CHOSEN = (Step.ASSIGNED, Step.ACKNOWLEDGED, Step.RESOLVED)
 
     alert = models.ForeignKey(Alert, models.PROTECT, related_name="actions")
     step = models.CharField(max_length=20, choices=Step)
@@ -95,3 +127,4 @@ class AlertAction(Record):
     reason = erasable(models.TextField(blank=True))
     #: The withdrawal that took away the alert's cause.
     ruling = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="+")
+    addition = erasable_messages(CanonicalJSONField(null=True))

@@ -2,10 +2,11 @@ from django.utils.translation import gettext as _
 
 from experimenter.monitoring import responsibility, selectors
 from experimenter.monitoring.models import Alert, AlertAction
+from experimenter.monitoring.models.alerts import Addition
 from experimenter.monitoring.services import notices
 from fbd_engine import progress
 from fbd_engine.core.errors import Blocked, InputError
-from fbd_engine.core.messages import message
+from fbd_engine.core.messages import Message, message
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.stored import public
 from fbd_engine.core.text import clean_text
@@ -24,14 +25,28 @@ def raise_alert(cycle: Cycle, alert: Alert) -> None:
     # The trail is read in bundles too, where there is no catalogue of sentences.
     english = {"title": public(title.stored()), "reason": public(finding.stored())}
     ledger.log(cycle, None, "alert.raised", alert, phase=Phase.MONITORING, **english)
-    people = {
-        *responsibility.possible_owners(project).filter(pk=owner.pk),
-        *notices.members(project, Role.OWNER),
-    }
-    notices.tell(project, "alert.raised", alert, people, title, project.url("alert", alert.number), finding)
+    _notify(alert, "alert.raised", alert, title)
     if alert.kind == Alert.Kind.FAIRNESS:
         cause = message("monitoring.titled", title=title, finding=finding)
         lifecycle.reevaluate(cycle, None, Reevaluation.Trigger.BREACH, cause)
+
+
+def widen(cycle: Cycle, alert: Alert, addition: Addition) -> None:
+    """Add to an open alert, whose owner must acknowledge it again. The caller holds the lock."""
+    action = AlertAction(alert=alert, step=AlertAction.Step.WIDENED, addition=addition.stored())
+    data = {"title": public(alert.title.stored()), "reason": public(addition.finding.stored())}
+    ledger.log(cycle, None, "alert.widened", action, subject=alert.pk, phase=Phase.MONITORING, **data)
+    widened = selectors.alerts(cycle.project).get(pk=alert.pk)
+    _notify(widened, "alert.widened", action, message("monitoring.widened", title=alert.title))
+
+
+def _notify(alert: Alert, event: str, subject: Alert | AlertAction, title: Message) -> None:
+    project = alert.cycle.project
+    people = {
+        *responsibility.possible_owners(project).filter(pk=alert.current_owner.pk),
+        *notices.members(project, Role.OWNER),
+    }
+    notices.tell(project, event, subject, people, title, project.url("alert", alert.number), alert.said)
 
 
 def stranded(project: Project) -> list[Alert]:
@@ -54,6 +69,8 @@ def act(alert: Alert, step: str, *, actor: User, reason: str = "", owner: str = 
     with ledger.writing(project, actor=actor) as cycle:
         progress.require_open(cycle)
         alert = selectors.alerts(project).get(pk=alert.pk)
+        if step not in AlertAction.CHOSEN:
+            raise InputError(_("Acknowledge the alert, resolve it or hand it over."), field="step")
         if alert.state in (AlertAction.Step.RESOLVED, step):
             raise Blocked(_("This alert is already {state}.").format(state=alert.state))
         needed = step == AlertAction.Step.RESOLVED

@@ -2,17 +2,19 @@
 
 import logging
 from datetime import date
+from functools import partial
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from experimenter.core.monitoring import periods
+from experimenter.core.monitoring import episodes, periods
 from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.findings import finding_of
 from experimenter.core.monitoring.results import Signal
 from experimenter.core.monitoring.watch import Memory, Watch
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Alert, Period, Reading
+from experimenter.monitoring.models.alerts import Addition
 from experimenter.monitoring.results import PeriodFinding
 from experimenter.monitoring.seals import Sealer
 from experimenter.monitoring.series import Series, all_series
@@ -69,19 +71,27 @@ def _assess_from(series: Series, first: date, running: date) -> None:
         if selectors.withdrawals(series.project).count() != withdrawn:
             # A withdrawal judges all periods again, and may have deleted some.
             return
+        stored = (
+            series.periods.filter(start__gte=first).only("start", "assessed", "ended", "reported").in_bulk()
+        )
+        due, news = [], list[episodes.News]()
         for pk, summary, remembered, ended in results:
-            period = Period.objects.get(pk=pk)
+            period = stored[pk]
             if period.assessed > as_of or (period.assessed == as_of and period.ended and not ended):
                 continue
+            due.append((pk, summary, remembered, ended))
+            news += episodes.news_in(period.start, summary.alerts, partial(_is_news, period=period))
+        # Before the periods are sealed, since a seal names the trail's head.
+        if cycle.is_open:
+            for episode in episodes.gathered(news):
+                _tell(cycle, series, episode)
+        for pk, summary, remembered, ended in due:
+            period = Period.objects.get(pk=pk)
             _require_sealed(period, sealer)
-            news = [signal for signal in summary.alerts if _is_news(signal, period)]
-            if cycle.is_open:
-                for signal in news:
-                    _tell(cycle, series, period.start, signal)
             period.figures, period.failed = summary.stored(), summary.verdict == verdicts.Verdict.FAIL
             period.memory, period.ended = remembered, ended
             period.assessed, period.stale = as_of, period.changed > as_of
-            period.reported += [signal.key for signal in news]
+            period.reported += [each.signal.key for each in news if each.start == period.start]
             sealer.seal(period)
             period.save()
         if cycle.is_open:
@@ -111,19 +121,29 @@ def forget_alert(alert: Alert) -> None:
             period.save()
 
 
-def _tell(cycle: Cycle, series: Series, start: date, signal: Signal) -> None:
-    own = {"release": series.release, "kind": signal.kind}
-    # Late rows can move a signal to an earlier period, which makes it no newer.
-    told = [
-        *selectors.open_alerts().filter(**own),
-        *selectors.founded_alerts().filter(**own, period__gte=start),
-    ]
-    if any(alert.covers(signal) for alert in told):
+def _tell(cycle: Cycle, series: Series, episode: list[episodes.News]) -> None:
+    own = {"release": series.release, "kind": episode[0].signal.kind}
+    still_open = list(selectors.open_alerts().filter(**own).prefetch_related("actions"))
+    founded = list(selectors.founded_alerts().filter(**own).prefetch_related("actions"))
+
+    def is_told(news: episodes.News) -> bool:
+        # Late rows can move a signal to an earlier period, which makes it no newer.
+        no_older = [alert for alert in founded if max(alert.periods) >= news.start]
+        return any(alert.covers(news.signal) for alert in [*still_open, *no_older])
+
+    if not (untold := [news for news in episode if not is_told(news)]):
         return
-    finding = message("monitoring.in_period", period=series.period_name(start), finding=signal.message)
+    first, causes = untold[0], episodes.causes_of(untold)
+    finding = episodes.finding_of(untold, series.period_name)
+    for alert in reversed(still_open):
+        if first.joins(alert.period, alert.causes):
+            later = message("monitoring.later", **finding.values)
+            alerts.widen(cycle, alert, Addition(period=first.start, causes=causes, finding=later))
+            return
+    figures = first.signal.figures.model_copy(update={"causes": causes if len(causes) > 1 else None})
     alerts.raise_alert(
         cycle,
-        Alert(**own, key=signal.key, period=start, finding=finding.stored(), figures=signal.figures.stored()),
+        Alert(**own, key=causes[0], period=first.start, finding=finding.stored(), figures=figures.stored()),
     )
 
 

@@ -14,7 +14,16 @@ def _finding(stored: object) -> str:
     return finding(Check.model_validate(stored))
 
 
+def _share(share: float) -> str:
+    """Neither a few cases nor nearly all are rounded away."""
+    if 0 < share < 0.005:
+        return gettext("under 1%")
+    return gettext("over 99%") if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
 FORMATS = {
+    "share": _share,
+    "value": lambda number: f"{float(f'{number:.6g}'):,.15g}",
     "month": lambda number: gettext(calendar.month_name[number]),
     "metric": lambda metric: METRICS[metric].label,
     "verdict": verdict_name,
@@ -54,6 +63,42 @@ SENTENCES = {
         "{lower:.2%}."
     ),
     "drift": _("{feature} has drifted from the baseline: {moved:listed4} would have to change to match it."),
+    "in_testing": _("in testing"),
+    "in_baseline": _("in the baseline"),
+    "at_first": _("at the start of the log"),
+    "scores": _("Scores"),
+    "values_of": _("Values of “{column}”"),
+    "groups_in": _("The groups in “{column}”"),
+    "for_group": _("{what} for “{group}”"),
+    "median_fell": _(
+        "{what} are lower than {then}: the median fell from about {before:value} to about {now:value}."
+    ),
+    "median_rose": _(
+        "{what} are higher than {then}: the median rose from about {before:value} to about {now:value}."
+    ),
+    "more_below": _(
+        "{what} are lower than {then}: {now:share} are below {cut:value}, up from {before:share}."
+    ),
+    "more_above": _(
+        "{what} are higher than {then}: {now:share} are at least {cut:value}, up from {before:share}."
+    ),
+    "changed": _("{what} have changed: {part}, up from {before:share} {then}."),
+    "are_blank": _("{share:share} are blank"),
+    "are_unusual": _("{share:share} have a new or rare value"),
+    "are_not_numbers": _("{share:share} are not numbers"),
+    "are_label": _("{share:share} are “{label}”"),
+    "are_below": _("{share:share} are below {cut:value}"),
+    "are_at_least": _("{share:share} are at least {cut:value}"),
+    "are_between": _("{share:share} are from {low:value} to under {high:value}"),
+    "more_favourable": _("More decisions are favourable than {then}: {now:share}, up from {before:share}."),
+    "fewer_favourable": _(
+        "Fewer decisions are favourable than {then}: {now:share}, down from {before:share}."
+    ),
+    "most_for": _("{finding} The change is largest for {groups:quoted4}."),
+    "also_for": _("{finding} They have also changed for {groups:quoted4}."),
+    "also_drifted": _("These have changed too: {features:listed}."),
+    "later": _("Then ({period}): {finding}"),
+    "widened": _("{title} has spread"),
     "share_of_all": _("{share:.0%} of all cases"),
     "share_of_group": _("{share:.0%} of “{group}”"),
     "new_groups": _("“{column}” has rows in groups that the baseline lacks: {groups:listed}."),
