@@ -14,6 +14,10 @@ def tables(project: Project, record: Run | Analysis, kind: str, *, actor: User) 
     name = f"{project.slug}-{f'run-{record.number}' if isinstance(record, Run) else 'audit'}.{kind}"
     dataset, generated = record.dataset, record.dataset.upload.generated
     table = exports.export(
-        record.audit, kind, Words(**dataset.words), dataset.as_roles(), generated=generated
+        record.audit,
+        kind,
+        Words(**dataset.words),
+        dataset.as_roles(),
+        generated=generated or bool(project.example),
     )
     return downloads.made(project, table, actor=actor, name=marks.marked_name(name) if generated else name)

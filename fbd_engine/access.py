@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from fbd_engine.models import Project, Role, User
@@ -94,4 +94,5 @@ def require_overseer(user: User) -> None:
 
 
 def visible_projects(user: User) -> QuerySet[Project]:
-    return Project.objects.all() if user.is_officer else Project.objects.filter(memberships__user=user)
+    shown = Project.objects.filter(Q(is_hidden=False) | Q(example=""))
+    return shown if user.is_officer else shown.filter(memberships__user=user)

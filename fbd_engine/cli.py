@@ -30,6 +30,7 @@ COMMANDS = {
     "restore": ("fbd_engine.commands.restore", "Rebuild an installation from a backup, and verify it."),
     "rotate-key": ("fbd_engine.commands.rotate_key", "Replace the signing key."),
     "worker": ("fbd_engine.commands.worker", "Run a further worker."),
+    "make-examples": ("compliance.commands.examples", None),
     "run-job": ("fbd_engine.commands.run_job", None),
 }
 

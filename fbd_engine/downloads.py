@@ -4,7 +4,7 @@ from io import BytesIO
 
 from django.http import FileResponse
 
-from fbd_engine import access, files
+from fbd_engine import access, examples, files
 from fbd_engine.access import Right
 from fbd_engine.core import canonical
 from fbd_engine.models import FileRecord, Project, User
@@ -22,6 +22,7 @@ def stored(record: FileRecord, *, actor: User, name: str = "") -> FileResponse:
 def made(project: Project, data: bytes, *, actor: User, name: str, holds_rows: bool = False) -> FileResponse:
     """A file made for this request."""
     right, action = (Right.ROWS, "rows.downloaded") if holds_rows else (Right.READ, "file.exported")
+    name = examples.file_name(project, name)
     with ledger.writing(project, actor=actor, right=right) as cycle:
         ledger.log(cycle, actor, action, name=name, sha256=canonical.sha256(data))
     return attachment(data, name)

@@ -44,6 +44,7 @@ class State:
     #: By id: each member's role, and each cycle's number and whether it is open.
     team: dict[str, str] = field(default_factory=dict)
     cycles: dict[str, tuple[int, bool]] = field(default_factory=dict)
+    example: str = ""
 
     def parts(self) -> dict[str, object]:
         return {
@@ -52,6 +53,7 @@ class State:
             "archiving": self.archived,
             "team": self.team,
             "cycles": self.cycles,
+            "mark as an example": self.example,
         }
 
 
@@ -226,6 +228,7 @@ def _state_of(project: Project) -> State:
         project.archived is not None,
         {str(member.user_id): member.role for member in project.memberships.all()},
         {str(cycle.pk): (cycle.number, cycle.is_open) for cycle in project.cycles.all()},
+        project.example,
     )
 
 
@@ -236,6 +239,7 @@ def replay(steps: Iterable[tuple[chain.Event, chain.Payload]]) -> State:
         match event["action"]:
             case "project.created" | "project.renamed":
                 state.slug, state.name, state.description = data["slug"], data["name"], data["description"]
+                state.example = data.get("example", state.example)
             case "project.single_person_on" | "project.single_person_off":
                 state.single_person = event["action"] == "project.single_person_on"
             case "project.archived" | "project.restored":

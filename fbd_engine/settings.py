@@ -112,6 +112,8 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
+#: While “fbd serve --demo” makes the examples it is "making", and afterwards "failed" if any is missing.
+EXAMPLES_STATE = ""
 DATABASES = {"default": backends.database(variables.text("DATABASE_URL"), DATA_DIR)}
 # Each server process remembers the navigation for itself, so that reading a page never waits to write.
 CACHES = {

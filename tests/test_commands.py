@@ -12,18 +12,20 @@ from pypdf import PdfReader
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def test_the_demo_fails_a_gate_puts_it_right_and_labels_its_data_as_generated(demo):
+def test_the_demo_fails_a_gate_puts_it_right_and_says_that_it_is_made_up(demo):
     told = demo.result.stderr
     steps = [
         "no mitigation: fail",
         "The gate stays closed",
+        "Comparison 1",
         "reweighing: pass",
         "release 1",
         "Monitored batch",
+        "Incident 1",
         "6. Re-evaluation",
     ]
     assert [told.index(step) for step in steps] == sorted(told.index(step) for step in steps)
-    assert "generated data" in PdfReader(demo.folder / "out/annex-iv.pdf").pages[0].extract_text()
+    assert "made-up example" in PdfReader(demo.folder / "out/annex-iv.pdf").pages[0].extract_text()
 
 
 def test_the_chatbot_example_ends_with_a_two_page_record_and_notices_that_verify(installation):

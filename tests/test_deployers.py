@@ -271,6 +271,8 @@ def test_the_deployer_example_issues_its_documents_in_a_bundle_that_verifies(ins
     out = tmp_path / "out"
     played = installation.fbd("demo", "--example", "deployer", "--out", out)
     assert played.returncode == 0, played.stderr
-    assert "transport planner" in text_of((out / "explanation.pdf").read_bytes())
+    letter = text_of((out / "explanation.pdf").read_bytes())
+    assert "transport planner" in letter and "made-up example" in letter
+    assert "A letter asks the supplier" in played.stderr
     for name in ("deployer-record.pdf", "notices.pdf"):
         assert installation.fbd("verify", out / "bundle.zip", "--pdf", out / name).returncode == 0

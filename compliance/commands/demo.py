@@ -36,13 +36,14 @@ def main(argv: list[str]) -> int:
     from django.utils.module_loading import import_string
 
     from compliance import pdf, selectors
-    from compliance.example.cast import account
+    from compliance.example.portfolio import account, show
     from compliance.explanations import letter
     from compliance.services import bundles
     from fbd_engine import files, keys
 
     pdf.require_renderer()
     project = import_string(EXAMPLES[options.example])(lambda line: print(line, file=sys.stderr))
+    show(options.example)
     documents = {
         out / f"{document.kind.replace('_', '-')}.pdf": document
         for document in selectors.issued(project.current_cycle())

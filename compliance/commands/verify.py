@@ -46,6 +46,11 @@ def main(argv: list[str]) -> int:
             {"slug": slug, "events": len(trail.events), "head": trail.head}
             for slug, trail in findings.trails.items()
         ],
+        "examples": [
+            slug
+            for slug, trail in findings.trails.items()
+            if not findings.problems and bundle.is_example(trail)
+        ],
         "erasures": [
             {"slug": slug, "event": seq, "rewrote": sorted(commitments)}
             for slug, trail in findings.trails.items()
@@ -107,6 +112,7 @@ def _lines(report: dict[str, Any], options: argparse.Namespace) -> list[str]:
             lines.append(f"  And {len(problems) - MOST_PRINTED:,} more.")
         return lines
     lines = [f"{each['slug']}: {each['events']} events, head {each['head']}" for each in report["projects"]]
+    lines += [f"{slug} is a made-up example, and describes no real system." for slug in report["examples"]]
     if document := report["pdf"]:
         later = " A later version has been issued." if document["superseded"] else ""
         lines.append(

@@ -16,6 +16,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fbd_engine.core import canonical, chain, rotation, signing, unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import MADE_UP
 
 FORMAT = 1
 DOCUMENT_RECORD = "compliance.document"
@@ -73,6 +74,11 @@ def member_name(record: dict[str, Any]) -> str:
     return f"documents/{record['kind'].replace('_', '-')}{subject}-v{record['version']}.pdf"
 
 
+def is_example(trail: chain.Trail) -> bool:
+    """Whether the project was created as a made-up example."""
+    return "example" in trail.payloads.get(1, {}).get("data", {})
+
+
 def write(
     slug: str,
     trail: chain.Trail,
@@ -88,7 +94,7 @@ def write(
         return "".join(canonical.dumps(item) + "\n" for item in items).encode()
 
     members = {
-        "README.txt": _README.encode(),
+        "README.txt": (f"{MADE_UP}\n\n{_README}" if is_example(trail) else _README).encode(),
         "events.jsonl": lines(trail.events),
         "payloads.jsonl": lines(
             [{"seq": seq, "payload": payload} for seq, payload in sorted(trail.payloads.items())]

@@ -7,6 +7,7 @@ from typing import Any, NotRequired, TypedDict
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.chain import Checkpoint
+from fbd_engine.core.text import MADE_UP
 
 LEGAL_NOTICE = (
     "This file records evidence and the decisions taken on it. It is not a certificate, and not legal advice."
@@ -50,6 +51,8 @@ class Content(TypedDict):
     sections: list[Section]
     #: Present only for a document with no cover or contents.
     brief: NotRequired[bool]
+    #: Present only in a made-up example.
+    example: NotRequired[bool]
 
 
 class Appendix(TypedDict):
@@ -87,6 +90,7 @@ class Edition:
     sections: list[Section]
     closing: list[Block]
     is_brief: bool = False
+    is_example: bool = False
 
     @property
     def handouts(self) -> list[list[tuple[str, str]]]:
@@ -119,6 +123,9 @@ def arrange(content: Content, appendix: Appendix, *, superseded: str = "") -> Ed
     sections = [completed(section, appendix["late"]) for section in content["sections"]]
     missing = [section["number"] for section in sections if section["status"] == "missing"]
     warnings = []
+    if is_example := content.get("example", False):
+        warnings.append(MADE_UP)
+        label = f"Made-up example. {label}"
     if superseded:
         warnings.append(f"Superseded. {superseded}")
     if missing:
@@ -147,6 +154,7 @@ def arrange(content: Content, appendix: Appendix, *, superseded: str = "") -> Ed
         subtitle=content["subtitle"],
         project=content["project"],
         is_draft=is_draft,
+        is_example=is_example,
         label=f"{label} (superseded)" if superseded else label,
         issued=appendix.get("issued", ""),
         cover=[

@@ -92,6 +92,7 @@ def line(project: Any) -> dict[str, Any]:
     return known | {
         "slug": project.slug,
         "name": project.name,
+        "is_example": bool(project.example),
         "archived": project.archived,
         "unverified": project.unverified,
         "verdict": known["verdict"] or None,
@@ -122,6 +123,7 @@ def export(found: Iterable[Project], kind: str, *, actor: User) -> bytes:
             "Next legal date": each["legal_date"],
             "What is due": each["legal_reason"],
             "Audit trail": "Does not verify" if each["unverified"] else "",
+            "Made-up example": "yes" if each["is_example"] else "",
         }
         for each in map(line, found)
     ]

@@ -166,6 +166,9 @@ def set_archived(project: Project, *, actor: User, archived: bool) -> None:
 
 def why_kept(project: Project) -> str:
     """Why the project cannot be deleted. Empty if it can."""
+    if project.is_hidden and project.example:
+        # It was cut short while it was being made, and nobody has seen it.
+        return ""
     until = kept_until(project)
     if until and until >= timezone.localdate():
         message = _("It has issued documents, so it is kept until {day}. Archive it instead of deleting it.")

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from compliance import pdf
 from compliance.desk import kinds, revisions, spreadsheets, verification
-from fbd_engine import downloads, events, keys
+from fbd_engine import downloads, events, examples, keys
 from fbd_engine.core import blocks, canonical
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
@@ -155,7 +155,9 @@ def _pdf(project: Project | None, rows: list[AuditEvent], filters: Mapping[str, 
         blocks.text("This is a copy for reading. Only the bundle can be verified by an outsider."),
         blocks.table(["Event", "Time (UTC)", "What happened"], table),
     ]
-    return pdf.render_blocks("Audit trail", project.name if project else "This installation", parts)
+    return pdf.render_blocks(
+        "Audit trail", project.name if project else "This installation", [*examples.mark(project), *parts]
+    )
 
 
 def _in_words(filters: Mapping[str, Any]) -> str:

@@ -264,6 +264,8 @@ def _content(outline: Outline, sources: Sources) -> Content:
     }
     if outline.is_brief(sources):
         content["brief"] = True
+    if cycle.project.example:
+        content["example"] = True
     return content
 
 

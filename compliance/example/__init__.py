@@ -1,1 +1,1 @@
-"""The example project: a bank's in-house credit scoring, on generated data."""
+"""Made-up projects that show the product at work. They pass the same gates as any other."""

@@ -1,5 +1,6 @@
-"""The example's accounts and words, and the steps that every phase shares."""
+"""The examples' words, and the steps that they share."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,22 +9,16 @@ import pandas as pd
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from compliance.example.portfolio import account
 from experimenter import selectors
-from experimenter.models import Run, Upload
+from experimenter.models import DatasetVersion, Run, Upload
 from experimenter.services import datasets
 from fairbridge.core import loading
 from fairbridge.services import plans
 from fbd_engine.core.phases import Phase
-from fbd_engine.models import Project, Role, User
-from fbd_engine.services import accounts, jobs, projects, reviews
+from fbd_engine.models import Job, Project, Role, User
+from fbd_engine.services import jobs, projects, reviews
 from fbd_engine.templatetags.fbd import tag_words
-
-ACCOUNTS = {
-    "owner": "Demo owner",
-    "reviewer": "Demo reviewer",
-    "auditor": "Demo auditor",
-    "officer": "Demo compliance officer",
-}
 
 
 def story() -> dict[str, Any]:
@@ -36,16 +31,31 @@ def read(file: Path) -> dict[str, Any]:
     return dict(loading.plain(loading.parse_yaml(file, loading.read_text(file))))
 
 
-def account(role: str, password: str | None = None) -> User:
-    return accounts.demo_account(
-        f"demo-{role}", ACCOUNTS[role], password=password, is_officer=role == "officer"
-    )
+def numbered(applications: pd.DataFrame, *, first: int) -> pd.DataFrame:
+    """With the bank's own references, since these rows stand for its real cases."""
+    return applications.assign(application_id=[f"A{first + row}" for row in range(len(applications))])
 
 
-def new_project(details: dict[str, Any]) -> tuple[Project, User]:
+def as_file(frame: pd.DataFrame, name: str) -> "ContentFile[bytes]":
+    return ContentFile(frame.to_csv(index=False).encode(), name=name)
+
+
+def finish(job: Job) -> None:
+    """Do it here or, if a running server's worker was first, wait for that."""
+    while Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).exists():
+        if claimed := jobs.claim(job.pk):
+            jobs.perform(claimed)
+        else:
+            time.sleep(0.2)
+            jobs.recover()
+    # It has ended, so this only raises if it failed.
+    jobs.perform_now(job)
+
+
+def new_project(key: str, details: dict[str, Any]) -> tuple[Project, User]:
     """With its owner. It has a reviewer and an auditor too."""
     owner = account("owner")
-    project = projects.create_project(actor=owner, **details)
+    project = projects.create_project(actor=owner, example=key, **details)
     for role in (Role.REVIEWER, Role.AUDITOR):
         projects.set_member(project, actor=owner, username=account(role).username, role=role)
     return project, owner
@@ -55,10 +65,10 @@ class Cast:
     #: The run that was put forward.
     candidate: Run
 
-    def __init__(self, *, say: Callable[[str], None], told: dict[str, Any] | None = None) -> None:
+    def __init__(self, key: str, *, say: Callable[[str], None], told: dict[str, Any] | None = None) -> None:
         """``told`` is another story than the bank's."""
         self.say, self.story = say, told or story()
-        self.project, self.owner = new_project(self.story["project"])
+        self.project, self.owner = new_project(key, self.story["project"])
         self.reviewer = account("reviewer")
 
     def approve(self, phase: Phase) -> None:
@@ -73,14 +83,14 @@ class Cast:
         updates = {key: in_place | duty for key, duty in duties.items()}
         plans.update_tasks(self.project, actor=self.owner, updates=updates)
 
-    def _upload(self, frame: pd.DataFrame, name: str, purpose: str) -> Upload:
-        file = ContentFile(frame.to_csv(index=False).encode(), name=name)
-        return datasets.upload_file(
-            self.project, actor=self.owner, file=file, purpose=purpose, generated=True
+    def add_data(self, frame: pd.DataFrame, name: str, columns: dict[str, Any]) -> DatasetVersion:
+        upload = datasets.upload_file(
+            self.project, actor=self.owner, file=as_file(frame, name), purpose=Upload.Purpose.DEVELOPMENT
         )
+        return datasets.confirm_dataset(self.project, upload, actor=self.owner, columns=columns)
 
-    def _finish(self, run: Run) -> Run:
-        jobs.perform_now(run.job)
+    def finish_run(self, run: Run) -> Run:
+        finish(run.job)
         run = selectors.all_runs(self.project).get(pk=run.pk)
         self.say(f"   {run.title}: {tag_words(run.verdict).lower()}. {run.report().finding}")
         return run

@@ -4,18 +4,17 @@ from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 
-from compliance.example.cast import new_project, read
+from compliance.example.cast import finish, new_project, read
 from compliance.services import short_path as services
 from fairbridge import short_path
 from fairbridge.selectors import classification
 from fairbridge.services import answers
 from fbd_engine.models import Project
-from fbd_engine.services import jobs
 
 
 def play(say: Callable[[str], None]) -> Project:
     story = read(Path(__file__).with_suffix(".yaml"))
-    project, owner = new_project(story["project"])
+    project, owner = new_project("chatbot", story["project"])
     answers.save_answers(project, actor=owner, answers=story["answers"])
     cycle = project.current_cycle()
     legal_class, review_on = classification(cycle), cycle.today + timedelta(days=365)
@@ -28,6 +27,6 @@ def play(say: Callable[[str], None]) -> Project:
         review_on=review_on,
         **story["signature"],
     )
-    jobs.perform_now(job)
+    finish(job)
     say(f"The record is signed and issued with the notices. It is to be looked at again by {review_on}.")
     return project

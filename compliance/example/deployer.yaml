@@ -110,13 +110,14 @@ statements:
 
 release: Example Ranker 4.2 in recruitment
 
-complaint:
+incident:
   recorded:
     kind: complaint
     summary: An applicant says that a scanned CV was not read
     description: An invented case, for this example. The system ranked the CV last, because it could not read the scan.
   assessed: One scan was not passed to a recruiter. Nothing points to unequal treatment.
-  closed: A recruiter read the CV and wrote to the applicant. The form now warns against scans.
+  steps:
+    closed: A recruiter read the CV and wrote to the applicant. The form now warns against scans.
 
 explanation:
   person: Example Applicant

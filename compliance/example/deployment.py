@@ -6,13 +6,14 @@ from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw, ImageFont
 
 from compliance.documents import drafts, standing
+from compliance.example.cast import finish
 from compliance.example.operation import Operation
 from compliance.provider import selectors as provider
 from compliance.provider.services import judge, specify_inputs
 from compliance.services import documents, statements
 from fairbridge.services import plans
 from fbd_engine.core.phases import Phase
-from fbd_engine.services import jobs, lifecycle
+from fbd_engine.services import lifecycle
 
 
 class Deployment(Operation):
@@ -48,7 +49,7 @@ class Deployment(Operation):
         cycle = self.project.current_cycle()
         kinds = drafts.offered(cycle) if voluntary else list(drafts.due(cycle))
         self.say(f"4. Deployment: the declaration is signed. Issuing {len(kinds)} documents.")
-        jobs.perform_now(documents.issue(self.project, actor=self.owner, kinds=kinds))
+        finish(documents.issue(self.project, actor=self.owner, kinds=kinds))
         release = lifecycle.record_release(self.project, actor=self.owner, name=self.story["release"])
         self.say(f"   They are issued, and release {release.number} is recorded.")
 

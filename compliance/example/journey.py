@@ -12,18 +12,6 @@ from fbd_engine.models import Project
 
 
 class Journey(Development, Deployment):
-    def up_to_documents(self) -> None:
-        self.scope()
-        self.assess_risks()
-        self.develop()
-        self.prepare_deployment()
-
-    def from_documents_on(self, *, voluntary: bool) -> None:
-        """With ``voluntary``, the documents that no duty calls for are issued too."""
-        self.release(voluntary=voluntary)
-        self.monitor()
-        self.reevaluate()
-
     def scope(self) -> None:
         answers.save_answers(self.project, actor=self.owner, answers=self.story["answers"]["scoping"])
         lines = [
@@ -38,19 +26,25 @@ class Journey(Development, Deployment):
     def assess_risks(self) -> None:
         answers.save_answers(self.project, actor=self.owner, answers=self.story["answers"]["risk"])
         for suggestion in suggested_risks(self.project.current_cycle()):
-            registers.save_line(
-                self.project,
-                Risk,
-                actor=self.owner,
-                values=suggestion | self.story["risks"][suggestion["suggestion"]],
-            )
+            rated = self.story["risks"].get(suggestion["suggestion"]) or self.story["every_risk"]
+            registers.save_line(self.project, Risk, actor=self.owner, values=suggestion | rated)
         plan = plans.adopt_plan(self.project, actor=self.owner)
         self.approve(Phase.RISK)
         self.say(f"2. Risk assessment: plan adopted. {plan.summary}")
 
 
-def play(say: Callable[[str], None]) -> Project:
-    journey = Journey(say=say)
-    journey.up_to_documents()
-    journey.from_documents_on(voluntary=True)
-    return journey.project
+def play(say: Callable[[str], None], *, voluntary: bool = True) -> Project:
+    """With ``voluntary``, the documents that no duty calls for are issued too."""
+    lender = Journey("provider", say=say)
+    lender.scope()
+    lender.assess_risks()
+    lender.develop()
+    lender.prepare_deployment()
+    lender.release(voluntary=voluntary)
+    lender.monitor()
+    lender.reevaluate()
+    return lender.project
+
+
+def play_briefly(say: Callable[[str], None]) -> Project:
+    return play(say, voluntary=False)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from compliance import pdf
 from compliance.explanations import services
 from compliance.explanations.models import ExplanationRequest
-from fbd_engine import access
+from fbd_engine import access, examples
 from fbd_engine.access import Right
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
@@ -74,7 +74,9 @@ def render(request: ExplanationRequest, *, actor: User) -> bytes:
     """The PDF is never stored, and the trail does not get its digest."""
     access.require(actor, request.project, Right.ROWS)
     reference = _("Our reference: request {number}").format(number=request.number)
-    data = pdf.render_blocks(_("Explanation of our decision"), reference, parts(request))
+    data = pdf.render_blocks(
+        _("Explanation of our decision"), reference, [*examples.mark(request.project), *parts(request)]
+    )
     with ledger.writing(request.project, actor=actor, right=Right.ROWS) as cycle:
         ledger.log(cycle, actor, "explanation.downloaded", number=request.number)
     return data

@@ -17,7 +17,7 @@ from experimenter import selectors
 from experimenter.core.reports import phrases
 from experimenter.models import DatasetVersion, Run, Upload
 from fbd_engine.core import canonical
-from fbd_engine.core.text import counted, listed
+from fbd_engine.core.text import MADE_UP, counted, listed
 from fbd_engine.core.verdicts import verdict_name
 from fbd_engine.models import Project
 
@@ -70,6 +70,8 @@ def body(entry: Entry) -> Metadata:
     # The catalogue is in English, and the digest of what was sent must not follow the reader's language.
     with translation.override("en"):
         facts, fields = _BUILDERS[entry.kind](entry, source)
+        if entry.project.example:
+            facts.insert(0, MADE_UP)
     keywords = [each.strip().lower() for each in listing.keywords.split(",") if each.strip()]
     typed: Metadata = {
         "name": listing.name,

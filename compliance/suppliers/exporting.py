@@ -103,6 +103,11 @@ def export(
     registration: str = "",
 ) -> bytes:
     """``share`` has kinds of document, and `TESTS`. ``registration`` is the entry in the EU database."""
+    if project.example:
+        # The customer's documents print these names.
+        supplier, system = (
+            f"{name} (made-up example)" if name.strip() else name for name in (supplier, system)
+        )
     papers: dict[str, Any] = {"supplier": supplier, "system": system, "contact": contact}
     if registration := clean_text(registration, "registration", required=False):
         papers |= {"registration": Papers.State.HELD.value, "registration_reference": registration}

@@ -9,7 +9,7 @@ from compliance.suppliers import selectors
 from compliance.suppliers.models import INFORMATION, PAPERS, Papers
 from fairbridge import selectors as rules
 from fairbridge.core.schema import Question
-from fbd_engine import downloads
+from fbd_engine import downloads, examples
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import Blocked
@@ -116,5 +116,6 @@ def download(cycle: Cycle, *, actor: User, sender: str = "") -> FileResponse:
     parts, held = request(cycle, sender_of(cycle, sender)), selectors.papers(cycle)
     if not parts:
         raise Blocked(_("There is nothing to ask the supplier."))
+    parts = [*examples.mark(cycle.project), *parts]
     data = pdf.render_blocks(_("Request for information"), held.system if held else cycle.project.name, parts)
     return downloads.made(cycle.project, data, actor=actor, name="request-to-supplier.pdf")

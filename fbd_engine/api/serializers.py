@@ -32,6 +32,7 @@ class ProjectOut(s.Serializer):
     description = s.CharField()
     single_person = s.BooleanField()
     is_quick = s.BooleanField()
+    is_example = s.BooleanField(help_text="It is made up, and describes no real system.")
     cycle = s.IntegerField()
     phase = s.ChoiceField([phase.value for phase in Phase])
     retired = s.BooleanField()
@@ -44,6 +45,7 @@ def describe(project: Project) -> dict[str, Any]:
     return {
         name: getattr(project, name) for name in ("slug", "name", "description", "single_person", "is_quick")
     } | {
+        "is_example": bool(project.example),
         "cycle": cycle.number,
         "phase": progress.phase_of(cycle),
         "retired": not cycle.is_open,

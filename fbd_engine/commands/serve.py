@@ -15,8 +15,10 @@ from fbd_engine.core.unfolding import READERS
 
 logger = logging.getLogger(__name__)
 
-#: Creates the example project if there is none, and returns the lines that say how to sign in.
-EXAMPLE = "compliance.example.accounts.prepare_for_visitors"
+#: The first opens the demo's accounts, and returns the lines that say how to sign in. The second lists the
+#: examples that are still to be made.
+DEMO_ACCOUNTS = "compliance.example.portfolio.prepare_for_visitors"
+MISSING_EXAMPLES = "compliance.example.portfolio.missing"
 #: Well above the largest table, so that a file a little too large gets our message and not the server's.
 LARGEST_REQUEST = 3 * 2**30
 THREADS = 8
@@ -27,7 +29,7 @@ def main(argv: list[str]) -> int:
         prog="fbd serve", description="Migrate, then run the web server and a worker."
     )
     parser.add_argument(
-        "--demo", action="store_true", help="add an example project, and accounts to explore it"
+        "--demo", action="store_true", help="add four made-up examples, and accounts to explore them"
     )
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=int, default=8000, help="port to listen on (default: %(default)s)")
@@ -75,7 +77,11 @@ def main(argv: list[str]) -> int:
 
     lines = []
     if options.demo:
-        lines += import_string(EXAMPLE)()
+        lines += import_string(DEMO_ACCOUNTS)()
+        if import_string(MISSING_EXAMPLES)():
+            lines.append("They are being made in the background, which takes about a minute.")
+            settings.EXAMPLES_STATE = "making"
+            threading.Thread(target=_make_examples, daemon=True).start()
     else:
         accounts.close_demo_accounts()
     if accounts.needs_administrator():
@@ -92,6 +98,11 @@ def main(argv: list[str]) -> int:
     ).start()
     server.run()
     return 0
+
+
+def _make_examples() -> None:
+    with children.running("make-examples") as child:
+        settings.EXAMPLES_STATE = "failed" if child.wait() else ""
 
 
 def _keep_a_worker(duties: str) -> None:

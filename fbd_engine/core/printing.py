@@ -19,13 +19,17 @@ from fbd_engine.core.language import gettext as _
 _ONE_AT_A_TIME = threading.Lock()
 
 
+class NoRenderer(Blocked):
+    pass
+
+
 def require_renderer() -> None:
     try:
         # WeasyPrint prints advice of its own before it raises.
         with redirect_stdout(StringIO()):
             import weasyprint  # noqa: F401
     except OSError as error:
-        raise Blocked(
+        raise NoRenderer(
             _(
                 "PDFs need the Pango library, which is not installed. "
                 "On Debian or Ubuntu, run: "

@@ -9,6 +9,9 @@ from fbd_engine.core.language import gettext as _
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
+#: On every file that an example project gives out.
+MADE_UP = "This is a made-up example. Its organisation, people and data are invented, and it proves nothing."
+
 
 def clean_text(value: object, field: str, *, limit: int = 10_000, required: bool = True) -> str:
     """Text as it is stored: trimmed, with plain line ends and no control characters."""

@@ -30,6 +30,10 @@ class Project(models.Model):
     single_person = models.BooleanField(default=False)
     #: It holds only a quick audit, until someone gives it a name.
     is_quick = models.BooleanField(default=False)
+    #: Which made-up example it is. It is set on creation, and the trail's first event vouches for it.
+    example = models.CharField(max_length=20, blank=True, default="")
+    #: An example is shown to nobody while it is being made.
+    is_hidden = models.BooleanField(default=False)
     #: The day on which a retired system was put away.
     archived = models.DateField(null=True)
     created = models.DateTimeField(auto_now_add=True)

@@ -10,13 +10,22 @@ from fbd_engine.models import Cycle, Membership, Project, Role, User
 from fbd_engine.services import ledger
 
 
-def create_project(*, actor: User, name: str, description: str = "", quick: bool = False) -> Project:
+def create_project(
+    *, actor: User, name: str, description: str = "", quick: bool = False, example: str = ""
+) -> Project:
     name, description = _details(name, description)
     with ledger.system_chain() as chain:
         project = Project.objects.create(
-            slug=_free_slug(name), name=name, description=description, is_quick=quick
+            slug=_free_slug(name),
+            name=name,
+            description=description,
+            is_quick=quick,
+            example=example,
+            is_hidden=bool(example),
         )
         data = {"name": name, "slug": project.slug, "description": description}
+        if example:
+            data["example"] = example
         ledger.append(chain, actor, "project.created", project.pk, data)
         ledger.checkpoint(chain)
         ledger.append(project.pk, actor, "project.created", project.pk, data)

@@ -3,7 +3,10 @@
 import re
 import shutil
 
+import psutil
+
 from tests.browser.person import USUAL, Person
+from tests.installation import wait_for
 from tests.team import PASSWORD
 
 
@@ -49,14 +52,34 @@ def test_a_running_job_shows_progress_and_can_be_cancelled(browser, installation
     owner.sees("Cancelled", "No result was stored.")
 
 
-def test_the_served_example_can_be_explored_with_the_printed_password(browser, uninstalled, demo):
-    installation = uninstalled
+def test_the_served_examples_survive_a_restart_and_can_be_explored(browser, uninstalled, demo):
+    """The lender is the one that “fbd demo” made, and the server makes the other three."""
+    installation, hidden = uninstalled, "SELECT example FROM fbd_engine_project WHERE is_hidden"
     shutil.copytree(demo.data, installation.data)
+    installation.serve("--demo")
+    wait_for(lambda: installation.sql(hidden))
+    makers = psutil.Process(installation.server.pid).children()
+    installation.server.kill()
+    wait_for(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in makers))
     password = re.search(r"Password: +(\S+)", installation.serve("--demo"))[1]
     officer = Person(browser, installation.address, set(USUAL))
     officer.sign_in("demo-officer", password)
+    officer.sees("The examples are still being made")
+    wait_for(lambda: "The examples are ready." in installation.server.log.read_text(), 300)
+    assert len(installation.verifies()) == 4
+    officer.visit("/")
+    lines = {
+        "Consumer credit scoring": ("In service", "Pass"),
+        "CV ranking in recruitment": ("Deployment", "In review"),
+        "Customer service chatbot": ("Finished",),
+        "Benefit fraud score": ("Development and evaluation", "Fail"),
+    }
+    for name, words in lines.items():
+        line = officer.page.get_by_role("row").filter(has_text=name).inner_text()
+        assert all(each in line for each in ("Made-up example", *words)), line
+    assert not re.search("Not computable|still being made", officer.page.inner_text("main"))
     officer.click("Consumer credit scoring (example)")
-    officer.sees("generated", "In service")
+    officer.sees("This is a made-up example.", "In service")
     for page in (
         "Scoping",
         "Risk assessment",
@@ -67,7 +90,7 @@ def test_the_served_example_can_be_explored_with_the_printed_password(browser, u
     ):
         officer.navigate(page)
     officer.click("Run 3: Logistic regression, reweighing")
-    officer.sees("generated data", "Pass", "Before and after")
+    officer.sees("made-up example", "Pass", "Before and after")
     officer.navigate("API")
     officer.page.get_by_role("link", name="Read the API reference").click()
     officer.page.get_by_text("Export the portfolio").wait_for()

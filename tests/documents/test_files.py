@@ -109,9 +109,9 @@ def test_the_example_s_documents_are_complete_reports_that_carry_their_evidence(
         assert canonical.digest("content", content) == appendix["content_digest"]
         assert canonical.sha256((out / f"{name}.pdf").read_bytes()) in bundled
         assert not re.search(r"Not provided|DRAFT|\b(compliant|is fair)\b", text), name
+        assert all("made-up example" in page.lower() for page in pages), name
         if name == "notices":
             continue
-        assert "generated data" in pages[0]
         assert not re.search(r"Nominate a|Rule [a-z]+_|\bCovered\b|not chosen", text), name
         if name == "declaration-of-conformity":
             assert len(pages) <= 2

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from fbd_engine.core.messages import AREAS, message
+from synthetic.core import synthesize
 from tests.installation import Installation
 from tests.release.comparing import assert_kept
 from tests.release.snapshots import read
@@ -24,6 +25,8 @@ RAW = re.compile(
     rf"\b(?:{'|'.join(AREAS)})\.(?!csv)[a-z_.]+"
     r"""|\{\w+[^{} ]*\}|%\(\w+\)|\b[A-Z]\w+\(\w+=|\bkey=|\{['"]\w+['"]:"""
 )
+#: Run 3 comes from a comparison, the alerts are resolved, and the batches have other names.
+STORY_DIFFERS = r"\[2\]\.comparison |\[6\]\[\d\]\.(state|resolution) |\[7\]\[\d\]\.name "
 
 
 def _project(path):
@@ -126,4 +129,9 @@ def test_a_message_that_was_not_put_into_words_is_recognised():
 @pytest.mark.parametrize("path", sorted(HERE.glob("*-work/demo.xz")), ids=lambda path: path.parent.name)
 def test_demo_comes_to_the_same_figures(path, demo, uninstalled):
     shutil.copytree(demo.data, uninstalled.data)
-    assert_kept(json.loads(read(path)), visit(uninstalled, "figures", EXAMPLE, "now"))
+    then, now = json.loads(read(path)), visit(uninstalled, "figures", EXAMPLE, "now")
+    # The same rows are uploaded as ordinary data, so a comparison stands where their generation did.
+    generation, comparison = then.pop(3), now.pop(3)
+    assert comparison["title"].startswith("Comparison 1")
+    assert_kept(generation["report"], masked(synthesize(scenario="credit", rows=40_000, seed=3).to_dict()))
+    assert_kept(then, now, corrected=STORY_DIFFERS)

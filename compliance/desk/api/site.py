@@ -39,6 +39,7 @@ class StandingOut(s.Serializer):
     legal_date = s.DateField(allow_null=True)
     legal_reason = s.CharField(allow_null=True)
     archived = s.DateField(allow_null=True)
+    is_example = s.BooleanField(help_text="It is made up, and describes no real system.")
     unverified = s.BooleanField(help_text="The latest check of its audit trail found a problem.")
 
 

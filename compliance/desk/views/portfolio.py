@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.utils import timezone
@@ -30,6 +31,7 @@ def systems(request: Request) -> HttpResponse:
         "quick": Paginator(visible.filter(is_quick=True).order_by("-created"), 10).get_page(
             request.GET.get("quick")
         ),
+        "examples": settings.EXAMPLES_STATE,
         "today": today,
         "waiver_notice": today + standing.WAIVER_NOTICE,
     }

@@ -108,9 +108,9 @@ judgements:
   fria_privacy: It reads only what a loan application already holds, and each read of the data is logged.
   fria_remedy: Every refusal letter gives the reasons and the way to appeal, and a second officer decides within ten working days.
   fria_consumers: Applicants can correct their record, and a corrected application is decided again.
-  overall: No risk is left above unlikely, a person decides each case, and the scorecard that it replaces treated women worse. This holds for the example's generated applicants only.
+  overall: No risk is left above unlikely, a person decides each case, and the scorecard that it replaces treated women worse.
   quality: Each aspect in Art 17(1) was traced to a chapter of the quality manual.
-  documentation: Each section was read against Art 8 to 15. The test rows are generated and no security test was made, which would stop a real release.
+  documentation: Each section was read against Art 8 to 15. No security test was made, which would stop a real release.
   process: The audit trail was compared with sections 2 and 9, and no difference was found.
 judges: {risks: Head of model risk, conformity: Head of internal audit}
 

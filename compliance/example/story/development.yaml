@@ -1,7 +1,7 @@
 # What the example's team types. The bank is invented, and no figure is stated here: runs compute them.
 project:
   name: Consumer credit scoring (example)
-  description: An invented bank's in-house scoring of loan applications. Its data is generated, with a planted bias against women.
+  description: An invented bank's in-house scoring of loan applications. Its first model was biased against women. The corrected one is in service.
 
 answers:
   scoping:
@@ -93,4 +93,4 @@ nominations:
   plain: It is simple to explain, and does not use sex or age.
   reweighed: The first model learned the bias in past assessments through occupation. Reweighing corrects for that, and needs nobody's sex in order to decide.
 
-generated_rows_waiver: This is an example, and its bank has no real applicants. The results describe generated rows only, and would not justify putting a real system into service.
+mitigations: [reweighing, drop_proxies, shared_cutoff]
