@@ -2,6 +2,9 @@ from django.utils.translation import gettext_lazy as _
 
 WORDING = {
     "statement.saved": _("wrote “{label}” for the documents"),
+    "statement.reused": _("took “{label}” from version {version} of the organisation's details"),
+    "organisation.changed": _("saved version {version} of the organisation's details"),
+    "organisation.kept": _("kept the project's own “{label}”, and not the organisation's newer one"),
     "statements.carried": _("carried {count} statements and files over from cycle {number}"),
     "evidence.attached": _("attached “{name}” to “{label}”"),
     "evidence.withdrawn": _("withdrew the attached file “{name}”"),

@@ -1,64 +1,96 @@
-from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from compliance import notices
+from compliance import guidance
 from compliance.core import attachments
 from compliance.documents.outlines import OUTLINES
 from compliance.models import Statement
-from compliance.prompts import LITERACY, PROMPTS
+from compliance.prompts import PROMPTS
+from compliance.suggestions import Suggestion
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, date_input, text_area
 
 
-class StatementsForm(EditForm):
-    def __init__(
-        self,
-        asked: dict[str, list[tuple[str, str]]],
-        given: dict[str, Statement],
-        answers: Mapping[str, Any] | None = None,
-        **kwargs: Any,
-    ) -> None:
+@dataclass(frozen=True)
+class Box:
+    """One statement on a page."""
+
+    text: forms.BoundField
+    guide: guidance.Guide
+    absent: forms.BoundField | None = None
+    #: Where its text comes from, if that is only a suggestion so far.
+    origin: str = ""
+    printed_in: str = ""
+
+
+class _Statements(EditForm):
+    """A box starts with what was saved, or else with a suggestion."""
+
+    def __init__(self, given: dict[str, Statement], suggested: dict[str, Suggestion], **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.given = given
+        self.suggested = {key: suggestion for key, suggestion in suggested.items() if key not in given}
+        #: Merging adds to the data, so this is what the page really sent.
+        self.sent = {key: self.data[key] for key in self.data}
+
+    def add_box(self, key: str, *, required: bool) -> None:
+        start = self.given.get(key) or self.suggested.get(key)
+        self.initial[key] = start.text if start else ""
+        rows = min(3 + self.initial[key].count("\n") * 3 // 2, 20)
+        self.fields[key] = text_area(PROMPTS[key].label, hint=PROMPTS[key].hint, required=required, rows=rows)
+
+    def box(self, key: str, printed_in: str = "") -> Box:
+        absent = self[f"{key}_absent"] if f"{key}_absent" in self.fields else None
+        origin = self.suggested[key].origin if key in self.suggested else ""
+        return Box(self[key], guidance.of(key), absent, origin, printed_in)
+
+    def clean(self) -> None:
+        """Merging brings in a newer suggestion as if a colleague had saved it, but nobody has read that."""
+        for key in self.suggested.keys() & self.sent.keys() & self.cleaned_data.keys():
+            if self.cleaned_data[key].split() != self.sent[key].split():
+                self.add_error(key, _("We filled this in while your page was open. Read it, and save again."))
+
+
+class StatementsForm(_Statements):
+    def __init__(self, asked: dict[str, list[tuple[str, str]]], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.asked = asked
         self.together = [(key, f"{key}_absent") for key in asked if PROMPTS[key].conditional]
-        for key, uses in asked.items():
-            prompt, references = (
-                PROMPTS[key],
-                "; ".join(dict.fromkeys(reference for _kind, reference in uses)),
-            )
-            self.fields[key] = text_area(
-                prompt.label,
-                hint=f"{prompt.hint} ({references})",
-                required=False,
-                rows=3 + prompt.draft.count("\n") * 3 // 2,
-            )
+        for key in asked:
+            self.add_box(key, required=False)
             self.fields[key].widget.attrs["data-needed"] = True
-            if prompt.conditional:
-                label = _("“{item}” does not apply, for the reason given above").format(item=prompt.label)
+            if PROMPTS[key].conditional:
+                label = _("This does not apply to us, and the box says why")
                 self.fields[f"{key}_absent"] = forms.BooleanField(label=label, required=False)
-            if key in given:
-                self.initial |= {key: given[key].text, f"{key}_absent": not given[key].applies}
-            elif prompt.draft:
-                self.initial[key] = notices.filled(prompt.draft, answers or {})
+                self.fields[f"{key}_absent"].widget.attrs["aria-label"] = f"{label}: {PROMPTS[key].label}"
+                self.initial[f"{key}_absent"] = key in self.given and not self.given[key].applies
 
-    def groups(self) -> dict[str, list[forms.BoundField]]:
-        """The fields under the first document that prints each."""
-        found: dict[str, list[forms.BoundField]] = {}
-        for key, uses in self.asked.items():
-            fields = [self[name] for name in (key, f"{key}_absent") if name in self.fields]
-            found.setdefault(OUTLINES[uses[0][0]].label, []).extend(fields)
-        return found
+    def name_of(self, field: forms.BoundField) -> str:
+        return str(PROMPTS[field.name.removesuffix("_absent")].label)
+
+    def boxes(self) -> list[Box]:
+        return [self.box(key, _places(uses)) for key, uses in self.asked.items()]
 
     def statements(self) -> dict[str, dict[str, Any]]:
         """Only what the page showed, since another statement may have been called for in the meantime."""
         return {
             key: {"text": self.cleaned_data[key], "applies": not self.cleaned_data.get(f"{key}_absent")}
             for key in self.asked
-            if key in self.data
+            if key in self.sent
         }
+
+
+def _places(uses: list[tuple[str, str]]) -> str:
+    """One reference for each document."""
+    first = dict(reversed(uses))
+    return "; ".join(
+        f"{OUTLINES[kind].title or OUTLINES[kind].label}, {first[kind]}".removesuffix(", ")
+        for kind in OUTLINES
+        if kind in first
+    )
 
 
 class AttachmentForm(Form):
@@ -92,31 +124,25 @@ class SignatureForm(SeenForm):
     )
 
 
-class FinishForm(EditForm, SignatureForm):
+class FinishForm(_Statements, SignatureForm):
     """``asked`` says of each statement whether the record needs it."""
 
     unshared = (*SignatureForm.base_fields, "review_on")
 
-    def __init__(
-        self, asked: dict[str, bool], given: dict[str, Statement], *, is_prohibited: bool, **kwargs: Any
-    ) -> None:
-        super().__init__(**kwargs)
+    def __init__(self, asked: dict[str, bool], *args: Any, is_prohibited: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.asked = asked
         for key, is_needed in asked.items():
-            prompt = PROMPTS[key]
-            self.fields[key] = text_area(prompt.label, hint=prompt.hint, required=is_needed, rows=2)
-            self.initial[key] = given[key].text if key in given else prompt.draft
+            self.add_box(key, required=is_needed)
         if not is_prohibited:
             hint = _("Within two years. Look sooner if its purpose, its use or the law changes.")
             self.fields["review_on"] = date_input(_("Look at the class again by"), hint=hint)
         self.fields["confirmed"].label = _("The answers are true as far as I know, and I may sign for them.")
 
-    def groups(self) -> dict[str, list[forms.BoundField]]:
-        others = [key for key in self.asked if key not in LITERACY]
-        signing = ("review_on", "function", "on_behalf_of", "place", "confirmed")
-        keys = {
-            _("AI literacy"): [key for key in self.asked if key in LITERACY],
-            _("Stopping") if "stopped" in others else _("Notices"): others,
-            _("Signature"): [key for key in signing if key in self.fields],
-        }
-        return {str(heading): [self[key] for key in group] for heading, group in keys.items() if group}
+    def groups(self) -> dict[str, list[Box]]:
+        sections = guidance.sections(list(self.asked))
+        return {title: [self.box(key) for key in keys] for title, keys in sections.items()}
+
+    def signing(self) -> list[forms.BoundField]:
+        names = ("review_on", "function", "on_behalf_of", "place", "confirmed")
+        return [self[name] for name in names if name in self.fields]

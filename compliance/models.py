@@ -1,8 +1,35 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from fbd_engine.models import CanonicalJSONField, FileRecord, Record, Review
+from fbd_engine.models import CanonicalJSONField, FileRecord, Record, Review, User
 from fbd_engine.models.erasing import erasable, never_erased
+from fbd_engine.models.records import JSONTextField
+
+
+class Organisation(models.Model):
+    """The one row of details that every project starts from. It is not evidence: a project's copy is."""
+
+    #: Goes up by one with each change.
+    version = models.PositiveIntegerField(default=0)
+    details = JSONTextField(default=dict)
+    #: For each statement and answer that projects may use, when it last changed.
+    changed = JSONTextField(default=dict)
+    #: An account, so that erasing the account erases the name here too.
+    signatory = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    @property
+    def active_signatory(self) -> User | None:
+        return self.signatory if self.signatory and self.signatory.is_active else None
+
+    @property
+    def letterhead(self) -> str:
+        return "\n".join(self.details[key] for key in ("name", "address") if key in self.details)
+
+
+class KeptDetail(Record):
+    """The team's choice to keep its own statement or answer, although the organisation's has changed."""
+
+    key = never_erased(models.CharField(max_length=80))
 
 
 class Statement(Record):

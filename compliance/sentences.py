@@ -41,6 +41,7 @@ SENTENCES = {
     "risk_class": "{risk:risk_class}",
     "risk_class_with_basis": _("{risk:risk_class} ({basis:commas})"),
     "classification_due": _("It is time to look at the system's class again"),
+    "organisation_changed": _("Your organisation's details have changed. Choose whether to take them over"),
     "rules": _("Rules"),
     "packs": _("{count} packs, as of {date}"),
     "stakeholder": _("Stakeholder: {title}"),

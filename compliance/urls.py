@@ -1,11 +1,13 @@
 from django.urls import path
 
+from compliance.organisation import views as organisation
 from compliance.provider import views as provider
 from compliance.views import drafts, inputs, issued, short_path
 
 urlpatterns = [
     path("short-path/", short_path.finish, name="short-path"),
     path("full-path/", short_path.go_on, name="full-path"),
+    path("organisation/", organisation.newer_details, name="newer-details"),
     path("documents/", drafts.readiness_page, name="documents"),
     path("documents/statements/", inputs.statements_page, name="statements"),
     path("documents/attachments/", inputs.attachments_page, name="attachments"),

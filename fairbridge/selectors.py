@@ -60,6 +60,12 @@ def answers(cycle: Cycle) -> dict[str, Answer]:
     return {answer.key: answer for answer in records(cycle, Answer)}
 
 
+def organisation_answers() -> dict[str, str]:
+    """The readiness answers that the organisation gave once. None counts until a project confirms it."""
+    given: dict[str, str] = import_string(wiring.ORGANISATION_ANSWERS)()
+    return given
+
+
 @per_cycle
 def answers_before(cycle: Cycle, seq: int) -> dict[str, Answer]:
     """As they stood before that event."""

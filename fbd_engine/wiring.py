@@ -95,6 +95,9 @@ ENDING = "compliance.endings.ending"
 #: Takes a cycle, and tells whether that path is on offer, without working out any gate or document.
 MAY_END_EARLY = "compliance.endings.may_end_early"
 
+#: Returns the answers that the organisation gave once, for every project to confirm.
+ORGANISATION_ANSWERS = "compliance.organisation.selectors.answers"
+
 #: Checked after the deployment approval, before a release is recorded.
 RELEASE_CHECKS = ["compliance.gates.documents_issued"]
 
@@ -112,6 +115,7 @@ QUICK_AUDITS = "experimenter.views.panels.quick_audits"
 #: Each takes a request, and returns the HTML that sums up the phase's work.
 PANELS: dict[Phase, list[str]] = {
     Phase.SCOPING: [
+        "compliance.organisation.views.panel",
         "compliance.views.panels.way_back",
         "fairbridge.views.panels.classification",
         QUICK_AUDITS,
@@ -125,6 +129,7 @@ PANELS: dict[Phase, list[str]] = {
         "synthetic.views.panels.development",
     ],
     Phase.DEPLOYMENT: [
+        "compliance.organisation.views.panel",
         "compliance.views.panels.documents",
         "fbd_engine.views.lifecycle.releases_panel",
         "compliance.suppliers.views.packs.panel",
@@ -213,6 +218,7 @@ def every_path() -> Iterator[str]:
         RULINGS,
         ENDING,
         MAY_END_EARLY,
+        ORGANISATION_ANSWERS,
         BASELINE,
         TOTALS_CHECK,
         TOTALS_RECOUNT,

@@ -1,5 +1,13 @@
+from django.urls import path
+
 from compliance.api import documents, inputs, short_path
+from compliance.organisation.api import NewerDetails
 from compliance.provider import api as provider
 
-urlpatterns = [*inputs.urlpatterns, *documents.urlpatterns, *short_path.urlpatterns]
-urlpatterns += provider.urlpatterns
+urlpatterns = [
+    *inputs.urlpatterns,
+    *documents.urlpatterns,
+    *short_path.urlpatterns,
+    *provider.urlpatterns,
+    path("organisation/", NewerDetails.as_view(), name="api-newer-details"),
+]

@@ -9,12 +9,11 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from compliance import notices, selectors
+from compliance import guidance, selectors, suggestions
 from compliance.documents import drafts
 from compliance.prompts import PROMPTS
 from compliance.services import statements
 from compliance.views import common
-from fairbridge.selectors import evaluation
 from fbd_engine import downloads
 from fbd_engine.api.base import Input, ProjectView, Reason
 from fbd_engine.api.serializers import RecordOut
@@ -54,10 +53,12 @@ class Statements(ProjectView):
 
     def listing(self, kinds: list[str], incident: int | None) -> Response:
         cycle = self.project.current_cycle()
+        suggested = suggestions.of(cycle)
         asked = {
             key: vars(PROMPTS[key])
+            | vars(guidance.of(key))
             | {"references": [reference for _, reference in uses]}
-            | {"draft": notices.filled(PROMPTS[key].draft, evaluation(cycle).counted)}
+            | {"draft": suggested[key].text if key in suggested else ""}
             for key, uses in drafts.asked(cycle, kinds, incident).items()
         }
         given = NewStatements({"statements": selectors.statements(cycle, incident), "incident": incident})

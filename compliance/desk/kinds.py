@@ -40,6 +40,7 @@ _ACTIONS: dict[str, tuple[str, Phase | None]] = {
         ("documents", Phase.DEPLOYMENT, "statement statements document evidence input judgement declaration"),
         ("documents", Phase.SCOPING, "classification"),
         ("documents", Phase.MONITORING, "report"),
+        ("documents", None, "organisation"),
         ("service", Phase.DEPLOYMENT, "release.recorded baseline"),
         ("service", Phase.MONITORING, "release feed shadow batch reading alert incident modification"),
         ("service", Phase.MONITORING, "explanation"),

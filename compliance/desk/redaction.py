@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from compliance import selectors
 from compliance.documents import drafts, standing
 from compliance.models import ReportApproval
+from compliance.organisation import selectors as organisation
 from fairbridge.models import Answer, PackPin
 from fairbridge.selectors import pinned
 from fbd_engine import gates, integrity, keys, scrubbing
@@ -55,6 +56,9 @@ def erase(project: Project, *, actor: User, words: str, reason: str, rehearse: b
         before, records = _standing(cycle), integrity.records_of(project)
         payloads, rewritten = _rewrite(trail, records, pattern)
         kept = _counts_by_kind([record for record in records if _holds(record, pattern)])
+        details = organisation.current().details
+        if blanked(details, pattern) != details:
+            kept[_("organisation's details")] = 1
         requests = [each for each in project.explanation_requests.all() if _changes(each, pattern)]
         if not payloads and not requests:
             where = _(" They remain in: {kinds}.").format(kinds=", ".join(kept)) if kept else ""

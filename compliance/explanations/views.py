@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from compliance.explanations import letter, services
 from compliance.explanations.forms import ArrivalForm, RequestForm
 from compliance.explanations.models import ExplanationRequest
+from compliance.organisation import selectors as organisation
 from compliance.selectors import statements
 from compliance.suppliers.selectors import papers
 from fairbridge.selectors import classification
@@ -34,7 +35,7 @@ def _known(cycle: Cycle) -> dict[str, str]:
     """What the project already knows for the letter. Nothing is taken from another person's request."""
     held, sender = papers(cycle), statements(cycle, None).get("deployer")
     system = _("{system}, from {supplier}").format(system=held.system, supplier=held.supplier) if held else ""
-    return {"system": system, "sender": sender.text if sender else ""}
+    return {"system": system, "sender": sender.text if sender else organisation.current().letterhead}
 
 
 # A retired project offers no editing, but requests still arrive. So these pages ask which rights are held.

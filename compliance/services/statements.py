@@ -7,10 +7,11 @@ from typing import Any
 from django.core.files import File
 from django.utils.translation import gettext as _
 
-from compliance import prompts, selectors
+from compliance import guidance, prompts, selectors
 from compliance.core import attachments
 from compliance.documents import drafts
 from compliance.models import Attachment, InputSpecification, Statement
+from compliance.organisation import selectors as organisation
 from compliance.prompts import Prompt
 from fbd_engine import access, files, progress
 from fbd_engine.core.errors import Blocked, InputError
@@ -47,7 +48,7 @@ def write(
 ) -> None:
     """The caller holds the lock, and has authorised the actor."""
     asked = {key: _prompt(cycle, key, incident) for key in statements}
-    existing = selectors.statements(cycle, incident)
+    existing, details = selectors.statements(cycle, incident), organisation.current()
     for key, given in statements.items():
         label = str(asked[key].label)
         text = clean_text(given.get("text"), key, required=False)
@@ -57,7 +58,12 @@ def write(
         if not new.applies and not new.text:
             raise InputError(_("Say why “{label}” does not apply.").format(label=label), field=key)
         old = existing.get(key, Statement())
-        if (old.text, old.applies) != (new.text, new.applies):
+        if (old.text, old.applies) == (new.text, new.applies):
+            continue
+        guidance.refuse_example(text, key)
+        if text == organisation.offered(details).get(key):
+            ledger.log(cycle, actor, "statement.reused", new, label=label, version=details.version)
+        else:
             ledger.log(cycle, actor, "statement.saved", new, label=label)
 
 

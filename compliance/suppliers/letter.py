@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from compliance import pdf
 from compliance import selectors as documents
+from compliance.organisation import selectors as organisation
 from compliance.suppliers import selectors
 from compliance.suppliers.models import INFORMATION, PAPERS, Papers
 from fairbridge import selectors as rules
@@ -76,7 +77,8 @@ def _worded(cycle: Cycle, question: Question) -> str:
 def sender_of(cycle: Cycle, typed: str = "") -> str:
     """The documents ask who the deployer is only in Deployment, and the letter is needed before that."""
     stated = documents.statements(cycle, None).get("deployer")
-    return clean_text(typed, "sender", limit=500, required=False) or (stated.text if stated else "")
+    known = stated.text if stated else organisation.current().letterhead
+    return clean_text(typed, "sender", limit=500, required=False) or known
 
 
 def request(cycle: Cycle, sender: str = "") -> list[Block]:

@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 register = template.Library()
 
 _STATES = {
-    "evidenced": (_("Evidenced"), "good"),
-    "stated": (_("Stated"), "open"),
+    "evidenced": (_("Has evidence"), "good"),
+    "stated": (_("Team's word"), "open"),
     "not_applicable": (_("Not applicable"), "quiet"),
     "missing": (_("Missing"), "warn"),
     "draft": (_("Draft"), "quiet"),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -13,6 +14,8 @@ from compliance.documents.appendix import has_news
 from compliance.documents.outlines import OUTLINES
 from compliance.downloads import Copy
 from compliance.forms import SignatureForm
+from compliance.organisation import selectors as organisation
+from compliance.organisation.views import panel as newer_details
 from compliance.services import documents
 from compliance.views import common
 from fbd_engine import gates
@@ -26,7 +29,10 @@ from fbd_engine.views.base import Request, form_page, page, posted, project_view
 def readiness_page(request: Request) -> HttpResponse:
     project, cycle = request.project, request.cycle
     if request.method == "POST":
-        job = documents.issue(project, actor=request.user, kinds=request.POST.getlist("kinds"))
+        kinds = request.POST.getlist("kinds")
+        if also := request.POST.getlist("also"):
+            kinds = [*(kind for kind in drafts.due(cycle) if not standing.current(cycle, kind)), *also]
+        job = documents.issue(project, actor=request.user, kinds=kinds)
         return redirect(project.url("job", job.pk))
     readinesses, gate = readiness.of_all(cycle), gates.gate(cycle, Phase.DEPLOYMENT)
     waiting = [
@@ -44,10 +50,8 @@ def readiness_page(request: Request) -> HttpResponse:
     ]
     context = {
         "phase": Phase.DEPLOYMENT,
-        "groups": [
-            (_("Due for this role and class"), due),
-            (_("Voluntary"), voluntary),
-        ],
+        "due": due,
+        "voluntary": voluntary,
         "can_draft": drafts.can_draft(cycle),
         "is_short": drafts.RECORD in shown,
         "others": [
@@ -55,7 +59,9 @@ def readiness_page(request: Request) -> HttpResponse:
             for kind, outline in OUTLINES.items()
             if kind not in (*shown, drafts.RECORD, *unsuited) and drafts.RECORD not in shown
         ],
-        "waiting": len(waiting) if can_issue else 0,
+        "waiting": waiting if can_issue else [],
+        "also_ready": [document for document in voluntary if not document.issued and not document.obstacle],
+        "newer_details": newer_details(request),
         "step": None if can_issue else steps.next_step(request, gate),
         "issued": [
             (document, standing.superseded(cycle, document)) for document in reversed(selectors.issued(cycle))
@@ -108,15 +114,18 @@ def sign(request: Request) -> HttpResponse:
         Copy.of_draft(cycle, standing.DECLARATION),
         drafts.draft(cycle, standing.DECLARATION).digest,
     )
+    initial = organisation.for_signing(cycle, request.user) | {"digest": digest}
     provider = selectors.statements(cycle, None).get("provider")
-    initial = {
-        "digest": digest,
-        "on_behalf_of": provider.text.split("\n")[0].split(",")[0] if provider else "",
-    }
+    # The declaration is made for the provider that it names, which may not be the organisation of today.
+    if provider and not (initial["on_behalf_of"] and provider.text.startswith(initial["on_behalf_of"])):
+        initial["on_behalf_of"] = provider.text.split("\n")[0].split(",")[0]
 
     def action(values: dict[str, Any]) -> str:
         values.pop("confirmed")
-        documents.sign_declaration(project, actor=request.user, **values)
+        with transaction.atomic():
+            documents.sign_declaration(project, actor=request.user, **values)
+            if "issue" in request.POST:
+                return project.url("job", documents.issue(project, actor=request.user).pk)
         return project.url("documents")
 
     return form_page(
@@ -127,6 +136,7 @@ def sign(request: Request) -> HttpResponse:
         template="compliance/sign.html",
         phase=Phase.DEPLOYMENT,
         obstacle=standing.unapproved(cycle, standing.DECLARATION),
+        signatory=organisation.current().active_signatory,
         signature=selectors.signature(cycle, digest),
         # A brief declaration gives no result, and its signer must still see them all.
         findings=Copy.of_draft(cycle, "annex_iv").edition.summary if copy.edition.is_brief else [],

@@ -1,23 +1,26 @@
 """The pages on which the team adds what the product cannot know."""
 
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from compliance import selectors
+from compliance import guidance, selectors, suggestions
 from compliance.documents import drafts, readiness
 from compliance.forms import AttachmentForm, StatementsForm
 from compliance.prompts import PROMPTS
 from compliance.services import statements
 from compliance.views import common
-from fairbridge.selectors import evaluation
 from fbd_engine import downloads
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
 from fbd_engine.forms import ReasonForm
-from fbd_engine.views.base import Request, form_page, posted, project_view
+from fbd_engine.views.base import Request, form_page, page, posted, project_view
+
+_TEMPLATE = "compliance/statements.html"
 
 
 def _frame(request: Request, kinds: list[str], incident: int | None) -> dict[str, Any]:
@@ -30,15 +33,46 @@ def _frame(request: Request, kinds: list[str], incident: int | None) -> dict[str
     }
 
 
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    keys: list[str]
+    link: str
+    missing: int
+
+
+def _sections(request: Request, keys: list[str], incident: int | None, scope: str) -> list[_Section]:
+    given = selectors.statements(request.cycle, incident)
+    address = request.project.url("statements") + (f"{scope}&" if scope else "?")
+    return [
+        _Section(title, own, f"{address}item={own[0]}", sum(key not in given for key in own))
+        for title, own in guidance.sections(keys).items()
+    ]
+
+
+def _chosen(sections: list[_Section], named: list[str]) -> _Section:
+    """The section of the first statement that is named, or else the first that has one to write."""
+    holding = (section for key in named for section in sections if key in section.keys)
+    return next(holding, None) or next((section for section in sections if section.missing), sections[0])
+
+
 @project_view(post=Right.EDIT)
 def statements_page(request: Request) -> HttpResponse:
+    """It shows one section, but a post may hold the statements of any."""
     project, cycle = request.project, request.cycle
     kinds, incident = common.scope_of(cycle, request.GET)
-    frame = _frame(request, kinds, incident)
+    frame, asked = _frame(request, kinds, incident), drafts.asked(cycle, kinds, incident)
+    end = frame["back"] or project.url("phase", Phase.DEPLOYMENT)
+    sections = _sections(request, list(asked), incident, frame["scope"])
+    if not sections:
+        return redirect(end) if request.method == "POST" else page(request, _TEMPLATE, frame)
+    sent = [key for key in asked if key in request.POST]
+    section = _chosen(sections, [request.GET.get("item", ""), *sent])
+    later = sections[sections.index(section) + 1 :]
     form = StatementsForm(
-        drafts.asked(cycle, kinds, incident),
+        {key: asked[key] for key in [*section.keys, *sent]},
         selectors.statements(cycle, incident),
-        evaluation(cycle).counted,
+        suggestions.of(cycle),
         **posted(request),
     )
 
@@ -46,14 +80,22 @@ def statements_page(request: Request) -> HttpResponse:
         statements.save_statements(
             project, actor=request.user, statements=form.statements(), incident=incident
         )
-        return str(frame["back"] or project.url("phase", Phase.DEPLOYMENT))
+        # Someone who is filling gaps skips what is written, and someone who is revising does not.
+        ahead = [other for other in later if other.missing or not section.missing]
+        return ahead[0].link if ahead and "go_on" in request.POST else str(end)
 
     return form_page(
         request,
         form,
         action,
-        success=_("The statements were saved."),
-        template="compliance/statements.html",
+        success=_("Your statements were saved."),
+        template=_TEMPLATE,
+        section=section,
+        sections=sections,
+        following=later[0] if later else None,
+        position=len(sections) - len(later),
+        written=len(asked) - sum(other.missing for other in sections),
+        total=len(asked),
         **frame,
     )
 

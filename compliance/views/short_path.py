@@ -7,10 +7,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from compliance import endings, selectors
+from compliance import endings, selectors, suggestions
 from compliance.documents import standing
 from compliance.forms import FinishForm
-from compliance.models import Signature
+from compliance.organisation import selectors as organisation
 from compliance.services import short_path as services
 from fairbridge import selectors as rules
 from fairbridge import short_path
@@ -37,12 +37,12 @@ def finish(request: Request) -> HttpResponse:
     initial: dict[str, Any] = {
         "digest": short_path.basis(cycle),
         "review_on": cycle.today + timedelta(days=365),
+        **organisation.for_signing(cycle, request.user),
     }
-    if last := Signature.objects.filter(cycle=cycle, author=request.user).last():
-        initial |= {name: getattr(last, name) for name in ("function", "on_behalf_of", "place")}
     form = FinishForm(
         services.asked(cycle),
         selectors.statements(cycle, None),
+        suggestions.of(cycle),
         is_prohibited=is_prohibited,
         initial=initial,
         **posted(request),
@@ -60,6 +60,7 @@ def finish(request: Request) -> HttpResponse:
         action,
         template=_TEMPLATE,
         digest=initial["digest"],
+        signatory=organisation.current().active_signatory,
         is_prohibited=is_prohibited,
         classification=rules.classification(cycle),
         disclaimer=DISCLAIMER,

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.person import Person
+from tests.browser.steps.deployment import write_statements
 from tests.team import PASSWORD
 from tests.team.base import BUYER
 
@@ -113,11 +114,7 @@ class Buyers:
         owner.click("Plan the monitoring")
         owner.fill(**BUYER["monitoring"])
         owner.click("Save")
-        owner.click("Complete the documentation")
-        for box in owner.page.locator("textarea").all():
-            if not box.input_value():
-                box.fill(f"Our own words on {box.get_attribute('name')}.")
-        owner.click("Save")
+        write_statements(owner)
         self.approve()
         owner.navigate("Documents")
         owner.click("Issue the documents")

@@ -31,6 +31,7 @@ def test_a_gap_is_put_right_and_an_incident_is_reported(browser, installation, t
     owner.click("Changes since version 1")
     owner.sees("virtual servers", "Attached: screen.png")
     owner.click("Documents")
+    owner.page.get_by_text("Every issued version").click()
     owner.click("Registration sheet, version 1")
     owner.sees("Its evidence has changed since it was issued.")
     owner.click("Source: Run 1")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from compliance.organisation import services as organisation
 from fbd_engine.core.phases import Phase
 from synthetic.models import CorrectiveAction
 from synthetic.services import stress
@@ -39,6 +40,7 @@ def task(key, status, note):
 #: By route. Those that outdate the plan come last.
 EDITS = {
     "statements": texts("processes", "period"),
+    "organisation": texts("name", "address", who="officer"),
     "supplier-papers": texts("contact", "system"),
     "explanation": texts("decision", "appeal"),
     "risk": texts("measure", "owner"),
@@ -85,6 +87,7 @@ def prepare(team):
     team.to_deployment(scoping={"activities": ["use"], "changes_made": []}, attribute_in_decisions="known")
     team.document().approve(Phase.DEPLOYMENT)
     team.release()
+    organisation.save(actor=team.officer, details={"name": "Example Bank"})
     addresses = addresses_in(team)
     # Its stress test is still to come, so the corrective action is open.
     team.nominate(team.run(team.data(table(size=300))))

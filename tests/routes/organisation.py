@@ -1,12 +1,16 @@
 from compliance.publishing import catalogue, listings
 from tests.publishing.conftest import NAMES
-from tests.routes import ADMIN, EVERYONE, MANAGE, NOBODY, READ, READ_ONLY, SIGNED_IN
+from tests.routes import ADMIN, EVERYONE, MANAGE, NOBODY, READ, READ_EDIT, READ_ONLY, SIGNED_IN
 
 ACCESS = {
     "reset": {"get": EVERYONE, "post": EVERYONE},
     # These need a link, or a provider.
     **{name: {"get": NOBODY} for name in ("welcome", "sign-on", "sign-on-return")},
     **{name: {"get": ADMIN, "post": ADMIN} for name in ("invite", "hand-over")},
+    **{
+        name: {"get": SIGNED_IN, "post": ADMIN | {"officer"}} for name in ("organisation", "api-organisation")
+    },
+    **dict.fromkeys(["newer-details", "api-newer-details"], READ_EDIT),
     "catalogue": {"get": ADMIN, "post": ADMIN},
     "connection": {"get": SIGNED_IN, "post": SIGNED_IN},
     "entries": READ_ONLY,

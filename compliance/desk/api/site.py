@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from compliance.desk import portfolio
 from compliance.desk.api import queries
 from compliance.desk.forms import PortfolioFilter
+from compliance.organisation import api as organisation
 from fbd_engine import downloads
 from fbd_engine.api.base import ApiView
 
@@ -97,4 +98,5 @@ urlpatterns = [
     path("portfolio/", Portfolio.as_view(), name="api-portfolio"),
     path("portfolio/export/", Export.as_view(), name="api-portfolio-export"),
     path("review-queue/", Queue.as_view(), name="api-queue"),
+    path("organisation/", organisation.Details.as_view(), name="api-organisation"),
 ]

@@ -1,6 +1,18 @@
 from tests.browser.steps.operation import plan_monitoring
 
 
+def write_statements(owner):
+    """Keeps what is filled in already, and writes the rest."""
+    owner.click("Complete the documentation")
+    while owner.page.get_by_role("button", name="Save and go on").count():
+        for box in owner.page.locator("textarea").all():
+            if not box.input_value():
+                box.fill(f"The team's statement on {box.get_attribute('name')}.")
+        if owner.page.locator("[name=product_absent]").count():
+            owner.fill(product_absent=True)
+        owner.click("Save and go on")
+
+
 def document(owner):
     owner.click("Record the duties")
     for status in owner.page.get_by_label("In place", exact=True).all():
@@ -13,11 +25,7 @@ def document(owner):
         note.fill("The head of the service sees to it.")
     owner.click("Save")
     plan_monitoring(owner)
-    owner.click("Complete the documentation")
-    for statement in owner.page.locator("textarea").all():
-        statement.fill(f"The team's statement on {statement.get_attribute('name')}.")
-    owner.fill(product_absent=True)
-    owner.click("Save")
+    write_statements(owner)
     if owner.page.get_by_role("link", name="Specify the inputs").count():
         owner.click("Specify the inputs")
         for box in owner.page.locator("main form input[type=text]").all():
@@ -35,8 +43,7 @@ def document(owner):
 def release(owner):
     owner.click("Sign the declaration")
     owner.fill(function="Director", on_behalf_of="The organisation", place="Brussels", confirmed=True)
-    owner.click("Sign")
-    owner.click("Issue the documents")
+    owner.click("Sign and issue the documents")
     owner.wait_for("Every issued version", "issued")
     owner.click("Technical documentation")
     owner.sees("Issued as version 1")

@@ -1,0 +1,1 @@
+"""The organisation's details, which are given once. A project keeps its own copy of those that it uses."""
