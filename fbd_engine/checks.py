@@ -49,5 +49,10 @@ class Check:
         return self.status in _SATISFYING or self.waiver is not None
 
     @property
+    def is_settled(self) -> bool:
+        """Whether a page may fold it away, which it never does with a waiver or with what is untested."""
+        return self.status in (Status.DONE, Status.PASS, Status.EXEMPT)
+
+    @property
     def needs_waiver(self) -> bool:
         return self.waivable and not self.satisfied and self.status != Status.MISSING

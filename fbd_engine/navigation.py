@@ -1,4 +1,4 @@
-"""The six states that every page of a project shows, remembered until its next event.
+"""The menu and the six states that every page of a project shows, remembered until its next event.
 
 They only guide people. Nothing that submits, approves, issues or releases may read them.
 """
@@ -7,12 +7,48 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.core.cache import cache
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from fbd_engine import __version__, gates
+from fbd_engine import __version__, gates, progress, wiring
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
-from fbd_engine.models import Cycle
+from fbd_engine.models import Cycle, Release
 from fbd_engine.progress import PHASE_NAMES
+
+#: The menu's routes and their names, above the phases and below them.
+_WORK = {
+    "project": gettext_noop("Overview"),
+    "risks": gettext_noop("Risks"),
+    "plan": gettext_noop("Plan"),
+    "data": gettext_noop("Data"),
+    "runs": gettext_noop("Runs"),
+    "documents": gettext_noop("Documents"),
+}
+_UPKEEP = {
+    "alerts": gettext_noop("Alerts"),
+    "incidents": gettext_noop("Incidents"),
+    "trail": gettext_noop("Audit trail"),
+    "team": gettext_noop("Team"),
+    "retention": gettext_noop("Retention"),
+    "rules": gettext_noop("Rules"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    link: str
+
+
+@dataclass(frozen=True)
+class Menu:
+    work: list[Entry]
+    upkeep: list[Entry]
+
+    @property
+    def links(self) -> list[str]:
+        return [entry.link for entry in self.work + self.upkeep]
 
 
 @dataclass(frozen=True)
@@ -38,6 +74,33 @@ class Navigation:
 
     def markers(self) -> list[Marker]:
         return [Marker(phase, state) for phase, state in self._states().items()]
+
+    def menu(self) -> Menu:
+        unused = cache.get_or_set(f"{self.key}:unused", self._unused) if self.key else self._unused()
+
+        def entries(names: dict[str, str]) -> list[Entry]:
+            used = (route for route in names if route not in (unused or ()))
+            return [Entry(_(names[route]), self.cycle.project.url(route)) for route in used]
+
+        return Menu(entries(_WORK), entries(_UPKEEP))
+
+    def _unused(self) -> set[str]:
+        """The routes of work that this project has not come to, or need not do."""
+        cycle, rulings, unused = self.cycle, import_string(wiring.RULINGS)(self.cycle), set()
+        if not self._is_under_way(Phase.RISK):
+            unused |= {"risks", "plan"}
+        elif "risks" in rulings.exempt and "harms" not in rulings.required:
+            unused.add("risks")
+        if not self._is_under_way(Phase.DEVELOPMENT) or (
+            "run" in rulings.exempt and not import_string(wiring.DATASETS)(cycle)
+        ):
+            unused |= {"data", "runs"}
+        if not Release.objects.filter(cycle__project=cycle.project).exists():
+            unused |= {"alerts", "incidents"}
+        return unused
+
+    def _is_under_way(self, phase: Phase) -> bool:
+        return self._states()[phase] != "exempt" and progress.has_reached(self.cycle, phase)
 
     def is_approved(self, phase: Phase) -> bool:
         return self._states()[phase] == "approved"

@@ -5,7 +5,7 @@ from django.views.generic import TemplateView
 
 from fbd_engine import glossary
 from fbd_engine.core.phases import Phase
-from fbd_engine.views import accounts, jobs, lifecycle, phases, projects, signing_in, team
+from fbd_engine.views import accounts, jobs, lifecycle, phases, projects, signing_in, team, work
 
 
 class PhaseConverter(StringConverter):
@@ -24,6 +24,8 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("phases/<phase:phase>/review/", phases.review, name="review"),
     path("phases/<phase:phase>/comment/", phases.comment, name="comment"),
     path("phases/<phase:phase>/waive/<str:key>/", phases.waive, name="waive"),
+    path("data/", work.work_page, {"name": "data"}, name="data"),
+    path("runs/", work.work_page, {"name": "runs"}, name="runs"),
     path("name/", projects.rename, name="rename"),
     path("release/", lifecycle.release, name="release"),
     path("re-evaluate/", lifecycle.reevaluate, name="reevaluate"),

@@ -124,9 +124,8 @@ PANELS: dict[Phase, list[str]] = {
     Phase.DEVELOPMENT: [
         "fairbridge.views.panels.findings",
         "compliance.suppliers.views.papers.panel",
-        "experimenter.views.panels.development",
-        "experimenter.labels.views.curation.panel",
-        "synthetic.views.panels.development",
+        "experimenter.views.panels.own_test",
+        "fbd_engine.views.work.folded",
     ],
     Phase.DEPLOYMENT: [
         "compliance.organisation.views.panel",
@@ -140,6 +139,19 @@ PANELS: dict[Phase, list[str]] = {
     ],
     Phase.REEVALUATION: ["fbd_engine.views.lifecycle.reevaluations_panel"],
 }
+
+#: By their route, the panels of the pages Data and Runs.
+WORK = {
+    "data": [
+        "experimenter.views.panels.datasets",
+        "experimenter.labels.views.curation.panel",
+        "synthetic.views.panels.generations",
+    ],
+    "runs": ["experimenter.views.panels.runs", "synthetic.views.panels.stress_tests"],
+}
+
+#: Takes a cycle, and returns its datasets. The menu offers Data and Runs to any team that has some.
+DATASETS = "experimenter.selectors.datasets"
 
 #: Called inside the transaction that opens a cycle, with the new cycle and the last one.
 CYCLE_STARTERS = [
@@ -214,8 +226,11 @@ def every_path() -> Iterator[str]:
         for requirement in GATES[phase]:
             yield from filter(None, [requirement.check, requirement.volunteered])
         yield from PANELS[phase]
+    for panels in WORK.values():
+        yield from panels
     yield from (
         RULINGS,
+        DATASETS,
         ENDING,
         MAY_END_EARLY,
         ORGANISATION_ANSWERS,

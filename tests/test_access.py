@@ -17,6 +17,7 @@ from fbd_engine.services import projects, tokens
 from tests import routes as areas
 from tests.routes import NOBODY, PEOPLE, ROWS
 from tests.team import Team, table
+from tests.words import visible
 
 AREAS = [import_module(f"tests.routes.{each.name}") for each in iter_modules(areas.__path__)]
 ACCESS = {name: methods for area in AREAS for name, methods in area.ACCESS.items()}
@@ -92,7 +93,7 @@ def is_refusal(response):
 def test_each_person_can_use_exactly_the_routes_that_their_role_allows_and_only_the_team_sees_rows(
     team, addresses
 ):
-    wrong, saw_rows = [], set()
+    wrong, saw_rows, hard_going = [], set(), {}
     for person in PEOPLE:
         client = Client()
         if person != "anonymous":
@@ -117,11 +118,15 @@ def test_each_person_can_use_exactly_the_routes_that_their_role_allows_and_only_
                         wrong.append((person, method, name, response.status_code))
                     if person == "anonymous" and name.startswith("api-") and name != "api-docs":
                         assert response.status_code in (401, 403)
+                    if method == "get" and (faults := visible.faults(response)):
+                        hard_going[name] = faults
                     if b"secret-Female" in response.getvalue():
                         saw_rows.add(person)
                     transaction.set_rollback(True)
     assert not wrong, wrong
     assert saw_rows == ROWS
+    # The only walk over every route. tests/words/test_length.py has fewer, with more in them.
+    assert hard_going == {}
 
 
 def test_a_projects_records_cannot_be_reached_through_another_project(team, addresses, client):

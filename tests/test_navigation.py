@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import lxml.html
 import pytest
 from django.core.cache import cache
 from django.utils import timezone
@@ -44,6 +45,27 @@ def test_a_second_page_works_out_no_gate(team, owner, monkeypatch):
     first = shown(owner, team.to_risk().project)
     monkeypatch.delattr(gates, "gate")
     assert shown(owner, team.project) == first == ["approved", "in_progress", "not_started", "not_started"]
+
+
+def offered(client, project):
+    menu = lxml.html.fromstring(client.get(project.url()).content).get_element_by_id("project-menu")
+    for link in menu.xpath("ul[1]//a/@href"):
+        assert client.get(link, follow=True).status_code == 200
+    return menu.xpath("ul[1]//a/text()")[1:-1]
+
+
+def test_the_menu_leads_to_the_work_that_the_project_has_come_to(team, owner):
+    assert offered(owner, team.project) == []
+    assert offered(owner, team.to_development().project) == ["Risks", "Plan", "Data", "Runs"]
+    run = team.run(team.data())
+    assert team.project.url("dataset", run.dataset.pk) in owner.get(team.project.url("data")).text
+    assert team.project.url("run", run.pk) in owner.get(team.project.url("runs")).text
+
+
+def test_a_buyer_is_offered_data_and_runs_once_it_tests(team, owner):
+    assert "Data" not in offered(owner, team.to_development(scoping=DEPLOYER).project)
+    team.data()
+    assert offered(owner, team.project)[-2:] == ["Data", "Runs"]
 
 
 def test_each_write_shows_at_once(team, owner):

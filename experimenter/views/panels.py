@@ -11,22 +11,39 @@ from fbd_engine.views.base import Request
 RUNS_PER_PAGE = 10
 
 
-def development(request: Request) -> str:
+def own_test(request: Request) -> str:
+    """For a team that need not test the system, and has not begun to."""
     cycle = request.cycle
-    if not progress.has_reached(cycle, Phase.DEVELOPMENT):
+    is_optional = progress.has_reached(cycle, Phase.DEVELOPMENT) and "run" in rulings(cycle).exempt
+    if not is_optional or selectors.datasets(cycle):
         return ""
-    plan, runs = latest_plan(cycle), Paginator(selectors.runs(cycle).reverse(), RUNS_PER_PAGE)
+    plan = latest_plan(cycle)
+    context = {"project": request.project, "can": request.can, "has_grounds": plan and plan.tested_grounds}
+    return render_to_string("experimenter/_own_test.html", context)
+
+
+def datasets(request: Request) -> str:
     context = {
         "project": request.project,
         "can": request.can,
-        "runs": runs.get_page(request.GET.get("page")),
+        "datasets": selectors.datasets(request.cycle),
+        "is_optional": "run" in rulings(request.cycle).exempt,
+    }
+    return render_to_string("experimenter/_datasets.html", context)
+
+
+def runs(request: Request) -> str:
+    cycle = request.cycle
+    plan, pages = latest_plan(cycle), Paginator(selectors.runs(cycle).reverse(), RUNS_PER_PAGE)
+    context = {
+        "project": request.project,
+        "can": request.can,
+        "runs": pages.get_page(request.GET.get("page")),
         "comparisons": selectors.comparisons(request.project).filter(cycle=cycle).reverse(),
         "pipelines": selectors.pipelines(cycle),
         "datasets": selectors.datasets(cycle),
         "nomination": selectors.nomination(cycle),
         "decides": plan is None or plan.output == "decision",
-        "is_optional": "run" in rulings(cycle).exempt,
-        "has_grounds": bool(plan and plan.tested_grounds),
     }
     return render_to_string("experimenter/_development.html", context)
 

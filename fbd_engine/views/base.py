@@ -81,6 +81,7 @@ def page(request: Request, template: str, context: dict[str, Any], *, status: in
             "cycle": cycle,
             "can": request.can,
             "markers": request.navigation.markers(),
+            "menu": request.navigation.menu,
             "phase_name": phase and progress.PHASE_NAMES[phase],
         } | context
     form = context.get("form")

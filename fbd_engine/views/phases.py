@@ -40,12 +40,15 @@ _AIMS = {
 
 def _gate_context(request: Request, gate: gates.Gate) -> dict[str, Any]:
     releasing = gate.phase == Phase.DEPLOYMENT and gate.is_approved
+    checks = gate.checks + (gates.release_checks(request.cycle) if releasing else [])
     return {
         "gate": gate,
         "aim": _AIMS[gate.phase],
         "ending": steps.ending_at(gate) if gate.cycle.is_open else ending(gate.cycle),
         "step": steps.next_step(request, gate),
-        "checks": gate.checks + (gates.release_checks(request.cycle) if releasing else []),
+        "checks": [check for check in checks if not check.is_settled],
+        "settled": [check for check in checks if check.is_settled],
+        "total": len(checks),
         "jobs": request.project.jobs.filter(state__in=("queued", "running")),
     }
 

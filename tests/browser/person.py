@@ -82,10 +82,26 @@ class Person:
 
     def click(self, name):
         main, name = self.page.get_by_role("main"), re.compile(rf"^{re.escape(name)}(?!\w)")
+        self._unfold(main, name)
         with self.page.expect_navigation():
             button = main.get_by_role("button", name=name).and_(self.page.locator(":not(.term)"))
             (button if button.count() else main.get_by_role("link", name=name)).first.click()
         self.inspect()
+
+    def _unfold(self, within, name):
+        """Open the folds around the button or link of this name, unless one is in sight."""
+
+        def named(**options):
+            button, link = (within.get_by_role(role, name=name, **options) for role in ("button", "link"))
+            return button.or_(link).and_(self.page.locator(":not(.term)"))
+
+        if not named().count():
+            self._reveal(named(include_hidden=True).first)
+
+    def _reveal(self, element):
+        closed = element.locator("xpath=ancestor::details[not(@open)]/summary")
+        while closed.count():
+            closed.first.click()
 
     def navigate(self, name):
         with self.page.expect_navigation():
@@ -97,6 +113,7 @@ class Person:
         for name, value in fields.items():
             control = self.page.locator(f'main [name="{name}"]:not([type=hidden])')
             kind = control.first.evaluate("element => element.type")
+            self._reveal(control.first)
             if kind == "checkbox" and control.count() == 1 and value is True:
                 control.check()
             elif kind in ("radio", "checkbox"):
@@ -141,6 +158,7 @@ class Person:
         self.inspect(label)
 
     def download(self, name):
+        self._unfold(self.page, name)
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=name).or_(self.page.get_by_role("link", name=name)).and_(
                 self.page.locator(":not(.term)")

@@ -33,6 +33,8 @@ ACCESS = {
         [
             "project",
             "phase",
+            "data",
+            "runs",
             "answers",
             "stakeholders",
             "risks",

@@ -1,5 +1,6 @@
 """What a page shows on a wide screen before anything is unfolded."""
 
+import json
 import re
 
 import lxml.html
@@ -9,12 +10,18 @@ _FOLDED = "//details[not(@open)]/*[not(self::summary)]"
 _UNSEEN = " | ".join(
     [
         _FOLDED,
-        "//*[@hidden or @popover]",
+        "//*[@hidden or @class = 'menu-button']",
+        # What a person has typed, and the text of a document, are as long as they need to be.
+        "//textarea | //*[contains(concat(' ', @class, ' '), ' document ')]",
         "//*[contains(@class, 'visually-hidden') or @class = 'compact']",
         "//select/descendant::option[position() > 1]",
         "//svg//title | //svg//desc | //datalist",
     ]
 )
+_PERCENTAGES, _FRACTION = re.compile(r"%|per ?cent"), re.compile(r"\b0\.\d+(?![\d%])")
+#: Routes that show a reviewer something else, and those that give no page.
+_BY_ROLE = ("projects", "project", "phase", "review", "queue")
+_FILE = re.compile(r"^api-|export|-file$|-copy$|^model$")
 
 
 def words(html):
@@ -23,3 +30,49 @@ def words(html):
     for element in page.xpath(_UNSEEN):
         element.drop_tree()
     return [word for text in page.body.itertext() for word in text.split() if re.search(r"\w", word)]
+
+
+def faults(response):
+    """What makes a page hard going. Anything but a page has none."""
+    if response.status_code != 200 or response.streaming or b'<main id="main">' not in response.content:
+        return []
+    page, found = lxml.html.document_fromstring(response.content), []
+    if (count := len(words(response.content))) > MOST_WORDS:
+        found.append(f"{count} words")
+    folded = f"{_FOLDED}/descendant-or-self::*"
+    required = page.xpath(f"{folded}[@required]/@name | {folded}/@data-required")
+    found += [f"“{name}” is required, but folded" for name in required]
+    for field in page.xpath("//*[contains(@class, 'field')][label or legend]"):
+        label, hint = (" ".join(field.xpath(f"{part}//text()")) for part in ("(label|legend)", "p"))
+        if _PERCENTAGES.search(label) and _FRACTION.search(hint):
+            found.append(f"“{label}” advises a fraction")
+    return found
+
+
+def faults_in_installation():
+    """Follows links from the first page, to each kind of page of each project. Prints JSON."""
+    from django.test import Client
+    from django.urls import resolve
+
+    from fbd_engine.models import User
+
+    found, seen = {}, set()
+    for user in User.objects.filter(username__in=["demo-owner", "demo-reviewer"]).order_by("username"):
+        client, waiting, queued = Client(HTTP_HOST="localhost"), ["/"], {"/"}
+        client.force_login(user)
+        while waiting:
+            address = waiting.pop()
+            route = resolve(address)
+            # Records of one kind look alike, but a run can be an audit or a trained model.
+            kind = address if route.url_name == "run" else re.sub(r"[0-9a-f-]{36}|/[\d-]+/", "/", address)
+            if (kind, route.url_name in _BY_ROLE and user) in seen or _FILE.search(route.url_name):
+                continue
+            seen.add((kind, route.url_name in _BY_ROLE and user))
+            response = client.get(address, follow=True)
+            if response.streaming or not response["Content-Type"].startswith("text/html"):
+                continue
+            found[f"{user.username} {address}"] = faults(response)
+            links = set(re.findall(r'<a [^>]*?href="(/[^"?#]*/)[?#"]', response.text)) - queued
+            waiting += sorted(links)
+            queued |= links
+    print(json.dumps(found))

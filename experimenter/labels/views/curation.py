@@ -15,7 +15,6 @@ from experimenter.labels.services.applying import OPERATIONS
 from experimenter.models import DatasetVersion
 from experimenter.services import datasets
 from fairbridge.selectors import is_buyer
-from fbd_engine import progress
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
@@ -23,8 +22,6 @@ from fbd_engine.views.base import Request, form_page, page, posted, project_view
 
 def panel(request: Request) -> str:
     cycle = request.cycle
-    if not progress.has_reached(cycle, Phase.DEVELOPMENT):
-        return ""
     context = {
         "project": request.project,
         "can": request.can,
