@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from experimenter.api.roles import role_fields
 from experimenter.core.observations.roles import ROLES
-from experimenter.core.tables import Layout
+from experimenter.core.tables import CHOICES, Layout
 from experimenter.models import DatasetVersion, Upload
 from experimenter.models.datasets import DatasetSummary
 from experimenter.services import datasets
@@ -49,13 +49,23 @@ class Unmarking(Input):
     reason = s.CharField()
 
 
-class LayoutShape(Input):
+class Written(Input):
+    """Settles what a file leaves open."""
+
     encoding = s.CharField(required=False)
+    decimal = s.ChoiceField(CHOICES["decimal"], required=False, help_text="For numbers such as 1.050.")
+    dates = s.ChoiceField(CHOICES["dates"], required=False, help_text="For dates such as 01/02/2026.")
+
+
+class LayoutShape(Written):
     separator = s.CharField(required=False)
     skip_lines = s.IntegerField(required=False, min_value=0, max_value=10_000)
     header = s.BooleanField(required=False, allow_null=True, default=None)
     sheet = s.CharField(required=False)
     names = _texts("Names for the columns.")
+    age_on = s.CharField(required=False, help_text="The day, or column of days, on which births are ages.")
+    categories = _texts("Columns whose numbers are codes.")
+    as_written = _texts("Columns that are right as they are, though they seem not to be.")
 
 
 class WordsShape(Input):
@@ -91,6 +101,11 @@ class LayoutOut(s.Serializer):
     header = s.BooleanField(allow_null=True)
     sheet = s.CharField(allow_null=True)
     names = s.ListField(child=s.CharField(), allow_null=True)
+    decimal = s.CharField(allow_null=True)
+    dates = s.CharField(allow_null=True)
+    age_on = s.CharField(allow_null=True)
+    categories = s.ListField(child=s.CharField(), allow_null=True)
+    as_written = s.ListField(child=s.CharField(), allow_null=True)
 
 
 class PreviewOut(s.Serializer):
@@ -152,7 +167,7 @@ class UploadPreview(DataView):
         rows = table.frame.to_numpy().tolist()
         return Response(
             {
-                "layout": vars(table.layout),
+                "layout": LayoutOut(table.layout).data,
                 **public({"notes": [note.stored() for note in table.notes]}),
                 "sheets": table.sheets,
                 "columns": list(table.frame.columns),

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from experimenter import selectors
+from experimenter.api.datasets import Written
 from experimenter.models import Run
 from experimenter.services import trained
 from fbd_engine import downloads
@@ -32,7 +33,7 @@ class PipelineOut(RecordOut):
     favourable_class = s.ListField(child=s.CharField())
 
 
-class FileToScore(Input):
+class FileToScore(Written):
     file = s.FileField()
     despite = s.BooleanField(default=False, help_text="Decide even if many values are new to the model.")
 

@@ -14,7 +14,7 @@ from experimenter.core.observations.roles import ROLES, Roles
 from experimenter.core.outputs import check_limits
 from experimenter.core.public.results import content_of
 from experimenter.core.reports import junit
-from experimenter.core.tables import Layout
+from experimenter.core.tables import Layout, dates
 from fbd_engine.core import unfolding
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import message
@@ -81,7 +81,8 @@ def main(argv: list[str]) -> int:
             options.junit.write_bytes(junit.report(content_of(result), f"fbd audit {options.file.name}"))
         except OSError as error:
             raise InputError(f"Cannot write {options.junit}: {error.strerror}.") from error
-    provenance = {"sha256": digest, "layout": asdict(table.layout), "settings": settings}
+    layout = dates.with_day(table.frame, table.layout, settings["bands"])
+    provenance = {"sha256": digest, "layout": asdict(layout), "settings": settings}
     if options.json:
         # Looking up the versions takes time, so only the JSON that records them does it.
         provenance["libraries"] = library_versions()
@@ -90,7 +91,8 @@ def main(argv: list[str]) -> int:
 
 
 def _needed(settings: dict[str, Any]) -> list[str] | None:
-    if settings["search"] and not settings["inputs"]:
+    # In a table of counts, any column can show that some rows are totals.
+    if settings["count"] or (settings["search"] and not settings["inputs"]):
         return None
     return list(dict.fromkeys([*Roles.of(settings).columns, *settings["inputs"]]))
 
@@ -102,7 +104,7 @@ def _reproduce(file: Path, saved: Path, *, as_json: bool) -> int:
         # They include the notes on reading the file, which are not the audit's own.
         del recorded["warnings"]
         settings, expected = provenance["settings"], provenance["sha256"]
-        layout = Layout(**provenance["layout"])
+        layout = Layout.stored(provenance["layout"])
         signature(audit).bind(None, **settings)
         needed = _needed(settings)
     except unfolding.TooDeep as error:

@@ -3,8 +3,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from experimenter.commands import options as shared
 from experimenter.commands.score import require_new, write
 from experimenter.core.public.mitigations import Mitigation, mitigate
@@ -95,7 +93,7 @@ def main(argv: list[str]) -> int:
         )
     else:
         table = shared.read(options.file, shared.layout(options))[0]
-    test = _test_rows(options, table)
+    test = shared.read_later(options.test, options, table).frame if options.test else None
     result = mitigate(
         table.frame, **settings, test=test, progress=_say if sys.stderr.isatty() else lambda *_: None
     )
@@ -110,17 +108,6 @@ def main(argv: list[str]) -> int:
     if content.recommended and options.predictions:
         write(result.model().predict(test), options.predictions)
     return 0 if content.verdict == Verdict.PASS else 1
-
-
-def _test_rows(options: argparse.Namespace, table: Table) -> pd.DataFrame | None:
-    if options.test is None:
-        return None
-    try:
-        test = shared.read(options.test, shared.layout(options))[0]
-    except InputError as error:
-        raise InputError(f"{options.test}: {error}") from None
-    table.notes.extend(message("table.in_file", name=str(options.test), note=note) for note in test.notes)
-    return test.frame
 
 
 def _say(percent: int, step: str) -> None:

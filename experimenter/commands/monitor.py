@@ -14,7 +14,7 @@ def main(argv: list[str]) -> int:
         "alert, and the whole log passes each limit.",
     )
     add = parser.add_argument
-    add("--time", required=True, metavar="COL", help="when each decision was made, as an ISO 8601 date")
+    add("--time", required=True, metavar="COL", help="when each decision was made")
     add("--every", required=True, choices=periods.EVERY)
     limit = shared.pair("METRIC=0.1", float)
     add("--limit", action="append", default=[], type=limit, metavar="METRIC=VALUE", help="repeatable")
@@ -40,7 +40,7 @@ def main(argv: list[str]) -> int:
         limits=dict(options.limit),
         min_group=options.min_group,
         inputs=options.input,
-        baseline=shared.read(options.baseline, shared.layout(options))[0].frame if options.baseline else None,
+        baseline=shared.read_later(options.baseline, options, table).frame if options.baseline else None,
         shadow=options.shadow,
     )
     shared.show(result, table, as_json=options.json)

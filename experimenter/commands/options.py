@@ -13,13 +13,14 @@ from experimenter.core import tables
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import ROLES, Takes
 from experimenter.core.public.results import Result, without_warnings
-from experimenter.core.tables import Layout, Table, marks
+from experimenter.core.tables import Layout, Table, marks, values
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import message
 
 #: Every command has these flags. Those that cannot use --value say where to take it.
 SHARED_ROLES = [name for name, role in ROLES.items() if role.suits_decisions or name == "value"]
+FORMATS = "CSV or other text, a workbook, Parquet, JSON, ARFF, SPSS or Stata; text may be zipped"
 _SPELLINGS = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", "|": "pipe", " ": "space"}
 
 
@@ -81,7 +82,7 @@ def add_roles(group: argparse._ActionsContainer, names: Iterable[str]) -> None:
 
 def parser(command: str, description: str) -> argparse.ArgumentParser:
     flags = argparse.ArgumentParser(prog=f"fbd {command}", description=description, allow_abbrev=False)
-    flags.add_argument("file", type=Path, help="CSV or other delimited text, xlsx, Parquet or JSON Lines")
+    flags.add_argument("file", type=Path, help=FORMATS)
     flags.add_argument("--seed", type=int, default=0, metavar="N")
     flags.add_argument("--json", action="store_true", help="print one JSON object")
     columns = flags.add_argument_group("columns")
@@ -109,6 +110,22 @@ def add_layout(flags: argparse.ArgumentParser) -> None:
         help="without one, columns are column_1, column_2, …",
     )
     add("--names", type=lambda text: text.split(","), metavar="A,B,C", help="names for the columns")
+    add("--decimal", choices=tables.CHOICES["decimal"], help="settles numbers such as 1.050")
+    add("--dates", choices=tables.CHOICES["dates"], help="settles dates such as 01/02/2026")
+    add("--age-on", metavar="DAY|COL", help="when banded dates of birth are ages (default: today)")
+    add(
+        "--category",
+        dest="categories",
+        action="append",
+        metavar="COL",
+        help="its numbers are codes (repeatable)",
+    )
+    add(
+        "--as-written",
+        action="append",
+        metavar="COL",
+        help="it is right, though it seems not to be (repeatable)",
+    )
 
 
 def chosen(options: argparse.Namespace, names: Iterable[str], columns: Sequence[str]) -> dict[str, Any]:
@@ -149,22 +166,40 @@ def warn_of_unused(options: argparse.Namespace) -> None:
 
 
 def layout(options: argparse.Namespace) -> Layout:
-    return Layout(**{option.name: getattr(options, option.name) for option in fields(Layout)})
+    return Layout(
+        **{
+            option.name: getattr(options, option.name)
+            for option in fields(Layout)
+            if option.name != "version"
+        }
+    )
 
 
 def read(
-    path: Path, layout: Layout, columns: Sequence[str] | None = None, *, digest: bool = False
+    path: Path, layout: Layout, columns: Sequence[str] | None = None, *, digest: bool = False, **later: Any
 ) -> tuple[Table, str]:
-    """The table and, if asked for, the file's SHA-256."""
+    """The table and, if asked for, the file's SHA-256. ``later`` is `parse`'s ``like`` and ``expected``."""
     with tables.open_table(path) as file, ThreadPoolExecutor(1) as other_core:
         # Hashing takes half as long as parsing. A pipe cannot be opened twice, so it waits its turn.
         hashed = other_core.submit(_sha256, path) if digest and path.is_file() else None
-        table = tables.parse(file, layout, columns=columns)
+        table = tables.parse(file, layout, columns=columns, **later)
+        if not later:
+            values.require_columns(table.names, [*(layout.categories or []), *(layout.as_written or [])])
         if marks.has_mark(table.frame):
             table.notes.append(message("synthetic.in_table"))
         if hashed:
             return table, hashed.result()
         return table, file_sha256(file) if digest else ""
+
+
+def read_later(path: Path, options: argparse.Namespace, first: Table) -> Table:
+    """A second file, read as the first one was. What was assumed in reading it joins the first's notes."""
+    try:
+        table = read(path, layout(options), like=first.layout, expected=list(first.frame.columns))[0]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    first.notes.extend(message("table.in_file", name=str(path), note=note) for note in table.notes)
+    return table
 
 
 def _sha256(path: Path) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from experimenter.commands import options as shared
 from experimenter.core.public.mitigations import load_model
+from experimenter.core.tables import Layout
 from fbd_engine.core.errors import InputError
 
 
@@ -15,7 +16,7 @@ def main(argv: list[str]) -> int:
         prog="fbd score", description="Decides each row of a table with a saved model.", allow_abbrev=False
     )
     parser.add_argument("model", type=Path, help="downloaded from a run, or saved by “fbd mitigate --save”")
-    parser.add_argument("file", type=Path, help="CSV or other delimited text, xlsx, Parquet or JSON Lines")
+    parser.add_argument("file", type=Path, help=shared.FORMATS)
     parser.add_argument(
         "--out", type=Path, required=True, metavar="OUT.csv", help="one line for each row, in order"
     )
@@ -23,7 +24,9 @@ def main(argv: list[str]) -> int:
     shared.add_layout(parser)
     options = parser.parse_args(argv)
     require_new([options.out], [options.model, options.file])
-    model, table = load_model(options.model), shared.read(options.file, shared.layout(options))[0]
+    model = load_model(options.model)
+    like = Layout(names=model._model.encoder.names)
+    table = shared.read(options.file, shared.layout(options), like=like, expected=model._model.columns)[0]
     decided = model.predict(table.frame)
     write(decided, options.out)
     warnings = [*map(str, table.notes), *decided.attrs["warnings"]]

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from experimenter.forms.reading import WrittenForm
 from fbd_engine.forms import Form
 
 
@@ -20,7 +21,7 @@ class PipelineForm(Form):
     )
 
 
-class ScoreForm(Form):
+class ScoreForm(WrittenForm):
     file = forms.FileField(label=_("Table of cases"))
     despite = forms.BooleanField(
         label=_("Decide even if the model has not learned many of the values"), required=False

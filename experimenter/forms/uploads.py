@@ -1,7 +1,6 @@
 """Uploading a table, how it is read, and which column plays which role."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any, get_args
 
 import pandas as pd
@@ -10,7 +9,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.observations.roles import ROLES, Roles, Takes, taking
-from experimenter.core.tables import ENCODINGS, SEPARATORS, Layout, Table, recognition, values
+from experimenter.core.tables import recognition, values
+from experimenter.forms.reading import FORMATS
 from experimenter.models import DatasetVersion
 from fairbridge.models import Plan
 from fbd_engine.core.metrics import METRICS, OutputKind
@@ -23,7 +23,7 @@ _SEPARATE = "separate"
 class UploadForm(Form):
     file = forms.FileField(
         label=_("Table"),
-        help_text=_("CSV, Excel (.xlsx), Parquet or JSON Lines, of up to 2 GiB."),
+        help_text=FORMATS,
         error_messages={"required": _("Choose a file.")},
     )
     generated = forms.BooleanField(
@@ -49,52 +49,6 @@ class UploadForm(Form):
 
 class UnmarkForm(Form):
     reason = text_area(_("How do you know that these rows describe real people?"))
-
-
-class LayoutForm(Form):
-    """Shows only what was chosen. What was worked out is named in each field's first option."""
-
-    sheet = forms.ChoiceField(label=_("Sheet"), required=False)
-    encoding = forms.ChoiceField(label=_("Encoding"), choices=list(ENCODINGS.items()), required=False)
-    separator = forms.ChoiceField(
-        label=_("Separator"), choices=[(name, name.capitalize()) for name in SEPARATORS], required=False
-    )
-    header = forms.ChoiceField(
-        label=_("The first row"),
-        choices=[("True", _("Holds the column names")), ("False", _("Holds data"))],
-        required=False,
-    )
-    skip_lines = forms.IntegerField(
-        label=_("Lines before the table"), min_value=0, max_value=10_000, required=False
-    )
-    names = forms.CharField(
-        label=_("Your own names for the columns"),
-        help_text=_("In order, separated by commas."),
-        required=False,
-    )
-
-    def __init__(self, chosen: Layout, table: Table | None) -> None:
-        super().__init__(initial=asdict(chosen) | {"names": ", ".join(chosen.names or [])})
-        sheets = table.sheets if table else list(filter(None, [chosen.sheet]))
-        for name, field in list(self.fields.items()):
-            used = getattr(table.layout, name) if table else None
-            if (name == "sheet" and not sheets) or (table and used is None and name != "names"):
-                del self.fields[name]
-            elif isinstance(field, forms.ChoiceField):
-                choices: Any = [(sheet, sheet) for sheet in sheets] if name == "sheet" else field.choices
-                guess = dict(choices).get(str(used)) if getattr(chosen, name) is None else None
-                first = _("Work it out: {guess}").format(guess=guess) if guess else _("Work it out")
-                field.choices = [("", first), *choices]
-
-    @staticmethod
-    def read(query: Mapping[str, Any]) -> Layout:
-        skip = str(query.get("skip_lines", ""))
-        return Layout(
-            **{name: query.get(name) or None for name in ("encoding", "separator", "sheet")},
-            skip_lines=int(skip) if skip.isdecimal() and len(skip) < 6 else None,
-            header={"True": True, "False": False}.get(query.get("header", "")),
-            names=[name.strip() for name in query["names"].split(",")] if query.get("names") else None,
-        )
 
 
 def roles_of(earlier: DatasetVersion | None) -> Roles:

@@ -42,7 +42,7 @@ class RaterAudit(Computation):
         return self.cycle.project.url("ratings", self.file_id)
 
     def as_layout(self) -> Layout:
-        return Layout(**self.layout)
+        return Layout.stored(self.layout)
 
     def as_columns(self) -> Columns:
         return Columns(**self.columns)

@@ -109,10 +109,15 @@ class DatasetVersion(Record):
         return DatasetSummary.model_validate(self.summary).notes
 
     def as_layout(self) -> Layout:
-        return Layout(**self.layout)
+        return Layout.stored(self.layout)
 
     def as_roles(self) -> Roles:
         return Roles(**self.roles)
+
+    @property
+    def used_columns(self) -> list[str]:
+        """Those that have a role or are inputs."""
+        return list(dict.fromkeys([*self.as_roles().columns, *self.inputs]))
 
     @property
     def has_decisions(self) -> bool:

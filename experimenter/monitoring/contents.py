@@ -14,7 +14,7 @@ from experimenter.core import tables
 from experimenter.core.monitoring import rows
 from experimenter.core.monitoring.rows import Columns, Faults, Rows
 from experimenter.core.observations.decisions import UNKNOWN
-from experimenter.core.tables import values
+from experimenter.core.tables import notation, values
 from experimenter.core.tables.reading import Table
 from experimenter.monitoring import candidates
 from experimenter.monitoring.models import Batch, Shadow
@@ -57,8 +57,14 @@ class Contents:
     notes: list[Message]
 
 
-def table_of(file: IO[bytes], sheet: str | None) -> Table:
-    table = tables.parse(file, tables.Layout(sheet=sheet))
+def table_of(file: IO[bytes], batch: Batch, like: tables.Layout | None = None) -> Table:
+    """``like`` is for the first reading. What it settles is stored with the batch."""
+    series, feed = Series.of(batch.release), FeedColumns.model_validate(batch.columns)
+    named = [*series.columns(feed).roles.columns, *series.run.dataset.inputs, feed.id, feed.time]
+    expected = [name for name in named if name and batch.layout]
+    table = tables.parse(file, batch.as_layout(), like=like, expected=expected)
+    # People are as old as they were when the decision was made.
+    notation.carry(table.frame, {"age_on": feed.time or (batch.day and str(batch.day))})
     if len(table.frame) > MOST_ROWS:
         problem = _("A batch can have at most {most:,} rows, and this has {rows:,}. Split it.")
         raise InputError(problem.format(most=MOST_ROWS, rows=len(table.frame)), field="file")

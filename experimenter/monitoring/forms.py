@@ -6,6 +6,7 @@ from django.utils.formats import date_format
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from experimenter.forms.reading import FORMATS, WrittenForm
 from experimenter.models import Run
 from experimenter.monitoring.models import (
     Alert,
@@ -126,7 +127,7 @@ class FeedForm(EditForm):
             del self.fields["score"]
 
 
-class _BatchOptionsForm(Form):
+class _BatchOptionsForm(WrittenForm):
     def __init__(self, feed: FeedColumns, releases: Sequence[Release], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         if feed.id and feed.outcome:
@@ -141,7 +142,7 @@ class _BatchOptionsForm(Form):
 
 
 class BatchForm(_BatchOptionsForm):
-    file = forms.FileField(label=_("File"), help_text=_("CSV, xlsx, Parquet or JSON Lines."))
+    file = forms.FileField(label=_("File"), help_text=FORMATS)
 
 
 class PreviewForm(_BatchOptionsForm):

@@ -52,7 +52,7 @@ def _counted(batches: list[Batch]) -> dict[_Place, Counter[tuple[Essence, int]]]
         series, faults = Series.of(batch.release), rows.Faults()
         columns = series.columns(FeedColumns.model_validate(batch.columns))
         with files.opened(batch) as file:
-            frame = tables.parse(file, tables.Layout()).frame
+            frame = tables.parse(file, batch.as_layout()).frame
         ids = rows.read_ids(frame[columns.id], faults) if columns.id else []
         given, is_decisions = rows.read_outcomes(frame, columns, faults).tolist(), batch.kind == "decisions"
         for key, outcome in zip(ids, given, strict=False):

@@ -39,6 +39,13 @@ class BatchOptions(Stored):
     day: date | None = None
     sheet: str | None = None
     generated: bool = False
+    encoding: str | None = None
+    decimal: str | None = None
+    dates: str | None = None
+
+
+#: The options that say how one file is read, and so do not pass to another that replaces it.
+OF_THE_FILE = ("sheet", "encoding", "decimal", "dates")
 
 
 class PeriodRows(Stored):

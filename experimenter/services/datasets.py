@@ -1,6 +1,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import IO, Any
 from uuid import uuid4
 
 import pandas as pd
@@ -8,11 +8,11 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from experimenter.core import tables
-from experimenter.core.observations import features
+from experimenter.core.observations import features, notices
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare, prepare_groups
 from experimenter.core.observations.roles import Roles
 from experimenter.core.outputs import observe
-from experimenter.core.tables import Layout, Table
+from experimenter.core.tables import Layout, Table, dates, notation
 from experimenter.core.tables.values import require_columns
 from experimenter.models import DatasetVersion, Upload
 from experimenter.models.datasets import DatasetSummary
@@ -125,17 +125,20 @@ def unmark(project: Project, dataset: DatasetVersion, *, actor: User, reason: st
     return cleared
 
 
-def read(
-    upload: Upload, layout: Layout, *, first: int | None = None, columns: list[str] | None = None
-) -> Table:
+def read(upload: Upload, layout: Layout, **options: Any) -> Table:
     with files.opened(upload) as file:
-        return tables.parse(file, layout, first=first, columns=columns)
+        return tables.parse(file, layout, **options)
+
+
+def read_later(file: IO[bytes], dataset: DatasetVersion, layout: Layout, **options: Any) -> Table:
+    """A file that follows the dataset, and so is read as the dataset's was wherever it leaves that open."""
+    options.setdefault("expected", dataset.used_columns)
+    return tables.parse(file, layout, like=dataset.as_layout(), **options)
 
 
 def read_used(dataset: DatasetVersion) -> pd.DataFrame:
     """Only the columns that have a role or are inputs."""
-    used = list(dict.fromkeys([*dataset.as_roles().columns, *dataset.inputs]))
-    return read(dataset.upload, dataset.as_layout(), columns=used).frame
+    return read(dataset.upload, dataset.as_layout(), columns=dataset.used_columns).frame
 
 
 def confirm_dataset(
@@ -149,7 +152,8 @@ def confirm_dataset(
     access.require(actor, project, access.Right.EDIT)
     plan = plan_for(project.current_cycle(), upload)
     require_grounds(plan)
-    dataset = describe(upload, read(upload, Layout(**columns.get("layout", {}))), columns, plan)
+    layout = as_before(upload, Layout(**columns.get("layout", {})))
+    dataset = describe(upload, read(upload, layout), columns, plan)
     with ledger.writing(project, actor=actor) as cycle:
         require_purpose_open(cycle, upload.purpose)
         last = DatasetVersion.objects.filter(cycle=cycle, upload__lineage=upload.lineage).last()
@@ -163,6 +167,13 @@ def confirm_dataset(
         action = "dataset.restored" if newer else "dataset.confirmed"
         ledger.log(cycle, actor, action, dataset, name=upload.name, version=dataset.version)
     return dataset
+
+
+def as_before(upload: Upload, layout: Layout) -> Layout:
+    """A dataset of release 0.1.0 keeps that release's rules until a setting that it lacked is chosen."""
+    last = upload.versions.last()
+    is_plain = not (layout.decimal or layout.dates or layout.age_on or layout.categories or layout.as_written)
+    return replace(layout, version=last.as_layout().version) if last and is_plain else layout
 
 
 def replaced_by(cycle: Cycle, upload: Upload) -> DatasetVersion | None:
@@ -181,6 +192,9 @@ def describe(upload: Upload, table: Table, columns: Mapping[str, Any], plan: Pla
     if plan and plan.output != roles.output:
         refusal = _("The plan tests a {planned} for each case, but these columns give a {given}.")
         raise InputError(refusal.format(planned=plan.output, given=roles.output))
+    layout = dates.with_day(table.frame, table.layout, roles.bands, upload.created and upload.created.date())
+    notation.carry(table.frame, vars(layout))
+    notices.check(table.frame, roles)
     cases = prepare(table.frame, roles) if roles.output == "decision" else _measured(table.frame, roles)
     inputs, doubts = _inputs(table.frame, roles, cases, columns.get("inputs"))
     words = {key: clean_text(text, key, limit=80) for key, text in columns.get("words", {}).items() if text}
@@ -193,7 +207,7 @@ def describe(upload: Upload, table: Table, columns: Mapping[str, Any], plan: Pla
     )
     return DatasetVersion(
         upload=upload,
-        layout=asdict(table.layout),
+        layout=asdict(layout),
         roles=asdict(roles),
         grounds=grounds,
         inputs=inputs,
@@ -253,7 +267,7 @@ def columns_of(dataset: DatasetVersion) -> dict[str, Any]:
         "grounds": dataset.grounds,
         "inputs": dataset.inputs,
         "words": dataset.own_words,
-        "layout": dataset.layout,
+        "layout": asdict(dataset.as_layout()),
     }
 
 

@@ -11,6 +11,7 @@ from django.http import FileResponse
 from django.utils.translation import gettext as _
 
 from experimenter.core import tables
+from experimenter.core.observations import notices
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import marks, values
 from experimenter.models import PipelineUpload, Run, TrainedModel
@@ -65,11 +66,13 @@ def _load(run: Run) -> "Model":
     return loads(files.read(file_of(run)))
 
 
-def score_file(run: Run, file: File, *, actor: User, despite: bool = False) -> FileResponse:
-    """The table with its decisions added, as CSV. The file is not kept."""
+def score_file(run: Run, file: File, *, actor: User, despite: bool = False, **written: Any) -> FileResponse:
+    """The table with its decisions added, as CSV. The file is not kept. ``written`` are `Layout`'s fields."""
     project = run.cycle.project
     access.require(actor, project, access.Right.ROWS)
-    model, frame = _load(run), tables.parse(files.stream(file), tables.Layout()).frame
+    layout = tables.Layout(**{name: chosen or None for name, chosen in written.items()})
+    model, frame = _load(run), datasets.read_later(files.stream(file), run.dataset, layout).frame
+    notices.refuse_totals(frame, model.numeric_inputs)
     decided = model.table(frame)
     if not despite and (cautions := model.cautions(frame)):
         raise InputError(

@@ -10,7 +10,8 @@ from experimenter import selectors
 from experimenter.core.reports.roles import role_facts
 from experimenter.core.tables import Layout
 from experimenter.forms.analyses import QuickValuesForm
-from experimenter.forms.uploads import ColumnsForm, LayoutForm, UnmarkForm, UploadForm
+from experimenter.forms.reading import LayoutForm
+from experimenter.forms.uploads import ColumnsForm, UnmarkForm, UploadForm
 from experimenter.forms.values import ValuesForm
 from experimenter.models import DatasetVersion, Upload
 from experimenter.services import analyses, datasets
@@ -79,7 +80,7 @@ def _as_audited(request: Request, uploaded: Upload) -> DatasetVersion | None:
 
 def _layout(request: Request, uploaded: Upload) -> Layout:
     if "layout" in request.GET:
-        return LayoutForm.read(request.GET)
+        return datasets.as_before(uploaded, LayoutForm.read(request.GET))
     confirmed = uploaded.versions.last() or _as_audited(request, uploaded)
     return confirmed.as_layout() if confirmed else Layout()
 

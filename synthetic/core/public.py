@@ -9,7 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from experimenter.core.observations.roles import Roles, as_list
-from experimenter.core.public.results import Result, plain
+from experimenter.core.public.reading import checked
+from experimenter.core.public.results import Result
 from fairbridge.core.dials import DIALS
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
@@ -107,6 +108,11 @@ def synthesize(
     measurement_noise: float | None = None,
     missing_values: float | None = None,
     seed: int = 0,
+    decimal: str | None = None,
+    dates: str | None = None,
+    age_on: str | None = None,
+    categories: Sequence[str] = (),
+    as_written: Sequence[str] = (),
 ) -> Synthesis:
     """Generate a table like ``frame``, or from a declared ``scenario``. The result is not anonymous.
 
@@ -148,6 +154,11 @@ def synthesize(
         measurement_noise: This share of the group's input values is swapped for another member's.
         missing_values: This share of the group's input values is empty.
         seed: The same arguments and seed give the same rows.
+        decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
+        dates: ``day-first`` or ``month-first``, likewise.
+        age_on: The day, or the column of days, on which banded dates of birth are ages. Default: today.
+        categories: Columns whose numbers are codes.
+        as_written: Columns that are right as they are, though they seem to hold totals or misspellings.
 
     Returns:
         The rows as ``frame``. ``to_dict()`` reports their bias, closeness to the source and privacy.
@@ -192,7 +203,7 @@ def synthesize(
             roles = replace(roles, outcome=roles.decision, favourable=wanted, decision=None)
             # The decision was given, so a score beside it needs no cutoff, and none is applied.
             roles = replace(roles, cutoff=roles.cutoff or 0) if roles.score else roles
-        whole = people(plain(frame), roles)
+        whole = people(checked(frame, roles, arguments), roles)
         size = len(whole) if whole.cases.weight is None else int(whole.cases.weight.sum())
         source = Learned(whole, roles, seed=seed, identifiers=[str(name) for name in as_list(identifiers)])
     return Synthesis(

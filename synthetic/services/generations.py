@@ -33,8 +33,6 @@ from synthetic.core.samples import Sample
 from synthetic.core.sources import Census, Source
 from synthetic.models import Generation, GenerationResult
 
-_CSV = tables.Layout(encoding="utf-8", separator="comma", skip_lines=0, header=True)
-
 
 def is_learnable(dataset: DatasetVersion) -> bool:
     return selectors.has_two_outcomes(dataset) and "learned_from" not in dataset.summary
@@ -129,7 +127,7 @@ def download(generation: Generation, *, actor: User, with_mark: bool) -> FileRes
     if not with_mark:
         return downloads.stored(upload, actor=actor)
     access.require(actor, project, access.Right.ROWS)
-    data = writing.as_bytes(marks.marked(datasets.read(upload, _CSV).frame))
+    data = writing.as_bytes(marks.marked(datasets.read(upload, generation.result.dataset.as_layout()).frame))
     return downloads.made(project, data, actor=actor, name=upload.download_name, holds_rows=True)
 
 
@@ -185,7 +183,7 @@ def _top_up(run: Run, upload: Upload, frame: pd.DataFrame, generated: Generated)
     cases, source = generated.sample.cases, run.dataset
     return DatasetVersion(
         upload=upload,
-        layout=asdict(_CSV),
+        layout=asdict(source.as_layout().rewritten()),
         roles=asdict(generated.source.roles),
         grounds={key: name for key, name in source.grounds.items() if name in cases.attributes},
         inputs=source.inputs,
@@ -223,8 +221,12 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
         dataset = _top_up(run, upload, generated.sample.frame, generated)
     else:
         plan = latest_plan(generation.cycle)
+        layout = generation.source.as_layout() if generation.source else tables.Layout()
         dataset = datasets.describe(
-            upload, tables.parse(data, _CSV), _fitted(_columns(generation, plan), generated), plan
+            upload,
+            tables.parse(data, layout.rewritten()),
+            _fitted(_columns(generation, plan), generated),
+            plan,
         )
     made = {"origin": generation.origin, "seed": recipe.seed, "recipe": assessment.recipe.summary}
     if assessment.privacy:

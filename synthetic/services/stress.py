@@ -1,7 +1,8 @@
 """Stress tests of the nominated run, and the corrective actions that they open."""
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import IO, TYPE_CHECKING, Any
 
 from django.core.files import File
 from django.http import FileResponse
@@ -169,8 +170,13 @@ def answer_columns(run: Run) -> list[str]:
     return [outside.ROW_ID, *outside.answer_columns(runs.experiment_of(run))]
 
 
+def _answers(file: IO[bytes], run: Run, **options: Any) -> tables.Table:
+    like = replace(run.dataset.as_layout(), names=None)
+    return tables.parse(file, tables.Layout(header=True), like=like, **options)
+
+
 def _checked_name(file: File, run: Run) -> str:
-    header = tables.parse(files.stream(file), tables.Layout(header=True), first=1).frame.columns
+    header = _answers(files.stream(file), run, first=1, expected=answer_columns(run)).names
     try:
         values.require_columns(list(header), answer_columns(run))
     except InputError as error:
@@ -188,7 +194,7 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
         bench, planned = _prepared(test)
         if test.answers and isinstance(bench, outside.Outside):
             with files.opened(test.answers) as file:
-                answers = tables.parse(file, tables.Layout(header=True), columns=answer_columns(test.run))
+                answers = _answers(file, test.run, columns=answer_columns(test.run))
             bench.accept(answers.frame, planned)
         findings, libraries = sweeps.conduct(bench, planned, report, parts.spread_of(job)), library_versions()
 

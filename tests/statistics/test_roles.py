@@ -49,8 +49,8 @@ def test_a_dataset_stored_with_default_words_and_before_a_role_existed_is_confir
     roles = asdict(Roles(sensitive=["sex"], decision="approved", favourable=["yes"]))
     older = {name: given for name, given in roles.items() if name != "template"}
     assert datasets.columns_of(
-        DatasetVersion(roles=older, words=asdict(Words(good_outcome="repaid")))
-    ) == datasets.columns_of(DatasetVersion(roles=roles, words={"good_outcome": "repaid"}))
+        DatasetVersion(layout={}, roles=older, words=asdict(Words(good_outcome="repaid")))
+    ) == datasets.columns_of(DatasetVersion(layout={}, roles=roles, words={"good_outcome": "repaid"}))
 
 
 def test_roles_are_described_with_how_their_columns_are_read():

@@ -63,9 +63,7 @@ def test_a_first_row_with_empty_cells_is_not_taken_for_a_title_when_there_is_a_h
         ("sex,hired\n", "header but no rows"),
         (b"PK\x03\x04....", "Excel workbook"),
         (b"\x00\x01\x02", "not readable text"),
-        ("sex,sex\nF,M\n", "More than one column is named “sex”"),
         (CLEAN + "Total,3\n", "Line 5 has 2 cell"),
-        (CLEAN + "Total,104,\n", "seems to hold totals"),
         (CLEAN + "Nord,50,no,extra\n", "Line 5 has 4 cell"),
         ('a,b\nx,"open\ny,2\nz,3\n', "Line 2 has a quote that is never closed"),
         ('a,b,c\nF,"Bob,no\nF,Al,no\nM,"Smith",yes\nM,Cy,no\n', "Line 2 has a quote that is never closed"),
@@ -84,6 +82,12 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, named):
         (["1,5", "1.234,5"], [1.5, 1234.5]),
         (["1,234.5", "7"], [1234.5, 7]),
         (["0,125"], [0.125]),
+        (["$49,770", "-$5", "($1,200)"], [49770, -5, -1200]),
+        (["49.770 €", "980 €"], [49770, 980]),
+        (["1\u00a0234,50 zł", "−3 zł", "12,5-"], [1234.5, -3, -12.5]),
+        (["CHF 1'234.50", "CHF 7"], [1234.5, 7]),
+        (["7%", "12,5 %", "0"], [0.07, 0.125, 0]),
+        (["１２", "1.5e3", ".5"], [12, 1500, 0.5]),
     ],
 )
 def test_numbers_are_read_in_the_columns_own_convention(cells, numbers):
@@ -92,7 +96,14 @@ def test_numbers_are_read_in_the_columns_own_convention(cells, numbers):
 
 @pytest.mark.parametrize(
     ("cells", "named"),
-    [(["1,234", "7"], "could have a decimal mark"), (["1.5", "2,5"], "mixes"), (["1", "old"], "“old”")],
+    [
+        (["1,234", "7"], "could have a decimal mark"),
+        (["49.770", "55.778"], "--decimal"),
+        (["1.5", "2,5"], "mixes"),
+        (["1", "old"], "“old”"),
+        (["$5", "5 €"], "one unit"),
+        (["45%", "50"], "only some"),
+    ],
 )
 def test_numbers_that_would_have_to_be_guessed_are_refused(cells, named):
     with pytest.raises(InputError, match=named):
@@ -113,7 +124,7 @@ def test_spellings_that_differ_in_case_are_one_value_and_the_result_says_so():
     ("odd", "named", "remedy", "used"),
     [
         ("?", "not known", {"missing": ["?"]}, 3),
-        ("1.0", "both “1” and “1.0”", {"rename": {"hired": {"1.0": "1"}}}, 4),
+        ("1.", "both “1” and “1.”", {"rename": {"hired": {"1.": "1"}}}, 4),
     ],
 )
 def test_a_doubtful_label_is_never_silently_counted_as_unfavourable(odd, named, remedy, used):
@@ -141,7 +152,11 @@ def test_marking_every_value_as_favourable_is_refused():
 
 def test_group_names_that_differ_only_in_form_are_joined_or_pointed_out():
     frame = pd.DataFrame({"sex": ["Female", "Ｆｅｍａｌｅ", "Male", "Male."], "hired": ["yes", "no"] * 2})
-    result = audit(frame, sensitive=["sex"], outcome="hired", favourable=["yes"]).to_dict()
+    with pytest.raises(InputError, match="two spellings"):
+        audit(frame, sensitive=["sex"], outcome="hired", favourable=["yes"])
+    result = audit(
+        frame, sensitive=["sex"], outcome="hired", favourable=["yes"], as_written=["sex"]
+    ).to_dict()
     assert [group["n"] for group in result["groupings"][0]["groups"]] == [2, 1, 1]
     assert "“Male” and “Male.” are separate groups" in " ".join(result["warnings"])
 

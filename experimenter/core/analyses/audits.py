@@ -26,6 +26,8 @@ def audit_table(
 ) -> AuditResult:
     """Naming ``inputs`` asks for the search too."""
     rows = observe(frame, roles)
+    if roles.value and values.holds_percentages(frame[roles.value]):
+        _require_shares(roles.value, limits)
     audit = evaluate(rows, limits, min_group=min_group, every_metric=True)
     if not (search or inputs):
         return audit
@@ -36,3 +38,13 @@ def audit_table(
     ]
     values.require_columns(list(frame.columns), inputs)
     return subgroups.examined(audit, frame, rows, inputs, roles.missing, seed)
+
+
+def _require_shares(name: str, limits: Limits) -> None:
+    """A limit of 5, meant as points, would pass any gap between shares."""
+    if (limit := limits.get("mean_difference") or 0) >= 1:
+        raise InputError(
+            f"“{name}” holds percentages, which are read as shares of 1. "
+            f"Write a limit of {limit:g} points as {limit / 100:g}.",
+            field="limit",
+        )

@@ -1,7 +1,7 @@
 """From a table's cells to what a model reads: a matrix of numbers, and each person's groups."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,8 @@ from experimenter.core.models.parts import ModelPart
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import Decisions
 from experimenter.core.observations.roles import Roles
-from experimenter.core.tables import values
+from experimenter.core.tables import dates, numerals, values
+from experimenter.core.tables.values import Key
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
@@ -35,19 +36,24 @@ class Number(ModelPart):
     marks_gaps: bool
     #: The share of training rows in which it was.
     gap_share: Annotated[float, Field(ge=0, le=1)] = 0
+    #: How the training rows wrote decimals, for a table that leaves it open. None if they did not show.
+    decimal: Literal["point", "comma"] | None = Field("point", exclude_if=lambda mark: mark == "point")
+
+    def read(self, cells: pd.Series, missing: Sequence[str]) -> np.ndarray:
+        return features.numeric(cells, missing, self.decimal)
 
     @property
     def width(self) -> int:
         return 1 + self.marks_gaps
 
     def encode(self, cells: pd.Series, missing: Sequence[str]) -> np.ndarray:
-        numbers = features.numeric(cells, missing)
+        numbers = self.read(cells, missing)
         gaps = np.isnan(numbers)
         return np.array([(np.where(gaps, self.median, numbers) - self.mean) / self.scale, gaps][: self.width])
 
     def cautions(self, cells: pd.Series, missing: Sequence[str]) -> list[Message]:
         """A lost column or a change of units gives plausible scores, and often no gap between groups."""
-        numbers, cautions = features.numeric(cells, missing), []
+        numbers, cautions = self.read(cells, missing), []
         if (empty := np.mean(np.isnan(numbers))) >= self.gap_share + _UNUSUAL:
             cautions.append(
                 message("training.often_empty", share=empty, column=self.column, usual=self.gap_share)
@@ -63,7 +69,7 @@ class Category(ModelPart):
     kind: Literal["category"] = "category"
     column: str
     #: As `values.same` spells them, and "" for a gap. Any other value is none of these.
-    values: list[str]
+    values: list[Key]
 
     @property
     def width(self) -> int:
@@ -85,11 +91,17 @@ class Encoder(ModelPart):
 
     columns: list[Input]
     missing: list[str]
+    #: The names that the training table's columns were given, for a later table that has no header.
+    names: list[str] | None = Field(None, exclude_if=lambda names: names is None)
 
     @classmethod
     def learn(cls, training: pd.DataFrame, inputs: Sequence[str], missing: Sequence[str]) -> "Encoder":
         columns = [_learn(name, training[name], missing) for name in inputs]
-        return cls(columns=columns, missing=[values.as_text(marker) for marker in missing])
+        return cls(
+            columns=columns,
+            missing=[values.as_text(marker) for marker in missing],
+            names=values.setting(training, "names"),
+        )
 
     @property
     def inputs(self) -> list[str]:
@@ -104,7 +116,7 @@ class Encoder(ModelPart):
         """Only the inputs, with the numeric ones read."""
         return pd.DataFrame(
             {
-                feature.column: features.numeric(frame[feature.column], self.missing)
+                feature.column: feature.read(frame[feature.column], self.missing)
                 if isinstance(feature, Number)
                 else frame[feature.column].array
                 for feature in self.columns
@@ -129,6 +141,7 @@ def _learn(name: str, cells: pd.Series, missing: Sequence[str]) -> Number | Cate
             scale=filled.std() or 1,
             marks_gaps=gaps.any(),
             gap_share=gaps.mean(),
+            decimal=_decimal(cells, labels),
         )
     counts = values.coded(cells, missing).counts()
     common = sorted(counts, key=lambda label: -counts[label])[:MOST_CATEGORIES]
@@ -138,19 +151,29 @@ def _learn(name: str, cells: pd.Series, missing: Sequence[str]) -> Number | Cate
     )
 
 
+def _decimal(cells: pd.Series, labels: values.Coded) -> Any:
+    shown = numerals.shown_by([label for label in labels.known[:1000] if values.looks_numeric(label)])
+    if len(shown) == 1:
+        return shown.pop()
+    is_typed = pd.api.types.is_float_dtype(cells) or values.setting(cells, "version") == 1
+    return "point" if is_typed else values.setting(cells, "decimal")
+
+
 class Attribute(ModelPart):
     """A sensitive column, for a model that needs a person's group in order to decide."""
 
     column: str
     bands: list[float]
-    rename: dict[str, str]
+    rename: dict[Key, Key]
     #: The groups that the model was fitted on, as `values.same` spells them. "" is not recorded.
-    groups: list[str]
+    groups: list[Key]
 
     def keys(self, frame: pd.DataFrame, missing: Sequence[str]) -> np.ndarray:
         cells = frame[self.column]
         labels = (
-            values.banded(values.numbers(cells, missing), self.bands) if self.bands else values.coded(cells)
+            values.banded(dates.to_band(frame, self.column, missing), self.bands)
+            if self.bands
+            else values.coded(cells)
         )
         keys = [self.rename.get(key, key) for key in (values.same(label or "") for label in labels.labels)]
         # As in the audit, renaming comes first, so a marker can be made a group.

@@ -18,7 +18,6 @@ from experimenter.core.models.encoding import (
 from experimenter.core.models.parts import ModelPart
 from experimenter.core.models.pipelines import Pipeline
 from experimenter.core.models.scorers import Linear, Prototypes, ScoreColumn, Step, Trees
-from experimenter.core.observations import features
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import values
 from fbd_engine.core import language, unfolding
@@ -55,7 +54,7 @@ class Rule(ModelPart):
 
 class GroupRule(ModelPart):
     #: One group of each attribute.
-    group: list[str]
+    group: list[values.Key]
     rule: Rule
 
 
@@ -111,6 +110,11 @@ class Model(ModelPart):
     def columns(self) -> list[str]:
         """Every column that it reads."""
         return list(dict.fromkeys([*self.inputs, *(attribute.column for attribute in self.attributes)]))
+
+    @property
+    def numeric_inputs(self) -> list[str]:
+        labelled = {feature.column for feature in self.encoder.columns if isinstance(feature, Category)}
+        return [name for name in self.inputs if name not in labelled]
 
     def predict(self, frame: pd.DataFrame) -> Decided:
         values.require_columns(list(frame.columns), self.columns)
@@ -205,10 +209,10 @@ class Model(ModelPart):
         rows = np.arange(0 if isinstance(self.scorers[0], ScoreColumn) else len(frame))
         missing = self.encoder.missing
         # Reading numbers as labels would take fifty times as long as deciding.
-        numeric = {feature.column for feature in self.encoder.columns if isinstance(feature, Number)}
+        numeric = {feature.column: feature for feature in self.encoder.columns if isinstance(feature, Number)}
         for name in self.inputs:
             if name in numeric:
-                rows = rows[np.isnan(features.numeric(frame[name], missing)[rows])]
+                rows = rows[np.isnan(numeric[name].read(frame[name], missing)[rows])]
             else:
                 cells = values.coded(frame[name].iloc[rows], [*missing, *values.USUAL_MARKERS])
                 rows = rows[cells.codes == len(cells.known)]

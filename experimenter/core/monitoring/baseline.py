@@ -12,7 +12,6 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.stats.contingency import SCORE_BANDS
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
-from fbd_engine.core.errors import InputError
 from fbd_engine.core.stored import Stored
 
 #: Keys of the features that are not columns. No column's name has a line break.
@@ -27,7 +26,7 @@ class Feature(Stored):
     """Bins by ``cuts`` or by ``labels``. The last two bins are for any other value, and for none."""
 
     cuts: list[float] | None
-    labels: list[str]
+    labels: list[values.Key]
 
     @property
     def size(self) -> int:
@@ -45,14 +44,12 @@ class Feature(Stored):
     def of_column(self, column: pd.Series, missing: Sequence[str]) -> np.ndarray:
         if self.cuts is None:
             return self.of_labels(values.coded(column, missing))
-        try:
-            return self.of_numbers(values.numbers(column, missing))
-        except InputError:
-            # Text among an input's numbers is a change to report, and no reason to lose the decisions.
-            given = values.coded(column, missing)
-            numbers = pd.to_numeric(pd.Series(given.known, dtype=object), errors="coerce").to_numpy(float)
-            codes = np.where(np.isfinite(numbers), self.of_numbers(numbers), self.size - 2)
-            return np.asarray(np.append(codes, self.size - 1)[given.codes])
+        numbers = values.numbers(column, missing, lenient=True)
+        bins, gaps = self.of_numbers(numbers), np.flatnonzero(np.isnan(numbers))
+        # Text among an input's numbers is a change to report, and no reason to lose the decisions.
+        texts = values.coded(column.iloc[gaps], missing)
+        bins[gaps[texts.codes < len(texts.known)]] = self.size - 2
+        return bins
 
 
 class Baseline(Stored):
@@ -154,9 +151,10 @@ def measure(frame: pd.DataFrame, cases: Decisions, roles: Roles, inputs: Sequenc
 
 
 def _input_feature(column: pd.Series, missing: Sequence[str], weight: np.ndarray | None) -> Feature:
-    try:
-        numbers = values.numbers(column, missing)
-    except InputError:
+    """A few cells of text do not make labels of a column of numbers, in which no drift would show."""
+    numbers = values.numbers(column, missing, lenient=True)
+    texts = values.coded(column[np.isnan(numbers)], [*missing, *values.USUAL_MARKERS])
+    if texts.are_codes or np.sum(texts.codes < len(texts.known)) > np.sum(~np.isnan(numbers)):
         return _by_label(values.coded(column, missing), weight)
     return Feature(cuts=values.quantile_cuts(numbers, _BINS, weight), labels=[])
 

@@ -5,13 +5,12 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
+from experimenter.core.tables import dates
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 
 EVERY = ("day", "week", "month")
 MOST_PERIODS = 5000
-_DATE = r"\d{4}([-/])\d\d\1\d\d([T ]\d\d.*)?"
-_MONTH = r"\d{4}-\d\d"
 
 
 def starts(days: np.ndarray, every: str) -> np.ndarray:
@@ -49,16 +48,15 @@ def name(start: date, every: str) -> Message:
 
 
 def read_days(column: pd.Series, every: str) -> np.ndarray:
-    """NaT for a cell that is not an ISO 8601 date. 01/02/2026 is never guessed at."""
-    codes, uniques = pd.factorize(column)
-    if isinstance(uniques, pd.DatetimeIndex):
-        times = pd.Series(pd.to_datetime(uniques, utc=True))
-    else:
-        texts = pd.Series(uniques.astype(str), dtype=object).str.strip().str.removesuffix(" UTC")
+    """NaT for a cell that is not a date."""
+    codes, distinct = pd.factorize(column)
+    cells = pd.Series(distinct, name=column.name)
+    cells.attrs = column.attrs
+    days = dates.moments(cells).astype("datetime64[D]")
+    is_unfit = (days < np.datetime64(date.min)) | (days >= np.datetime64("9999-01-01"))
+    if every != "month":
         # A month alone does not say in which week or on which day a row belongs.
-        plain = texts.str.fullmatch(f"{_DATE}|{_MONTH}" if every == "month" else _DATE)
-        times = pd.to_datetime(texts.where(plain), format="ISO8601", utc=True, errors="coerce")
-    days = times.dt.tz_localize(None).to_numpy().astype("datetime64[D]")
-    days[(days < np.datetime64(date.min)) | (days >= np.datetime64("9999-01-01"))] = np.datetime64("NaT")
+        is_unfit |= cells.astype("str").str.fullmatch(r"\s*\d{4}-\d\d\s*").to_numpy(dtype=bool)
+    days[is_unfit] = np.datetime64("NaT")
     # An empty cell has the code -1, which picks the extra entry.
     return np.append(days, np.datetime64("NaT", "D"))[codes]

@@ -131,7 +131,7 @@ def _likely_inputs(frame: pd.DataFrame, taken: list[str], roles: Roles) -> list[
             return False
         if len(labels.known) < len(sample) or not values.is_numeric(labels):
             return True
-        numbers = pd.to_numeric(column.astype(object), errors="coerce")
+        numbers = pd.Series(values.numbers(column, roles.missing, lenient=True))
         is_consecutive = numbers.max() - numbers.min() + 1 == numbers.nunique()
         return not (numbers.is_monotonic_increasing or is_consecutive)
 

@@ -16,7 +16,7 @@ from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE, U
 from experimenter.core.observations.groups import MOST_VALUES, combine, once_each, repeats_in
 from experimenter.core.observations.repeats import Repeats
 from experimenter.core.observations.roles import Roles
-from experimenter.core.tables import values
+from experimenter.core.tables import dates, values
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import listed, quoted
@@ -166,7 +166,7 @@ def read(
     needed = [*roles.sensitive, *roles.given, roles.decision or roles.score, None if day else columns.time]
     values.require_columns(list(frame.columns), [name for name in needed if name])
     days = np.full(len(frame), np.datetime64(day, "D")) if day else read_days(frame, columns, every, faults)
-    groups = {name: _groups(frame[name], roles, faults) for name in roles.sensitive}
+    groups = {name: _groups(frame, name, roles, faults) for name in roles.sensitive}
     raw = _numbers(frame[roles.score], roles, faults) if roles.score in frame else None
     if roles.decision:
         decision = read_decisions(frame[roles.decision], columns, faults)
@@ -185,7 +185,7 @@ def read(
     return Rows(
         days=days,
         groups=groups,
-        factors=[_groups(frame[name], roles, faults) for name in roles.given],
+        factors=[_groups(frame, name, roles, faults) for name in roles.given],
         decision=decision.astype(np.int8),
         outcome=read_outcomes(frame, columns, faults),
         score=score,
@@ -264,8 +264,10 @@ def _numbers(column: pd.Series, roles: Roles, faults: Faults) -> np.ndarray:
         return np.zeros(len(column))
 
 
-def _groups(column: pd.Series, roles: Roles, faults: Faults) -> Coded:
-    name = str(column.name)
+def _groups(frame: pd.DataFrame, name: str, roles: Roles, faults: Faults) -> Coded:
+    column = frame[name]
+    if name in roles.bands and dates.holds_dates(column, roles.missing):
+        return values.banded(dates.to_band(frame, name, roles.missing), roles.bands[name])
     if name in roles.bands:
         return values.banded(_numbers(column, roles, faults), roles.bands[name])
     groups = _labels(column, roles, name)

@@ -15,6 +15,7 @@ from experimenter.core.observations.groups import (
     combine,
     groups_of,
     merged_spellings,
+    note_percentages,
     observe_groups,
     references,
     stem,
@@ -109,6 +110,7 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Decisions:
     decision = raw = score = None
     if roles.score:
         raw = values.numbers(frame[roles.score], roles.missing)
+        note_percentages(frame[roles.score], [] if roles.cutoff is None else [roles.cutoff], warnings)
         if cases.weight is not None:
             raw = np.where(cases.weight > 0, raw, np.nan)
         score = _scaled(raw, roles, warnings)
@@ -250,7 +252,8 @@ def _binary(
     if len(rest := [label for key, label in present.items() if key not in good]) > 1:
         warnings.append(message("audit.against_the_rest", column=name, labels=rest))
     codes = np.array(
-        [FAVOURABLE if key in good else UNFAVOURABLE for key in present] + [UNKNOWN], dtype=np.int8
+        [FAVOURABLE if values.same(label) in good else UNFAVOURABLE for label in labels.known] + [UNKNOWN],
+        dtype=np.int8,
     )
     return codes.take(labels.codes)
 

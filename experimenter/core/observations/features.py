@@ -41,9 +41,9 @@ def categories(column: pd.Series, missing: Sequence[str], *, bands: int = 10) ->
     return labels
 
 
-def numeric(column: pd.Series, missing: Sequence[str]) -> np.ndarray:
+def numeric(column: pd.Series, missing: Sequence[str], decimal: str | None = None) -> np.ndarray:
     """A numeric input. Among numbers, a marker such as ``?`` can only be a gap."""
-    return values.numbers(column, [*missing, *values.USUAL_MARKERS])
+    return values.numbers(column, [*missing, *values.USUAL_MARKERS], decimal=decimal)
 
 
 def require_readable(column: pd.Series, missing: Sequence[str]) -> None:
@@ -133,8 +133,8 @@ def _doubt(column: pd.Series, labels: Coded, roles: Roles, outcome: np.ndarray) 
         return message("training.identifier")
     try:
         require_readable(column, roles.missing)
-    except InputError:
-        return message("training.unreadable_numbers")
+    except InputError as error:
+        return message("table.numbers_open" if error.field == "decimal" else "training.unreadable_numbers")
     # With a count column, rows are not people, and every combination has a row for each outcome.
     if not roles.count and leakage(column, outcome, roles.missing) >= LEAK_FROM:
         return message("training.leak")

@@ -13,8 +13,8 @@ import pandas as pd
 
 from experimenter.core.observations.repeats import Repeats, declared, guessed
 from experimenter.core.observations.roles import Roles
-from experimenter.core.tables import values
-from experimenter.core.tables.recognition import may_name_cases
+from experimenter.core.tables import dates, values
+from experimenter.core.tables.recognition import kind, may_name_cases, names_an_age
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
@@ -29,6 +29,9 @@ FEW_UNKNOWN = 0.05
 _NOT_KNOWN = re.compile(
     r"(\?|n/a|missing|unknown|undisclosed|unspecified|declined|refused|unbekannt|keine angabe|inconnue?)$"
     r"|(.* )?not (known|stated|provided|available|recorded|disclosed|specified)|(prefer not|declined) to "
+)
+_SUPPRESSED = re.compile(
+    r"(?i)([<≤]=?|under|(less|fewer) than) ?\d+|\d+ ?[-–] ?\d+|[*.:]+|\[?[cxs]\]?|supp.*"
 )
 MOST_SENSITIVE = 6
 MOST_GROUPS = 10_000
@@ -175,12 +178,28 @@ def combine(columns: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
 
 def groups_of(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[Message]) -> Coded:
     if name in roles.bands:
-        return values.banded(values.numbers(frame[name], roles.missing), roles.bands[name])
+        if dates.holds_dates(frame[name], roles.missing):
+            day = dates.age_on(frame)
+            warnings.append(
+                message("table.ages_by_column" if day in frame else "table.ages", column=name, day=day)
+            )
+        note_percentages(frame[name], roles.bands[name], warnings)
+        return values.banded(dates.to_band(frame, name, roles.missing), roles.bands[name])
     groups = values.coded(frame[name], roles.missing, roles.rename.get(name))
     if needs_bands(groups):
         raise InputError(
             f"The column “{name}” holds {len(groups.known):,} different numbers, so it needs bands. "
-            "Give the cut points, such as 25, 60."
+            "Give the cut points, such as 25, 60. If the numbers are codes, say so with --category, or under "
+            "“Columns whose numbers are codes” in the preview."
+        )
+    if (
+        len(groups.known) > MOST_NUMERIC_CODES
+        and names_an_age(name)
+        and kind(groups) == "date"
+        and values.setting(frame, "version") != 1
+    ):
+        raise InputError(
+            f"The column “{name}” holds dates of birth, so it needs bands of ages, such as 25, 60."
         )
     if len(groups.known) > MOST_GROUPS:
         raise InputError(
@@ -197,6 +216,22 @@ def groups_of(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[Messa
         if len(labels) > 1
     ]
     return groups
+
+
+def note_percentages(column: pd.Series, cuts: Sequence[float], warnings: list[Message]) -> None:
+    """45% is 0.45, as in a spreadsheet. A cut of 45 would put everyone on one side."""
+    if not values.holds_percentages(column):
+        return
+    warnings.append(message("table.percentages", column=column.name))
+    if len(cuts) and min(cuts) > max(1, np.nanmax(values.numbers(column, lenient=True))):
+        raise InputError(
+            f"“{column.name}” holds percentages, which are read as shares of 1. "
+            f"Write {min(cuts):g}% as {min(cuts) / 100:g}."
+        )
+
+
+def can_be_banded(groups: Coded) -> bool:
+    return len(groups.known) > MOST_NUMERIC_CODES and (values.is_numeric(groups) or kind(groups) == "date")
 
 
 def needs_bands(groups: Coded) -> bool:
@@ -243,6 +278,14 @@ def check_population(population: Population, sensitive: Sequence[str]) -> None:
 
 def _weight(column: pd.Series) -> np.ndarray:
     """Markers do not apply: every count must be known, and 99 people are 99 people."""
+    if not pd.api.types.is_numeric_dtype(column) and (
+        hidden := [text for text in map(values.as_text, column.unique()) if _SUPPRESSED.fullmatch(text)]
+    ):
+        raise InputError(
+            f"“{column.name}” has {quoted(hidden, most=3)}, which stands for a count that was suppressed. "
+            "Small groups are where gaps hide, so none is left out or guessed. Ask for the true counts, or "
+            "for groups that are merged until none is suppressed."
+        )
     counts = values.numbers(column, whole=True)
     if len(bad := np.flatnonzero(~(counts >= 0) | (counts != np.floor(counts)))):
         raise InputError(

@@ -12,6 +12,7 @@ from experimenter.core.observations.groups import (
     combine,
     groups_of,
     needs_bands,
+    note_percentages,
     observe_groups,
     references,
 )
@@ -54,6 +55,7 @@ class Measurements(Observations):
 def read_numbers(frame: pd.DataFrame, roles: Roles) -> Measurements:
     who = _groups(frame, roles, "audit.unused_for_number", ())
     value = _numbers(frame, roles.value, roles)
+    note_percentages(frame[roles.value], [], who.warnings)
     rows = replace(
         _measurements(frame, roles, who, value, roles.cluster or roles.pair),
         lower_is_better=bool(roles.lower_is_favourable),

@@ -8,7 +8,8 @@ from experimenter.core.analyses.raters.ratings import Columns, prepare
 from experimenter.core.analyses.raters.results import AgreementResult
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import as_list
-from experimenter.core.public.results import Result, plain
+from experimenter.core.public.reading import settled
+from experimenter.core.public.results import Result
 from experimenter.core.reports import raters
 from experimenter.core.tables import values
 from fbd_engine.core.blocks import Block
@@ -39,6 +40,7 @@ def agreement(
     missing: Sequence[object] = (),
     limits: Mapping[str, float] | None = None,
     min_group: int = MIN_GROUP,
+    decimal: str | None = None,
 ) -> Agreement:
     """Krippendorff's alpha and the raters' biases, from a table with one row for each rating.
 
@@ -66,6 +68,7 @@ def agreement(
         limits: The least ``alpha``, the most ``rater_bias`` and ``model_judge``, and an audit's metrics
             for the labels that are built from the ratings.
         min_group: A group with fewer items can fail a limit, but a pass does not speak for it.
+        decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
 
     Raises:
         ValueError: The table or an argument cannot be used. The message names the cause and the fix.
@@ -104,4 +107,5 @@ def agreement(
         favourable_decision=texts(favourable_decision),
         missing=texts(missing),
     )
-    return Agreement(examine(prepare(plain(frame), columns), limits or {}, min_group=int(min_group)))
+    frame = settled(frame, locals(), columns.names)
+    return Agreement(examine(prepare(frame, columns), limits or {}, min_group=int(min_group)))

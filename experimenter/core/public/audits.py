@@ -8,7 +8,8 @@ import pandas as pd
 from experimenter.core.analyses import audits
 from experimenter.core.observations.groups import MIN_GROUP, Population
 from experimenter.core.observations.roles import Roles, as_list
-from experimenter.core.public.results import Result, plain
+from experimenter.core.public.reading import checked
+from experimenter.core.public.results import Result
 from experimenter.core.reports import exports
 from experimenter.core.reports.audits import Setting, report_of
 from experimenter.core.stats.results import AuditResult
@@ -71,6 +72,11 @@ def audit(
     search: bool = False,
     inputs: Sequence[str] | None = None,
     seed: int = 0,
+    decimal: str | None = None,
+    dates: str | None = None,
+    age_on: str | None = None,
+    categories: Sequence[str] = (),
+    as_written: Sequence[str] = (),
 ) -> Audit:
     """Compare groups, alone and in every combination, and judge each metric in ``limits``.
 
@@ -108,6 +114,11 @@ def audit(
         search: Also look for badly treated subgroups, and measure individual consistency.
         inputs: The columns to search. The default is every other column that raises no doubt.
         seed: For the search's random split of the rows.
+        decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
+        dates: ``day-first`` or ``month-first``, likewise.
+        age_on: The day, or the column of days, on which banded dates of birth are ages. Default: today.
+        categories: Columns whose numbers are codes.
+        as_written: Columns that are right as they are, though they seem to hold totals or misspellings.
 
     Raises:
         ValueError: The table or an argument cannot be used. The message names the cause and the fix.
@@ -136,7 +147,7 @@ def audit(
     searched = [] if inputs is None else [str(name) for name in as_list(inputs)]
     return Audit(
         audits.audit_table(
-            plain(frame),
+            checked(frame, roles, locals()),
             roles,
             limits or {},
             min_group=int(min_group),

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from experimenter.core.observations import notices
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits
-from experimenter.core.public.results import Result, plain
+from experimenter.core.public.reading import checked, settled
+from experimenter.core.public.results import Result
 from experimenter.core.reports.comparisons import RecommendationReport
 from experimenter.core.training.recommending import Policy
 from experimenter.core.training.results import Recommendation
@@ -62,7 +64,8 @@ class FittedModel:
             >>> model.predict(pd.DataFrame({"income": [12, 48]}))["decision"].tolist()
             ['no', 'yes']
         """
-        frame = plain(frame)
+        frame = settled(frame, {}, self._model.columns)
+        notices.refuse_totals(frame, self._model.numeric_inputs)
         decisions = self._model.table(frame)
         decisions.attrs["warnings"] = [str(caution) for caution in self._model.cautions(frame)]
         return decisions
@@ -186,6 +189,11 @@ def mitigate(
     min_group: int = MIN_GROUP,
     seed: int = 0,
     progress: Callable[[int, str], None] = lambda percent, step: None,
+    decimal: str | None = None,
+    dates: str | None = None,
+    age_on: str | None = None,
+    categories: Sequence[str] = (),
+    as_written: Sequence[str] = (),
 ) -> Mitigation:
     """Fit a model with each mitigation, recommend one on validation rows, and test only that one.
 
@@ -232,6 +240,11 @@ def mitigate(
         min_group: A smaller group can fail a limit, but a pass does not speak for it.
         seed: For the split, the learners, and any decision by lot.
         progress: Is called with the per cent done and the name of the step that begins.
+        decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
+        dates: ``day-first`` or ``month-first``, likewise.
+        age_on: The day, or the column of days, on which banded dates of birth are ages. Default: today.
+        categories: Columns whose numbers are codes.
+        as_written: Columns that are right as they are, though they seem to hold totals or misspellings.
 
     Returns:
         The comparison. ``to_dict()`` gives its JSON, whose ``verdict`` is from the test rows, and
@@ -280,7 +293,10 @@ def mitigate(
     def names(given: object) -> list[str]:
         return [str(name) for name in as_list(() if given is None else given)]
 
-    frame, test, policy = plain(frame), None if test is None else plain(test), Policy(names(allow))
+    frame, policy = checked(frame, roles, locals(), split_column), Policy(names(allow))
+    if test is not None:
+        test = settled(test, {"decimal": decimal, "dates": dates, "age_on": age_on}, list(frame.columns))
+        notices.refuse_totals(test, list(frame.columns))
     share = splits.TEST_SHARE if test is None else 0
     with sandbox.session():
         classes = as_list(favourable_class) or roles.favourable

@@ -11,8 +11,10 @@ from experimenter.core.monitoring.summary import Terms
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits
+from experimenter.core.public.reading import checked, settled
 from experimenter.core.public.results import Result, plain
 from experimenter.core.reports import replays
+from experimenter.core.tables import values
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
@@ -53,6 +55,11 @@ def monitor(
     baseline: pd.DataFrame | None = None,
     shadow: str | None = None,
     seed: int = 0,
+    decimal: str | None = None,
+    dates: str | None = None,
+    age_on: str | None = None,
+    categories: Sequence[str] = (),
+    as_written: Sequence[str] = (),
 ) -> Replay:
     """Judge a log of decisions by day, week or month, and raise the alerts that live monitoring would.
 
@@ -88,6 +95,11 @@ def monitor(
             log's first periods, until they hold 1,000 rows or a quarter of the log.
         shadow: The column of a candidate's decisions, in the labels of ``decision``, to compare with it.
         seed: Accepted as by the other functions. Nothing here is random.
+        decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
+        dates: ``day-first`` or ``month-first``, likewise.
+        age_on: The day, or the column of days, on which banded dates of birth are ages. Default: today.
+        categories: Columns whose numbers are codes.
+        as_written: Columns that are right as they are, though they seem to hold totals or misspellings.
 
     Raises:
         ValueError: The table or an argument cannot be used. The message names the cause and the fix.
@@ -118,7 +130,9 @@ def monitor(
         2026-01-01 pass []
         2026-02-01 fail ['fairness']
     """
-    roles, frame = Roles.of(locals()), plain(frame)
+    roles = Roles.of(locals())
+    settings = locals() | {"age_on": age_on or values.setting(plain(frame), "age_on") or str(time)}
+    frame = checked(frame, roles, settings, time, shadow)
     check_limits(limits or {})
     if every not in periods.EVERY:
         raise InputError(f"“every” must be {quoted(list(periods.EVERY), joiner='or')}.", field="every")
@@ -138,7 +152,11 @@ def monitor(
             time=str(time),
             every=every,
             inputs=None if inputs is None else [str(name) for name in as_list(inputs)],
-            tested=None if baseline is None else plain(baseline),
+            tested=None
+            if baseline is None
+            else settled(
+                baseline, {"decimal": decimal, "dates": dates, "age_on": age_on}, list(frame.columns)
+            ),
             shadow=str(shadow) if shadow else None,
         )
     )

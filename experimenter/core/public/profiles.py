@@ -5,7 +5,8 @@ import pandas as pd
 from experimenter.core.analyses.profiling import ProfileResult, profile_table
 from experimenter.core.observations.groups import Population
 from experimenter.core.observations.roles import Roles
-from experimenter.core.public.results import Result, plain
+from experimenter.core.public.reading import checked
+from experimenter.core.public.results import Result
 from experimenter.core.reports.profiles import profile_blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
@@ -36,6 +37,11 @@ def profile(
     value: str | None = None,
     population: Population | None = None,
     seed: int = 0,
+    decimal: str | None = None,
+    dates: str | None = None,
+    age_on: str | None = None,
+    categories: Sequence[str] = (),
+    as_written: Sequence[str] = (),
 ) -> Profile:
     """Describe a table before any decision is judged: what it holds, who is in it, and what may mislead.
 
@@ -63,6 +69,11 @@ def profile(
         population: By sensitive column, each group's share of the people that the system is for, such
             as ``{"sex": {"F": 0.51}}``.
         seed: For the rows that are sampled from a large table, and the model that predicts the groups.
+        decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
+        dates: ``day-first`` or ``month-first``, likewise.
+        age_on: The day, or the column of days, on which banded dates of birth are ages. Default: today.
+        categories: Columns whose numbers are codes.
+        as_written: Columns that are right as they are, though they seem to hold totals or misspellings.
 
     Raises:
         ValueError: The table or an argument cannot be used. The message names the cause and the fix.
@@ -81,4 +92,5 @@ def profile(
     if seed < 0:
         raise InputError("The seed cannot be negative.")
     roles = Roles.of(locals())
-    return Profile(profile_table(plain(frame), roles, population=roles.population, seed=seed))
+    frame = checked(frame, roles, locals())
+    return Profile(profile_table(frame, roles, population=roles.population, seed=seed))

@@ -3,12 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from experimenter.core.tables.layout import ENCODINGS, SEPARATORS, Layout, check_size
+from experimenter.core.tables.layout import CHOICES, ENCODINGS, SEPARATORS, Layout, check_size
 
 if TYPE_CHECKING:
     from experimenter.core.tables.reading import Table, open_table, parse, read_table
 
-__all__ = ["ENCODINGS", "SEPARATORS", "Layout", "Table", "check_size", "open_table", "parse", "read_table"]
+__all__ = [
+    "CHOICES",
+    "ENCODINGS",
+    "SEPARATORS",
+    "Layout",
+    "Table",
+    "check_size",
+    "open_table",
+    "parse",
+    "read_table",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -7,10 +7,11 @@ module, or cannot explain by line, is read by that module instead.
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import IO
 
 import pyarrow as pa
@@ -20,12 +21,12 @@ from experimenter.core.tables import layout as layouts
 from experimenter.core.tables.layout import ENCODINGS, SEPARATORS, Batch, Layout, Line, Source, refusal
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
-from fbd_engine.core.text import quoted
 from fbd_engine.core.unfolding import MIB
 
 _CHUNK = 2**22
 _HEAD = 2**20
 _LONGEST_LINE = 16 * MIB
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,40}")
 #: Old DOS programs end a file with Ctrl+Z.
 _END_OF_FILE = "\x1a"
 
@@ -42,22 +43,54 @@ class Survey:
     lines: int
     #: It has nothing that Arrow and the csv module are known to read differently.
     plain: bool
+    notes: tuple[Message, ...] = ()
 
 
-def survey(file: IO[bytes], chosen: str | None) -> Survey:
-    """One pass that finds the encoding in which the whole file is text."""
-    if chosen and chosen not in ENCODINGS:
-        raise InputError(f"The encoding must be {quoted(list(ENCODINGS), joiner='or')}.", field="encoding")
+def survey(file: IO[bytes], layout: Layout, like: Layout | None) -> Survey:
+    """One pass over the text. A file that is not Unicode is in a code page, which can only be guessed."""
     file.seek(0)
-    marked = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    likely = ["utf-16"] if marked else ["utf-8", "cp1252", "cp1250"]
-    for encoding in [chosen] if chosen else likely:
-        try:
-            return _survey(file, encoding)
-        except UnicodeError:
-            continue
-    raise refusal(
-        f"The file is not {ENCODINGS[chosen] if chosen else 'readable'} text. Save the table as “CSV UTF-8”."
+    is_marked = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    try:
+        return _survey(file, layout.encoding or ("utf-16" if is_marked else "utf-8"))
+    except UnicodeError:
+        if layout.encoding or is_marked:
+            raise _not_text(layout.encoding) from None
+    words = _accented_words(file)
+    if like and str(like.encoding).startswith("cp"):
+        encoding = str(like.encoding)
+    elif layout.version == 1:
+        encoding = "cp1250" if "\ufffd" in b"".join(words).decode("cp1252", "replace") else "cp1252"
+    else:
+        import chardet
+
+        pages = [name for name in ENCODINGS if name.startswith("cp")]
+        guess = chardet.detect(b" ".join(words), include_encodings=pages, empty_input_encoding="cp1252")[
+            "encoding"
+        ]
+        encoding = codecs.lookup(guess or "utf-8").name
+    try:
+        surveyed = _survey(file, encoding)
+    except UnicodeError:
+        raise _not_text(None) from None
+    examples = [word.decode(encoding, "replace") for word in words[:3]]
+    note = message("table.encoding_guessed", encoding=ENCODINGS[encoding], words=examples)
+    return replace(surveyed, notes=(note,))
+
+
+def _accented_words(file: IO[bytes]) -> list[bytes]:
+    """Figures and repeated labels would drown the few letters that tell one code page from another."""
+    file.seek(0)
+    words: dict[bytes, None] = {}
+    while len(words) < 200 and (chunk := file.read(_HEAD)):
+        if not chunk.isascii():
+            words |= dict.fromkeys(word for word in _WORD.findall(chunk) if not word.isascii())
+    return list(words)[:2000]
+
+
+def _not_text(encoding: str | None) -> InputError:
+    return refusal(
+        f"The file is not {ENCODINGS[encoding] if encoding else 'readable'} text. "
+        "Name its encoding with --encoding or under “Encoding”, or save the table as “CSV UTF-8”."
     )
 
 
@@ -97,8 +130,6 @@ def text_lines(file: IO[bytes], encoding: str) -> Iterator[str]:
 
 
 def open_delimited(file: IO[bytes], layout: Layout, surveyed: Survey, *, careful: bool) -> Source:
-    if layout.separator and layout.separator not in SEPARATORS:
-        raise InputError(f"The separator must be {quoted(list(SEPARATORS), joiner='or')}.", field="separator")
     samples = {
         name: list(
             islice(_rows(io.StringIO(surveyed.head, None), name, layout.skip_lines or 0), layouts.SAMPLE_ROWS)
@@ -114,9 +145,13 @@ def open_delimited(file: IO[bytes], layout: Layout, surveyed: Survey, *, careful
         )
     layouts.check_shape(columns=layouts.usual_width(samples[separator]))
     skip, header, names = layouts.locate(samples[separator], layout)
-    layout, notes = Layout(surveyed.encoding, separator, skip, header), []
-    if surveyed.encoding.startswith("cp"):
-        notes.append(message("table.encoding", encoding=ENCODINGS[surveyed.encoding]))
+    notes = list[Message]()
+    if header and _has_row_names([row for line, row in samples[separator] if line > skip]):
+        body = islice(_rows(text_lines(file, surveyed.encoding), separator, skip, notes), 1, None)
+        names, notes[:] = ["", *names], [message("table.row_names")]
+        batches = layouts.batched(chain([(skip + 1, names)], body), len(names))
+        return Source(Layout(surveyed.encoding, separator, skip, header), names, batches, notes)
+    layout = Layout(surveyed.encoding, separator, skip, header)
     if surveyed.plain and separator != "space":
         layouts.check_shape(rows=(surveyed.lines - skip - header) if '"' not in surveyed.head else 0)
         # Arrow fills a blank line with a whole row of cells. A real cell takes at least a byte of the file.
@@ -124,6 +159,14 @@ def open_delimited(file: IO[bytes], layout: Layout, surveyed: Survey, *, careful
             return Source(layout, names, _quickly(file, layout, len(names), surveyed.lines - skip), notes)
     rows = _rows(text_lines(file, surveyed.encoding), separator, skip, notes)
     return Source(layout, names, layouts.batched(rows, len(names)), notes)
+
+
+def _has_row_names(rows: list[list[str]]) -> bool:
+    """R starts each row with a name of its own, and gives that column no heading."""
+    top, body = rows[0], rows[1:]
+    if not all(len(row) == len(top) + 1 for row in body):
+        return False
+    return any(row[-1] for row in body) and len({row[0] for row in body}) == len(body) > 1
 
 
 def _quickly(file: IO[bytes], layout: Layout, width: int, lines: int) -> Iterator[Batch]:

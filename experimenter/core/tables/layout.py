@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 import pyarrow as pa
 
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message
-from fbd_engine.core.text import counted
+from fbd_engine.core.text import counted, quoted
 from fbd_engine.core.unfolding import MIB
 
 MOST_BYTES = 2 * 2**30
@@ -27,9 +28,21 @@ ENCODINGS = {
     "cp1250": "Central European (Windows-1250)",
     "cp1251": "Cyrillic (Windows-1251)",
     "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1257": "Baltic (Windows-1257)",
 }
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+#: By setting, the values that it can have.
+CHOICES = {
+    "encoding": list(ENCODINGS),
+    "separator": list(SEPARATORS),
+    "decimal": ["point", "comma"],
+    "dates": ["day-first", "month-first"],
+}
+#: Stands in a workbook's cell whose formula has no result. Any number or label would be a false one.
+UNCALCULATED = "#UNCALCULATED"
+#: Enough to tell a number from a heading.
+_NUMBER = re.compile(r"[-+]?[$€£]?\d+([.,'\s]\d+)*\s?[%€$£]?")
 _CELLS_PER_BATCH = 500_000
 
 #: A row's cells, with the line on which it starts.
@@ -50,6 +63,27 @@ class Layout:
     sheet: str | None = None
     #: Names for the columns, in place of the header or where there is none.
     names: list[str] | None = None
+    #: These two settle the columns that can be read both ways.
+    decimal: str | None = None
+    dates: str | None = None
+    #: The day, or the column of days, on which dates of birth become ages.
+    age_on: str | None = None
+    #: Columns whose numbers are codes.
+    categories: list[str] | None = None
+    #: Columns that are right as they stand, whatever they seem to show.
+    as_written: list[str] | None = None
+    #: 1 for what release 0.1.0 stored, which is read by its rules so that its results reproduce.
+    version: int = 2
+
+    @classmethod
+    def stored(cls, settings: Mapping[str, Any]) -> "Layout":
+        return cls(**{"version": 1, **settings})
+
+    def rewritten(self) -> "Layout":
+        """For the same cells, once we have written them as CSV."""
+        return replace(
+            self, encoding="utf-8", separator="comma", skip_lines=0, header=True, sheet=None, names=None
+        )
 
 
 @dataclass(frozen=True)
@@ -61,10 +95,20 @@ class Source:
     batches: Iterator[Batch]
     notes: list[Message] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
+    #: By name, the frequency of each column that holds the numbers of pandas' periods.
+    periods: dict[str, str] = field(default_factory=dict)
 
 
 def refusal(reason: str) -> InputError:
     return InputError(reason, field="file")
+
+
+def check_choices(given: Mapping[str, Any]) -> None:
+    for name, choices in CHOICES.items():
+        if given.get(name) and given[name] not in choices:
+            raise InputError(
+                f"The setting “{name}” must be {quoted(choices, most=10, joiner='or')}.", field=name
+            )
 
 
 def check_size(size: int) -> None:

@@ -100,6 +100,7 @@ def _codes(columns: list[pd.Series]) -> np.ndarray:
     """Equal for cells that differ only as two programs would write them, such as 1,5 and 1.50."""
     codes, texts = pd.factorize(pd.concat([cells.astype("str") for cells in columns], ignore_index=True))
     texts = pd.Series(texts, dtype="str").str.lower()
+    # One table can have decimal points and another commas, so each cell is read by itself.
     numbers = pd.to_numeric(texts.str.replace(",", "."), errors="coerce")
     # Spreadsheets keep fewer digits.
     plain = texts.mask(numbers.notna(), numbers.dropna().map("{:.9g}".format))

@@ -4,7 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import IO, Any
@@ -14,12 +14,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from experimenter.core.tables import delimited, structured, unpacking
+from experimenter.core.tables import delimited, notation, packed, structured, unpacking
 from experimenter.core.tables.layout import (
     MOST_CELL_BYTES,
     Batch,
     Layout,
     Source,
+    check_choices,
     check_names,
     check_shape,
     check_size,
@@ -27,21 +28,22 @@ from experimenter.core.tables.layout import (
 )
 from experimenter.core.tables.marks import MARK
 from experimenter.core.tables.recognition import may_name_cases
-from experimenter.core.tables.values import require_columns
+from experimenter.core.tables.values import heading, require_columns, respelt
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
-from fbd_engine.core.text import quoted
 from fbd_engine.core.unfolding import READERS
 
-_UNSUPPORTED = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook. "
-    "Save it as .xlsx with no password, or as CSV",
-    b"%PDF": "a PDF. Export the table as CSV",
-    b"\x1f\x8b": "compressed. Unpack it first",
+#: By how a file starts. Stata's older formats start with their number, their byte order and a 1.
+_KINDS: dict[unpacking.Kind, re.Pattern[bytes]] = {
+    "workbook": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    "Parquet file": re.compile(rb"PAR1"),
+    "SPSS or Stata file": re.compile(rb"\$FL[23]|<stata_dta>|[\x69-\x73][\x01\x02]\x01"),
 }
+_ARFF = re.compile(r"\s*+(?:%.*+\s*+)*+@relation\s", re.IGNORECASE)
 #: Comments or a code fence above it do not make it a CSV file. Nor do brackets without end.
 _JSON = re.compile(r'\s*+(?:(?:#|//|```).*+\s*+)*+(?:(?:\[\s*)?\{\s*"|\[{65})')
-_TOTAL = re.compile(r"(grand )?(totals?|totale|totaal|sum|summe|somme|suma|gesamt):?", re.IGNORECASE)
+#: The rows that show how the file writes numbers and dates.
+_HEAD_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Table:
     #: What was assumed or left out, for the user to confirm.
     notes: list[Message]
     sheets: list[str]
+    #: Of every column, whichever were kept.
+    names: Sequence[str] = ()
 
 
 def read_table(
@@ -63,20 +67,25 @@ def read_table(
     skip_lines: int | None = None,
     header: bool | None = None,
     names: Sequence[str] | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, xlsx, Parquet or JSON Lines file as a frame of trimmed text, with "" for an empty cell.
+    """Read a table as a frame of trimmed text, with "" for an empty cell.
 
+    The file can be delimited text, a workbook, Parquet, JSON, ARFF, SPSS or Stata, and zipped or gzipped.
     No cell is converted, so ``NA`` and ``007`` stay as they are. Options that are left out are worked
     out, and ``frame.attrs["notes"]`` lists, as sentences, what was assumed or left out.
 
     Args:
         path: The file. Its format is told from its content, not from its name.
-        sheet: The workbook's sheet. The default is the first of the longest.
-        encoding: ``utf-8``, ``utf-16``, ``cp1250``, ``cp1251``, ``cp1252`` or ``cp1253``.
+        sheet: The workbook's sheet. The default is the first of the longest that are not hidden.
+        encoding: ``utf-8``, ``utf-16``, ``cp1250`` to ``cp1254``, or ``cp1257``.
         separator: ``comma``, ``semicolon``, ``tab``, ``pipe`` or ``space``.
         skip_lines: How many lines, such as a title, stand before the table.
         header: Whether the first row names the columns. If not, they are ``column_1``, ``column_2``, …
         names: A name for every column, in place of the header or where there is none.
+        decimal: ``point`` or ``comma``, for a column that leaves it open. The frame remembers it.
+        dates: ``day-first`` or ``month-first``, likewise.
 
     Raises:
         ValueError: The file cannot be read as one table. The message names the cause and the fix.
@@ -95,9 +104,8 @@ def read_table(
         ['1 line was skipped above the table.']
     """
     with open_table(path) as file:
-        table = parse(
-            file, Layout(encoding, separator, skip_lines, header, sheet, list(names) if names else None)
-        )
+        given = list(names) if names else None
+        table = parse(file, Layout(encoding, separator, skip_lines, header, sheet, given, decimal, dates))
     frame = table.frame.astype("str")
     frame.attrs["notes"] = [str(note) for note in table.notes]
     return frame
@@ -113,60 +121,113 @@ def open_table(path: str | PathLike[str]) -> Iterator[IO[bytes]]:
 
 
 def parse(
-    file: IO[bytes], layout: Layout, *, first: int | None = None, columns: Sequence[str] | None = None
+    file: IO[bytes],
+    layout: Layout,
+    *,
+    first: int | None = None,
+    columns: Sequence[str] | None = None,
+    like: Layout | None = None,
+    expected: Sequence[str] = (),
 ) -> Table:
     """Read the whole table, or its ``first`` rows. Naming ``columns`` saves the memory of the others.
 
     Beside any named columns, those that may hold ids are kept, since every audit looks there for repeats.
     So is the mark of generated rows.
+
+    ``like`` is the layout of the dataset that the file follows, which settles what the file leaves open.
+    A heading that is another spelling of one of ``columns`` or ``expected`` gets that name.
     """
     check_size(file.seek(0, io.SEEK_END))
+    check_choices(vars(layout))
     if (layout.skip_lines or 0) < 0:
         raise InputError("The number of lines to skip cannot be negative.", field="skip_lines")
+    expected = [*(columns or []), *expected]
 
-    def read(*, careful: bool) -> Table:
-        with _open(file, layout, careful=careful) as source:
-            return _assemble(source, layout.names, first, columns)
+    def read(layout: Layout, *, careful: bool) -> Table:
+        with _open(inner, layout, like, careful=careful) as source:
+            named = _named_like(source, layout, like, expected)
+            if named.header == layout.header:
+                return _assemble(source, named, like, first, columns, expected)
+        return read(named, careful=careful)
 
-    with READERS.turn():
+    with READERS.turn(), packed.unpacked(file) as inner:
         try:
             # Only a complete pass can show that the fast reader was right, so a preview does without it.
-            return read(careful=first is not None)
+            return read(layout, careful=first is not None)
         except delimited.Irregular:
-            return read(careful=True)
+            return read(layout, careful=True)
 
 
-def _open(file: IO[bytes], layout: Layout, *, careful: bool) -> AbstractContextManager[Source]:
+def _named_like(source: Source, layout: Layout, like: Layout | None, expected: Sequence[str]) -> Layout:
+    """A later file with no headings that are known gets the dataset's, if it has as many columns."""
+    if like is None or layout.names or source.layout.header is None:
+        return layout
+    if not set(map(heading, source.names)).isdisjoint(map(heading, [*expected, *(like.names or [])])):
+        return layout
+    if len(like.names or source.names) != len(source.names):
+        return layout
+    header = False if like.header is False and layout.header is None else layout.header
+    return replace(layout, names=like.names, header=header)
+
+
+@contextmanager
+def _open(file: IO[bytes], layout: Layout, like: Layout | None, *, careful: bool) -> Iterator[Source]:
     file.seek(0)
-    start = file.read(4)
-    if start == b"PK\x03\x04":
-        return unpacking.opened("workbook", file, layout)
-    if layout.sheet:
+    start, notes = file.read(16), list[Message]()
+    kind = next((kind for kind, mark in _KINDS.items() if mark.match(start)), None)
+    if layout.sheet and kind != "workbook":
         raise InputError("This file is not a workbook, so it has no sheets.", field="sheet")
-    if start == b"PAR1":
-        return unpacking.opened("Parquet file", file, layout)
-    for mark, kind in _UNSUPPORTED.items():
-        if start.startswith(mark):
-            raise refusal(f"This file is {kind}.")
-    surveyed = delimited.survey(file, layout.encoding)
-    if _JSON.match(surveyed.head):
-        return nullcontext(structured.open_json_lines(file, surveyed.encoding))
-    return nullcontext(delimited.open_delimited(file, layout, surveyed, careful=careful))
+    if start.startswith(b"%PDF"):
+        raise refusal("This file is a PDF. Export the table as CSV.")
+    if kind is None:
+        surveyed = delimited.survey(file, layout, like)
+        layout, notes = replace(layout, encoding=surveyed.encoding), list(surveyed.notes)
+        if _ARFF.match(surveyed.head):
+            kind = "ARFF file"
+        elif _JSON.match(surveyed.head) and surveyed.head.lstrip().startswith("["):
+            kind = "JSON file"
+    with ExitStack() as stack:
+        if kind:
+            source = stack.enter_context(unpacking.opened(kind, file, layout))
+        elif _JSON.match(surveyed.head):
+            source = structured.open_json_lines(file, surveyed.encoding)
+        else:
+            source = delimited.open_delimited(file, layout, surveyed, careful=careful)
+        source.notes[:0] = notes
+        yield source
 
 
 def _assemble(
-    source: Source, chosen: list[str] | None, first: int | None, wanted: Sequence[str] | None
+    source: Source,
+    given: Layout,
+    like: Layout | None,
+    first: int | None,
+    wanted: Sequence[str] | None,
+    expected: Sequence[str],
 ) -> Table:
     check_shape(columns=len(source.names))
     check_names(source.names)
-    if chosen and len(chosen) != len(source.names):
-        raise InputError(f"{len(chosen)} names were given for {len(source.names)} columns.", field="names")
-    names, layout = _names(chosen or source.names), replace(source.layout, names=chosen or None)
+    if given.names and len(given.names) != len(source.names):
+        problem = f"{len(given.names)} names were given for {len(source.names)} columns."
+        raise InputError(problem, field="names")
+    found = {
+        name: getattr(source.layout, name)
+        for name in ("encoding", "separator", "skip_lines", "header", "sheet")
+    }
+    layout = replace(given, **found, names=given.names or None)
+    names, repeated = _names(given.names or source.names)
+    names = respelt(names, [*expected, *(layout.categories or []), *(layout.as_written or [])])
     require_columns(names, wanted or [])
+    if like:
+        categories, as_written = (
+            [name for name in listed or [] if name in names] or None
+            for listed in (layout.categories or like.categories, layout.as_written or like.as_written)
+        )
+        layout = replace(layout, categories=categories, as_written=as_written)
     if wanted:
-        wanted = [*wanted, *(name for name in names if may_name_cases(name) or name == MARK)]
+        wanted = [*wanted, *(name for name in names if may_name_cases(name) or name in (MARK, layout.age_on))]
     parts: dict[str, list[pa.Array]] = {name: [] for name in (names if wanted is None else wanted)}
-    rows, headers, held, last = 0, 0, 0, None
+    rows, headers, held, head = 0, 0, 0, dict[str, list[str]]()
     for batch in source.batches:
         blank = _rows_equal_to(batch, [""] * len(batch))
         header = _rows_equal_to(batch, source.names) if layout.header else blank[:0]
@@ -176,7 +237,14 @@ def _assemble(
             keep[blank] = keep[header] = False
             batch = [column.filter(keep) for column in batch]
         if len(batch[0]):
-            rows, last = rows + len(batch[0]), batch
+            for name, every in source.periods.items():
+                position = source.names.index(name)
+                batch[position] = _periods(batch[position], every)
+            head = head or {
+                name: pc.utf8_trim_whitespace(column[:_HEAD_ROWS]).to_pylist()
+                for name, column in zip(names, batch, strict=True)
+            }
+            rows += len(batch[0])
             check_shape(rows=rows)
             for name, chunks in parts.items():
                 column = pc.utf8_trim_whitespace(batch[names.index(name)])
@@ -186,10 +254,8 @@ def _assemble(
             _check_held(held)
         if first is not None and rows >= first:
             break
-    if last is None:
+    if not rows:
         raise refusal("The file has a header but no rows." if layout.header else "The file has no rows.")
-    if first is None:
-        _refuse_totals(last)
 
     frame = pd.DataFrame(
         {name: _series(parts.pop(name)) for name in list(parts)}, index=range(rows), copy=False
@@ -198,7 +264,13 @@ def _assemble(
     unnamed = [name for name, cell in zip(names, source.names, strict=True) if not cell and wanted is None]
     frame = frame.drop(columns=[name for name in unnamed if layout.header and (frame[name] == "").all()])
     notes = [*source.notes, *_layout_notes(layout, headers)]
-    return Table(frame if first is None else frame.head(first), layout, notes, source.sheets)
+    if repeated:
+        notes.append(message("table.repeated_names", names=repeated))
+    if layout.version > 1:
+        layout, assumed = notation.settle(frame, head, layout, like)
+        notes += assumed
+    notation.carry(frame, vars(layout))
+    return Table(frame if first is None else frame.head(first), layout, notes, source.sheets, names)
 
 
 def _check_cells(name: str, column: pa.Array) -> None:
@@ -249,16 +321,21 @@ def _series(chunks: list[pa.Array]) -> Any:
     return pd.Series(pa.chunked_array([chunk.cast(pa.large_string()) for chunk in chunks]), dtype="str")
 
 
-def _refuse_totals(batch: Batch) -> None:
-    """A spreadsheet's closing row of sums would otherwise count as a person."""
-    column = next(column for column in batch if column[-1].as_py().strip())
-    label = column[-1].as_py().strip()
-    if _TOTAL.fullmatch(label) and pc.sum(pc.equal(column, column[-1])).as_py() == 1:
-        raise refusal(f"The last row starts with “{label}”, so it seems to hold totals. Remove it.")
+def _periods(ordinals: pa.Array, every: str) -> pa.Array:
+    distinct = pc.unique(ordinals)
+    with structured.damage("a Parquet file"):
+        texts = [cell and str(pd.Period(ordinal=int(cell), freq=every)) for cell in distinct.to_pylist()]
+    return pa.array(texts, pa.string()).take(pc.index_in(ordinals, distinct))
 
 
-def _names(cells: list[str]) -> list[str]:
+def _names(cells: list[str]) -> tuple[list[str], list[str]]:
+    """Also those that recur. Each use of one is numbered, so that none is taken for the other."""
     names = [" ".join(cell.split()) or f"column_{position}" for position, cell in enumerate(cells, start=1)]
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise refusal(f"More than one column is named {quoted(repeated)}. Give each its own name.")
-    return names
+    counts, seen = Counter(names), Counter[str]()
+    for position, name in enumerate(names):
+        if counts[name] > 1:
+            seen[name] += 1
+            while f"{name} ({seen[name]})" in counts:
+                seen[name] += 1
+            names[position] = f"{name} ({seen[name]})"
+    return names, list(seen)

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Literal
 
-from experimenter.core.tables import values
+from experimenter.core.tables import dates, values
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.messages import Message, message
 
@@ -88,10 +88,6 @@ _NAMES_A_CASE = re.compile(
     r"|(applicant|application|candidate|case|client|customer|employee|patient|person|student"
     r"|account|claim|cv|dossier|member|record|respondent|user)(id)?"
 )
-_DATE = re.compile(
-    r"(\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{4}-\d\d|\d{1,2}[-/.]\d{1,2}[-/.]\d{2}(\d\d)?"
-    r"|\d{1,2}\.?[ -][^\W\d]{3,10}\.?[ -]\d{2}(\d\d)?|[^\W\d]{3,10}\.? \d{1,2},? \d{4})([ T]\d{1,2}:\d\d.*)?"
-)
 
 
 def _tokens(text: str) -> set[str]:
@@ -102,7 +98,10 @@ def _tokens(text: str) -> set[str]:
 
 
 def likely_grounds(columns: Mapping[str, Coded]) -> dict[str, tuple[str, list[Sign]]]:
-    """For each column that seems to record a protected ground: which, and whether by name or values."""
+    """For each column that seems to record a protected ground: which, and whether by name or values.
+
+    Those that are named for it come first, and of those the ones with the shortest names.
+    """
     named = {name: _ground_by_name(str(name)) for name in columns}
     likely = {}
     for name, labels in columns.items():
@@ -114,18 +113,23 @@ def likely_grounds(columns: Mapping[str, Coded]) -> dict[str, tuple[str, list[Si
         guesses: dict[Sign, str | None] = {"name": named[name], "values": by_values}
         if ground := by_values or named[name]:
             likely[name] = (ground, [sign for sign, guess in guesses.items() if guess == ground])
-    return likely
+    return dict(sorted(likely.items(), key=lambda each: ("name" not in each[1][1], len(_tokens(each[0])))))
 
 
 def _ground_by_name(column: str) -> str | None:
     return next((ground for ground, names in _NAMES.items() if names & _tokens(column)), None)
 
 
+def names_an_age(column: str) -> bool:
+    return _ground_by_name(column) == "age"
+
+
 def _ground_by_values(labels: Coded) -> str | None:
     """At least two of the column's values, and half of them, must be words for that ground's groups."""
     if len(labels.known) > 30:
         return None
-    worded = [_tokens(label) for label in labels.known]
+    # V1 and M-2 are codes, though V and M alone are sexes.
+    worded = [{word for word in _tokens(label) if len(word) > 1 or len(label) == 1} for label in labels.known]
     if any(tokens & (_COLOURS | _SIZES) for tokens in worded):
         return None
     for ground, words in _VALUES.items():
@@ -142,11 +146,11 @@ def kind(labels: Coded) -> Kind:
     ]
     if not labels.known:
         return "empty"
-    if sample and all(map(_DATE.fullmatch, sample)):
+    if sample and not labels.are_codes and all(map(dates.looks_like_date, sample)):
         return "date"
     count, numbers = len(sample), sum(map(values.looks_numeric, sample))
     # A stray note among numbers does not make the column a set of labels.
-    if sample and (numbers == count or (count > 10 and numbers >= 0.9 * count)):
+    if sample and not labels.are_codes and (numbers == count or (count > 10 and numbers >= 0.9 * count)):
         return "number"
     return "text" if len(labels.known) > max(50, len(labels.codes) / 10) else "category"
 

@@ -1,4 +1,4 @@
-"""Workbooks and Parquet files are unpacked in a child process, which has limits on its memory and time.
+"""Files that are not read line by line are unpacked in a child process, with limits on memory and time.
 
 What such a file says of its own size can be false, and the libraries unpack it before we can look.
 The child reads the file from its standard input. It answers with lines of JSON, and each batch follows
@@ -20,13 +20,20 @@ from typing import IO, Any, Literal
 import pyarrow as pa
 
 from experimenter.core.tables import layout as layouts
-from experimenter.core.tables import structured
+from experimenter.core.tables import structured, workbooks
 from experimenter.core.tables.layout import Batch, Layout, Source, refusal
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message
 from fbd_engine.core.unfolding import MIB
 
-Kind = Literal["workbook", "Parquet file"]
+Kind = Literal["workbook", "Parquet file", "JSON file", "ARFF file", "SPSS or Stata file"]
+_OPENERS = {
+    "workbook": workbooks.open_workbook,
+    "Parquet file": structured.open_parquet,
+    "JSON file": structured.open_json_list,
+    "ARFF file": structured.open_arff,
+    "SPSS or Stata file": structured.open_labelled,
+}
 
 _KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
 #: Threads and Arrow's own allocator reserve memory that they never use, which would count.
@@ -64,7 +71,8 @@ def opened(kind: Kind, file: IO[bytes], layout: Layout) -> Iterator[Source]:
             answers = _answers(child, kind, size)
             found = next(answers)
             notes = [Message.model_validate(note) for note in found["notes"]]
-            yield Source(Layout(**found["layout"]), found["names"], answers, notes, found["sheets"])
+            layout = Layout(**found["layout"])
+            yield Source(layout, found["names"], answers, notes, found["sheets"], found["periods"])
         finally:
             child.kill()
 
@@ -106,20 +114,23 @@ class _WithoutExtras:
 
 def _serve() -> None:
     """The child's side."""
-    sys.meta_path.insert(0, _WithoutExtras())
     kind, memory, seconds = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+    if kind != "SPSS or Stata file":
+        sys.meta_path.insert(0, _WithoutExtras())
     _limit_resources(memory, seconds)
     out = sys.stdout.buffer
     try:
         layout, data = Layout(**json.loads(sys.stdin.buffer.readline())), sys.stdin.buffer.read()
-        file = io.BytesIO(data)
-        source = (
-            structured.open_workbook(file, layout) if kind == "workbook" else structured.open_parquet(file)
-        )
+        source = _OPENERS[kind](io.BytesIO(data), layout)
         layouts.check_shape(columns=len(source.names))
         layouts.check_names([*source.names, *source.sheets])
-        found = {"layout": asdict(source.layout), "names": source.names, "sheets": source.sheets}
-        _send(out, {"source": found | {"notes": [note.stored() for note in source.notes]}})
+        found: dict[str, object] = {
+            "layout": asdict(source.layout),
+            "names": source.names,
+            "sheets": source.sheets,
+        }
+        found |= {"notes": [note.stored() for note in source.notes], "periods": source.periods}
+        _send(out, {"source": found})
         for batch in layouts.measured(source.batches, len(data)):
             _send_batch(out, batch)
         _send(out, "end")

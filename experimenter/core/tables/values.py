@@ -6,12 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import pairwise
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pydantic import AfterValidator
 
+from experimenter.core.tables import numerals
+from experimenter.core.tables.layout import UNCALCULATED
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 
@@ -19,9 +23,9 @@ from fbd_engine.core.text import quoted
 USUAL_MARKERS = frozenset({"?", "na", "n/a", "#n/a", "nan", "null", "-", "--", "unknown", "missing"})
 
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_DECIMAL_COMMA = re.compile(r"[-+]?(\d+|\d{1,3}([. \u00a0\u202f]\d{3})+)(,\d+)?")
-_DOTTED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
-_GROUPED = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}([, \u00a0\u202f]\d{3})+)(\.\d+)?")
+#: 1.000 is not among them, since it can be a thousand.
+_ZERO_DECIMALS = re.compile(r"(-?\d+)[.,](?:00?|0{4,})")
+_NUMBERED = re.compile(r"(.*) \(\d+\)")
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Coded:
     labels: list[str | None]
     #: Spellings that were read as one value, such as ``Yes`` and ``yes``.
     merged: tuple[tuple[str, ...], ...] = ()
+    #: They are labels, even if they look like numbers.
+    are_codes: bool = False
 
     @property
     def known(self) -> list[str]:
@@ -42,16 +48,50 @@ class Coded:
         return dict(zip(self.labels, counts.tolist(), strict=True))
 
 
+def setting(cells: pd.Series | pd.DataFrame, name: str) -> Any:
+    """A field of the `Layout` by which the cells were read, if they came with one."""
+    return cells.attrs.get("layout", {}).get(name)
+
+
 def require_columns(columns: Sequence[str], wanted: Sequence[str]) -> None:
     names = [str(name) for name in columns]
     for name in wanted:
+        numbered = [column for column in names if name not in columns and _is_copy(column, str(name))]
+        if len(numbered) > 1:
+            raise InputError(
+                f"More than one column is named “{name}”. Choose {quoted(numbered, joiner='or')}."
+            )
         if name not in columns:
-            respelt = [column for column in names if same(column) == same(name)]
+            respelt = [column for column in names if heading(column) == heading(name)]
             close = respelt or get_close_matches(str(name), names, n=1)
             fix = f"Did you mean “{close[0]}”?" if close else f"The columns are {quoted(names, most=20)}."
             raise InputError(f"There is no column “{name}”. {fix}")
         if names.count(str(name)) > 1:
             raise InputError(f"More than one column is named “{name}”. Give each its own name.")
+
+
+def _is_copy(column: str, name: str) -> bool:
+    return bool((found := _NUMBERED.fullmatch(column)) and heading(found[1]) == heading(name))
+
+
+def heading(name: object) -> str:
+    """What two spellings of one column's name have in common."""
+    return re.sub(r"[ _-]", "", _folded(name))
+
+
+def respelt(names: Sequence[str], expected: Sequence[str]) -> list[str]:
+    """The names, with an expected one in place of the only name that is another spelling of it."""
+    found = list(names)
+    if absent := [name for name in expected if name not in names]:
+        keys = [None if name in expected else heading(name) for name in names]
+        for name in absent:
+            if keys.count(heading(name)) == 1:
+                found[keys.index(heading(name))] = name
+    return found
+
+
+def headed(frame: pd.DataFrame, expected: Sequence[str]) -> pd.DataFrame:
+    return frame.set_axis(respelt(list(frame.columns), expected), axis="columns")
 
 
 def as_text(value: object) -> str:
@@ -63,40 +103,53 @@ def as_text(value: object) -> str:
 
 def same(value: object) -> str:
     """What two spellings of one value have in common."""
+    key = _folded(value)
+    return whole[1] if key.endswith("0") and (whole := _ZERO_DECIMALS.fullmatch(key)) else key
+
+
+#: A stored result of `same`. Release 0.1.0 stored 1.0 where that gives 1.
+Key = Annotated[str, AfterValidator(same)]
+
+
+def _folded(value: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", as_text(value)).casefold().split())
 
 
 def coded(column: pd.Series, missing: Sequence[str] = (), rename: Mapping[str, str] | None = None) -> Coded:
-    """Spellings that differ only in case or spacing are one value, shown as it is most often written."""
+    """Spellings that differ in case, spacing or a final .0 are one value, shown as most often written."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, uniques = column.cat.codes.to_numpy(), column.cat.categories
         used = np.zeros(len(uniques) + 1, dtype=bool)
         used[codes] = True
     else:
         codes, uniques = pd.factorize(column)
-        used = np.ones(len(uniques) + 1, dtype=bool)
+        used = np.append(np.ones(len(uniques), dtype=bool), bool(rename) and (codes < 0).any())
     texts = _renamed(
-        [as_text(value) if keep else "" for value, keep in zip(uniques.tolist(), used, strict=False)],
+        # pandas codes a missing cell as -1, which picks the extra entry at the end.
+        [as_text(value) if keep else "" for value, keep in zip([*uniques.tolist(), ""], used, strict=True)],
+        used,
         rename or {},
         column.name,
     )
-    absent, keys = {"", *map(same, missing)}, [same(text) for text in texts]
+    by_first_rules = setting(column, "version") == 1
+    absent, keys = {"", *map(same, missing)}, list(map(_folded if by_first_rules else same, texts))
     if numeric := _numeric_markers(missing):
         absent |= {key for key in keys if _PLAIN.fullmatch(key) and float(key) in numeric}
     positions = [position for position, key in enumerate(keys) if key not in absent]
     if len({keys[position] for position in positions}) < len(positions):
-        counts = np.bincount(codes[codes >= 0], minlength=len(uniques))
+        counts = np.bincount(codes[codes >= 0], minlength=len(texts))
         positions.sort(key=lambda position: -counts[position])
     spellings: dict[str, dict[str, None]] = {}
     for position in positions:
         spellings.setdefault(keys[position], {})[texts[position]] = None
     order = {key: code for code, key in enumerate(sorted(spellings))}
-    # pandas codes a missing cell as -1, which picks the extra entry at the end.
-    recode: np.ndarray = np.array(
-        [*(order.get(key, len(order)) for key in keys), len(order)], dtype=_code_type(len(order))
-    )
+    recode: np.ndarray = np.array([order.get(key, len(order)) for key in keys], dtype=_code_type(len(order)))
     merged = tuple(tuple(written) for written in spellings.values() if len(written) > 1)
-    return Coded(recode.take(codes), [*(next(iter(spellings[key])) for key in order), None], merged)
+    labels = [next(iter(spellings[key])) for key in order]
+    are_codes = column.name in (setting(column, "categories") or []) or (
+        by_first_rules and any(looks_numeric(label) and not numerals.is_bare(label) for label in labels)
+    )
+    return Coded(recode.take(codes), [*labels, None], merged, are_codes)
 
 
 def _numeric_markers(missing: Sequence[str]) -> list[float]:
@@ -108,36 +161,53 @@ def _code_type(largest: int) -> type:
     return np.int16 if largest < 2**15 else np.int32
 
 
-def _renamed(texts: list[str], rename: Mapping[str, str], column: object) -> list[str]:
+def _renamed(texts: list[str], used: np.ndarray, rename: Mapping[str, str], column: object) -> list[str]:
     if not rename:
         return texts
     new = {same(old): "" if pd.isna(name) else as_text(name) for old, name in rename.items()}
     present = set(map(same, texts))
-    if absent := [as_text(old) for old in rename if same(old) not in present]:
+    if absent := [as_text(old) for old in rename if same(old) not in present | {""}]:
         raise InputError(
             f"{quoted(absent)} cannot be renamed, as it does not occur in “{column}”. "
             f"Its values are {quoted(sorted(filter(None, texts)))}."
         )
-    return [new.get(same(text), text) for text in texts]
+    return [new.get(same(text), text) if keep else "" for text, keep in zip(texts, used, strict=True)]
 
 
-def numbers(column: pd.Series, missing: Sequence[str] = (), *, whole: bool = False) -> np.ndarray:
+def numbers(
+    column: pd.Series,
+    missing: Sequence[str] = (),
+    *,
+    whole: bool = False,
+    lenient: bool = False,
+    decimal: str | None = None,
+) -> np.ndarray:
     """Floats, with NaN for empty cells. The whole column must follow one way of writing numbers.
 
-    ``whole`` says that whole numbers are expected.
+    ``whole`` says that whole numbers are expected, and ``decimal`` settles what the column and its file
+    leave open. With ``lenient``, nothing is refused, and a cell that is no number is NaN.
     """
-    floats: np.ndarray | None
-    if pd.api.types.is_numeric_dtype(column):
-        floats = _widened(column)
-    else:
-        _check_dots(column, missing, whole)
-        floats = _plain_numbers(column)
+    floats = _widened(column) if pd.api.types.is_numeric_dtype(column) else _plain_numbers(column)
     if floats is None:
-        values = coded(column, missing)
-        floats = np.array([*_read_numbers(values.known, str(column.name)), np.nan])[values.codes]
+        position, distinct = pd.factorize(column)
+        texts = pc.utf8_trim_whitespace(pa.array(distinct.astype(str).to_numpy(dtype=object), pa.string()))
+        absent = pa.array(["", *(as_text(marker).lower() for marker in missing)])
+        is_filled = pc.invert(pc.is_in(pc.utf8_lower(texts), absent))
+        texts, name = texts.filter(is_filled), str(column.name)
+        if not lenient and pc.index(texts, UNCALCULATED).as_py() >= 0:
+            raise uncalculated(name)
+        if setting(column, "version") == 1 and not pc.any(pc.match_substring(texts, ",")).as_py():
+            decimal = "point"
+        read = np.full(len(distinct) + 1, np.nan)
+        read[np.flatnonzero(is_filled.to_numpy(zero_copy_only=False))] = numerals.read(
+            texts, name, setting(column, "decimal") or decimal, whole=whole, lenient=lenient
+        )
+        floats = read[position]
     if codes := _numeric_markers(missing):
         floats = np.where(np.isin(floats, codes), np.nan, floats)
     if np.isinf(floats).any():
+        if lenient:
+            return np.where(np.isinf(floats), np.nan, floats)
         raise InputError(f"The column “{column.name}” holds an infinite number. Correct or empty that cell.")
     return floats
 
@@ -151,23 +221,10 @@ def _widened(column: pd.Series) -> np.ndarray:
     return np.asarray(floats)
 
 
-def _check_dots(column: pd.Series, missing: Sequence[str], whole: bool) -> None:
-    """Beside 800 and 650, or as a count, 1.050 may well be a thousand and fifty."""
-
-    def doubtful(texts: list[str]) -> bool:
-        return all(_DOTTED_THOUSANDS.fullmatch(text) or re.fullmatch(r"[-+]?\d{1,3}", text) for text in texts)
-
-    # The first rows settle it for almost every column.
-    if doubtful(coded(column.iloc[:1000], missing).known) and doubtful(texts := coded(column, missing).known):
-        dotted = [text for text in texts if "." in text]
-        if dotted and (whole or len(dotted) < len(texts)):
-            raise _ambiguous(str(column.name), dotted[0])
-
-
-def _ambiguous(name: str, example: str) -> InputError:
+def uncalculated(name: str) -> InputError:
     return InputError(
-        f"In the column “{name}”, “{example}” could have a decimal mark or a thousands separator. "
-        "Save the numbers without thousands separators, and any decimals with a point and a fourth digit."
+        f"The column “{name}” has formulas that were never calculated. "
+        "Open the workbook in a spreadsheet program, calculate it, and save it."
     )
 
 
@@ -176,6 +233,10 @@ def _plain_numbers(column: pd.Series) -> np.ndarray | None:
     if not isinstance(column.dtype, pd.StringDtype):
         return None
     texts = pa.chunked_array(pa.array(column))
+    # The first rows show for almost every column that its points are not those of 1.050.
+    is_settled = numerals.shown_by([text for text in texts[:50].to_pylist() if text]) == {"point"}
+    if not is_settled and pc.any(pc.match_substring(texts, ".")).as_py():
+        return None
     try:
         chunks = [pc.if_else(pc.equal(chunk, ""), None, chunk).cast(pa.float64()) for chunk in texts.chunks]
     except pa.ArrowInvalid:
@@ -185,38 +246,18 @@ def _plain_numbers(column: pd.Series) -> np.ndarray | None:
     return None if pc.any(pc.is_nan(floats)).as_py() else np.asarray(floats.to_numpy())
 
 
-def _read_numbers(texts: list[str], name: str) -> list[float]:
-    if all(_PLAIN.fullmatch(text) for text in texts):
-        return [float(text) for text in texts]
-    comma, grouped = (
-        all(pattern.fullmatch(text) for text in texts) for pattern in (_DECIMAL_COMMA, _GROUPED)
-    )
-    if comma and grouped and (example := next((text for text in texts if "," in text or "." in text), None)):
-        raise _ambiguous(name, example)
-    if comma:
-        return [float(re.sub(r"[.\s]", "", text).replace(",", ".")) for text in texts]
-    if grouped:
-        return [float(re.sub(r"[,\s]", "", text)) for text in texts]
-    if odd := [text for text in texts if not looks_numeric(text)]:
-        if all(text.endswith("%") for text in odd):
-            raise InputError(f"The column “{name}” has percentages, such as “{odd[0]}”. Remove the % signs.")
-        raise InputError(
-            f"The column “{name}” must hold numbers, but has {quoted(odd, most=3)}. "
-            "Correct those cells, or declare them as meaning “not known”."
-        )
-    raise InputError(
-        f"The column “{name}” mixes decimal points and decimal commas. Use one of them throughout."
-    )
-
-
 def looks_numeric(text: str) -> bool:
-    return any(pattern.fullmatch(text) for pattern in (_PLAIN, _DECIMAL_COMMA, _GROUPED))
+    return bool(_PLAIN.fullmatch(text) or numerals.marks(text))
+
+
+def holds_percentages(column: pd.Series) -> bool:
+    return any(isinstance(cell, str) and "%" in cell and looks_numeric(cell) for cell in column.head(200))
 
 
 def is_numeric(values: Coded) -> bool:
     """Whether the column holds numbers, leaving aside markers that probably mean "not known"."""
     texts = [text for text in values.known if same(text) not in USUAL_MARKERS]
-    return bool(texts) and all(looks_numeric(text) for text in texts)
+    return bool(texts) and not values.are_codes and all(looks_numeric(text) for text in texts)
 
 
 def banded(floats: np.ndarray, cuts: Sequence[float]) -> Coded:

@@ -9,7 +9,7 @@ import pandas as pd
 from experimenter.core.observations.decisions import UNKNOWN, Decisions
 from experimenter.core.observations.groups import combine
 from experimenter.core.observations.repeats import Repeats
-from experimenter.core.tables import values
+from experimenter.core.tables import dates, values
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.messages import Message, message
@@ -154,9 +154,7 @@ def _by_time(column: pd.Series) -> np.ndarray:
     if values.is_numeric(labels):
         moments = pd.Series(values.numbers(column))
     else:
-        moments = pd.Series(
-            pd.to_datetime(labels.known, format="ISO8601", utc=True, errors="coerce")[labels.codes]
-        )
+        moments = pd.Series(dates.moments(column))
     if moments.isna().any():
         raise InputError(
             f"“{column.name}” has “{column.iloc[moments.isna().argmax()]}”, which is not a time. "

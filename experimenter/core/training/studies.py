@@ -154,7 +154,9 @@ class Study:
         )
         used = list(dict.fromkeys([*roles.columns, *self.inputs]))
         values.require_columns(list(extra.columns), used)
-        return people(pd.concat([self.real.frame[used], extra[used]], ignore_index=True), roles)
+        both = pd.concat([self.real.frame[used], extra[used]], ignore_index=True)
+        both.attrs = self.real.frame.attrs
+        return people(both, roles)
 
     @cached_property
     def _labels(self) -> tuple[str, str]:

@@ -115,7 +115,14 @@ def start_audit(
 
 def _request(audit: RaterAudit) -> str:
     return canonical.dumps(
-        [str(audit.file_id), audit.layout, audit.columns, audit.grounds, audit.limits, audit.put_forward]
+        [
+            str(audit.file_id),
+            asdict(audit.as_layout()),
+            audit.columns,
+            audit.grounds,
+            audit.limits,
+            audit.put_forward,
+        ]
     )
 
 

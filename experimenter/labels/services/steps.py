@@ -24,8 +24,6 @@ from fbd_engine.core.text import clean_text, quoted
 from fbd_engine.models import Project, User
 from fbd_engine.services import ledger
 
-_WRITTEN = Layout(encoding="utf-8", separator="comma", skip_lines=0, header=True)
-
 
 def make_step(
     project: Project,
@@ -55,7 +53,7 @@ def make_step(
         step,
         actor=actor,
         before=before,
-        table=tables.parse(data, _WRITTEN),
+        table=tables.parse(data, dataset.as_layout().rewritten()),
         data=data,
         name=f"{branch or PurePath(dataset.upload.name).stem}.csv",
         separate=bool(branch),
@@ -175,11 +173,7 @@ def _say(
 
 
 def _parsed(file: File, like: DatasetVersion) -> Table:
-    """A table that is not read rightly by itself may be written as the dataset's own file is."""
-    table = tables.parse(files.stream(file), Layout())
-    if like.layout["names"] and not set(like.grounds.values()) <= set(table.frame.columns):
-        return tables.parse(files.stream(file), like.as_layout())
-    return table
+    return datasets.read_later(files.stream(file), like, Layout())
 
 
 def _side(dataset: DatasetVersion) -> Side:

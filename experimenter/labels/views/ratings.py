@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from experimenter.core.reports import raters
-from experimenter.forms.uploads import LayoutForm
+from experimenter.forms.reading import LayoutForm
 from experimenter.labels import selectors
 from experimenter.labels.forms.ratings import ColumnsForm, RatingsForm, ValuesForm
 from experimenter.labels.models import RatingsFile

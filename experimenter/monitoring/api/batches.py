@@ -11,10 +11,11 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from experimenter.api.datasets import Written
 from experimenter.core.monitoring.rows import BadRows
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Batch
-from experimenter.monitoring.results import BatchReceipt
+from experimenter.monitoring.results import OF_THE_FILE, BatchReceipt
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import corrections, intake
 from fbd_engine.access import Right
@@ -26,7 +27,7 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message
 
 
-class NewOutcomes(Input):
+class NewOutcomes(Written):
     file = s.FileField(required=False)
     rows = JSONField(required=False, help_text="In place of a file: a list with an object for each row.")
     release = s.IntegerField(required=False, help_text="Its number. Default: the latest.")
@@ -39,7 +40,7 @@ class NewBatch(NewOutcomes):
     day = s.DateField(required=False, help_text="When the decisions were made, if there is no time column.")
 
 
-class NewReplacement(Reason):
+class NewReplacement(Reason, Written):
     """What is left out stays as it was, so a day or a release alone moves the batch."""
 
     file = s.FileField(required=False)
@@ -177,7 +178,7 @@ class Replacement(_Intake):
         if "file" in values or "rows" in values:
             file = self.file_in(values)
             upload = intake.keep(self.project, actor=self.actor, file=file)
-        options = old.options.model_copy(update=({"sheet": None} if upload else {}) | values)
+        options = old.options.model_copy(update=(dict.fromkeys(OF_THE_FILE) if upload else {}) | values)
 
         def answer() -> Response:
             corrections.correct(old, actor=self.actor, reason=reason, options=options, upload=upload)

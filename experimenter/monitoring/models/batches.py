@@ -4,7 +4,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.monitoring.results import PeriodSummary
-from experimenter.monitoring.results import BatchOptions, BatchReceipt, PeriodFinding
+from experimenter.core.tables import Layout
+from experimenter.monitoring.results import OF_THE_FILE, BatchOptions, BatchReceipt, PeriodFinding
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import listed
 from fbd_engine.models import CanonicalJSONField, FileRecord, JSONTextField, Project, Record, Release
@@ -35,6 +36,8 @@ class Batch(FileRecord):
     sheet = never_erased(models.CharField(max_length=100, null=True))
     #: Each day of its decisions, with what `twins.fingerprints` gave. Null in version 0.1.0.
     days = never_erased(CanonicalJSONField(null=True))
+    #: The `Layout` by which it was read. Null in version 0.1.0.
+    layout = never_erased(CanonicalJSONField(null=True))
     replaces = models.OneToOneField("self", models.PROTECT, null=True, related_name="replacement")
 
     class Meta(FileRecord.Meta):
@@ -49,7 +52,11 @@ class Batch(FileRecord):
 
     @property
     def options(self) -> BatchOptions:
-        return BatchOptions(kind=self.kind, release=self.release.number, day=self.day, sheet=self.sheet)
+        written = {name: getattr(self.as_layout(), name) for name in OF_THE_FILE}
+        return BatchOptions(kind=self.kind, release=self.release.number, day=self.day, **written)
+
+    def as_layout(self) -> Layout:
+        return Layout.stored(self.layout or {"sheet": self.sheet})
 
     @property
     def correction(self) -> Any:

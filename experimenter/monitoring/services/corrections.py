@@ -143,7 +143,8 @@ def _prepare(batch: Batch, options: BatchOptions | None, upload: BatchUpload | N
         new.generated = new.generated or (batch.generated and new.sha256 == batch.sha256)
         read = intake.examine(new, file, sender)
     terms = ("sha256", "kind", "release_id", "day", "sheet", "columns", "generated")
-    if all(getattr(new, name) == getattr(batch, name) for name in terms):
+    is_read_alike = batch.layout in (None, new.layout)
+    if is_read_alike and all(getattr(new, name) == getattr(batch, name) for name in terms):
         raise Blocked(
             _("This is how it is counted already. Change the file, the day, the release or the sheet.")
         )

@@ -1,7 +1,7 @@
 """Takes in a batch whole or not at all. Once `receive` returns, its file and counts are on disk."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import IO
 
@@ -9,10 +9,12 @@ from django.core.files import File
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from experimenter.core.observations import notices
+from experimenter.core.tables import Layout
 from experimenter.monitoring import contents, selectors, twins
 from experimenter.monitoring.contents import Contents
 from experimenter.monitoring.models import Batch, BatchUpload
-from experimenter.monitoring.results import BatchOptions, BatchReceipt, PeriodRows
+from experimenter.monitoring.results import OF_THE_FILE, BatchOptions, BatchReceipt, PeriodRows
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import assessment
 from experimenter.monitoring.services.totals import Totals
@@ -47,13 +49,17 @@ def receive(
     sheet: str | None = None,
     generated: bool = False,
     preview: bool = False,
+    **written: str | None,
 ) -> Receipt:
     """``release`` is the number of one that is no longer in service. ``day`` dates rows that have no time.
+
+    ``written`` holds any ``encoding``, ``decimal`` and ``dates``.
 
     A ``preview`` keeps nothing. It gives no verdict, which would let a team send only the batches that pass.
     """
     access.require(actor, project, access.Right.EDIT)
-    options = BatchOptions(kind=kind, release=release, day=day, sheet=sheet or None, generated=generated)
+    chosen = {name: value for name, value in (written | {"sheet": sheet}).items() if value}
+    options = BatchOptions(kind=kind, release=release, day=day, generated=generated, **chosen)
     stream = files.stream(file)
     batch = describe(project, file.name, stream, options)
     if earlier := same_file(batch):
@@ -101,13 +107,17 @@ def describe(project: Project, name: str | None, stream: IO[bytes], options: Bat
         columns=feed.stored(),
         day=options.day,
         sheet=options.sheet,
+        layout=asdict(Layout(**{name: getattr(options, name) for name in OF_THE_FILE})),
         generated=options.generated,
     )
 
 
 def examine(batch: Batch, stream: IO[bytes], actor: User) -> Contents:
     """The slow part, for which no lock is held. It fills in what only the file can tell of the batch."""
-    table = contents.table_of(stream, batch.sheet)
+    dataset = Series.of(batch.release).run.dataset
+    table = contents.table_of(stream, batch, _written_before(batch, dataset.as_layout()))
+    batch.layout = asdict(table.layout)
+    notices.refuse_totals(table.frame, dataset.used_columns)
     clean_text(table.layout.sheet or "", "sheet", limit=100, required=False)
     read = contents.read(batch, table.frame)
     read.notes[:0] = table.notes
@@ -115,6 +125,18 @@ def examine(batch: Batch, stream: IO[bytes], actor: User) -> Contents:
     if not batch.generated:
         batch.generated = marks.proof(batch.cycle.project, actor, table.frame, batch.sha256) is not None
     return read
+
+
+def _written_before(batch: Batch, tested: Layout) -> Layout:
+    """As the dataset was. Dates are seldom in a dataset, so the last batch tells what that does not."""
+    last = selectors.counted_batches(batch.cycle.project).filter(kind=batch.kind).last()
+    if last is None or last.layout is None:
+        return tested
+    sent = last.as_layout()
+    settled = replace(tested, dates=sent.dates or tested.dates)
+    if sent.decimal and sent.separator:
+        settled = replace(settled, decimal=sent.decimal, separator=sent.separator)
+    return replace(settled, encoding=sent.encoding) if str(sent.encoding).startswith("cp") else settled
 
 
 def count(cycle: Cycle, batch: Batch, read: Contents, actor: User) -> Receipt:

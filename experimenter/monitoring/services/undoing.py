@@ -128,7 +128,7 @@ def _among(part: Part, ids: set[str]) -> Part:
 
 def _read(batch: Batch) -> Contents:
     with files.opened(batch) as file:
-        return contents.read(batch, contents.table_of(file, batch.sheet).frame)
+        return contents.read(batch, contents.table_of(file, batch).frame)
 
 
 def _is_purged(batch: Batch) -> bool:

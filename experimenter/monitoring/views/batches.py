@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from experimenter.core import tables
 from experimenter.monitoring import forms, history, selectors
 from experimenter.monitoring.models import Batch, BatchCorrection, BatchUpload
-from experimenter.monitoring.results import BatchReceipt
+from experimenter.monitoring.results import OF_THE_FILE, BatchReceipt
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import corrections, intake
 from fbd_engine import files
@@ -69,7 +69,7 @@ def upload(request: Request, batch: int | None = None) -> HttpResponse:
     )
     if feed.id and feed.outcome:
         intro += " " + _("Outcomes need “{id}” and “{outcome}”.").format(id=feed.id, outcome=feed.outcome)
-    initial = old.options.model_dump() if old else None
+    initial = old.options.model_dump(exclude=set(OF_THE_FILE)) if old else None
     return form_page(
         request,
         forms.BatchForm(feed, list(selectors.releases(project)), **posted(request), initial=initial),

@@ -1,0 +1,223 @@
+"""What a person would notice in an export, and a program would miscount. Each is refused with its fix.
+
+A whole table is checked once, when it is given its roles. Stored datasets and their splits are not.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from experimenter.core.observations import totals
+from experimenter.core.observations.groups import MOST_VALUES, stem
+from experimenter.core.observations.roles import Roles
+from experimenter.core.tables import dates, recognition, values
+from experimenter.core.tables.layout import UNCALCULATED
+from experimenter.core.tables.values import Coded
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+
+#: Nobody is known to have lived longer.
+_OLDEST = 122
+#: Surveys use these for “not known” too. They are doubted only where no one else is nearly as old, or young.
+_HIGH_CODES, _LOW_CODE, _AGE_GAP = (97, 98, 99), 0, 10
+_FEW_LABELS = 8
+_SYNONYMS = [
+    set(words.split())
+    for words in (
+        "yes y true t 1 x ja j oui si sim tak ano igen",
+        "no n false 0 nein nee nej non nao nie ne nem",
+        "female f woman women w weiblich frau femme mujer donna vrouw",
+        "male m man men mannlich mann homme hombre uomo",
+    )
+]
+
+
+def check(frame: pd.DataFrame, roles: Roles) -> None:
+    # Whatever else is wrong with the roles is told when they are applied.
+    names = list(frame.columns)
+    if values.setting(frame, "version") == 1 or not len(frame):
+        return
+    if any(names.count(name) != 1 for name in roles.columns):
+        return
+    accepted = values.setting(frame, "as_written") or []
+    grouped = [name for name in (*roles.sensitive, *roles.given) if name not in roles.bands]
+    results = [name for name in (roles.decision, roles.outcome) if name]
+    labels = {
+        name: values.coded(frame[name], roles.missing, roles.rename.get(name)) for name in grouped + results
+    }
+    for name in [name for name in labels if UNCALCULATED in labels[name].known]:
+        raise values.uncalculated(name)
+    _refuse_totals(frame, roles, labels, accepted)
+    for name in [name for name in labels if name not in accepted]:
+        if name in grouped or roles.count:
+            _refuse_blank_repeats(name, labels, roles)
+        if name in results:
+            _refuse_marks_and_blanks(name, labels[name], frame[name])
+        if len(labels[name].known) <= MOST_VALUES:
+            good = (
+                roles.favourable if name == roles.outcome else roles.favourable_decision or roles.favourable
+            )
+            commonest = sorted(labels[name].known, key=labels[name].counts().__getitem__, reverse=True)
+            _refuse_two_spellings(name, commonest, good if name in results else None)
+    for name in [name for name in roles.bands if name in names and name not in accepted]:
+        if recognition.names_an_age(name) or dates.holds_dates(frame[name], roles.missing):
+            _refuse_age_codes(frame, name, roles)
+
+
+def _seems(problem: str, name: str) -> InputError:
+    return InputError(
+        f"{problem} If “{name}” is right as it is, say so with --as-written, "
+        "or under “Columns that are right as written” in the preview."
+    )
+
+
+def refuse_totals(frame: pd.DataFrame, columns: Sequence[str]) -> None:
+    """For a table whose columns have no roles, such as one to be scored."""
+    accepted = values.setting(frame, "as_written") or []
+    _refuse_sums(frame, [name for name in columns if name in frame and name not in accepted], [], ())
+
+
+def _refuse_totals(frame: pd.DataFrame, roles: Roles, labels: dict[str, Coded], accepted: list[str]) -> None:
+    if not roles.count:
+        summed = [roles.value, roles.versus, roles.score, roles.decision, roles.outcome, *roles.bands]
+        kept = [name for name in summed if name and name in frame and name not in accepted]
+        # Coding has shown which of these hold words, and a million of those need not be read as numbers.
+        kept = [name for name in kept if name not in labels or _may_hold_sum(labels[name])]
+        _refuse_sums(frame, kept, list(labels.values()), roles.missing)
+        return
+    if roles.count in accepted:
+        return
+    counts, keys = [roles.count], dict(labels)
+    for name in frame.columns[~frame.columns.duplicated(keep=False)].difference([*labels, roles.count]):
+        other = values.coded(frame[name])
+        if not values.is_numeric(other) or 2 * len(other.known) <= len(frame):
+            keys[name] = other
+        elif name in roles.columns and name not in (roles.value, roles.score, *roles.bands):
+            counts.append(name)
+        elif name in roles.bands:
+            keys[name] = other
+    people = [values.numbers(frame[name], whole=True, lenient=True) for name in counts]
+    if found := totals.margin(people, keys):
+        name, label = found
+        raise _seems(
+            f"The rows in which “{name}” is {f'“{label}”' if label else 'empty'} add up the other rows, so "
+            "they seem to hold totals, and would count people twice. Remove them.",
+            roles.count,
+        )
+    _refuse_rows(frame, totals.among(people, list(keys.values())), roles.count)
+
+
+def _may_hold_sum(labels: Coded) -> bool:
+    return len(labels.known) > 2 and any(map(values.looks_numeric, labels.known[:MOST_VALUES]))
+
+
+def _refuse_sums(frame: pd.DataFrame, names: list[str], labels: list[Coded], missing: Sequence[str]) -> None:
+    for name in names:
+        numbers = values.numbers(frame[name], missing, lenient=True)
+        _refuse_rows(frame, totals.among([numbers], labels), name)
+
+
+def _refuse_rows(frame: pd.DataFrame, rows: np.ndarray, name: str) -> None:
+    if len(rows):
+        others = f", and so do {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        raise _seems(
+            f"Row {rows[0] + 1:,} (“{totals.label_of(frame, rows[0])}”) adds up other rows of “{name}”"
+            f"{others}. So the table seems to hold totals, which are not people. Remove them.",
+            name,
+        )
+
+
+def _refuse_blank_repeats(name: str, labels: dict[str, Coded], roles: Roles) -> None:
+    """A pivot table names a group once, and leaves the cells below it empty."""
+    codes, empty = labels[name].codes, len(labels[name].known)
+    is_filled = codes != empty
+    named = codes[is_filled]
+    if not is_filled[0] or len(named) < 2 or len(codes) - len(named) < 2 or (named[1:] == named[:-1]).any():
+        return
+    if len(np.unique(named)) < len(named):
+        # An inner column of a pivot table starts again under each outer label, and so has more labels.
+        outer = [other.codes != len(other.known) for key, other in labels.items() if key != name]
+        if not any(other.sum() < len(named) and other[0] and is_filled[other].all() for other in outer):
+            return
+    if roles.count or 2 * len(named) <= len(codes):
+        raise _seems(
+            f"“{name}” names each group once and is empty in the rows below, as in a pivot table. "
+            "Fill in every row, such as with Excel's “Repeat All Item Labels”.",
+            name,
+        )
+
+
+def _refuse_marks_and_blanks(name: str, labels: Coded, cells: pd.Series) -> None:
+    if len(labels.known) == 1 and (cells.isna() | (cells == "")).any() and labels.counts()[None]:
+        raise _seems(
+            f"“{name}” holds only “{labels.known[0]}” and empty cells. Empty cells count as not known, so "
+            f"everyone would seem to be treated alike. If they mean “no”, fill them in, or add --rename "
+            f"'{name}:=no'.",
+            name,
+        )
+
+
+def _refuse_two_spellings(name: str, labels: list[str], favourable: Sequence[str] | None) -> None:
+    """Among results, it matters only if one spelling is favourable and the other is not."""
+    good = set(map(values.same, favourable or ()))
+    bare = {label: _bare(label) for label in labels}
+    initials = [label for label in labels if len(bare[label]) == 1]
+    for first, second in combinations(labels, 2):
+        one, other = sorted((bare[first], bare[second]), key=len)
+        # Two letters, or two of many labels, are codes. NO and NE are countries.
+        may_be_words = favourable is not None or (len(labels) <= _FEW_LABELS and len(other) > 1)
+        is_alike = one == other or (may_be_words and any({one, other} <= words for words in _SYNONYMS))
+        if favourable is not None:
+            if (values.same(first) in good) == (values.same(second) in good):
+                continue
+            # A favourable label and the only other one are opposites, however alike they look.
+            is_alike = len(labels) > 2 and (is_alike or _is_slip(one, other, initials))
+        if is_alike and (favourable is None or stem(values.same(first)) != stem(values.same(second))):
+            raise _seems(
+                f"“{name}” has both “{first}” and “{second}”, which seem to be two spellings of one value. "
+                + ("Merge them" if favourable is None else "Mark both as favourable, or merge them")
+                + f" (--rename '{name}:{second}={first}').",
+                name,
+            )
+
+
+def _bare(label: str) -> str:
+    """Without accents, or the marks between and after words. Signs and digits tell labels apart."""
+    letters = unicodedata.normalize("NFD", stem(values.same(label)))
+    return re.sub(r"[\u0300-\u036f]|(?<=[^\W\d])[ _.-]+(?=[^\W\d])", "", letters)
+
+
+def _is_slip(short: str, long: str, initials: list[str]) -> bool:
+    """An initial, another ending or a typing error, but not an opposite such as “unapproved”."""
+    if not (short.isalpha() and long.isalpha() and short[0] == long[0]):
+        return False
+    if len(short) == 1:
+        return len(initials) <= 2
+    is_series = len(short) == len(long) and short[:-1] == long[:-1]
+    return len(short) > 3 and not is_series and SequenceMatcher(None, short, long).ratio() >= 0.85
+
+
+def _refuse_age_codes(frame: pd.DataFrame, name: str, roles: Roles) -> None:
+    ages, is_dates = dates.to_band(frame, name, roles.missing), dates.holds_dates(frame[name], roles.missing)
+    distinct = np.sort(pd.unique(ages[~np.isnan(ages)]))
+    usual = distinct[(distinct > _LOW_CODE) & (distinct < _HIGH_CODES[0])]
+    # Some tables count age in months or days, or have scaled it.
+    if not len(usual) or not (is_dates or 10 <= np.nanmedian(ages) <= _HIGH_CODES[0]):
+        return
+    is_code = (distinct < 0) | (distinct > _OLDEST)
+    if not is_dates and is_code.sum() > 10:
+        return
+    is_code |= np.isin(distinct, _HIGH_CODES) & (usual[-1] < _HIGH_CODES[0] - _AGE_GAP)
+    is_code |= (distinct == _LOW_CODE) & (usual[0] > _LOW_CODE + _AGE_GAP)
+    if is_code.any():
+        written = values.coded(frame[name][np.isin(ages, distinct[is_code])]).known
+        raise _seems(
+            f"“{name}” has {quoted(written, most=5)}, which seems to be a code for “not known”, and would be "
+            f"banded as an age. Declare it as meaning “not known” (--missing={written[0]}).",
+            name,
+        )

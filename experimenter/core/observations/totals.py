@@ -1,0 +1,93 @@
+"""Finds rows that add up other rows. It goes by their sums, since their labels can be in any language."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from experimenter.core.tables import values
+from experimenter.core.tables.values import Coded
+
+#: A sum of this many numbers is no coincidence, whatever its row is called.
+_MANY_TERMS = 10
+#: Rows are often shown rounded, and added up as they were.
+_ROUNDING = 1e-4
+
+
+def among(numbers: Sequence[np.ndarray], labels: Sequence[Coded]) -> np.ndarray:
+    """The rows that are the sum of all others, or of those that they close or open."""
+    found = [_sums(np.nan_to_num(column)) for column in numbers]
+    for rows, terms in found:
+        if terms >= _MANY_TERMS:
+            return rows
+    # Among a few rows, 500 can be 200 and 300 by chance. Then every column must agree, and a label too.
+    if found and all(np.array_equal(rows, found[0][0]) for rows, _terms in found):
+        rows = found[0][0]
+        if len(rows) and any(_set_apart(rows, column) for column in labels):
+            return rows
+    return np.array([], dtype=np.intp)
+
+
+def _set_apart(rows: np.ndarray, labels: Coded) -> bool:
+    return not np.isin(labels.codes[rows], np.delete(labels.codes, rows)).any()
+
+
+def _sums(column: np.ndarray) -> tuple[np.ndarray, int]:
+    """Also how many numbers they add up."""
+    filled, whole = np.count_nonzero(column), column.sum()
+    slack = _ROUNDING if filled > _MANY_TERMS else 1e-9
+    for rows in (_closing(column, slack), len(column) - 1 - _closing(column[::-1], slack)[::-1]):
+        if len(rows):
+            return rows, int(filled) - len(rows)
+    ends = np.array([len(column) - 1, 0])
+    # With negative numbers, only a row at either end is looked at.
+    rows = np.array([column.argmax()]) if column.min() >= 0 else ends
+    rows = rows[(np.abs(2 * column[rows] - whole) <= slack * abs(whole)) & (column[rows] != 0)][:1]
+    return (rows, int(filled) - 1) if len(rows) and filled > 2 else (rows[:0], 0)
+
+
+def _closing(column: np.ndarray, slack: float) -> np.ndarray:
+    """Subtotals, if every run of rows ends in one, and any grand total after them."""
+    rows: list[int] = []
+    running, terms, closed, largest = 0.0, 0, 0.0, column.max() * (1 + slack)
+    for row, number in enumerate(column if column.min() >= 0 else []):
+        if terms and abs(number - running) <= slack * running and (terms > 1 or _is_alone(column, row, rows)):
+            rows.append(row)
+            running, terms, closed = 0.0, 0, closed + number
+        elif rows and not terms and row == len(column) - 1 and abs(number - closed) <= slack * closed:
+            rows.append(row)
+        elif (running := running + number) > largest:
+            break
+        else:
+            terms += bool(number)
+    return np.array(rows if rows and rows[-1] == len(column) - 1 else [], dtype=np.intp)
+
+
+def _is_alone(column: np.ndarray, row: int, earlier: list[int]) -> bool:
+    """A run of one row has a subtotal that repeats it. Two equal rows can also start a longer run."""
+    return bool(earlier) and not (row + 1 < len(column) and column[row + 1] >= 2 * column[row])
+
+
+def margin(counts: Sequence[np.ndarray], labels: dict[str, Coded]) -> tuple[str, str | None] | None:
+    """In a table of counts, a column and its label whose every row adds up those of its other labels."""
+    codes = pd.DataFrame({name: column.codes for name, column in labels.items()})
+    people = np.nan_to_num(np.column_stack(counts))
+    for name, column in labels.items():
+        others = [other for other in labels if other != name]
+        if not others or len(np.unique(column.codes)) < 3:
+            continue
+        cell = codes.groupby(others, sort=False).ngroup().to_numpy()
+        largest = int(np.bincount(column.codes, people[:, 0]).argmax())
+        own = column.codes == largest
+        sums, rest = (
+            np.array([np.bincount(cell[rows], each[rows], cell.max() + 1) for each in people.T])
+            for rows in (own, ~own)
+        )
+        has_own = sums[0] > 0
+        if np.count_nonzero(sums) > 1 and np.array_equal(sums[:, has_own], rest[:, has_own]):
+            return name, column.labels[largest]
+    return None
+
+
+def label_of(frame: pd.DataFrame, row: int) -> str:
+    return ", ".join(values.as_text(cell) for cell in frame.iloc[row].dropna()[:4] if cell != "")
