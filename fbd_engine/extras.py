@@ -8,6 +8,7 @@ REQUIREMENTS = {
     "rq": ["django-tasks-rq~=0.12.0"],
     "s3": ["boto3~=1.37", "django-storages[s3]~=1.14"],
     "sign": ["pyhanko~=0.38"],
+    "sql": ["sqlalchemy~=2.1"],
 }
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from rest_framework import serializers as s
 
-from experimenter.core.observations.roles import ROLES, Role, Takes
+from experimenter.core.observations.roles import ROLES, UNKNOWN_CHOICES, Role, Takes
 from fbd_engine.core.text import capital
 
 
@@ -34,6 +34,12 @@ def _field(role: Role) -> s.Field:
             return by_column(child=s.ListField(child=s.FloatField()))
         case Takes.RENAMES:
             return by_column(child=s.DictField(child=s.CharField(allow_blank=True)))
+        case Takes.CHOICE:
+            return s.ChoiceField(UNKNOWN_CHOICES, required=False, allow_null=True, help_text=help_text)
+        case Takes.CONDITIONS:
+            return by_column(child=s.ListField(child=s.CharField(allow_blank=True)))
+        case Takes.SOURCES:
+            return by_column(child=s.DictField(child=s.CharField()))
         case Takes.GROUP:
             return by_column(child=s.CharField())
         case Takes.SHARES:

@@ -56,13 +56,13 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
     for flag, path in (("--export", options.export), ("--junit", options.junit)):
-        if path and path.resolve() == options.file.resolve():
+        if path and path.resolve() in (options.file.resolve(), options.join and options.join.resolve()):
             raise InputError(f"{flag} would overwrite the table itself. Choose another name.")
     if options.junit and (options.reproduce or not options.limit):
         raise InputError("--junit reports on limits. Give at least one --limit, and no --reproduce.")
     if options.reproduce:
-        return _reproduce(options.file, options.reproduce, as_json=options.json)
-    if not options.sensitive:
+        return _reproduce(options.file, options.reproduce, shared.joined(options), as_json=options.json)
+    if not (options.sensitive or options.probability):
         raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
     settings: dict[str, Any] = shared.chosen(options, ROLES, options.sensitive) | {
         "seed": options.seed,
@@ -72,8 +72,10 @@ def main(argv: list[str]) -> int:
         "inputs": options.input,
     }
     check_limits(settings["limits"], Roles.of(settings).output)
-    table, digest = shared.read(options.file, shared.layout(options), _needed(settings), digest=options.json)
-    result = audit(table.frame, **settings)
+    joined = shared.joined(options)
+    needed = None if joined else _needed(settings)
+    table, digest = shared.read(options.file, shared.layout(options), needed, digest=options.json)
+    result = audit(table.frame, **settings, **joined)
     if options.export:
         result.export(options.export)
     if options.junit:
@@ -83,6 +85,8 @@ def main(argv: list[str]) -> int:
             raise InputError(f"Cannot write {options.junit}: {error.strerror}.") from error
     layout = dates.with_day(table.frame, table.layout, settings["bands"])
     provenance = {"sha256": digest, "layout": asdict(layout), "settings": settings}
+    if joined:
+        provenance["join"] = {"name": options.join.name, "on": options.on}
     if options.json:
         # Looking up the versions takes time, so only the JSON that records them does it.
         provenance["libraries"] = library_versions()
@@ -91,13 +95,13 @@ def main(argv: list[str]) -> int:
 
 
 def _needed(settings: dict[str, Any]) -> list[str] | None:
-    # In a table of counts, any column can show that some rows are totals.
-    if settings["count"] or (settings["search"] and not settings["inputs"]):
+    # In a table of counts, any column can show that some rows are totals, or that the counts are weights.
+    if settings["count"] or settings.get("not_selected") or (settings["search"] and not settings["inputs"]):
         return None
     return list(dict.fromkeys([*Roles.of(settings).columns, *settings["inputs"]]))
 
 
-def _reproduce(file: Path, saved: Path, *, as_json: bool) -> int:
+def _reproduce(file: Path, saved: Path, joined: dict[str, Any], *, as_json: bool) -> int:
     try:
         recorded = unfolding.load_json(saved.read_bytes())
         provenance = recorded.pop("provenance")
@@ -111,9 +115,13 @@ def _reproduce(file: Path, saved: Path, *, as_json: bool) -> int:
         raise InputError(f"{saved} is not a result saved from “fbd audit --json”: {error}.") from error
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{saved} is not a result saved from “fbd audit --json”.") from error
-    table, digest = shared.read(file, layout, needed, digest=True)
+    if ("join" in provenance) != bool(joined):
+        raise InputError(f"Give --join and --on if, and only if, the audit in {saved} had them.")
+    table, digest = shared.read(file, layout, None if joined else needed, digest=True)
     differences = [] if digest == expected else [message("audit.other_file", name=str(file))]
-    differences += reproduction.differences(recorded, content_of(audit(table.frame, **settings)).stored())
+    differences += reproduction.differences(
+        recorded, content_of(audit(table.frame, **settings, **joined)).stored()
+    )
     if (libraries := library_versions()) != provenance.get("libraries"):
         print("fbd: The libraries' versions differ from those recorded.", file=sys.stderr)
     if as_json:

@@ -78,10 +78,18 @@ def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
     if options.predictions and not options.test:
         raise InputError("--predictions needs --test, the rows to decide.")
+    if options.predictions and (options.where or options.join):
+        raise InputError(
+            "--predictions cannot be used with --where or --join. Use --save, and then “fbd score”."
+        )
     if len(dict(options.limits)) < len(set(options.limits)):
         raise InputError("A metric has two different limits. Give --limit once for each.")
-    require_new([options.predictions, options.save], [options.file, options.test, options.pipeline])
-    settings = shared.roles(options) | {name: getattr(options, name) for name in _AS_GIVEN}
+    require_new(
+        [options.predictions, options.save], [options.file, options.test, options.pipeline, options.join]
+    )
+    settings = shared.roles(options, without=["weight", "probability", "selected", "not_selected"]) | {
+        name: getattr(options, name) for name in _AS_GIVEN
+    }
     settings |= {"limits": dict(options.limits), "reference": dict(options.reference)}
     if options.recipe:
         table = Table(recipes.cleaned(options.recipe, options.file), Layout(), [], [])

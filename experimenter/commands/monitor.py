@@ -27,7 +27,7 @@ def main(argv: list[str]) -> int:
     )
     add("--shadow", metavar="COL", help="a candidate's decisions on the same cases")
     options = parser.parse_args(argv)
-    if not options.sensitive:
+    if not (options.sensitive or options.probability):
         raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
     check_limits(dict(options.limit))
     table = shared.read(options.file, shared.layout(options))[0]

@@ -2,12 +2,13 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from experimenter.core import tables
 from experimenter.core.observations.groups import MIN_GROUP
@@ -49,12 +50,23 @@ def _renaming(text: str) -> tuple[str, str]:
     return text[: signs[0]], text[signs[0] + 1 :]
 
 
+def _source(text: str) -> tuple[str, str]:
+    if ":" not in text.rpartition("=")[0]:
+        raise argparse.ArgumentTypeError(f"“{text}” must be written COL:GROUP=SOURCE")
+    return pair("COL:GROUP=SOURCE", last=True)(text)
+
+
 def _cuts(text: str) -> list[float]:
     return [float(cut) for cut in text.split(",")]
 
 
 #: By what a role takes: how its flag is written, and what reads that.
-_SINGLE = {Takes.COLUMN: ("COL", str), Takes.NUMBER: ("X", float), Takes.PLACES: ("K", int)}
+_SINGLE = {
+    Takes.COLUMN: ("COL", str),
+    Takes.NUMBER: ("X", float),
+    Takes.PLACES: ("K", int),
+    Takes.CHOICE: ("group|apart", str),
+}
 _REPEATABLE: dict[Takes, tuple[str, Callable[[str], object]]] = {
     Takes.COLUMNS: ("COL", str),
     Takes.LABELS: ("VALUE", str),
@@ -62,6 +74,8 @@ _REPEATABLE: dict[Takes, tuple[str, Callable[[str], object]]] = {
     Takes.RENAMES: ("COL:OLD=NEW", _renaming),
     Takes.GROUP: ("COL=VALUE", pair("COL=VALUE")),
     Takes.SHARES: ("COL:GROUP=SHARE", pair("COL:GROUP=0.51", float, last=True)),
+    Takes.SOURCES: ("COL:GROUP=SOURCE", _source),
+    Takes.CONDITIONS: ("COL=VALUE", pair("COL=VALUE")),
 }
 
 
@@ -82,7 +96,7 @@ def add_roles(group: argparse._ActionsContainer, names: Iterable[str]) -> None:
 
 def parser(command: str, description: str) -> argparse.ArgumentParser:
     flags = argparse.ArgumentParser(prog=f"fbd {command}", description=description, allow_abbrev=False)
-    flags.add_argument("file", type=Path, help=FORMATS)
+    flags.add_argument("file", type=Path, help=f"{FORMATS}; or a .sql query")
     flags.add_argument("--seed", type=int, default=0, metavar="N")
     flags.add_argument("--json", action="store_true", help="print one JSON object")
     columns = flags.add_argument_group("columns")
@@ -94,6 +108,10 @@ def parser(command: str, description: str) -> argparse.ArgumentParser:
         metavar="N",
         help="a group below this size is small (default: %(default)s)",
     )
+    columns.add_argument(
+        "--join", type=Path, metavar="FILE", help="add the columns of this table, such as a survey"
+    )
+    columns.add_argument("--on", metavar="COL", help="the column by which --join is matched")
     add_layout(flags)
     return flags
 
@@ -135,8 +153,10 @@ def chosen(options: argparse.Namespace, names: Iterable[str], columns: Sequence[
         given = getattr(options, name)
         if ROLES[name].takes in (Takes.CUTS, Takes.GROUP):
             given = dict(given)
-        elif ROLES[name].takes in (Takes.RENAMES, Takes.SHARES):
+        elif ROLES[name].takes in (Takes.RENAMES, Takes.SHARES, Takes.SOURCES):
             given = _by_column(given, columns)
+        elif ROLES[name].takes is Takes.CONDITIONS:
+            given = {column: [value for each, value in given if each == column] for column, _value in given}
         keywords[name] = given
     return keywords
 
@@ -150,12 +170,36 @@ def _by_column(pairs: Sequence[tuple[str, object]], columns: Sequence[str]) -> d
     return nested
 
 
-def roles(options: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments that every public function on decisions takes."""
+def roles(options: argparse.Namespace, without: Sequence[str] = ()) -> dict[str, Any]:
+    """The keyword arguments that every public function on decisions takes, but for those ``without``."""
     if options.value:
         raise InputError("This command works on decisions. To compare a --value, use “fbd audit”.")
-    names = [name for name in SHARED_ROLES if name not in ("value", "reference")]
-    return chosen(options, names, options.sensitive) | {"seed": options.seed}
+    names = [name for name in usable(options, without) if name not in ("value", "reference")]
+    return chosen(options, names, options.sensitive) | {"seed": options.seed} | joined(options)
+
+
+def usable(options: argparse.Namespace, without: Sequence[str]) -> list[str]:
+    """The shared roles that a command can honour. A flag for any other is refused, and never ignored."""
+    for name in without:
+        if getattr(options, name):
+            flag = f"--{name.replace('_', '-')}"
+            raise InputError(f"This command cannot use {flag}. “fbd audit” and “fbd monitor” can.")
+    return [name for name in SHARED_ROLES if name not in without]
+
+
+def joined(options: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments for --join and --on."""
+    if bool(options.join) != bool(options.on):
+        raise InputError("Give --join FILE together with --on COL, the column that both tables have.")
+    if not options.join:
+        return {}
+    try:
+        second = read(options.join, Layout(decimal=options.decimal, dates=options.dates))[0]
+    except InputError as error:
+        raise InputError(f"{options.join}: {error}") from None
+    for note in second.notes:
+        print(f"fbd: {message('table.in_file', name=str(options.join), note=note)}", file=sys.stderr)
+    return {"join": second.frame, "on": options.on}
 
 
 def warn_of_unused(options: argparse.Namespace) -> None:
@@ -179,9 +223,10 @@ def read(
     path: Path, layout: Layout, columns: Sequence[str] | None = None, *, digest: bool = False, **later: Any
 ) -> tuple[Table, str]:
     """The table and, if asked for, the file's SHA-256. ``later`` is `parse`'s ``like`` and ``expected``."""
-    with tables.open_table(path) as file, ThreadPoolExecutor(1) as other_core:
+    is_query = path.suffix.lower() == ".sql"
+    with _queried(path) if is_query else tables.open_table(path) as file, ThreadPoolExecutor(1) as other_core:
         # Hashing takes half as long as parsing. A pipe cannot be opened twice, so it waits its turn.
-        hashed = other_core.submit(_sha256, path) if digest and path.is_file() else None
+        hashed = other_core.submit(_sha256, path) if digest and path.is_file() and not is_query else None
         table = tables.parse(file, layout, columns=columns, **later)
         if not later:
             values.require_columns(table.names, [*(layout.categories or []), *(layout.as_written or [])])
@@ -200,6 +245,24 @@ def read_later(path: Path, options: argparse.Namespace, first: Table) -> Table:
         raise InputError(f"{path}: {error}") from None
     first.notes.extend(message("table.in_file", name=str(path), note=note) for note in table.notes)
     return table
+
+
+def _queried(path: Path) -> IO[bytes]:
+    """The address is in a variable, since other people can see a command's arguments."""
+    from experimenter.core.tables import queries
+
+    if not (address := os.environ.get("FBD_SQL_URL")):
+        raise InputError(
+            f"To run {path}, set FBD_SQL_URL to the database's address, such as sqlite:///hr.db."
+        )
+    with tables.open_table(path) as file:
+        data = file.read(4 * queries.LONGEST_QUERY + 4)
+    try:
+        return queries.run(
+            address, data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        )
+    except UnicodeDecodeError:
+        raise InputError(f"Save {path} as UTF-8.") from None
 
 
 def _sha256(path: Path) -> str:

@@ -10,7 +10,15 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     shared.warn_of_unused(options)
     table, _ = shared.read(options.file, shared.layout(options))
-    names = [name for name in (*shared.SHARED_ROLES, "population") if name != "reference"]
+    names = [
+        name
+        for name in (*shared.usable(options, ["weight", "probability"]), "population")
+        if name != "reference"
+    ]
     roles = shared.chosen(options, names, [*options.sensitive, *table.frame.columns])
-    shared.show(profile(table.frame, **roles, seed=options.seed), table, as_json=options.json)
+    shared.show(
+        profile(table.frame, **roles, **shared.joined(options), seed=options.seed),
+        table,
+        as_json=options.json,
+    )
     return 0

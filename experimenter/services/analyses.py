@@ -12,6 +12,7 @@ from experimenter.core.analyses import profiling, reproduction
 from experimenter.core.analyses.audits import audit_table
 from experimenter.core.analyses.reproduction import Reproduction, library_versions
 from experimenter.core.observations.groups import MIN_GROUP, Population, check_population
+from experimenter.core.observations.shaping import shape
 from experimenter.core.outputs import check_limits
 from experimenter.models import Analysis, AnalysisResult, DatasetVersion, Run, Upload
 from experimenter.models.analyses import Audited, AuditSettings, ProfileSettings, ReproductionSettings
@@ -123,7 +124,7 @@ def _audit(dataset: DatasetVersion, settings: AuditSettings, report: jobs.Report
     report(50, _("Comparing groups"))
     inputs = dataset.inputs if roles.output == "decision" else []
     return Audited(
-        audit=audit_table(frame, roles, settings.limits, min_group=settings.min_group, inputs=inputs)
+        audit=audit_table(shape(frame, roles), settings.limits, min_group=settings.min_group, inputs=inputs)
     )
 
 
@@ -133,7 +134,7 @@ def _profile(
     report(10, _("Reading the table"))
     frame = datasets.read(dataset.upload, dataset.as_layout()).frame
     report(40, _("Examining the columns"))
-    return profiling.profile_table(frame, dataset.as_roles(), population=settings.population, seed=0)
+    return profiling.profile_table(shape(frame, dataset.as_roles()), population=settings.population, seed=0)
 
 
 def _reproduction(original: Run | Analysis, report: jobs.Report) -> Reproduction:

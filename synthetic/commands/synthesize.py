@@ -52,14 +52,17 @@ def main(argv: list[str]) -> int:
     shared.warn_of_unused(options)
     if bool(options.file) == bool(options.scenario):
         raise InputError("Give either a file to learn from or --scenario.")
-    if options.file and options.out.resolve() == options.file.resolve():
+    if options.file and options.out.resolve() in (
+        options.file.resolve(),
+        options.join and options.join.resolve(),
+    ):
         raise InputError("--out would overwrite the table itself. Choose another name.")
     writing.check_kind(options.out.suffix.lower().removeprefix("."), options.rows or 0)
     table = shared.read(options.file, shared.layout(options))[0] if options.file else None
     plain = ("scenario", "mode", "rows", "only", "equal_groups", "neutralise_proxies", "rate", "against")
     result = synthesize(
         table.frame if table else None,
-        **shared.roles(options),
+        **shared.roles(options, without=["weight", "probability", "unknown", "selected", "not_selected"]),
         **{name: getattr(options, name) for name in (*plain, *_KEYWORDS.values())},
         identifiers=options.identifier,
         inputs=options.input,

@@ -10,6 +10,7 @@ import pandas as pd
 from experimenter.core.observations.decisions import FAVOURABLE, Decisions, prepare, prepare_groups
 from experimenter.core.observations.groups import combine
 from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
@@ -30,6 +31,7 @@ _MOST_CLASSES, _MOST_PREDICTORS, _REDRAWS = 24, 30, 6
 
 def people(frame: pd.DataFrame, roles: Roles) -> Sample:
     values.require_columns(list(frame.columns), [*roles.columns, *frame.columns])
+    refuse_unless_recorded(roles, "The generator")
     return Sample(frame, undecided(prepare(frame, roles) if roles.outcome else prepare_groups(frame, roles)))
 
 

@@ -15,6 +15,7 @@ from fairbridge.core.dials import DIALS
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.messages import Message
 from synthetic.core import assessing, declared, report, writing
 from synthetic.core.generating import Generated, Recipe, generate
 from synthetic.core.learning import Learned, people
@@ -28,14 +29,15 @@ class Synthesis(Result[Assessment]):
     # Equal reports do not prove that the rows are equal.
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, generated: Generated) -> None:
-        self._generated = generated
+    def __init__(self, generated: Generated, notes: Sequence[Message] = ()) -> None:
+        self._generated, self._notes = generated, notes
         self.frame: pd.DataFrame = generated.sample.frame.copy(deep=False)
         self.frame.attrs = {"synthetic": True}
 
     @cached_property
     def _content(self) -> Assessment:  # type: ignore[override]
-        return assessing.assess(self._generated)
+        assessment = assessing.assess(self._generated)
+        return assessment.model_copy(update={"warnings": [*self._notes, *assessment.warnings]})
 
     def to_frame(self) -> pd.DataFrame:
         """The generated rows, with the source's columns and labels.
@@ -90,6 +92,9 @@ def synthesize(
     given: Sequence[str] = (),
     count: str | None = None,
     id: str | None = None,
+    where: Mapping[str, Sequence[object]] | None = None,
+    join: pd.DataFrame | None = None,
+    on: str | None = None,
     missing: Sequence[str] = (),
     rename: Mapping[str, Mapping[str, str]] | None = None,
     identifiers: Sequence[str] = (),
@@ -137,6 +142,9 @@ def synthesize(
         id: The column that names the case. One row of each case is learned from, and the ids are new.
         missing: Cells that mean "not known", in any column.
         rename: By column, old value to new. Values with the same new name form one group.
+        where: By column, the values whose rows are kept, such as ``{"office": ["Lyon", "Lille"]}``.
+        join: A second table, such as a survey, whose columns are added. A row with no match gets empty cells.
+        on: The column by which ``join`` is matched. No value of it may recur in that table.
         identifiers: Columns that must never be copied, beside those that are recognised.
         inputs: The columns that dials change. The default is every one that a model might learn from.
         equal_groups: Give every combination of groups as many rows. Not for a faithful table.
@@ -192,8 +200,17 @@ def synthesize(
         only=only,
     )
     source: Source
+    notes: list[Message] = []
     if scenario is not None:
-        if roles.columns or roles.favourable or roles.bands or roles.rename or identifiers:
+        if (
+            roles.columns
+            or roles.favourable
+            or roles.bands
+            or roles.rename
+            or identifiers
+            or on
+            or join is not None
+        ):
             raise InputError("A scenario declares its own columns, so give no roles for them.")
         source, size = declared.Declared(declared.load(scenario)), 10_000
     else:
@@ -203,9 +220,11 @@ def synthesize(
             roles = replace(roles, outcome=roles.decision, favourable=wanted, decision=None)
             # The decision was given, so a score beside it needs no cutoff, and none is applied.
             roles = replace(roles, cutoff=roles.cutoff or 0) if roles.score else roles
-        whole = people(checked(frame, roles, arguments), roles)
+        table = checked(frame, roles, arguments)
+        roles, notes = table.roles, table.notes
+        whole = people(table.frame, roles)
         size = len(whole) if whole.cases.weight is None else int(whole.cases.weight.sum())
         source = Learned(whole, roles, seed=seed, identifiers=[str(name) for name in as_list(identifiers)])
     return Synthesis(
-        generate(source, replace(recipe, rows=int(size if rows is None else rows), seed=int(seed)))
+        generate(source, replace(recipe, rows=int(size if rows is None else rows), seed=int(seed))), notes
     )

@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from experimenter.core.analyses import subgroups
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import Decisions
-from experimenter.core.observations.roles import Roles
-from experimenter.core.outputs import Limits, evaluate, observe
+from experimenter.core.observations.shaping import Shaped
+from experimenter.core.observations.weights import refuse_unless_recorded
+from experimenter.core.outputs import Limits, disclosed, evaluate, observe
 from experimenter.core.stats.results import AuditResult
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
 
 
 def audit_table(
-    frame: pd.DataFrame,
-    roles: Roles,
+    shaped: Shaped,
     limits: Limits,
     *,
     min_group: int,
@@ -25,14 +23,16 @@ def audit_table(
     seed: int = 0,
 ) -> AuditResult:
     """Naming ``inputs`` asks for the search too."""
+    frame, roles = shaped.frame, shaped.roles
     rows = observe(frame, roles)
     if roles.value and values.holds_percentages(frame[roles.value]):
         _require_shares(roles.value, limits)
-    audit = evaluate(rows, limits, min_group=min_group, every_metric=True)
+    audit = disclosed(evaluate(rows, limits, min_group=min_group, every_metric=True), shaped)
     if not (search or inputs):
         return audit
     if not isinstance(rows, Decisions):
         raise InputError("The search for subgroups works on decisions, not on a value or a rank.")
+    refuse_unless_recorded(roles, "The search for subgroups")
     inputs = inputs or [
         name for name, doubt in features.doubts(frame, roles, rows.outcome).items() if not doubt
     ]

@@ -49,6 +49,9 @@ def conduct(
         inputs = [name for name in experiment.inputs if name != cases.repeats.column]
         experiment = replace(experiment, inputs=inputs)
     progress(25, _("Examining the data"))
+    # Proxies and subgroups are sought only among plain rows of recorded groups.
+    if roles.weight or roles.probability:
+        experiment = replace(experiment, inputs=[])
     notes = [
         message("training.factor_is_proxy", column=proxy.column, attribute=proxy.attribute)
         for proxy in features.proxies(frame, cases, roles.given, roles.missing)

@@ -17,6 +17,8 @@ from experimenter.core.observations.groups import (
     needs_bands,
 )
 from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.shaping import Shaped
+from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.results import Estimate, Figure, undefined
 from experimenter.core.tables import recognition, values
@@ -32,6 +34,8 @@ _MODEL_ROWS, _MODEL_GROUPS, _FEWEST = 20_000, 8, 20
 class Rows(Stored):
     read: int
     duplicates: int
+    excluded: dict[str, int] = {}
+    matched: int | None = None
 
 
 class Column(Stored):
@@ -96,8 +100,10 @@ class ProfileResult(Stored):
     warnings: list[Message]
 
 
-def profile_table(frame: pd.DataFrame, roles: Roles, *, population: Population, seed: int) -> ProfileResult:
+def profile_table(shaped: Shaped, *, population: Population, seed: int) -> ProfileResult:
     """With no sensitive columns named, those that seem sensitive are used."""
+    frame, roles = shaped.frame, shaped.roles
+    refuse_unless_recorded(roles, "A profile")
     values.require_columns(list(frame.columns), [*roles.columns, *frame.columns])
     if frame.empty:
         raise InputError("The table has no rows.")
@@ -121,7 +127,7 @@ def profile_table(frame: pd.DataFrame, roles: Roles, *, population: Population, 
     each_once = cases.take(cases.repeats.first_rows) if cases.repeats else cases
     return ProfileResult(
         format=1,
-        rows=Rows(read=len(frame), duplicates=duplicates),
+        rows=Rows(read=shaped.read, duplicates=duplicates, excluded=shaped.excluded, matched=shaped.matched),
         columns=[_column(frame[name], kinds[name], roles.missing) for name in frame.columns],
         sensitive=likely,
         identifiers=[Identifier(column=name, why=why) for name, why in identifiers.items()],
@@ -134,7 +140,7 @@ def profile_table(frame: pd.DataFrame, roles: Roles, *, population: Population, 
         proxies=[pair for pair in associations if pair.strength >= features.PROXY_FROM],
         associations=associations,
         predictability=_predictability(frame, cases, others, roles.missing, seed),
-        warnings=list(cases.warnings),
+        warnings=[*shaped.notes, *cases.warnings],
     )
 
 

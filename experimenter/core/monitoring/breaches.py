@@ -48,7 +48,7 @@ class BrokenLimit:
             by=list(self.grouping.by),
             groups=groups,
             rates=rates,
-            sizes=[int(estimates.n[position]) for position in pair],
+            sizes=[int(estimates.sizes[position]) for position in pair],
             limit=limit,
             log_e_value=self.breach.log_wealth,
         )

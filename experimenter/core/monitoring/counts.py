@@ -1,7 +1,7 @@
 """A period as counts. They only add up, so neither the order of rows nor their batching matters."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
@@ -11,12 +11,13 @@ import numpy as np
 
 from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.baseline import DECISION, EVERYONE, Baseline, Histograms
-from experimenter.core.monitoring.rows import Rows
+from experimenter.core.monitoring.rows import Rows, Uncertain, uncertain_of
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, known_for
 from experimenter.core.outputs.decision import DecisionEstimator
 from experimenter.core.stats.contingency import MEAN_SCORES, ContingencyTable
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
+from fbd_engine.core.messages import Message
 
 _same = lru_cache(maxsize=10_000)(values.same)
 #: What rounding leaves in a cell from which every share of a person has been moved.
@@ -64,7 +65,9 @@ class Counts:
 
     def labels(self, position: int) -> set[str]:
         """The groups of one sensitive column that have any row, however they were spelt."""
-        given = (json.loads(cell)[0][position] for cell in self.cells)
+        given = []
+        for cell in map(json.loads, self.cells):
+            given += uncertain_of(cell).get("chances", {}).get(str(position)) or [cell[0][position]]
         return {_same(label) for label in given if label}
 
     def add(self, other: "Counts") -> None:
@@ -111,37 +114,51 @@ class Counts:
         """
         live, candidate, agreed = Counts(), Counts(), 0.0
         for key, sums in self.cells.items():
-            groups, factors, _band, decision, shadow = json.loads(key)
+            groups, factors, _band, decision, shadow, *uncertain = json.loads(key)
             if shadow and shadow[0] == name:
                 # The scores are the live model's, so neither side is judged on them.
                 people = sums * [1, 0, 0, 0]
                 for side, own, other in ((live, decision, shadow[1]), (candidate, shadow[1], decision)):
                     if own == UNKNOWN or other != UNKNOWN:
-                        cell = json.dumps([groups, factors, -1, own, None])
+                        cell = json.dumps([groups, factors, -1, own, None, *uncertain])
                         side.cells[cell] = side.cells.get(cell, 0) + people
                 if decision == shadow[1] != UNKNOWN:
                     agreed += sums[:, 0].sum()
         return live, candidate, round(agreed)
 
     def shadows(self) -> set[str]:
-        return {cell[-1][0] for cell in map(json.loads, self.cells) if cell[-1]}
+        return {cell[4][0] for cell in map(json.loads, self.cells) if cell[4]}
 
-    def estimator(self, sensitive: Sequence[str], min_group: int) -> DecisionEstimator | None:
+    def estimator(
+        self, sensitive: Sequence[str], min_group: int, *, unknown_apart: bool, doubts: Mapping[str, Message]
+    ) -> DecisionEstimator | None:
         """The same that an audit would make of the rows. None if nobody has a decision."""
         entries = [
-            (*json.loads(cell)[:4], outcome, sums[outcome])
-            for cell, sums in sorted(self.cells.items())
+            (uncertain_of(cell), *cell[:4], outcome, self.cells[key][outcome])
+            for key, cell in ((key, json.loads(key)) for key in sorted(self.cells))
             for outcome in (0, 1, UNKNOWN)
-            if sums[outcome, 0] > _RESIDUE
+            if self.cells[key][outcome, 0] > _RESIDUE
         ]
         if self.people <= self.undecided:
             return None
-        groups, factors, *numbers = zip(*entries, strict=True)
+        uncertain, groups, factors, *numbers = zip(*entries, strict=True)
         band, decision, outcome, sums = map(np.array, numbers)
         strata = [", ".join(label or "(empty)" for label in labels) for labels in factors]
         decided = decision != UNKNOWN
+        attributes = dict(zip(sensitive, map(_coded, zip(*groups, strict=True)), strict=True))
+        chances = {}
+        for position, name in enumerate(sensitive):
+            if any(str(position) in each.get("chances", {}) for each in uncertain):
+                attributes[name], chances[name] = _chances(uncertain, str(position))
+        weights = np.array([each.get("weight", 1) for each in uncertain])
+        if not weights[decided].any():
+            return None
         rows = Decisions(
-            attributes=dict(zip(sensitive, map(_coded, zip(*groups, strict=True)), strict=True)),
+            attributes=attributes,
+            chances=chances,
+            sampling=weights if any("weight" in each for each in uncertain) else None,
+            unknown_apart=unknown_apart,
+            doubts=dict(doubts),
             outcome=outcome,
             warnings=[],
             weight=sums[:, 0],
@@ -152,14 +169,28 @@ class Counts:
         )
         estimator = DecisionEstimator(rows, min_group)
         if "score_bands" in estimator.table.stratified:
-            _add_scores(estimator.table, band[decided], sums[decided])
+            _add_scores(estimator.table, sums[decided])
         return estimator if estimator.table.counts.any() else None
 
 
-def _add_scores(table: ContingencyTable, band: np.ndarray, sums: np.ndarray) -> None:
+def _chances(cells: Sequence[Uncertain], position: str) -> tuple[Coded, np.ndarray]:
+    """As `weights.probabilities` gives them. A cell with none is of unknown group."""
+    given = [cell.get("chances", {}).get(position, {}) for cell in cells]
+    labels = sorted({label for chances in given for label in chances}, key=_same)
+    table = np.array(
+        [[*(chances.get(label, 0) for label in labels), not chances] for chances in given], float
+    )
+    return Coded(np.full(len(given), len(labels)), [*labels, None]), table / table.sum(axis=1, keepdims=True)
+
+
+def _add_scores(table: ContingencyTable, sums: np.ndarray) -> None:
     # The baseline's bands, so that each means the same in every period.
-    bands = _coded([f"score band {number + 1}" if number >= 0 else None for number in band.tolist()])
-    table.stratified["score_bands"] = (bands.known, table.by_stratum(bands))
+    band = np.nan_to_num(np.asarray(table.rows.raw_score), nan=-1).astype(int).tolist()
+    table.stratify(
+        "score_bands", _coded([f"score band {number + 1}" if number >= 0 else None for number in band])
+    )
+    if table.rows.sampling is not None:
+        return
     for name, side in MEAN_SCORES.items():
         among = np.where((table.rows.outcome == side)[:, None], sums.clip(0), 0)
         _people, scored, total, squares = (

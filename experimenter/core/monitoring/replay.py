@@ -22,6 +22,7 @@ from experimenter.core.monitoring.summary import Terms, shadows_in, summary_of
 from experimenter.core.monitoring.watch import Watch
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare
 from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.shaping import Shaped
 from experimenter.core.stats.doubts import MANY_REPEATS
 from experimenter.core.stats.sequential import SequentialTest
 from experimenter.core.tables import recognition, values
@@ -37,8 +38,7 @@ _SILENT_FROM = {"day": 4, "week": 1, "month": 1}
 
 
 def replay(
-    frame: pd.DataFrame,
-    roles: Roles,
+    shaped: Shaped,
     terms: Terms,
     *,
     time: str,
@@ -48,11 +48,13 @@ def replay(
     shadow: str | None,
 ) -> ReplayResult:
     """``tested`` is the table that drift is measured against, if not the log's own first periods."""
+    frame, roles = shaped.frame, shaped.roles
     cases, own_columns = prepare(frame, roles), [time, shadow] if shadow else [time]
     values.require_columns(list(frame.columns), own_columns)
     if taken := [name for name in own_columns if name in roles.columns]:
         raise InputError(f"{quoted(taken)} has more than one role. Give each column a single role.")
-    columns, faults = _columns(frame, roles, time), rows.Faults()
+    columns, faults = _columns(frame, roles, time), rows.Faults(values.row_numbers(frame) - 1)
+    terms = replace(terms, unknown_apart=cases.unknown_apart, doubts=cases.doubts)
     days = rows.read_days(frame, columns, every, faults)
     faults.refuse()
     starts, people = periods.starts(days, every), np.asarray(cases.decision != UNKNOWN, dtype=int)
@@ -86,7 +88,7 @@ def replay(
     total = together(counts for _start, counts in by_period(log.once_each(), baseline, every))
     whole = summary_of(total, terms, baseline)
 
-    warnings = list(cases.warnings)
+    warnings = [*shaped.notes, *cases.warnings]
     if undecided:
         warnings.append(message("monitoring.rows_without_decision", count=undecided))
     if unchecked := [name for name in inputs if name not in baseline.inputs]:
@@ -98,9 +100,10 @@ def replay(
         every=every,
         limits=dict(terms.limits),
         rows=LogRows(
-            read=len(frame),
-            used=len(frame) - undecided,
-            excluded={"no decision": undecided} if undecided else {},
+            read=shaped.read,
+            used=shaped.kept - undecided,
+            excluded=shaped.excluded | ({"no decision": undecided} if undecided else {}),
+            matched=shaped.matched,
         ),
         baseline=BaselineUsed(rows=baseline.rows, until=until, inputs=baseline.inputs),
         periods=replayed,

@@ -157,6 +157,8 @@ class LogRows(Stored):
     read: int
     used: int
     excluded: dict[str, int]
+    #: Where a second table was joined, the rows that it matched.
+    matched: int | None = None
 
 
 class BaselineUsed(Stored):

@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 import pandas as pd
 
 from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.baseline import Baseline
+from experimenter.core.observations import weights
 from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE, UNKNOWN
-from experimenter.core.observations.groups import MOST_VALUES, combine, once_each, repeats_in
+from experimenter.core.observations.groups import MOST_VALUES, combine, once_each, repeats_in, set_apart
 from experimenter.core.observations.repeats import Repeats
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import dates, values
@@ -80,6 +81,18 @@ class Columns:
     id: str | None = None
 
 
+class Uncertain(TypedDict, total=False):
+    """The last part of a cell whose rows have a sampling weight, or probabilities in place of a group."""
+
+    weight: float
+    #: By the sensitive column's position, and by group.
+    chances: dict[str, dict[str, float]]
+
+
+def uncertain_of(cell: list[Any]) -> Uncertain:
+    return cell[5] if len(cell) > 5 else Uncertain()
+
+
 @dataclass(frozen=True)
 class Rows:
     days: np.ndarray
@@ -96,6 +109,9 @@ class Rows:
     shadow: str | None = None
     candidate: np.ndarray | None = None
     repeats: Repeats | None = None
+    #: As in `Observations`.
+    sampling: np.ndarray | None = None
+    chances: dict[str, np.ndarray] = field(default_factory=dict)
 
     def take(self, rows: np.ndarray) -> "Rows":
         def pick(part: Coded) -> Coded:
@@ -114,6 +130,8 @@ class Rows:
             self.shadow,
             None if self.candidate is None else self.candidate[rows],
             self.repeats and replace(self.repeats, case=self.repeats.case[rows]),
+            None if self.sampling is None else self.sampling[rows],
+            {name: chances[rows] for name, chances in self.chances.items()},
         )
 
     def once_each(self, *within: np.ndarray) -> "Rows":
@@ -127,16 +145,41 @@ class Rows:
         """Each row's cell, which is all that the metrics need to know of it but its outcome and score."""
         labelled = [*self.groups.values(), *self.factors]
         candidate = np.full_like(self.decision, UNKNOWN) if self.candidate is None else self.candidate
+        kinds, uncertain = self._uncertain()
         codes, parts = combine(
-            [*(coded.codes for coded in labelled), self.band + 1, self.decision + 1, candidate + 1]
+            [*(coded.codes for coded in labelled), self.band + 1, self.decision + 1, candidate + 1, kinds]
         )
         texts = []
-        for *row, band, decision, other in parts.tolist():
+        for *row, band, decision, other, kind in parts.tolist():
             labels = [coded.labels[code] for coded, code in zip(labelled, row, strict=True)]
             shadow = [self.shadow, other - 1] if self.shadow else None
             cell = [labels[: len(self.groups)], labels[len(self.groups) :], band - 1, decision - 1, shadow]
-            texts.append(json.dumps(cell, separators=(",", ":")))
+            texts.append(json.dumps(cell + uncertain[kind : kind + 1], separators=(",", ":")))
         return codes, texts
+
+    def _uncertain(self) -> tuple[np.ndarray, list[Any]]:
+        """Each row's code, and each code's `Uncertain`. They are rounded, so that rows share cells."""
+        if self.sampling is None and not self.chances:
+            return np.zeros(len(self.days), dtype=np.intp), []
+        sampling = np.ones(len(self.days)) if self.sampling is None else self.sampling
+        distinct, codes = np.unique(sampling, return_inverse=True)
+        sampling = np.array([float(f"{weight:.3g}") for weight in distinct])[codes]
+        rounded = {name: chances.round(2) for name, chances in self.chances.items()}
+        _kinds, first, codes = np.unique(
+            np.column_stack([sampling, *rounded.values()]), axis=0, return_index=True, return_inverse=True
+        )
+        described = [
+            Uncertain() if self.sampling is None else Uncertain(weight=sampling[row]) for row in first
+        ]
+        for position, (name, groups) in enumerate(self.groups.items()):
+            for cell, chances in zip(
+                described, rounded[name][first] if name in rounded else [], strict=False
+            ):
+                by_label = {
+                    label: chance for label, chance in zip(groups.known, chances, strict=False) if chance
+                }
+                cell.setdefault("chances", {})[str(position)] = by_label
+        return codes, described
 
 
 class Essence(NamedTuple):
@@ -148,7 +191,7 @@ class Essence(NamedTuple):
 @lru_cache(maxsize=10_000)
 def essence(cell: str) -> Essence:
     """What a cell tells of a case, however it was spelt and whatever was shadowed."""
-    groups, factors, band, decision, _shadow = json.loads(cell)
+    groups, factors, band, decision, *_rest = json.loads(cell)
     return Essence(tuple(label and values.same(label) for label in groups + factors), band, decision)
 
 
@@ -163,10 +206,17 @@ def read(
 ) -> Rows:
     """``day`` dates the rows if they have no time column. The caller refuses whatever ``faults`` gathers."""
     roles = columns.roles
-    needed = [*roles.sensitive, *roles.given, roles.decision or roles.score, None if day else columns.time]
+    recorded = [name for name in roles.sensitive if name not in roles.probability]
+    needed = [*recorded, *roles.sources, *roles.given, roles.decision or roles.score, roles.weight]
+    needed.append(None if day else columns.time)
     values.require_columns(list(frame.columns), [name for name in needed if name])
     days = np.full(len(frame), np.datetime64(day, "D")) if day else read_days(frame, columns, every, faults)
-    groups = {name: _groups(frame, name, roles, faults) for name in roles.sensitive}
+    groups, chances = {}, {}
+    for name in roles.sensitive:
+        if name in recorded:
+            groups[name] = set_apart(_groups(frame, name, roles, faults), roles)
+        else:
+            groups[name], chances[name] = weights.probabilities(frame, roles.probability[name], roles.missing)
     raw = _numbers(frame[roles.score], roles, faults) if roles.score in frame else None
     if roles.decision:
         decision = read_decisions(frame[roles.decision], columns, faults)
@@ -192,6 +242,8 @@ def read(
         band=band,
         binned=baseline.binned(frame, groups, decision, raw, roles.missing),
         repeats=repeats_in(frame, named, groups),
+        sampling=weights.sampling_weights(frame[roles.weight]) if roles.weight else None,
+        chances=chances,
     )
 
 

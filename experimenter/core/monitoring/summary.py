@@ -16,8 +16,8 @@ from experimenter.core.stats.doubts import BLANK_DECISIONS, Scrutiny, about_repe
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.judging import Gap, Interval, check_of
 from experimenter.core.stats.rate_gaps import rate_gap
-from experimenter.core.stats.rates import RATES, figures_of
-from experimenter.core.stats.results import Check, Doubt, Figure, doubts_among
+from experimenter.core.stats.rates import RATES
+from experimenter.core.stats.results import Check, Doubt, Figure, doubts_among, undefined
 from experimenter.core.tables import values
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
@@ -37,6 +37,9 @@ class Terms:
     min_group: int = MIN_GROUP
     #: The dataset's own words for its outcomes and decisions.
     words: Mapping[str, str] = field(default_factory=dict)
+    unknown_apart: bool = False
+    #: By key, the doubts about the log itself.
+    doubts: Mapping[str, Message] = field(default_factory=dict)
 
     @property
     def limited(self) -> dict[str, float]:
@@ -82,10 +85,12 @@ class _GapsWithoutSmallGroups(_Gaps):
     def gap(self, metric: str, by: tuple[str, ...], tail: float) -> Gap | Message | None:
         grouping = self.estimator.groupings[by]
         compared = grouping.compared(METRICS[metric])
-        if not any((rates.small & rates.defined).any() for rates in compared):
+        if grouping.is_probable or not any((rates.small & rates.defined).any() for rates in compared):
             return None
-        large = [rates.without_small() for rates in compared]
-        return rate_gap(METRICS[metric], large, small=grouping.small, names=grouping.names, tail=tail)
+        large = [rates.without(rates.small) for rates in compared]
+        return rate_gap(
+            METRICS[metric], large, small=grouping.small | grouping.apart, names=grouping.names, tail=tail
+        )
 
     def scrutinise(
         self, metric: str, by: tuple[str, ...], limits: Limits, judged: Interval | None
@@ -108,8 +113,14 @@ def absent_groups(counts: Counts, terms: Terms, baseline: Baseline) -> dict[str,
     return absent
 
 
+def estimator_of(counts: Counts, terms: Terms) -> DecisionEstimator | None:
+    return counts.estimator(
+        terms.sensitive, terms.min_group, unknown_apart=terms.unknown_apart, doubts=terms.doubts
+    )
+
+
 def summary_of(counts: Counts, terms: Terms, baseline: Baseline) -> Summary:
-    estimator = counts.estimator(terms.sensitive, terms.min_group)
+    estimator = estimator_of(counts, terms)
     if estimator is None:
         return _undecided(counts.undecided, terms)
     absent, every = absent_groups(counts, terms, baseline), list(estimator.groupings)
@@ -121,8 +132,7 @@ def summary_of(counts: Counts, terms: Terms, baseline: Baseline) -> Summary:
         shown = [_for_the_trend(check, among_large.get(check.metric)) for check in checks[by]]
         groups = _groups(grouping, terms) if len(by) == 1 else []
         breakdowns.append(LiveBreakdown(by=list(by), groups=groups, checks=shown))
-    total = estimator.table.counts.sum(axis=0, keepdims=True)
-    return _summary(total, estimator.table.known_for, counts.undecided, breakdowns)
+    return _summary(estimator.everyone, counts.undecided, breakdowns)
 
 
 def with_groupings(summary: Summary, groupings: list[LiveBreakdown]) -> Summary:
@@ -132,13 +142,15 @@ def with_groupings(summary: Summary, groupings: list[LiveBreakdown]) -> Summary:
     return summary.model_copy(update={"groupings": groupings, "verdict": verdict, "doubts": doubts})
 
 
-def _summary(
-    total: np.ndarray, known_for: int | None, undecided: int, groupings: list[LiveBreakdown]
-) -> Summary:
+def _summary(everyone: Grouping | None, undecided: int, groupings: list[LiveBreakdown]) -> Summary:
+    total = everyone.counts if everyone else np.zeros((1, 6), dtype=int)
     figures = Summary(
         n=int(total.sum()),
         with_outcome=int(total[:, RATES["base_rate"].whole].sum()),
-        overall={rate: figures_of(rate, total, known_for)[0] for rate in _SHOWN},
+        overall={
+            rate: everyone.figures(rate)[0] if everyone else undefined(message(RATES[rate].undefined))
+            for rate in _SHOWN
+        },
         groupings=[],
         verdict=None,
         undecided=undecided,
@@ -156,7 +168,7 @@ def _undecided(people: int, terms: Terms) -> Summary:
         for metric, limit in terms.limits.items()
     ]
     breakdowns = [LiveBreakdown(by=list(by), checks=checks) for by in every_combination(terms.sensitive)]
-    return _summary(np.zeros((1, 6), dtype=int), None, people, breakdowns)
+    return _summary(None, people, breakdowns)
 
 
 def shadows_in(counts: Counts, terms: Terms, baseline: Baseline) -> dict[str, Shadowed]:
@@ -186,9 +198,7 @@ def _for_the_trend(check: Check, among_large: Check | None) -> Check:
 
 
 def _groups(grouping: Grouping, terms: Terms) -> list[LiveGroup]:
-    rates: dict[str, list[Figure]] = {
-        rate: figures_of(rate, grouping.counts, grouping.table.known_for) for rate in _SHOWN
-    }
+    rates: dict[str, list[Figure]] = {rate: grouping.figures(rate) for rate in _SHOWN}
     for rate in ON_DEMAND:
         if any(rate in METRICS[metric].rates for metric in terms.limits):
             rates[rate] = grouping.estimates(rate).figures(message("audit.no_rows"))

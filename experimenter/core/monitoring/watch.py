@@ -13,6 +13,7 @@ from experimenter.core.monitoring.summary import (
     ABSENT_GROUPS,
     Terms,
     absent_groups,
+    estimator_of,
     shadows_in,
     summary_of,
     with_groupings,
@@ -73,7 +74,7 @@ class Watch:
         """
         memory = Memory.loads(self.memory.dumps()) if look else self.memory
         memory.periods += 1
-        estimator = (unseen or counts).estimator(self.terms.sensitive, self.terms.min_group)
+        estimator = estimator_of(unseen or counts, self.terms)
         groupings = estimator.groupings if estimator else {}
         broken = broken_limits(memory.evidence, groupings, self.terms, memory.periods, look)
         summary, signals = self._weighed(summary_of(counts, self.terms, self.baseline), broken, memory.told)

@@ -96,8 +96,8 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Decisions:
     cases = prepare_groups(frame, roles)
     warnings, outcome = cases.warnings, cases.outcome
     for name, groups in cases.attributes.items():
-        banded = name in roles.bands
-        if (sum(groups.counts()[label] > 0 for label in groups.known) if banded else len(groups.known)) < 2:
+        may_be_empty = name in roles.bands or name in roles.probability
+        if (np.count_nonzero(cases.people_in(name)[:-1]) if may_be_empty else len(groups.known)) < 2:
             raise InputError(f"The column “{name}” has only one value, so there are no groups to compare.")
 
     def labels(name: str | None) -> Coded | None:

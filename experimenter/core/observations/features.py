@@ -112,6 +112,7 @@ def leakage(column: pd.Series, outcome: np.ndarray, missing: Sequence[str]) -> f
 def doubts(frame: pd.DataFrame, roles: Roles, outcome: np.ndarray) -> dict[str, Message | None]:
     """Every column that could be an input, with the reason to leave it out if there is one."""
     taken = {*roles.sensitive, roles.outcome, roles.decision, roles.score, roles.count, roles.id}
+    taken |= {roles.weight, roles.selected, roles.not_selected, *roles.sources}
     rows = slice(None, None, len(frame) // SAMPLE + 1)
     labels = {name: values.coded(frame[name].iloc[rows], roles.missing) for name in frame.columns}
     grounds = recognition.likely_grounds(labels)

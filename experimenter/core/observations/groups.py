@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from experimenter.core.observations import weights
 from experimenter.core.observations.repeats import Repeats, declared, guessed
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import dates, values
@@ -59,6 +60,27 @@ class Observations:
     reference: Mapping[str, str] = field(default_factory=dict)
     output: OutputKind = "decision"
     repeats: Repeats | None = None
+    #: Sampling weights, which are 0 for a row outside the sample.
+    sampling: np.ndarray | None = None
+    #: For a ground that no column records, each row's probability of each label. Its codes name no group.
+    chances: dict[str, np.ndarray] = field(default_factory=dict)
+    #: Whether people of unknown group are counted, but not compared.
+    unknown_apart: bool = False
+    #: By key, the doubts about the table itself. Each withholds every pass.
+    doubts: dict[str, Message] = field(default_factory=dict)
+
+    @property
+    def people(self) -> np.ndarray:
+        """How many each row is, whatever it stands for in a sample."""
+        size = len(next(iter(self.attributes.values())).codes)
+        return np.ones(size) if self.weight is None else self.weight
+
+    def people_in(self, column: str, among: np.ndarray | bool = True) -> np.ndarray:
+        """For each of a sensitive column's labels."""
+        groups, people = self.attributes[column], self.people * among
+        if column in self.chances:
+            return np.asarray(people @ self.chances[column])
+        return np.bincount(groups.codes, people, len(groups.labels))
 
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, **{part.name: _taken(getattr(self, part.name), rows) for part in fields(self)})
@@ -73,10 +95,10 @@ class Observations:
 
     def sizes(self) -> dict[str, dict[str | None, int]]:
         """By attribute, the number of people in each group that has any."""
-        return {
-            name: {label: n for label, n in groups.counts(self.weight).items() if n}
-            for name, groups in self.attributes.items()
-        }
+        sizes = {name: groups.counts(self.weight) for name, groups in self.attributes.items()}
+        for name in self.chances:
+            sizes[name] = dict(zip(sizes[name], map(round, self.people_in(name).tolist()), strict=True))
+        return {name: {label: n for label, n in groups.items() if n} for name, groups in sizes.items()}
 
 
 def _taken(part: Any, rows: np.ndarray) -> Any:
@@ -92,15 +114,52 @@ def _taken(part: Any, rows: np.ndarray) -> Any:
 
 
 def observe_groups(frame: pd.DataFrame, roles: Roles) -> Observations:
-    _check_columns(frame, roles)
+    if roles.where or roles.has_totals:
+        raise InputError("This cannot keep only some rows (where), or read totals (selected).")
+    check_columns(frame, roles)
     warnings: list[Message] = []
-    attributes = {name: groups_of(frame, name, roles, warnings) for name in roles.sensitive}
-    weight = _weight(frame[roles.count]) if roles.count else None
+    attributes, chances = {}, {}
+    for name in roles.sensitive:
+        if name in roles.probability:
+            attributes[name], chances[name] = weights.probabilities(
+                frame, roles.probability[name], roles.missing
+            )
+            warnings.append(
+                message("audit.probable", column=name, sources=list(roles.probability[name].values()))
+            )
+        else:
+            attributes[name] = set_apart(groups_of(frame, name, roles, warnings), roles)
+    weight = _people(frame[roles.count]) if roles.count else None
+    if roles.weight:
+        warnings.append(message("audit.weighted", column=roles.weight))
+    if roles.unknown:
+        warnings.append(message("audit.unknown_apart"))
     repeats = repeats_in(frame, roles, attributes)
     if repeats:
         cases = len(frame) - repeats.rows
         warnings.append(message("audit.counted_once", count=repeats.rows, column=repeats.column, cases=cases))
-    return Observations(attributes=attributes, warnings=warnings, weight=weight, repeats=repeats)
+    return Observations(
+        attributes=attributes,
+        warnings=warnings,
+        weight=weight,
+        repeats=repeats,
+        sampling=weights.sampling_weights(frame[roles.weight]) if roles.weight else None,
+        chances=chances,
+        unknown_apart=bool(roles.unknown),
+        doubts={} if weight is None else weights.doubts_about_counts(frame, str(roles.count), weight),
+    )
+
+
+def set_apart(groups: Coded, roles: Roles) -> Coded:
+    """If people of unknown group are counted apart, so are those with a label such as “Prefer not to say”."""
+    named = (
+        [label for label in groups.known if not _NOT_KNOWN.match(values.same(label))] if roles.unknown else []
+    )
+    if not roles.unknown or named == groups.known:
+        return groups
+    code = {label: position for position, label in enumerate(named)}
+    recoded = np.array([code.get(str(label), len(named)) for label in groups.known] + [len(named)])
+    return Coded(recoded.astype(groups.codes.dtype)[groups.codes], [*named, None])
 
 
 def repeats_in(frame: pd.DataFrame, roles: Roles, attributes: dict[str, Coded]) -> Repeats | None:
@@ -276,7 +335,7 @@ def check_population(population: Population, sensitive: Sequence[str]) -> None:
             )
 
 
-def _weight(column: pd.Series) -> np.ndarray:
+def counts_in(column: pd.Series) -> np.ndarray:
     """Markers do not apply: every count must be known, and 99 people are 99 people."""
     if not pd.api.types.is_numeric_dtype(column) and (
         hidden := [text for text in map(values.as_text, column.unique()) if _SUPPRESSED.fullmatch(text)]
@@ -289,15 +348,21 @@ def _weight(column: pd.Series) -> np.ndarray:
     counts = values.numbers(column, whole=True)
     if len(bad := np.flatnonzero(~(counts >= 0) | (counts != np.floor(counts)))):
         raise InputError(
-            f"“{column.name}” must hold whole numbers of people, but row {bad[0] + 1:,} has "
-            f"“{column.iloc[bad[0]]}”."
+            f"“{column.name}” must hold whole numbers of people, but row "
+            f"{values.row_numbers(column)[bad[0]]:,} has “{column.iloc[bad[0]]}”."
+            + (" If it holds sampling weights, name it as the weight." if counts[bad[0]] > 0 else "")
         )
+    return counts.clip(0, MOST_PEOPLE + 1).astype(np.int64)
+
+
+def _people(column: pd.Series) -> np.ndarray:
+    counts = counts_in(column)
     if not 0 < counts.sum() <= MOST_PEOPLE:
         raise InputError(f"The counts in “{column.name}” must add up to between 1 and {MOST_PEOPLE:,}.")
-    return counts.astype(np.int64)
+    return counts
 
 
-def _check_columns(frame: pd.DataFrame, roles: Roles) -> None:
+def check_columns(frame: pd.DataFrame, roles: Roles) -> None:
     if not isinstance(frame, pd.DataFrame) or not len(frame):
         raise InputError("The table must be a pandas DataFrame with at least one row.")
     if max(len(roles.sensitive), len(roles.given)) > MOST_SENSITIVE:
@@ -310,6 +375,8 @@ def _check_columns(frame: pd.DataFrame, roles: Roles) -> None:
     if twice := sorted({name for name in named if named.count(name) > 1}):
         raise InputError(f"{quoted(twice)} has more than one role. Give each column a single role.")
     values.require_columns(list(frame.columns), named)
+    if both := [name for name in roles.probability if name in (*roles.bands, *roles.rename, *roles.given)]:
+        raise InputError(f"{quoted(both)} is given as probabilities, so it has no values to group or rename.")
     grouped = [*roles.sensitive, *roles.given]
     if idle := [name for name in roles.bands if name not in grouped]:
         raise InputError(f"Bands were given for {quoted(idle)}, which is not a sensitive column or a factor.")

@@ -48,6 +48,11 @@ class Measurements(Observations):
     pair: Coded | None = None
     template: Coded | None = None
 
+    @property
+    def mass(self) -> np.ndarray:
+        """What each row counts for in a mean."""
+        return np.ones(len(self)) if self.sampling is None else self.sampling
+
     def __len__(self) -> int:
         return len(self.value)
 
@@ -96,6 +101,9 @@ def _measurements(
         warnings=who.warnings,
         output=roles.output,
         repeats=who.repeats,
+        sampling=who.sampling,
+        unknown_apart=who.unknown_apart,
+        doubts=who.doubts,
         roles=roles,
         value=value,
         cluster=codes,
@@ -139,6 +147,15 @@ def _check(roles: Roles) -> None:
         raise InputError("The top places and the list belong to a rank, not to a value.")
     if roles.rank and (roles.versus or roles.pair or roles.template or roles.given or roles.count):
         raise InputError("A ranking takes no earlier version, pair, template, count or legitimate factor.")
+    if roles.probability:
+        raise InputError(
+            "A probability of a group works on decisions, not on a value or a rank.", field="probability"
+        )
+    unweighted = ("rank", "given", "versus", "pair", "template", "population")
+    if roles.weight and (named := [name for name in unweighted if getattr(roles, name)]):
+        raise InputError(
+            f"For numbers, a sampling weight cannot be used with {quoted(named)}.", field="weight"
+        )
     check_population(roles.population, roles.sensitive)
 
 
@@ -156,7 +173,8 @@ def _numbers(frame: pd.DataFrame, name: str | None, roles: Roles) -> np.ndarray:
 def _filled(column: pd.Series, roles: Roles) -> Coded:
     labels = values.coded(column, roles.missing)
     if len(empty := np.flatnonzero(labels.codes == len(labels.known))):
-        raise InputError(f"“{column.name}” is empty in row {empty[0] + 1:,}. Fill in every row of it.")
+        row = values.row_numbers(column)[empty[0]]
+        raise InputError(f"“{column.name}” is empty in row {row:,}. Fill in every row of it.")
     return labels
 
 
@@ -168,7 +186,8 @@ def _ranks(
     ranked = ~np.isnan(ranks)
     if len(bad := np.flatnonzero(ranked & ((ranks < 1) | (ranks != np.floor(ranks))))):
         raise InputError(
-            f"“{roles.rank}” must hold places from 1 upwards, but row {bad[0] + 1:,} has “{ranks[bad[0]]:g}”."
+            f"“{roles.rank}” must hold places from 1 upwards, but row "
+            f"{values.row_numbers(frame)[bad[0]]:,} has “{ranks[bad[0]]:g}”."
         )
     if unranked := int((~ranked).sum()):
         # Leaving them out would hide a group that is never ranked at all.

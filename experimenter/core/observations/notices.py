@@ -126,8 +126,9 @@ def _refuse_rows(frame: pd.DataFrame, rows: np.ndarray, name: str) -> None:
     if len(rows):
         others = f", and so do {len(rows) - 1:,} more" if len(rows) > 1 else ""
         raise _seems(
-            f"Row {rows[0] + 1:,} (“{totals.label_of(frame, rows[0])}”) adds up other rows of “{name}”"
-            f"{others}. So the table seems to hold totals, which are not people. Remove them.",
+            f"Row {values.row_numbers(frame)[rows[0]]:,} (“{totals.label_of(frame, rows[0])}”) adds up other "
+            f"rows of “{name}”{others}. So the table seems to hold totals, which are not people. "
+            "Remove them.",
             name,
         )
 

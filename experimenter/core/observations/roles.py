@@ -7,6 +7,7 @@ from typing import Annotated, Any, get_args
 
 import numpy as np
 
+from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.metrics import OutputKind
 
@@ -21,14 +22,20 @@ class Takes(Enum):
     NUMBER = auto()
     PLACES = auto()
     SWITCH = auto()
+    CHOICE = auto()
     # Each of these is given by column.
     CUTS = auto()
     RENAMES = auto()
     GROUP = auto()
     SHARES = auto()
+    SOURCES = auto()
+    #: Values by column, for any column.
+    CONDITIONS = auto()
 
 
-_BY_COLUMN = (Takes.CUTS, Takes.RENAMES, Takes.GROUP, Takes.SHARES)
+_BY_COLUMN = (Takes.CUTS, Takes.RENAMES, Takes.GROUP, Takes.SHARES, Takes.SOURCES)
+#: What becomes of people whose group is not recorded.
+UNKNOWN_CHOICES = ("group", "apart")
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,8 @@ class Role:
     if_empty: str = _("Not in this table")
     #: Whether its column can also have another such role, as a pair can be the cluster.
     shares_column: bool = False
+    #: Few tables need it, so the pages ask for it in a fold.
+    is_rare: bool = False
 
     @property
     def suits_decisions(self) -> bool:
@@ -116,6 +125,7 @@ class Roles:
             label=_("People in each row"),
             hint=_("Only if the table holds counts, not one row for each person."),
             if_empty=_("Each row is one person"),
+            is_rare=True,
         ),
     ] = None
     rename: Annotated[
@@ -217,6 +227,67 @@ class Roles:
             shares_column=True,
         ),
     ] = None
+    where: Annotated[
+        Mapping[str, Sequence[str]],
+        Role(Takes.CONDITIONS, "keep only the rows with this value", label=_("Only the rows where")),
+    ] = field(default_factory=dict)
+    selected: Annotated[
+        str | None,
+        Role(
+            Takes.COLUMN,
+            "in a table of totals, how many of a row's people got the favourable decision",
+            outputs=("decision",),
+            label=_("People selected"),
+            hint=_("In a table of totals, how many got the favourable decision, such as hires."),
+            is_rare=True,
+        ),
+    ] = None
+    not_selected: Annotated[
+        str | None,
+        Role(
+            Takes.COLUMN,
+            "in a table of totals, how many of a row's people did not get it",
+            outputs=("decision",),
+            label=_("People not selected"),
+            hint=_("How many were refused or flagged. Any two of these three columns will do."),
+            is_rare=True,
+        ),
+    ] = None
+    weight: Annotated[
+        str | None,
+        Role(
+            Takes.COLUMN,
+            "a sampling weight; unlike a count, it never adds certainty",
+            label=_("Sampling weight"),
+            hint=_("If the rows are a sample, how many people each stands for. It never adds certainty."),
+            is_rare=True,
+        ),
+    ] = None
+    unknown: Annotated[
+        str | None,
+        Role(
+            Takes.CHOICE,
+            "people with no recorded group are one more group (the default), or counted but not compared",
+            label=_("People of unknown group"),
+        ),
+    ] = None
+    probability: Annotated[
+        Mapping[str, Mapping[str, str]],
+        Role(
+            Takes.SOURCES,
+            "the column of each row's probability of being in a group, where no column records it",
+            label=_("Group probabilities"),
+        ),
+    ] = field(default_factory=dict)
+
+    @property
+    def has_totals(self) -> bool:
+        return bool(self.selected or self.not_selected)
+
+    @property
+    def sources(self) -> list[str]:
+        """The columns of probabilities."""
+        return [column for by_group in self.probability.values() for column in by_group.values()]
 
     @property
     def output(self) -> OutputKind:
@@ -228,7 +299,10 @@ class Roles:
     def of(cls, given: Mapping[str, object]) -> "Roles":
         """From keyword arguments, among which a single value may stand for a list of one."""
         named = [name for name in ROLES if given.get(name) is not None]
-        return cls(**{name: _read(ROLES[name].takes, given[name]) for name in named})
+        roles = {name: _read(ROLES[name].takes, given[name]) for name in named}
+        sensitive = roles.pop("sensitive", [])
+        probable = [ground for ground in roles.get("probability", {}) if ground not in sensitive]
+        return cls([*sensitive, *probable], **roles)
 
     def only(self, sensitive: Sequence[str]) -> "Roles":
         """Without the other sensitive columns, or anything that was said about them."""
@@ -243,10 +317,12 @@ class Roles:
     def columns(self) -> list[str]:
         """A column that was wrongly given two roles is listed twice."""
         several = [column for name in taking(Takes.COLUMNS) for column in getattr(self, name)]
+        several = [column for column in several if column not in self.probability] + self.sources
         single = [name for name in taking(Takes.COLUMN) if getattr(self, name)]
         own = [getattr(self, name) for name in single if not ROLES[name].shares_column]
         shared = [getattr(self, name) for name in single if ROLES[name].shares_column]
-        return [*several, *own, *dict.fromkeys(shared)]
+        named = [*several, *own, *dict.fromkeys(shared)]
+        return named + [column for column in self.where if column not in named]
 
 
 ROLES: dict[str, Role] = {declared.name: get_args(declared.type)[1] for declared in fields(Roles)}
@@ -267,7 +343,16 @@ def _read(takes: Takes, given: Any) -> Any:
             return [str(column) for column in as_list(given)]
         case Takes.LABELS:
             return as_list(given)
-        case Takes.CUTS:
+        case Takes.CHOICE if given not in UNKNOWN_CHOICES:
+            raise InputError("“unknown” must be “group” or “apart”.", field="unknown")
+        case Takes.CHOICE:
+            return None if given == "group" else given
+        case Takes.SOURCES:
+            return {
+                str(ground): {str(group): str(column) for group, column in by_group.items()}
+                for ground, by_group in given.items()
+            }
+        case Takes.CUTS | Takes.CONDITIONS:
             return {str(column): as_list(cuts) for column, cuts in given.items()}
         case Takes.RENAMES | Takes.SHARES:
             return {str(column): dict(by_label) for column, by_label in given.items()}

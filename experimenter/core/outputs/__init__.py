@@ -10,6 +10,7 @@ import pandas as pd
 
 from experimenter.core.observations.groups import MIN_GROUP, Observations, every_combination
 from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.shaping import Shaped
 from experimenter.core.stats.doubts import Scrutiny
 from experimenter.core.stats.intervals import TAIL
 from experimenter.core.stats.judging import Gap, Interval, check_of, judge
@@ -92,6 +93,21 @@ def evaluate(
     every = [(by, check) for by, its_checks in checks.items() for check in its_checks]
     result = estimator.result(checks, worst(check.verdict for _, check in every))
     return result.model_copy(update={"doubts": doubts_among(every)})
+
+
+def disclosed(audit: AuditResult, shaped: Shaped) -> AuditResult:
+    """An audit of the shaped rows, with what was done to the table, and its rows counted as in the file."""
+    rows = audit.rows
+    if len(shaped.frame) > shaped.kept:
+        rows = rows.model_copy(update={"read": shaped.kept, "used": rows.used * shaped.kept // rows.read})
+    counts = {
+        "read": rows.read + shaped.read - shaped.kept,
+        "excluded": shaped.excluded | rows.excluded,
+        "matched": shaped.matched,
+    }
+    return audit.model_copy(
+        update={"rows": rows.model_copy(update=counts), "warnings": [*shaped.notes, *audit.warnings]}
+    )
 
 
 def checks_of(

@@ -8,11 +8,19 @@ import numpy as np
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare
 from experimenter.core.observations.groups import combine, every_combination, flagged, group_name, once_each
 from experimenter.core.outputs import Limits
-from experimenter.core.stats import decision_doubts, descriptives
+from experimenter.core.stats import decision_doubts, descriptives, sampling
 from experimenter.core.stats.contingency import ContingencyTable, Grouping, Ranks
-from experimenter.core.stats.doubts import BLANK_DECISIONS, BLANK_OUTCOMES, Scrutiny, about_repeats
+from experimenter.core.stats.doubts import (
+    BLANK_DECISIONS,
+    BLANK_OUTCOMES,
+    Scrutiny,
+    about_repeats,
+    about_table,
+    unheard,
+)
 from experimenter.core.stats.judging import Gap, Interval
 from experimenter.core.stats.results import AuditResult, Check, Doubt, Favourable, Figure, RowCounts
+from experimenter.core.stats.weighted import WeightedTable
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
@@ -52,6 +60,8 @@ class DecisionEstimator:
         if rows.repeats:
             groups = (coded.codes for coded in rows.attributes.values())
             rows = replace(rows, weight=once_each(rows.repeats, groups))
+        self.sample = sampling.sample_of(rows)
+        rows, self.doubts = self.sample.rows, about_table(rows) + self.sample.doubts
         undecided, left_out = np.asarray(rows.decision == UNKNOWN), None
         self.losses = []
         if undecided.any():
@@ -59,11 +69,25 @@ class DecisionEstimator:
             rows, left_out = rows.take(np.flatnonzero(~undecided)), rows.take(np.flatnonzero(undecided))
         if not len(rows) or (rows.weight is not None and not rows.weight.any()):
             raise InputError(f"Every row has {self.lacking}, so there is nothing to audit.")
-        self.rows, self.table = rows, ContingencyTable(rows, left_out)
-        self.groupings = {
-            by: Grouping(self.table, by, min_group) for by in every_combination(list(rows.attributes))
-        }
+        self.rows = rows
+        if rows.sampling is None:
+            self.table = ContingencyTable(rows, left_out)
+        else:
+            self.table = WeightedTable(rows, left_out, is_follow_up=self.sample.is_follow_up)
+        self.everyone, self.groupings = self.table.grouping((), min_group), self._groupings(min_group)
         self.singles = [grouping for by, grouping in self.groupings.items() if len(by) == 1]
+
+    def _groupings(self, min_group: int) -> dict[tuple[str, ...], Grouping]:
+        probable, shared_out = self.rows.chances.keys(), self.table
+        if probable:
+            # It needs SciPy, which takes longer to import than a large audit takes to run.
+            from experimenter.core.stats.probable import ProbableTable
+
+            shared_out = ProbableTable(self.sample.rows, is_follow_up=self.sample.is_follow_up)
+        return {
+            by: (self.table if probable.isdisjoint(by) else shared_out).grouping(by, min_group)
+            for by in every_combination(list(self.rows.attributes))
+        }
 
     def allows(self, metric: str) -> bool:
         if metric == "refusal_difference":
@@ -91,21 +115,33 @@ class DecisionEstimator:
         if self.rows.unsettled and (self.labels_only or METRICS[metric].needs_outcome):
             said = message("audit.unsettled_outcomes", labels=list(self.rows.unsettled))
             doubts.append(Doubt(key="unsettled_outcomes", message=said))
+        doubts = self.doubts + doubts
+        if probable := [column for column in by if column in self.rows.chances]:
+            doubts.insert(
+                0,
+                Doubt(
+                    key="probable_groups", message=message("audit.never_on_probabilities", columns=probable)
+                ),
+            )
         if self.labels_only:
             doubts = [_about_outcomes(doubt) for doubt in doubts]
         return Scrutiny(doubts, scrutiny.assumes)
 
     def result(self, checks: Mapping[tuple[str, ...], list[Check]], verdict: Verdict | None) -> AuditResult:
         rows, table, scores = self.rows, self.table, self.rows.raw_score
-        left_out = self.rows_read - len(rows)
+        sampled = len(self.sample.rows)
+        left_out = {sampling.NO_WEIGHT: self.rows_read - sampled, self.lacking: sampled - len(rows)}
         counts = RowCounts(
             read=self.rows_read,
             used=len(rows),
             with_outcome=int(np.count_nonzero(rows.outcome != UNKNOWN)),
-            excluded={self.lacking: left_out} if left_out else {},
+            excluded={reason: count for reason, count in left_out.items() if count},
             people=None if rows.weight is None else int(table.counts.sum()),
+            outcomes_known=sampling.share_with_outcome(self.sample.rows),
         )
-        overall = descriptives.rates(table.counts.sum(axis=0, keepdims=True), rows.known_for)[0]
+        overall = descriptives.rates(self.everyone)[0]
+        # The figures on scores are not worked out for weights or probabilities.
+        scores = scores if rows.sampling is None and not rows.chances else None
         ranks = Ranks(table, scores) if scores is not None and table.has_all_outcomes else None
         return AuditResult(
             format=1,
@@ -114,11 +150,11 @@ class DecisionEstimator:
             overall=overall,
             groupings=[descriptives.breakdown(self.groupings[by], ranks, checks[by]) for by in checks],
             verdict=verdict,
-            warnings=self._warnings(counts) + one_sided(overall),
+            warnings=self._warnings(counts) + one_sided(overall) + unheard(self.doubts, verdict),
             favourable=[
                 _favourable(column, good, rows.lower_is_favourable) for column, good in rows.favourable
             ],
-            theil_index=descriptives.theil(table.counts) if table.has_all_outcomes else None,
+            theil_index=descriptives.theil(self.everyone.weighted.counts) if table.has_all_outcomes else None,
             cutoffs=None if scores is None else descriptives.cutoff_curve(table, scores, self.singles),
         )
 
@@ -131,7 +167,9 @@ class DecisionEstimator:
                         "audit.small_groups", column=grouping.by[0], size=grouping.min_group, groups=small
                     )
                 )
-        if 0 < counts.with_outcome < counts.used:
+        if self.sample.is_follow_up:
+            warnings.append(message("audit.followed_up", count=np.count_nonzero(self.rows.sampling == 0)))
+        elif 0 < counts.with_outcome < counts.used:
             warnings.append(message("audit.rows_without_outcome", count=counts.used - counts.with_outcome))
         if scores is not None and np.isnan(scores).any():
             warnings.append(message("audit.rows_without_score", count=np.isnan(scores).sum()))
@@ -180,7 +218,7 @@ def _losses(rows: Decisions, undecided: np.ndarray, min_group: int) -> list[_Los
     finest, parts = combine([groups.codes for groups in rows.attributes.values()])
     people = np.bincount(finest, rows.weight)
     left_out = np.bincount(finest, undecided if rows.weight is None else undecided * rows.weight)
-    for by in every_combination(columns):
+    for by in every_combination([column for column in columns if column not in rows.chances]):
         group_of, codes = combine([parts[:, columns.index(column)] for column in by])
         size, lost = np.bincount(group_of, people), np.bincount(group_of, left_out)
         is_grave = (size >= min_group) & (2 * lost > size)

@@ -9,9 +9,9 @@ import numpy as np
 from experimenter.core.observations.groups import every_combination, few_unknown, flagged
 from experimenter.core.observations.measurements import Measurements
 from experimenter.core.outputs import Limits
-from experimenter.core.stats import means, measure_doubts
+from experimenter.core.stats import means, measure_doubts, sampling
 from experimenter.core.stats.contrasts import Contrasts
-from experimenter.core.stats.doubts import Scrutiny, about_repeats
+from experimenter.core.stats.doubts import Scrutiny, about_repeats, about_table, unheard
 from experimenter.core.stats.judging import Gap, Interval
 from experimenter.core.stats.results import (
     AuditResult,
@@ -45,13 +45,26 @@ class MeanEstimator(ABC):
     plainest_metric: str
 
     def __init__(self, rows: Measurements, min_group: int) -> None:
+        self.rows_read, self.doubts = len(rows), about_table(rows)
+        if rows.sampling is not None:
+            inside, doubts = sampling.within_sample(rows, ~np.isnan(rows.value))
+            rows = replace(rows.take(inside), sampling=rows.sampling[inside] / rows.sampling[inside].mean())
+            self.doubts += doubts
         self.rows = rows
         self.used = rows.take(np.flatnonzero(~np.isnan(rows.value)))
         # Equal decimals have a standard deviation of rounding error, and not of zero.
         self.deviation = float(self.used.value.std(ddof=1)) if np.ptp(self.used.value) else 0.0
+        if self.deviation and rows.sampling is not None:
+            spread = np.cov(self.used.value, aweights=self.used.sampling, ddof=0)
+            self.deviation = float(np.sqrt(spread * len(self.used) / (len(self.used) - 1)))
         self.groupings = {
             by: self.measure(Slicing(rows, by, min_group)) for by in every_combination(list(rows.attributes))
         }
+        for measured in self.groupings.values():
+            if apart := flagged(measured.slicing.names, measured.slicing.apart):
+                for metric, contrasts in measured.contrasts.items():
+                    if isinstance(contrasts, Contrasts):
+                        measured.contrasts[metric] = contrasts.without(apart)
 
     @abstractmethod
     def measure(self, slicing: Slicing) -> Measured: ...
@@ -76,6 +89,7 @@ class MeanEstimator(ABC):
         unknown = flagged(slicing.names, few_unknown(slicing.values, slicing.sizes) & ~slicing.small)
         if (
             isinstance(gap, Gap)
+            and not self.rows.unknown_apart
             and unknown
             and isinstance(without := contrasts.apart(unknown).gap(tail), Gap)
         ):
@@ -88,10 +102,10 @@ class MeanEstimator(ABC):
         slicing = self.groupings[by].slicing
         scrutiny = measure_doubts.scrutinise(metric, limits, judged, slicing, self.deviation)
         repeats = about_repeats(metric, judged, limits[metric] or 0, self.rows.repeats)
-        return Scrutiny(scrutiny.doubts + repeats, scrutiny.assumes)
+        return Scrutiny(self.doubts + scrutiny.doubts + repeats, scrutiny.assumes)
 
     def result(self, checks: Mapping[tuple[str, ...], list[Check]], verdict: Verdict | None) -> AuditResult:
-        roles, read, used = self.rows.roles, len(self.rows), len(self.used)
+        roles, read, used = self.rows.roles, self.rows_read, len(self.used)
         measure = Measure(
             output=roles.output,
             column=str(roles.value or roles.rank),
@@ -102,7 +116,8 @@ class MeanEstimator(ABC):
             clustered_by=self.rows.clustered_by,
             given=list(roles.given),
         )
-        excluded = {"no value": read - used} if used < read else {}
+        left_out = {sampling.NO_WEIGHT: read - len(self.rows), "no value": len(self.rows) - used}
+        excluded = {reason: count for reason, count in left_out.items() if count}
         return AuditResult(
             format=1,
             measure=measure,
@@ -110,14 +125,17 @@ class MeanEstimator(ABC):
             overall=self.overall(),
             groupings=[self._breakdown(self.groupings[by], checks[by]) for by in checks],
             verdict=verdict,
-            warnings=self._warnings(),
+            warnings=self._warnings() + unheard(self.doubts, verdict),
         )
 
     def mean_of(self, value: np.ndarray, within: tuple[float, float]) -> Figure:
         """Over all the rows that were used."""
         known = ~np.isnan(value)
         clusters = None if self.used.cluster is None else self.used.cluster[known]
-        mean = means.means(value[known], np.zeros(known.sum(), int), 1, clusters, np.ptp(self.used.value))
+        weights = None if self.used.sampling is None else self.used.sampling[known]
+        mean = means.means(
+            value[known], np.zeros(known.sum(), int), 1, clusters, np.ptp(self.used.value), weights
+        )
         return mean.figures(message("audit.no_such_items"), within)[0]
 
     def _breakdown(self, measured: Measured, checks: list[Check]) -> Breakdown:
@@ -136,7 +154,8 @@ class MeanEstimator(ABC):
         scores = {
             position: figure.value for position, figure in enumerate(leading) if figure.value is not None
         }
-        worst = min(scores, key=lambda position: (slicing.small[position], sign * scores[position]))
+        unjudged = slicing.small | slicing.apart
+        worst = min(scores, key=lambda position: (unjudged[position], sign * scores[position]))
         worst_group = GroupEstimate(group=slicing.names[worst], **vars(leading[worst]))
         breakdown = Breakdown(by=list(slicing.by), groups=groups, checks=checks, worst_group=worst_group)
         return breakdown.model_copy(update=measured.details)

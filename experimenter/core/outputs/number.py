@@ -66,7 +66,9 @@ class NumberEstimator(MeanEstimator):
         rates, contrasts, details = measured.rates, measured.contrasts, measured.details
         is_single = len(slicing.by) == 1
         for name, share in QUANTILES.items():
-            rates[name] = means.quantiles(rows.value, slicing.groups, slicing.size, rows.cluster, share)
+            rates[name] = means.quantiles(
+                rows.value, slicing.groups, slicing.size, rows.cluster, share, rows.sampling
+            )
         if rows.factors is not None:
             _adjust(measured, rows.factors, pairs, scale)
         if rows.versus is not None:

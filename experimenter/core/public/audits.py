@@ -43,7 +43,7 @@ class Audit(Result[AuditResult]):
 def audit(
     frame: pd.DataFrame,
     *,
-    sensitive: Sequence[str],
+    sensitive: Sequence[str] = (),
     outcome: str | None = None,
     favourable: Sequence[object] = (),
     decision: str | None = None,
@@ -55,6 +55,14 @@ def audit(
     given: Sequence[str] = (),
     count: str | None = None,
     id: str | None = None,
+    where: Mapping[str, Sequence[object]] | None = None,
+    join: pd.DataFrame | None = None,
+    on: str | None = None,
+    selected: str | None = None,
+    not_selected: str | None = None,
+    unknown: str | None = None,
+    weight: str | None = None,
+    probability: Mapping[str, Mapping[str, str]] | None = None,
     missing: Sequence[str] = (),
     rename: Mapping[str, Mapping[str, str]] | None = None,
     reference: Mapping[str, str] | None = None,
@@ -97,6 +105,15 @@ def audit(
         given: Columns of legitimate factors, within which groups are also compared.
         count: The column that says how many people each row stands for.
         id: The column that names each case or person. Without it, one that looks like it is checked.
+        where: By column, the values whose rows are kept, such as ``{"office": ["Lyon", "Lille"]}``.
+        join: A second table, such as a survey, whose columns are added. A row with no match gets empty cells.
+        on: The column by which ``join`` is matched. No value of it may recur in that table.
+        selected: In a table of totals, the column of how many got the favourable decision.
+        not_selected: The column of how many did not. Totals need two of these and ``count``.
+        unknown: With "apart", people of unknown group are counted but not compared. The default is "group".
+        weight: The column of sampling weights. Unlike ``count``, it never adds certainty.
+        probability: For a ground that no column records, each group's column of probabilities, such as
+            ``{"race": {"Black": "p_black"}}``. The rest is the group "other". It never gives a pass.
         missing: Cells that mean "not known", in any column.
         rename: By column, old value to new. Values with the same new name are merged.
         reference: By sensitive column, the group to compare the others with.
@@ -148,7 +165,6 @@ def audit(
     return Audit(
         audits.audit_table(
             checked(frame, roles, locals()),
-            roles,
             limits or {},
             min_group=int(min_group),
             search=search,

@@ -12,13 +12,14 @@ from experimenter.core.observations import notices
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits
-from experimenter.core.public.reading import checked, settled
+from experimenter.core.public.reading import checked, following, settled
 from experimenter.core.public.results import Result
 from experimenter.core.reports.comparisons import RecommendationReport
 from experimenter.core.training.recommending import Policy
 from experimenter.core.training.results import Recommendation
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.messages import message
 from fbd_engine.core.text import quoted
 
 if TYPE_CHECKING:
@@ -183,6 +184,10 @@ def mitigate(
     given: Sequence[str] = (),
     count: str | None = None,
     id: str | None = None,
+    where: Mapping[str, Sequence[object]] | None = None,
+    join: pd.DataFrame | None = None,
+    on: str | None = None,
+    unknown: str | None = None,
     missing: Sequence[str] = (),
     rename: Mapping[str, Mapping[str, str]] | None = None,
     reference: Mapping[str, str] | None = None,
@@ -234,6 +239,10 @@ def mitigate(
         count: The column that says how many people each row stands for.
         id: The column that names each case or person. Its rows stay on one side of every split and count
             once, and it is never an input. Without it, a column that looks like one is checked.
+        where: By column, the values whose rows are kept, such as ``{"office": ["Lyon", "Lille"]}``.
+        join: A second table, such as a survey, whose columns are added. A row with no match gets empty cells.
+        on: The column by which ``join`` is matched. No value of it may recur in that table.
+        unknown: With "apart", people of unknown group are counted but not compared. The default is "group".
         missing: Cells that mean "not known", in any column.
         rename: By column, old value to new. Values with the same new name are merged.
         reference: By sensitive column, the group to compare the others with.
@@ -293,10 +302,16 @@ def mitigate(
     def names(given: object) -> list[str]:
         return [str(name) for name in as_list(() if given is None else given)]
 
-    frame, policy = checked(frame, roles, locals(), split_column), Policy(names(allow))
+    table, policy = checked(frame, roles, locals(), split_column), Policy(names(allow))
+    notes = table.notes
     if test is not None:
-        test = settled(test, {"decimal": decimal, "dates": dates, "age_on": age_on}, list(frame.columns))
-        notices.refuse_totals(test, list(frame.columns))
+        tested = following(test, table, roles, locals(), "test")
+        notices.refuse_totals(tested.frame, list(table.frame.columns))
+        test, notes = (
+            tested.frame,
+            notes + [message("audit.in_test_rows", note=note) for note in tested.notes],
+        )
+    frame, roles = table.frame, table.roles
     share = splits.TEST_SHARE if test is None else 0
     with sandbox.session():
         classes = as_list(favourable_class) or roles.favourable
@@ -318,4 +333,4 @@ def mitigate(
         result, models = choosing.choose(
             Study(frame, experiment, share), names(methods), policy, test, progress
         )
-    return Mitigation(result.model_copy(update={"warnings": warnings + result.warnings}), models)
+    return Mitigation(result.model_copy(update={"warnings": notes + warnings + result.warnings}), models)

@@ -11,7 +11,7 @@ from experimenter.core.monitoring.summary import Terms
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits
-from experimenter.core.public.reading import checked, settled
+from experimenter.core.public.reading import checked, following
 from experimenter.core.public.results import Result, plain
 from experimenter.core.reports import replays
 from experimenter.core.tables import values
@@ -34,7 +34,7 @@ def monitor(
     *,
     time: str,
     every: str,
-    sensitive: Sequence[str],
+    sensitive: Sequence[str] = (),
     outcome: str | None = None,
     favourable: Sequence[object] = (),
     decision: str | None = None,
@@ -46,6 +46,14 @@ def monitor(
     given: Sequence[str] = (),
     count: str | None = None,
     id: str | None = None,
+    where: Mapping[str, Sequence[object]] | None = None,
+    join: pd.DataFrame | None = None,
+    on: str | None = None,
+    selected: str | None = None,
+    not_selected: str | None = None,
+    unknown: str | None = None,
+    weight: str | None = None,
+    probability: Mapping[str, Mapping[str, str]] | None = None,
     missing: Sequence[str] = (),
     rename: Mapping[str, Mapping[str, str]] | None = None,
     reference: Mapping[str, str] | None = None,
@@ -84,6 +92,15 @@ def monitor(
         count: The column that says how many people each row stands for.
         id: The column that names the case or person, so that repeats add no certainty. The default is a
             column that looks like one.
+        where: By column, the values whose rows are kept, such as ``{"office": ["Lyon", "Lille"]}``.
+        join: A second table, such as a survey, whose columns are added. A row with no match gets empty cells.
+        on: The column by which ``join`` is matched. No value of it may recur in that table.
+        selected: In a table of totals, the column of how many got the favourable decision.
+        not_selected: The column of how many did not. Totals need two of these and ``count``.
+        unknown: With "apart", people of unknown group are counted but not compared. The default is "group".
+        weight: The column of sampling weights. Unlike ``count``, it never adds certainty.
+        probability: For a ground that no column records, each group's column of probabilities, such as
+            ``{"race": {"Black": "p_black"}}``. The rest is the group "other". It never gives a pass.
         missing: Cells that mean "not known", in any column.
         rename: By column, old value to new. Values with the same new name are merged.
         reference: Checked as in an audit. Every pair of groups is monitored, whichever it names.
@@ -132,7 +149,9 @@ def monitor(
     """
     roles = Roles.of(locals())
     settings = locals() | {"age_on": age_on or values.setting(plain(frame), "age_on") or str(time)}
-    frame = checked(frame, roles, settings, time, shadow)
+    log = checked(frame, roles, settings, time, shadow)
+    tested = None if baseline is None else following(baseline, log, roles, locals(), "baseline").frame
+    roles = log.roles
     check_limits(limits or {})
     if every not in periods.EVERY:
         raise InputError(f"“every” must be {quoted(list(periods.EVERY), joiner='or')}.", field="every")
@@ -146,17 +165,12 @@ def monitor(
         )
     return Replay(
         replay(
-            frame,
-            roles,
+            replace(log, roles=roles),
             Terms(list(roles.sensitive), dict(limits or {"demographic_parity": None}), int(min_group)),
             time=str(time),
             every=every,
             inputs=None if inputs is None else [str(name) for name in as_list(inputs)],
-            tested=None
-            if baseline is None
-            else settled(
-                baseline, {"decimal": decimal, "dates": dates, "age_on": age_on}, list(frame.columns)
-            ),
+            tested=tested,
             shadow=str(shadow) if shadow else None,
         )
     )

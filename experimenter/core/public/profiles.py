@@ -32,6 +32,12 @@ def profile(
     given: Sequence[str] = (),
     count: str | None = None,
     id: str | None = None,
+    where: Mapping[str, Sequence[object]] | None = None,
+    join: pd.DataFrame | None = None,
+    on: str | None = None,
+    selected: str | None = None,
+    not_selected: str | None = None,
+    unknown: str | None = None,
     missing: Sequence[str] = (),
     rename: Mapping[str, Mapping[str, str]] | None = None,
     value: str | None = None,
@@ -63,6 +69,12 @@ def profile(
         given: Columns of legitimate factors.
         count: The column that says how many people each row stands for.
         id: The column that names each case or person. Without it, one that looks like it is checked.
+        where: By column, the values whose rows are kept, such as ``{"office": ["Lyon", "Lille"]}``.
+        join: A second table, such as a survey, whose columns are added. A row with no match gets empty cells.
+        on: The column by which ``join`` is matched. No value of it may recur in that table.
+        selected: In a table of totals, the column of how many got the favourable decision.
+        not_selected: The column of how many did not. Totals need two of these and ``count``.
+        unknown: With "apart", groups such as "Prefer not to say" count as not recorded.
         missing: Cells that mean "not known", in any column.
         rename: By column, old value to new. Values with the same new name are merged.
         value: The column of a number that the system gives, such as a price.
@@ -92,5 +104,4 @@ def profile(
     if seed < 0:
         raise InputError("The seed cannot be negative.")
     roles = Roles.of(locals())
-    frame = checked(frame, roles, locals())
-    return Profile(profile_table(frame, roles, population=roles.population, seed=seed))
+    return Profile(profile_table(checked(frame, roles, locals()), population=roles.population, seed=seed))

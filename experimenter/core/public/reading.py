@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from experimenter.core.observations import notices
 from experimenter.core.observations.roles import Roles, as_list
+from experimenter.core.observations.shaping import Shaped, shape
 from experimenter.core.public.results import plain
 from experimenter.core.tables import notation, values
 from experimenter.core.tables.layout import check_choices
+from fbd_engine.core.errors import InputError
 
 #: The keywords that say how cells are read.
 SETTINGS = ("decimal", "dates", "age_on", "categories", "as_written")
@@ -29,9 +30,30 @@ def settled(frame: pd.DataFrame, given: Mapping[str, Any], expected: Sequence[ob
     return frame
 
 
-def checked(frame: pd.DataFrame, roles: Roles, given: Mapping[str, Any], *also: object) -> pd.DataFrame:
-    """Likewise, once nothing in it would be miscounted."""
+def checked(frame: pd.DataFrame, roles: Roles, given: Mapping[str, Any], *also: object) -> Shaped:
+    """Likewise, and shaped, once nothing in it would be miscounted."""
     inputs = given.get("inputs")
-    frame = settled(frame, given, [*roles.columns, *as_list(() if inputs is None else inputs), *also])
-    notices.check(frame, roles)
-    return frame
+    expected = [*roles.columns, *as_list(() if inputs is None else inputs), *also, given.get("on")]
+    return shape(settled(frame, given, expected), roles, *_join(given, expected), notice=True)
+
+
+def following(
+    frame: pd.DataFrame, first: Shaped, roles: Roles, given: Mapping[str, Any], name: str
+) -> Shaped:
+    """A further table, given as the argument ``name``. It is joined only if it lacks a joined column."""
+    expected = list(first.frame.columns)
+    frame = settled(frame, {key: given[key] for key in ("decimal", "dates", "age_on")}, expected)
+    second, on = _join(given, expected)
+    if second is None or not any(column in second and column not in frame for column in roles.columns):
+        second = on = None
+    try:
+        return shape(frame, roles, second, on)
+    except InputError as error:
+        raise InputError(f"In the {name} rows: {error}", field=name) from error
+
+
+def _join(given: Mapping[str, Any], expected: Sequence[object]) -> tuple[pd.DataFrame | None, str | None]:
+    second, on = given.get("join"), given.get("on")
+    if second is not None:
+        second = settled(second, {key: given.get(key) for key in ("decimal", "dates")}, expected)
+    return second, None if on is None else str(on)

@@ -34,6 +34,8 @@ _LEFT_OUT = {
     "no decision": gettext_noop("Left out, with no decision: {count:,}."),
     "no outcome": gettext_noop("Left out, with no outcome: {count:,}."),
     "no value": gettext_noop("Left out, with no value: {count:,}."),
+    "no weight": gettext_noop("Left out, with no weight: {count:,}."),
+    "not kept": gettext_noop("Not among the rows to keep: {count:,}."),
 }
 
 
@@ -262,7 +264,17 @@ def gap_cell(check: Check) -> str:
     is_infinite = check.value is None and check.low is not None
     figure = _("infinite") if is_infinite else phrases.amount(check.metric, check.value)
     note = "" if check.without_small_groups == "same" else _("set by a group too small to judge")
-    return cell(figure, phrases.interval(check.metric, check.low, check.high), note)
+    return cell(figure, phrases.interval(check.metric, check.low, check.high), note, _estimators(check))
+
+
+def _estimators(check: Check) -> str:
+    if check.estimators is None:
+        return ""
+    weighted, linear = (
+        phrases.amount(check.metric, span.value, infinite=True)
+        for span in (check.estimators.weighted, check.estimators.linear)
+    )
+    return _("weighted estimate {weighted}, linear {linear}").format(weighted=weighted, linear=linear)
 
 
 def wide_table(caption: str, columns: list[str], rows: list[list[str]], *, kept: int) -> list[Block]:

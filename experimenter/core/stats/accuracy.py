@@ -8,7 +8,10 @@ from experimenter.core.stats.results import AuditResult, Estimate
 from fbd_engine.core.verdicts import Verdict
 
 #: The kinds of doubt about an audit's rows that bear on its accuracy as much as on its gaps.
-_ABOUT_ROWS = ("repeats", "shared_id", "copied_rows", "unsettled_outcomes", "retested", "held_out")
+_ABOUT_ROWS = (
+    *("repeats", "shared_id", "copied_rows", "unsettled_outcomes", "retested", "held_out"),
+    *("weights", "weights_as_counts"),
+)
 #: With this many decisions and no wrong one, the outcomes were probably copied from the decisions.
 _NEVER_WRONG = 100
 
@@ -67,7 +70,10 @@ def _blanks(audit: AuditResult, rate: str) -> float:
         return (figure.n or 0) if isinstance(figure, Estimate) else 0
 
     decided, selected = counted("selection_rate"), audit.overall["selection_rate"].value or 0
+    if audit.rows.outcomes_known is not None:
+        # The sample's weights stand for the rest, which are therefore no blanks.
+        return counted(rate) * (1 / audit.rows.outcomes_known - 1)
     if rate in ("ppv", "npv"):
         return round(decided * (selected if rate == "ppv" else 1 - selected)) - counted(rate)
     people_per_row = decided / audit.rows.used
-    return decided - counted("accuracy") + people_per_row * sum(audit.rows.excluded.values())
+    return decided - counted("accuracy") + people_per_row * audit.rows.excluded.get("no decision", 0)

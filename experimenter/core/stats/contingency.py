@@ -1,12 +1,20 @@
 """Rows are counted once, for the finest groups. Every grouping then sums those counts."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Decisions
-from experimenter.core.observations.groups import MOST_GROUPS, combine, few_unknown, group_name, unknown_among
+from experimenter.core.observations.groups import (
+    MOST_GROUPS,
+    combine,
+    few_unknown,
+    flagged,
+    group_name,
+    unknown_among,
+)
 from experimenter.core.stats.decision_doubts import Counted
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.judging import Gap
@@ -16,9 +24,12 @@ from experimenter.core.stats.rates import (
     cell_of,
     estimates_of,
     is_computable,
+    is_known,
+    open_figures,
     selection_share,
     selective,
 )
+from experimenter.core.stats.results import Figure
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
@@ -49,11 +60,11 @@ class ContingencyTable:
         #: For each mean score, its sum, count and sum of squares by group.
         self.moments: dict[str, np.ndarray] = {}
         if rows.strata:
-            self._stratify("strata", rows.strata, "")
+            self.stratify("strata", rows.strata)
         self.score_cuts: list[float] = []
         if rows.raw_score is not None and self.has_outcomes:
             self.score_cuts = values.quantile_cuts(rows.raw_score, SCORE_BANDS, rows.weight)
-            self._stratify("score_bands", values.banded(rows.raw_score, self.score_cuts), "score ")
+            self.stratify("score_bands", values.banded(rows.raw_score, self.score_cuts), "score ")
         if rows.score is not None and self.has_all_outcomes:
             for name, outcome in MEAN_SCORES.items():
                 among = (rows.outcome == outcome) & ~np.isnan(rows.score)
@@ -66,13 +77,20 @@ class ContingencyTable:
         """People by finest group and code, with the codes laid out in ``shape``."""
         width = math.prod(shape)
         flat = np.bincount(self.group * width + codes, self.rows.weight, len(self.parts) * width)
-        return np.rint(flat).astype(np.int64).reshape(-1, *shape)
+        return self._whole(flat).reshape(-1, *shape)
+
+    def _whole(self, people: np.ndarray) -> np.ndarray:
+        return np.asarray(np.rint(people).astype(np.int64))
+
+    def grouping(self, by: tuple[str, ...], min_group: int) -> "Grouping":
+        """With no columns, everybody is one group."""
+        return Grouping(self, by, min_group)
 
     def by_stratum(self, strata: values.Coded) -> np.ndarray:
         """Counts by finest group and stratum, without the rows that are in none."""
         return self.count(strata.codes.astype(np.int32) * 6 + self.cell, len(strata.labels), 6)[:, :-1]
 
-    def _stratify(self, kind: str, strata: values.Coded, prefix: str) -> None:
+    def stratify(self, kind: str, strata: values.Coded, prefix: str = "") -> None:
         self.stratified[kind] = ([prefix + label for label in strata.known], self.by_stratum(strata))
 
     @property
@@ -151,16 +169,27 @@ class Ranks:
 class Grouping:
     """The groups of one sensitive column, or of several combined."""
 
+    #: Whether any of its columns is known only as probabilities.
+    is_probable = False
+
     def __init__(self, table: ContingencyTable, by: tuple[str, ...], min_group: int) -> None:
         self.table, self.by, self.min_group = table, by, min_group
         self._columns = [list(table.rows.attributes).index(column) for column in by]
         #: For each finest group, its group here.
-        self.group_of, self._parts = combine([table.parts[:, column] for column in self._columns])
+        self.group_of, self._parts = combine([table.parts[:, 0] * 0, *table.parts[:, self._columns].T])
+        self._parts = self._parts[:, 1:]
         self.values = [table.rows.values_of(by, codes) for codes in self._parts.tolist()]
         self.names = [group_name(group) for group in self.values]
         self.counts = self.sum(table.counts)
-        self.small = self.counts.sum(axis=1) < min_group
+        #: Those of unknown group, if they are counted but not compared.
+        self.apart = np.array([table.rows.unknown_apart and None in group.values() for group in self.values])
+        self.small = (self.counts.sum(axis=1) < min_group) & ~self.apart
         self._compared: dict[Metric, list[GroupRates]] = {}
+
+    @property
+    def weighted(self) -> "Grouping":
+        """The same groups, with sums of weights for counts if the rows have sampling weights."""
+        return self
 
     def sum(self, finest: np.ndarray) -> np.ndarray:
         summed = np.zeros((len(self.values), *finest.shape[1:]), dtype=finest.dtype)
@@ -186,7 +215,7 @@ class Grouping:
             decided = self.sum(self.table.stratified["strata"][1])
             undecided = np.broadcast_to(self.undecided, (*decided.shape[:2], 3))
         unknown = unknown_among(self.values, self.counts.sum(axis=1))
-        return Counted(self.by, decided, undecided, self.min_group, unknown, self.table.known_for)
+        return Counted(self.by, decided, undecided, self.min_group, unknown, self.table.known_for, self.apart)
 
     def estimates(self, rate: str) -> Estimates:
         if rate == "no_answer_rate":
@@ -198,26 +227,45 @@ class Grouping:
             return selection_share(self.counts)
         return estimates_of(rate, self.counts, self.table.known_for)
 
+    def figures(self, rate: str) -> list[Figure]:
+        """For one of `RATES`."""
+        known_for = self.table.known_for
+        if known_for is None or is_known(rate, known_for):
+            return self.estimates(rate).figures(message(RATES[rate].undefined))
+        return open_figures(RATES[rate], self.weighted.counts, known_for)
+
+    def by_stratum(self, kind: str) -> np.ndarray:
+        """Counts by stratum, group and cell."""
+        return self.sum(self.table.stratified[kind][1]).swapaxes(0, 1)
+
+    def within(self, kind: str, rate: str) -> list[Estimates]:
+        """The rate in each stratum."""
+        return [RATES[rate].of(counts) for counts in self.by_stratum(kind)]
+
     def compared(self, metric: Metric) -> list[GroupRates]:
         """The rates that the metric compares."""
         if metric not in self._compared:
-            self._compared[metric] = [] if self.table.lacks(metric) else self._rates(metric)
+            rates = [] if self.table.lacks(metric) else self._rates(metric)
+            self._compared[metric] = [each.without(self.apart) for each in rates]
         return self._compared[metric]
 
     def gap(self, metric: Metric, tail: float) -> Gap | Message:
         if lacking := self.table.lacks(metric):
             return lacking
-        unknown = few_unknown(self.values, self.counts.sum(axis=1))
-        return with_unknown_apart(
-            metric, self.compared(metric), small=self.small, unknown=unknown, names=self.names, tail=tail
+        unknown, unjudged = few_unknown(self.values, self.counts.sum(axis=1)), self.small | self.apart
+        gap = with_unknown_apart(
+            metric, self.compared(metric), small=unjudged, unknown=unknown, names=self.names, tail=tail
         )
+        if isinstance(gap, Message):
+            return gap
+        apart = flagged(self.names, self.apart)
+        return replace(gap, not_judged=[name for name in gap.not_judged if name not in apart])
 
     def _rates(self, metric: Metric) -> list[GroupRates]:
         if not metric.within:
             return [GroupRates(rate, None, self.estimates(rate), self.small) for rate in metric.rates]
-        (rate,), (strata, counts) = metric.rates, self.table.stratified[metric.within]
-        by_stratum = [RATES[rate].of(within) for within in self.sum(counts).swapaxes(0, 1)]
+        (rate,), strata = metric.rates, self.table.stratified[metric.within][0]
         return [
-            GroupRates(rate, stratum, estimates, estimates.n < self.min_group)
-            for stratum, estimates in zip(strata, by_stratum, strict=True)
+            GroupRates(rate, stratum, estimates, estimates.sizes < self.min_group)
+            for stratum, estimates in zip(strata, self.within(metric.within, rate), strict=True)
         ]

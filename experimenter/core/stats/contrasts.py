@@ -37,6 +37,25 @@ class Contrasts:
         judged = self.judged & [set(groups).isdisjoint(names) for names in self.names]
         return replace(self, judged=judged, small=[*self.small, *groups])
 
+    def without(self, groups: Sequence[str]) -> "Contrasts":
+        """With these groups not compared at all."""
+        kept = np.flatnonzero([set(groups).isdisjoint(names) for names in self.names])
+
+        def bounds(tail: float) -> tuple[np.ndarray, np.ndarray]:
+            lows, highs = self.bounds(tail)
+            return lows[kept], highs[kept]
+
+        return replace(
+            self,
+            value=self.value[kept],
+            bounds=bounds,
+            names=[self.names[position] for position in kept],
+            judged=self.judged[kept],
+            count=self.count * len(kept) // max(len(self.names), 1),
+            small=[name for name in self.small if name not in groups],
+            unseen=[name for name in self.unseen if name not in groups],
+        )
+
     def gap(self, tail: float) -> Gap | Message:
         """``tail`` is the chance of a false fail that each contrast may have."""
         if not len(self.value):

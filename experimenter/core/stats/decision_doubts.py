@@ -58,12 +58,20 @@ class Counted:
     unknown: int | None = None
     #: The decision whose outcomes are known, if those of the other are not.
     known_for: int | None = None
+    #: Marks the groups that are counted, but not compared.
+    apart: np.ndarray | np.bool_ = np.False_
+    #: Where the figures above are sums of sampling weights, the same as counts.
+    unweighted: "Counted | None" = None
+
+    @property
+    def rows(self) -> "Counted":
+        return self.unweighted or self
 
     @property
     def large(self) -> np.ndarray:
         """The counts of the groups that are large enough to judge."""
-        counts = self.decided.sum(axis=1)
-        return counts[counts.sum(axis=1) >= max(self.min_group, 1)]
+        is_large = self.rows.decided.sum(axis=(1, 2)) >= max(self.min_group, 1)
+        return self.decided.sum(axis=1)[is_large & ~self.apart]
 
 
 def scrutinise(
@@ -75,11 +83,11 @@ def scrutinise(
     if people.known_for is not None and not is_computable(declared, people.known_for):
         return Scrutiny([_selective(metric, people)])
     if judged is None or len(people.large) < 2:
-        return Scrutiny(list(_sameness(declared, people)))
-    cannot_fail = [*_sameness(declared, people)] or [*_rarity(metric, limits, people)]
+        return Scrutiny(list(_sameness(declared, people.rows)))
+    cannot_fail = [*_sameness(declared, people.rows)] or [*_rarity(metric, limits, people)]
     possible = partial(_possible, declared, judged, limit, people)
-    on_blanks = about_blanks(metric, people.by, judged, limit, _blanks(declared, people), possible)
-    doubts = [*cannot_fail, *on_blanks.doubts, *_small_together(declared, limit, people)]
+    on_blanks = about_blanks(metric, people.by, judged, limit, _blanks(declared, people.rows), possible)
+    doubts = [*cannot_fail, *on_blanks.doubts, *_small_together(declared, limit, people.rows)]
     return Scrutiny(doubts, on_blanks.assumes)
 
 
@@ -87,7 +95,7 @@ def _small_together(metric: Metric, limit: float, people: Counted) -> Iterator[D
     """Groups that are each too small to judge, but as one would fail the limit against a larger group."""
     counts = people.decided.sum(axis=1)
     sizes = counts.sum(axis=1)
-    small = counts[(sizes > 0) & (sizes < people.min_group)]
+    small = counts[(sizes > 0) & (sizes < people.min_group) & ~people.apart]
     if len(small) < 2 or metric.within:
         return
     rates = [RATES[name] for name in metric.rates if name in RATES]
@@ -190,7 +198,7 @@ def _selective(metric: str, people: Counted) -> Doubt:
     sentences = [
         message(
             "audit.only_approved" if people.known_for == FAVOURABLE else "audit.only_flagged",
-            count=people.decided[:, :, lacking].sum(),
+            count=people.rows.decided[:, :, lacking].sum(),
         )
     ]
     if could_be := blanks.possible(declared, Interval(0, 0, 0), compared):
@@ -227,9 +235,8 @@ def _possible(
         # A mean score or a share of all those selected is taken to move as far as the rate behind it.
         rate = RATES.get(name) or RATES["base_rate" if metric.needs_outcome else "selection_rate"]
         is_own = name in RATES and metric.within != "score_bands"
-        for counts, undecided in zip(
-            people.decided.swapaxes(0, 1), people.undecided.swapaxes(0, 1), strict=True
-        ):
+        layers = (people.decided, people.undecided, people.rows.decided.sum(axis=2))
+        for counts, undecided, sizes in zip(*(layer.swapaxes(0, 1) for layer in layers), strict=True):
             low, high = counts.astype(float), counts.astype(float)
             if BLANK_DECISIONS in kinds:
                 high += _any_decision(counts, undecided, rate)
@@ -239,7 +246,7 @@ def _possible(
                 apart_from = limit if metric.comparison == "difference" else RARE
                 at_worst = AT_WORST in kinds or _stand_apart(counts, people.unknown, apart_from)
                 _add_unknown(low, high, counts, people.unknown, at_worst)
-            large = (counts.sum(axis=1) >= people.min_group) & (rate.of(counts).n > 0)
+            large = (sizes >= people.min_group) & (rate.of(counts).n > 0) & ~people.apart
             if people.unknown is not None:
                 large[people.unknown] = False
             value = rate.of(counts[large]).value

@@ -12,7 +12,6 @@ from experimenter.core.stats.rates import (
     TN,
     TP,
     conditional_disparity,
-    figures_of,
     is_known,
 )
 from experimenter.core.stats.results import (
@@ -37,15 +36,15 @@ _COMPARED_WITH_REFERENCE = ("selection_rate", "tpr", "fpr", "ppv")
 _CUTOFFS = 40
 
 
-def rates(counts: np.ndarray, known_for: int | None = None) -> list[dict[str, Figure]]:
-    """Every rate, for each row of a table of counts."""
-    columns = [figures_of(rate, counts, known_for) for rate in RATES]
+def rates(grouping: Grouping) -> list[dict[str, Figure]]:
+    """Every rate, for each group."""
+    columns = [grouping.figures(rate) for rate in RATES]
     return [dict(zip(RATES, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def breakdown(grouping: Grouping, ranks: Ranks | None, checks: list[Check]) -> Breakdown:
     table = grouping.table
-    figures = rates(grouping.counts, table.known_for)
+    figures = rates(grouping)
     for name, column in _further_rates(grouping, ranks, checks).items():
         for group_figures, figure in zip(figures, column, strict=True):
             group_figures[name] = figure
@@ -72,7 +71,9 @@ def breakdown(grouping: Grouping, ranks: Ranks | None, checks: list[Check]) -> B
         score_bands=_strata(grouping, "score_bands", "base_rate"),
         classes=_classes(grouping),
         worst_group_error=_worst_error(grouping) if table.has_all_outcomes else None,
-        between_group_theil_index=theil(grouping.counts, between=True) if table.has_all_outcomes else None,
+        between_group_theil_index=theil(grouping.weighted.counts, between=True)
+        if table.has_all_outcomes
+        else None,
     )
 
 
@@ -88,7 +89,11 @@ def _further_rates(grouping: Grouping, ranks: Ranks | None, checks: list[Check])
     if ranks:
         auc = ranks.auc(grouping.group_of, len(grouping.values))
         further["auc"] = auc.figures(message("audit.needs_both_outcomes"))
-    if "strata" in table.stratified:
+    if "strata" in table.stratified and table.rows.sampling is not None:
+        further["conditional_demographic_disparity"] = [undefined(message("audit.not_weighted"))] * len(
+            grouping.names
+        )
+    elif "strata" in table.stratified:
         further["conditional_demographic_disparity"] = _disparity(grouping.sum(table.stratified["strata"][1]))
     return further
 
@@ -96,21 +101,23 @@ def _further_rates(grouping: Grouping, ranks: Ranks | None, checks: list[Check])
 def _strata(grouping: Grouping, kind: str, rate: str) -> list[Stratum] | None:
     if kind not in grouping.table.stratified:
         return None
-    names, counts = grouping.table.stratified[kind]
+    names = grouping.table.stratified[kind][0]
     starts = [None, *grouping.table.score_cuts] if kind == "score_bands" else [None] * len(names)
     empty = message("audit.empty_stratum")
     return [
-        Stratum(name=name, rates=RATES[rate].of(within).figures(empty), starts_at=start)
-        for name, start, within in zip(names, starts, grouping.sum(counts).swapaxes(0, 1), strict=True)
-        if within.any()
+        Stratum(name=name, rates=estimates.figures(empty), starts_at=start)
+        for name, start, estimates, counts in zip(
+            names, starts, grouping.within(kind, rate), grouping.by_stratum(kind), strict=True
+        )
+        if counts.any()
     ]
 
 
 def _worst_error(grouping: Grouping) -> GroupEstimate:
     """Among the groups large enough to judge, if there are any."""
-    right = RATES["accuracy"].of(grouping.counts)
-    errors = Estimates(right.n - right.total, right.n).known()
-    worst = max(errors, key=lambda group: (not grouping.small[group], errors[group].value))
+    right, is_judged = grouping.estimates("accuracy"), ~(grouping.small | grouping.apart)
+    errors = Estimates(right.n - right.total, right.n, rows=right.rows).known()
+    worst = max(errors, key=lambda group: (is_judged[group], errors[group].value))
     return GroupEstimate(group=grouping.names[worst], **vars(errors[worst]))
 
 
@@ -160,7 +167,7 @@ def _versus(grouping: Grouping, reference: int) -> list[dict[str, VersusReferenc
 
 
 def _against(own: Estimates, base: Estimates) -> VersusReference:
-    k, n, base_k, base_n = int(own.total[0]), int(own.n[0]), int(base.total[0]), int(base.n[0])
+    k, n, base_k, base_n = own.total.item(), own.n.item(), base.total.item(), base.n.item()
     difference = Estimate(
         value=(k * base_n - base_k * n) / (n * base_n),
         low=difference_floor(own, base, TAIL).item(),
@@ -205,7 +212,7 @@ def cutoff_curve(table: ContingencyTable, scores: np.ndarray, singles: list[Grou
     with_outcome, gaps = everyone[:, :, :2].sum(), []
     for grouping in singles:
         sizes = grouping.sum(everyone).sum(axis=2)
-        large = sizes[:, 0] >= max(grouping.min_group, 1)
+        large = (sizes[:, 0] >= max(grouping.min_group, 1)) & ~grouping.apart
         if large.sum() > 1:
             gaps.append(np.ptp(grouping.sum(chosen).sum(axis=2)[large] / sizes[large], axis=0))
     return [

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from experimenter.core.observations.groups import MIN_GROUP
+from experimenter.core.observations.groups import MIN_GROUP, Observations
 from experimenter.core.observations.repeats import Repeats
 from experimenter.core.stats.blanks import ODDS_FACTOR, Possible, undermines
 from experimenter.core.stats.judging import Interval, is_within
 from experimenter.core.stats.results import Doubt
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
+from fbd_engine.core.verdicts import Verdict
 
 #: The kinds of blank, each of which is the key of its doubt.
 BLANK_DECISIONS, BLANK_OUTCOMES, BLANK_VALUES = "blank_decisions", "blank_outcomes", "blank_values"
@@ -81,6 +82,15 @@ def about_blanks(
             for kind in alone or kinds
         ]
     )
+
+
+def about_table(rows: Observations) -> list[Doubt]:
+    return [Doubt(key=key, message=said) for key, said in rows.doubts.items()]
+
+
+def unheard(doubts: list[Doubt], verdict: Verdict | None) -> list[Message]:
+    """Doubts about the table itself bear on every figure, so they are warnings where no pass is at stake."""
+    return [doubt.message for doubt in doubts] if verdict in (None, Verdict.FAIL) else []
 
 
 def about_repeats(metric: str, judged: Interval | None, limit: float, repeats: Repeats | None) -> list[Doubt]:

@@ -1,5 +1,6 @@
 """Estimates for a set of groups, and their confidence bounds at any level."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -41,11 +42,16 @@ class Estimates:
     n: np.ndarray
     #: For a mean of scores between 0 and 1, the sum of their squares. None for a proportion.
     squares: np.ndarray | None = None
+    #: The rows behind each, where ``n`` is the effective size of a weighted sample.
+    rows: np.ndarray | None = None
 
     def __getitem__(self, groups: np.ndarray) -> "Estimates":
-        return Estimates(
-            self.total[groups], self.n[groups], None if self.squares is None else self.squares[groups]
-        )
+        squares, rows = (None if part is None else part[groups] for part in (self.squares, self.rows))
+        return Estimates(self.total[groups], self.n[groups], squares, rows)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self.n if self.rows is None else self.rows
 
     @property
     def value(self) -> np.ndarray:
@@ -69,7 +75,7 @@ class Estimates:
         """By position, the figures of the groups that have one."""
         groups = np.flatnonzero(self.n)
         present = self[groups]
-        columns = (groups, present.value, *present.bounds(), present.n.astype(int))
+        columns = (groups, present.value, *present.bounds(), present.sizes.astype(int))
         return {
             group: Estimate(value=value, low=low, high=high, n=n)
             for group, value, low, high, n in zip(*(column.tolist() for column in columns), strict=True)
@@ -78,6 +84,24 @@ class Estimates:
     def figures(self, why_undefined: Message) -> list[Figure]:
         known, missing = self.known(), undefined(why_undefined)
         return [known.get(group, missing) for group in range(len(self.n))]
+
+
+def effective(
+    part: Sequence[np.ndarray], rest: Sequence[np.ndarray], rows: np.ndarray, unseen: np.ndarray | float = 0
+) -> Estimates:
+    """A weighted share, as if from a plain sample that is no more precise.
+
+    ``part`` and ``rest`` each give the sums of the weights and of their squares. Where one of them is empty,
+    ``unseen`` is what a row of it would have weighed.
+    """
+    whole = part[0] + rest[0]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share = np.nan_to_num(part[0] / whole)
+        kish = whole**2 / (part[1] + rest[1])
+        by_variance = part[0] * rest[0] / ((1 - share) ** 2 * part[1] + share**2 * rest[1])
+        size = np.fmin(kish, np.where(part[0] * rest[0] > 0, by_variance, whole / unseen))
+    size = np.where(whole > 0, size, 0)
+    return Estimates(share * size, size, rows=rows)
 
 
 def _sides(first: Estimates, second: Estimates, tail: float) -> tuple[np.ndarray, ...]:

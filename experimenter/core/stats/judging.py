@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from experimenter.core.stats.results import Check, Clearest, Doubt
+from experimenter.core.stats.results import Check, Clearest, Doubt, Estimators
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.verdicts import Verdict
 
@@ -23,6 +23,7 @@ class Interval:
     high: float
     between: list[str] | None = None
     clearest: Clearest | None = None
+    estimators: Estimators | None = None
 
 
 @dataclass(frozen=True)

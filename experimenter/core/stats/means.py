@@ -63,26 +63,41 @@ def _by_cluster(clusters: np.ndarray | None, groups: np.ndarray, size: int, weig
 
 
 def means(
-    value: np.ndarray, groups: np.ndarray, size: int, clusters: np.ndarray | None, span: float = 0
+    value: np.ndarray,
+    groups: np.ndarray,
+    size: int,
+    clusters: np.ndarray | None,
+    span: float = 0,
+    weights: np.ndarray | None = None,
 ) -> Means:
     """Bell and McCaffrey's cluster-robust covariance. With no clusters it gives Student's intervals.
 
     For differences, ``span`` is the range of what they are between. It is used if they are all equal.
     """
     n = np.bincount(groups, minlength=size)
-    mean = np.bincount(groups, value, size) / np.maximum(n, 1)
-    cells = _by_cluster(clusters, groups, size, np.ones(len(groups))).tocoo()
+    # Within each group they add up to its rows.
+    mass = (
+        np.ones(len(groups))
+        if weights is None
+        else weights * n[groups] / np.bincount(groups, weights)[groups]
+    )
+    mean = np.bincount(groups, mass * value, size) / np.maximum(n, 1)
+    cells = _by_cluster(clusters, groups, size, mass).tocoo()
     cluster = np.arange(len(groups)) if clusters is None else clusters
     leverage = np.asarray(cells.tocsr()[cluster, groups]) / n[groups] if len(groups) else np.zeros(0)
-    influence = (value - mean[groups]) / n[groups] / np.sqrt(np.maximum(1 - leverage, 1e-12))
+    influence = mass * (value - mean[groups]) / n[groups] / np.sqrt(np.maximum(1 - leverage, 1e-12))
     summed = _by_cluster(clusters, groups, size, np.where(leverage < 1, influence, 0))
     covariance = (summed.T @ summed).toarray()
     count = np.bincount(cells.col, minlength=size)
     squares, fourths = (np.bincount(cells.col, cells.data**power, size) for power in (2, 4))
     freedom = np.clip(squares**2 / np.maximum(fourths, 1), np.minimum(count, 3), None) - 1
-    np.fill_diagonal(
-        covariance, np.maximum(np.diag(covariance), _least_variance(value, mean, n, count, covariance, span))
-    )
+    kish = n**2 / np.maximum(np.bincount(groups, mass**2, size), 1)
+    least = _least_variance(value, mean, kish, count * (kish / np.maximum(n, 1)), covariance, span)
+    if weights is not None:
+        # Weights never add certainty, so a mean is no surer than that of a plain sample of Kish's size.
+        spread = np.bincount(groups, mass * (value - mean[groups]) ** 2, size) / np.maximum(n, 1)
+        least = np.maximum(least, spread / np.maximum(kish - 1, 1))
+    np.fill_diagonal(covariance, np.maximum(np.diag(covariance), least))
     return Means(mean, covariance, np.maximum(freedom, 1), n, count)
 
 
@@ -142,13 +157,24 @@ def adjusted(
 
 
 def quantiles(
-    value: np.ndarray, groups: np.ndarray, size: int, clusters: np.ndarray | None, share: float
+    value: np.ndarray,
+    groups: np.ndarray,
+    size: int,
+    clusters: np.ndarray | None,
+    share: float,
+    weights: np.ndarray | None = None,
 ) -> list[Figure]:
     """Woodruff's intervals: those of the share below the quantile, read back through the group's values."""
     order = np.lexsort((value, groups))
-    own = np.split(value[order], np.cumsum(np.bincount(groups, minlength=size))[:-1])
-    points = np.array([np.quantile(each, share) if len(each) else 0 for each in own])
-    below = means((value <= points[groups]).astype(float), groups, size, clusters)
+    own = np.split(order, np.cumsum(np.bincount(groups, minlength=size))[:-1])
+
+    def quantile(rows: np.ndarray, below: float, method: Any = "linear") -> Any:
+        if weights is None:
+            return np.quantile(value[rows], below, method=method)
+        return np.quantile(value[rows], below, method="inverted_cdf", weights=weights[rows])
+
+    points = np.array([quantile(rows, share) if len(rows) else 0 for rows in own])
+    below = means((value <= points[groups]).astype(float), groups, size, clusters, weights=weights)
     least = share * (1 - share) / np.maximum(below.n, 1)
     margins = reach(below.freedom) * np.sqrt(np.maximum(below.variance, least))
     figures: list[Figure] = []
@@ -157,7 +183,7 @@ def quantiles(
             figures.append(undefined(message("audit.no_values")))
             continue
         # Where the group's own values run out, the table's extremes are all that is known.
-        low = np.quantile(ordered, share - margin, method="lower") if share > margin else value.min()
-        high = np.quantile(ordered, share + margin, method="higher") if share + margin < 1 else value.max()
+        low = quantile(ordered, share - margin, "lower") if share > margin else value.min()
+        high = quantile(ordered, share + margin, "higher") if share + margin < 1 else value.max()
         figures.append(Estimate(value=point, low=low, high=high, n=len(ordered)))
     return figures

@@ -46,7 +46,7 @@ def scrutinise(
 
 
 def _unequal_refusals(slicing: Slicing) -> Iterator[Doubt]:
-    large = np.flatnonzero(slicing.sizes >= slicing.min_group)
+    large = np.flatnonzero((slicing.sizes >= slicing.min_group) & ~slicing.apart)
     shares = slicing.unanswered[large]
     if len(large) < 2 or not shares.total.any():
         return
@@ -70,10 +70,10 @@ def _possible(
     value = rows.selected if rows.selected is not None and metric.startswith("top_k") else rows.value
     if declared.unit == "deviations":
         value = value / deviation
-    large = ~slicing.small & (slicing.mean.n > 0)
+    large = ~slicing.small & ~slicing.apart & (slicing.mean.n > 0)
     if slicing.unknown is not None:
         large[slicing.unknown] = False
-    mean = np.bincount(slicing.groups, value, slicing.size)[large] / slicing.mean.n[large]
+    mean = _moved(value, slicing, (), upwards=False)[large]
     least, most = (_moved(value, slicing, kinds, upwards=upwards)[large] for upwards in (False, True))
     least, most = np.minimum(least, mean), np.maximum(most, mean)
     if not metric.startswith(("standardised", "mean", "top_k", "exposure")):
@@ -86,21 +86,22 @@ def _possible(
 
 def _moved(value: np.ndarray, slicing: Slicing, kinds: Collection[str], *, upwards: bool) -> np.ndarray:
     """Each group's mean, with the blanks that would raise it, or with those that would lower it."""
-    total, size = np.bincount(slicing.groups, value, slicing.size), slicing.mean.n.astype(float)
+    mass = slicing.rows.mass
+    total, size = (np.bincount(slicing.groups, each, slicing.size) for each in (mass * value, mass))
     if BLANK_VALUES in kinds:
         # Among zeros and ones, the rarer could lie beyond the quantiles.
         ends = (0, 1) if np.isin(value, (0, 1)).all() else np.quantile(value, BLANKS_BETWEEN)
-        total += (slicing.sizes - size) * ends[int(upwards)]
-        size = slicing.sizes.astype(float)
+        total += slicing.blank_mass * ends[int(upwards)]
+        size += slicing.blank_mass
     if slicing.unknown is not None and UNKNOWN_GROUPS in kinds:
         is_unknown, is_high = slicing.groups == slicing.unknown, value > value.mean()
         # Values above and below the mean stand where the two decisions would.
         for side, is_wanted in ((is_high, upwards), (~is_high, not upwards)):
-            named = np.bincount(slicing.groups[side & ~is_unknown], minlength=slicing.size)
+            named = np.bincount(slicing.groups, mass * (side & ~is_unknown), slicing.size)
             share = blanks.shares_among_blanks(named, np.full_like(named, named.sum()))[int(is_wanted)]
             if AT_WORST in kinds:
                 share = np.full(slicing.size, float(is_wanted))
             share[slicing.unknown] = 0
-            total += share * value[side & is_unknown].sum()
-            size += share * (side & is_unknown).sum()
+            total += share * (mass * value)[side & is_unknown].sum()
+            size += share * mass[side & is_unknown].sum()
     return np.asarray(total / np.maximum(size, 1e-9))

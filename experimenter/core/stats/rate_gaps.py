@@ -38,8 +38,8 @@ class GroupRates:
     def pairs(self) -> int:
         return math.comb(int(self.defined.sum()), 2)
 
-    def without_small(self) -> "GroupRates":
-        estimates, kept = self.estimates, ~self.small
+    def without(self, groups: np.ndarray) -> "GroupRates":
+        estimates, kept = self.estimates, ~groups
         return replace(self, estimates=replace(estimates, total=estimates.total * kept, n=estimates.n * kept))
 
 

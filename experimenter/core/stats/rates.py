@@ -37,9 +37,6 @@ class Rate:
     def of(self, counts: np.ndarray) -> Estimates:
         return Estimates(counts[:, self.part].sum(axis=1), counts[:, self.whole].sum(axis=1))
 
-    def figures(self, counts: np.ndarray) -> list[Figure]:
-        return self.of(counts).figures(message(self.undefined))
-
     def between(self, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Its least and its most, where each cell's count lies between ``low`` and ``high``."""
 
@@ -109,10 +106,8 @@ def estimates_of(name: str, counts: np.ndarray, known_for: int | None) -> Estima
     return Estimates(estimates.total, np.rint(whole).astype(np.int64))
 
 
-def figures_of(name: str, counts: np.ndarray, known_for: int | None) -> list[Figure]:
-    rate = RATES[name]
-    if known_for is None or is_known(name, known_for):
-        return estimates_of(name, counts, known_for).figures(message(rate.undefined))
+def open_figures(rate: Rate, counts: np.ndarray, known_for: int) -> list[Figure]:
+    """For a rate that needs the outcomes of both decisions, where those of one are not known."""
     return [
         Undefined(value=None, reason=selective(known_for), at_least=least, at_most=most)
         for least, most in zip(*rate.bounds(counts), strict=True)

@@ -67,6 +67,21 @@ class Doubt(Stored):
     message: Message
 
 
+class Span(Stored):
+    """A gap with its interval. A multiple that is infinite is null."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+class Estimators(Stored):
+    """A gap between groups that are known only as probabilities, by each of two methods."""
+
+    weighted: Span
+    linear: Span
+
+
 class Check(Stored):
     """One metric between the groups of one grouping. It has a verdict if it has a limit.
 
@@ -85,6 +100,8 @@ class Check(Stored):
     #: What a pass takes for granted about the rows whose group is unknown.
     assumes: Message | None = None
     clearest: Clearest | None = None
+    #: For probable groups. ``value`` is then the weighted one, and the interval spans both.
+    estimators: Estimators | None = None
     #: The groups that ``value`` lies between.
     between: list[str] | None = None
     #: The groups that a pass does not speak for.
@@ -223,10 +240,14 @@ class RowCounts(Stored):
     read: int
     used: int
     with_outcome: int
-    #: By “no decision”, “no outcome” or “no value”, the rows that were left out.
+    #: By “no decision”, “no outcome”, “no value”, “no weight” or “not kept”, the rows that were left out.
     excluded: dict[str, int]
     #: Where a row stands for several people.
     people: int | None = None
+    #: Where a second table was joined, the rows that it matched, of those that were kept.
+    matched: int | None = None
+    #: With sampling weights, the share of their sum that has both a decision and an outcome.
+    outcomes_known: float | None = None
 
 
 class Measure(Stored):

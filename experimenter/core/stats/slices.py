@@ -5,7 +5,7 @@ import numpy as np
 from experimenter.core.observations.groups import combine, flagged, group_name, unknown_among
 from experimenter.core.observations.measurements import Measurements
 from experimenter.core.stats.contrasts import Pairs
-from experimenter.core.stats.intervals import Estimates
+from experimenter.core.stats.intervals import Estimates, effective
 from experimenter.core.stats.means import Means, means
 
 #: A group from fewer speakers or users than this is small, however many items they gave.
@@ -23,8 +23,19 @@ class Slicing:
         known = np.flatnonzero(~np.isnan(everything.value))
         #: The rows that have a value, and the group of each.
         self.rows, self.groups = everything.take(known), codes[known]
+        #: Each group's weights, and their squares, summed over its rows with no value and then with one.
+        self._sums = [
+            [np.bincount(codes, among * everything.mass**power) for power in (1, 2)]
+            for among in (np.isnan(everything.value), ~np.isnan(everything.value))
+        ]
+        #: Those of unknown group, if they are counted but not compared.
+        self.apart = np.array([everything.unknown_apart and None in group.values() for group in self.values])
         self.mean = self.means_of(self.rows.value)
-        self.small = self.too_small(self.mean)
+        self.small = self.too_small(self.mean) & ~self.apart
+
+    @property
+    def blank_mass(self) -> np.ndarray:
+        return self._sums[0][0]
 
     @property
     def unknown(self) -> int | None:
@@ -33,12 +44,15 @@ class Slicing:
     @property
     def unanswered(self) -> Estimates:
         """Each group's share of rows with no value."""
-        return Estimates(self.sizes - self.mean.n, self.sizes)
+        if self.rows.sampling is None:
+            return Estimates(self.sizes - self.mean.n, self.sizes)
+        return effective(self._sums[0], self._sums[1], self.sizes)
 
     def means_of(self, value: np.ndarray, span: float = 0) -> Means:
         known = ~np.isnan(value)
         clusters = None if self.rows.cluster is None else self.rows.cluster[known]
-        return means(value[known], self.groups[known], self.size, clusters, span)
+        weights = None if self.rows.sampling is None else self.rows.sampling[known]
+        return means(value[known], self.groups[known], self.size, clusters, span, weights)
 
     def pairs(self, mean: Means) -> Pairs:
         return Pairs(mean, self.names, self.small, self.mostly_lost(mean.n))

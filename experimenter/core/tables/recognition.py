@@ -88,6 +88,14 @@ _NAMES_A_CASE = re.compile(
     r"|(applicant|application|candidate|case|client|customer|employee|patient|person|student"
     r"|account|claim|cv|dossier|member|record|respondent|user)(id)?"
 )
+_NAMES_A_WEIGHT = re.compile(
+    r".*(weights?|wgts?|wght|gewichte?|gewichtung)|.{0,4}wt|wt.{0,4}|w|ipw|pwgtp|poids|pesos?|weging|ponder.*"
+    r"|hochrechnungsfaktor"
+)
+_PERSON_WORDS = _words(
+    "id uid uuid email no nr number applicant candidate case client customer employee patient person "
+    "respondent student user caseid personid userid"
+)
 
 
 def _tokens(text: str) -> set[str]:
@@ -95,6 +103,16 @@ def _tokens(text: str) -> set[str]:
     letters = unicodedata.normalize("NFKD", spaced)
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return set(re.findall("[a-z]+", plain))
+
+
+def names_a_weight(column: str) -> bool:
+    return any(_NAMES_A_WEIGHT.fullmatch(word) for word in _tokens(column))
+
+
+def names_a_person(column: str) -> bool:
+    """Unlike the number of a branch or a vacancy, which a table of counts may well have."""
+    words = _tokens(column)
+    return may_name_cases(column) and bool(words) and words <= _PERSON_WORDS
 
 
 def likely_grounds(columns: Mapping[str, Coded]) -> dict[str, tuple[str, list[Sign]]]:

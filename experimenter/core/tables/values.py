@@ -22,6 +22,8 @@ from fbd_engine.core.text import quoted
 #: Spellings that usually mean "not known". They are never assumed to; the user declares them.
 USUAL_MARKERS = frozenset({"?", "na", "n/a", "#n/a", "nan", "null", "-", "--", "unknown", "missing"})
 
+#: No column has a line break in its name.
+_PLACE = "\nplace"
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 #: 1.000 is not among them, since it can be a thousand.
 _ZERO_DECIMALS = re.compile(r"(-?\d+)[.,](?:00?|0{4,})")
@@ -92,6 +94,16 @@ def respelt(names: Sequence[str], expected: Sequence[str]) -> list[str]:
 
 def headed(frame: pd.DataFrame, expected: Sequence[str]) -> pd.DataFrame:
     return frame.set_axis(respelt(list(frame.columns), expected), axis="columns")
+
+
+def some_rows(frame: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
+    """They remember their places in the file, for `row_numbers`."""
+    return frame.iloc[positions].set_axis(pd.Index(row_numbers(frame)[positions] - 1, name=_PLACE))
+
+
+def row_numbers(rows: pd.DataFrame | pd.Series) -> np.ndarray:
+    """Counted from 1 in the file, even if only some of its rows were kept."""
+    return np.asarray(rows.index if rows.index.name == _PLACE else np.arange(len(rows))) + 1
 
 
 def as_text(value: object) -> str:

@@ -42,9 +42,11 @@ def gaps(cases: Decisions, limits: Limits, min_group: int) -> dict[str, WidestGa
 
 
 def _among_large_groups(grouping: Grouping, metric: str, limit: float | None) -> WidestGap:
-    compared = [rates.without_small() for rates in grouping.compared(METRICS[metric])]
+    compared = [rates.without(rates.small) for rates in grouping.compared(METRICS[metric])]
     tail = TAIL / max(sum(rates.pairs for rates in compared), 1)
-    gap = rate_gap(METRICS[metric], compared, small=grouping.small, names=grouping.names, tail=tail)
+    gap = rate_gap(
+        METRICS[metric], compared, small=grouping.small | grouping.apart, names=grouping.names, tail=tail
+    )
     check = check_of(metric, gap, None)
     if isinstance(gap, Message):
         is_for_size = gap.key == "audit.too_few_with_rate"

@@ -20,6 +20,7 @@ from experimenter.core.observations.decisions import (
 )
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.outputs import evaluate
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.results import AuditResult, Doubt, ReviewShare
@@ -86,6 +87,7 @@ def check(experiment: Experiment) -> None:
 
 def people(frame: pd.DataFrame, roles: Roles) -> Rows:
     """Training splits people, not rows, so a row that stands for many is repeated."""
+    refuse_unless_recorded(roles, "Training or mitigating a model")
     cases = prepare(frame, roles)
     if cases.weight is None:
         return Rows(frame, cases)

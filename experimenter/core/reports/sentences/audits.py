@@ -1,8 +1,12 @@
 from experimenter.core.reports.phrases import amount
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.language import ngettext_noop
+from fbd_engine.core.text import quoted
 
-FORMATS = {"gap": lambda gap: amount(gap["metric"], gap["value"], infinite=True)}
+FORMATS = {
+    "gap": lambda gap: amount(gap["metric"], gap["value"], infinite=True),
+    "any": lambda labels: quoted(labels, most=20, joiner="or"),
+}
 SENTENCES = {
     # Why a figure is undefined.
     "no_rows": _("no rows"),
@@ -245,6 +249,68 @@ SENTENCES = {
         "Each row is taken as independent. If several come from one speaker, user or list, name that "
         "column as the cluster, or the intervals are too narrow."
     ),
+    # Some rows, totals, a second table, weights and probabilities.
+    "condition": _("“{column}” is {labels:any}"),
+    "all_of": _("{conditions:listed20}"),
+    "where": _(
+        "Only the {kept:,} of {read:,} rows where {conditions:listed20} were kept. The result says nothing "
+        "of the others."
+    ),
+    "totals": _("Each row holds the totals of a group, and “{column}” gives their decisions."),
+    "joined": _(
+        "A second table was joined by “{on}”, and matched {matched:,} of {rows:,} rows. Of its own rows, "
+        "{unused:,} matched none."
+    ),
+    "in_test_rows": _("In the test rows: {note}"),
+    "share_matched": _("{share:.0%} of “{label}”"),
+    "who_matched": _("By “{column}”, it matched {shares:listed}."),
+    "unknown_apart": _("People whose group is unknown are counted, but not compared with the groups."),
+    "weighted": _(
+        "The rates are weighted by “{column}”, and are only as right as those weights. The intervals rest "
+        "on the rows themselves."
+    ),
+    "followed_up": _(
+        "The {count:,} rows with no weight are taken as those that a random sample did not pick. Selection "
+        "rates count every row, and error rates rest on the sample."
+    ),
+    "not_weighted": _("it is not worked out for weighted rows"),
+    "rows_without_weight": _(
+        "{count:,} people whose “{column}” is known have no weight, so they were left out. Give them "
+        "weights, or remove them if they are outside the sample."
+    ),
+    "weights_do_not_add_up": _(
+        "The sample is drawn from {listed:,} people of “{group}”, but its weights stand for {stood_for:,}. "
+        "Give each sampled row 1 over its chance of being picked, such as 20 for one in twenty."
+    ),
+    "counted_twice": _(
+        "{count:,} rows have a weight but no outcome, beside heavier rows that seem to stand for them, so "
+        "they would count twice. Empty the weights of the rows that were not sampled."
+    ),
+    "named_like_weight": _(
+        "“{column}” is read as a count of people, but its name suggests a sampling weight, which makes "
+        "the intervals far too narrow. Name it as the weight, or rename it if it really is a count."
+    ),
+    "counts_not_summed": _(
+        "“{column}” is read as a count of people, but {count:,} rows are otherwise the same as another, as "
+        "in a weighted sample. Name it as the weight, or add up those rows if it really is a count."
+    ),
+    "counts_of_persons": _(
+        "“{column}” is read as a count of people, but each row has its own “{id}”, as in a weighted sample. "
+        "Name it as the weight, or remove “{id}” if it really is a count."
+    ),
+    "probable": _(
+        "“{column}” is not recorded, but estimated from the probabilities in {sources:quoted}. The groups' "
+        "rates are weighted by them, which tends to understate a gap, and the linear estimate tends to "
+        "overstate it. The truth lies between the two only if the probabilities are accurate, and if "
+        "belonging to a group and seeming to belong to it move the decision the same way."
+    ),
+    "never_on_probabilities": _(
+        "{columns:quoted} is known only as probabilities. Both estimates can miss the true gap, and these "
+        "rows cannot show whether they do. Record the groups, such as with a voluntary survey."
+    ),
+    "needs_recorded_groups": _("it needs recorded groups, and not probabilities"),
+    "probabilities_alike": _("the probabilities differ too little to tell the groups apart"),
+    "too_many_probable": _("probabilities can compare at most {most} groups"),
     # How a reproduction differs.
     "earlier_rules": _(
         "Version 0.1.0 made this result. It treated blanks, repeats and limits that could not have failed "
