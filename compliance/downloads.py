@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from django.http import FileResponse, Http404
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from compliance import pdf
 from compliance.core import editions
@@ -15,6 +17,7 @@ from compliance.documents.outlines import OUTLINES
 from compliance.models import Attachment, Document
 from fbd_engine import downloads, files
 from fbd_engine.core import canonical
+from fbd_engine.core.errors import Blocked
 from fbd_engine.models import Cycle, FileRecord, Project, User
 
 FORMATS = ("pdf", "docx", "html", "json")
@@ -108,9 +111,25 @@ def draft(cycle: Cycle, kind: str, subject: int | None, suffix: str, *, actor: U
     return downloads.made(project, write(project, copy, suffix), actor=actor, name=name)
 
 
-def issued(cycle: Cycle, document: Document, suffix: str, *, actor: User) -> FileResponse:
-    """The PDF's bytes never change, so only its name can say that it is superseded."""
+def _notice(project: Project, copy: Copy, number: str, suffix: str, actor: User) -> FileResponse:
+    notices = editions.notices_in(copy.content)
+    if number not in notices or suffix != "pdf":
+        raise Http404
+    if copy.superseded:
+        raise Blocked(f"{copy.superseded} {_('Hand out the notices of the current version.')}")
+    title, words = notices[number]
+    data = pdf.render_notice(title, words, is_example=copy.edition.is_example)
+    return downloads.made(project, data, actor=actor, name=f"{slugify(title)}.pdf")
+
+
+def issued(cycle: Cycle, document: Document, suffix: str, *, actor: User, notice: str = "") -> FileResponse:
+    """The PDF's bytes never change, so only its name can say that it is superseded.
+
+    ``notice`` is the number of a section, whose notice is then given alone.
+    """
     project, copy = cycle.project, Copy.of_issued(cycle, document)
+    if notice:
+        return _notice(project, copy, notice, suffix, actor)
     name = f"{project.slug}-{copy.stem}.{suffix}"
     if suffix == "pdf":
         return downloads.stored(document, actor=actor, name=name)

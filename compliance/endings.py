@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from compliance import selectors
 from compliance.documents import drafts, standing
 from compliance.models import Continuation, Document, Signature
+from compliance.templatetags.documents import handouts
 from fairbridge import short_path
 from fairbridge.selectors import classification, pinned
 from fbd_engine import progress
@@ -100,5 +101,6 @@ def _finished(cycle: Cycle, signature: Signature, advice: list[str]) -> Ending:
 
 
 def _documents(cycle: Cycle) -> list[tuple[str, str]]:
-    issued = (standing.current(cycle, kind) for kind in kinds(cycle))
-    return [(each.title, cycle.project.url("document", each.pk)) for each in issued if each]
+    issued = list(filter(None, (standing.current(cycle, kind) for kind in kinds(cycle))))
+    whole = [(each.title, cycle.project.url("document", each.pk)) for each in issued]
+    return [*whole, *(notice for each in issued for notice in handouts(each))]

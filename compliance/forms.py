@@ -94,7 +94,7 @@ def _places(uses: list[tuple[str, str]]) -> str:
 
 
 class AttachmentForm(Form):
-    item = forms.ChoiceField(label=_("Which statement does it back?"))
+    item = forms.ChoiceField(label=_("What does it back?"))
     file = forms.FileField(
         label=_("File"),
         help_text=_(
@@ -105,9 +105,9 @@ class AttachmentForm(Form):
     )
     description = forms.CharField(label=_("What does it show?"), help_text=_("Printed as its caption."))
 
-    def __init__(self, keys: list[str], **kwargs: Any) -> None:
+    def __init__(self, items: dict[str, str], **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.fields["item"].choices = [("", ""), *((key, PROMPTS[key].label) for key in keys)]  # type: ignore[attr-defined]
+        self.fields["item"].choices = [("", ""), *items.items()]  # type: ignore[attr-defined]
 
 
 class SeenForm(Form):

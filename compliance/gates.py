@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from compliance import selectors
+from compliance import backing, selectors
 from compliance.documents import drafts, standing
 from compliance.documents.outlines import OUTLINES
 from compliance.models import Document
@@ -106,15 +106,7 @@ def _statements(cycle: Cycle) -> Check:
             for key in PROMPTS
             if key in given
         ),
-        *(
-            Evidence.of(
-                attachment,
-                f"attachment.{attachment.key}.{attachment.sha256}",
-                messages.message("evidence.attached", name=attachment.name),
-                attachment.description,
-            )
-            for attachment in selectors.attachments(cycle, None)
-        ),
+        *map(backing.evidence, selectors.attachments(cycle, None)),
         Evidence(
             "name",
             canonical.digest("content", name),

@@ -6,9 +6,10 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from compliance.core import attachments
-from compliance.core.editions import LEGAL_NOTICE, Edition
+from compliance.core.editions import LEGAL_NOTICE, Edition, paragraphs_of
 from fbd_engine.core import canonical, printing
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.text import MADE_UP
 
 require_renderer = printing.require_renderer
 
@@ -24,6 +25,7 @@ def html(edition: Edition, files: Mapping[str, bytes], *, styled: bool = True) -
         "edition": edition,
         "pictures": pictures,
         "notice": LEGAL_NOTICE,
+        "mark": edition.is_example and MADE_UP,
         "styles": styled and printing.styles(),
     }
     with translation.override("en"):
@@ -41,6 +43,12 @@ def render_blocks(title: str, project: str, parts: list[Block]) -> bytes:
     data = {"title": title, "project": project, "blocks": parts}
     with translation.override("en"):
         return _write(render_to_string("compliance/plain.html", data), data, [])
+
+
+def render_notice(title: str, words: str, *, is_example: bool) -> bytes:
+    """Nothing but the words that people get."""
+    context = {"title": title, "paragraphs": paragraphs_of(words), "mark": is_example and MADE_UP}
+    return printing.write(render_to_string("compliance/notice.html", context)).data
 
 
 def _write(page: str, data: object, embedded: list[tuple[str, str, bytes]]) -> bytes:

@@ -95,6 +95,11 @@ SENTENCES = {
     "why_this_run": _("Why this run"),
     "result": _("Result"),
     "run_verdict": _("Run {number}: {verdict:verdict}"),
+    "withdrawn_run": _("A test that was withdrawn"),
+    "withdrawn_because": _(
+        "Run {number} was put forward and then withdrawn. Its result: {verdict:verdict}. The team's reason: "
+        "{reason}"
+    ),
     "model_file": _("Model file"),
     "digest": _("SHA-256 {digest}…"),
     "sign_off": _("Legal sign-off"),

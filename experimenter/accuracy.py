@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core.reports.phrases import bounds, percent, with_interval
-from experimenter.core.stats.accuracy import Accuracy, against, judge_accuracy
+from experimenter.core.stats.accuracy import Accuracy, against
 from experimenter.core.stats.judging import Interval
 from experimenter.core.stats.results import Undefined
 from experimenter.gates import result_evidence
@@ -35,11 +35,10 @@ def finding(cycle: Cycle, run: Run) -> Finding | None:
     """None if the run's plan sets no threshold."""
     if (threshold := run.plan.accuracy) is None:
         return None
-    return _reported(cycle, threshold) if threshold["measure"] == OWN_MEASURE else _measured(run, threshold)
+    return _measured(run, run.accuracy, threshold) if run.accuracy else _reported(cycle, threshold)
 
 
-def _measured(run: Run, threshold: AccuracyThreshold) -> Finding:
-    judged = judge_accuracy(run.report().audit, threshold["measure"], threshold["limit"] / 100)
+def _measured(run: Run, judged: Accuracy, threshold: AccuracyThreshold) -> Finding:
     if judged.estimate is None:
         figure = run.audit.overall.get(threshold["measure"])
         reason = figure.reason if isinstance(figure, Undefined) else _("the data holds no decisions")

@@ -11,4 +11,5 @@ WORDING = {
     "analysis.finished": _("finished “{title}”"),
     "pipeline.uploaded": _("uploaded the model “{name}”"),
     "run.nominated": _("nominated “{title}”"),
+    "run.withdrawn": _("withdrew the nomination of “{title}”"),
 }

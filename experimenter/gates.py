@@ -94,6 +94,29 @@ def run_nominated(cycle: Cycle) -> Iterator[Check]:
         yield Check("run", label, Status.DONE, run.title, project.url("run", run.pk), evidence=evidence)
 
 
+def withdrawal_disclosed(cycle: Cycle) -> Iterator[Check]:
+    """Taking a run back must not take back what it found, so a failure still needs a waiver."""
+    if not (steps := selectors.withdrawn(cycle)):
+        return
+    failed = [step for step in steps if Verdict.FAIL in (step.withdrawn_as, step.run.verdict)]
+    last, label = steps[-1], message("evidence.withdrawn_run")
+    shown = failed[-1] if failed else last
+    verdict = Verdict.FAIL.value if failed else last.withdrawn_as
+    summary = message(
+        "evidence.withdrawn_because", number=shown.run.number, verdict=verdict, reason=last.reason
+    )
+    yield Check(
+        "withdrawn",
+        str(label),
+        Status.FAIL if failed else Status.UNTESTED,
+        str(summary),
+        cycle.project.url("run", shown.run_id),
+        _("See the result"),
+        [Evidence.of(last, "withdrawn", label, summary)],
+        waivable=True,
+    )
+
+
 def result_evidence(run: Run) -> Evidence:
     verdict = message("evidence.run_verdict", number=run.number, verdict=run.verdict)
     return Evidence.of(run.result, "result", message("evidence.result"), verdict)

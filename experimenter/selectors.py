@@ -20,7 +20,7 @@ from fbd_engine.core.phases import Phase
 from fbd_engine.manifests import Manifest
 from fbd_engine.models import Cycle, Job, Project
 from fbd_engine.models.projects import per_cycle
-from fbd_engine.selectors import latest
+from fbd_engine.selectors import latest, records
 
 
 def all_runs(project: Project) -> QuerySet[Run]:
@@ -73,11 +73,22 @@ def latest_current_run(cycle: Cycle) -> Run | None:
 
 
 @per_cycle
+def _newest(cycle: Cycle) -> Nomination | None:
+    return latest(cycle, Nomination)
+
+
+@per_cycle
 def nomination(cycle: Cycle) -> Nomination | None:
     # Two queries, because Django takes longer to sort a wide join than to make a second query.
     with_run = Nomination.objects.select_related("run__dataset__upload", "run__plan", "run__result")
-    newest = latest(cycle, Nomination)
-    return newest and with_run.get(pk=newest.pk)
+    newest = _newest(cycle)
+    return with_run.get(pk=newest.pk) if newest and not newest.withdrawn_as else None
+
+
+def withdrawn(cycle: Cycle) -> list[Nomination]:
+    """Every nomination and withdrawal in the cycle, if the last was a withdrawal."""
+    newest = _newest(cycle)
+    return records(cycle, Nomination) if newest and newest.withdrawn_as else []
 
 
 def approved_with(cycle: Cycle, run: Run) -> list[Manifest]:

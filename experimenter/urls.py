@@ -10,6 +10,7 @@ urlpatterns = [
     path("datasets/<uuid:dataset_id>/", datasets.dataset_page, name="dataset"),
     path("datasets/<uuid:dataset_id>/rows/", datasets.rows, name="rows"),
     path("datasets/<uuid:dataset_id>/unmark/", datasets.unmark, name="unmark"),
+    path("nomination/withdraw/", runs.withdraw, name="withdraw-nomination"),
     path("runs/new/", runs.start, name="new-run"),
     path("runs/<uuid:run_id>/", runs.run_page, name="run"),
     path("runs/<uuid:run_id>/model/", trained.download, name="model"),

@@ -83,7 +83,7 @@ def _left_to_supplier(cycle: Cycle, section: Section, left: list[Question]) -> C
     decisive = [rule for rule in hanging if _is_decisive(cycle, rule)]
     rule = (decisive or hanging)[0]
     state = _("{state} The reply decides whether this holds: {says} ({source})").format(
-        state=state, says=rule.says, source=rule.source
+        state=state, says=rule.says, source=found.source_of(rule)
     )
     status = Status.MISSING if decisive else Status.ATTENTION
     return Check(key, label, status, state, link, action, evidence, waivable=not decisive)
@@ -105,7 +105,7 @@ def _stops(cycle: Cycle, phase: Phase) -> Iterator[Check]:
                 if pages
                 else cycle.project.url("rules")
             )
-            state = f"{rule.says} ({rule.source})"
+            state = f"{rule.says} ({found.source_of(rule)})"
             yield Check(
                 f"stop.{rule.key}", _("Must be put right"), Status.FAIL, state, link, _("Go to that answer")
             )

@@ -148,7 +148,7 @@ def answer_in_full(cycle: Cycle, key: str, noted_before: int | None = None) -> t
 
 
 def answer_in_brief(cycle: Cycle, key: str, noted_before: int | None = None) -> tuple[str, str]:
-    """The same, with “None of these” on one line. Approvals cover the longer form in older documents."""
+    """The same, with “None of these” on one line."""
     question, answer = answer_in_full(cycle, key, noted_before)
     found = evaluation(cycle)
     if found.counted[key] != []:

@@ -50,6 +50,7 @@ GATES: dict[Phase, list[Requirement]] = {
         Requirement(
             "run", "experimenter.gates.run_nominated", "unless_exempt", _("A test of the system"), _NOMINATED
         ),
+        Requirement("withdrawn", "experimenter.gates.withdrawal_disclosed"),
         Requirement("limits", "experimenter.gates.candidate_meets_plan"),
         Requirement("accuracy", "experimenter.accuracy.threshold_met", "if_required", _("Accuracy")),
         Requirement("real_rows", "synthetic.gates.tested_on_real_rows"),

@@ -4,29 +4,42 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from compliance import notices
+from compliance import notices, pdf
+from compliance.desk.models import Standing
+from compliance.desk.standing import refresh, verdict_of
 from compliance.documents import drafts
+from compliance.downloads import Copy
 from compliance.forms import StatementsForm
+from compliance.models import Document
 from compliance.prompts import PROMPTS
+from compliance.selectors import statements as written
+from compliance.services import statements
 from compliance.suppliers import letter
 from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.services import incidents, schedule
+from experimenter.services import runs
 from fairbridge import selectors
+from fairbridge.core.evaluation import Evaluation
 from fairbridge.models import Risk, Stakeholder
 from fairbridge.services import plans, registers
 from fbd_engine import progress
 from fbd_engine.checks import Status
 from fbd_engine.core.errors import Blocked, InputError
-from fbd_engine.core.phases import Phase
+from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.models import Cycle
 from fbd_engine.services import lifecycle
 from tests.documents.support import DEPLOYER, sections, text_of, words
+from tests.team import table
 from tests.team.base import BUYER, STORY
 
 #: The articles that bind a provider alone, and a command.
-NOT_FOR_BUYERS = re.compile(r"Art(?:icle)? (?:9|10|11|12|15|17|43|72)\b|Annex IV\b|fbd [a-z]+|curl ")
+NOT_FOR_BUYERS = re.compile(
+    r"(?<!GDPR )(?<!GDPR, )(?<!Charter )\bArt(?:icle)? (?:9|10|11|12|14|15|17|43|72)\b"
+    r"|Annex IV\b|fbd [a-z]+|curl "
+)
 IN_PLACE = {"status": "done", "note": "See the handbook.", "owner": "HR director"}
 
 
@@ -220,10 +233,16 @@ def test_a_buyer_is_reviewed_on_schedule_and_reads_of_no_provider_s_duty(team, c
     asked = {found.book.page_of[key].key: found.book.page_of[key].section for key in found.counted}
     pages = [("phase", phase) for phase in Phase] + [("questions", asked[key], key) for key in asked]
     pages += [(name,) for name in ("risks", "plan", "tasks", "monitoring-plan", "since-release", "documents")]
+    pages += [(name,) for name in ("project", "supplier", "supplier-papers", "incidents", "check-pdf")]
+    pages += [("review", phase) for phase in BEFORE_RELEASE]
     for page in [*pages, ("new-modification",), ("statements",)]:
         shown = client.get(team.project.url(*page))
-        assert (shown.status_code, NOT_FOR_BUYERS.findall(shown.content.decode())) == (200, []), page
-    assert not NOT_FOR_BUYERS.findall(str(drafts.draft(team.cycle, "deployer_record").content))
+        # The glossary at the foot may say what a provider does.
+        assert (shown.status_code, NOT_FOR_BUYERS.findall(shown.text.split("<footer")[0])) == (200, []), page
+    for document in Document.objects.all():
+        assert not NOT_FOR_BUYERS.findall(pdf.html(Copy.of_issued(team.cycle, document).edition, {}))
+    for kind in drafts.offered(team.cycle):
+        assert not NOT_FOR_BUYERS.findall(str(drafts.draft(team.cycle, kind).content)), kind
 
     with pytest.raises(InputError, match="what your review found"):
         team.confirm()
@@ -232,13 +251,21 @@ def test_a_buyer_is_reviewed_on_schedule_and_reads_of_no_provider_s_duty(team, c
 
 
 def test_a_buyer_that_tested_once_may_rely_on_reviews_and_must_tell_its_supplier_of_an_incident(
-    team, monkeypatch
+    team, client, monkeypatch
 ):
     team.to_deployment(scoping=DEPLOYER).document()
     team.plan_monitoring(quiet_days=0)
     team.approve(Phase.DEPLOYMENT)
     team.release()
+    client.force_login(team.owner)
+    pages = [("phase", phase) for phase in BEFORE_RELEASE[1:]] + [("plan",), ("run", team.nominated.pk)]
+    for page in pages:
+        assert not NOT_FOR_BUYERS.findall(client.get(team.project.url(*page)).text), page
+    for kind in drafts.due(team.cycle):
+        assert not NOT_FOR_BUYERS.findall(str(drafts.draft(team.cycle, kind).content)), kind
     incident = team.serious_incident()
+    refresh(team.project)
+    assert Standing.objects.get().legal_date == day()
     incidents.update(incident, actor=team.owner, step="reported", text="Sent.")
     with pytest.raises(Blocked, match="told the supplier"):
         incidents.update(incident, actor=team.owner, step="closed", text="Put right.")
@@ -250,6 +277,77 @@ def test_a_buyer_that_tested_once_may_rely_on_reviews_and_must_tell_its_supplier
     team.decide("continue")
     assert team.check(Phase.REEVALUATION, "batches").status == Status.UNTESTED
     assert not team.gate(Phase.REEVALUATION).blockers
+
+
+def test_nothing_that_a_buyer_can_be_asked_or_advised_cites_a_provider_s_duty(team):
+    book = selectors.evaluation(team.cycle).book
+    scoping = {key: value for key, value in BUYER["answers"]["scoping"].items() if value != "ask_supplier"}
+    found = Evaluation(book, scoping | {"areas": ["employment", "benefits", "credit", "health"]}, as_of=day())
+    rules = [rule for rule in book.rules.values() if found.truth(rule.key).value is not False]
+    pages = [book.page_of[key] for key in book.questions if found.truth(key).value is not False]
+    cited = {part.key: found.source_of(part) for part in [*pages, *rules]}
+    assert found.truth("buyer").value and "Art 26(2)" in cited["oversight"]
+    assert {key: source for key, source in cited.items() if NOT_FOR_BUYERS.search(source)} == {}
+
+
+@pytest.mark.parametrize(("women", "verdict"), [(0.2, "fail"), (0.5, "untested")])
+def test_a_withdrawn_run_is_disclosed_and_needs_a_waiver_if_it_failed(team, client, women, verdict):
+    team.to_development(scoping=DEPLOYER).answer(**BUYER["answers"]["development"])
+    team.nominate(team.run(team.data(table(women=women))))
+    # A kinder run in between does not hide the first.
+    team.nominate(team.run(team.data(table(size=40), name="few.csv")))
+    client.force_login(team.owner)
+    address = team.project.url("withdraw-nomination")
+    assert address in client.get(team.project.url("run", team.nominated.pk)).text
+    assert client.post(address, {"reason": "Too few cases."}).status_code == 302
+    with pytest.raises(Blocked, match="No run is nominated"):
+        runs.withdraw_nomination(team.project, actor=team.owner, reason="Again.")
+    assert verdict_of(team.cycle) == verdict
+    team.answer(scarce_group_response="A recruiter reads each of their applications.")
+    if verdict == "fail":
+        with pytest.raises(Blocked, match=r"Run 1 was put forward and then withdrawn\. Its result: Fail"):
+            team.submit(Phase.DEVELOPMENT)
+        team.waive(Phase.DEVELOPMENT, "withdrawn")
+    team.approve(Phase.DEVELOPMENT)
+    told = str(drafts.draft(team.cycle, "deployer_record").content["summary"])
+    assert "then withdrawn" in told and "Too few cases." in told and "Not tested here" in told
+
+
+def test_duties_and_papers_take_files_and_each_notice_is_handed_out_alone(team, client):
+    def attach(item):
+        file = ContentFile(f"%PDF-1.7 {item}".encode(), name=f"{item}.pdf")
+        statements.attach(team.project, actor=team.owner, item=item, file=file, description="A copy")
+
+    def check(data):
+        return client.post(team.project.url("check-pdf"), {"file": ContentFile(data, name="a.pdf")}).text
+
+    to_duties(team)
+    with pytest.raises(InputError, match="Record it first"):
+        attach("duty.duty_logs")
+    attach("paper.declaration")
+    assert team.gate(Phase.DEVELOPMENT).is_stale
+    team.document()
+    attach("duty.duty_logs")
+    team.approve(Phase.DEVELOPMENT, Phase.DEPLOYMENT)
+    record, issued = team.issue("deployer_record"), team.issue("notices")
+    assert [file["text"] for file in Copy.of_issued(team.cycle, record).edition.files] == [
+        "EU declaration of conformity: A copy",
+        "Keep its logs: A copy",
+    ]
+
+    client.force_login(team.owner)
+    assert "Keep its logs: A copy" in client.get(team.project.url("attachments")).text
+    address = team.project.url("document", issued.pk)
+    assert f"{address}?notice=2" in client.get(team.project.url("documents")).text
+    said = written(team.cycle, None)
+    alone = text_of(client.get(address, {"notice": 2}).getvalue())
+    assert alone.split() == f"{said['notice_workers'].text} {said['deployer'].text}".split()
+    assert client.get(address, {"notice": 9}).status_code == 404
+    data = client.get(address).getvalue()
+    assert "unchanged, and still stands" in check(data) and "did not issue" in check(data + b" ")
+    team.state(notice_workers={"text": "Other words."})
+    assert "no longer stands" in check(data)
+    assert client.get(address, {"notice": 2}).status_code == 409
 
 
 def test_a_buyer_that_rebrands_the_system_owes_what_a_provider_does(team):

@@ -1,23 +1,26 @@
 """Ending a project after its class."""
 
 from datetime import timedelta
+from io import BytesIO
 from unittest import mock
 
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
+from pypdf import PdfReader
 
 from compliance import endings, selectors
 from compliance.desk import standing as portfolio
 from compliance.desk.models import Standing
 from compliance.documents import drafts, standing
 from compliance.models import Document, Signature
+from compliance.prompts import PROMPTS
 from compliance.services import documents
 from compliance.services import short_path as services
 from experimenter.monitoring import shipping
 from experimenter.monitoring.models import Notice
 from fairbridge import short_path
-from fbd_engine import integrity
+from fbd_engine import files, integrity
 from fbd_engine.core import blocks
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
@@ -46,6 +49,8 @@ LITERACY = {
 }
 SIGNER = {"function": "Head of IT", "on_behalf_of": "Example Ltd", "place": "Ghent"}
 CHATBOT = {"activities": ["build"], "outputs": ["converses"], "obviously_ai": False}
+MORE_NOTICES = {"publishes": ["deep_fakes", "public_text"], "crime_fighting": "not_authorised"}
+MORE_NOTICES |= {"intimate_material": [], "abuse_material": [], "on_market": False}
 HIRING = {"areas": ["employment"], "employment_uses": ["recruitment"], "profiles_people": True}
 HIRING |= {"changes_made": [], "deployer_kind": "private", "on_market": False}
 BANNED = {"practices": ["manipulates"], "distorts_behaviour": True, "significant_harm": True}
@@ -218,12 +223,27 @@ def test_a_chatbot_needs_its_notice_and_a_changed_notice_needs_a_new_signature(t
     with pytest.raises(InputError, match="where it appears"):
         sign(team, said)
     finish(team, said | {"notice_interaction_place": "The first message."})
-    for kind in ("classification_record", "notices"):
-        assert "I am an AI system. Where it appears: The first message." in printed(kind)
+    assert "“I am an AI system.” Where it appears: The first message." in printed("classification_record")
+    assert "I am an AI system. Where it appears: The first message." in printed("notices")
     team.state(notice_interaction={"text": "I am a person."})
     assert state(team) == "reopened"
     with pytest.raises(Blocked, match="when an owner signs"):
         documents.issue(team.project, actor=team.owner, kinds=["notices"])
+
+
+def test_the_record_keeps_to_two_pages_with_four_notices(team):
+    generating = {
+        "activities": ["build", "use"],
+        "outputs": ["converses", "media", "text"],
+        "only_edits": False,
+    }
+    team.answer(**SPAM | CHATBOT | generating | MORE_NOTICES)
+    asked = drafts.asked(team.cycle, endings.kinds(team.cycle))
+    assert sum(key.endswith("_place") for key in asked) == 4
+    place = "At the top of each page on which it is used, in Dutch and in French, since October 2026."
+    jobs.perform_now(sign(team, {key: PROMPTS[key].draft or place for key in asked} | LITERACY))
+    record = Document.objects.get(kind="classification_record")
+    assert len(PdfReader(BytesIO(files.read(record))).pages) == 2
 
 
 def test_on_the_full_path_deployment_asks_for_the_notices(team):

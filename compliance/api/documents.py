@@ -124,11 +124,17 @@ class Documents(ProjectView):
 
 
 class DocumentFile(ProjectView):
-    @extend_schema(summary="Download an issued document as pdf, docx, html or json", responses=_FILE)
+    @extend_schema(
+        summary="Download an issued document as pdf, docx, html or json",
+        parameters=[OpenApiParameter("notice", str, description="A section's number, for its notice alone")],
+        responses=_FILE,
+    )
     def get(self, request: Request, slug: str, document_id: UUID, suffix: str) -> FileResponse:
-        return downloads.issued(
-            self.cycle, common.document_of(self.project, document_id), suffix, actor=self.actor
+        document, notice = (
+            common.document_of(self.project, document_id),
+            request.query_params.get("notice", ""),
         )
+        return downloads.issued(self.cycle, document, suffix, actor=self.actor, notice=notice)
 
 
 class Changes(ProjectView):

@@ -66,7 +66,7 @@ class Statements(ProjectView):
 
 
 class NewAttachment(Input):
-    item = s.CharField(help_text="The key of the statement that it backs")
+    item = s.CharField(help_text="What it backs: a statement's key, duty.KEY or paper.NAME")
     file = s.FileField()
     description = s.CharField()
     incident = incident_field()
@@ -87,9 +87,7 @@ class Attachments(ProjectView):
         _, incident = common.scope_of(self.cycle, request.query_params)
         return Response(AttachmentOut(selectors.attachments(self.cycle, incident), many=True).data)
 
-    @extend_schema(
-        summary="Attach a file to a statement", request=NewAttachment, responses={201: AttachmentOut}
-    )
+    @extend_schema(summary="Attach a file as evidence", request=NewAttachment, responses={201: AttachmentOut})
     def post(self, request: Request, slug: str) -> Response:
         attached = statements.attach(self.project, actor=self.actor, **self.read(NewAttachment))
         return Response(AttachmentOut(attached).data, status=201)

@@ -14,6 +14,10 @@ LEGAL_NOTICE = (
 )
 _AFTER_APPROVAL = "This part is added on issuing, after the content above has been approved."
 _AFTER_REWORDING = "This part is added on issuing. The content above was approved in an earlier wording."
+_HOW_TO_CHECK = (
+    "To check that this PDF is unchanged, choose “Check a PDF” under the project's Documents in "
+    "Fair-by-Design. An outside auditor can ask for the project's bundle, which says how to check it offline."
+)
 #: With these limits the summary keeps to one page. What is cut is printed in full at the end.
 _FACT_LENGTH, _DISCLOSURE_LENGTH, _DISCLOSURE_LINES, _LINE = 260, 320, 20, 100
 
@@ -96,10 +100,7 @@ class Edition:
     def handouts(self) -> list[list[tuple[str, str]]]:
         """The paragraphs of each. The first one's heading is its title, and the others' is their question."""
         texts = (block["text"] for each in self.sections for block in each["blocks"] if block.get("handout"))
-        return [
-            [_headed(paragraph, is_first=not at) for at, paragraph in enumerate(re.split(r"\n\s*\n", text))]
-            for text in texts
-        ]
+        return [paragraphs_of(text) for text in texts]
 
     @property
     def files(self) -> list[Block]:
@@ -107,6 +108,20 @@ class Edition:
             block for section in self.sections for block in section["blocks"] if block["type"] == "file"
         )
         return list({block["sha256"]: block for block in attached}.values())
+
+
+def notices_in(content: Content) -> dict[str, tuple[str, str]]:
+    """By its section's number, the title and the words of each notice that people are given."""
+    return {
+        section["number"]: (section["title"], block["text"])
+        for section in content["sections"]
+        for block in section["blocks"]
+        if content["kind"] == "notices" and block["type"] == "quote"
+    }
+
+
+def paragraphs_of(text: str) -> list[tuple[str, str]]:
+    return [_headed(paragraph, is_first=not at) for at, paragraph in enumerate(re.split(r"\n\s*\n", text))]
 
 
 def _headed(paragraph: str, *, is_first: bool) -> tuple[str, str]:
@@ -253,9 +268,7 @@ def _verification(appendix: Appendix) -> list[Block]:
         )
         | {"digests": True},
         blocks.note(
-            "To check the PDF, ask its issuer for the project's bundle and, separately, for the key's "
-            "fingerprint. Then run “fbd verify BUNDLE --pdf FILE --key FINGERPRINT”. That shows that the "
-            "record is unchanged. It cannot show that the answers were true, or that the data was complete."
+            f"{_HOW_TO_CHECK} A check cannot show that the answers were true, or that the data was complete."
         ),
     ]
 
@@ -264,7 +277,5 @@ def _verification_in_brief(appendix: Appendix) -> Block:
     checkpoint = appendix["checkpoint"]
     return blocks.note(
         f"Issued by {appendix['issued_by']} after event {checkpoint['length']} of the audit trail, whose "
-        "signed checkpoint is embedded in the PDF. To check that it is unchanged, ask its issuer for the "
-        "project's bundle and, separately, for the key's fingerprint. Then run “fbd verify BUNDLE --pdf FILE "
-        "--key FINGERPRINT”. That cannot show that the answers were true."
+        f"signed checkpoint is embedded in the PDF. {_HOW_TO_CHECK}"
     )

@@ -104,3 +104,11 @@ class EraseForm(Form):
     reason = text_area(_("Reason"), hint=_("The trail keeps it, so give a case number and not the name."))
     #: The words whose effect was shown. Sending them again erases them.
     previewed = forms.CharField(widget=forms.HiddenInput, required=False)
+
+
+class PdfForm(Form):
+    file = forms.FileField(
+        label=_("The PDF"),
+        help_text=_("Just as you received it. It is not kept."),
+        widget=forms.FileInput({"accept": ".pdf"}),
+    )

@@ -58,7 +58,7 @@ _REVISED: list[tuple[type[Record], str | None, Describe]] = [
     (Stakeholder, "key", _fields(*Stakeholder.FIELDS)),
     (Plan, None, _plan),
     (TaskUpdate, "key", _fields("status", "owner", "day", "note")),
-    (Nomination, None, lambda nomination: {_("Run"): str(nomination.run.number)}),
+    (Nomination, None, lambda each: {_("Run"): _("None") if each.withdrawn_as else str(each.run.number)}),
     (Statement, "key", _fields("text", "applies")),
     (MonitoringPlan, None, _fields("every", "review_months", "quiet_days", "owner", "response")),
     (Assessment, "incident_id", _assessment),

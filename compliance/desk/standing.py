@@ -108,9 +108,10 @@ def verdict_of(cycle: Cycle) -> str:
     candidate = put_forward(cycle)
     if candidate is None:
         return ""
-    if candidate.run is None:
-        return Status.UNTESTED.value
     checks = gates.gate(cycle, Phase.DEVELOPMENT).checks
+    if candidate.run is None:
+        has_failed = any(check.key == "withdrawn" and check.status == Status.FAIL for check in checks)
+        return Status.FAIL.value if has_failed else Status.UNTESTED.value
     # A pass under an earlier plan, or on replaced data, says nothing about the system now.
     if not any(check.key == "run" and check.satisfied for check in checks):
         return "outdated"
@@ -197,11 +198,17 @@ def waivers_relied_on(cycle: Cycle) -> list[Waiver]:
 def _legal_dates(cycle: Cycle, incidents: list[Incident]) -> Iterator[tuple[date, str]]:
     """Reporting deadlines stay, however late. A date from which the law applies goes once it has come."""
     for incident in incidents:
-        if incident.deadline and not incident.reported_on:
-            article = "Art 73"
-            if incident.is_buyers:
-                article = "at once; the date is for when the supplier cannot be reached"
-            yield incident.deadline, f"Report serious incident {incident.number} ({article})"
+        if not incident.deadline or incident.reported_on:
+            continue
+        if incident.is_buyers:
+            # Art 73's days bind it only if the supplier cannot be reached, which the product does not know.
+            known = incident.facts.aware_on
+            yield (
+                cycle.today,
+                f"Report serious incident {incident.number} at once (Art 26(5)); known since {known}",
+            )
+        else:
+            yield incident.deadline, f"Report serious incident {incident.number} (Art 73)"
     if not cycle.is_open:
         return
     for duty, update in planned(cycle):

@@ -1,11 +1,14 @@
 """A chain's integrity status. A long chain is checked daily and on request, not on every page."""
 
+import hashlib
 from uuid import UUID
 
+from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from compliance.desk.models import Standing, Verification
+from compliance.models import Document
 from fbd_engine import integrity, keys
 from fbd_engine.models import Project
 from fbd_engine.services import ledger
@@ -46,6 +49,14 @@ def verify(project: Project | None, *, with_files: bool = False) -> Verification
         found.sound = sound
         found.save()
     return found
+
+
+def issued_as(project: Project, file: UploadedFile) -> Document | None:
+    """The document that was issued with exactly these bytes."""
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    return Document.objects.filter(cycle__project=project, sha256=digest.hexdigest()).last()
 
 
 def due() -> QuerySet[Project]:

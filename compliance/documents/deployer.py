@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from compliance import backing
 from compliance.documents import evidence
 from compliance.documents.outline import Part, part
 from compliance.documents.sources import Sources
@@ -87,6 +88,20 @@ def duties(*keys: str) -> Part:
         return printed
 
     return part(["Duties", "tasks"])(build)
+
+
+def files(beginning: str) -> Part:
+    """Those that are attached to the duties, or to the supplier's papers."""
+
+    def build(sources: Sources) -> list[Block]:
+        names = backing.items(sources.cycle)
+        return [
+            blocks.file(file.name, f"{names[file.key]}: {file.description}", file.sha256)
+            for file in backing.files(sources.cycle, beginning)
+            if file.key in names
+        ]
+
+    return Part(build, lambda _: [["Attached files", "attachments", beginning]])
 
 
 def duties_in_brief(sources: Sources) -> str:

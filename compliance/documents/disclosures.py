@@ -27,7 +27,8 @@ def disclosures(sources: Sources) -> list[str]:
     if sources.is_tested:
         return [*_disclosures(sources.cycle, sources.run, sources.report.not_judged, release), *exempt]
     checks = [] if release else gates.gate(sources.cycle, Phase.DEVELOPMENT).checks
-    return [*_waivers(checks, release), *_weak_answers(sources.cycle), *exempt]
+    withdrawn = [check.message for check in checks if check.key == "withdrawn" and not check.waiver]
+    return [*withdrawn, *_waivers(checks, release), *_weak_answers(sources.cycle), *exempt]
 
 
 def _exemptions(sources: Sources, release: Release | None) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from compliance import selectors
+from compliance import backing, selectors
 from compliance.core.editions import Content, Summary
 from compliance.documents import evidence, provider
 from compliance.documents.disclosures import disclosures
@@ -203,6 +203,8 @@ def grounds(cycle: Cycle, kind: str, subject: int | None = None) -> Grounds:
         *(statement for key, statement in sources.statements.items() if key in keys),
         *(attachment for attachment in sources.attachments if attachment.key in keys),
     ]
+    if kind == Document.Kind.DEPLOYER_RECORD:
+        records += backing.files(cycle, backing.DUTY, backing.PAPER)
     shared: list[Any]
     if incident := sources.reported:
         records = _as_issued(cycle, kind, incident.number, records)

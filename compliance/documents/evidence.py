@@ -122,17 +122,18 @@ def plan(sources: Sources) -> list[Block]:
         for metric in sources.plan.metrics
     ]
     mitigations = [
-        (mitigation["label"], STANCES[mitigation["stance"]], cited(mitigation["reasons"][0]))
+        (mitigation["label"], STANCES[mitigation["stance"]], mitigation["reasons"][0]["source"])
         for mitigation in content["mitigations"]
     ]
     cautions = [cited(why) for why in content["warnings"]] + [
         f"{clash['says']} [{clash['source']}]" for clash in content["clashes"]
     ]
     return [
-        blocks.note("The reasons and cautions below are quoted from the rule packs, which address the team."),
         blocks.table(["Metric", "Limit", "What it means, and why it was chosen"], metrics, detailed=[2]),
         *grounds.build(sources),
-        *blocks.titled("Mitigations in the plan", blocks.table(["Mitigation", "Status", "Why"], mitigations)),
+        *blocks.titled(
+            "Mitigations in the plan", blocks.table(["Mitigation", "Status", "Source"], mitigations)
+        ),
         *blocks.titled("Cautions", blocks.bullets(cautions)),
     ]
 
@@ -203,7 +204,7 @@ def harms(sources: Sources) -> list[Block]:
 @part(_RISKS)
 def responses(sources: Sources) -> list[Block]:
     rows = [(risk.title, risk.measure, risk.owner) for risk in selectors.risks(sources.cycle)]
-    return [blocks.table(["Risk", "Measure", "Owner"], rows)]
+    return blocks.titled("What is done about each risk", blocks.table(["Risk", "Measure", "Owner"], rows))
 
 
 def unassessed(sources: Sources) -> list[Block]:

@@ -128,5 +128,5 @@ LABELS = {
     "reader_biases": "Likely misreadings",
     "reading_guidance": "Guidance on reading the output",
     "foreseeable_misuse": "Foreseeable misuse and unintended results",
-    "unmitigable_harm": "Any serious harm beyond mitigation",
+    "unmitigable_harm": "The team sees a serious harm that it cannot mitigate",
 }

@@ -204,7 +204,7 @@ def fixed(*parts: Block) -> Part:
     return Part(lambda _: list(parts))
 
 
-def answers(*wanted: str | Section, title: str = "", briefly: bool = False) -> Part:
+def answers(*wanted: str | Section, title: str = "") -> Part:
     """The counted answers to these questions, or to all in these sections, under their short labels."""
     sections = [choice for choice in wanted if isinstance(choice, Section)]
     names = [choice for choice in wanted if not isinstance(choice, Section)]
@@ -221,8 +221,7 @@ def answers(*wanted: str | Section, title: str = "", briefly: bool = False) -> P
 
     def build(sources: Sources) -> list[Block]:
         (given, open_ended), book = keys(sources), selectors.evaluation(sources.cycle).book
-        in_words = selectors.answer_in_brief if briefly else selectors.answer_in_full
-        said = {key: in_words(sources.cycle, key, sources.submitted_at) for key in given}
+        said = {key: selectors.answer_in_brief(sources.cycle, key, sources.submitted_at) for key in given}
         table = blocks.facts((LABELS.get(key, question), answer) for key, (question, answer) in said.items())
         return [
             *(blocks.titled(title, table) if title else [table]),

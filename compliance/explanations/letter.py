@@ -40,7 +40,7 @@ def parts(request: ExplanationRequest) -> list[Block]:
     complaint = _(
         "If you think that we have broken the rules on AI, you can also complain to your country's market "
         "surveillance authority for AI. If your concern is how we used your personal data, you can complain "
-        "to your data protection authority."
+        "to a data protection authority, such as the one where you live or work."
     )
     return [
         blocks.facts(head),
@@ -62,9 +62,9 @@ def parts(request: ExplanationRequest) -> list[Block]:
         blocks.text(blocks.cell(_("Yours sincerely,"), request.sender.splitlines()[0])),
         blocks.note(
             _(
-                "Your rights to an explanation and to complain are in Articles 85 and 86 of the EU AI Act "
-                "(Regulation (EU) 2024/1689), and Articles 15 and 77 of the General Data Protection "
-                "Regulation."
+                "Your right to an explanation is in Article 86 of the EU AI Act (Regulation (EU) 2024/1689) "
+                "and Article 15 of the General Data Protection Regulation. Your right to complain is in "
+                "Article 85 of the first, and Article 77 of the second."
             )
         ),
     ]

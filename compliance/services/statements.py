@@ -7,7 +7,7 @@ from typing import Any
 from django.core.files import File
 from django.utils.translation import gettext as _
 
-from compliance import guidance, prompts, selectors
+from compliance import backing, guidance, prompts, selectors
 from compliance.core import attachments
 from compliance.documents import drafts
 from compliance.models import Attachment, InputSpecification, Statement
@@ -67,10 +67,25 @@ def write(
             ledger.log(cycle, actor, "statement.saved", new, label=label)
 
 
+def _backed(cycle: Cycle, item: str, incident: int | None) -> str:
+    """The name of what a file is to back."""
+    recorded = backing.items(cycle, incident)
+    if item.startswith((backing.DUTY, backing.PAPER)):
+        progress.require_open(cycle)
+        refusal = _("“{label}” is neither a recorded duty nor a paper that is in hand. Record it first.")
+        label = item
+    else:
+        refusal = _("Write the statement “{label}” first. A file backs a statement that applies.")
+        label = str(_prompt(cycle, item, incident).label)
+    if item not in recorded:
+        raise InputError(refusal.format(label=label), field="item")
+    return recorded[item]
+
+
 def attach(
     project: Project, *, actor: User, item: str, file: File, description: str, incident: int | None = None
 ) -> Attachment:
-    """Back the statement ``item`` with a file, which every document that prints the statement embeds."""
+    """Back ``item``, which is one of `backing.items`, with a file that documents embed."""
     access.require(actor, project, access.Right.EDIT)
     name = " ".join(clean_text(file.name, "file", limit=255).split())
     data = file.read(attachments.MOST_BYTES + 1)
@@ -83,11 +98,7 @@ def attach(
         description=clean_text(description, "description", limit=500),
     )
     with files.storing(attachment, BytesIO(data)), ledger.writing(project, actor=actor) as cycle:
-        label = str(_prompt(cycle, item, incident).label)
-        statement = selectors.statements(cycle, incident).get(item)
-        if statement is None or not statement.applies:
-            message = _("Write the statement “{label}” first. A file backs a statement that applies.")
-            raise InputError(message.format(label=label), field="item")
+        label = _backed(cycle, item, incident)
         if any(
             (other.key, other.sha256) == (item, attachment.sha256)
             for other in selectors.attachments(cycle, incident)

@@ -81,7 +81,7 @@ def test_results(cycle: Cycle) -> dict[str, Any]:
         "tests": Papers.State.HELD.value,
         "tests_reference": f"Run {run.number}, for release {release.number}, in the supplier's pack.",
         "tested_groups": [key for key in run.plan.tested_grounds if key in run.dataset.grounds],
-        "test_outcome": _OUTCOMES.get(run.verdict or Verdict.INCONCLUSIVE, Papers.Outcome.UNCLEAR).value,
+        "test_outcome": _OUTCOMES.get(run.fairness or Verdict.INCONCLUSIVE, Papers.Outcome.UNCLEAR).value,
         "test_results": _shortened("\n".join(sentences)),
     }
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from compliance import backing
 from compliance.suppliers import selectors
 from compliance.suppliers.models import PAPERS, PARTS, Papers
 from experimenter.selectors import nomination
@@ -24,6 +25,7 @@ def papers_checked(cycle: Cycle) -> Iterator[Check]:
     summary = _summary(cycle, held)
     status = Status.DONE if nomination(cycle) else Status.UNTESTED
     evidence = [Evidence.of(held, "supplier", label, summary)]
+    evidence += map(backing.evidence, backing.files(cycle, backing.PAPER))
     yield Check("supplier", str(label), status, str(summary), link, evidence=evidence)
     for paper in ("instructions", "declaration", "registration"):
         said = " ".join([selectors.standing(held, paper), held.reference(paper)]).strip()

@@ -5,6 +5,9 @@ from django import template
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from compliance.core.editions import notices_in
+from compliance.models import Document
+
 register = template.Library()
 
 _STATES = {
@@ -31,3 +34,15 @@ def state(key: str) -> str:
 @register.filter
 def at(mapping: Mapping[str, Any] | str, key: str) -> Any:
     return mapping.get(key, "") if isinstance(mapping, Mapping) else ""
+
+
+@register.filter
+def handouts(document: Document) -> list[tuple[str, str]]:
+    """The title and address of each notice in it."""
+    if document.kind != Document.Kind.NOTICES:
+        return []
+    address = document.cycle.project.url("document", document.pk)
+    return [
+        (title, f"{address}?notice={number}")
+        for number, (title, _words) in notices_in(document.content).items()
+    ]

@@ -8,10 +8,9 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from compliance import guidance, selectors, suggestions
+from compliance import backing, guidance, selectors, suggestions
 from compliance.documents import drafts, readiness
 from compliance.forms import AttachmentForm, StatementsForm
-from compliance.prompts import PROMPTS
 from compliance.services import statements
 from compliance.views import common
 from fbd_engine import downloads
@@ -105,11 +104,7 @@ def attachments_page(request: Request) -> HttpResponse:
     project, cycle = request.project, request.cycle
     kinds, incident = common.scope_of(cycle, request.GET)
     frame = _frame(request, kinds, incident)
-    keys = [
-        key
-        for key, statement in selectors.statements(cycle, incident).items()
-        if statement.applies and key in PROMPTS
-    ]
+    items = backing.items(cycle, incident)
 
     def action(values: dict[str, Any]) -> str:
         statements.attach(project, actor=request.user, incident=incident, **values)
@@ -117,15 +112,15 @@ def attachments_page(request: Request) -> HttpResponse:
 
     return form_page(
         request,
-        AttachmentForm(keys, initial={"item": request.GET.get("item")}, **posted(request)),
+        AttachmentForm(items, initial={"item": request.GET.get("item")}, **posted(request)),
         action,
         success=_("The file was attached."),
         template="compliance/attachments.html",
         attached=[
-            (attachment, PROMPTS[attachment.key].label)
+            (attachment, items.get(attachment.key, _("No longer printed")))
             for attachment in selectors.attachments(cycle, incident)
         ],
-        has_statements=bool(keys),
+        has_statements=bool(items),
         **frame,
     )
 
@@ -142,6 +137,8 @@ def withdraw(request: Request, attachment_id: UUID) -> HttpResponse:
         f"?incident={attachment.subject}" if attachment.subject else ""
     )
 
+    first = Phase.DEVELOPMENT if attachment.key.startswith(backing.PAPER) else Phase.DEPLOYMENT
+
     def action(values: dict[str, Any]) -> str:
         statements.withdraw(request.project, attachment, actor=request.user, **values)
         return back
@@ -156,5 +153,5 @@ def withdraw(request: Request, attachment_id: UUID) -> HttpResponse:
         intro=_("Later versions will leave it out. The audit trail and the issued documents keep it."),
         button=_("Withdraw"),
         back=back,
-        lapsing=[] if attachment.subject else request.navigation.approved_from(Phase.DEPLOYMENT),
+        lapsing=[] if attachment.subject else request.navigation.approved_from(first),
     )

@@ -33,7 +33,9 @@ def document_page(request: Request, document_id: UUID) -> HttpResponse:
 @project_view()
 def download(request: Request, document_id: UUID, suffix: str = "pdf") -> HttpResponseBase:
     document = common.document_of(request.project, document_id)
-    return downloads.issued(request.cycle, document, suffix, actor=request.user)
+    return downloads.issued(
+        request.cycle, document, suffix, actor=request.user, notice=request.GET.get("notice", "")
+    )
 
 
 @project_view()

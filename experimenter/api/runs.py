@@ -14,7 +14,7 @@ from experimenter.core.analyses.experiment_results import ExperimentResult
 from experimenter.core.training.splits import SPLITS
 from experimenter.models import DatasetVersion, PipelineUpload
 from experimenter.services import runs
-from fbd_engine.api.base import Input, optional_text
+from fbd_engine.api.base import Input, Reason, optional_text
 from fbd_engine.api.results import StoredField
 from fbd_engine.api.serializers import JobOut, RecordOut
 
@@ -108,7 +108,15 @@ class Nominations(DataView):
         )
 
 
+class NominationWithdrawal(DataView):
+    @extend_schema(summary="Withdraw the nomination", request=Reason, responses={201: RecordOut})
+    def post(self, request: Request, slug: str) -> Response:
+        record = runs.withdraw_nomination(self.project, actor=self.actor, **self.read(Reason))
+        return Response(RecordOut(record).data, status=201)
+
+
 urlpatterns = [
+    path("nomination/withdraw/", NominationWithdrawal.as_view(), name="api-withdraw-nomination"),
     path("runs/", Runs.as_view(), name="api-runs"),
     path("runs/<uuid:run_id>/", RunDetail.as_view(), name="api-run"),
     path("runs/<uuid:run_id>/nomination/", Nominations.as_view(), name="api-nomination"),

@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 from experimenter.core.analyses.experiment_results import ExperimentResult
 from experimenter.core.reports.audits import AuditReport, Setting, report_of
 from experimenter.core.reports.words import Words
+from experimenter.core.stats.accuracy import Accuracy, judge_accuracy
 from experimenter.core.stats.results import AuditResult, Doubt
 from experimenter.core.tables import marks
 from experimenter.core.training import catalogue
@@ -15,6 +16,7 @@ from experimenter.core.training.doubting import with_rows_to_collect
 from experimenter.models.comparisons import Comparison, ComparisonResult, Setup
 from experimenter.models.computations import Result
 from experimenter.models.datasets import DatasetVersion, Upload
+from fairbridge.core.accuracy import OWN_MEASURE
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.models import FileRecord, Record
@@ -139,6 +141,19 @@ class Run(Setup):
     @property
     def verdict(self) -> Verdict | None:
         """Against the whole plan. None until the run has finished."""
+        return self.fairness and worst([self.fairness, self.accuracy and self.accuracy.verdict])
+
+    @cached_property
+    def accuracy(self) -> Accuracy | None:
+        """Of a finished run, if its plan sets a threshold for a measure that the run can take."""
+        threshold = self.plan.accuracy
+        if threshold is None or threshold["measure"] == OWN_MEASURE:
+            return None
+        return judge_accuracy(self.audit, threshold["measure"], threshold["limit"] / 100)
+
+    @property
+    def fairness(self) -> Verdict | None:
+        """Against the plan's limits on gaps between groups."""
         if self.outcome is None:
             return None
         # A list of runs needs only this much, and reading each whole result would slow it.
@@ -181,7 +196,7 @@ class Run(Setup):
             words=Words(**self.dataset.words),
             baseline=self.experiment.baseline,
             notes=self.experiment.notes,
-            at_best=self.verdict,
+            at_best=self.fairness,
             caveats=self.caveats,
         )
         return report_of(audit, setting)
@@ -196,6 +211,8 @@ class Nomination(Record):
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="+")
     reason = erasable(models.TextField())
+    #: Only on a record that takes the nomination back: the worst verdict that the gate then had on the run.
+    withdrawn_as = never_erased(models.CharField(max_length=20, null=True))
 
 
 class TrainedModel(FileRecord):

@@ -6,10 +6,9 @@ from django.utils.translation import gettext as _
 from experimenter.candidate import released
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import MonitoringPlan
-from experimenter.monitoring.series import obstacle
+from experimenter.monitoring.series import schedule_in_words
 from experimenter.monitoring.services import notices
 from fbd_engine.core.chain import ERASED
-from fbd_engine.core.messages import Message
 from fbd_engine.models import Project, Release, Role, User
 
 
@@ -44,16 +43,18 @@ def naming_plan(project: Project, release: Release) -> MonitoringPlan | None:
 
 def first_owner(project: Project) -> User | None:
     """Of an alert: whom the plan names, or else its author, or else an owner of the project."""
-    release, team = selectors.numbered_or_latest(project, None), list(possible_owners(project))
-    plan = naming_plan(project, release) or selectors.released_monitoring_plan(release)
+    release = selectors.numbered_or_latest(project, None)
+    return _stand_in(project, naming_plan(project, release) or selectors.released_monitoring_plan(release))
+
+
+def _stand_in(project: Project, plan: MonitoringPlan) -> User | None:
+    team = list(possible_owners(project))
     choices = [member_named(project, plan), plan.author, *notices.members(project, Role.OWNER), *team]
     return next((user for user in choices if user in team), None)
 
 
-def schedule(project: Project, release: Release) -> Message:
+def schedule(project: Project, release: Release) -> str:
     """The release's plan in words, with whoever is responsible today."""
-    plan, is_automatic = naming_plan(project, release), not obstacle(released(release).run)
-    if plan and plan.seq < release.seq:
-        return plan.schedule(is_automatic=is_automatic)
-    owner = plan.owner if plan else str(first_owner(project) or _("nobody"))
-    return selectors.released_monitoring_plan(release).schedule(is_automatic=is_automatic, owner=owner)
+    own, naming = selectors.released_monitoring_plan(release), naming_plan(project, release)
+    owner = naming.owner if naming else str(_stand_in(project, own) or _("nobody"))
+    return schedule_in_words(own, released(release).run, owner)

@@ -41,9 +41,9 @@ def obstacle(run: Run | None) -> str | None:
     )
 
 
-def schedule_in_words(plan: MonitoringPlan, run: Run | None) -> str:
+def schedule_in_words(plan: MonitoringPlan, run: Run | None, owner: str = "") -> str:
     """It promises no check or alert that the product cannot make for this run."""
-    return str(plan.schedule(is_automatic=not obstacle(run)))
+    return str(plan.schedule(is_automatic=not obstacle(run), owner=owner))
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,13 @@ from experimenter.core.training import catalogue
 from experimenter.models import Comparison, DatasetVersion, Nomination, Run, RunResult, TrainedModel
 from experimenter.services import datasets, rechecks, setups
 from fairbridge.selectors import current_plan
-from fbd_engine import files, progress
+from fbd_engine import files, gates, progress
 from fbd_engine.core import verdicts
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import message
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, quoted
+from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.models import Cycle, Job, Project, User
 from fbd_engine.services import jobs, ledger
 
@@ -184,3 +185,17 @@ def nominate(project: Project, run: Run, *, actor: User, reason: str, held_out: 
         nomination = Nomination(run=run, reason=reason)
         ledger.log(cycle, actor, "run.nominated", nomination, title=run.title, reason=reason)
     return nomination
+
+
+def withdraw_nomination(project: Project, *, actor: User, reason: str) -> Nomination:
+    """The run stays on record. If it failed, going on without it takes a reviewer's waiver."""
+    with ledger.writing(project, actor=actor) as cycle:
+        progress.require_open(cycle)
+        if (current := selectors.nomination(cycle)) is None:
+            raise Blocked(_("No run is nominated."))
+        checks = gates.gate(cycle, Phase.DEVELOPMENT).checks
+        results = [check.status for check in checks if check.waivable and check.status in list(Verdict)]
+        verdict = str(worst([current.run.verdict, *results]))
+        record = Nomination(run=current.run, reason=clean_text(reason, "reason"), withdrawn_as=verdict)
+        ledger.log(cycle, actor, "run.withdrawn", record, title=current.run.title, reason=record.reason)
+    return record

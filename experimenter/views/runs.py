@@ -13,7 +13,8 @@ from experimenter.services import comparisons, rechecks, runs
 from fbd_engine import progress
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
-from fbd_engine.views.base import Request, form_page, posted, project_view
+from fbd_engine.forms import ReasonForm
+from fbd_engine.views.base import Request, calling, form_page, posted, project_view
 
 
 @project_view(get=Right.EDIT, post=Right.EDIT)
@@ -68,5 +69,25 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
         findings=[experiments.findings_section(run.experiment.findings)],
         nominated=nomination is not None and nomination.run == run,
         obstacle=runs.obstacle_to_nominating(request.cycle, run),
+        lapsing=request.navigation.approved_from(Phase.DEVELOPMENT),
+    )
+
+
+@project_view(get=Right.EDIT, post=Right.EDIT)
+def withdraw(request: Request) -> HttpResponse:
+    back = request.project.url("phase", Phase.DEVELOPMENT)
+    return form_page(
+        request,
+        ReasonForm(**posted(request)),
+        calling(request, runs.withdraw_nomination, then=back),
+        success=_("The nomination was withdrawn."),
+        phase=Phase.DEVELOPMENT,
+        title=_("Withdraw the nomination"),
+        intro=_(
+            "The run stays on record, and documents tell of it and of your reason. If it failed, going on "
+            "without a test takes a reviewer's waiver."
+        ),
+        button=_("Withdraw it"),
+        back=back,
         lapsing=request.navigation.approved_from(Phase.DEVELOPMENT),
     )

@@ -68,6 +68,11 @@ def _references(book: Rulebook) -> Iterator[tuple[str, str]]:
                 yield key, f"it replaces “{replaced}”, which is not a rule"
             elif book.pack_of[replaced].law:
                 yield key, f"it replaces “{replaced}”, but a rule of law cannot be replaced"
+        for cited in (each for keys in rule.cites.values() for each in keys):
+            if cited not in book.rules and cited not in book.pages:
+                yield key, f"it gives a source to “{cited}”, which is neither a rule nor a page"
+            elif cited in book.rules and book.pack_of[cited].law:
+                yield key, f"it gives a source to “{cited}”, but a rule of law keeps its own"
         if rule.unless and rule.unless not in book.rules:
             yield key, f"its exception “{rule.unless}” is not a rule"
         then = rule.then

@@ -146,6 +146,15 @@ class Evaluation:
             "answer": answers.in_words(self.book, key, self.counted.get(key)),
         }
 
+    @cached_property
+    def _sources(self) -> dict[str, str]:
+        citing = [rule for rule in self.book.rules.values() if rule.cites and self.truth(rule.key).value]
+        return {key: source for rule in citing for source, keys in rule.cites.items() for key in keys}
+
+    def source_of(self, part: Page | Rule) -> str:
+        """What it rests on for this team. A buyer, for one, is not bound by the provider's articles."""
+        return self._sources.get(part.key, part.source)
+
     def why(self, rule: Rule) -> Why:
         pack, truth = self.book.pack_of[rule.key], self.truth(rule.key)
         keys = [key for key in self.book.questions if key in truth.questions]
@@ -153,7 +162,7 @@ class Evaluation:
             "rule": rule.key,
             "pack": f"{pack.key} {pack.version}",
             "says": rule.says,
-            "source": rule.source,
+            "source": self.source_of(rule),
             "certainty": self.book.certainty(rule),
             "answers": [] if truth.value is None else [self.cite(key) for key in keys],
         }

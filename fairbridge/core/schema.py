@@ -272,6 +272,8 @@ class Rule(Part):
     until: date | None = None
     #: Other rules that are set aside wherever this one holds.
     replaces: list[Key] = []
+    #: Wherever this rule holds, the rules and pages that are listed with a source cite that one.
+    cites: dict[Text, list[Key]] = {}
     #: The rule that names an exception. It must be shown: while it is unknown, this rule holds.
     unless: Key | None = None
     then: Conclusion | None = None

@@ -9,7 +9,7 @@ certainty: enacted
 rules:
   - key: buyer
     when: {all: [not_banned, deployer, {not: provider}]}
-    says: You use a system that someone else provides. Testing it is the provider's work, and testing your own decisions is optional.
+    says: The system comes from another provider. Testing it is that provider's work, and a deployer's test of its own decisions is optional.
     source: AI Act Art 4a(2) and 26
     certainty: derived
     then: {exempt: [data, raters, curation, run, stress]}

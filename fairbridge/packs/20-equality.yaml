@@ -106,7 +106,7 @@ rules:
     then: {stop: risk-assessment}
   - key: national_law_goes_further
     when: {not: banned}
-    says: National law often protects more grounds, in more settings, than EU law does. Check the countries where the system is used.
+    says: National law often protects more grounds, in more settings, than EU law does. Which ones depends on the countries where the system is used.
     source: FRA Handbook on European non-discrimination law
     certainty: secondary
     then: {warning: plan}

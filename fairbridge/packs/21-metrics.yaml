@@ -15,7 +15,7 @@ metrics:
     means: Each group gets the favourable decision equally often.
     family: transforming
     limit: 0.1
-    limit_note: &convention No law sets a figure. Ten percentage points is a common starting point; choose what the harm allows.
+    limit_note: &convention No law sets a figure. Ten percentage points is a common starting point, and a graver harm calls for less.
     suits: It leads when groups should fare alike, or the recorded outcomes cannot be trusted.
   - key: impact_ratio
     label: Impact ratio
@@ -355,7 +355,7 @@ rules:
   - {key: t1_c1, when: {representation_policy: equal_numbers}, says: The policy is to select the same number from each group., source: DSSG Aequitas fairness tree; AXA Fairness Compass, then: {primary: equal_selection}}
   - {key: t2_c2, when: {representation_policy: proportional}, says: The policy is to select from each group in proportion to its size., source: DSSG Aequitas fairness tree; AXA Fairness Compass, then: {primary: demographic_parity}}
   - {key: c3, when: {base_rates: equal}, says: "The favourable outcome is equally common in every group, so the favourable decision should be too.", source: AXA Fairness Compass, then: {primary: demographic_parity}}
-  - {key: c4, when: {all: [{base_rates: should_be_equal}, {not: usable_factors}]}, says: "You put the differences in outcomes down to disadvantage, and named no legitimate factor that explains them.", source: AXA Fairness Compass, then: {primary: demographic_parity}}
+  - {key: c4, when: {all: [{base_rates: should_be_equal}, {not: usable_factors}]}, says: "The team puts the differences in outcomes down to disadvantage, and named no legitimate factor that explains them.", source: AXA Fairness Compass, then: {primary: demographic_parity}}
   - {key: c5, when: {all: [{base_rates: should_be_equal}, usable_factors]}, says: "Groups should fare alike, once the legitimate factors are allowed for.", source: AXA Fairness Compass, then: {primary: conditional_parity}}
   - {key: c6, when: {all: [{base_rates: differ}, {not: labels_trusted}, {not: usable_factors}]}, says: "Without trustworthy outcomes, error rates would mislead, so selection rates are compared.", source: AXA Fairness Compass, then: {primary: demographic_parity}}
   - {key: c7, when: {all: [{base_rates: differ}, {not: labels_trusted}, usable_factors]}, says: "Without trustworthy outcomes, selection rates are compared among people alike in the legitimate factors.", source: AXA Fairness Compass, then: {primary: conditional_parity}}
@@ -455,7 +455,7 @@ rules:
     source: Wachter, Mittelstadt and Russell, "Why Fairness Cannot Be Automated", 2021
     then: {supporting: conditional_parity}
   - {key: e4_ground, when: {factor_kind: ground}, says: A protected ground cannot be used to explain a gap. Take it out of the legitimate factors., source: Charter Art 21, then: {stop: risk-assessment}}
-  - {key: e4_proxy, when: {factor_kind: proxy}, says: "Allowing for a close proxy can explain away the very gap you are looking for. Read the raw gap too.", source: "Wachter, Mittelstadt and Russell, 2021", then: {warning: plan}}
+  - {key: e4_proxy, when: {factor_kind: proxy}, says: "Allowing for a close proxy can explain away the very gap that the test looks for, so the raw gap matters too.", source: "Wachter, Mittelstadt and Russell, 2021", then: {warning: plan}}
   - key: e5_needs_justification
     when: {all: [errors_lead, {not: harms}]}
     says: The leading metric accepts different selection rates, which needs a written justification.

@@ -26,7 +26,7 @@ metrics:
     means: The groups' means lie close together, in the value's own unit.
     family: transforming
     limit: null
-    limit_note: &own_unit Only you know what matters in this unit, so none is suggested.
+    limit_note: &own_unit What matters depends on the unit, so no figure is suggested.
     suits: It helps when you can say in euros, seconds or errors what gap is acceptable.
   - key: mean_ratio
     output: number
@@ -130,7 +130,7 @@ pages:
 rules:
   - {key: measures, when: {system_output: [number, content]}, says: The system is judged by a number for each item., source: The Fair-by-Design method}
   - {key: ranks, when: {system_output: ranking}, says: The system puts people in order., source: The Fair-by-Design method}
-  - {key: n_means, when: {all: [measures, {not: usable_factors}]}, says: "Each item has a number, and you named no legitimate factor to allow for, so the groups' means are compared.", source: The Fair-by-Design method, then: {primary: standardised_difference}}
+  - {key: n_means, when: {all: [measures, {not: usable_factors}]}, says: "Each item has a number, and the team named no legitimate factor to allow for, so the groups' means are compared.", source: The Fair-by-Design method, then: {primary: standardised_difference}}
   - {key: n_adjusted, when: {all: [measures, usable_factors]}, says: "Each item has a number, which is compared among items alike in the legitimate factors.", source: AI Act Art 10(2)(f) and Annex IV point 3, then: {primary: adjusted_standardised_difference}}
   - {key: n_adjusted_units, when: {all: [measures, usable_factors]}, says: The adjusted gap is also given in the value's own unit., source: The Fair-by-Design method, then: {supporting: adjusted_difference}}
   - {key: n_units, when: measures, says: "The raw gap is always reported, in the value's own unit.", source: "Wachter, Mittelstadt and Russell, 2021", then: {supporting: mean_difference}}

@@ -59,7 +59,7 @@ rules:
   - key: credit_other_grounds
     from: 2026-11-20
     when: lending
-    says: Consumer credit law extends to every ground in the Charter, including language, social origin, minority membership, opinion and genetic features. Test those on which you have data. Mortgages are outside that law.
+    says: Consumer credit law extends to every ground in the Charter, including language, social origin, minority membership, opinion and genetic features. Those on which there is data should be tested. Mortgages are outside that law.
     source: Directive 2023/2225 Art 6
     certainty: unconfirmed
     then: {warning: plan}

@@ -19,7 +19,7 @@ rules:
   - {key: care, when: {all: [{not: banned}, {areas: health}]}, says: It is used in healthcare., source: Directive 2000/43}
   - key: clinical_outcomes
     when: is_diagnosis
-    says: With trustworthy clinical outcomes, a metric based on errors may lead. Do not force equal selection.
+    says: With trustworthy clinical outcomes, a metric based on errors may lead. Equal selection should not be forced.
     source: Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021
     certainty: derived
     then: {warning: plan}

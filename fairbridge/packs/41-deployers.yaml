@@ -8,12 +8,12 @@ certainty: derived
 rules:
   - key: no_test
     when: {all: [{not: banned}, {not: high_risk_provider}, {not: grounds_with_data}]}
-    says: You hold no data on any protected ground, and none of your duties under the AI Act calls for a test.
+    says: The team holds no data on any protected ground, and none of its duties under the AI Act calls for a test.
     source: AI Act Art 4a(2)
     then: {exempt: [data, raters, curation, run, stress]}
   - key: no_test_rates
     when: {all: [no_test, decides]}
-    says: If you test it later, comparing how often each group is picked needs nothing but its decisions.
+    says: If it is tested later, comparing how often each group is picked needs nothing but its decisions.
     source: The Fair-by-Design method
     then: {primary: demographic_parity}
   - key: buyer_should_test
@@ -22,11 +22,25 @@ rules:
     says: You need not test it, but a test of your own decisions is recommended. Equality law holds you responsible for them, and a supplier's test may not describe your people. The limits count only if you test, and no EU law sets them.
     source: AI Act Art 4a(2); Directives 2000/43, 2000/78 and 2006/54
     then: {warning: plan}
-  - key: buyer_borrows_method
-    when: {all: [buyer, grounds_with_data]}
-    says: Your test borrows the method that providers follow. Where a question or a check cites the AI Act's rules on data, that shows where the method comes from. Those rules bind your supplier, and only if the system is high-risk.
-    source: AI Act Art 16 and 26
-    then: {warning: plan}
+  - key: buyer_sources
+    when: buyer
+    says: The AI Act's rules on data and design bind the provider. What a buyer is asked rests on its own duties, or on the method alone.
+    source: AI Act Art 26
+    cites:
+      AI Act Art 26(2), 27(1)(e) and (f), and 86; GDPR Art 22: [oversight]
+      AI Act Art 26(2); GDPR Art 22: [hazard_no_oversight, welfare_no_automatic_stop]
+      AI Act Art 26(2): [hazard_automation_bias, m5_close_cases]
+      AEQUITAS fair outcome interpretation method; AI Act Art 26(2): [interpretation]
+      AI Act Art 26(4): [hazard_unrepresentative]
+      AI Act Art 26(5): [hazard_robustness]
+      AI Act Art 26(11) and 86: [hazard_opacity]
+      GDPR Art 5: [hazard_privacy]
+      'Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021': [labels, hazard_labels]
+      The Fair-by-Design method; GDPR Art 22(4): [levers]
+      The Fair-by-Design method: [
+        errors_are_reported, m1_better_data, m2_proxies, m4_constrained, m5_cutoff, hazard_accountability, hazard_feedback,
+        evaluation, n_adjusted, n_users, n_version, n_pairs, l_agreement, l_rater_bias, l_model_judge, l_curation,
+        finding_base_rates, finding_proxy, finding_scarce]
 
   - key: buyer_unequal_outcomes
     when: buyer

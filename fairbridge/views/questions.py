@@ -44,6 +44,7 @@ def question_page(request: Request, section: str, key: str) -> HttpResponse:
         left=selectors.left_to_supplier(cycle),
         **posted(request),
     )
+    topic = topic.model_copy(update={"source": found.source_of(topic)})
     context = {"form": form, "topic": topic, "phase": part.phase, "section_name": SECTION_NAMES[part]}
     if form.is_valid():
         with saving(request, form):

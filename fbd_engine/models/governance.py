@@ -62,7 +62,7 @@ class ReleaseChange(Record):
 class Reevaluation(Record):
     class Trigger(models.TextChoices):
         BREACH = "breach", _("Live decisions broke a limit")
-        INCIDENT = "incident", _("An incident was recorded")
+        INCIDENT = "incident", _("There was an incident or a serious complaint")
         MODIFICATION = "modification", _("The system was substantially modified")
         RULES = "rules", _("Newer rules are installed")
         DUE = "due", _("The periodic review fell due")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from compliance.desk.standing import verdict_of
 from compliance.documents import drafts, standing
 from compliance.documents.labels import LABELS
 from compliance.downloads import Copy
@@ -50,6 +51,11 @@ def test_a_threshold_is_part_of_the_plan_and_lowering_it_after_a_failure_is_disc
     team.nominate(team.run(team.data(accurate(), COLUMNS | {"inputs": ["income"]})))
     check = team.check(DEVELOPMENT, "accuracy")
     assert (check.status, check.needs_waiver) == ("fail", True)
+    assert (team.nominated.fairness, team.nominated.verdict, verdict_of(team.cycle)) == (
+        "pass",
+        "fail",
+        "fail",
+    )
     assert "80.00% (95% interval 78.2–81.7), against a threshold of at least 85%" in check.message
 
     team.answer(accuracy_threshold=75)

@@ -12,7 +12,7 @@ ACCESS = {
     **dict.fromkeys(
         ["trail-export", "past", "retention", "api-events", "api-events-export", "api-past"], READ_ONLY
     ),
-    **{name: {"get": READ, "post": READ} for name in ("trail", "api-integrity")},
+    **{name: {"get": READ, "post": READ} for name in ("trail", "api-integrity", "check-pdf")},
     **{name: {"post": READ} for name in ("bundle", "api-bundle")},
     "system-trail": {"get": ADMIN | OFFICER, "post": ADMIN | OFFICER},
     "system-trail-export": {"get": ADMIN | OFFICER},

@@ -58,6 +58,7 @@ ACCESS = {
             "new-risk",
             "risk",
             "withdraw-risk",
+            "withdraw-nomination",
             "upload",
             "unmark",
             "upload-batch",
@@ -94,7 +95,7 @@ ACCESS = {
         name: {"post": EDIT}
         for name in (
             *("api-submissions", "api-decisions", "api-preview", "api-withdraw-stakeholder"),
-            *("api-withdraw-risk", "api-uploads", "api-unmark", "api-nomination"),
+            *("api-withdraw-risk", "api-uploads", "api-unmark", "api-nomination", "api-withdraw-nomination"),
         )
     },
     **{name: {"put": EDIT} for name in ("api-stakeholder", "api-risk")},

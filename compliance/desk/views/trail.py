@@ -4,13 +4,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from compliance.desk import history, trail, verification
-from compliance.desk.forms import DayForm, TrailFilter
+from compliance.desk.forms import DayForm, PdfForm, TrailFilter
+from compliance.documents.standing import superseded
 from compliance.services import bundles
 from fbd_engine import access, downloads, integrity, keys
 from fbd_engine.access import Right
 from fbd_engine.models import Project
 from fbd_engine.services import ledger
-from fbd_engine.views.base import Request, get_or_post, page, project_view
+from fbd_engine.views.base import Request, get_or_post, page, posted, project_view
 
 PER_PAGE = 50
 
@@ -76,6 +77,20 @@ def _export(request: Request, project: Project | None) -> HttpResponseBase:
 def bundle(request: Request) -> HttpResponseBase:
     data = bundles.export(request.project, actor=request.user)
     return downloads.attachment(data, f"{request.project.slug}-bundle.zip")
+
+
+@project_view(post=Right.READ)
+def check_pdf(request: Request) -> HttpResponse:
+    form = PdfForm(**posted(request))
+    context: dict[str, object] = {"form": form}
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        context["name"] = file.name
+        if document := verification.issued_as(request.project, file):
+            context["document"] = document
+            context["superseded"] = superseded(request.cycle, document)
+            context["problems"] = verification.verify(request.project).problems
+    return page(request, "desk/check_pdf.html", context)
 
 
 @project_view()

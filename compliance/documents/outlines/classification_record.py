@@ -112,7 +112,7 @@ OUTLINE = Outline(
         Item("Art 5", "What was stopped", stated("stopped"), only_if=_is_prohibited),
         Item("", "What is still owed", _owed, only_if=lambda sources: not _is_prohibited(sources)),
         Item("Art 4", "AI literacy record", stated(*LITERACY), only_if=_has_literacy),
-        *notices.ITEMS,
+        notices.IN_BRIEF,
         Item("", "The answers that the class rests on", _answers),
         Item(
             "",

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from compliance import backing
 from compliance.documents import deployer, evidence, operation, results
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from compliance.documents.sources import Sources
@@ -23,11 +24,13 @@ OUTLINE = Outline(
             answers("purpose"),
             stated("deployer", "processes"),
             deployer.supplier,
+            deployer.files(backing.PAPER),
         ),
         Item(
             "Art 26",
             "Each duty, and its evidence",
             deployer.duties(),
+            deployer.files(backing.DUTY),
             fixed(blocks.note("The evidence is as the team describes it. The product has not inspected it.")),
             evidence.measures,
         ),
@@ -40,15 +43,12 @@ OUTLINE = Outline(
                 "oversight_arrangements",
                 "reader_biases",
                 "reading_guidance",
-                briefly=True,
             ),
         ),
         Item(
             "Art 26(11) and 86",
             "The people affected",
-            answers(
-                "affected_people", "vulnerable_groups", "redress_options", "complaints_process", briefly=True
-            ),
+            answers("affected_people", "vulnerable_groups", "redress_options", "complaints_process"),
             evidence.stakeholders,
         ),
         Item(

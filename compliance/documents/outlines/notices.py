@@ -76,15 +76,36 @@ def _item(notice: Notice) -> Item:
     )
 
 
-#: The classification record prints them too, so that its signature covers them.
-ITEMS = [_item(notice) for notice in NOTICES]
+def _row(notice: Notice) -> Part:
+    keys = [notice.wording_key, notice.place_key] if notice.draft else [notice.place_key]
+    said = stated(*keys, labelled=True)
+
+    def build(sources: Sources) -> list[Block]:
+        *wording, place = (sources.said(key) for key in keys)
+        words = f"“{wording[0]}” Where it appears: {place}" if wording else place
+        rest = [block for block in said.build(sources) if block["type"] != "facts"]
+        is_written = place and all(wording)
+        return [blocks.facts([(f"{notice.title} ({notice.reference})", words if is_written else "")]), *rest]
+
+    return replace(said, build=build).unless(
+        lambda sources: "" if is_owed(notice, sources) else "It is not owed.", silently=True
+    )
+
+
+#: The classification record prints them too, a row each, so that its signature covers them.
+IN_BRIEF = Item(
+    "Art 50",
+    "Notices",
+    *map(_row, NOTICES),
+    only_if=lambda sources: any(is_owed(notice, sources) for notice in NOTICES),
+)
 
 OUTLINE = Outline(
     "notices",
     "Regulation (EU) 2024/1689",
     "What people must be told, in the words that they get, and where it appears.",
     [
-        *ITEMS,
+        *map(_item, NOTICES),
         Item(
             "Art 50(5)",
             "How notices must be given",

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpResponse
@@ -5,12 +6,13 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from experimenter.monitoring import forms, history, selectors
-from experimenter.monitoring.models.incidents import FACTS
+from experimenter.monitoring.models.incidents import FACTS, Incident
 from experimenter.monitoring.services import incidents
 from fairbridge.selectors import classification
 from fbd_engine import progress
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
+from fbd_engine.forms import Form
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
 
 
@@ -43,20 +45,33 @@ def new(request: Request) -> HttpResponse:
     )
 
 
+def _incident(request: Request, number: int) -> Incident:
+    return get_object_or_404(selectors.incidents(request.project), number=number)
+
+
+def _changing(
+    request: Request, shown: Incident, form: Form, service: Callable[..., object], **context: Any
+) -> HttpResponse:
+    """A form that passes its values to a service of the incident, and leads back to the incident's page."""
+    back = request.project.url("incident", shown.number)
+
+    def action(values: dict[str, Any]) -> str:
+        service(shown, actor=request.user, **values)
+        return back
+
+    context = {"phase": Phase.MONITORING, "intro": shown.title, "back": back} | context
+    return form_page(request, form, action, **context)
+
+
 @project_view(post=Right.EDIT)
 def detail(request: Request, incident: int) -> HttpResponse:
-    def action(values: dict[str, Any]) -> str:
-        incidents.update(shown, actor=request.user, **values)
-        return request.project.url("incident", incident)
-
-    shown = get_object_or_404(selectors.incidents(request.project), number=incident)
-    in_service = progress.in_service(request.cycle)
-    return form_page(
+    shown, in_service = _incident(request, incident), progress.in_service(request.cycle)
+    return _changing(
         request,
+        shown,
         forms.UpdateForm(**posted(request)),
-        action,
+        incidents.update,
         template="monitoring/incident.html",
-        phase=Phase.MONITORING,
         title=shown.title,
         in_service=in_service,
         is_suspended=bool(in_service and progress.suspension(in_service)),
@@ -68,62 +83,44 @@ def detail(request: Request, incident: int) -> HttpResponse:
 
 @project_view(get=Right.EDIT, post=Right.EDIT)
 def assess(request: Request, incident: int) -> HttpResponse:
-    def action(values: dict[str, Any]) -> str:
-        incidents.assess(shown, actor=request.user, **values)
-        return request.project.url("incident", incident)
-
-    shown = get_object_or_404(selectors.incidents(request.project), number=incident)
-    return form_page(
+    return _changing(
         request,
+        _incident(request, incident),
         forms.AssessmentForm(**posted(request)),
-        action,
-        phase=Phase.MONITORING,
+        incidents.assess,
         title=_("Decide whether it is serious"),
-        intro=shown.title,
         button=_("Record my decision"),
-        back=request.project.url("incident", incident),
     )
 
 
 @project_view(get=Right.EDIT, post=Right.EDIT)
 def correct(request: Request, incident: int) -> HttpResponse:
-    def action(values: dict[str, Any]) -> str:
-        incidents.correct(shown, actor=request.user, **values)
-        return request.project.url("incident", incident)
-
-    shown = get_object_or_404(selectors.incidents(request.project), number=incident)
-    return form_page(
+    shown = _incident(request, incident)
+    return _changing(
         request,
+        shown,
         forms.CorrectionForm(**posted(request), initial={name: getattr(shown.facts, name) for name in FACTS}),
-        action,
+        incidents.correct,
         success=_("The record was corrected."),
-        phase=Phase.MONITORING,
         title=_("Correct the record"),
-        intro=shown.title,
         button=_("Save the correction"),
-        back=request.project.url("incident", incident),
     )
 
 
 @project_view(get=Right.EDIT, post=Right.EDIT)
 def withdraw(request: Request, incident: int) -> HttpResponse:
-    def action(values: dict[str, Any]) -> str:
-        incidents.withdraw(shown, actor=request.user, **values)
-        return request.project.url("incident", incident)
-
-    shown = get_object_or_404(selectors.incidents(request.project), number=incident)
+    shown = _incident(request, incident)
     intro = _(
         "It stays on the record, marked as withdrawn, and whatever it settled is due again. If only its day "
         "or its details were wrong, add it again afterwards."
     )
-    return form_page(
+    return _changing(
         request,
+        shown,
         forms.StepWithdrawalForm(shown, **posted(request)),
-        action,
+        incidents.withdraw,
         success=_("The step was withdrawn."),
-        phase=Phase.MONITORING,
         title=_("Withdraw a step"),
         intro=intro if shown.steps else _("There is no step to withdraw."),
         button=_("Withdraw it") if shown.steps else None,
-        back=request.project.url("incident", incident),
     )

@@ -16,7 +16,7 @@ cases:
       duty_dates: {Follow the instructions for use: 2027-12-02, Name and train its overseers: 2027-12-02, Check the input data: 2027-12-02, Keep its logs: 2027-12-02, Be ready to report a risk or incident: 2027-12-02, Support AI literacy: 2025-02-02}
   - name: A buyer that will test is asked about its own outcomes, and still not about the supplier's training.
     answers: {activities: [use], areas: [employment], employment_uses: [recruitment], label_source: null}
-    expect: {asks: [label_source], holds: [buyer_borrows_method], fails: [no_test, label_makers, model_logic]}
+    expect: {asks: [label_source], holds: [buyer_sources], fails: [no_test, label_makers, model_logic]}
   - name: A rare favour is compared by a ratio, even with no data yet.
     answers: {activities: [use], grounds_with_data: [], share_picked: few}
     expect: {primary: impact_ratio, fails: [bought_in]}
