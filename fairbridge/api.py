@@ -8,7 +8,7 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from fairbridge import selectors
+from fairbridge import case_api, selectors
 from fairbridge.core.advice import Advice, Conclusions, describe
 from fairbridge.core.duties import TrackedDuty
 from fairbridge.core.results import (
@@ -282,6 +282,7 @@ class Rules(ProjectView):
 
 
 urlpatterns = [
+    *case_api.urlpatterns,
     path("answers/", Answers.as_view(), name="api-answers"),
     path("answers/preview/", Preview.as_view(), name="api-preview"),
     path("advice/", AdviceView.as_view(), name="api-advice"),

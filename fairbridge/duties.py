@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from fairbridge import selectors
 from fairbridge.core.duties import TrackedDuty
@@ -74,10 +75,21 @@ def checks(cycle: Cycle) -> Iterator[Check]:
         yield Check("duties", _("Duties"), Status.ATTENTION, state, link, action, evidence, waivable=True)
     else:
         done = sum(update.status == TaskUpdate.Status.DONE for _duty, update in pairs if update)
-        state = _("Recorded as in place: {done}. Recorded as not applying: {others}.").format(
-            done=done, others=len(pairs) - done
-        )
+        state = _in_words(done, len(pairs) - done)
         yield Check("duties", _("Duties"), Status.DONE, state, link, evidence=evidence)
+
+
+def _in_words(done: int, others: int) -> str:
+    said = []
+    if done:
+        words = ngettext(
+            "One duty is recorded as in place.", "{count} duties are recorded as in place.", done
+        )
+        said.append(words.format(count=done))
+    if others:
+        words = ngettext("One is recorded as not applying.", "{count} are recorded as not applying.", others)
+        said.append(words.format(count=others))
+    return " ".join(said)
 
 
 def _evidence(duty: TrackedDuty, update: TaskUpdate) -> Evidence:

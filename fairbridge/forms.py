@@ -5,12 +5,14 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from fairbridge.core import planning
+from fairbridge.core.advice import limit_in_words
 from fairbridge.core.answers import ASK_SUPPLIER
 from fairbridge.core.dials import DIALS, SCENARIOS, scenario_label
 from fairbridge.core.duties import TrackedDuty
 from fairbridge.core.results import (
     PlanContent,
     Task,
+    Why,
 )
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import Question
@@ -39,7 +41,7 @@ class QuestionsForm(EditForm):
         questions: list[Question],
         given: Any,
         *,
-        note: str,
+        note: str | None = None,
         has_supplier: bool = False,
         left: Collection[Question] = (),
         **kwargs: Any,
@@ -58,8 +60,12 @@ class QuestionsForm(EditForm):
                 self.initial[key + ASK_TICK] = question in left
             elif question in left:
                 self.initial[key] = [ASK] if question.type == "multi" else ASK
-        self.fields[NOTE] = text_area(_("Note for the reviewer"), required=False, rows=2)
-        self.initial[NOTE] = note
+        if note is not None:
+            self.fields[NOTE] = text_area(_("Note for the reviewer"), required=False, rows=2)
+            self.initial[NOTE] = note
+
+    def fields_of(self, question: Question) -> list[forms.BoundField]:
+        return [self[name] for name in (question.key, question.key + ASK_TICK) if name in self.fields]
 
     def clean(self) -> None:
         for question in self.questions:
@@ -75,7 +81,8 @@ class QuestionsForm(EditForm):
                     self.cleaned_data[question.key] = ASK
 
     def answers(self) -> dict[str, Any]:
-        return {question.key: _stored(self.cleaned_data[question.key]) for question in self.questions}
+        values = self.cleaned_data
+        return {each.key: _stored(values[each.key]) for each in self.questions if each.key in values}
 
 
 def _field(question: Question, options: dict[str, str], *, may_ask: bool) -> forms.Field:
@@ -141,7 +148,7 @@ class FeedbackForm(Form):
 
 
 class PlanForm(EditForm):
-    """``shown`` are the metrics that the plan already reports. The others are offered under a fold."""
+    """``shown`` are the metrics that have a limit. The others are offered under a fold."""
 
     unshared = ("reason",)
 
@@ -153,6 +160,8 @@ class PlanForm(EditForm):
         self.fields["primary"] = forms.ChoiceField(
             label=_("Primary metric"),
             choices=[(key, METRICS[key].label) for key in offered if key != planning.NEVER_PRIMARY],
+            required=False,
+            widget=forms.Select({"data-needed": True}),
         )
         self.initial["primary"] = plan["metrics"][0]["key"]
         for key in dict.fromkeys([*planned, *offered]):
@@ -163,15 +172,20 @@ class PlanForm(EditForm):
                 limit, suggestion = planned[key]["suggested_limit"], planned[key]["limit_note"]
                 self.initial[f"limit_{key}"] = planned[key]["limit"]
             if limit is not None:
-                suggestion = _("Suggested: {limit:g}. {note}").format(limit=limit, note=suggestion)
+                suggestion = _("Suggested: {limit:g}, which means {words}. {note}").format(
+                    limit=limit, words=limit_in_words(key, limit), note=suggestion
+                )
             self.fields[f"limit_{key}"] = forms.FloatField(
                 label=bound.format(metric=METRICS[key].label),
                 help_text=suggestion,
                 required=False,
                 widget=forms.NumberInput({"step": "any", "data-needed": True}),
             )
-        self.shown = [self[f"limit_{key}"] for key in planned]
-        self.folded = [self[f"limit_{key}"] for key in self.keys if key not in planned]
+        judged = [key for key, metric in planned.items() if metric["role"] == "primary" or metric["limit"]]
+        self.shown = [self[f"limit_{key}"] for key in judged]
+        self.folded = [
+            self[f"limit_{key}"] for key in dict.fromkeys([*planned, *offered]) if key not in judged
+        ]
         levels = {each["key"]: each["level"] for each in plan["stress"]}
         self.scenarios = SCENARIOS if plan["metrics"][0]["output"] == "decision" else {}
         for key, (_way, kind) in self.scenarios.items():
@@ -184,7 +198,7 @@ class PlanForm(EditForm):
             self.initial[f"stress_{key}"] = levels.get(key)
         self.stress = [self[f"stress_{key}"] for key in dict.fromkeys([*levels, *self.scenarios])]
         hint = _(
-            "Needed if you loosen a limit or a level, change the primary metric, or already have results. "
+            "Needed only if you loosen a limit or a level, change the primary metric, or have seen results. "
             "Documents will show it."
         )
         self.fields["reason"] = text_area(_("Reason"), hint=hint, required=False)
@@ -215,7 +229,7 @@ class PlanForm(EditForm):
     def arguments(self) -> dict[str, Any]:
         values = self.cleaned_data
         return {
-            "primary": values["primary"],
+            "primary": values["primary"] or None,
             "limits": {key: values[f"limit_{key}"] for key in self.keys},
             "stress": {key: values[f"stress_{key}"] for key in self.scenarios},
             "reason": values["reason"],
@@ -235,6 +249,8 @@ class TasksForm(EditForm):
         super().__init__(**kwargs)
         self.titles = {task["key"]: task["title"] for task in (*duties, *tasks)}
         self.parts: dict[str, list[str]] = {}
+        self.asked = {task["key"]: [_cited(task["why"])] for task in tasks}
+        self.asked |= {duty["key"]: _asked_by(duty) for duty in duties}
         for duty in duties:
             self._add(duty["key"], _duty_fields(duty), updates.get(duty["key"]))
         for task in tasks:
@@ -251,8 +267,11 @@ class TasksForm(EditForm):
                 self.initial[f"{key}_{part}"] = getattr(update, part)
 
     @property
-    def rows(self) -> list[dict[str, forms.BoundField]]:
-        return [{part: self[f"{key}_{part}"] for part in parts} for key, parts in self.parts.items()]
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"asked": self.asked[key], **{part: self[f"{key}_{part}"] for part in parts}}
+            for key, parts in self.parts.items()
+        ]
 
     def name_of(self, field: forms.BoundField) -> str:
         return self.titles[field.name.rpartition("_")[0]]
@@ -275,29 +294,37 @@ class TasksForm(EditForm):
         return {key: given for key in self.titles if (given := self._given(key))["status"]}
 
 
+def _cited(why: Why) -> str:
+    return f"{why['says']} ({why['source']})"
+
+
+def _asked_by(duty: TrackedDuty) -> list[str]:
+    asked = [_cited(duty["why"]), _("As evidence: {evidence}").format(evidence=duty["evidence"])]
+    if duty["applies_from"]:
+        asked.append(_("It applies from {day}.").format(day=duty["applies_from"]))
+    return asked
+
+
 def _measure_fields(task: Task) -> dict[str, forms.Field]:
-    hint = f"{task['why']['says']} ({task['why']['source']})"
     return {
-        "status": radios(task["title"], TaskUpdate.Status.choices, hint=hint, required=False),
-        "note": text_area(_("Who does it, and how? Or why does it not apply?"), required=False, rows=2),
+        "status": radios(task["title"], TaskUpdate.Status.choices, required=False),
+        "note": text_area(_("Who does it and how, or why not?"), required=False, rows=2),
     }
 
 
 def _duty_fields(duty: TrackedDuty) -> dict[str, forms.Field]:
-    status, source = TaskUpdate.Status, duty["why"]["source"]
+    status = TaskUpdate.Status
     choices = [(each.value, each.label) for each in (status.DONE, status.PLANNED)]
     if duty["not_needed_if"]:
         choices.append((status.NOT_APPLICABLE.value, duty["not_needed_if"]))
-    if duty["applies_from"]:
-        source = _("{source}, from {day}").format(source=source, day=duty["applies_from"])
-    hint = f"{duty['why']['says']} ({source})"
-    if duty["contradiction"]:
-        hint += f" {objection(duty)}"
+    hint = objection(duty) if duty["contradiction"] else ""
+    note = text_area(_("Evidence"), required=False, rows=2)
+    note.widget.attrs["placeholder"] = duty["evidence"]
     return {
         "status": radios(duty["title"], choices, hint=hint, required=False),
         "owner": forms.CharField(label=_("Owner"), required=False, max_length=150),
-        "day": date_input(_("In place since, or planned for"), required=False),
-        "note": text_area(_("Evidence"), hint=duty["evidence"], required=False, rows=2),
+        "day": date_input(_("Since, or by"), required=False),
+        "note": note,
     }
 
 

@@ -4,7 +4,7 @@ from typing import cast
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from fairbridge import duties, selectors
+from fairbridge import cases, duties, selectors
 from fairbridge.core.classification import then
 from fairbridge.core.schema import KINDS, Question, Rule, Section
 from fairbridge.models import Risk, Stakeholder
@@ -52,6 +52,11 @@ def _section(cycle: Cycle, section: Section) -> Iterator[Check]:
         if unknown:
             state = _("Not known yet: {questions}").format(questions=quoted(unknown, most=2))
         link = cycle.project.url("questions", section, page.key)
+        if section == Section.CLASSIFICATION and not evidence and cases.may_start(cycle):
+            state, link = (
+                _("Start from a common case, or from a copy of a project."),
+                cycle.project.url("start"),
+            )
         action = _("Continue the questions") if evidence else _("Start the questions")
         yield Check(key, label, Status.MISSING, state, link, action, evidence)
     elif evidence:
@@ -243,7 +248,12 @@ def risks_recorded(cycle: Cycle) -> Iterator[Check]:
         return
     state = ngettext("{count} risk recorded.", "{count} risks recorded.", len(risks)).format(count=len(risks))
     if suggested := len(selectors.suggested_risks(cycle)):
-        state += " " + _("Suggested, but not assessed: {count}.").format(count=suggested)
+        more = ngettext(
+            "One more is suggested, and not assessed.",
+            "{count} more are suggested, and not assessed.",
+            suggested,
+        )
+        state += " " + more.format(count=suggested)
     yield Check("risks", label, Status.DONE, state, link, evidence=evidence)
 
 
@@ -281,7 +291,7 @@ def plan_adopted(cycle: Cycle) -> Iterator[Check]:
     if plan and selectors.current_plan(cycle):
         yield Check("plan", label, Status.DONE, plan.summary, link, evidence=evidence)
         return
-    state = _("Fix the metrics and their limits before any result exists.")
+    state = _("Decide how large a gap between groups you accept, before you see any result.")
     if plan:
         state = plans.obstacle(cycle) or _(
             "The answers or rules that it rests on have changed. Adopt it again."
@@ -312,13 +322,7 @@ def tasks_addressed(cycle: Cycle) -> Iterator[Check]:
     ]
     if tasks:
         status = Status.DONE if len(evidence) == len(tasks) else Status.MISSING
-        state = _("{done} of the plan's {count} measures have a status.").format(
-            done=len(evidence), count=len(tasks)
-        )
-        if len(tasks) == 1:
-            state = (
-                _("The plan's measure has a status.") if evidence else _("The plan's measure has no status.")
-            )
+        state = _measures_in_words(len(tasks), len(tasks) - len(evidence))
         if status == Status.MISSING and selectors.tasks_to_confirm(cycle):
             state += " " + _("Confirm those that were carried over from an earlier cycle.")
         yield Check(
@@ -330,3 +334,24 @@ def tasks_addressed(cycle: Cycle) -> Iterator[Check]:
             _("Update the measures"),
             evidence,
         )
+
+
+def _measures_in_words(count: int, left: int) -> str:
+    """A measure that is only planned has a status too, so none is said to be done."""
+    if not left:
+        words = ngettext(
+            "You have said where the plan's one measure stands.",
+            "You have said where each of the plan's {count} measures stands.",
+            count,
+        )
+    elif left == count:
+        words = ngettext(
+            "The plan's one measure is still to do.", "The plan's {count} measures are still to do.", count
+        )
+    else:
+        words = ngettext(
+            "One of the plan's {count} measures is still to do.",
+            "{left} of the plan's {count} measures are still to do.",
+            left,
+        )
+    return words.format(count=count, left=left)

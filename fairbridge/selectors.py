@@ -77,7 +77,7 @@ def answers_before(cycle: Cycle, seq: int) -> dict[str, Answer]:
 def evaluate(
     cycle: Cycle, book: Rulebook, as_of: date, changes: Mapping[str, Any] | None = None
 ) -> Evaluation:
-    given = _accepted(book, answers(cycle)) | dict(changes or {})
+    given = accepted(book, answers(cycle)) | dict(changes or {})
     return Evaluation(book, given, as_of=as_of, observed=import_string(wiring.OBSERVER)(cycle))
 
 
@@ -85,11 +85,11 @@ def evaluation_behind(plan: Plan) -> Evaluation:
     """The rules and answers as they stood when the plan was adopted."""
     earlier = {"cycle": plan.cycle_id, "seq__lt": plan.seq}
     pin, _, book = _pinned(PackPin.objects.filter(**earlier).values_list("pk", flat=True).last())
-    given = _accepted(book, {answer.key: answer for answer in Answer.objects.filter(**earlier)})
+    given = accepted(book, {answer.key: answer for answer in Answer.objects.filter(**earlier)})
     return Evaluation(book, given, as_of=pin.as_of)
 
 
-def _accepted(book: Rulebook, saved: Mapping[str, Answer]) -> dict[str, Any]:
+def accepted(book: Rulebook, saved: Mapping[str, Answer]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for key, answer in saved.items():
         # An answer that a newer pack no longer accepts is asked again.

@@ -1,9 +1,12 @@
 from django.urls import path
 
 from fairbridge.models import Risk, Stakeholder
-from fairbridge.views import plans, questions, registers, rules
+from fairbridge.views import cases, plans, questions, registers, rules
 
 urlpatterns = [
+    path("start/", cases.choose, name="start"),
+    path("start/<slug:case>/questions/", cases.questions, name="case-questions"),
+    path("start/<slug:case>/", cases.check, name="case-check"),
     path("questions/<slug:section>/", questions.check_answers, name="answers"),
     path("questions/<slug:section>/<slug:key>/", questions.question_page, name="questions"),
     path("stakeholders/", registers.stakeholders, name="stakeholders"),

@@ -147,7 +147,9 @@ def test_a_buyer_reads_plain_words_in_its_record_its_letter_and_its_gate(team):
     assert record.count("None of these: ") == 1 and "No: " not in record
     asked = letter.questions(team.cycle)[-1]
     assert asked.startswith("Where relevant: Is it meant for public") and "which apply, if any: “It" in asked
-    assert team.check(Phase.DEPLOYMENT, "tasks").message == "The plan's measure has a status."
+    assert (
+        team.check(Phase.DEPLOYMENT, "tasks").message == "You have said where the plan's one measure stands."
+    )
     assert "A check on who labelled the data" in team.check(Phase.DEVELOPMENT, "exempt.buyer").label
 
 

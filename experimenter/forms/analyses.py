@@ -152,6 +152,16 @@ class PopulationForm(Form):
                 widget=forms.NumberInput({"step": "any"}),
             )
 
+    def clean(self) -> None:
+        if self.errors:
+            return
+        for column, shares in self.population().items():
+            if (total := sum(shares.values())) > 1.011:
+                problem = _(
+                    "The percentages for “{column}” add up to {total:g}. They can add up to at most 100."
+                )
+                self.add_error(None, problem.format(column=column, total=total * 100))
+
     def population(self) -> dict[str, dict[str, float]]:
         shares: dict[str, dict[str, float]] = {}
         for position, (column, label) in enumerate(self.groups):

@@ -23,6 +23,7 @@ from fairbridge.core.results import (
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import KINDS, Question, Section
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.metrics import METRICS
 
 CERTAINTY_NOTES = {
@@ -38,6 +39,21 @@ STANCES = {
     "sign_off": "Needs legal sign-off",
     "block": "Not allowed",
 }
+
+
+def limit_in_words(key: str, limit: float) -> str:
+    metric = METRICS[key]
+    by_comparison = {
+        "ratio": _("at least {percent:g}% of the highest group's figure"),
+        "multiple": _("at most {limit:g} times as often"),
+    }
+    by_unit = {
+        "points": _("a gap of at most {percent:g} percentage points"),
+        "percent": _("at most {percent:g}%"),
+        "deviations": _("a gap of at most {limit:g} standard deviations"),
+        "own": _("a gap of at most {limit:g}"),
+    }
+    return by_comparison.get(metric.comparison, by_unit[metric.unit]).format(limit=limit, percent=limit * 100)
 
 
 def describe(book: Rulebook, question: Question) -> OpenQuestion:
@@ -99,30 +115,32 @@ class Advice:
     def __str__(self) -> str:
         advice = self.conclusions()
         classification, plan = advice.classification, advice.plan
-        fria = {True: "required", False: "not required", None: "undetermined"}[classification.fria_required]
+        fria = {True: "required", False: "not required", None: "possibly required"}[
+            classification.fria_required
+        ]
         applies_from = classification.applies_from or "-"
         if classification.in_force is False:
             applies_from += " (not yet in force)"
         summary = [
             f"Class         {classification.label}",
-            f"Basis         {', '.join(classification.basis) or '-'}",
-            f"Role          {', '.join(classification.roles) or '-'}",
+            f"Legal basis   {', '.join(classification.basis) or '-'}",
+            f"Your role     {', '.join(classification.roles) or '-'}",
             f"Applies from  {applies_from}",
-            f"FRIA          {fria}",
+            f"An assessment of its impact on fundamental rights is {fria}.",
         ]
         parts = {
             "Why": [_cited(why) for why in classification.reasons],
-            "Duties": [_duty(duty) for duty in classification.duties],
-            "Sensitive attributes": [_attribute(attribute) for attribute in plan["attributes"]],
-            "Metrics" if plan["complete"] else "Metrics so far, which the open questions can change": [
+            "What you must do": [_duty(duty) for duty in classification.duties],
+            "Groups to compare, by": [_attribute(attribute) for attribute in plan["attributes"]],
+            "What to test" if plan["complete"] else "What to test, though open questions can change this": [
                 _metric(metric) for metric in plan["metrics"]
             ],
-            "Mitigations": [_mitigation(method) for method in plan["mitigations"]],
-            "Checks on the labels": [check["title"] for check in plan["checks"]],
-            "Stress scenarios that must hold": [scenario["words"] for scenario in plan["stress"]],
-            "Tasks": [_cited(task["why"] | {"says": task["title"]}) for task in plan["tasks"]],
+            "What to try if a limit is missed": [_mitigation(method) for method in plan["mitigations"]],
+            "Checks on how the right answers were decided": [check["title"] for check in plan["checks"]],
+            "Flaws in the data that it must withstand": [scenario["words"] for scenario in plan["stress"]],
+            "Tasks for your team": [_cited(task["why"] | {"says": task["title"]}) for task in plan["tasks"]],
             "Must be put right": [_cited(why) for why in advice.stops],
-            "Warnings": [_cited(why) for why in classification.warnings + plan["warnings"]],
+            "What to keep in mind": [_cited(why) for why in classification.warnings + plan["warnings"]],
             "Not counted, because the question does not apply or follows an unanswered one": (
                 advice.ignored_answers
             ),
@@ -150,7 +168,7 @@ def _duty(duty: Duty) -> str:
 def _attribute(attribute: Attribute) -> str:
     flags = ["special category"] if attribute["special_category"] else []
     if attribute["has_data"] is False:
-        flags.append("no data: a gap")
+        flags.append("no data, so it cannot be tested")
     # A ground is as certain as the best of the rules that name it.
     marks = {why["certainty"] for why in attribute["reasons"]}
     if "enacted" not in marks:
@@ -163,12 +181,11 @@ def _mitigation(method: PlannedMitigation) -> str:
 
 
 def _metric(metric: PlannedMetric) -> str:
-    bound = "at least" if metric["at_least"] else "at most"
-    limit = "reported only" if metric["limit"] is None else f"{bound} {metric['limit']:g}"
-    if metric["limit"] is not None and METRICS[metric["key"]].comparison == "multiple":
-        limit += " times as often"
-    note = "" if metric["limit"] is None else f". {metric['limit_note']}"
-    return f"{metric['label']} ({metric['key']}): {metric['role']}, {limit}{note}"
+    named = f"{metric['label']} ({metric['key']}{', primary' if metric['role'] == 'primary' else ''})"
+    if metric["limit"] is None:
+        return f"{named}: shown, with no limit. {metric['means']}"
+    limit = limit_in_words(metric["key"], metric["limit"])
+    return f"{named}: {limit}. {metric['means']} {metric['limit_note']}"
 
 
 def advise(

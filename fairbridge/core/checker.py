@@ -7,11 +7,13 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from fairbridge.core import conditions
+from fairbridge.core.answers import parse_answers
 from fairbridge.core.conditions import All, AnyOf, Atom, Below, Condition, Holds, Not, OneOf
 from fairbridge.core.possibility import Possibilities
 from fairbridge.core.rulebook import OBSERVATIONS, Rulebook
 from fairbridge.core.schema import Conclusion, Rule
 from fbd_engine import wiring
+from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
 
 #: A pack's position followed by the path within it, and the message.
@@ -35,13 +37,40 @@ def check(book: Rulebook) -> list[Problem]:
     for stage in (_references, _cycles, _depths, _logic):
         if problems := [(places[key], f"{key}: {message}") for key, message in stage(book)]:
             break
-    return problems
+    return problems or list(_cases(book))
+
+
+def _cases(book: Rulebook) -> Iterator[Problem]:
+    hazards = {rule.key for rule in book.concluding(("hazard",))}
+    for index, pack in enumerate(book.packs):
+        for position, case in enumerate(pack.cases):
+            place = (index, "cases", position)
+            if case.key == "none":
+                yield place, "the key “none” stands for starting without a case"
+            for key, value in case.answers.items():
+                if problem := _unfit_to_propose(book, key, value):
+                    yield (*place, "answers", key), f"{case.key}: {problem}"
+            for key in case.risks:
+                if key not in hazards:
+                    yield (*place, "risks", key), f"{case.key}: “{key}” is not a rule that suggests a risk"
+
+
+def _unfit_to_propose(book: Rulebook, key: str, value: Any) -> str | None:
+    try:
+        parsed = parse_answers(book, {key: value})[key]
+    except InputError as error:
+        return str(error)
+    if key in book.firsthand:
+        return f"only the team can answer “{key}”, so a case cannot propose it"
+    if book.page_of[key].section.phase == Phase.DEVELOPMENT:
+        return f"“{key}” is asked after the plan, so a case cannot propose it"
+    return f"“{key}” has no answer; leave it out, and it will be asked" if parsed is None else None
 
 
 def _definitions(book: Rulebook) -> Iterator[tuple[str, str, tuple[Any, ...]]]:
     for index, pack in enumerate(book.packs):
         yield "pack", pack.key, (index, "key")
-        for part in ("grounds", "metrics", "mitigations", "pages", "rules"):
+        for part in ("grounds", "metrics", "mitigations", "pages", "rules", "cases"):
             for position, item in enumerate(getattr(pack, part)):
                 yield "name" if part == "rules" else part, item.key, (index, part, position)
                 for number, question in enumerate(getattr(item, "questions", [])):

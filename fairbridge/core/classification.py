@@ -60,7 +60,7 @@ def then(rule: Rule) -> Conclusion:
 
 
 def classify(evaluation: Evaluation) -> Classification:
-    risk, rules = _level(evaluation)
+    risk, rules = level_of(evaluation)
     open_questions = {key for rule in rules for key in evaluation.truth(rule.key).questions}
     missing = [
         each.key for each in evaluation.needed if risk == "undetermined" and each.key in open_questions
@@ -104,7 +104,7 @@ def _open_exceptions(evaluation: Evaluation) -> list[Why]:
     ]
 
 
-def _level(evaluation: Evaluation) -> tuple[str, list[Rule]]:
+def level_of(evaluation: Evaluation) -> tuple[str, list[Rule]]:
     """The first class with a rule that holds, provided that none before it is still possible."""
     for level in get_args(Level):
         for value, risk in ((True, level), (None, "undetermined")):

@@ -58,6 +58,20 @@ class SuggestedRisk(TypedDict):
     why: Why
 
 
+class ProposedRisk(TypedDict):
+    """It has no owner, and claims no effect for its measure."""
+
+    title: str
+    bias_source: str
+    right: str
+    measure: str
+    group: str
+    likelihood: int
+    severity: int
+    #: The key of the rule that suggests it, if any.
+    suggestion: str
+
+
 class Attribute(TypedDict):
     key: str
     label: str

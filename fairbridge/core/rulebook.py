@@ -34,6 +34,11 @@ class Rulebook:
         self.metrics = {str(each.key): each for pack in self.packs for each in pack.metrics}
         self.mitigations = {str(each.key): each for pack in self.packs for each in pack.mitigations}
         self.clashes = [clash for pack in self.packs for clash in pack.clashes]
+        self.cases = {case.key: case for pack in self.packs for case in pack.cases}
+        #: The questions to which no answer is ever proposed.
+        self.firsthand = {
+            each.key for page in pages for each in page.questions if each.firsthand or page.firsthand
+        }
         self._concluding: dict[tuple[str, ...], list[Rule]] = {}
 
     def concluding(self, kinds: tuple[str, ...]) -> list[Rule]:

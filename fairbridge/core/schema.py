@@ -3,7 +3,7 @@
 import math
 from datetime import date
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints, model_validator
 
@@ -91,6 +91,8 @@ class Question(Part):
     supplier: bool = False
     #: A date that cannot lie in the future.
     past: bool = False
+    #: Only the team can know, so no case or copy proposes an answer.
+    firsthand: bool = False
 
     @model_validator(mode="after")
     def _options_suit_type(self) -> Self:
@@ -110,6 +112,8 @@ class Page(Part):
     source: Text
     #: Applies to every question on the page.
     when: When = conditions.ALWAYS
+    #: So does this.
+    firsthand: bool = False
     questions: list[Question] = Field(min_length=1)
 
 
@@ -285,6 +289,26 @@ class Rule(Part):
         return self
 
 
+class Rating(Part):
+    """What a case makes of a suggested risk, before any measure."""
+
+    group: Text
+    likelihood: Literal[1, 2, 3, 4]
+    severity: Literal[1, 2, 3, 4]
+
+
+class Case(Part):
+    """A common kind of system, from which a project can start."""
+
+    key: Key
+    title: Text
+    answers: dict[Key, Any]
+    #: The groups that it affects.
+    people: list[Text] = []
+    #: By the key of the rule that suggests the risk.
+    risks: dict[Key, Rating] = {}
+
+
 class Pack(Part):
     format: Literal[1]
     key: Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]{0,79}$")]
@@ -300,3 +324,4 @@ class Pack(Part):
     mitigations: list[Mitigation] = []
     pages: list[Page] = []
     rules: list[Rule] = []
+    cases: list[Case] = []

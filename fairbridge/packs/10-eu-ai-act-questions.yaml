@@ -17,8 +17,8 @@ pages:
       - {key: purpose, type: text, always: true, text: "What is the system meant to do?"}
       - key: is_ai
         type: boolean
-        text: Does it learn, model or infer, rather than only follow rules that people wrote?
-        hint: A model trained on data counts. A fixed income threshold chosen by staff does not.
+        text: Does it learn from data or draw its own conclusions, rather than only follow rules that people wrote?
+        hint: A model trained on data counts, and so does one that reasons from a body of knowledge. A fixed income threshold chosen by staff does not.
 
   - key: reach
     section: classification
@@ -33,7 +33,7 @@ pages:
         text: Will it be supplied or used in the EU, or its output used there?
       - key: exclusions
         type: multi
-        text: Is it confined to any of these?
+        text: Is it used only for one of these?
         hint: Tick one only if it is the system's sole use. If you are building it for release, tick "None of these".
         options:
           military: Military, defence or national security purposes, or matters outside EU law
@@ -43,6 +43,7 @@ pages:
 
   - key: role
     section: classification
+    firsthand: true
     title: Your part in it
     why: Duties differ by role. Whoever builds a system for their own use is both its provider and its deployer.
     example: A bank that trains its own credit model and uses it ticks the first two.
@@ -54,7 +55,7 @@ pages:
         text: What do you do with the system?
         options:
           build: Build it, or have it built, and supply or use it under our own name
-          use: Use it in our work, under our own authority
+          use: Use it in our work, under our own authority, whether bought or built
           import: Bring it to the EU market under a non-EU maker's brand
           distribute: Pass it on in the supply chain
           represent: Act in the EU for its non-EU provider, under a written mandate
@@ -71,7 +72,7 @@ pages:
       - key: affected_people
         type: text
         always: true
-        text: Which people are affected by its output?
+        text: Whom does its output affect?
       - key: vulnerable_groups
         type: multi
         always: true
@@ -97,7 +98,7 @@ pages:
       - key: areas
         type: multi
         text: In which fields is it used?
-        hint: Tick every one that fits. A system that reads faces, voices or typing belongs under that heading too, whatever it is used for.
+        hint: Tick every one that fits. A shop that checks who may pay later is also in lending, and job advertisements are recruitment. Reading faces, voices or typing has its own box, whatever it is for.
         options:
           employment: Recruitment and work
           credit: Lending and credit
@@ -112,6 +113,9 @@ pages:
           biometrics: Faces, voices, fingerprints or other bodily and behavioural signals
           infrastructure: Critical digital infrastructure, road traffic, water, gas, heating or electricity
           product: Inside a physical or regulated product, such as a machine, vehicle, toy or device
+          retail: Retail and online shops
+          marketing: Marketing and advertising
+          customer_service: Customer service
 
   - key: employment
     section: classification
@@ -196,7 +200,7 @@ pages:
         text: Is it used for any of these?
         options:
           eligibility: By or for a public authority, assessing eligibility for essential benefits or services, including healthcare, or granting, cutting, revoking or reclaiming them
-          claim_fraud: By or for a public authority, flagging claims to such benefits as possible fraud
+          claim_fraud: By or for a public authority, flagging claims to essential benefits as possible fraud
           emergency: Classifying emergency calls, dispatching or prioritising first responders, or emergency triage
 
   - key: law_enforcement
@@ -221,6 +225,7 @@ pages:
           places: Estimating risk for places, not people
       - key: for_law_enforcement
         type: boolean
+        firsthand: true
         text: Is it used by or for a law-enforcement authority, or an EU body supporting one?
 
   - key: migration
@@ -243,6 +248,7 @@ pages:
           forecasts: Forecasting overall flows
       - key: for_migration_authority
         type: boolean
+        firsthand: true
         text: Is it used by or for a competent public authority or an EU body?
 
   - key: democracy
@@ -285,6 +291,7 @@ pages:
           other: It has no safety function
       - key: critical_entity
         type: boolean
+        firsthand: true
         text: Is its user designated as a critical entity?
 
   - key: biometrics
@@ -297,6 +304,7 @@ pages:
     questions:
       - key: biometric_uses
         type: multi
+        firsthand: true
         text: What does it do with biometric data?
         options:
           verification: Confirms that someone is who they claim to be
@@ -308,6 +316,7 @@ pages:
 
   - key: categorisation
     section: classification
+    firsthand: true
     title: Sorting people by biometrics
     why: What is inferred decides whether this is banned, high-risk, or only has to be disclosed.
     example: Inferring political views from faces is banned. Inferring age must be disclosed.
@@ -331,6 +340,7 @@ pages:
 
   - key: emotions
     section: classification
+    firsthand: true
     title: Inferring emotions
     why: It is banned at work and in education, unless the purpose is medical or for safety. Elsewhere it is high-risk.
     example: Detecting anger in call-centre staff is banned. Detecting it in their customers is high-risk.
@@ -344,6 +354,7 @@ pages:
 
   - key: live_identification
     section: classification
+    firsthand: true
     title: Live identification in public
     why: Police use of live biometric identification in public places is banned, save for three narrow purposes.
     example: Scanning a shopping street for suspected shoplifters is banned.
@@ -418,28 +429,29 @@ pages:
 
   - key: practices
     section: classification
-    title: Practices that may be banned
-    why: A few uses are banned outright. Ticking one is not a finding; it leads to the questions that decide.
-    example: A credit score rates people, so tick it. It is banned only if it leads to unrelated or unjustified harm.
+    title: What it does with people
+    why: Most systems that do these things are lawful. A tick admits nothing, and only leads to the few questions that tell them from the banned ones.
+    example: A credit score or a ranking of CVs rates people, so tick it. Sorting emails by subject does not.
     source: AI Act Art 5(1)(a) to (d), Art 50
     when: in_scope
     questions:
       - key: practices
         type: multi
-        text: Could it do any of these?
+        text: Which of these does it do, by design or in practice?
+        firsthand: true
         options:
-          rates_people: Rate, score or sort people
-          reads_bodies: Read people's faces, voices or bodies
-          manipulates: Steer people by subliminal, deliberately manipulative or deceptive means
-          exploits: Take advantage of people's age, disability, or social or economic situation
-          predicts_offending: Predict that a person will commit a crime
+          rates_people: Gives a person, or their application or claim, a score, rank or category
+          reads_bodies: Analyses people's faces, voices or bodies
+          manipulates: Influences people's choices with cues that they cannot notice, with pressure, or with information that may mislead
+          exploits: Targets people who are easier to sway because of their age, a disability or their social or economic situation, or makes use of that
+          predicts_offending: Estimates how likely a person is to commit a crime
       - key: outputs
         type: multi
-        text: Does it do any of these?
+        text: Does it talk to people, or make content?
         options:
-          converses: Interact directly with people, as a chatbot or voice assistant does
-          media: Generate or alter images, video or audio
-          text: Generate or alter text
+          converses: Interacts directly with people, as a chatbot or voice assistant does
+          media: Generates or alters images, video or audio
+          text: Generates or alters text
 
   - key: social_scoring
     section: classification
@@ -452,20 +464,25 @@ pages:
       - key: scores_behaviour_or_traits
         type: boolean
         supplier: true
-        text: Does the score rest on social behaviour, or on known, inferred or predicted personal traits?
+        text: Is the score based on how people behave, or on what they are like?
+        hint: Such as their payments, conduct, skills, circumstances or personality, whether known, inferred or predicted.
       - key: scores_over_time
         type: boolean
         supplier: true
-        text: Does it draw on a period of time, rather than a single moment?
+        text: Does it use a person's history, and not just a single event?
+        hint: A CV, a payment record or earlier claims are history. One exam paper, marked by itself, is not.
       - key: scoring_effects
         type: multi
-        text: Does a poor score lead to either of these?
+        text: Can a poor score have either of these results?
+        hint: Refusing a loan because of unpaid loans is neither.
+        firsthand: true
         options:
-          unrelated: Worse treatment in a setting unrelated to where the data came from
-          disproportionate: Worse treatment that is unjustified, or out of proportion to the behaviour
+          unrelated: The person is treated worse in a matter unrelated to where the data came from, as when library fines cost someone a home
+          disproportionate: The person is treated worse than their behaviour justifies, as when one late form stops all their benefits
 
   - key: influence
     section: classification
+    firsthand: true
     title: Influence on people's choices
     why: Manipulation and exploitation are banned when they distort behaviour and risk significant harm. Lawful ordinary advertising and medical treatment are not the target.
     example: Hidden cues that push people into ruinous bets are banned.
@@ -474,11 +491,13 @@ pages:
     questions:
       - key: distorts_behaviour
         type: boolean
-        text: Is its aim or effect to materially distort behaviour, so that people decide what they otherwise would not?
-      - {key: significant_harm, type: boolean, text: "Does significant harm result, or is it reasonably likely?"}
+        text: Does it lead people, or aim to lead them, to choices that they would not make if they were free and informed?
+        hint: The Act calls this materially distorting behaviour. Honest persuasion does not count.
+      - {key: significant_harm, type: boolean, text: "Do those choices cause significant harm, or are they reasonably likely to?", hint: "To anyone's health, mental well-being or finances, for example."}
 
   - key: offending
     section: classification
+    firsthand: true
     title: Predicting offences
     why: A prediction that rests only on profiling or personality is banned. Supporting a person's fact-based assessment is not.
     example: A score that supports an officer who already relies on convictions and verified conduct is high-risk, not banned.
@@ -495,6 +514,7 @@ pages:
 
   - key: harmful_media
     section: classification
+    firsthand: true
     title: Intimate and abusive material
     why: Two bans added in 2026 reach systems made for such material, those that lack safeguards against it, and anyone who uses a system to make it.
     example: An app advertised as undressing photographs is banned. A generator with safeguards that reliably refuse is not.
@@ -535,6 +555,7 @@ pages:
       - key: profiles_people
         type: boolean
         text: Does it use personal data to evaluate or predict something about individuals?
+        hint: Such as their performance, finances, health, reliability or behaviour.
 
   - key: derogation
     section: classification
@@ -558,6 +579,7 @@ pages:
 
   - key: becoming_provider
     section: classification
+    firsthand: true
     title: Changes you have made
     why: Whoever rebrands, substantially modifies or repurposes a high-risk system takes on the provider's duties.
     example: A retailer that sets up a general-purpose assistant to rank job applicants becomes its provider.
@@ -566,7 +588,7 @@ pages:
     questions:
       - key: changes_made
         type: multi
-        text: Have you done any of these?
+        text: Have you done any of these to the system that you were supplied?
         options:
           rebranded: Put our name or brand on it, with no contract that leaves the duties elsewhere
           modified: Changed it in a way that its conformity assessment did not foresee, affecting its compliance or purpose
@@ -574,6 +596,7 @@ pages:
 
   - key: organisation
     section: classification
+    firsthand: true
     title: Your organisation
     why: Public bodies and private providers of public services owe an impact assessment. Providers outside the EU need a representative.
     example: Education, healthcare, social services, housing and justice can be public services, whoever provides them.
@@ -627,6 +650,7 @@ pages:
 
   - key: timing
     section: classification
+    firsthand: true
     title: When it was released
     why: Systems released before the rules start can get more time. If you cannot show that yours was, the ordinary date applies.
     example: A model that is retrained and redesigned every year gets no extra time.
@@ -644,7 +668,8 @@ pages:
         type: boolean
         supplier: true
         when: {all: [on_market, high_risk]}
-        text: Will its design stay free of significant change once the high-risk rules apply?
+        text: Will its design stay much the same once the high-risk rules apply?
+        hint: They apply from 2 December 2027, or from 2 August 2028 for regulated products. Any significant change of design from then on means “No”.
       - key: legacy_setting
         type: multi
         supplier: true
@@ -656,6 +681,7 @@ pages:
 
   - key: licence
     section: classification
+    firsthand: true
     title: Open source
     why: Free and open-source systems are outside the Act, unless they are banned, high-risk or owe transparency.
     example: A stock forecaster published under an open licence, with nothing to pay, is outside.

@@ -215,7 +215,7 @@ rules:
     then: {warning: classification}
   - key: scoring_not_examined
     when: {all: [not_banned, {not: {practices: rates_people}}, {any: [{credit_uses: [creditworthiness, non_essential]}, {insurance_uses: life_health}, use_6d, profiles_people]}]}
-    says: It evaluates people, yet you said that it cannot rate, score or sort them, so the ban on social scoring was not examined. Check that answer.
+    says: It evaluates people, yet you said that it gives them no score, rank or category, so the ban on social scoring was not examined. Check that answer.
     source: AI Act Art 5(1)(c)
     certainty: derived
     then: {warning: classification}

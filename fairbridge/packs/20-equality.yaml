@@ -15,8 +15,8 @@ grounds:
   - {key: sexual_orientation, label: Sexual orientation, special_category: true}
   - {key: nationality, label: Nationality}
   - {key: residence, label: Place of residence}
+  - {key: social_origin, label: "Social background (origin, birth or property)"}
   - {key: language, label: Language}
-  - {key: social_origin, label: "Social origin, birth or property"}
   - {key: national_minority, label: Membership of a national minority, special_category: true}
   - {key: political_opinion, label: Political or other opinion, special_category: true}
   - {key: genetic_features, label: Genetic features, special_category: true}
@@ -24,8 +24,9 @@ grounds:
 pages:
   - key: grounds
     section: plan
+    firsthand: true
     title: The groups you can compare
-    why: A gap between groups can be measured only where you know who is in which group. A ground that matters but has no data is recorded as a gap, never as a pass. If you will not test the system yourself, tick "None of these".
+    why: A gap between groups can be measured only where you know who is in which group. A ground that matters but has no data is recorded as a gap, never as a pass.
     example: A lender usually holds sex and date of birth, but not ethnic origin.
     source: Charter of Fundamental Rights Art 21
     when: {not: banned}
@@ -34,15 +35,17 @@ pages:
         type: multi
         options_from: grounds
         text: Which of these will your test data record?
+        hint: Tick each one that you know for the people in it. If you will not test the system yourself, tick "None of these".
       - key: data_gap_remedy
         type: text
         always: true
-        text: What will you do about the grounds that it does not record?
+        text: How will you watch for unequal treatment of the groups that you have no data on?
         hint: For example a voluntary survey, a review of complaints, or accepting the gap for a stated reason.
 
   - key: special_data
     section: plan
-    title: Using special-category data
+    firsthand: true
+    title: Using sensitive data
     why: Data on ethnic origin, health, belief and the like may be processed only on a specific legal basis. The AI Act gives one for work on bias, if all six of its conditions hold.
     example: Ethnicity from a voluntary survey, pseudonymised, seen only by the audit team and deleted afterwards.
     source: AI Act Art 4a; GDPR Art 9
@@ -50,7 +53,7 @@ pages:
     questions:
       - key: special_data_basis
         type: choice
-        text: On what basis will you process it?
+        text: On what legal basis will you use data on ethnic origin, health, belief or the like?
         options:
           art_4a: AI Act Art 4a, for detecting and correcting bias
           gdpr: Another exception in GDPR Art 9(2), such as explicit consent

@@ -124,7 +124,7 @@ metrics:
     suits: It leads when outcomes are trustworthy, the output is a score, and overrating people is the main harm.
   - key: adverse_ratio
     label: Ratio of harmful decisions
-    means: No group gets the unfavourable decision, such as a flag or a refusal, much more often than another.
+    means: No group is flagged, refused or otherwise decided against much more often than another.
     family: transforming
     limit: 1.25
     limit_note: &quarter No law sets a figure. 1.25 is a convention, which turns the US four-fifths rule upside down. Meeting it proves nothing in EU law.
@@ -172,15 +172,15 @@ clashes:
 pages:
   - key: outputs
     section: plan
-    title: The system's output, and its labels
-    why: Decisions, numbers and rankings are compared in different ways. Labels that someone judged need checks of their own.
+    title: What it produces
+    why: Decisions, numbers and rankings are compared in different ways. Where people or a model judged the right answers, those judgements need checks of their own.
     example: A chatbot produces content, which a test scores for each prompt. A shortlist is a ranking.
     source: AI Act Art 3(1)
     when: {not: banned}
     questions:
       - key: system_output
         type: choice
-        text: What does the system produce for each case?
+        text: What does it produce?
         options:
           decision: A decision, or a score that leads to one
           number: A number, such as a price, a grade or an estimate
@@ -189,7 +189,8 @@ pages:
       - key: label_makers
         type: multi
         when: {all: [{not: buyer}, {not: no_test}]}
-        text: Who made the labels that it is trained or tested on?
+        text: Who decided the right answers (the labels) that it is trained or tested on?
+        firsthand: true
         options:
           records: They come from records of what happened, or of what was decided
           raters: People rated or annotated items for this purpose
@@ -205,15 +206,15 @@ pages:
     questions:
       - key: intervention
         type: choice
-        text: What happens to the people that the system picks out?
+        text: What happens to those it picks out?
         options:
           assistive: They get something they want, and most who qualify can have it
           scarce: They get something they want, but only a few of those who qualify can have it
-          punitive: They face something they do not want, such as a check, a refusal or detention
+          punitive: They face something unwanted, such as a check, refusal or detention
       - key: share_picked
         type: choice
-        text: How many of the people that it assesses are picked?
-        hint: An estimate will do.
+        text: What share does it pick out?
+        hint: Of all the people that it assesses. An estimate will do.
         options:
           few: Up to one in five
           some: More than one in five, but fewer than four in five
@@ -221,8 +222,9 @@ pages:
 
   - key: labels
     section: plan
+    firsthand: true
     title: What you know about the right answer
-    why: Error rates compare decisions with recorded outcomes. If those outcomes carry past bias, equal error rates would preserve it. Outcomes for a random sample count as observed for everyone, if you test on that sample.
+    why: To count mistakes, a test compares each decision with what really happened. If that record carries past bias, the test would hide it. Outcomes for a random sample count as observed for everyone, if you test on that sample.
     example: A lender learns who repays only among those it approved, and a fraud team finds fraud only where it looks. "Was hired" records a past decision, not ability.
     source: Wachter, Mittelstadt and Russell, "Bias Preservation in Machine Learning", 2021; AI Act Art 10(2)(d)
     when: {all: [decides, {not: no_test}]}
@@ -247,7 +249,7 @@ pages:
     questions:
       - key: representation_policy
         type: choice
-        text: Is there a policy on how groups are represented among those selected?
+        text: Do you have a quota or target for the groups among those picked?
         options:
           none: "No"
           proportional: Yes, in proportion to their numbers
@@ -274,7 +276,8 @@ pages:
     questions:
       - key: base_rates
         type: choice
-        text: Is the favourable outcome equally common in every group?
+        text: Is the good outcome equally common in every group?
+        hint: Think of what really happens, such as repaying a loan or claiming honestly, and not of what the system decides.
         options:
           equal: "Yes"
           should_be_equal: No, but it would be without past or present disadvantage
@@ -288,7 +291,7 @@ pages:
     source: Wachter, Mittelstadt and Russell, "Why Fairness Cannot Be Automated", 2021
     when: {all: [{system_output: [decision, number, content]}, {not: no_test}]}
     questions:
-      - {key: has_factors, type: boolean, text: "Is there a legitimate factor that should be allowed for when groups are compared?"}
+      - {key: has_factors, type: boolean, text: "Should the test allow for a legitimate factor when it compares groups?", hint: "Such as the job applied for, or the size of the loan."}
       - {key: factor_reasons, type: text, always: true, when: has_factors, text: "Name each factor, and say why it is legitimate and necessary."}
       - key: factor_kind
         type: choice
@@ -311,15 +314,15 @@ pages:
         type: choice
         text: What must be the same in every group?
         options:
-          truth: How people are treated, among those with the same real outcome
-          decision: How far a decision or score can be relied on
-          population: The share of the whole group that is wrongly given the unfavourable decision
+          truth: The chance of a wrong decision, for people whose real situation is the same
+          decision: How often a decision or score turns out to be right
+          population: The share of the whole group that is wrongly refused or flagged
       - key: costly_error
         type: choice
         text: Which mistake does more harm?
         options:
-          wrongly_refused: Giving the unfavourable decision to someone whose outcome would be favourable
-          wrongly_favoured: Giving the favourable decision to someone whose outcome would be unfavourable
+          wrongly_refused: Refusing or flagging someone who did not warrant it, such as a borrower who would repay
+          wrongly_favoured: Accepting or clearing someone who did not warrant it, such as a borrower who would default
           both: Both matter about equally
       - key: output_kind
         type: choice

@@ -24,7 +24,7 @@ pages:
     questions:
       - key: can_change
         type: multi
-        text: If a limit is missed, what could you change?
+        text: If the test finds too large a gap between groups, what could you change?
         options:
           data: The data that is collected, or how it is labelled
           features: The inputs that the model uses

@@ -112,6 +112,7 @@ metrics:
 pages:
   - key: evaluation
     section: plan
+    firsthand: true
     title: Your evaluation
     why: An average over a test set can hide a group that is missing from it, or one that a new version serves worse.
     example: A speech system improves overall while its errors in Greek double, and Maltese was never tested.

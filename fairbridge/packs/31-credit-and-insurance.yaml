@@ -8,6 +8,7 @@ certainty: secondary
 pages:
   - key: consumer_credit
     section: plan
+    firsthand: true
     title: Data used to assess credit
     why: Consumer credit law has barred some data from the assessment since 20 November 2026. Mortgages, and most loans above EUR 100,000, are outside that law.
     example: Income and repayment history may be used. Posts on a social network may not, nor may payments that are read as a sign of illness or union membership.
@@ -26,6 +27,7 @@ pages:
 
   - key: insurance_pricing
     section: plan
+    firsthand: true
     title: Sex in insurance prices
     why: Premiums and benefits in new contracts have had to be the same for women and men since 21 December 2012.
     example: Mileage may set a motor premium. The driver's sex may not.

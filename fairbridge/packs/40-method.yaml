@@ -47,18 +47,20 @@ pages:
     questions:
       - key: human_review
         type: choice
+        firsthand: true
         always: true
         text: Does a person review its output before it takes effect?
         options: {every: "Yes, in every case", some: In some cases, none: "No"}
       - key: overseer_powers
         type: multi
+        firsthand: true
         always: true
         text: What can the people who oversee it do?
         options:
           understand: Understand its abilities and limits, and read its output correctly
           override: Ignore, override or reverse its output
           halt: Halt it safely
-      - {key: oversight_arrangements, type: text, always: true, text: "Who oversees it, and with what training and aids?"}
+      - {key: oversight_arrangements, type: text, always: true, firsthand: true, text: "Who oversees it, and with what training and aids?"}
       - key: redress_options
         type: multi
         always: true

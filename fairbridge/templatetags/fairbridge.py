@@ -1,10 +1,11 @@
 from django import template
-from django.utils.translation import gettext as _
 
-from fairbridge.core import accuracy
+from fairbridge.core import accuracy, advice
 from fairbridge.core.advice import CERTAINTY_NOTES, STANCES
-from fairbridge.core.results import PlannedMetric
+from fairbridge.core.results import PlanContent, PlannedMetric, ProposedRisk
+from fairbridge.models import Risk
 from fbd_engine.core.metrics import METRICS
+from fbd_engine.core.text import listed
 
 register = template.Library()
 
@@ -28,9 +29,18 @@ def metric_label(key: str) -> str:
 
 @register.filter
 def limit_in_words(metric: PlannedMetric) -> str:
-    words = {"ratio": _("At least {limit:g}"), "multiple": _("At most {limit:g} times as often")}
-    comparison = METRICS[metric["key"]].comparison
-    return words.get(comparison, _("Gap of at most {limit:g}")).format(limit=metric["limit"])
+    return advice.limit_in_words(metric["key"], metric["limit"] or 0)
+
+
+@register.filter
+def grounds(plan: PlanContent, has_data: bool) -> str:
+    labels = [each["label"] for each in plan["attributes"] if each["has_data"] is has_data]
+    return listed([label[:1].lower() + label[1:] for label in labels], most=len(labels))
+
+
+@register.filter
+def rating(risk: ProposedRisk) -> str:
+    return Risk(likelihood=risk["likelihood"], severity=risk["severity"]).rating
 
 
 register.filter("threshold_in_words", accuracy.in_words)

@@ -21,7 +21,7 @@ def classification(request: Request) -> str:
 def plan(request: Request) -> str:
     adopted = selectors.current_plan(request.cycle)
     return (
-        render_to_string("fairbridge/_plan.html", {"plan": adopted.content, "project": request.project})
+        render_to_string("fairbridge/_plan_panel.html", {"plan": adopted.content, "project": request.project})
         if adopted
         else ""
     )

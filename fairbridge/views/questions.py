@@ -1,7 +1,8 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from fairbridge import selectors
+from fairbridge import cases, selectors
+from fairbridge.core import remaining
 from fairbridge.core.schema import Section
 from fairbridge.forms import NOTE, QuestionsForm
 from fairbridge.gates import SECTION_NAMES
@@ -46,6 +47,7 @@ def question_page(request: Request, section: str, key: str) -> HttpResponse:
     )
     topic = topic.model_copy(update={"source": found.source_of(topic)})
     context = {"form": form, "topic": topic, "phase": part.phase, "section_name": SECTION_NAMES[part]}
+    context["remaining"] = remaining.estimate(found, [part])
     if form.is_valid():
         with saving(request, form):
             typed = form.cleaned_data[NOTE].replace("\r\n", "\n")
@@ -56,11 +58,11 @@ def question_page(request: Request, section: str, key: str) -> HttpResponse:
             answers.save_answers(
                 request.project, actor=request.user, answers=form.answers(), rationale=rationale
             )
-            return redirect(_after_saving(request.project.current_cycle(), part))
+            return redirect(after_saving(request.project.current_cycle(), part))
     return page(request, "fairbridge/questions.html", context)
 
 
-def _after_saving(cycle: Cycle, section: Section) -> str:
+def after_saving(cycle: Cycle, section: Section) -> str:
     if following := selectors.next_page(cycle, section, skip_unknown=True):
         return cycle.project.url("questions", section, following.key)
     # That page shows the class and the answers too, so it takes the place of checking them.
@@ -73,9 +75,12 @@ def _after_saving(cycle: Cycle, section: Section) -> str:
 def check_answers(request: Request, section: str) -> HttpResponse:
     cycle, part = request.cycle, _section(section)
     found, saved = selectors.evaluation(cycle), selectors.answers(cycle)
+    open_keys = {each.key for each in found.needed} & found.given.keys()
+    is_short = part in (Section.READINESS, Section.OVERSIGHT)
     topics = [
         {
             "page": topic,
+            "is_open": is_short or any(each.key in open_keys for each in asked),
             "rows": [
                 found.cite(each.key) | {"known": each.key in found.counted, "saved": saved.get(each.key)}
                 for each in asked
@@ -89,6 +94,7 @@ def check_answers(request: Request, section: str) -> HttpResponse:
         "section": part,
         "section_name": SECTION_NAMES[part],
         "topics": topics,
+        "may_start": request.can.get(Right.EDIT) and not cases.obstacle(cycle),
         "step": steps.next_step(request, gates.gate(cycle, part.phase)),
         "panel": panels.classification(request) if part == Section.CLASSIFICATION else "",
     }

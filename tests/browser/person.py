@@ -27,6 +27,12 @@ LOOKS = """() => {
       return [color, fontSize, fontWeight, behind(each)].join();
     });
 }"""
+#: How many of a form's fields differ from what the page offered. A question's tick boxes are one field.
+CHANGED = """button => new Set([...(button.form?.elements ?? [])].filter(each => {
+  if (["radio", "checkbox"].includes(each.type)) return each.checked !== each.defaultChecked;
+  if (!each.options) return "defaultValue" in each && each.value !== each.defaultValue;
+  return each.selectedIndex !== Math.max(0, [...each.options].findIndex(option => option.defaultSelected));
+}).map(each => each.name)).size"""
 #: Pages that every test passes through. The journey checks them.
 USUAL = ("sign-in", "home", "p", "p-upload", "p-runs-new", "p-phases-development")
 
@@ -43,6 +49,16 @@ class Person:
         self.page.on(
             "request", lambda sent: sent.url.startswith((address, "data:")) or self.faults.append(sent.url)
         )
+        #: Since signing in: the forms sent, the fields typed or changed in them, and all the pages shown.
+        self.forms = self.fields = self.pages = 0
+        self.page.on("request", self._count_form)
+        self.page.on("domcontentloaded", self._count_page)
+
+    def _count_form(self, sent):
+        self.forms += sent.method == "POST" and sent.is_navigation_request()
+
+    def _count_page(self, _page):
+        self.pages += 1
 
     def visit(self, path):
         self.page.goto(path if path.startswith("http") else self.address + path)
@@ -83,9 +99,11 @@ class Person:
     def click(self, name):
         main, name = self.page.get_by_role("main"), re.compile(rf"^{re.escape(name)}(?!\w)")
         self._unfold(main, name)
+        button = main.get_by_role("button", name=name).and_(self.page.locator(":not(.term)"))
+        target = (button if button.count() else main.get_by_role("link", name=name)).first
+        self.fields += target.evaluate(CHANGED)
         with self.page.expect_navigation():
-            button = main.get_by_role("button", name=name).and_(self.page.locator(":not(.term)"))
-            (button if button.count() else main.get_by_role("link", name=name)).first.click()
+            target.click()
         self.inspect()
 
     def _unfold(self, within, name):
@@ -135,10 +153,11 @@ class Person:
         self.visit("/")
         self.fill(username=username, password=password)
         self.click("Sign in")
+        self.forms = self.fields = self.pages = 0
 
     def answer(self, answers):
         """Answer whatever is asked until the section ends, and return the number of pages that took."""
-        pages = 0
+        pages, answers = 0, {"_case": "none"} | answers
         while self.page.get_by_role("button", name="Save and continue").count():
             names = self.page.locator("main form [name]").evaluate_all("all => all.map(each => each.name)")
             for name in dict.fromkeys(names):

@@ -8,23 +8,13 @@ from playwright.sync_api import expect
 
 from tests.browser.person import Person
 from tests.browser.steps.deployment import write_statements
+from tests.browser.steps.starting import add_reviewer, approve_all, create_project, start_from
 from tests.team import PASSWORD
 from tests.team.base import BUYER
 
 HR = {key: value for phase in BUYER["answers"].values() for key, value in phase.items()}
-#: A city that ranks claims for housing support, with the same supplier's papers.
-CITY = HR | {
-    "purpose": "It scores claims for housing support, and caseworkers decide them.",
-    "affected_people": "People who claim housing support.",
-    "vulnerable_groups": ["hardship"],
-    "areas": ["benefits"],
-    "service_uses": ["eligibility"],
-    "deployer_kind": "public_authority",
-    "system_output": "decision",
-    "intervention": "assistive",
-    "share_picked": "some",
-}
-RATED = {"likelihood": 3, "severity": 3, "residual_likelihood": 2, "residual_severity": 2}
+#: A city with no data on its claimants, and with the same supplier's papers.
+CITY = HR | {"deployer_kind": "public_authority"}
 
 
 class OwnPages(set):
@@ -38,70 +28,37 @@ class OwnPages(set):
 
 class Buyers:
     def __init__(self, browser, installation, answers, inspected):
-        installation.script("from tests.team import Team\nTeam('Bought in')")
+        installation.script("from tests.team import Team\nTeam()")
         installation.serve()
         self.answers = answers
         self.owner = Person(browser, installation.address, inspected)
         self.reviewer = Person(browser, installation.address, None)
         self.owner.sign_in("owner", PASSWORD)
         self.reviewer.sign_in("reviewer", PASSWORD)
-        self.owner.click("Bought in")
+        create_project(self.owner, "Bought in")
         self.home = self.owner.page.url
+        add_reviewer(self.owner)
 
     def approve(self):
-        self.owner.visit(self.home)
-        self.owner.click("Submit for review")
-        self.owner.click("Submit for review")
-        self.reviewer.visit(self.home)
-        self.reviewer.click("Review the evidence")
-        self.reviewer.fill(decision="approve")
-        self.reviewer.click("Record my decision")
-        self.owner.visit(self.home)
+        approve_all(self.owner, self.reviewer, self.home)
 
-    def questions(self):
-        self.owner.click("Start the questions")
-        self.owner.answer(self.answers)
-
-    def scope(self):
-        self.questions()
-        self.owner.click("Add stakeholders")
-        self.owner.click("Add a stakeholder")
-        self.owner.fill(**BUYER["stakeholders"][0])
-        self.owner.click("Save")
-        self.questions()
-        self.approve()
-
-    def assess(self):
-        owner = self.owner
-        self.questions()
-        self.questions()
-        owner.click("Record the risks")
-        action = "Assess"
-        while action:
-            owner.click(action)
-            owner.fill(**RATED, owner="Head of the service", group="People who write little English")
-            owner.click("Save")
-            more = owner.page.get_by_role("link", name="Assess the next harm").count()
-            action = "Assess the next harm" if more else ""
-        owner.click("Review the plan")
-        owner.sees("You need not test it")
-        owner.click("Adopt the plan")
-        self.approve()
+    def plan(self, case):
+        changes = {"risk-buyer_unequal_outcomes-group": "People who write little English"}
+        start_from(self.owner, case, self.answers, "no test is planned", **changes)
 
     def evaluate(self):
         owner = self.owner
-        owner.navigate("Development and evaluation")
-        owner.sees("Test it on your own decisions", "Not required")
-        owner.visit(f"{self.home}supplier/papers/")
+        owner.click("Go on to Development and evaluation")
         owner.fill(**BUYER["papers"])
         owner.click("Save")
-        owner.visit(self.home)
-        self.questions()
-        self.approve()
+        owner.navigate("Development and evaluation")
+        owner.sees("Test it on your own decisions", "Not required")
+        owner.click("Start the questions")
+        owner.answer(self.answers)
 
     def deploy(self):
         owner = self.owner
-        owner.click("Record the duties")
+        owner.click("Go on to Deployment")
         for status in owner.page.get_by_label("In place", exact=True).all():
             status.check()
         for name in owner.page.get_by_label("Owner", exact=True).all():
@@ -153,10 +110,12 @@ class Buyers:
 @pytest.mark.parametrize("answers", [HR, CITY], ids=["hr", "city"])
 def test_a_buyer_with_no_data_goes_through_all_six_phases(browser, installation, answers):
     buyers = Buyers(browser, installation, answers, OwnPages() if answers is HR else None)
-    buyers.scope()
-    buyers.assess()
+    buyers.plan("cv_screening" if answers is HR else "benefit_fraud")
     buyers.evaluate()
     buyers.deploy()
+    forms, pages = buyers.owner.forms + buyers.reviewer.forms, buyers.owner.pages + buyers.reviewer.pages
+    print(f"To the issued documents: {forms} forms, {pages} pages in all.")
+    assert 0 < forms <= 20
     if answers is HR:
         assert "Keep its logs" in " ".join(buyers.read("Deployer's record"))
         *_record, to_people, to_workers = buyers.read("Notices")

@@ -2,15 +2,10 @@ import pandas as pd
 
 from tests.browser.person import USUAL, Person
 from tests.browser.steps import upload
-from tests.browser.steps.development import assess_risks
-from tests.browser.test_journey import ANSWERS, Case
+from tests.browser.steps.starting import add_reviewer, approve_all, create_project, start_from
+from tests.browser.test_journey import Case
 from tests.team import PASSWORD
-
-CITY = """
-from tests.team import Team
-team = Team("Fraud score")
-team.to_risk(areas=["benefits"], service_uses=["claim_fraud"], deployer_kind="public_authority")
-"""
+from tests.team.cases import CITY
 
 
 def claims(nationality, count, flagged):
@@ -25,13 +20,12 @@ def claims(nationality, count, flagged):
     )
 
 
-def test_a_citys_fraud_score_fails_under_the_plan_as_offered(browser, installation, tmp_path):
+def test_a_city_adopts_a_plan_in_twelve_pages_and_its_fraud_score_fails_it(browser, installation, tmp_path):
     frame = pd.concat([claims("National", 16000, 144), claims("Foreign", 4000, 248)], ignore_index=True)
     frame.rename_axis("claim").to_csv(tmp_path / "claims.csv")
-    answers = {"grounds_with_data": ["nationality"], "label_source": "selective"}
     case = Case(
         name="Fraud score",
-        answers=ANSWERS | answers | {"intervention": "punitive", "share_picked": "few"},
+        answers=CITY,
         basis="Annex III 5(a)",
         file=tmp_path / "claims.csv",
         columns={"outcome": "found", "decision": "flag", "ground_nationality": "nationality", "id": "claim"},
@@ -40,25 +34,26 @@ def test_a_citys_fraud_score_fails_under_the_plan_as_offered(browser, installati
         | {"good_outcome": "claimed honestly", "bad_outcome": "committed fraud"},
         finding="“Foreign” were flagged about seven times as often as “National”: 6.20% against 0.90%.",
     )
-    installation.script(CITY)
+    installation.script("from tests.team import Team\nTeam()")
     installation.serve()
     owner, reviewer = (Person(browser, installation.address, seen) for seen in (set(USUAL), None))
     owner.sign_in("owner", PASSWORD)
-    owner.click(case.name)
+    create_project(owner, case.name)
     home = owner.page.url
-    assess_risks(owner, case, "Ratio of harmful decisions Primary", "1.25 is a convention")
-    owner.click("Submit for review")
-    owner.click("Submit for review")
-    reviewer.sign_in("reviewer", PASSWORD)
-    reviewer.visit(home)
-    reviewer.click("Review the evidence")
-    reviewer.fill(decision="approve")
-    reviewer.click("Record my decision")
+    start_from(
+        owner, "benefit_fraud", CITY, case.basis, "At most 1.25 times as often", "1.25 is a convention"
+    )
+    print(f"To an adopted plan: {owner.forms} forms, {owner.fields} fields, {owner.pages} pages in all.")
+    # The project's name, the case, each of the city's answers and three fields on the check page.
+    assert owner.fields == len(CITY) + 5 <= 25
+    assert 0 < owner.forms <= owner.pages <= 12
 
-    owner.visit(home)
-    owner.click("Upload data")
+    add_reviewer(owner)
+    reviewer.sign_in("reviewer", PASSWORD)
+    approve_all(owner, reviewer, home)
+    owner.visit(f"{home}upload/")
     upload(owner, case, "Confirm the dataset")
-    owner.click("Start a run")
+    owner.visit(f"{home}runs/new/")
     owner.fill(learner="recorded")
     owner.click("Start the run")
     owner.wait_for(case.finding, "audit")

@@ -13,6 +13,7 @@ from tests.browser.person import Person
 from tests.browser.steps.deployment import document, release
 from tests.browser.steps.development import assess_risks, develop
 from tests.browser.steps.operation import monitor
+from tests.browser.steps.starting import approve_all, start_from
 from tests.installation import Cluster
 from tests.team import PASSWORD, STORY
 
@@ -32,6 +33,8 @@ class Case:
     #: Further figures that the PDF must print.
     figures: tuple = ()
     waived: tuple = ("limit", "stress")
+    #: The case to start from. With none, every question is asked.
+    start: str = ""
 
 
 def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures_on_three_machines(
@@ -89,6 +92,7 @@ def test_generated_data_goes_from_scoping_to_a_pdf(browser, installation, tmp_pa
     approved = (frame["scorecard_decision"] == "approve").groupby(frame["sex"]).mean()
     case = Case(
         name="Credit scoring",
+        start="credit_scoring",
         answers=ANSWERS | {"grounds_with_data": ["sex"], "accuracy_measure": "accuracy"},
         basis="Annex III 5(b)",
         file=tmp_path / "applications.csv",
@@ -106,15 +110,7 @@ def walk(browser, installation, case, inspected):
     home = owner.page.url
 
     def approve():
-        owner.visit(home)
-        owner.click("Submit for review")
-        owner.click("Submit for review")
-        owner.sees("waiting for a reviewer")
-        reviewer.visit(home)
-        reviewer.click("Review the evidence")
-        reviewer.fill(decision="approve")
-        reviewer.click("Record my decision")
-        owner.visit(home)
+        approve_all(owner, reviewer, home)
 
     def waive():
         reviewer.visit(home)
@@ -125,10 +121,12 @@ def walk(browser, installation, case, inspected):
         )
         reviewer.click("Grant the waiver")
 
-    pages = scope(owner, case)
-    approve()
-    pages += assess_risks(owner, case)
-    assert pages <= 25
+    if case.start:
+        start_from(owner, case.start, case.answers, case.basis, "2027-12-02")
+    else:
+        pages = scope(owner, case)
+        approve()
+        assert pages + assess_risks(owner, case) <= 25
     approve()
     develop(owner, case)
     for _check in case.waived:

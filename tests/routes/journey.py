@@ -26,6 +26,8 @@ ACCESS = {
         name: {"get": SIGNED_IN, "post": SIGNED_IN}
         for name in ("new-project", "password", "tokens", "api-projects")
     },
+    "api-cases": {"get": EDIT},
+    **{name: {"post": EDIT} for name in ("api-case-proposal", "api-case-confirmation")},
     "revoke-token": {"post": {"owner", "admin"}},
     **{name: {"get": ADMIN, "post": ADMIN} for name in ("accounts", "account")},
     **{name: {"get": SIGNED_IN} for name in ("api-schema", "api-docs", "glossary")},
@@ -48,6 +50,9 @@ ACCESS = {
     ),
     **dict.fromkeys(
         [
+            "start",
+            "case-questions",
+            "case-check",
             "submit",
             "release",
             "reevaluate",
@@ -136,6 +141,7 @@ def arguments(team):
         "run_id": team.nominated.pk,
         "upload_id": team.dataset.upload_id,
         "dataset_id": team.dataset.pk,
+        "case": "credit_scoring",
         "section": "classification",
         "method": "reweighing",
         "version": 1,

@@ -6,7 +6,7 @@ from tests.team import STORY
 from tests.team.development import as_before
 
 
-def assess_risks(owner, case, *in_the_plan):
+def assess_risks(owner, case):
     """Returns the number of pages that the plan's questions took."""
     owner.click("Start the questions")
     pages = owner.answer(case.answers)
@@ -22,7 +22,7 @@ def assess_risks(owner, case, *in_the_plan):
         owner.fill(**STORY["risks"]["hazard_labels"])
         owner.click("Save")
     owner.click("Review the plan")
-    owner.sees("Primary", "Reweighing", "No data: a gap", *in_the_plan)
+    owner.sees("Primary", "Reweighing", "No data: a gap")
     owner.click("Adopt the plan")
     return pages
 
