@@ -7,7 +7,7 @@ from django.db import migrations
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('monitoring', '0007_withdrawn_steps'),
+        ('monitoring', '0008_widened_alerts'),
     ]
 
     operations = [
