@@ -155,6 +155,20 @@ _TESTING = {
     _("Stress test"): _(
         "A test that changes the data step by step, to find how much change it takes to break a limit."
     ),
+    _("Faithful"): _("Of generated data: like its source, with the same gaps between groups."),
+    _("Bias-free"): _("Of generated data: like its source, but with the gaps in outcomes taken out."),
+    _("Polarised"): _("Of generated data: with a chosen amount of bias planted against one group."),
+    _("Covariate shift"): _("A group's cases become weaker, while like cases keep like outcomes."),
+    _("Label bias"): _("Some of a group's favourable outcomes are wrongly recorded as unfavourable."),
+    _("Selective labels"): _(
+        "The outcome is known only for some people, as when nobody learns whether a refused applicant "
+        "would have repaid."
+    ),
+    _("Measurement noise"): _("Some of what is recorded about a group's members is wrong, at random."),
+    _("Reweighing"): _("A mitigation that makes some rows count for more while a model learns."),
+    _("Cramér's V"): _(
+        "How closely two columns go together. At 0 they are unrelated, and at 1 one gives the other away."
+    ),
     _("Rater"): _("A person or model that labels examples, for a system to learn from or be tested on."),
     _("Krippendorff's alpha"): _(
         "How far raters agree. At 1 they always do, and at 0 no more often than they would by chance."

@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from experimenter.candidate import put_forward
+from experimenter.core.reports.monitoring import what_next
 from experimenter.monitoring import history, responsibility, review, selectors
 from experimenter.monitoring.models import Alert, Confirmation, Feed, Incident, Reading
 from experimenter.monitoring.series import Series, obstacle
@@ -100,7 +101,8 @@ def latest_results(cycle: Cycle) -> Iterator[Check]:
             # A broken limit matters more than a doubt.
             leads = bool(limit.doubts) and not selectors.breaches(project)
             key, status = f"limit.{limit.metric}", Status(limit.verdict)
-            yield Check(key, str(limit.label), status, str(finding), link, in_doubt=leads)
+            words = f"{finding} {what_next(limit.metric, limit.verdict)}".strip()
+            yield Check(key, str(limit.label), status, words, link, in_doubt=leads)
     elif series.candidate.untested:
         yield Check("batch", label, Status.UNTESTED, str(series.obstacle), project.url("incidents"))
     elif not selectors.released_monitoring_plan(release).has_feed:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from experimenter.core.monitoring.results import Findings
-from experimenter.core.reports.monitoring import drift_blocks, findings_table, share
+from experimenter.core.reports.monitoring import drift_blocks, findings_blocks, share
 from experimenter.monitoring.results import ReleaseResults, SinceRelease
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
@@ -21,14 +22,15 @@ def results(releases: Sequence[ReleaseResults]) -> Block:
         if release.untested:
             untested.append(blocks.facts([(name, str(release.untested))]))
             continue
-        decisions = _("{count:,} decisions").format(count=release.live.n if release.live else 0)
+        count = release.live.n if release.live else 0
+        decisions = ngettext("{count:,} decision", "{count:,} decisions", count).format(count=count)
         tested[name], live[blocks.cell(name, decisions)] = release.tested, release.live
     if not tested:
         return blocks.section(_("Results"), untested)
-    in_service = findings_table(live, _("In service"))
+    in_service = findings_blocks(live, _("In service"))
     if not any(live.values()):
-        in_service = blocks.text(_("No live decisions have been received."))
-    return blocks.section(_("Results"), [*untested, findings_table(tested, _("As tested")), in_service])
+        in_service = [blocks.text(_("No live decisions have been received."))]
+    return blocks.section(_("Results"), [*untested, *findings_blocks(tested, _("As tested")), *in_service])
 
 
 def differences(before: int, after: int, changes: Sequence[Change]) -> Block:
@@ -50,10 +52,10 @@ def since_release(changes: SinceRelease) -> list[Block]:
     data = changes.data
     tested = Findings(accuracy=None, findings=[result.tested for result in changes.results])
     live = Findings(accuracy=None, findings=[result.live for result in changes.results if result.live])
-    heading = _("All {count:,} live decisions in the periods since the last approval").format(
+    heading = _("Live decisions in the periods since the last approval ({count:,})").format(
         count=data.live_rows
     )
-    findings = findings_table({_("As tested"): tested, heading: live if data.live_rows else None})
+    findings = findings_blocks({_("As tested"): tested, heading: live if data.live_rows else None})
 
     rows = [(group.name, share(group.tested), share(group.live)) for group in data.groups]
     columns = [_("Group"), _("As tested"), _("Live")]
@@ -62,8 +64,8 @@ def since_release(changes: SinceRelease) -> list[Block]:
         shares = blocks.text(_("This system's live data is not monitored here."))
     drift = drift_blocks(data.drift, _("Drift in the latest period: {period}").format(period=data.period))
     return [
-        blocks.section(_("Results"), [findings]),
+        blocks.section(_("Results"), findings),
         blocks.late("alerts"),
         blocks.late("incidents"),
-        blocks.section(_("Data"), [shares, *drift]),
+        blocks.folded(blocks.section(_("How the cases have changed"), [shares, *drift])),
     ]

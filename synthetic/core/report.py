@@ -20,13 +20,18 @@ def headline(assessment: Assessment) -> str:
 
 def details(assessment: Assessment) -> list[Block]:
     statement = [assessment.privacy.statement] if assessment.privacy else []
-    return [
-        *(blocks.warning(str(caution)) for caution in (*statement, *assessment.warnings)),
-        blocks.section(_("Requested and achieved bias"), [_levels(assessment.bias.dials)]),
-        *map(_grouping, assessment.bias.groupings),
+    groupings = [_grouping(grouping) for grouping in assessment.bias.groupings]
+    further = [
+        *groupings[1:],
         *_closeness(assessment),
         blocks.section(_("Privacy"), _privacy(assessment)),
         blocks.section(_("Identifiers"), _identifiers(assessment)),
+    ]
+    return [
+        *(blocks.warning(str(caution)) for caution in (*statement, *assessment.warnings)),
+        blocks.section(_("The bias that you asked for, and what came out"), [_levels(assessment.bias.dials)]),
+        *groupings[:1],
+        *map(blocks.folded, further),
     ]
 
 
@@ -48,7 +53,7 @@ def _levels(levels: list[DialLevel]) -> Block:
             name = _("{dial} of “{column}”").format(dial=name, column=level.column)
         achieved = _("undefined") if level.achieved is None else dial_amount(level.kind, level.achieved)
         rows.append([name, dial_amount(level.kind, level.requested), achieved])
-    return blocks.table([_("Kind"), _("Requested"), _("Achieved")], rows, numbers=[1, 2])
+    return blocks.table([_("Kind"), _("Asked for"), _("Came out")], rows, numbers=[1, 2])
 
 
 def _grouping(grouping: GroupingChange) -> Block:
@@ -63,8 +68,8 @@ def _grouping(grouping: GroupingChange) -> Block:
         for group in groups[:_MOST_GROUPS]
     ]
     gaps = _(
-        "Largest gap in favourable rates, among groups of {size} or more: {here} here, and {source} in the "
-        "source."
+        "The largest gap in favourable outcomes is {here} in this table, and {source} in its source. Groups "
+        "of under {size} rows are left out of that."
     ).format(
         size=MIN_GROUP,
         here=amount("demographic_parity", grouping.gap.generated),
@@ -91,19 +96,26 @@ def _closeness(assessment: Assessment) -> list[Block]:
         parts.append(
             blocks.text(_("This table is meant to differ from its source where the recipe says so."))
         )
-    told_apart = _("Source versus generated AUC (0.5: this model could not tell them apart)")
+    told_apart = _("How well a model tells these rows from the source's (an AUC of 0.5 means not at all)")
     measures = [
         (told_apart, _figure(closeness.real_versus_synthetic_auc)),
         (
-            _("AUC when trained on these rows and tested on the source's"),
+            _("How well a model that learned from these rows predicts the source's (AUC)"),
             _figure(closeness.train_synthetic_test_real_auc),
         ),
-        (_("AUC when trained and tested on the source's rows"), _figure(closeness.train_real_test_real_auc)),
-        (_("Mean change in the association of two columns (Cramér's V)"), _figure(closeness.associations)),
+        (
+            _("The same, for a model that learned from the source"),
+            _figure(closeness.train_real_test_real_auc),
+        ),
+        (
+            _("Average change in how closely two columns go together (Cramér's V)"),
+            _figure(closeness.associations),
+        ),
     ]
     parts.append(blocks.table([_("Measure"), _("Value")], measures, numbers=[1]))
     meaning = _(
-        "The share of rows that would have to change for a column to match the source, furthest first."
+        "At 0 a column is spread just as in the source, and at 1 they have nothing in common. The held-out "
+        "rows show how far chance alone takes it."
     )
     distances = blocks.table(
         [_("Column"), _("Generated rows"), _("Held-out rows")],
@@ -123,8 +135,8 @@ def _closeness(assessment: Assessment) -> list[Block]:
     )
     return [
         blocks.section(_("Closeness to the source"), parts),
-        blocks.section(_("Distributions"), [blocks.text(meaning), distances]),
-        blocks.section(_("Associations that changed most"), [pairs]),
+        blocks.section(_("How far each column is from the source"), [blocks.text(meaning), distances]),
+        blocks.section(_("The links between columns that changed most"), [pairs]),
     ]
 
 

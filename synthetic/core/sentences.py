@@ -124,7 +124,7 @@ SENTENCES = {
         "must be. Have the audited system itself answer them."
     ),
     "blind_limits": _(
-        "This dial changes only outcomes, which these limits do not read, so they could not have failed. "
+        "This bias changes only outcomes, which these limits do not look at, so they could not have failed. "
         "Set a limit on an error rate, or require the scenario in the training data."
     ),
     # Notes on a whole stress test.
@@ -166,14 +166,24 @@ SENTENCES = {
     "holds": _("The limits hold when {state}."),
     "holds_blindly": _(
         "The limits hold when {state}. "
-        "That says little: this dial changes only outcomes, which these limits do not read."
+        "That says little: this bias changes only outcomes, which these limits do not look at."
     ),
     "lost": _("When {state}, {result}."),
     "lost_unbiased": _("With no bias added, {result}."),
     "untested": _("This level could not be tested. {reason}"),
     "not_run": _("Not run, as the model is trained elsewhere. Nothing is known about this scenario."),
-    "held_sweeps": _("The limits hold in {held} of the {required} required sweeps that were run."),
-    "none_required": _("No level was required. In {lost} of {swept} sweeps, some level is not a pass."),
+    "held_sweeps": _("The limits hold in {held} of the {required} required tests that were run."),
+    "all_held": ngettext_noop(
+        "The limits hold in the one required test that was run.",
+        "The limits hold in each of the {count} required tests that were run.",
+    ),
+    "none_held": ngettext_noop(
+        "The one required test that was run is not a pass.",
+        "None of the {count} required tests that were run is a pass.",
+    ),
+    "none_required": _(
+        "The plan requires none of these tests. Those in which some level is not a pass: {lost} of {swept}."
+    ),
     "unmeasured_sweeps": _("{count} could not be measured."),
     "scenarios_not_run": _("Not run, as the model is trained elsewhere: {scenarios:requirements}."),
     "paragraph": _("{sentences:sentences}"),

@@ -32,8 +32,8 @@ def test_a_person_generates_data_and_finds_a_runs_boundary(browser, installation
     owner.wait_for("The possible range is 0 to", "refused")
     owner.fill(outcome_gap=0.2)
     owner.click("Generate")
-    owner.wait_for("Requested and achieved bias")
-    owner.sees("20 points", "not anonymous", "Source versus generated AUC", "application_id")
+    owner.wait_for("The bias that you asked for")
+    owner.sees("20 points", "not anonymous", "How well a model tells these rows", "application_id")
     header, first = owner.download("Download the rows").read_text().splitlines()[:2]
     assert header.endswith(",generated_data") and first.startswith("GEN-0-000001,")
     owner.click("Open the dataset")
@@ -46,8 +46,8 @@ def test_a_person_generates_data_and_finds_a_runs_boundary(browser, installation
     owner.click("Stress the nominated run")
     owner.fill(scope="plan")
     owner.click("Start the stress test")
-    owner.wait_for("Fairness boundaries")
-    owner.sees("Holds ", "No boundary was found in the range", "are recorded as unfavourable")
+    owner.wait_for("How much bias the limits can take")
+    owner.sees("The limits hold until", "at every level that was tried", "are recorded as unfavourable")
     assert owner.page.locator(".sweeps .sheet > .pair svg").count() == 4
     owner.click("Say who will put it right")
     owner.fill(owner="Model risk", measure="Reweigh the rows.")

@@ -265,7 +265,7 @@ def test_a_fail_that_rests_on_earlier_periods_says_so(live):
         if selectors.alerts(live.project).filter(kind="fairness"):
             break
     check = live.check(Phase.MONITORING, "limit.demographic_parity")
-    assert (check.status, "this interval alone would not fail" in check.message) == ("fail", True)
+    assert (check.status, "these cases alone would not settle it" in check.message) == ("fail", True)
 
 
 @pytest.mark.parametrize(("frame", "withheld"), [(FRAUD, True), (rates(0.5, 0.5), False)])

@@ -204,9 +204,7 @@ def test_new_groups_absent_groups_and_silence_are_told():
     frame.loc[frame["row"].isin([6001, 30001]), "sex"] = "Unheard of"
     frame.loc[(week == 1) & (frame["sex"] == "Male"), "sex"] = "MALE"
     found = replay(frame[~week.isin([3, 4])])
-    assert news(found, "new_group") == [
-        (1, "“sex” has rows in groups that the baseline lacks: “Unheard of” (1).")
-    ]
+    assert news(found, "new_group") == [(1, "“sex” has groups that were not seen before: “Unheard of” (1).")]
     assert news(found, "silence") == [(3, "No decisions were logged from 2025-01-27 to 2025-02-09.")]
     assert [each["verdict"] for each in found["periods"]] == [
         "pass",

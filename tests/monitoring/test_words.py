@@ -76,7 +76,7 @@ def test_an_erasure_reaches_a_label_inside_an_alert_and_its_notice(live, api, cl
     client.force_login(live.owner)
     for page in (live.project.url("alert", 1), "/notifications/"):
         text = client.get(page).text
-        assert ("Ada Quill" in text, "groups that the baseline lacks" in text) == (False, True)
+        assert ("Ada Quill" in text, "groups that were not seen before" in text) == (False, True)
     assert selectors.alerts(live.project).get().said.key == "monitoring.in_period"
     assert integrity.check_project(live.project)[1] == []
 

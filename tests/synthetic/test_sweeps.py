@@ -78,7 +78,7 @@ def test_missing_incomes_break_a_limit_of_ten_points_at_twenty_percent():
         "fails_from": 0.3,
     }
     assert words.verdict == "fail" and "When 30% of the input values of “" in str(words.summary)
-    assert words.sweeps[0].boundary.startswith("Holds until 16% of the input values")
+    assert words.sweeps[0].boundary.startswith("The limits hold until 16% of the input values")
     assert charts.draw(words.sweeps[0].charts[0].stored()).count('stroke="#a4262c"') == 1 + 5
     assert (
         swept(Outside(people(), EXPERIMENT, "a"), "fixed_missing_values", required=0.1)[1].verdict == "pass"
@@ -99,7 +99,7 @@ def test_retraining_gives_way_when_label_bias_takes_a_high_income_below_even_odd
     assert 0.345 <= boundary["holds_to"] < boundary["fails_from"] <= 0.405
     found, words = swept(bench, "fixed_label_bias")
     assert found["boundary"] == {"holds_to": 0.6, "crosses_at": None, "fails_from": None}
-    assert words.sweeps[0].boundary.startswith("No boundary was found in the range")
+    assert words.sweeps[0].boundary.startswith("The limits hold at every level that was tried")
 
 
 def test_an_uploaded_pipeline_is_fitted_again_and_so_meets_the_same_boundary():
@@ -209,4 +209,4 @@ def test_levels_below_the_strength_that_a_proxy_already_has_are_no_margin():
         "boundary": {"holds_to": 0.64, "crosses_at": None, "fails_from": 0.66},
     }
     words = SweepReport(SweepResult(**stored), {"dp": "Parity"}, {"dp": 0.1}).boundary
-    assert "holds only with no bias added" in words and "already has a strength of 0.65" in words
+    assert "hold only with no bias added" in words and "already has a strength of 0.65" in words

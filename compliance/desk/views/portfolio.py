@@ -9,7 +9,7 @@ from compliance.desk.forms import PortfolioFilter
 from fbd_engine import access, downloads
 from fbd_engine.views.base import Request, page
 
-PER_PAGE = 25
+PER_PAGE = 10
 
 
 @require_safe

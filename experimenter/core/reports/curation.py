@@ -76,14 +76,15 @@ def section(waterfall: Waterfall) -> Block:
         "The gap is the highest group's share of favourable labels or decisions less the lowest's, "
         "in points, with its 95% interval."
     )
-    notes = [meaning, _(NO_CAUSE)]
+    notes = [_(NO_CAUSE)]
     if len(waterfall.data_stages) > 1 and stages[-1].kind == "decisions":
         notes.append(_("The run was tested on curated rows, so its figures need not hold for the raw data."))
-    parts += [
+    figures = [
         blocks.chart(SharesChart(shape="shares", title=title, groups=names, rows=shares), "labels"),
         _table(caption, names, rows),
-        blocks.note(" ".join(notes)),
+        blocks.note(meaning),
     ]
+    parts += [blocks.note(" ".join(notes)), blocks.fold(_("Each group at each stage"), figures)]
     heading = _("Where the gap came from, by {column}").format(column=column)
     return blocks.section(heading, parts, anchor=f"waterfall-{waterfall.ground}")
 
@@ -102,7 +103,7 @@ def comparison(first: Waterfall, second: Waterfall) -> Block:
             )
         sentence = _(
             "They are {a} points in A and {b} points in B. "
-            "B less A is {value} points (95% interval {low} to {high})."
+            "From A to B, that is {value} points (95% interval {low} to {high})."
         )
         figures = {name: _points(getattr(change, name), "+") for name in ("value", "low", "high")}
         details.append(
@@ -125,7 +126,7 @@ def comparison(first: Waterfall, second: Waterfall) -> Block:
     parts = [
         blocks.verdict(None, headline, details),
         *charts,
-        _table(_("Both pipelines"), [], rows),
+        blocks.fold(_("The figures"), [_table(_("Both pipelines"), [], rows)]),
         blocks.note(f"{_(NO_CAUSE)} {caution}"),
     ]
     heading = _("The two pipelines, by {column}").format(column=first.column)

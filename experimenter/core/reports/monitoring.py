@@ -23,6 +23,7 @@ from experimenter.core.stats.results import Check, Doubt, Estimate, Figure, deci
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop, ngettext
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict, verdict_name
 
@@ -40,6 +41,14 @@ METHOD = [
     "of each gap is within its limit.",
 ]
 _RATES = ("selection_rate", "fnr", "fpr", "ppv", "accuracy")
+_HEADLINES = {
+    Verdict.PASS: gettext_noop("Every limit was kept in this period."),
+    Verdict.FAIL: gettext_noop("A limit is broken."),
+    Verdict.INCONCLUSIVE: gettext_noop("This period does not show whether every limit was kept."),
+    Verdict.NOT_COMPUTABLE: gettext_noop("A limit cannot be checked on this period's data."),
+    None: gettext_noop("No limit was checked in this period."),
+}
+_MOST_LASTING = 4
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,9 @@ def finding(check: Check) -> str:
     mildest = check.high if at_least else check.low
     if check.verdict != Verdict.FAIL or mildest is None or not is_within(mildest, check.limit or 0, at_least):
         return words
-    return " ".join([words, _("It fails on the evidence so far, though this interval alone would not fail.")])
+    return " ".join(
+        [words, _("It fails on all the evidence so far, though these cases alone would not settle it.")]
+    )
 
 
 def opening(verdict: Verdict | None, doubts: Sequence[Doubt], headline: str, *details: str) -> Block:
@@ -103,19 +114,62 @@ def withheld_today(doubts: Sequence[Doubt]) -> list[Block]:
 
 def period_blocks(summary: PeriodSummary, terms: Terms, *, release: int, is_running: bool) -> list[Block]:
     """A page puts the period's alerts in the place called ``alerts``."""
-    headline = _("{count:,} decisions of release {release}, of which {known:,} have a known outcome.")
-    headline = headline.format(count=summary.n, release=release, known=summary.with_outcome)
-    details = [_("The period is still running.")] if is_running else []
+    details = [*_weakest(summary, terms), _decisions(summary, release)]
     if summary.undecided and all(doubt.key != BLANK_DECISIONS for doubt in summary.doubts or []):
-        details.insert(0, _("Cases with no decision: {count:,}.").format(count=summary.undecided))
+        details.append(_("Cases with no decision: {count:,}.").format(count=summary.undecided))
+    if is_running:
+        details.append(_("The period is still running."))
     rates = _RATES if summary.with_outcome else _RATES[:1]
+    # An alert that was raised here says the same, and stands above.
+    lasting = [str(signal.message) for signal in summary.alerts if signal.kind == "drift" and signal.repeat]
     return [
-        opening(summary.verdict, summary.doubts or [], headline, *details),
+        opening(summary.verdict, summary.doubts or [], _(_HEADLINES[summary.verdict]), *details),
         *(blocks.warning(str(note)) for note in summary.notes),
         blocks.late("alerts"),
-        *(_grouping(grouping, rates, terms) for grouping in summary.groupings),
-        blocks.section(_("Drift from the baseline"), drift_blocks(summary.drift)),
+        blocks.section(_("Drift that goes on from earlier periods"), _first_few(lasting)),
+        *(blocks.folded(_grouping(grouping, rates, terms)) for grouping in summary.groupings),
+        blocks.folded(blocks.section(_("How far the cases have moved"), drift_blocks(summary.drift))),
     ]
+
+
+def _first_few(sentences: Sequence[str]) -> list[Block]:
+    rest = blocks.fold(_("The rest"), [blocks.bullets(sentences[_MOST_LASTING:])])
+    return [blocks.bullets(sentences[:_MOST_LASTING]), rest]
+
+
+def _weakest(summary: Summary, terms: Terms) -> list[str]:
+    """The finding of the first limit that has the period's verdict, and what to do about it."""
+    for metric in terms.limited:
+        grouping, check = deciding(list(summary.groupings), metric)
+        if check.verdict == summary.verdict:
+            said = _("{metric}, by {columns}. {finding}").format(
+                metric=terms.label(metric), columns=grouping.title, finding=finding(check)
+            )
+            return [said, what_next(metric, check.verdict)]
+    return []
+
+
+def what_next(metric: str, verdict: Verdict | None) -> str:
+    """Empty unless the limit cannot be computed."""
+    if verdict != Verdict.NOT_COMPUTABLE:
+        return ""
+    if METRICS[metric].needs_outcome:
+        return _(
+            "This limit needs each group's outcomes. Send them once they are known, and it is judged again."
+        )
+    return _(
+        "Check that your batches hold the decisions of every group, with each column that the test used."
+    )
+
+
+def _decisions(summary: Summary, release: int) -> str:
+    made = ngettext(
+        "Release {release} made {count:,} decision.", "Release {release} made {count:,} decisions.", summary.n
+    )
+    known = (
+        _("The outcome is known for {known:,}.") if summary.with_outcome else _("No outcome is known yet.")
+    )
+    return f"{made} {known}".format(release=release, count=summary.n, known=summary.with_outcome)
 
 
 def _grouping(grouping: LiveBreakdown, rates: Sequence[str], terms: Terms) -> Block:
@@ -163,14 +217,14 @@ def drift_blocks(shifts: Sequence[Drift], caption: str = "") -> list[Block]:
             f"{shift.n:,}",
             share(shift.distance),
             share(shift.chance),
-            _("Drifted") if shift.drifted else _("Not established"),
+            _("Drifted") if shift.drifted else _("Not shown"),
         )
         for shift in shifts
     ]
     columns = [_("What"), _("Among"), _("Rows"), _("Moved"), _("Chance could explain"), _("Drift")]
     note = _(
-        "“Moved” is the share of cases that would have to change to match the baseline. "
-        "Drift needs at least {size:.0%}, and more than chance could explain."
+        "“Moved” runs from 0%, if the cases look just as they did in testing, to 100%, if they have nothing "
+        "in common. It counts as drift from {size:.0%}, if that is more than chance could explain."
     )
     return [
         blocks.table(columns, rows, numbers=[2, 3, 4], caption=caption),
@@ -196,6 +250,19 @@ def findings_table(sides: Mapping[str, Findings | None], caption: str = "") -> B
     return blocks.table([_("Metric"), *sides], rows, verdicts=range(1, len(sides) + 1), caption=caption)
 
 
+def findings_blocks(sides: Mapping[str, Findings | None], caption: str = "") -> list[Block]:
+    """For a page: the verdicts in sight, with any doubts, and the figures behind a fold."""
+    whole = findings_table(sides, caption)
+    verdicts = whole | {"items": [[words.partition("\n")[0] for words in row] for row in whole["items"]]}
+    found = [each for side in sides.values() if side for each in side.findings]
+    doubts = dict.fromkeys(str(doubt.message) for each in found for doubt in each.doubts)
+    return [
+        verdicts,
+        *map(blocks.warning, doubts),
+        blocks.fold(_("The figures behind these verdicts"), [whole]),
+    ]
+
+
 def shadow_section(comparison: ShadowComparison) -> Block:
     agreement = _(
         "Both decided {count:,} cases, and agreed on {agreement:.1%} of them. "
@@ -204,15 +271,16 @@ def shadow_section(comparison: ShadowComparison) -> Block:
     rates = [
         (group.name, f"{group.n:,}", _rate(group.live), _rate(group.candidate)) for group in comparison.groups
     ]
+    groups = blocks.table(
+        [_("Group"), _("Rows"), _("Live"), _("Candidate")],
+        rates,
+        numbers=[1, 2, 3],
+        caption=_("Favourable decisions, with 95% intervals"),
+    )
     parts = [
         blocks.text(agreement.format(count=comparison.n, agreement=comparison.agreement)),
         findings_table({_("Live"): comparison.live, _("Candidate"): comparison.candidate}),
-        blocks.table(
-            [_("Group"), _("Rows"), _("Live"), _("Candidate")],
-            rates,
-            numbers=[1, 2, 3],
-            caption=_("Favourable decisions, with 95% intervals"),
-        ),
+        blocks.fold(_("Each group's figures"), [groups]),
     ]
     return blocks.section(comparison.name, parts)
 

@@ -32,14 +32,27 @@ TITLES = {
     "model_judge": message("raters.model_judge_title"),
 }
 _LEVELS = {
-    "nominal": gettext_noop("nominal"),
-    "ordinal": gettext_noop("ordinal"),
-    "interval": gettext_noop("interval"),
+    "nominal": gettext_noop("names with no order"),
+    "ordinal": gettext_noop("ordered grades"),
+    "interval": gettext_noop("numbers"),
 }
 _LEFT_OUT = {
     "no item": gettext_noop("Left out, with no item: {count:,}."),
     "no rater": gettext_noop("Left out, with no rater: {count:,}."),
     "no label": gettext_noop("Left out, with no label: {count:,}."),
+}
+#: By the reason why a check cannot be computed, what would put that right.
+_REMEDIES = {
+    "raters.too_few_items": gettext_noop("Have two or more people rate the same items, and audit those."),
+    "raters.all_the_same": gettext_noop("Include items that deserve different labels, and audit again."),
+    "raters.no_direction": gettext_noop("Audit the file again, and say which label is favourable."),
+    "raters.no_subjects": gettext_noop(
+        "Add a column with the group of each item's subject, and audit again."
+    ),
+    "raters.no_rater_groups": gettext_noop("Add a column with each rater's team or role, and audit again."),
+    "raters.no_people": gettext_noop("Have people rate some of the same items, and audit again."),
+    "raters.no_model": gettext_noop("Audit the file again, and say which rater is the model."),
+    "raters.nothing_in_common": gettext_noop("Have both sides rate the same items about each group."),
 }
 _MOST_RATERS, _MOST_DIFFERENCES, _MOST_CHARTS, _MOST_HEADLINES = 50, 60, 4, 6
 
@@ -71,23 +84,27 @@ def conclusion(result: AgreementResult, key: str) -> Conclusion:
 def report(result: AgreementResult, at_gate: Mapping[str, Conclusion] | None = None) -> list[Block]:
     """``at_gate`` replaces conclusions with those of a gate, which knows what the plan asks for."""
     concluded = {key: conclusion(result, key) for key in TITLES} | dict(at_gate or {})
-    sections = [check_section(result, concluded["agreement"]), _each_rater(result)]
-    for key, verdict in (
-        ("rater_bias", result.rater_bias.verdict),
-        ("model_judge", result.model_judge.verdict),
-    ):
-        if verdict or key in result.possible_checks:
-            sections.append(check_section(result, concluded[key]))
+    reasons = {
+        "agreement": result.agreement.alpha.reason if isinstance(result.agreement.alpha, Undefined) else None,
+        "rater_bias": result.rater_bias.reason,
+        "model_judge": result.model_judge.bias.reason,
+    }
+    verdicts = {"rater_bias": result.rater_bias.verdict, "model_judge": result.model_judge.verdict}
+    keys = ["agreement", *(key for key in verdicts if verdicts[key] or key in result.possible_checks)]
+    sections = [check_section(result, concluded[key], _remedy(reasons[key])) for key in keys]
+    sections.append(blocks.folded(_each_rater(result)))
     warnings = [blocks.warning(str(warning)) for warning in result.warnings]
     return warnings + sections + built_labels(result)
 
 
-def check_section(result: AgreementResult, concluded: Conclusion) -> Block:
+def _remedy(reason: Message | None) -> str:
+    return _(_REMEDIES[reason.key]) if reason and reason.key in _REMEDIES else ""
+
+
+def check_section(result: AgreementResult, concluded: Conclusion, remedy: str = "") -> Block:
     if concluded.key == "agreement":
         parts = _alpha_figures(result.agreement)
-        note = _(
-            "Alpha is 1 for perfect agreement and 0 for that of chance. Raters who share a bias agree well."
-        )
+        note = _("Agreement does not show that the labels are right. Raters who share a bias agree well.")
     elif concluded.key == "rater_bias":
         parts = _bias_figures(result, result.rater_bias)
         note = _(
@@ -101,10 +118,9 @@ def check_section(result: AgreementResult, concluded: Conclusion) -> Block:
         note = _(
             "The model is set against people's commonest, middle or mean rating. People can be biased too."
         )
-    summary = blocks.verdict(concluded.verdict, str(concluded.headline), concluded.details)
-    return blocks.section(
-        str(TITLES[concluded.key]), [summary, *parts, blocks.note(note)], anchor=concluded.key
-    )
+    summary = blocks.verdict(concluded.verdict, str(concluded.headline), [*concluded.details, remedy])
+    figures = blocks.fold(_("The chart and the figures"), [*parts, blocks.note(note)] if parts else [])
+    return blocks.section(str(TITLES[concluded.key]), [summary, figures], anchor=concluded.key)
 
 
 def _caveats(check: AlphaCheck | BiasCheck) -> list[str]:
@@ -123,7 +139,7 @@ def too_small(groups: Sequence[str]) -> list[str]:
 def _rows_used(result: AgreementResult) -> str:
     rows = result.rows
     used = _(
-        "{used:,} of {read:,} rows were used: {raters:,} raters and {items:,} items, at the {level} level."
+        "Rows used: {used:,} of {read:,}. Raters: {raters:,}. Items: {items:,}. Labels were read as {level}."
     )
     level = _(_LEVELS[result.level])
     sentences = [used.format(**vars(rows), raters=len(result.raters), items=result.items, level=level)]
@@ -164,16 +180,16 @@ def _alpha_headline(check: AlphaCheck) -> Message:
 
 def _judge_sentence(check: AlphaCheck) -> str:
     if isinstance(check.alpha, Undefined):
-        sentence = _("Alpha between “{judge}” and people cannot be computed: {reason}.")
+        sentence = _("How far “{judge}” agrees with people cannot be computed: {reason}.")
     elif check.limit is None:
         sentence = _(
-            "Krippendorff's alpha between “{judge}” and people is {value:.3f} (95% interval {low:.3f} to "
-            "{high:.3f}), on {items:,} items."
+            "The agreement of “{judge}” with people is {value:.3f}, on {items:,} items (95% interval "
+            "{low:.3f} to {high:.3f})."
         )
     else:
         sentence = _(
-            "Krippendorff's alpha between “{judge}” and people is {value:.3f} (95% interval {low:.3f} to "
-            "{high:.3f}), on {items:,} items, and the limit is at least {limit:g}."
+            "The agreement of “{judge}” with people is {value:.3f}, on {items:,} items (95% interval "
+            "{low:.3f} to {high:.3f}). It must be at least {limit:g}."
         )
     return sentence.format(**vars(check.alpha), judge=check.judge, limit=check.limit)
 
@@ -181,9 +197,9 @@ def _judge_sentence(check: AlphaCheck) -> str:
 def _alpha_figures(check: AlphaCheck) -> list[Block]:
     if isinstance(check.alpha, Undefined):
         return []
-    title = _("Alpha among people")
+    title = _("Agreement among people (alpha)")
     if check.judge is not None:
-        title = _("Alpha between “{judge}” and people").format(judge=check.judge)
+        title = _("Agreement of “{judge}” with people (alpha)").format(judge=check.judge)
     if check.groups:
         title = _("{title}, by the subject's group").format(title=title)
     alphas: list[tuple[str, ItemFigure, bool]] = [(_("All items"), check.alpha, False)]
@@ -288,16 +304,19 @@ def _each_rater(result: AgreementResult) -> Block:
         "Severity is how far a rater's labels lie below other people's on the same items. "
         "These intervals do not allow for the number of raters."
     )
-    return blocks.section(_("Severity and consistency"), [*parts, table, blocks.note(note)], anchor="raters")
+    return blocks.section(
+        _("How harsh and how consistent each rater is"), [*parts, table, blocks.note(note)], anchor="raters"
+    )
 
 
 def _severity(furthest: list[tuple[str, ItemEstimate]], unit: str) -> list[Block]:
     # Among many raters the extreme one has usually rated little, so the surest leads.
     name, surest = max(furthest, key=lambda rater: rater[1].low)
-    headline = _("No rater is clearly more severe than the others.")
+    headline = _("No rater is clearly harsher than the others.")
     if surest.low > 0:
         headline = _(
-            "Most clearly severe is {rater}, at {value:+.1f} {unit} (95% interval {low:+.1f} to {high:+.1f})."
+            "{rater} is the one who is most clearly harsher than the rest, by {value:.1f} {unit} "
+            "(95% interval {low:.1f} to {high:.1f})."
         ).format(
             rater=name, unit=unit, value=surest.value * 100, low=surest.low * 100, high=surest.high * 100
         )
@@ -337,9 +356,9 @@ def built_labels(result: AgreementResult) -> list[Block]:
         for audit in choice.audits
         for doubt in audit.doubts
     ]
-    details += [f"{choice.name}: {choice.labels.headline}" for choice in shown if choice.labels]
     small = dict.fromkeys(name for choice in built for audit in choice.audits for name in audit.not_judged)
-    parts = [blocks.verdict(None, headline, details + too_small(list(small)))]
+    summary = blocks.verdict(None, headline, details + too_small(list(small)))
+    parts = [blocks.bullets(f"{choice.name}: {choice.labels.headline}" for choice in shown if choice.labels)]
     for heading, audits in columns.items():
         parts += _choice_charts(heading, [str(choice.name) for choice in built], audits)
     rows = [
@@ -357,7 +376,8 @@ def built_labels(result: AgreementResult) -> list[Block]:
         blocks.table(headings, rows, numbers=[1, 2], verdicts=range(3, len(headings)), caption=caption),
         blocks.note(_("An item is favourable if most of the chosen ratings are. A tie gets no label.")),
     ]
-    return [blocks.section(_("Labels built from these ratings"), parts, anchor="built_labels")]
+    figures = blocks.fold(_("The result with each choice"), parts)
+    return [blocks.section(_("Labels built from these ratings"), [summary, figures], anchor="built_labels")]
 
 
 def _choice_charts(heading: str, names: list[str], audits: list[LabelAudit | None]) -> list[Block]:

@@ -38,7 +38,7 @@ def replay_blocks(result: ReplayResult) -> list[Block]:
         parts.insert(
             0,
             opening(
-                result.verdict, result.doubts, _("The log has {count:,} rows.").format(count=result.rows.read)
+                result.verdict, result.doubts, _("Rows in the log: {count:,}.").format(count=result.rows.read)
             ),
         )
     # A terminal would cut one long table short, and the latest periods matter most.

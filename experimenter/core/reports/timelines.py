@@ -68,15 +68,22 @@ class Timelines:
     def blocks(self) -> list[Block]:
         judged, reported = self.gaps()
         note = _(
-            "A band covers its own period only. An alert rests on the evidence of all periods so far. "
-            "Groups of under 30 rows are tested too, but drawn only where they alone break a limit, or "
-            "where there are no two larger groups."
+            "The line is the gap that was measured, and the band is where the true gap probably lay in that "
+            "period. An alert rests on the evidence of all periods so far. Groups of under 30 rows are "
+            "tested too, but drawn only where they alone break a limit, or there are no two larger groups."
         )
-        unlimited = blocks.fold(_("The metrics that have no limit"), reported)
+        # One with an alert on it matters most.
+        judged.sort(key=lambda chart: not chart["chart"].get("alerts"))
+        gaps = [
+            *judged[:1],
+            blocks.fold(_("How to read this chart"), [blocks.note(note)] if judged else []),
+            blocks.fold(_("The other limits and groups"), judged[1:]),
+            blocks.fold(_("The metrics that have no limit"), reported),
+        ]
         context = [*self._accuracy(), *self._drift(), *self._shares()]
         return [
-            blocks.section(_("Gaps over time"), [blocks.note(note), *judged, unlimited]),
-            blocks.section(_("The cases over time"), context),
+            blocks.section(_("Gaps over time"), gaps),
+            blocks.folded(blocks.section(_("The cases over time"), context)),
         ]
 
     def gaps(self) -> tuple[list[Block], list[Block]]:
@@ -129,7 +136,7 @@ class Timelines:
                 if moved.group is None:
                     lines[str(moved.feature)].append(period.point(moved.distance) | {"limit": drift.SIZE})
         furthest = sorted(lines, key=lambda name: -max(point["value"] for point in lines[name]))
-        title = _("Drift: the share of cases that differ from the baseline")
+        title = _("Drift: how far the cases have moved since testing")
         alerts = [alert for alert in self.alerts if alert.kind == "drift"]
         if furthest:
             yield self._chart(title, {name: lines[name] for name in furthest[:_MOST_FEATURES]}, alerts, "%")

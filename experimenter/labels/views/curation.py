@@ -16,6 +16,7 @@ from experimenter.models import DatasetVersion
 from experimenter.services import datasets
 from fairbridge.selectors import is_buyer
 from fbd_engine.access import Right
+from fbd_engine.core import blocks
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
 
@@ -46,11 +47,13 @@ def log_page(request: Request) -> HttpResponse:
     if first:
         chosen = {"pipeline": str(first.key), "against": str(second.key) if second else ""}
         context["choice"] = PipelinesForm(selectors.pipelines(cycle), initial=chosen)
-        context["sections"] = (
-            [curation.comparison(*pair) for pair in first.beside(second)]
-            if second
-            else [curation.section(waterfall) for waterfall in first.waterfall]
-        )
+        if second:
+            sections = [curation.comparison(*pair) for pair in first.beside(second)]
+        else:
+            # Only the first is open, so a ground on which a step did harm leads.
+            waterfalls = sorted(first.waterfall, key=lambda each: not curation.findings(each.stages))
+            sections = [curation.section(waterfall) for waterfall in waterfalls]
+        context["sections"] = [*sections[:1], *map(blocks.folded, sections[1:])]
     return page(request, "labels/curation.html", context)
 
 

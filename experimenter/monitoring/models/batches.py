@@ -2,14 +2,28 @@ from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from experimenter.core.monitoring.results import PeriodSummary
 from experimenter.core.tables import Layout
 from experimenter.monitoring.results import OF_THE_FILE, BatchOptions, BatchReceipt, PeriodFinding
+from fbd_engine.core.language import ngettext_noop
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import listed
 from fbd_engine.models import CanonicalJSONField, FileRecord, JSONTextField, Project, Record, Release
 from fbd_engine.models.erasing import erasable, erasable_messages, never_erased
+
+_TALLY = {
+    "decisions": ngettext_noop("{:,} new decision", "{:,} new decisions"),
+    "undecided": ngettext_noop("{:,} new row with no decision", "{:,} new rows with no decision"),
+    "repeated": ngettext_noop("{:,} row already received", "{:,} rows already received"),
+    "outcomes": ngettext_noop("{:,} outcome joined", "{:,} outcomes joined"),
+    "corrected": ngettext_noop("{:,} outcome corrected", "{:,} outcomes corrected"),
+    "waiting": ngettext_noop(
+        "{:,} outcome waiting for its decision", "{:,} outcomes waiting for their decision"
+    ),
+    "empty": ngettext_noop("{:,} row with no outcome yet", "{:,} rows with no outcome yet"),
+}
 
 
 class Batch(FileRecord):
@@ -84,16 +98,8 @@ class Batch(FileRecord):
     @property
     def tally(self) -> str:
         receipt = BatchReceipt.model_validate(self.receipt)
-        parts = [
-            (receipt.decisions, _("{:,} new decisions")),
-            (receipt.undecided, _("{:,} new rows with no decision")),
-            (receipt.repeated, _("{:,} rows already received")),
-            (receipt.outcomes, _("{:,} outcomes joined")),
-            (receipt.corrected, _("{:,} outcomes corrected")),
-            (receipt.waiting, _("{:,} outcomes waiting for their decision")),
-            (receipt.empty, _("{:,} rows with no outcome yet")),
-        ]
-        counted = [words.format(count) for count, words in parts if count]
+        counts = {name: count for name in _TALLY if (count := getattr(receipt, name))}
+        counted = [ngettext(*_TALLY[name], count).format(count) for name, count in counts.items()]
         return " ".join([f"{listed(counted)}.", *map(str, receipt.notes)])
 
 

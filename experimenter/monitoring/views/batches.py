@@ -31,7 +31,7 @@ from fbd_engine.views.base import Request, form_page, page, posted, project_view
 @project_view()
 def index(request: Request) -> HttpResponse:
     listed = selectors.listed_batches(request.project).reverse()
-    pages = Paginator(listed, 50).get_page(request.GET.get("page"))
+    pages = Paginator(listed, 12).get_page(request.GET.get("page"))
     context = {"phase": Phase.MONITORING, "title": _("Batches"), "batches": pages}
     return page(request, "monitoring/batches.html", context)
 

@@ -50,6 +50,7 @@ def panel(request: Request) -> str:
             "hidden": len(rows) - len(shown),
             "periods": [dashboard.table(project, list(pages))],
             "pages": pages,
+            "is_paged": "page" in request.GET,
         }
     return render_to_string("monitoring/_panel.html", context)
 

@@ -35,7 +35,7 @@ def inbox(request: Request) -> HttpResponse:
         accounts.set_email(actor=request.user, email=values["email"])
         return reverse("inbox")
 
-    pages = Paginator(notices.inbox(request.user), 30).get_page(request.GET.get("page"))
+    pages = Paginator(notices.inbox(request.user), 10).get_page(request.GET.get("page"))
     shown = list(pages)
     Notification.objects.filter(
         pk__in=[notification.pk for notification in shown if not notification.read]

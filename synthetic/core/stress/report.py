@@ -97,10 +97,10 @@ class SweepReport:
         return " ".join(self._how_it_was_lost(self.lost) if self.lost else self._how_far_it_held())
 
     def _how_far_it_held(self) -> Iterable[str]:
-        sentence = _("No boundary was found in the range. The limits still hold when {state}.")
+        sentence = _("The limits hold at every level that was tried, even when {state}.")
         yield sentence.format(state=self._state(self.sweep.points[-1].level))
         if self._is_blind:
-            yield _("That says little: this dial changes only outcomes, which these limits do not read.")
+            yield _("That says little: this bias changes only outcomes, which these limits do not look at.")
         if self.sweep.stopped:
             yield _("The next level could not be tested. {reason}").format(reason=self.sweep.stopped)
 
@@ -109,17 +109,15 @@ class SweepReport:
         # A proxy is there already, and a level below its strength plants nothing.
         present = first.achieved
         if lost is first:
-            yield _("No boundary can be given: with no bias added, {result}.").format(
-                result=self._result(lost)
-            )
+            yield _("Even with no bias added, {result}.").format(result=self._result(lost))
         elif boundary.holds_to and boundary.holds_to > present:
-            yield _("Holds until {state}.").format(state=self._state(boundary.holds_to))
+            yield _("The limits hold until {state}.").format(state=self._state(boundary.holds_to))
             yield _("At {level}, {result}.").format(
                 level=self._position(lost.level), result=self._result(lost)
             )
             yield from (str(doubt.message) for doubt in lost.doubts)
         else:
-            yield _("Of the levels tried, it holds only with no bias added.")
+            yield _("Of the levels tried, the limits hold only with no bias added.")
             yield str(self._when(lost))
         if present:
             sentence = _("The data already has a strength of {amount}, so less adds nothing.")
@@ -215,7 +213,9 @@ class SweepReport:
             ),
         ]
         return blocks.section(
-            _("{title}, against “{group}”").format(title=self.title, group=self.group), parts
+            _("{title}, against “{group}”").format(title=self.title, group=self.group),
+            parts,
+            self.sweep.verdict,
         )
 
 
@@ -284,7 +284,10 @@ class StressReport:
         if self._leads_with_doubts:
             return message("synthetic.no_support")
         if verdicts := [sweep.verdict for sweep in self.findings.sweeps if sweep.verdict]:
-            return message("synthetic.held_sweeps", held=verdicts.count(Verdict.PASS), required=len(verdicts))
+            held = verdicts.count(Verdict.PASS)
+            if 0 < held < len(verdicts):
+                return message("synthetic.held_sweeps", held=held, required=len(verdicts))
+            return message("synthetic.all_held" if held else "synthetic.none_held", count=len(verdicts))
         lost = sum(sweep.lost is not None for sweep in self.sweeps)
         return message("synthetic.none_required", lost=lost, swept=len(self.sweeps))
 
@@ -322,7 +325,7 @@ class StressReport:
             )
             sentences.append(retrained.format(rows=rows["retrained"]))
         sentences.append(
-            _("Dials drop or change rows, and add none. Intervals are 95% for each level alone.")
+            _("Rows are dropped or changed, and none is added. Each level has its own 95% interval.")
         )
         return " ".join(sentences)
 
@@ -334,10 +337,16 @@ class StressReport:
         return [blocks.verdict(self.verdict, str(self.headline), map(str, self._details()))]
 
     def requirement_blocks(self) -> list[Block]:
-        return [blocks.section(_("What the plan requires"), [requirements_table(self.requirements)])]
+        table = requirements_table(self.requirements)
+        return [blocks.folded(blocks.section(_("What the plan requires"), [table]))]
 
     def sweep_blocks(self) -> list[Block]:
-        return [sweep.section() for sweep in self.sweeps]
+        """Only the first is open. It is one that failed or, failing that, one where the limits gave way."""
+        ordered = sorted(
+            self.sweeps, key=lambda each: (each.sweep.verdict != Verdict.FAIL, each.lost is None)
+        )
+        sections = [sweep.section() for sweep in ordered]
+        return [*sections[:1], *map(blocks.folded, sections[1:])]
 
 
 def requirements_table(requirements: Iterable[Requirement], caption: str = "") -> Block:

@@ -62,5 +62,5 @@ def stress(owner, case):
     answers.write_bytes(as_before(rows.read_bytes(), read_table(case.file)[case.columns["decision"]]))
     owner.fill(file=answers)
     owner.click("Start the stress test")
-    owner.wait_for("Fairness boundaries")
+    owner.wait_for("How much bias the limits can take")
     owner.sees("with no bias added", "Not run, as the model is trained elsewhere", "Corrective action")

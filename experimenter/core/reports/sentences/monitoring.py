@@ -53,14 +53,12 @@ SENTENCES = {
     "titled": _("{title}. {finding}"),
     "in_period": _("{period}. {finding}"),
     "breach": _(
-        "{label}, by {columns}: the evidence so far shows that the limit ({limit:limit}) has been broken "
-        "between {groups:quoted}. In this period, their rates of “{name}” were {higher:.1%} against "
-        "{lower:.1%}."
+        "{label}, by {columns}: the evidence so far shows that the limit ({limit:limit}) is broken. In this "
+        "period, the share “{name}” was {higher:.1%} for “{groups[0]}” and {lower:.1%} for “{groups[1]}”."
     ),
     "breach_of_ratio": _(
-        "{label}, by {columns}: the evidence so far shows that the limit ({limit:limit}) has been broken "
-        "between {groups:quoted}. In this period, their rates of “{name}” were {higher:.2%} against "
-        "{lower:.2%}."
+        "{label}, by {columns}: the evidence so far shows that the limit ({limit:limit}) is broken. In this "
+        "period, the share “{name}” was {higher:.2%} for “{groups[0]}” and {lower:.2%} for “{groups[1]}”."
     ),
     "drift": _("{feature} has drifted from the baseline: {moved:listed4} would have to change to match it."),
     "in_testing": _("in testing"),
@@ -101,7 +99,7 @@ SENTENCES = {
     "widened": _("{title} has spread"),
     "share_of_all": _("{share:.0%} of all cases"),
     "share_of_group": _("{share:.0%} of “{group}”"),
-    "new_groups": _("“{column}” has rows in groups that the baseline lacks: {groups:listed}."),
+    "new_groups": _("“{column}” has groups that were not seen before: {groups:listed}."),
     "group_with_size": _("“{group}” ({size:,})"),
     "nothing_logged": _("No decisions were logged from {day} to {last}."),
     "silent_since": _(
@@ -118,12 +116,14 @@ SENTENCES = {
     "broken_in": _(
         "The evidence showed a broken limit in: {periods:listed3}. All periods together: {finding}"
     ),
-    "fails_alone": _("this period alone lies beyond the limit, which repeated checks allow by chance"),
+    "fails_alone": _(
+        "this period alone is beyond the limit, which can happen by chance when many are checked"
+    ),
     "no_rows_for": _("there are no rows for {groups:quoted}"),
     "nobody_decided": _("nobody got a decision"),
     "all_blank": _("No row has a decision. Fill them in: if a blank means a refusal, write that."),
     "groups_missing": _(
-        "There are no rows for {groups:quoted}, though the baseline leads one to expect enough to judge. "
+        "There are no rows for {groups:quoted}, though earlier data suggests that there should be. "
         "Send their decisions, or find out why they no longer appear."
     ),
     "grounds": _("Grounds"),
@@ -131,7 +131,9 @@ SENTENCES = {
     "real_cases": _("Real cases"),
     "generated": _("Some batches were generated, so they cannot show how real people are treated."),
     # Notes on a period, a log or a batch.
-    "absent_groups": _("In the baseline, but absent here and so not judged: {groups:quoted}."),
+    "absent_groups": _(
+        "These groups were seen before, but have no rows here and were not judged: {groups:quoted}."
+    ),
     "many_groups": _("By {columns} there are {size:,} groups, and only {most} of them can raise an alert."),
     "inputs_not_sent": _("Not sent, and so not checked for drift: {columns:quoted}."),
     "baseline_lacks": _("The baseline lacks {columns:quoted}, so drift was not checked there."),

@@ -34,31 +34,31 @@ SENTENCES = {
     "no_model": _("no rater was named as a model"),
     "nothing_in_common": _("the raters to compare have no items in common in two groups of subjects"),
     # Why a check does not pass.
-    "alpha_below": _("alpha is surely below {limit:g} for {groups:quoted}"),
-    "alpha_maybe_below": _("alpha may be below {limit:g} for {groups:quoted}"),
+    "alpha_below": _("agreement is clearly below {limit:g} for {groups:quoted}"),
+    "alpha_maybe_below": _("agreement may be below {limit:g} for {groups:quoted}"),
     "too_few_in_common": _("too few items about {groups:quoted} were rated by both sides"),
     "too_few_large_groups": _("fewer than two groups of subjects are large enough to judge"),
     "not_ruled_out": _("a difference of up to {reach:points} points cannot be ruled out"),
     # Headlines, which an approval keeps.
-    "no_alpha": _("Alpha among people cannot be computed: {reason}."),
+    "no_alpha": _("How far the people agree cannot be computed: {reason}."),
     "alpha": _(
-        "Krippendorff's alpha among people is {value:.3f} (95% interval {low:.3f} to {high:.3f}), "
-        "on {items:,} items."
+        "The people's agreement is {value:.3f}, where 1 is perfect and 0 is chance. That is Krippendorff's "
+        "alpha on {items:,} items (95% interval {low:.3f} to {high:.3f})."
     ),
     "alpha_and_limit": _(
-        "Krippendorff's alpha among people is {value:.3f} (95% interval {low:.3f} to {high:.3f}), "
-        "on {items:,} items, and the limit is at least {limit:g}."
+        "The people's agreement is {value:.3f}, where 1 is perfect and 0 is chance. It must be at least "
+        "{limit:g}. That is Krippendorff's alpha on {items:,} items (95% interval {low:.3f} to {high:.3f})."
     ),
-    "no_bias": _("A bias between groups of subjects cannot be computed: {reason}."),
+    "no_bias": _("Whether some raters are harsher on a group cannot be computed: {reason}."),
     "bias": _(
         "The two sides differ on “{against}”. On the same items, {first} rated this group {value:points} "
-        "{unit} more harshly, relative to “{towards}”, than {second} did (95% interval {low:points} to "
-        "{high:points})."
+        "{unit} more harshly than {second} did, allowing for how each rated “{towards}” (95% interval "
+        "{low:points} to {high:points})."
     ),
     "bias_within_chance": _(
-        "No difference is beyond chance. At the clearest, {first} rated “{against}” {value:points} {unit} "
-        "more harshly, relative to “{towards}”, than {second} did (95% interval {low:points} to "
-        "{high:points})."
+        "Every difference could be chance. The clearest is that {first} rated “{against}” {value:points} "
+        "{unit} more harshly than {second} did, allowing for how each rated “{towards}” (95% interval "
+        "{low:points} to {high:points})."
     ),
     "bias_and_limit": _("{bias} The limit is at most {points:g} points."),
     # The audit of built labels, in the words of any other audit.
