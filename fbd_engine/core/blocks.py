@@ -137,6 +137,11 @@ def fold(title: str, parts: Iterable[Block], *, is_open: bool = False) -> Block:
     return {"type": "fold", "text": title, "open": is_open, "items": shown(parts)}
 
 
+def folded(block: Block) -> Block:
+    """A section that a page keeps closed behind its title."""
+    return block | {"folded": True}
+
+
 def shown(parts: Iterable[Block]) -> list[Block]:
     """Without the lists, tables and sections that are empty."""
     return [block for block in parts if block.get("items", True)]

@@ -78,6 +78,9 @@ class Markup:
     def _section(self, block: Block) -> str:
         title = self._heading(block["text"], block["anchor"]) + tag(block["verdict"])
         inside = replace(self, level=self.level + 1).render(block["items"])
+        if block.get("folded") and self.on_screen:
+            sheet = f'<div class="sheet">{inside}</div>'
+            return f'<details class="fold result"><summary>{title}</summary>{sheet}</details>'
         return (
             f'<div class="result"><div class="title-row">{title}</div><div class="sheet">{inside}</div></div>'
         )
