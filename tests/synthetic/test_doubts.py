@@ -71,7 +71,10 @@ def test_a_failure_stays_a_failure_beside_a_doubt():
     frame = people(8000)
     frame = tables.blanked(frame, "approved", 0.3 * (frame["sex"] == "F"), np.random.default_rng(0))
     report = stressed(frame, "fixed_missing_values", 0.8)
-    assert report.verdict == "fail" and str(report.headline).startswith("The limits hold in 0 of")
+    assert (
+        report.verdict == "fail"
+        and str(report.headline) == "The one required test that was run is not a pass."
+    )
     assert "have no decision" in str(report.summary)
 
 
