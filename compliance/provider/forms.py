@@ -16,10 +16,24 @@ class Group:
     lead: str
     #: The fields that are shown together.
     sheets: list[list[forms.BoundField]]
+    #: Those that are done, and folded away.
+    saved: list[list[forms.BoundField]]
 
 
 class _GroupedForm(EditForm):
-    """Its fields may be left for later, but the gate will ask for them."""
+    """Its fields may be left for later, but the gate will ask for them. A post may hold any of them."""
+
+    at_a_time: int
+    #: The inputs or points that nothing is saved for.
+    to_do: list[str]
+
+    @property
+    def has_more(self) -> bool:
+        return len(self.to_do) > self.at_a_time
+
+    def _is_shown(self, key: str, fields: list[forms.BoundField]) -> bool:
+        """The next few, and any that was refused."""
+        return key in self.to_do[: self.at_a_time] or any(field.errors for field in fields)
 
     def _add(self, name: str, field: forms.Field, initial: str) -> None:
         field.widget.attrs |= {"data-needed": True}
@@ -27,16 +41,19 @@ class _GroupedForm(EditForm):
 
 
 class InputsForm(_GroupedForm):
+    at_a_time = 8
+
     def __init__(self, inputs: dict[str, InputSpecification | None], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         labels = {
-            "unit": _("What “{name}” means, and its unit"),
-            "allowed": _("Values of “{name}” that the system is valid for"),
-            "if_missing": _("What happens if “{name}” is missing, or outside those values"),
+            "unit": _("What does “{name}” mean, and in what unit?"),
+            "allowed": _("Which values of “{name}” are valid?"),
+            "if_missing": _("What happens if “{name}” is missing or invalid?"),
         }
         self.names = {
             name: {part: f"{part}_{position}" for part in labels} for position, name in enumerate(inputs)
         }
+        self.to_do = [name for name, given in inputs.items() if given is None]
         self.together = [list(parts.values()) for parts in self.names.values()]
         for name, parts in self.names.items():
             for part, field in parts.items():
@@ -50,9 +67,10 @@ class InputsForm(_GroupedForm):
                 self.add_error(empty[0], _("Fill in all three for “{name}”.").format(name=name))
 
     def groups(self) -> list[Group]:
-        return [
-            Group(name, "", [[self[each] for each in parts.values()]]) for name, parts in self.names.items()
-        ]
+        sheets = {name: [self[field] for field in parts.values()] for name, parts in self.names.items()}
+        shown = [fields for name, fields in sheets.items() if self._is_shown(name, fields)]
+        saved = [fields for name, fields in sheets.items() if name not in self.to_do and fields not in shown]
+        return [Group(_("The system's inputs"), "", shown, saved)]
 
     def inputs(self) -> dict[str, dict[str, str]]:
         return {
@@ -63,12 +81,14 @@ class InputsForm(_GroupedForm):
 
 
 class AssessmentForm(_GroupedForm):
+    at_a_time = 5
     unshared = ("digest",)
     digest = forms.CharField(widget=forms.HiddenInput)
 
     def __init__(self, points: list[Point], digest: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.points, self.initial["digest"] = points, digest
+        self.to_do = [point.key for point in points if not point.judgement]
         self.together = [(f"{point.key}_holds", f"{point.key}_reason") for point in points]
         for point in points:
             verdict = point.judgement and ("yes" if point.judgement.holds else "no")
@@ -97,23 +117,30 @@ class AssessmentForm(_GroupedForm):
             if holds and not given.get(_judge(point)) and _judge(point) not in self.errors:
                 self.add_error(_judge(point), _("Say who made this judgement."))
 
-    def groups(self) -> list[Group]:
-        def sheets(judge: str) -> list[list[forms.BoundField]]:
-            keys = [point.key for point in self.points if _judge(point) == judge]
-            return [*([self[f"{key}_holds"], self[f"{key}_reason"]] for key in keys), [self[judge]]]
+    def _group(self, judge: str, heading: str, lead: str) -> Group:
+        shown, saved = [], []
+        for point in (point for point in self.points if _judge(point) == judge):
+            fields = [self[f"{point.key}_holds"], self[f"{point.key}_reason"]]
+            if self._is_shown(point.key, fields) or (point.judgement and not point.judgement.holds):
+                shown.append(fields)
+            elif point.judgement:
+                saved.append(fields)
+        return Group(heading, lead, [[self[judge]], *shown] if shown or saved else [], saved)
 
-        return [
-            Group(
+    def groups(self) -> list[Group]:
+        groups = [
+            self._group(
+                "risks_by",
                 _("Residual risks"),
-                _("The risk that is left must be acceptable for each hazard, and overall (Art 9(5))."),
-                sheets("risks_by"),
+                _("Is the risk that remains acceptable, for each harm and overall? (Art 9(5))"),
             ),
-            Group(
+            self._group(
+                "conformity_by",
                 _("Conformity assessment"),
-                _("These are the three checks of internal control (Annex VI). Read the drafts first."),
-                sheets("conformity_by"),
+                _("You make these three checks yourself (Annex VI). Read the drafts first."),
             ),
         ]
+        return [group for group in groups if group.sheets]
 
     def judgements(self) -> dict[str, dict[str, Any]]:
         given = self.cleaned_data

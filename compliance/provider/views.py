@@ -18,6 +18,12 @@ def _frame(request: Request, title: str) -> dict[str, Any]:
     return {"phase": Phase.DEPLOYMENT, "title": title, "lapsing": lapsing}
 
 
+def _onward(request: Request, form: InputsForm | AssessmentForm) -> str:
+    if form.has_more and "go_on" in request.POST:
+        return request.path
+    return request.project.url("phase", Phase.DEPLOYMENT)
+
+
 @project_view(post=Right.EDIT)
 def inputs_page(request: Request) -> HttpResponse:
     project, cycle, frame = request.project, request.cycle, _frame(request, _("Specify the inputs"))
@@ -30,11 +36,11 @@ def inputs_page(request: Request) -> HttpResponse:
 
     def action(values: dict[str, Any]) -> str:
         services.specify_inputs(project, actor=request.user, inputs=form.inputs())
-        return project.url("phase", Phase.DEPLOYMENT)
+        return _onward(request, form)
 
     intro = _(
-        "The instructions for use print these, so that a deployer can check its own data. For example: gross "
-        "income in euros a year; 0 to 500,000; the case goes to an officer. You can save and come back."
+        "Your customers check their own data against these. For an income, you might give “gross, in euros a "
+        "year”, “0 to 500,000” and “an officer decides”."
     )
     return form_page(
         request, form, action, success=_("The inputs were saved."), template=_TEMPLATE, intro=intro, **frame
@@ -51,11 +57,11 @@ def assessment_page(request: Request) -> HttpResponse:
 
     def action(values: dict[str, Any]) -> str:
         services.judge(project, actor=request.user, digest=values["digest"], judgements=form.judgements())
-        return project.url("phase", Phase.DEPLOYMENT)
+        return _onward(request, form)
 
     intro = _(
-        "The declaration of conformity cannot be signed until a person has accepted each of these. The "
-        "technical documentation prints who did, when and why. You can save and come back."
+        "Someone must accept each of these before the declaration can be signed. The technical documentation "
+        "prints who did, when and why."
     )
     return form_page(
         request,

@@ -27,7 +27,7 @@ class ListingForm(EditForm):
     source = forms.ChoiceField(label=_("What to describe"))
     name = forms.CharField(label=_("Public name"))
     description = text_area(
-        _("Description"), hint=_("Name no person. The next page shows everything that would leave."), rows=5
+        _("Description"), hint=_("Name no person. The next page shows everything that would be sent."), rows=5
     )
     keywords = forms.CharField(label=_("Keywords"), help_text=_("Separated by commas."), required=False)
     licence = forms.CharField(

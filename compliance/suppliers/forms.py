@@ -11,43 +11,37 @@ from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, radios, text_area, ticks
 
 _HINTS = {
-    "instructions": _(
-        "The manual that says what the system is for, how well it works and how to oversee it."
-    ),
-    "declaration": _("A short, signed statement that this system meets the AI Act's requirements."),
-    "registration": _("The supplier makes this entry. A public body must check it before using the system."),
-    "tests": _("Figures that compare groups, such as women and men. “Bias-free” in a brochure is not one."),
+    "instructions": _("The manual. Copy what it says into the boxes below."),
+    "declaration": _("A signed statement that the system meets the AI Act."),
+    "registration": _("A public body must check it before first use."),
+    "tests": _("Figures that compare groups. A “bias-free” claim is not enough."),
+}
+_WHICH = {
+    "instructions": _("Manual's title and date, or why none"),
+    "declaration": _("Declaration's date, or why none"),
+    "registration": _("Entry's web address or number, or why none"),
+    "tests": _("Report's title and date, or why none"),
 }
 
 
 class PapersForm(EditForm):
-    supplier = forms.CharField(label=_("Supplier's name"), help_text=_("As it stands in your contract."))
+    supplier = forms.CharField(label=_("Supplier's name"))
     system = forms.CharField(label=_("Product and version"))
     contact = text_area(_("Supplier's address and contact"), required=False, rows=2)
 
     def __init__(self, book: Rulebook, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        for paper, (label, source) in PAPERS.items():
-            self.fields[paper] = radios(label, states_of(paper), hint=f"{_HINTS[paper]} ({source})")
-            self.fields[f"{paper}_reference"] = text_area(
-                _("{paper}: which one, or why none?").format(paper=label),
-                hint=_("The entry's web address, or its number alone. Leave it empty while you are asking.")
-                if paper == "registration"
-                else _("Its title, date and where you keep it. Leave it empty while you are asking."),
-                required=False,
-                rows=2,
-            )
-        for name, (label, source) in INFORMATION.items():
-            hint = _("What the instructions say. Leave it empty if they are silent. ({source})")
-            self.fields[name] = text_area(label, hint=hint.format(source=source), required=False, rows=2)
+        for paper, (label, _source) in PAPERS.items():
+            self.fields[paper] = radios(label, states_of(paper), hint=_HINTS[paper])
+            self.fields[f"{paper}_reference"] = text_area(_WHICH[paper], required=False, rows=2)
+        for name, (label, _source) in INFORMATION.items():
+            self.fields[name] = text_area(label, required=False, rows=2)
         grounds = [(key, ground.label) for key, ground in book.grounds.items()]
-        self.fields["tested_groups"] = ticks(_("By what did the supplier compare people?"), grounds)
+        self.fields["tested_groups"] = ticks(_("Which groups did it compare?"), grounds)
         self.fields["tested_groups"].widget.attrs["data-many"] = True
         self.fields["tested_population"] = text_area(
             _("Whose data did it test on?"),
-            hint=_(
-                "Which people, where, when and how many. Results for other people may not hold for yours."
-            ),
+            hint=_("Which people, where, when and how many."),
             required=False,
             rows=2,
         )

@@ -116,7 +116,7 @@ def publish(owner, double, installation):
         owner.click(kind)
         owner.fill(name=f"Loans: {kind} <b>", description="From our review.", licence="cc-by-4.0")
         owner.click("Save and preview")
-        owner.sees("Not sent", "Exactly what leaves")
+        owner.sees("Not sent", "Exactly what is sent")
         previewed = json.loads(owner.page.locator("pre").text_content())
         owner.page.get_by_role("button", name="Create the draft").dblclick()
         owner.sees("Draft, not public", f"{kind} <b>")

@@ -1,18 +1,24 @@
 """Statements, a section at a time."""
 
+from pathlib import Path
+
 import pytest
 
 from compliance import guidance, selectors
 from compliance.documents import drafts
+from compliance.example import cast
+from compliance.example.cast import read
 from compliance.models import Document, Signature
 from compliance.prompts import PROMPTS
+from compliance.provider import selectors as provider
 from fairbridge.services import plans
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import jobs
 from tests.editing.tabs import Tab, signed_in
+from tests.team import Team
 from tests.team.base import STORY
-from tests.team.deployment import without_layout
+from tests.team.deployment import ACCEPTED, without_layout
 from tests.words.visible import MOST_WORDS, words
 
 
@@ -115,3 +121,37 @@ def test_signing_can_issue_all_that_is_due_and_optional_documents_can_be_issued_
     with without_layout():
         jobs.perform_now(team.project.jobs.get(kind="document", state="queued"))
     assert set(Document.objects.values_list("kind", flat=True)) == {*drafts.due(team.cycle), "model_card"}
+
+
+def test_judgements_come_a_few_at_a_time_and_a_refusal_stays_in_view(team):
+    team.to_deployment()
+    asked = drafts.asked(team.cycle, list(drafts.due(team.cycle)))
+    team.state(**{key: {"text": "Ours."} for key in asked}).specify_inputs()
+    address, client, pages = team.project.url("assessment"), signed_in(team.owner), 0
+    while address == team.project.url("assessment"):
+        tab = Tab(client, address)
+        assert len(words(tab.reply.content)) <= MOST_WORDS
+        boxes = tab.page.xpath("//textarea[not(ancestor::details)]/@name")
+        typed = dict.fromkeys(tab.page.xpath("//input[contains(@name, '_by')]/@name"), "Head of risk")
+        typed |= dict.fromkeys(boxes, "It holds.") | {
+            box.replace("_reason", "_holds"): "yes" for box in boxes
+        }
+        assert tab.save(go_on="", **typed) == 302, tab.problems
+        address, pages = tab.reply["Location"], pages + 1
+    assert pages == 2 and all(point.judgement.holds for point in provider.points(team.cycle))
+
+    team.judge(overall=ACCEPTED | {"holds": False})
+    tab = Tab(client, team.project.url("assessment"))
+    assert "overall_reason" in tab.page.xpath("//textarea[not(ancestor::details)]/@name")
+
+
+def test_a_buyer_s_and_a_chatbot_s_longest_pages_are_short_enough(team):
+    chatbot = Team("Chatbot")
+    chatbot.answer(**read(Path(cast.__file__).with_name("chatbot.yaml"))["answers"])
+    team.to_development(scoping={"activities": ["use"], "changes_made": []})
+    client = signed_in(team.owner)
+    for address in (
+        chatbot.project.url("short-path"),
+        *map(team.project.url, ("supplier", "supplier-papers")),
+    ):
+        assert 200 < len(words(client.get(address).content)) <= MOST_WORDS, address

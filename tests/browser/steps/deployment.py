@@ -32,12 +32,14 @@ def document(owner):
             box.fill("As the data dictionary says.")
         owner.click("Save")
     owner.click("Judge the residual risks")
-    for accepted in owner.page.locator("main input[value=yes]").all():
-        accepted.check()
-    for reason in owner.page.locator("textarea").all():
-        reason.fill("The evidence supports it.")
-    owner.fill(risks_by="Head of risk", conformity_by="Head of audit")
-    owner.click("Save")
+    while owner.page.get_by_role("button", name="Save and go on").count():
+        for accepted in owner.page.locator("main input[value=yes]:visible").all():
+            accepted.check()
+        for reason in owner.page.locator("textarea:visible").all():
+            reason.fill("The evidence supports it.")
+        for judge in owner.page.locator("[name$=_by]").all():
+            judge.fill("Head of risk")
+        owner.click("Save and go on")
 
 
 def release(owner):
