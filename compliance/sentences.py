@@ -116,8 +116,8 @@ SENTENCES = {
     # Deployment.
     "monitoring_plan": _("Monitoring plan"),
     "schedule": _(
-        "Live decisions are checked {every:lower}, and {owner} is responsible. {days} days without data "
-        "raise an alert. The system is re-evaluated at least every {months} months."
+        "Live decisions are checked {every:lower}, and {owner} is responsible. An alert is raised after "
+        "{days} days without data. The system is re-evaluated at least every {months} months."
     ),
     "schedule_by_review": _(
         "The team checks {every:lower} how the system is working, and {owner} is responsible. No decisions "

@@ -57,7 +57,8 @@ def _waivers(checks: list[Check], release: Release | None) -> list[str]:
         check.waiver: f"{check.label}: in doubt, as set out above." for check in checks if check.in_doubt
     }
     return [
-        f"Waived until {waiver.expires}. {in_doubt.get(waiver, waiver.finding)} Reason: {waiver.reason}"
+        f"A check was not met, and is waived until {waiver.expires}. "
+        f"{in_doubt.get(waiver, waiver.finding)} Reason: {waiver.reason}"
         for waiver in waivers
     ] + [f"Not met, and not waived. {check.label}: {check.message}" for check in checks if check.needs_waiver]
 

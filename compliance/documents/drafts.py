@@ -281,7 +281,7 @@ def _summary(outline: Outline, sources: Sources) -> Summary:
             ("Purpose", sources.answers.get("purpose", "")),
             ("AI Act class", evidence.class_in_words(sources)),
             ("Role", listed(legal_class.roles).capitalize()),
-            ("Its class applies from", legal_class.applies_from or ""),
+            ("The rules for this class apply from", legal_class.applies_from or ""),
             ("Tested on", run.dataset.title if run else ""),
         ],
         "result": provider.headline(sources),

@@ -81,11 +81,17 @@ def duties(sources: Sources) -> list[Block]:
 
 @part(["Rules", "rules"], is_evidence=True)
 def rule_packs(sources: Sources) -> list[Block]:
-    pin, _, book = selectors.pinned(sources.cycle)
-    rows = [(pack["title"], pack["version"], pack["digest"][:16]) for pack in book.versions]
-    return blocks.titled(
-        f"Rule packs, read as of {pin.as_of}", blocks.table(["Pack", "Version", "Digest"], rows)
-    )
+    pin, digest, book = selectors.pinned(sources.cycle)
+    titles: dict[str, list[str]] = {}
+    for pack in book.versions:
+        titles.setdefault(f"Version {pack['version']}", []).append(pack["title"])
+    return [
+        blocks.heading("The rules that were applied"),
+        blocks.text(f"They were read as of {pin.as_of}. The project's bundle holds them in full."),
+        blocks.facts(
+            [*((version, "; ".join(packs)) for version, packs in titles.items()), ("Digest", digest)]
+        ),
+    ]
 
 
 @part(plan_link, is_evidence=True, needs_run=True)
@@ -237,11 +243,11 @@ def _readiness(sources: Sources) -> list[Block]:
         return []
     said = (selectors.answer_in_full(sources.cycle, key, sources.submitted_at)[1] for key in given)
     notes = dict.fromkeys(answer.partition("\n")[2] for answer in said)
-    named = "The gaps that it named are marked." if "gap" in given.values() else "It named no gap."
+    named = "marked the gaps shown below" if "gap" in given.values() else "saw no gap"
     return [
         blocks.heading("The seven requirements of trustworthy AI"),
         blocks.text(
-            f"The team went through these at scoping. {named} That is its own view, and not evidence."
+            f"The team went through these at the start, and {named}. That is its own view, and not evidence."
         ),
         blocks.table(["Requirement", "Where this file deals with it"], rows, detailed=[0]),
         *(blocks.text(note) for note in notes if note),

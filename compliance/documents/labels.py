@@ -118,7 +118,7 @@ LABELS = {
     "data_origin": "Origin of the data",
     "data_preparation": "Selection, labelling and cleaning",
     "data_necessity": "Why each input is needed",
-    "data_is_representative": "The team holds the data to be representative",
+    "data_is_representative": "The team considers the data representative",
     "data_gaps": "Who or what the data lacks",
     "model_logic": "How it reaches its output",
     "model_trade_offs": "Trade-offs",

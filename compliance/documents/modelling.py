@@ -15,10 +15,9 @@ from fbd_engine.core.text import counted
 def tried(run: Run) -> str:
     """The more attempts there were, the more a pass may be luck. Exploring adds to them, so it comes late."""
     selection = run.selection()
-    words = f"Candidates tried in this cycle: {counted(selection.runs, 'run')}"
+    words = f"The team made {counted(selection.runs, 'run')} in this cycle, and put run {run.number} forward."
     if selection.comparisons:
-        words += f", and {selection.candidates} compared on validation rows"
-    words += f". Run {run.number} was put forward."
+        words += f" It also compared {counted(selection.candidates, 'candidate')} on validation rows."
     if run.comparison and run.was_recommended:
         words += f" Comparison {run.comparison.number} recommended it."
     elif run.comparison:

@@ -244,7 +244,7 @@ def stated(*keys: str, labelled: bool = False) -> Part:
     def one(sources: Sources, key: str) -> list[Block]:
         statement, prompt = sources.statements.get(key), PROMPTS[key]
         label, shows_label = str(prompt.label), labelled or len(keys) > 1
-        what = label[0].lower() + label[1:]
+        what = label if label[1].isupper() else label[0].lower() + label[1:]
         if statement is None:
             return [blocks.gap(what)]
         if not statement.applies:

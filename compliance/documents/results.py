@@ -14,12 +14,11 @@ from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import listed, quoted
 
 METHOD = (
-    "A limit is passed only if the whole interval of every gap lies "
-    "within it, and failed only if one lies wholly beyond it, allowing for the number of comparisons. "
-    "Anything else is inconclusive, and so is a gap within its limit if the rows could hide a breach. "
-    "Groups of fewer than 30 rows can fail a limit, but a pass does not "
-    "speak for them. A verdict compares figures with the team's own limits, and is not a finding that the "
-    "system is lawful."
+    "A limit is met only if every gap is within it, even allowing for chance. It is broken only if a gap is "
+    "beyond it, even allowing for chance and for the number of comparisons. Anything else is inconclusive, "
+    "and so is a gap within its limit if the rows could hide a breach. A group of fewer than 30 rows can "
+    "break a limit, but a pass does not speak for it. The team set these limits itself, so a pass is not a "
+    "finding that the system is lawful."
 )
 _INTERVALS = {
     False: "Rates carry 95% Wilson intervals.",
@@ -247,8 +246,8 @@ def findings(sources: Sources) -> list[Block]:
     in_data = sources.run.experiment.findings
     sought = {
         "unequal outcomes": in_data.base_rates_differ,
-        "single inputs that are proxies for a protected ground": in_data.proxies,
         "scarce groups": in_data.scarce_groups,
+        "single inputs that stand in for a protected ground": in_data.proxies,
     }
     done = [words for words, finding in sought.items() if finding is not None]
     skipped = [words for words in sought if words not in done]

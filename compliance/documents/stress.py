@@ -37,18 +37,22 @@ def _stressed(build: Callable[[StressTest, Cycle], list[Block]]) -> Part:
     return Part(headed, links, is_evidence=True, needs_run=True)
 
 
-def _outcome(test: StressTest) -> Block:
-    return blocks.text(f"{test.title}: {verdict_name(test.verdict).lower()}. {test.summary}")
+def _outcome(test: StressTest) -> list[Block]:
+    requirements = test.report.requirements
+    required = dict.fromkeys(requirement.label for requirement in requirements)
+    unmet = [requirement for requirement in requirements if requirement.verdict != Verdict.PASS]
+    return [
+        blocks.text(f"{test.title}: {verdict_name(test.verdict).lower()}. {test.summary}"),
+        requirements_table(unmet, "Requirements that were not met"),
+        blocks.facts([("What the plan requires it to withstand", "\n".join(required))]),
+    ]
 
 
 @_stressed
 def in_brief(test: StressTest, cycle: Cycle) -> list[Block]:
     """What did not hold, whether or not the plan requires it to."""
-    requirements = test.report.requirements
-    required = dict.fromkeys(requirement.label for requirement in requirements)
-    unmet = [requirement for requirement in requirements if requirement.verdict != Verdict.PASS]
     weak = dict.fromkeys(
-        ("Where the limits stop holding", sweep.boundary)
+        sweep.boundary
         for sweep in test.report.sweeps
         if any(point.verdict != Verdict.PASS for chart in sweep.charts for point in chart.points)
     )
@@ -56,9 +60,8 @@ def in_brief(test: StressTest, cycle: Cycle) -> list[Block]:
         blocks.note(
             "A stress test makes the data worse for one group, step by step, and checks the limits again."
         ),
-        _outcome(test),
-        requirements_table(unmet, "Requirements that were not met"),
-        blocks.facts([("What the plan requires it to withstand", "\n".join(required)), *weak]),
+        *_outcome(test),
+        blocks.facts([("Where the limits stop holding", "\n".join(weak))]),
         blocks.bullets(test.report.notes),
     ]
 
@@ -84,8 +87,7 @@ def in_full(test: StressTest, cycle: Cycle) -> list[Block]:
     ]
     return [
         blocks.text(report.method),
-        _outcome(test),
-        requirements_table(report.requirements, "What the plan requires the model to withstand"),
+        *_outcome(test),
         *(blocks.side_by_side(drawn[at : at + 2]) for at in range(0, min(len(drawn), _MOST_CHARTS), 2)),
         blocks.table(
             ["Scenario", "Group", "Where the limits stop holding"],

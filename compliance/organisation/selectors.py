@@ -83,7 +83,7 @@ def _said(record: Statement | Answer) -> object:
 
 def differences(cycle: Cycle, organisation: Organisation) -> list[Difference]:
     shared = offered(organisation)
-    if not shared or not cycle.is_open:
+    if not shared or not cycle.is_open or cycle.project.example:
         return []
     about = {"cycle__project": cycle.project_id, "key__in": shared}
     revisions: list[Statement | Answer] = [

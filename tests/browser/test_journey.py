@@ -140,7 +140,7 @@ def walk(browser, installation, case, inspected):
         case.finding,
         *case.figures,
         case.basis,
-        "Waived until",
+        "is waived until",
         "In use while its replacement is built.",
         "The reviewer",
     ):

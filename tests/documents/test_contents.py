@@ -199,7 +199,7 @@ def test_every_document_discloses_what_qualifies_its_figures_and_holds_no_row(te
             "Those who oversee it cannot: halt it safely.",
             "adopted after results existed. Reason: Loosened by the board.",
             "Not tested, for lack of data",
-            "Candidates tried in this cycle: 2 runs. Run 2 was put forward.",
+            "The team made 2 runs in this cycle, and put run 2 forward.",
         ):
             assert told in summary, (kind, told)
         assert "secret-" not in str(copy.data)
@@ -256,7 +256,7 @@ def test_a_model_chosen_from_a_comparison_is_shown_with_its_rivals_and_its_stres
     assert all(sweep.boundary in tested for sweep in test.report.sweeps)
     assert test.summary in words(sections(team, "fria")["Art 27(1)(d)"]["blocks"])
     copy = Copy.of_draft(team.cycle, "annex_iv")
-    assert "1 run, and 2 compared on validation rows" in words(copy.edition.summary)
+    assert "put run 1 forward. It also compared 2 candidates" in words(copy.edition.summary)
     design = words(sections(team, "annex_iv")["Annex IV 2(b)"]["blocks"])
     for number, candidate in enumerate(comparison.report().ranked, 1):
         accuracy = candidate.accuracy

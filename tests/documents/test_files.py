@@ -119,7 +119,7 @@ def test_the_example_s_documents_are_complete_reports_that_carry_their_evidence(
         if name == "dpia":
             assert "Lawful basis" in pages[0] and "Result against the plan" not in text
             continue
-        assert "Candidates tried" in pages[1], "The summary keeps to one page"
+        assert "The team made" in pages[1], "The summary keeps to one page"
         assert squeezed(appendix["checkpoint"]["signature"]) in squeezed(text)
         for number, page in enumerate(pages[1:], 2):
             assert all(

@@ -142,7 +142,7 @@ def test_the_declaration_is_annex_v_alone_and_no_document_prints_the_product_s_w
     team.sign()
     assert list(sections(team, standing.DECLARATION)) == [f"Annex V {point}" for point in range(1, 9)]
     declaration = printed(team, standing.DECLARATION)
-    assert not re.search("Pass|Candidates tried|Approvals", declaration)
+    assert not re.search("Pass|The team made|Approvals", declaration)
     assert declaration.index("Chapter III, Section 2") < declaration.index("EN 18286")
     assert declaration.index("EN 18286") < declaration.index("Signed by")
 

@@ -64,7 +64,7 @@ def _beyond_limits(sources: Sources) -> list[Block]:
     )
     if threshold := sources.plan.accuracy:
         measure = sources.answers.get("accuracy_metric", threshold["label"]).rstrip(".")
-        words += f" Before release, the threshold for accuracy was {in_words(threshold)} ({measure})."
+        words += f" Before release, accuracy had to be {in_words(threshold)}, measured as “{measure}”."
     return [blocks.text(words)]
 
 
@@ -85,7 +85,7 @@ OUTLINE = Outline(
         ),
         Item(
             "Art 72(2) compliance",
-            "How the data is held against the requirements",
+            "How the results are checked against the requirements",
             evidence.limits,
             otherwise(_scope_of_limits),
             *if_required(
@@ -138,9 +138,9 @@ OUTLINE = Outline(
             stated("incident_procedure"),
             fixed(
                 blocks.note(
-                    "Art 73 asks for a report at once, and at most 2 days after awareness of a widespread "
-                    "infringement or a disruption of critical infrastructure, 10 days for a death, and "
-                    "otherwise 15 days."
+                    "A serious incident must be reported at once (Art 73). The last day is 15 days after it "
+                    "becomes known, or 10 days for a death. It is 2 days for a widespread infringement or a "
+                    "disruption of critical infrastructure."
                 )
             ),
         ),
