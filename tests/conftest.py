@@ -1,5 +1,6 @@
 import fcntl
 import gc
+import inspect
 import os
 import pickle
 import shutil
@@ -14,6 +15,7 @@ from fbd_engine.backups import schema
 from tests import servers
 from tests.installation import Installation
 from tests.team import Team
+from tests.team.remembering import RememberingTeam
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 #: The headless shell takes a fraction of the time, since it draws no window.
@@ -108,9 +110,13 @@ def django_db_setup(instead_of_migrating, django_db_setup):
 
 
 @pytest.fixture
-def team(db):
+def team(db, request):
     """A new project with one person in each role."""
-    return Team()
+    if {"monkeypatch", "settings"} & inspect.signature(request.function).parameters.keys():
+        return Team()
+    found = RememberingTeam()
+    request.addfinalizer(found.leave_nothing)
+    return found
 
 
 @pytest.fixture(scope="session")
