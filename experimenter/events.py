@@ -2,6 +2,9 @@ from django.utils.translation import gettext_lazy as _
 
 WORDING = {
     "file.uploaded": _("uploaded “{name}”"),
+    "query.run": _("ran a query on the connection “{connection}”"),
+    "join.added": _("joined “{name}” by “{on}”"),
+    "join.guarded": _("joined “{name}” by “{on}”, as its custodian"),
     "dataset.reused": _("took up “{name}” from the quick audit"),
     "dataset.confirmed": _("confirmed the columns of “{name}” as version {version}"),
     "dataset.restored": _("went back to the replaced file “{name}”, as version {version}"),

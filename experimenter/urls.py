@@ -1,12 +1,13 @@
 from django.urls import include, path
 
 from experimenter.models import Analysis, Run
-from experimenter.views import analyses, comparisons, datasets, runs, trained
+from experimenter.views import analyses, comparisons, datasets, joins, runs, trained
 
 urlpatterns = [
     path("upload/", datasets.upload, {"purpose": "development"}, name="upload"),
     path("uploads/<uuid:upload_id>/", datasets.columns, name="columns"),
     path("uploads/<uuid:upload_id>/values/", datasets.values, name="values"),
+    path("uploads/<uuid:upload_id>/join/", joins.add, name="join"),
     path("datasets/<uuid:dataset_id>/", datasets.dataset_page, name="dataset"),
     path("datasets/<uuid:dataset_id>/rows/", datasets.rows, name="rows"),
     path("datasets/<uuid:dataset_id>/unmark/", datasets.unmark, name="unmark"),

@@ -2,7 +2,9 @@
 
 from io import BytesIO
 
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse
+from django.utils.translation import gettext as _
 
 from fbd_engine import access, examples, files
 from fbd_engine.access import Right
@@ -15,6 +17,10 @@ def stored(record: FileRecord, *, actor: User, name: str = "") -> FileResponse:
     """A file from the store."""
     project = record.cycle.project
     access.require(actor, project, Right.ROWS if record.holds_rows else Right.READ)
+    if not record.may_be_seen_by(actor):
+        raise PermissionDenied(
+            _("Only its custodian, {name}, can see this file's rows.").format(name=record.author)
+        )
     data = files.read(record)
     return made(project, data, actor=actor, name=name or record.download_name, holds_rows=record.holds_rows)
 

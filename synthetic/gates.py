@@ -46,6 +46,16 @@ def stress_tested(cycle: Cycle) -> Iterator[Check]:
         ]
         status, link = Status(test.verdict or Status.DONE), url("stress-test", test.pk)
         yield Check(key, label, status, str(summary), link, _("See the stress test"), evidence, waivable=True)
+    elif run.plan.stress and (problem := selectors.obstacle_to_stressing(run)):
+        yield Check(
+            key,
+            label,
+            Status.NOT_COMPUTABLE,
+            problem,
+            url("run", run.pk),
+            evidence=[_nominated(run)],
+            waivable=True,
+        )
     elif run.plan.stress:
         words = _("Find out how much bias the nominated run can withstand.")
         link, action = url("new-stress-test"), _("Start a stress test")

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import F, QuerySet, prefetch_related_objects
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
 from experimenter import selectors as experiments
 from experimenter.models import DatasetVersion, Run
@@ -47,6 +47,15 @@ def groups_in(dataset: DatasetVersion, columns: Iterable[str]) -> dict[str, list
 def has_two_outcomes(dataset: DatasetVersion) -> bool:
     """The dials need outcomes that are favourable or not, and mean nothing for amounts or rankings."""
     return dataset.as_roles().output == "decision"
+
+
+def obstacle_to_stressing(run: Run) -> str | None:
+    if not run.dataset.is_plain:
+        return _("A stress test cannot use sampling weights or probabilities of groups, which this run has.")
+    # The rows that a dial changes are those of one group, so sending them out would name its members.
+    if run.dataset.has_custodian and run.learner in ("", "scores") and run.dataset.inputs:
+        return _("A stress test would send out rows that give away the groups that a custodian keeps.")
+    return None
 
 
 def candidate(cycle: Cycle) -> Run | None:

@@ -360,7 +360,7 @@ def test_a_buyer_that_rebrands_the_system_owes_what_a_provider_does(team):
     lifecycle.request_reevaluation(team.project, actor=team.owner, reason="We now sell it as ours.")
     team.answer(changes_made=["rebranded"])
     assert team.gate(Phase.SCOPING).is_stale
-    assert "stop.no_ground_with_data" in [check.key for check in team.gate(Phase.RISK).blockers]
+    assert "plan" in [check.key for check in team.gate(Phase.RISK).blockers]
     assert {"data", "run"} <= {check.key for check in team.gate(Phase.DEVELOPMENT).blockers}
     assert {"annex_iv", "deployer_record"} <= drafts.due(team.cycle).keys()
     assert team.check(Phase.DEPLOYMENT, "monitoring_plan").status == Status.MISSING

@@ -32,7 +32,7 @@ _ACTIONS: dict[str, tuple[str, Phase | None]] = {
         ("plans", Phase.RISK, "plan"),
         ("plans", Phase.DEVELOPMENT, "mitigation"),
         ("plans", Phase.DEPLOYMENT, "task monitoring.planned"),
-        ("data", Phase.DEVELOPMENT, "file.uploaded dataset pipeline generation curation ratings"),
+        ("data", Phase.DEVELOPMENT, "file.uploaded query join dataset pipeline generation curation ratings"),
         ("documents", Phase.DEVELOPMENT, "supplier"),
         ("runs", Phase.DEVELOPMENT, "run analysis stress correction"),
         ("runs", None, "job"),

@@ -20,6 +20,12 @@ from fbd_engine.models import Cycle, Release, Waiver
 from fbd_engine.models.projects import per_cycle
 from synthetic.selectors import gate_test
 
+#: The warnings that say whom the figures speak for, or what they take on trust.
+_ABOUT_THE_ROWS = {
+    f"audit.{key}"
+    for key in ("where", "joined", "who_matched", "unknown_apart", "weighted", "followed_up", "probable")
+}
+
 
 def disclosures(sources: Sources) -> list[str]:
     release = sources.reported.release if sources.reported else None
@@ -77,6 +83,7 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
     ]
     if run.dataset.upload.generated:
         told.append("The data was generated. The figures describe no real people.")
+    told += [str(note) for note in run.audit.warnings if note.key in _ABOUT_THE_ROWS]
     told += _waivers(checks, release)
     is_checked = "waiver.sensitive_input" in manifest or any(
         check.key == "sensitive_input" for check in checks

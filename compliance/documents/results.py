@@ -5,8 +5,10 @@ from functools import wraps
 
 from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
+from experimenter.core.observations.shaping import as_shaped
 from experimenter.core.reports.experiments import declared_inputs, finding_sentences, use_of_rows
 from experimenter.core.reports.phrases import percent
+from experimenter.core.reports.roles import role_facts
 from experimenter.core.stats.results import Estimate
 from experimenter.models import Run
 from fbd_engine.core import blocks
@@ -215,6 +217,8 @@ def dataset(sources: Sources) -> list[Block]:
                     "; ".join(f"{column} ({grounds.get(key, key)})" for key, column in data.grounds.items()),
                 ),
                 ("People in each row", roles.count or ""),
+                *role_facts(roles, ("where", "selected", "not_selected", "weight", "unknown", "probability")),
+                ("Second table", f"{data.join.summary}. SHA-256: {data.join.sha256}" if data.join else ""),
                 ("Renamed", "; ".join(renamed)),
                 ("Legitimate factors", ", ".join(roles.given)),
                 ("Read as “not known”", quoted(list(roles.missing))),
@@ -235,7 +239,7 @@ def representation(sources: Sources) -> list[Block]:
             (column, "Not recorded" if label is None else label, f"{n:,}", f"{n / total:.1%}")
             for label, n in ordered
         ]
-    unit = "People" if sources.run.dataset.roles["count"] else "Rows"
+    unit = "People" if as_shaped(sources.run.dataset.as_roles()).count else "Rows"
     return [
         blocks.table(["Column", "Group", unit, "Share"], rows, numbers=[2, 3], caption="Who is in the data")
     ]

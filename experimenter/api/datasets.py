@@ -15,7 +15,7 @@ from experimenter.core.observations.roles import ROLES
 from experimenter.core.tables import CHOICES, Layout
 from experimenter.models import DatasetVersion, Upload
 from experimenter.models.datasets import DatasetSummary
-from experimenter.services import datasets
+from experimenter.services import datasets, joins, sources
 from fbd_engine import downloads
 from fbd_engine.access import Right
 from fbd_engine.api.base import Input, ProjectView
@@ -29,8 +29,17 @@ def _texts(help_text: str = "") -> s.ListField:
     return s.ListField(child=s.CharField(), required=False, help_text=help_text)
 
 
-class NewUpload(Input):
-    file = s.FileField()
+class Source(Input):
+    file = s.FileField(required=False)
+    connection = s.CharField(
+        required=False, help_text="For a query: one that an administrator has set for you."
+    )
+    query = s.CharField(
+        required=False, help_text="In place of a file: one SELECT, whose rows are stored like one."
+    )
+
+
+class NewUpload(Source):
     purpose = s.ChoiceField(Upload.Purpose.values, default=Upload.Purpose.DEVELOPMENT.value)
     replaces = s.UUIDField(required=False, help_text="The dataset that this is a new version of.")
     generated = s.BooleanField(default=False)
@@ -55,6 +64,23 @@ class Written(Input):
     encoding = s.CharField(required=False)
     decimal = s.ChoiceField(CHOICES["decimal"], required=False, help_text="For numbers such as 1.050.")
     dates = s.ChoiceField(CHOICES["dates"], required=False, help_text="For dates such as 01/02/2026.")
+
+
+class NewJoin(Source, Written):
+    on = s.CharField(help_text="The column that both tables have.")
+    custody = s.BooleanField(
+        default=False, help_text="Nobody but you may see its rows, or confirm its columns."
+    )
+    live = s.BooleanField(default=False, help_text="It is for later batches that lack the groups.")
+
+
+class JoinOut(RecordOut):
+    name = s.CharField()
+    sha256 = s.CharField()
+    on = s.CharField()
+    columns = s.ListField(child=s.CharField(), help_text="Those that it adds.")
+    matched = s.IntegerField(allow_null=True, help_text="The upload's rows that it matches.")
+    has_custodian = s.BooleanField(help_text="Its author is the custodian.")
 
 
 class LayoutShape(Written):
@@ -125,6 +151,7 @@ class DatasetOut(RecordOut):
     grounds = s.DictField(child=s.CharField())
     inputs = s.ListField(child=s.CharField())
     summary = StoredField(DatasetSummary)
+    join = JoinOut(allow_null=True)
 
 
 class DataView(ProjectView):
@@ -146,8 +173,23 @@ class Uploads(DataView):
     def post(self, request: Request, slug: str) -> Response:
         values = self.read(NewUpload)
         replaces = self.named(DatasetVersion, values, "replaces") if "replaces" in values else None
+        values = sources.with_file(values, actor=self.actor)
         upload = datasets.upload_file(self.project, actor=self.actor, replaces=replaces, **values)
         return Response(UploadOut(upload).data, status=201)
+
+
+class Joins(DataView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        summary="Join a second table. A dataset of the upload can then name its columns",
+        request=NewJoin,
+        responses={201: JoinOut},
+    )
+    def post(self, request: Request, slug: str, upload_id: UUID) -> Response:
+        upload = get_object_or_404(self.owned(Upload), pk=upload_id)
+        values = sources.with_file(self.read(NewJoin), actor=self.actor)
+        return Response(JoinOut(joins.add(self.project, upload, actor=self.actor, **values)).data, status=201)
 
 
 class UploadPreview(DataView):
@@ -180,7 +222,7 @@ class Datasets(DataView):
     @extend_schema(summary="List dataset versions", responses=DatasetOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         versions = self.owned(DatasetVersion).select_related(
-            "author", "cycle", "upload__author", "upload__cycle"
+            "author", "cycle", "upload__author", "upload__cycle", "join__author", "join__cycle"
         )
         return Response(DatasetOut(versions, many=True).data)
 
@@ -205,6 +247,7 @@ class Unmarkings(DataView):
 urlpatterns = [
     path("uploads/", Uploads.as_view(), name="api-uploads"),
     path("uploads/<uuid:upload_id>/preview/", UploadPreview.as_view(), name="api-upload-preview"),
+    path("uploads/<uuid:upload_id>/joins/", Joins.as_view(), name="api-joins"),
     path("datasets/", Datasets.as_view(), name="api-datasets"),
     path("datasets/<uuid:dataset_id>/unmark/", Unmarkings.as_view(), name="api-unmark"),
 ]

@@ -1,6 +1,5 @@
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -13,6 +12,7 @@ from experimenter.core.stats.decision_doubts import UNCOMMON
 from experimenter.forms.values import ValuesForm
 from experimenter.models import Analysis, DatasetVersion
 from experimenter.models.analyses import AuditSettings
+from experimenter.services import datasets
 from fairbridge.core import loading
 from fbd_engine.core.metrics import METRICS, OTHER_NAMES, metrics_for
 from fbd_engine.forms import Form
@@ -42,7 +42,7 @@ class QuickValuesForm(ValuesForm):
         self, frame: pd.DataFrame, chosen: Roles, earlier: DatasetVersion | None, **kwargs: Any
     ) -> None:
         super().__init__(frame, chosen, earlier, **kwargs)
-        self.frame, offered = frame, metrics_for(self.chosen.output)
+        offered = metrics_for(self.chosen.output)
         choices = [(key, metric.label) for key, metric in offered.items() if key not in OTHER_NAMES]
         self.fields["metric"] = forms.ChoiceField(
             label=_("Metric to judge"),
@@ -106,10 +106,10 @@ class QuickValuesForm(ValuesForm):
             with self.refusals():
                 check_limits({key: limit}, self.chosen.output)
 
-    def settings(self, roles: Roles) -> dict[str, Any]:
+    def settings(self, dataset: DatasetVersion) -> dict[str, Any]:
         key, limit = self.cleaned_data["metric"], self.cleaned_data["limit"]
         if key == _FITTING:
-            key = _fitting_metric(self.frame, roles)
+            key = _fitting_metric(dataset)
         return {
             "limits": {} if key == _NO_LIMIT else {key: _usual_limit(key) if limit is None else limit},
             "min_group": self.cleaned_data["min_group"],
@@ -120,13 +120,15 @@ def _usual_limit(metric: str) -> float | None:
     return loading.load().metrics[metric].limit
 
 
-def _fitting_metric(frame: pd.DataFrame, roles: Roles) -> str:
+def _fitting_metric(dataset: DatasetVersion) -> str:
     """It goes by how common each decision is overall, and never by how the groups fare."""
+    roles = dataset.as_roles()
     if roles.output != "decision":
         return "standardised_difference" if roles.output == "number" else "top_k_ratio"
-    cases = prepare(frame, roles)
+    shaped = datasets.shaped(dataset, also=[])
+    cases = prepare(shaped.frame, shaped.roles)
     decided = cases.outcome if cases.decision is None else cases.decision
-    people = np.ones(len(cases)) if cases.weight is None else cases.weight
+    people = cases.people if cases.sampling is None else cases.people * cases.sampling
     favoured, harmed = (people[decided == kind].sum() for kind in (FAVOURABLE, UNFAVOURABLE))
     if min(favoured, harmed) > UNCOMMON * (favoured + harmed):
         return "demographic_parity"

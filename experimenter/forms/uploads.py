@@ -1,6 +1,6 @@
 """Uploading a table, how it is read, and which column plays which role."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
 import pandas as pd
@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from experimenter.core.observations.roles import ROLES, Roles, Takes, taking
 from experimenter.core.tables import recognition, values
 from experimenter.forms.reading import FORMATS
+from experimenter.forms.sources import SourceForm
 from experimenter.models import DatasetVersion
 from fairbridge.models import Plan
 from fbd_engine.core.metrics import METRICS, OutputKind
@@ -20,7 +21,7 @@ from fbd_engine.forms import Form, radios, text_area, ticks
 _SEPARATE = "separate"
 
 
-class UploadForm(Form):
+class UploadForm(SourceForm):
     file = forms.FileField(
         label=_("Table"),
         help_text=FORMATS,
@@ -65,10 +66,17 @@ class ColumnsForm(EditForm):
     """Without a plan, any column can be ticked as sensitive."""
 
     def __init__(
-        self, sample: pd.DataFrame, plan: Plan | None, earlier: DatasetVersion | None, **kwargs: Any
+        self,
+        sample: pd.DataFrame,
+        plan: Plan | None,
+        earlier: DatasetVersion | None,
+        joined: Sequence[str] = (),
+        **kwargs: Any,
     ) -> None:
+        """``joined`` are the columns that a second table adds."""
         super().__init__(**kwargs)
         self.plan, self.earlier, self.is_shared = plan, roles_of(earlier), plan is not None
+        sample = sample.assign(**{name: "" for name in joined if name not in sample})
         self.choices = [(name, name) for name in sample.columns]
         likely = recognition.likely_grounds({name: values.coded(sample[name]) for name in sample.columns})
 
@@ -95,6 +103,40 @@ class ColumnsForm(EditForm):
             self._add_ticks(
                 "given", factors, self.choices, _("Only those that the risk assessment justified.")
             )
+        self._add_rare(earlier.grounds if earlier else {})
+
+    def _add_rare(self, grounds: Mapping[str, str]) -> None:
+        first = [name for name in ("count", "selected", "not_selected", "weight") if name in self.fields]
+        plain = set(self.fields)
+        self._add_ticks(
+            "where",
+            _("Keep only some rows, by these columns"),
+            self.choices,
+            _("You choose the values next."),
+        )
+        self.fields["unknown"] = forms.BooleanField(
+            label=_("Count people of unknown group apart, and do not compare them"), required=False
+        )
+        self.initial["unknown"] = bool(self.earlier.unknown)
+        if "decision" in self.fields:
+            hint = _("If no column records the group. Such estimates can fail a limit, but never pass one.")
+            self._add_ticks("sources", _("Columns with the probability of a group"), self.choices, hint)
+            ground, label = next(iter(self.earlier.probability), None), _("The ground that they estimate")
+            if self.plan:
+                choices = [("", _("None")), *self.plan.tested_grounds.items()]
+                self.fields["probable"] = forms.ChoiceField(label=label, choices=choices, required=False)
+                ground = next((key for key, name in grounds.items() if name == ground), None)
+            else:
+                self.fields["probable"] = forms.CharField(
+                    label=label, help_text=_("Such as ethnic origin."), required=False, max_length=80
+                )
+            self.initial["probable"] = ground
+        self.rare = [*first, *(name for name in self.fields if name not in plain)]
+        self.order_fields([*(name for name in self.fields if name not in self.rare), *self.rare])
+
+    @property
+    def uses_rare(self) -> bool:
+        return any(self[name].value() or self[name].errors for name in self.rare)
 
     def _add_column(
         self, key: str, label: object, hint: object, if_empty: object, initial: str | None
@@ -124,6 +166,15 @@ class ColumnsForm(EditForm):
             self._add_column(f"ground_{key}", label, hint, _("No column records it"), initial)
 
     def clean(self) -> None:
+        sources, probable = self.cleaned_data.get("sources"), self.cleaned_data.get("probable")
+        if bool(sources) != bool(probable):
+            self.add_error(
+                "probable", _("Give both the columns of probabilities and their ground, or neither.")
+            )
+        elif probable and (
+            self.cleaned_data.get(f"ground_{probable}") or probable in self.cleaned_data.get("sensitive", [])
+        ):
+            self.add_error("probable", _("A column records this ground already. Choose one or the other."))
         chosen = self.roles()
         if not chosen.sensitive:
             self.add_error(None, _("Choose a column for at least one protected ground."))
@@ -146,11 +197,24 @@ class ColumnsForm(EditForm):
 
     def grounds(self) -> dict[str, str]:
         """Protected ground to column."""
+        probable = self.cleaned_data.get("probable")
         if self.plan is None:
-            return {name: name for name in self.cleaned_data.get("sensitive", [])}
+            return {name: name for name in (*self.cleaned_data.get("sensitive", []), probable) if name}
         columns = {key: self.cleaned_data.get(f"ground_{key}") for key in self.plan.tested_grounds}
+        if probable:
+            columns[probable] = self.plan.tested_grounds[probable]
         return {key: column for key, column in columns.items() if column}
 
     def roles(self) -> Roles:
         filled = {name: value for name, value in self.cleaned_data.items() if value}
+        # The values to keep, and the groups' names, are asked for on the next page.
+        filled |= {
+            "where": dict.fromkeys(filled.get("where", []), ()),
+            "unknown": "apart" if "unknown" in filled else None,
+        }
+        if "probable" in filled:
+            sources = filled.get("sources", [])
+            filled["probability"] = {
+                self.grounds()[filled["probable"]]: dict(zip(sources, sources, strict=True))
+            }
         return Roles.of(filled | {"sensitive": list(self.grounds().values())})

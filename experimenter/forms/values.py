@@ -1,7 +1,7 @@
 """What the values in a table's columns mean."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import chain
 from typing import Any
@@ -17,7 +17,7 @@ from experimenter.core.observations.roles import ROLES, Roles
 from experimenter.core.reports.words import Words
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
-from experimenter.forms import numbers
+from experimenter.forms import numbers, rare
 from experimenter.forms.uploads import roles_of
 from experimenter.models import DatasetVersion
 from fbd_engine.core.errors import InputError
@@ -31,11 +31,19 @@ _MOST_TICKS = 60
 
 class ValuesForm(EditForm):
     def __init__(
-        self, frame: pd.DataFrame, chosen: Roles, earlier: DatasetVersion | None, **kwargs: Any
+        self,
+        frame: pd.DataFrame,
+        chosen: Roles,
+        earlier: DatasetVersion | None,
+        joined: Sequence[str] = (),
+        **kwargs: Any,
     ) -> None:
+        """``joined`` are the frame's columns that come from a second table."""
         super().__init__(**kwargs)
         self.chosen, self.earlier = chosen, roles_of(earlier)
-        grouped = [*chosen.sensitive, *chosen.given]
+        rare.add_fields(self, frame, chosen, self.earlier)
+        self.not_offered = {*joined, *chosen.probability}
+        grouped = [name for name in (*chosen.sensitive, *chosen.given) if name not in chosen.probability]
         used = {
             name: values.coded(frame[name]) for name in (chosen.outcome, chosen.decision, *grouped) if name
         }
@@ -175,6 +183,7 @@ class ValuesForm(EditForm):
             **features.doubts(frame, self.chosen, known),
             **dict.fromkeys(self.chosen.sensitive, _("a protected ground: using it needs a waiver")),
         }
+        doubts = {name: doubt for name, doubt in doubts.items() if name not in self.not_offered}
         choices = [(name, f"{name} ({doubt})" if doubt else name) for name, doubt in doubts.items()]
         if choices:
             hint = _(
@@ -182,7 +191,9 @@ class ValuesForm(EditForm):
                 "Tick only what is known when the decision is made."
             )
             self.fields["inputs"] = ticks(_("Which columns are inputs to the decision?"), choices, hint=hint)
-            undoubted = [name for name, doubt in doubts.items() if not doubt]
+            undoubted = [
+                name for name, doubt in doubts.items() if not doubt and name not in self.chosen.where
+            ]
             self.initial["inputs"] = undoubted if earlier is None else earlier
 
     def clean(self) -> None:
@@ -195,6 +206,7 @@ class ValuesForm(EditForm):
             self.cleaned_data[key] = {old.strip(): new.strip() for old, _sign, new in pairs}
             if not all(sign and old.strip() for old, sign, _new in pairs):
                 self.add_error(key, _("Write each line as old = new."))
+        self.probability = rare.probability(self, self.chosen)
         self.population = numbers.population(self, self.chosen)
         for key in self.banded.values():
             try:
@@ -222,6 +234,8 @@ class ValuesForm(EditForm):
             lower_is_favourable=given.get("direction") == "lower",
             bands={name: given[key] for name, key in self.banded.items() if given[key]},
             population=self.population,
+            where=rare.where(self, self.chosen),
+            probability=self.probability,
         )
         words = {key: given.get(key) for key in vars(Words())}
         return asdict(roles) | {"inputs": given.get("inputs", []), "words": words}

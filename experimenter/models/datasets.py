@@ -9,7 +9,7 @@ from experimenter.core.tables import Layout, marks
 from fbd_engine.core import language
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.stored import Stored
-from fbd_engine.models import CanonicalJSONField, FileRecord, Record
+from fbd_engine.models import CanonicalJSONField, FileRecord, Record, User
 from fbd_engine.models.erasing import erasable, erasable_messages, never_erased
 
 
@@ -39,6 +39,8 @@ class Upload(FileRecord):
     copy_of = never_erased(models.CharField(max_length=64, null=True))
     #: Set where it stands in for an upload that was marked by mistake.
     unmarked_because = erasable(models.TextField(null=True))
+    #: A stored message that gives the query which its rows came from.
+    origin = erasable_messages(CanonicalJSONField(null=True))
 
     @property
     def original(self) -> str:
@@ -51,6 +53,36 @@ class Upload(FileRecord):
     @property
     def download_name(self) -> str:
         return marks.marked_name(self.name) if self.generated else self.name
+
+
+class Join(FileRecord):
+    """A second table, whose columns are added to an upload's rows or to live decisions."""
+
+    upload = models.ForeignKey(Upload, models.PROTECT, related_name="joins")
+    name = erasable(models.CharField(max_length=255))
+    #: The column by which rows are matched, and those that it adds.
+    on = never_erased(models.CharField(max_length=255))
+    columns = never_erased(CanonicalJSONField())
+    layout = never_erased(CanonicalJSONField())
+    #: The upload's rows that it matches. Null if it is for live decisions.
+    matched = models.PositiveIntegerField(null=True)
+    #: Its author is then the only one who may see its rows, or say how they are used.
+    has_custodian = models.BooleanField()
+    #: Stored messages on where it came from and how it was read.
+    notes = erasable_messages(CanonicalJSONField())
+
+    class Meta(FileRecord.Meta):
+        verbose_name = "second table"
+
+    def may_be_seen_by(self, user: User) -> bool:
+        return not self.has_custodian or user.pk == self.author_id
+
+    @property
+    def summary(self) -> str:
+        words = _("{name}, joined by “{on}”")
+        if self.has_custodian:
+            words = _("{name}, joined by “{on}”. Only its custodian, {custodian}, may see its rows")
+        return words.format(name=self.name, on=self.on, custodian=self.author)
 
 
 class DatasetSummary(Stored):
@@ -79,13 +111,28 @@ class DatasetVersion(Record):
     words = erasable(CanonicalJSONField())
     #: A `DatasetSummary`: counts and notes, never rows.
     summary = erasable_messages(CanonicalJSONField(), texts=("notes",))
+    #: The second table that holds some of the columns which have a role.
+    join = models.ForeignKey(Join, models.PROTECT, null=True, related_name="+")
 
     def substance(self) -> dict[str, object]:
         """The same file, read in the same way, is the same data under any version number."""
         upload = self.upload
         file = [upload.name, upload.sha256, upload.generated, upload.unmarked_because]
         read_as = [self.as_layout(), self.as_roles(), self.grounds, self.inputs, self.own_words]
-        return {"file": file, "read_as": read_as}
+        return {"file": file, "read_as": read_as, "joined": self.joined}
+
+    @property
+    def joined(self) -> list[object] | None:
+        return [self.join.sha256, self.join.on, self.join.has_custodian] if self.join else None
+
+    @property
+    def has_custodian(self) -> bool:
+        return bool(self.join and self.join.has_custodian)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each row is of known people of a recorded group, as training and generating need."""
+        return not (self.roles.get("weight") or self.roles.get("probability"))
 
     @property
     def stored_title(self) -> Message:
@@ -122,13 +169,20 @@ class DatasetVersion(Record):
     @property
     def has_decisions(self) -> bool:
         """Or other results of a system, which can be audited as they are."""
-        return any(self.roles.get(role) for role in ("decision", "score", "value", "rank"))
+        return any(
+            self.roles.get(role)
+            for role in ("decision", "score", "value", "rank", "selected", "not_selected")
+        )
 
     @property
     def has_scores(self) -> bool:
         """Enough to try other cutoffs on."""
-        return bool(self.roles["outcome"] and self.roles["score"]) and self.roles["cutoff"] is not None
+        return (
+            self.is_plain
+            and bool(self.roles["outcome"] and self.roles["score"])
+            and self.roles["cutoff"] is not None
+        )
 
     @property
     def can_train(self) -> bool:
-        return bool(self.roles["outcome"] and self.inputs)
+        return self.is_plain and bool(self.roles["outcome"] and self.inputs)

@@ -14,12 +14,17 @@ from experimenter.core import tables
 from experimenter.core.monitoring import rows
 from experimenter.core.monitoring.rows import Columns, Faults, Rows
 from experimenter.core.observations.decisions import UNKNOWN
+from experimenter.core.observations.groups import MIN_GROUP, counts_in
+from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.shaping import Shaped
+from experimenter.core.observations.weights import doubts_about_counts
 from experimenter.core.tables import notation, values
 from experimenter.core.tables.reading import Table
 from experimenter.monitoring import candidates
 from experimenter.monitoring.models import Batch, Shadow
 from experimenter.monitoring.results import FeedColumns
 from experimenter.monitoring.series import Series
+from experimenter.services import datasets
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 
@@ -60,7 +65,7 @@ class Contents:
 def table_of(file: IO[bytes], batch: Batch, like: tables.Layout | None = None) -> Table:
     """``like`` is for the first reading. What it settles is stored with the batch."""
     series, feed = Series.of(batch.release), FeedColumns.model_validate(batch.columns)
-    named = [*series.columns(feed).roles.columns, *series.run.dataset.inputs, feed.id, feed.time]
+    named = [*series.columns(feed).roles.columns, *series.run.dataset.used_columns, feed.id, feed.time]
     expected = [name for name in named if name and batch.layout]
     table = tables.parse(file, batch.as_layout(), like=like, expected=expected)
     # People are as old as they were when the decision was made.
@@ -84,10 +89,13 @@ def read(batch: Batch, frame: pd.DataFrame) -> Contents:
         for own, positions in _by_series(series, series.columns(feed), frame, batch.day, faults):
             # An earlier release takes no new feed, so its own is still the one that it had.
             terms = feed if own == series else own.feed.model_copy(update={"id": feed.id, "time": feed.time})
-            some = frame if len(positions) == len(frame) else frame.iloc[positions].reset_index(drop=True)
             columns = own.columns(terms)
             try:
+                shaped = _shaped(batch, own.shaping(terms), values.some_rows(frame, positions))
+                some, positions = shaped.frame, values.row_numbers(shaped.frame) - 1
                 decided = _decisions(own, columns, some, batch.day, faults.among(positions))
+                if shaped.roles.count:
+                    decided = replace(decided, weight=counts_in(some[shaped.roles.count]), repeats=None)
             except InputError as error:
                 if own == series:
                     raise
@@ -98,13 +106,31 @@ def read(batch: Batch, frame: pd.DataFrame) -> Contents:
             decided = _with_candidate(decided, own.shadow_before(batch.seq), columns, some, notes)
             outcomes[positions] = decided.outcome
             own_ids = None if ids is None else [ids[at] for at in positions.tolist()]
-            parts.append(Part(own, positions, decided, own_ids))
+            part = Part(own, positions, decided, own_ids)
+            parts.append(part if decided.weight is None else part.where(decided.weight > 0))
+            notes += shaped.notes
             if own != series:
                 notes.append(
                     message("monitoring.earlier_release", count=len(positions), number=own.release.number)
                 )
     faults.refuse()
     return Contents(ids, outcomes, parts, notes)
+
+
+def _shaped(batch: Batch, roles: Roles, frame: pd.DataFrame) -> Shaped:
+    """Its roles name a count only if the rows are counts. Version 0.1.0 read every row as one person."""
+    if not roles.has_totals and (roles.count not in frame or batch.columns["id"] or not batch.layout):
+        roles = replace(roles, count=None)
+    shaped = datasets.shape_with(frame, roles, batch.join)
+    if shaped.matched is not None and shaped.matched < MIN_GROUP and batch.join and batch.join.has_custodian:
+        problem = _(
+            "Only {count} of its rows have a group, so the figures could give them away. Send {fewest}."
+        )
+        raise InputError(problem.format(count=shaped.matched, fewest=MIN_GROUP), field="file")
+    if name := shaped.roles.count:
+        for doubt in doubts_about_counts(shaped.frame, name, counts_in(shaped.frame[name])).values():
+            raise InputError(doubt, field="file")
+    return shaped
 
 
 def _outcomes(columns: Columns, frame: pd.DataFrame, faults: Faults) -> np.ndarray:

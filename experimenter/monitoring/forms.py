@@ -7,6 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.forms.reading import FORMATS, WrittenForm
+from experimenter.forms.sources import SourceForm
 from experimenter.models import Run
 from experimenter.monitoring.models import (
     Alert,
@@ -118,11 +119,19 @@ class FeedForm(EditForm):
     outcome = _column(_("Outcome column"), _("A batch may leave it out, or leave cells empty."))
     favourable = Labels(_("Outcomes that are good for the person"))
     unfavourable = Labels(_("All other outcomes"))
+    weight = _column(_("Weight column"), _("If only a random sample is sent, or has its outcomes found out."))
+    every_row = forms.BooleanField(
+        label=_("Count every row, although the test kept only some"), required=False
+    )
 
-    def __init__(self, *, has_scores: bool, needs_decision: bool, **kwargs: Any) -> None:
+    def __init__(
+        self, *, has_scores: bool, needs_decision: bool, keeps_some: bool = False, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
         if needs_decision:
             self.fields["decision"].widget.attrs["data-needed"] = True
+        if not keeps_some:
+            del self.fields["every_row"]
         if not has_scores:
             del self.fields["score"]
 
@@ -141,7 +150,7 @@ class _BatchOptionsForm(WrittenForm):
             self.fields["release"].help_text = _("Rows from before it began go to the release of their day.")
 
 
-class BatchForm(_BatchOptionsForm):
+class BatchForm(_BatchOptionsForm, SourceForm):
     file = forms.FileField(label=_("File"), help_text=FORMATS)
 
 

@@ -23,11 +23,14 @@ class TestedColumns(Stored):
     unfavourable_decision: list[str]
     favourable: list[str]
     unfavourable: list[str]
+    weight: str = ""
 
 
 class FeedColumns(TestedColumns):
     id: str
     time: str
+    #: Whether batches count whole, although the test kept only some rows.
+    every_row: bool = False
 
 
 class BatchOptions(Stored):

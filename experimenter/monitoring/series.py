@@ -15,6 +15,8 @@ from experimenter.core.monitoring.findings import finding_of, findings_of
 from experimenter.core.monitoring.results import Findings, Summary
 from experimenter.core.monitoring.rows import Columns
 from experimenter.core.monitoring.summary import Terms, summary_of
+from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.shaping import as_shaped
 from experimenter.core.stats.results import Doubt
 from experimenter.models import Run
 from experimenter.monitoring import selectors
@@ -109,6 +111,7 @@ class Series:
             sensitive=[dataset.grounds[key] for key in plan.tested_grounds if key in dataset.grounds],
             limits=plan.limits,
             words=dataset.words,
+            unknown_apart=bool(dataset.roles.get("unknown")),
         )
 
     @cached_property
@@ -138,11 +141,30 @@ class Series:
         )
         return batches.exists()
 
+    @cached_property
+    def tested_roles(self) -> Roles:
+        return self.run.dataset.as_roles().only(self.terms.sensitive)
+
+    def shaping(self, feed: FeedColumns) -> Roles:
+        """How a batch is shaped. It holds totals for as long as the feed's decision is their column."""
+        roles = replace(self.tested_roles, weight=feed.weight or None)
+        if feed.decision != as_shaped(roles).decision:
+            roles = replace(roles, selected=None, not_selected=None)
+        return replace(roles, where={}) if feed.every_row else roles
+
+    @property
+    def needed(self) -> list[str]:
+        """The columns that every batch of decisions needs under the test's names."""
+        roles = self.shaping(self.feed)
+        grouped = [name for name in (*roles.sensitive, *roles.given) if name not in roles.probability]
+        totals = [roles.count, roles.selected, roles.not_selected] if roles.has_totals else []
+        return [name for name in dict.fromkeys([*grouped, *roles.sources, *roles.where, *totals]) if name]
+
     def columns(self, feed: FeedColumns | None = None) -> Columns:
         feed = feed or self.feed
-        tested = self.run.dataset.as_roles().only(self.terms.sensitive)
         roles = replace(
-            tested,
+            as_shaped(self.tested_roles),
+            weight=feed.weight or None,
             decision=feed.decision or None,
             score=feed.score or None,
             outcome=feed.outcome or None,

@@ -12,7 +12,7 @@ from experimenter.core.analyses import profiling, reproduction
 from experimenter.core.analyses.audits import audit_table
 from experimenter.core.analyses.reproduction import Reproduction, library_versions
 from experimenter.core.observations.groups import MIN_GROUP, Population, check_population
-from experimenter.core.observations.shaping import shape
+from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.outputs import check_limits
 from experimenter.models import Analysis, AnalysisResult, DatasetVersion, Run, Upload
 from experimenter.models.analyses import Audited, AuditSettings, ProfileSettings, ReproductionSettings
@@ -59,6 +59,7 @@ def start_audit(
 def start_profile(
     project: Project, dataset: DatasetVersion, *, actor: User, population: Population | None = None
 ) -> Analysis:
+    refuse_unless_recorded(dataset.as_roles(), "A profile")
     check_population(population or {}, dataset.roles["sensitive"])
     settings = ProfileSettings.model_validate({"population": population or {}})
     return _start(project, Analysis.Kind.PROFILE, dataset, settings, actor)
@@ -120,21 +121,19 @@ def _compute(analysis: Analysis, report: jobs.Report) -> Stored:
 
 def _audit(dataset: DatasetVersion, settings: AuditSettings, report: jobs.Report) -> Audited:
     report(10, _("Reading the table"))
-    frame, roles = datasets.read_used(dataset), settings.roles_of(dataset)
+    shaped = datasets.shaped(dataset, settings.roles_of(dataset), also=dataset.used_columns)
     report(50, _("Comparing groups"))
-    inputs = dataset.inputs if roles.output == "decision" else []
-    return Audited(
-        audit=audit_table(shape(frame, roles), settings.limits, min_group=settings.min_group, inputs=inputs)
-    )
+    inputs = dataset.inputs if shaped.roles.output == "decision" and dataset.is_plain else []
+    return Audited(audit=audit_table(shaped, settings.limits, min_group=settings.min_group, inputs=inputs))
 
 
 def _profile(
     dataset: DatasetVersion, settings: ProfileSettings, report: jobs.Report
 ) -> profiling.ProfileResult:
     report(10, _("Reading the table"))
-    frame = datasets.read(dataset.upload, dataset.as_layout()).frame
+    shaped = datasets.shaped(dataset)
     report(40, _("Examining the columns"))
-    return profiling.profile_table(shape(frame, dataset.as_roles()), population=settings.population, seed=0)
+    return profiling.profile_table(shaped, population=settings.population, seed=0)
 
 
 def _reproduction(original: Run | Analysis, report: jobs.Report) -> Reproduction:

@@ -8,15 +8,16 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from experimenter.core import tables
-from experimenter.core.observations import features, notices
+from experimenter.core.observations import features
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare, prepare_groups
 from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.shaping import Shaped, shape
 from experimenter.core.outputs import observe
 from experimenter.core.tables import Layout, Table, dates, notation
-from experimenter.core.tables.values import require_columns
-from experimenter.models import DatasetVersion, Upload
+from experimenter.core.tables.values import headed, require_columns
+from experimenter.models import DatasetVersion, Join, Upload
 from experimenter.models.datasets import DatasetSummary
-from experimenter.services import marks
+from experimenter.services import joins, marks, sources
 from fairbridge.models import Plan
 from fairbridge.selectors import latest_plan
 from fbd_engine import access, files, progress
@@ -67,6 +68,8 @@ def keep(
     """The second half of an upload, for a file that has been read into ``frame``."""
     name = clean_text(file.name, "file", limit=255)
     upload = Upload(cycle=project.current_cycle(), name=name, purpose=purpose, generated=generated)
+    if origin := sources.origin(file):
+        upload.origin = origin.stored()
     if found := marks.recognise(project, actor, frame, canonical.file_sha256(files.stream(file))):
         upload.generated, upload.recognised_by, upload.copy_of = True, found.sign, found.copy_of
     with files.storing(upload, files.stream(file)), ledger.writing(project, actor=actor) as cycle:
@@ -77,6 +80,7 @@ def keep(
                     _("Only a dataset of this cycle and purpose can be replaced."), field="replaces"
                 )
             upload.lineage = replaces.upload.lineage
+        sources.log(cycle, actor, file)
         ledger.log(cycle, actor, "file.uploaded", upload, name=upload.name)
     return upload
 
@@ -136,9 +140,28 @@ def read_later(file: IO[bytes], dataset: DatasetVersion, layout: Layout, **optio
     return tables.parse(file, layout, like=dataset.as_layout(), **options)
 
 
-def read_used(dataset: DatasetVersion) -> pd.DataFrame:
-    """Only the columns that have a role or are inputs."""
-    return read(dataset.upload, dataset.as_layout(), columns=dataset.used_columns).frame
+def shaped(
+    dataset: DatasetVersion, roles: Roles | None = None, *, also: Sequence[str] | None = None
+) -> Shaped:
+    """Its rows as they are judged, by its own roles or by ``roles`` that use no other columns.
+
+    Beside the columns with a role, it has those in ``also``, or else all of the upload's.
+    """
+    roles, join, wanted = roles or dataset.as_roles(), dataset.join, None
+    # Whether counts are really weights shows in the other columns.
+    if also is not None and not (roles.count or roles.has_totals):
+        named = [*roles.columns, *also, *([join.on] if join else [])]
+        wanted = [name for name in dict.fromkeys(named) if not (join and name in join.columns)]
+    return shape_with(read(dataset.upload, dataset.as_layout(), columns=wanted).frame, roles, join)
+
+
+def shape_with(frame: pd.DataFrame, roles: Roles, join: Join | None, *, notice: bool = False) -> Shaped:
+    """The join supplies only the columns that have a role, and that the frame lacks."""
+    lacking = [name for name in roles.columns if join and name in join.columns and name not in frame]
+    if not (join and lacking):
+        return shape(frame, roles, notice=notice)
+    second = joins.columns_of(join, list(dict.fromkeys(lacking)))
+    return shape(headed(frame, [join.on]), roles, second, join.on, notice=notice)
 
 
 def confirm_dataset(
@@ -153,7 +176,12 @@ def confirm_dataset(
     plan = plan_for(project.current_cycle(), upload)
     require_grounds(plan)
     layout = as_before(upload, Layout(**columns.get("layout", {})))
-    dataset = describe(upload, read(upload, layout), columns, plan)
+    join = joins.latest(upload)
+    if join and set(join.columns).isdisjoint(_roles(columns, plan).columns):
+        join = None
+    if join:
+        joins.require_custodian(join, actor)
+    dataset = describe(upload, read(upload, layout), columns, plan, join)
     with ledger.writing(project, actor=actor) as cycle:
         require_purpose_open(cycle, upload.purpose)
         last = DatasetVersion.objects.filter(cycle=cycle, upload__lineage=upload.lineage).last()
@@ -184,26 +212,32 @@ def replaced_by(cycle: Cycle, upload: Upload) -> DatasetVersion | None:
     return last if last.upload.seq > upload.seq or upload.versions.exists() else None
 
 
-def describe(upload: Upload, table: Table, columns: Mapping[str, Any], plan: Plan | None) -> DatasetVersion:
+def describe(
+    upload: Upload, table: Table, columns: Mapping[str, Any], plan: Plan | None, join: Join | None = None
+) -> DatasetVersion:
     """An unsaved dataset with no version number, if the table can bear these roles."""
-    grounds = _planned(columns["grounds"], plan)
-    given = {name: value for name, value in columns.items() if value != ""}
-    roles = Roles.of(given | {"sensitive": list(grounds.values())})
+    grounds, roles = _planned(columns["grounds"], plan), _roles(columns, plan)
     if plan and plan.output != roles.output:
         refusal = _("The plan tests a {planned} for each case, but these columns give a {given}.")
         raise InputError(refusal.format(planned=plan.output, given=roles.output))
     layout = dates.with_day(table.frame, table.layout, roles.bands, upload.created and upload.created.date())
     notation.carry(table.frame, vars(layout))
-    notices.check(table.frame, roles)
-    cases = prepare(table.frame, roles) if roles.output == "decision" else _measured(table.frame, roles)
-    inputs, doubts = _inputs(table.frame, roles, cases, columns.get("inputs"))
+    rows = shape_with(table.frame, roles, join, notice=True)
+    cases = (
+        prepare(rows.frame, rows.roles) if roles.output == "decision" else _measured(rows.frame, rows.roles)
+    )
+    added = [name for name in rows.frame if name not in table.frame and name not in roles.sensitive]
+    inputs, doubts = _inputs(rows.frame.drop(columns=added), rows.roles, cases, columns.get("inputs"))
+    if join and join.has_custodian:
+        joins.require_discreet(join, roles, inputs, rows)
+    origins = [*filter(None, [upload.origin]), *(join.notes if join else [])]
     words = {key: clean_text(text, key, limit=80) for key, text in columns.get("words", {}).items() if text}
     summary = DatasetSummary(
         rows=len(table.frame),
         columns=len(table.frame.columns),
         with_outcome=int((cases.outcome != UNKNOWN).sum()),
         groups={name: list(sizes.items()) for name, sizes in cases.sizes().items()},
-        notes=[*table.notes, *cases.warnings, *doubts],
+        notes=[*map(Message.model_validate, origins), *table.notes, *rows.notes, *cases.warnings, *doubts],
     )
     return DatasetVersion(
         upload=upload,
@@ -213,7 +247,17 @@ def describe(upload: Upload, table: Table, columns: Mapping[str, Any], plan: Pla
         inputs=inputs,
         words=words,
         summary=summary.stored(),
+        join=join,
     )
+
+
+def _roles(columns: Mapping[str, Any], plan: Plan | None) -> Roles:
+    grounds = list(_planned(columns["grounds"], plan).values())
+    roles = Roles.of({name: value for name, value in columns.items() if value != ""} | {"sensitive": grounds})
+    if unplanned := [name for name in roles.probability if name not in grounds]:
+        refusal = _("{names} has probabilities, so name it among the grounds, where a column would stand.")
+        raise InputError(refusal.format(names=quoted(unplanned)), field="probability")
+    return roles
 
 
 def require_grounds(plan: Plan | None) -> None:
@@ -221,7 +265,8 @@ def require_grounds(plan: Plan | None) -> None:
         raise Blocked(
             _(
                 "The plan has no group to compare. Under “The groups you can compare” in Risk assessment, "
-                "tick those that your data records, and adopt the plan again."
+                "tick those that your data, a survey, probabilities or a paired test can give. Then adopt "
+                "the plan again."
             )
         )
 
@@ -272,4 +317,6 @@ def columns_of(dataset: DatasetVersion) -> dict[str, Any]:
 
 
 def _settings(dataset: DatasetVersion) -> str:
-    return canonical.dumps([dataset.upload.sha256, dataset.upload.generated, columns_of(dataset)])
+    return canonical.dumps(
+        [dataset.upload.sha256, dataset.upload.generated, columns_of(dataset), dataset.joined]
+    )

@@ -59,7 +59,10 @@ def of(record: Run | Analysis) -> Recheck:
 def _judged_again(record: Run | Analysis) -> Recheck:
     if isinstance(record, Analysis):
         settings = AuditSettings.model_validate(record.settings)
-        rows = observe(datasets.read_used(record.dataset), settings.roles_of(record.dataset))
+        shaped = datasets.shaped(
+            record.dataset, settings.roles_of(record.dataset), also=record.dataset.used_columns
+        )
+        rows = observe(shaped.frame, shaped.roles)
         return _outcome(evaluate(rows, settings.limits, min_group=settings.min_group))
     if record.learner:
         return _held_out(record)

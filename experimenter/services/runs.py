@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from experimenter import retests, selectors
 from experimenter.core.analyses.experiment_results import ExperimentResult
 from experimenter.core.analyses.reproduction import library_versions
+from experimenter.core.outputs import disclosed
 from experimenter.core.training import catalogue
 from experimenter.models import Comparison, DatasetVersion, Nomination, Run, RunResult, TrainedModel
 from experimenter.services import datasets, rechecks, setups
@@ -123,9 +124,13 @@ def compute(run: Run, report: jobs.Report) -> tuple[ExperimentResult, "Model | N
     from experimenter.core.models import sandbox
 
     report(10, _("Reading the table"))
-    frame = frame_of(run)
+    shaped = setups.shaped(run)
+    frame = shaped.frame
     with sandbox.session():
         result, model = experiments.conduct(frame, experiment_of(run), report)
+    # A model is judged on a share of the rows, so its audit does not count those of the file.
+    told = replace(shaped, read=len(frame), kept=len(frame), matched=None) if run.learner else shaped
+    result = result.model_copy(update={"audit": disclosed(result.audit, told)})
     if run.learner or run.dataset.has_scores:
         result = result.model_copy(update={"rows_digest": retests.rows_digest(frame)})
     return result, model

@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.shaping import Shaped, as_shaped
+from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.tables.values import require_columns
 from experimenter.core.training.catalogue import LEARNERS
 from experimenter.core.training.splits import check_split
@@ -73,6 +75,8 @@ def _check_learner(setup: Setup) -> None:
     if not is_known or (learner == "pipeline") != bool(setup.pipeline):
         words = _("The learner must be {choices}, or a pipeline must be given in its place.")
         raise refusal(words.format(choices=quoted([*LEARNERS, "scores"], joiner="or")))
+    if learner:
+        refuse_unless_recorded(dataset.as_roles(), "Training or mitigating a model")
     if learner in LEARNERS and not dataset.can_train:
         raise refusal(
             _("Training needs an outcome column and at least one input. Change the dataset's columns.")
@@ -99,13 +103,21 @@ def _further_columns(setup: Setup) -> list[str]:
     return [*(setup.pipeline.columns if setup.pipeline else []), *filter(None, [setup.split_column])]
 
 
+def shaped(setup: Setup) -> Shaped:
+    also = [*setup.dataset.used_columns, *_further_columns(setup)]
+    return datasets.shaped(setup.dataset, _tested_roles(setup), also=also)
+
+
 def frame_of(setup: Setup) -> pd.DataFrame:
-    dataset = setup.dataset
-    used = dict.fromkeys([*dataset.as_roles().columns, *dataset.inputs, *_further_columns(setup)])
-    return datasets.read(dataset.upload, dataset.as_layout(), columns=list(used)).frame
+    return shaped(setup).frame
 
 
 def roles_of(setup: Setup) -> Roles:
+    """Those by which `frame_of` is read."""
+    return as_shaped(_tested_roles(setup))
+
+
+def _tested_roles(setup: Setup) -> Roles:
     """A ground that has left the plan since the data was confirmed is no longer looked at."""
     grounds = setup.dataset.grounds
     return setup.dataset.as_roles().only(

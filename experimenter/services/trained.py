@@ -105,8 +105,10 @@ def case_of(run: Run, row: int, *, actor: User) -> dict[str, str]:
             _("Choose a row from 1 to {last:,}.").format(last=dataset.summary["rows"]), field="row"
         )
     downloads.rows_shown(dataset.upload, actor=actor)
-    frame = datasets.read(dataset.upload, dataset.as_layout(), columns=columns).frame
-    return {name: str(frame[name].iloc[row - 1]) for name in columns}
+    # A second table's cells are never shown, so the person types the group to try.
+    own = [name for name in columns if not (dataset.join and name in dataset.join.columns)]
+    frame = datasets.read(dataset.upload, dataset.as_layout(), columns=own).frame
+    return {name: str(frame[name].iloc[row - 1]) if name in own else "" for name in columns}
 
 
 @dataclass(frozen=True)

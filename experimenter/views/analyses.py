@@ -11,7 +11,7 @@ from experimenter.core.reports.profiles import profile_blocks
 from experimenter.forms.analyses import PopulationForm
 from experimenter.forms.uploads import UploadForm
 from experimenter.models import Analysis, DatasetVersion, Run, Upload
-from experimenter.services import analyses, rechecks
+from experimenter.services import analyses, rechecks, sources
 from fbd_engine.access import Right
 from fbd_engine.views.base import Request, form_page, get_or_post, page, posted, project_view
 
@@ -19,7 +19,9 @@ from fbd_engine.views.base import Request, form_page, get_or_post, page, posted,
 @get_or_post
 def quick_audit(request: Request) -> HttpResponse:
     def action(values: dict[str, Any]) -> str:
-        upload = analyses.begin_quick_audit(actor=request.user, **values)
+        upload = analyses.begin_quick_audit(
+            actor=request.user, **sources.with_file(values, actor=request.user)
+        )
         return upload.cycle.project.url("columns", upload.pk)
 
     intro = _(
@@ -28,7 +30,7 @@ def quick_audit(request: Request) -> HttpResponse:
     )
     return form_page(
         request,
-        UploadForm([], **posted(request)),
+        UploadForm([], connections=sources.connections(request.user), **posted(request)),
         action,
         title=_("Quick audit"),
         intro=intro,

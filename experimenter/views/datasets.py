@@ -7,14 +7,15 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
+from experimenter.core.observations.roles import Roles
 from experimenter.core.reports.roles import role_facts
 from experimenter.core.tables import Layout
 from experimenter.forms.analyses import QuickValuesForm
 from experimenter.forms.reading import LayoutForm
 from experimenter.forms.uploads import ColumnsForm, UnmarkForm, UploadForm
 from experimenter.forms.values import ValuesForm
-from experimenter.models import DatasetVersion, Upload
-from experimenter.services import analyses, datasets
+from experimenter.models import DatasetVersion, Join, Upload
+from experimenter.services import analyses, datasets, joins, sources
 from fairbridge.models import Plan
 from fbd_engine import downloads
 from fbd_engine.access import Right
@@ -34,6 +35,7 @@ _PHASES: dict[str, Phase | None] = {
 @project_view(get=Right.EDIT, post=Right.EDIT)
 def upload(request: Request, purpose: str) -> HttpResponse:
     def action(values: dict[str, Any]) -> str:
+        values = sources.with_file(values, actor=request.user)
         return request.project.url(
             "columns", datasets.upload_file(request.project, actor=request.user, purpose=purpose, **values).pk
         )
@@ -46,7 +48,9 @@ def upload(request: Request, purpose: str) -> HttpResponse:
         "It needs the sensitive columns, and either your system's decisions or real outcomes to "
         "train on. You will see a preview before anything is tested."
     )
-    form = UploadForm(selectors.datasets(request.cycle), **posted(request))
+    form = UploadForm(
+        selectors.datasets(request.cycle), connections=sources.connections(request.user), **posted(request)
+    )
     return form_page(
         request,
         form,
@@ -78,6 +82,12 @@ def _as_audited(request: Request, uploaded: Upload) -> DatasetVersion | None:
     return same_file.filter(upload__purpose=Upload.Purpose.QUICK).last()
 
 
+def _own_join(request: Request, uploaded: Upload) -> Join | None:
+    """The second table whose columns this person may choose from."""
+    join = joins.latest(uploaded)
+    return join if join and join.may_be_seen_by(request.user) else None
+
+
 def _layout(request: Request, uploaded: Upload) -> Layout:
     if "layout" in request.GET:
         return datasets.as_before(uploaded, LayoutForm.read(request.GET))
@@ -104,12 +114,15 @@ def columns(request: Request, upload_id: UUID) -> HttpResponse:
         table.frame,
         plan,
         earlier,
+        join.columns if (join := _own_join(request, uploaded)) else [],
         data=request.GET if request.GET.keys() & {"outcome", "value", "rank"} else None,
     )
     if form.is_valid() and "back" not in request.GET:
         return redirect(f"{request.project.url('values', uploaded.pk)}?{request.GET.urlencode()}")
     context |= {
         "form": form,
+        "join": joins.latest(uploaded),
+        "may_use_join": bool(join),
         "layout": LayoutForm(layout, table),
         "table": table,
         "rows": table.frame.head(datasets.PREVIEW_ROWS).to_numpy().tolist(),
@@ -121,7 +134,10 @@ def columns(request: Request, upload_id: UUID) -> HttpResponse:
 def values(request: Request, upload_id: UUID) -> HttpResponse:
     uploaded, plan, earlier = _starting_point(request, upload_id)
     table = datasets.read(uploaded, _layout(request, uploaded))
-    chosen = ColumnsForm(table.frame.head(_SAMPLE_ROWS), plan, earlier, data=request.GET)
+    join = _own_join(request, uploaded)
+    chosen = ColumnsForm(
+        table.frame.head(_SAMPLE_ROWS), plan, earlier, join.columns if join else [], data=request.GET
+    )
     back = f"{request.project.url('columns', uploaded.pk)}?{request.GET.urlencode()}&back"
     if not chosen.is_valid():
         if request.method == "POST" and SEEN in request.GET:
@@ -130,7 +146,10 @@ def values(request: Request, upload_id: UUID) -> HttpResponse:
             )
         return redirect(back)
     kind = ValuesForm if plan else QuickValuesForm
-    form = kind(table.frame, chosen.roles(), earlier, **posted(request))
+    frame, joined = table.frame, [name for name in chosen.roles().columns if name not in table.frame]
+    if join and joined:
+        frame = datasets.shape_with(frame, Roles(joined), join).frame
+    form = kind(frame, chosen.roles(), earlier, joined=joined, **posted(request))
     if newer := datasets.replaced_by(request.cycle, uploaded):
         form.ask_to_go_back(newer)
 
@@ -144,7 +163,7 @@ def values(request: Request, upload_id: UUID) -> HttpResponse:
             may_go_back=given.get("go_back", False),
         )
         if isinstance(form, QuickValuesForm):
-            settings = form.settings(dataset.as_roles())
+            settings = form.settings(dataset)
             started = analyses.start_audit(request.project, dataset, actor=request.user, **settings)
             return request.project.url("job", started.job_id)
         return request.project.url("dataset", dataset.pk)

@@ -35,7 +35,7 @@ pages:
         type: multi
         options_from: grounds
         text: Which of these will your test data record?
-        hint: Tick each one that you know for the people in it. If you will not test the system yourself, tick "None of these".
+        hint: Tick each one that you know for the people in it, or will get from a survey, an estimate or a paired test. If you will not test the system yourself, tick "None of these".
       - key: data_gap_remedy
         type: text
         always: true
@@ -84,10 +84,10 @@ rules:
   - {key: authorities_religion, when: {areas: [law_enforcement, migration, justice]}, says: Religion or belief is protected where authorities apply EU law., source: Charter Art 21(1), then: {ground: religion}}
   - key: no_ground_with_data
     when: {all: [high_risk_provider, {not: grounds_with_data}]}
-    says: The provider of a high-risk system must examine its data for bias, and with no data on any ground nothing can be tested. Plan to collect at least one.
+    says: The provider of a high-risk system must examine its data for bias, so Development cannot be approved until some ground is tested. Where no column records one, join a voluntary survey, use totals or group probabilities, or run a paired test on cases that differ only in the group.
     source: AI Act Art 10(2)(f)
     certainty: derived
-    then: {stop: risk-assessment}
+    then: {warning: plan}
   - key: uses_special_data
     when: {grounds_with_data: [ethnic_origin, disability, religion, sexual_orientation, national_minority, political_opinion, genetic_features]}
     says: The test data hold a special category.

@@ -38,6 +38,7 @@ def plan_page(request: Request) -> HttpResponse:
         context |= {"earlier": outdated, "changes": changes, "proposal": proposal}
     context |= {"plan": content, "obstacle": obstacle}
     context["has_no_data"] = not obstacle and not any(each["has_data"] for each in content["attributes"])
+    context["is_owed"] = "run" not in selectors.rulings(cycle).exempt
     context["older_rules"] = "adverse_ratio" not in selectors.evaluation(cycle).book.metrics
     if obstacle and request.method == "POST":
         raise Blocked(obstacle)

@@ -141,6 +141,10 @@ class FileRecord(Record):
     def download_name(self) -> str:
         return self.file_name
 
+    def may_be_seen_by(self, user: User) -> bool:
+        """Among those who have the right to see rows."""
+        return True
+
     def copied_from(self) -> "list[FileRecord]":
         """The files whose rows this one repeats. Purging any of them purges this one too."""
         return []

@@ -13,6 +13,8 @@ from django.utils.translation import gettext as _
 from experimenter import selectors as experiments
 from experimenter.core import tables
 from experimenter.core.analyses.reproduction import library_versions
+from experimenter.core.observations.shaping import as_shaped
+from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.tables import marks, values
 from experimenter.models import DatasetVersion, Run, Upload
 from experimenter.services import datasets, runs
@@ -35,7 +37,8 @@ from synthetic.models import Generation, GenerationResult
 
 
 def is_learnable(dataset: DatasetVersion) -> bool:
-    return selectors.has_two_outcomes(dataset) and "learned_from" not in dataset.summary
+    is_open = dataset.is_plain and not dataset.has_custodian
+    return is_open and selectors.has_two_outcomes(dataset) and "learned_from" not in dataset.summary
 
 
 def start_generation(
@@ -55,6 +58,12 @@ def start_generation(
         raise InputError(_("Give either a dataset to learn from or a scenario."), field="source")
     if source and source not in experiments.datasets(cycle):
         raise InputError(_("Choose the latest version of one of this cycle's datasets."), field="source")
+    if source and source.has_custodian:
+        raise InputError(
+            _("Generated rows could give away the groups that a custodian keeps."), field="source"
+        )
+    if source:
+        refuse_unless_recorded(source.as_roles(), "The generator")
     if source and not is_learnable(source):
         raise InputError(
             _("Only a dataset with several groups, and outcomes that are favourable or not, can be learned."),
@@ -66,11 +75,8 @@ def start_generation(
     _columns(generation, latest_plan(cycle))
     census: Census
     if source:
-        roles = source.as_roles()
-        census = Census(
-            people(datasets.read(source.upload, source.as_layout(), columns=roles.columns).frame, roles),
-            roles,
-        )
+        shaped = datasets.shaped(source, also=[])
+        census = Census(people(shaped.frame, shaped.roles), shaped.roles)
     else:
         census = declared.Declared(declared.shipped(scenario))
     return _enqueue(project, generation, resolved(census, recipe), actor)
@@ -93,6 +99,8 @@ def start_top_up(
 def obstacle_to_topping_up(cycle: Cycle, run: Run) -> str | None:
     if run.is_outside_system:
         return _("Only a model that is trained here can be topped up.")
+    if run.dataset.has_custodian:
+        return _("Generated rows could give away the groups that a custodian keeps.")
     if run.top_up_id:
         return _("This run is already topped up. Start from the run without generated rows.")
     return runs.obstacle_to_nominating(cycle, run)
@@ -145,7 +153,8 @@ def _source(generation: Generation) -> Source:
         return declared.Declared(declared.shipped(generation.scenario))
     if run := generation.run:
         return Learned(_training_rows(run), runs.experiment_of(run).roles, seed=seed)
-    roles, frame = dataset.as_roles(), datasets.read(dataset.upload, dataset.as_layout()).frame
+    shaped = datasets.shaped(dataset)
+    roles, frame = shaped.roles, shaped.frame
     source = Learned(people(frame, roles), roles, seed=seed, identifiers=generation.identifiers)
     source.inputs = [name for name in dataset.inputs if name not in (*source.identifiers, *roles.sensitive)]
     return source
@@ -154,7 +163,7 @@ def _source(generation: Generation) -> Source:
 def _columns(generation: Generation, plan: Plan | None) -> dict[str, Any]:
     """The source's roles, for the grounds that the plan tests."""
     if generation.source:
-        roles, columns = generation.source.as_roles(), datasets.columns_of(generation.source)
+        roles, columns = as_shaped(generation.source.as_roles()), datasets.columns_of(generation.source)
     else:
         scenario = declared.shipped(generation.scenario)
         roles, columns = scenario.roles, {"grounds": scenario.grounds, "words": scenario.words}

@@ -46,6 +46,8 @@ def nominated_run(cycle: Cycle) -> Run:
         raise Blocked(
             _("Stress tests need decisions that are favourable or not, which this run does not have.")
         )
+    if problem := selectors.obstacle_to_stressing(run):
+        raise Blocked(problem)
     return run
 
 

@@ -12,6 +12,7 @@ from tests.test_access import ACCESS
 #: Pages whose forms start with defaults or suggestions, and add a record or only show something.
 REPLACE_NOTHING = {
     "ingest-token",
+    "join",
     "new-comparison",
     "new-entry",
     "new-run",

@@ -16,7 +16,7 @@ from tests.routes import (
     SIGNED_IN,
 )
 
-MULTIPART = ["api-uploads"]
+MULTIPART = ["api-uploads", "api-joins"]
 ACCESS = {
     "sign-in": {"get": EVERYONE, "post": EVERYONE, "put": EVERYONE},
     "sign-out": {"post": SIGNED_IN},
@@ -66,6 +66,7 @@ ACCESS = {
             "withdraw-nomination",
             "upload",
             "unmark",
+            "join",
             "upload-batch",
             "values",
             "new-run",
@@ -100,7 +101,14 @@ ACCESS = {
         name: {"post": EDIT}
         for name in (
             *("api-submissions", "api-decisions", "api-preview", "api-withdraw-stakeholder"),
-            *("api-withdraw-risk", "api-uploads", "api-unmark", "api-nomination", "api-withdraw-nomination"),
+            *(
+                "api-withdraw-risk",
+                "api-uploads",
+                "api-joins",
+                "api-unmark",
+                "api-nomination",
+                "api-withdraw-nomination",
+            ),
         )
     },
     **{name: {"put": EDIT} for name in ("api-stakeholder", "api-risk")},

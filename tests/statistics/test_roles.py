@@ -39,7 +39,13 @@ def test_the_form_asks_for_every_role_that_takes_a_column():
     sample = pd.DataFrame({"sex": ["F", "M"], "price": ["1", "2"], "speaker": ["a", "b"]})
     chosen = {"sensitive": ["sex"], "value": "price", "cluster": "speaker", "pair": "speaker"}
     form = ColumnsForm(sample, None, None, data=chosen)
-    assert form.fields.keys() == set(taking(Takes.COLUMN, Takes.COLUMNS))
+    assert form.fields.keys() == {
+        *taking(Takes.COLUMN, Takes.COLUMNS),
+        "where",
+        "unknown",
+        "sources",
+        "probable",
+    }
     assert all(field.label for field in form.fields.values())
     assert form.is_valid()
     assert form.roles() == Roles.of(chosen)

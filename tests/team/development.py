@@ -38,7 +38,7 @@ class Development:
         return selectors.all_tests(self.project).get(pk=test.pk)
 
     def _as_before(self, rows, dataset):
-        frame = datasets.read_used(dataset)
+        frame = datasets.shaped(dataset).frame
         return as_before(rows, *(frame.get(dataset.roles[each]) for each in ("decision", "score")))
 
     def withstand(self):

@@ -80,6 +80,10 @@ class Watch:
         summary, signals = self._weighed(summary_of(counts, self.terms, self.baseline), broken, memory.told)
 
         notes = []
+        if estimator and estimator.rows.sampling is not None:
+            notes.append(message("monitoring.weighted"))
+        if estimator and estimator.rows.chances:
+            notes.append(message("monitoring.probable", columns=list(estimator.rows.chances)))
         if all(doubt.key != ABSENT_GROUPS for doubt in summary.doubts or []):
             absent = absent_groups(counts, self.terms, self.baseline).values()
             notes += [message("monitoring.absent_groups", groups=labels) for labels in absent if labels]

@@ -51,8 +51,6 @@ class Role:
     if_empty: str = _("Not in this table")
     #: Whether its column can also have another such role, as a pair can be the cluster.
     shares_column: bool = False
-    #: Few tables need it, so the pages ask for it in a fold.
-    is_rare: bool = False
 
     @property
     def suits_decisions(self) -> bool:
@@ -125,7 +123,6 @@ class Roles:
             label=_("People in each row"),
             hint=_("Only if the table holds counts, not one row for each person."),
             if_empty=_("Each row is one person"),
-            is_rare=True,
         ),
     ] = None
     rename: Annotated[
@@ -239,7 +236,6 @@ class Roles:
             outputs=("decision",),
             label=_("People selected"),
             hint=_("In a table of totals, how many got the favourable decision, such as hires."),
-            is_rare=True,
         ),
     ] = None
     not_selected: Annotated[
@@ -250,7 +246,6 @@ class Roles:
             outputs=("decision",),
             label=_("People not selected"),
             hint=_("How many were refused or flagged. Any two of these three columns will do."),
-            is_rare=True,
         ),
     ] = None
     weight: Annotated[
@@ -260,7 +255,6 @@ class Roles:
             "a sampling weight; unlike a count, it never adds certainty",
             label=_("Sampling weight"),
             hint=_("If the rows are a sample, how many people each stands for. It never adds certainty."),
-            is_rare=True,
         ),
     ] = None
     unknown: Annotated[

@@ -47,7 +47,7 @@ def shape(
     *,
     notice: bool = False,
 ) -> Shaped:
-    """With ``notice``, what would be miscounted in the rows that are kept is refused."""
+    """With ``notice``, it refuses what would be miscounted, and a value to keep that no row has."""
     if (join is None) != (on is None):
         raise InputError("A join needs both the second table (join) and the column that they share (on).")
     notes, read, matched = [], len(frame), None
@@ -57,7 +57,7 @@ def shape(
         raise InputError(f"Both tables have a column {quoted(both)}. Rename it in one of them.", field="on")
     kept = np.arange(read)
     if roles.where:
-        kept = np.flatnonzero(rows_where(frame, roles.where, strict=True))
+        kept = np.flatnonzero(rows_where(frame, roles.where, strict=notice))
         frame = values.some_rows(frame, kept)
         notes.append(about_where(roles.where, len(kept), read))
     if joined:
@@ -105,6 +105,8 @@ def as_shaped(roles: Roles) -> Roles:
 def rows_where(frame: pd.DataFrame, where: Mapping[str, Sequence[str]], *, strict: bool) -> np.ndarray:
     """Marks the rows with one of the values in every column. ``strict`` refuses a value that none has."""
     values.require_columns(list(frame.columns), list(where))
+    if not all(where.values()):
+        raise InputError("Give at least one value whose rows are kept.", field="where")
     kept = np.ones(len(frame), dtype=bool)
     for name, wanted in where.items():
         labels = values.coded(frame[name])

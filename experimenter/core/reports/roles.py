@@ -1,5 +1,7 @@
 """Column roles in words."""
 
+from collections.abc import Collection
+
 from experimenter.core.observations.roles import ROLES, Roles, Takes
 from experimenter.core.reports.audits import report_of
 from experimenter.core.stats.results import AuditResult
@@ -7,12 +9,12 @@ from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 
-def role_facts(roles: Roles) -> list[tuple[str, str]]:
+def role_facts(roles: Roles, among: Collection[str] = ROLES.keys()) -> list[tuple[str, str]]:
     """The label of each role that was given, and what it was given."""
     return [
         (_(role.label), " · ".join([_given(roles, name), *_details(roles, name)]))
         for name, role in ROLES.items()
-        if role.label and getattr(roles, name)
+        if name in among and role.label and getattr(roles, name)
     ]
 
 

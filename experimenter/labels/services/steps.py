@@ -117,7 +117,7 @@ def declare_as_collected(
     step = Step(kind=Step.Kind.COLLECTED, made_here=False, result=dataset)
     step.action = message("curation.untouched").stored()
     _say(step, decided_by=decided_by, reason=reason)
-    recording.count(step, None, _side(dataset))
+    recording.count(step, None, _as_judged(dataset))
     return recording.record_origin(project, step, actor=actor)
 
 
@@ -134,7 +134,7 @@ def correct_step(project: Project, step: Step, *, actor: User, **words: str) -> 
     said = {name: getattr(step, name) for name in ("decided_by", "reason", "model", "prompt")}
     _say(new, **said | words)
     if not selectors.counted_alike(step.result, latest):
-        new.result, after = latest, _side(latest)
+        new.result, after = latest, _side(latest) if step.is_change else _as_judged(latest)
         before = None
         if step.source:
             # The same labels must be favourable on both sides, or the new meaning would look like its effect.
@@ -177,4 +177,19 @@ def _parsed(file: File, like: DatasetVersion) -> Table:
 
 
 def _side(dataset: DatasetVersion) -> Side:
-    return Side(datasets.read(dataset.upload, dataset.as_layout()).frame, dataset.as_roles(), dataset.grounds)
+    """A step rewrites the file, and counts each of its rows as it stands."""
+    roles = dataset.as_roles()
+    if dataset.join or roles.where or roles.has_totals or not dataset.is_plain:
+        raise Blocked(
+            _(
+                "Steps cannot be logged on a dataset with a second table, only some rows, totals, weights or "
+                "probabilities. You can state that it is as it was collected, and say there what was done."
+            )
+        )
+    return _as_judged(dataset)
+
+
+def _as_judged(dataset: DatasetVersion) -> Side:
+    shaped = datasets.shaped(dataset)
+    recorded = {key: name for key, name in dataset.grounds.items() if name not in shaped.roles.probability}
+    return Side(shaped.frame, shaped.roles, recorded)

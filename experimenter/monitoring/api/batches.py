@@ -11,13 +11,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from experimenter.api.datasets import Written
+from experimenter.api.datasets import Source, Written
 from experimenter.core.monitoring.rows import BadRows
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Batch
 from experimenter.monitoring.results import OF_THE_FILE, BatchReceipt
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import corrections, intake
+from experimenter.services import sources
 from fbd_engine.access import Right
 from fbd_engine.api.base import Input, ProjectView, Reason, optional_text
 from fbd_engine.api.parsing import JSONField, JSONParser
@@ -27,8 +28,7 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message
 
 
-class NewOutcomes(Written):
-    file = s.FileField(required=False)
+class NewOutcomes(Source, Written):
     rows = JSONField(required=False, help_text="In place of a file: a list with an object for each row.")
     release = s.IntegerField(required=False, help_text="Its number. Default: the latest.")
     sheet = s.CharField(required=False, help_text="In a workbook. Default: the first of the longest.")
@@ -99,6 +99,13 @@ class _Intake(ProjectView):
 
     def file_in(self, values: dict[str, Any]) -> File:
         """It is taken out of ``values``."""
+        if "query" in values or "connection" in values:
+            if getattr(self.request.auth, "ingest_only", False) or "rows" in values:
+                raise InputError(
+                    "A query cannot come with “rows”, or with an ingest-only token.", field="query"
+                )
+            given = {name: values.pop(name, None) for name in ("file", "connection", "query")}
+            return cast(File, sources.with_file(given, actor=self.actor)["file"])
         if ("file" in values) == ("rows" in values):
             raise InputError("Send either a “file” or “rows”.", field="file")
         if "file" in values:

@@ -6,6 +6,7 @@ from django.utils.translation import ngettext
 
 from experimenter.core.monitoring.results import PeriodSummary
 from experimenter.core.tables import Layout
+from experimenter.models import Join
 from experimenter.monitoring.results import OF_THE_FILE, BatchOptions, BatchReceipt, PeriodFinding
 from fbd_engine.core.language import ngettext_noop
 from fbd_engine.core.messages import Message, message
@@ -53,9 +54,15 @@ class Batch(FileRecord):
     #: The `Layout` by which it was read. Null in version 0.1.0.
     layout = never_erased(CanonicalJSONField(null=True))
     replaces = models.OneToOneField("self", models.PROTECT, null=True, related_name="replacement")
+    #: The second table that gave its rows their groups.
+    join = models.ForeignKey(Join, models.PROTECT, null=True, related_name="+")
 
     class Meta(FileRecord.Meta):
         indexes = [models.Index(fields=["sha256"])]
+
+    def copied_from(self) -> list[FileRecord]:
+        """Its cases hold the groups that it was given, and so must go with them."""
+        return [self.join] if self.join else []
 
     def forget_rows(self) -> None:
         Case.objects.filter(project=self.cycle.project_id, batch=self.number).delete()

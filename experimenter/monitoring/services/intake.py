@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import IO
 
+import pandas as pd
 from django.core.files import File
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from experimenter.core.observations import notices
 from experimenter.core.tables import Layout
+from experimenter.models import Join
 from experimenter.monitoring import contents, selectors, twins
 from experimenter.monitoring.contents import Contents
 from experimenter.monitoring.models import Batch, BatchUpload
@@ -18,7 +20,7 @@ from experimenter.monitoring.results import OF_THE_FILE, BatchOptions, BatchRece
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import assessment
 from experimenter.monitoring.services.totals import Totals
-from experimenter.services import marks
+from experimenter.services import joins, marks, sources
 from fbd_engine import access, files, progress
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
@@ -74,6 +76,7 @@ def receive(
             transaction.set_rollback(True)
         return receipt
     with files.storing(batch, stream), ledger.writing(project, actor=actor) as cycle:
+        sources.log(cycle, actor, file)
         receipt = count(cycle, batch, read, actor)
     assessment.try_to_assess(project)
     return receipt
@@ -85,6 +88,7 @@ def keep(project: Project, *, actor: User, file: File) -> BatchUpload:
     upload = BatchUpload(cycle=project.current_cycle(), name=clean_text(file.name, "file", limit=255))
     with files.storing(upload, files.stream(file)), ledger.writing(project, actor=actor) as cycle:
         progress.require_open(cycle)
+        sources.log(cycle, actor, file)
         ledger.log(cycle, actor, "batch.uploaded", upload, name=upload.name, phase=Phase.MONITORING)
     return upload
 
@@ -118,6 +122,7 @@ def examine(batch: Batch, stream: IO[bytes], actor: User) -> Contents:
     table = contents.table_of(stream, batch, _written_before(batch, dataset.as_layout()))
     batch.layout = asdict(table.layout)
     notices.refuse_totals(table.frame, dataset.used_columns)
+    batch.join = _join_for(batch, table.frame, actor)
     clean_text(table.layout.sheet or "", "sheet", limit=100, required=False)
     read = contents.read(batch, table.frame)
     read.notes[:0] = table.notes
@@ -125,6 +130,24 @@ def examine(batch: Batch, stream: IO[bytes], actor: User) -> Contents:
     if not batch.generated:
         batch.generated = marks.proof(batch.cycle.project, actor, table.frame, batch.sha256) is not None
     return read
+
+
+def _join_for(batch: Batch, frame: pd.DataFrame, actor: User) -> Join | None:
+    """The newest second table, if the batch needs one of its columns.
+
+    Even an outcome, sent for one id, moves the figures of that person's group. So while cases hold groups
+    that a custodian keeps, nobody else sends anything.
+    """
+    series = Series.of(batch.release)
+    join = joins.latest(series.run.dataset.upload, live=True)
+    lacking = {name for name in (*series.needed, series.feed.weight) if name not in frame}
+    if join and (batch.kind != Batch.Kind.DECISIONS or lacking.isdisjoint(join.columns)):
+        join = None
+    earlier = selectors.counted_batches(batch.cycle.project).values("join")
+    for each in filter(None, [join, *Join.objects.filter(pk__in=earlier, has_custodian=True)]):
+        if not files.purge_of(each):
+            joins.require_custodian(each, actor)
+    return join
 
 
 def _written_before(batch: Batch, tested: Layout) -> Layout:

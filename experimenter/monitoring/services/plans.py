@@ -13,7 +13,7 @@ from experimenter.monitoring import candidates, responsibility, selectors
 from experimenter.monitoring.models import Feed, MonitoringPlan, ReleaseBaseline, Shadow
 from experimenter.monitoring.results import FeedColumns, TestedColumns
 from experimenter.monitoring.series import Series, obstacle
-from experimenter.services import datasets, runs
+from experimenter.services import runs
 from fairbridge.selectors import is_buyer
 from fbd_engine import manifests, progress
 from fbd_engine.core.errors import Blocked, InputError
@@ -103,7 +103,7 @@ def measure_baseline(cycle: Cycle) -> tuple[ReleaseBaseline, Message]:
         # Its file may have been purged since.
         same = Series(earlier).measured.copy()
         return same, manifests.read(earlier.manifest)["baseline"].summary
-    frame, roles = datasets.read_used(run.dataset), runs.experiment_of(run).roles
+    frame, roles = runs.frame_of(run), runs.experiment_of(run).roles
     favourable = list(roles.favourable) if roles.outcome else []
     unfavourable = rows.other_labels(frame, roles, roles.outcome, favourable)
     if run.learner:
@@ -123,6 +123,7 @@ def measure_baseline(cycle: Cycle) -> tuple[ReleaseBaseline, Message]:
         unfavourable_decision=bad,
         favourable=favourable,
         unfavourable=unfavourable,
+        weight=roles.weight or "",
     )
     record = ReleaseBaseline(
         content=baseline.stored(), columns=columns.stored(), lower_is_favourable=cases.lower_is_favourable
@@ -155,7 +156,9 @@ def set_feed(project: Project, *, actor: User, **given: object) -> FeedColumns:
     return feed
 
 
-def _cleaned(value: object, field: str) -> list[str] | str:
+def _cleaned(value: object, field: str) -> list[str] | str | bool:
+    if isinstance(value, bool):
+        return value
     if isinstance(value, list):
         return list(dict.fromkeys(clean_text(label, field, limit=255) for label in value))
     return clean_text(value or "", field, limit=255, required=False)
@@ -163,8 +166,10 @@ def _cleaned(value: object, field: str) -> list[str] | str:
 
 def _check_columns(series: Series, feed: FeedColumns) -> None:
     roles = series.columns(feed).roles
-    taken = [*roles.sensitive, *roles.given]
-    for field in ("id", "time", "decision", "score", "outcome"):
+    if feed.id and series.shaping(feed).has_totals:
+        raise InputError(_("A row of totals is no single decision, so leave this empty."), field="id")
+    taken = [*roles.sensitive, *roles.given, *roles.sources]
+    for field in ("id", "time", "decision", "score", "outcome", "weight"):
         name = getattr(feed, field)
         if name in taken:
             raise InputError(_("“{name}” already has another role.").format(name=name), field=field)

@@ -86,8 +86,9 @@ class Totals:
                 again.append((at, known))
         faults.add(differs, _("This id was received before, with another date, group, score or decision."))
         faults.refuse()
-        undecided = int((fresh & (rows.decision == UNKNOWN)).sum())
-        counted.update(decisions=int(fresh.sum()) - undecided, undecided=undecided, repeated=len(again))
+        people = fresh if rows.weight is None else fresh * rows.weight
+        undecided = int(people[rows.decision == UNKNOWN].sum())
+        counted.update(decisions=int(people.sum()) - undecided, undecided=undecided, repeated=len(again))
         counted += self._record_outcomes(series, again, rows.outcome, faults)
         self.forget(replaced)
 

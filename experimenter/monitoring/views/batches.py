@@ -18,6 +18,7 @@ from experimenter.monitoring.models import Batch, BatchCorrection, BatchUpload
 from experimenter.monitoring.results import OF_THE_FILE, BatchReceipt
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import corrections, intake
+from experimenter.services import joins, sources
 from fbd_engine import files
 from fbd_engine.access import Right
 from fbd_engine.core import canonical
@@ -41,6 +42,7 @@ def upload(request: Request, batch: int | None = None) -> HttpResponse:
     """With ``batch``, the file is to replace that one."""
 
     def action(values: dict[str, Any]) -> str:
+        values = sources.with_file(values, actor=request.user)
         if old is None and "preview" not in request.POST:
             # A program that posts this form has nobody to show a preview to.
             return _counted(request, intake.receive(project, actor=request.user, **values))
@@ -60,10 +62,10 @@ def upload(request: Request, batch: int | None = None) -> HttpResponse:
 
     project, old = request.project, None if batch is None else _numbered(request.project, batch)
     series = Series.of(selectors.numbered_or_latest(project, None))
-    roles, feed = series.columns().roles, series.feed
+    feed = series.feed
     if old is None and not series.is_connected:
         return redirect(project.url("feed"))
-    needed = [feed.id, feed.time, *roles.sensitive, *roles.given, feed.decision or feed.score]
+    needed = dict.fromkeys([feed.id, feed.time, *series.needed, feed.decision or feed.score, feed.weight])
     intro = _("Decisions need the columns {names}.").format(
         names=", ".join(f"“{name}”" for name in needed if name)
     )
@@ -72,12 +74,20 @@ def upload(request: Request, batch: int | None = None) -> HttpResponse:
     initial = old.options.model_dump(exclude=set(OF_THE_FILE)) if old else None
     return form_page(
         request,
-        forms.BatchForm(feed, list(selectors.releases(project)), **posted(request), initial=initial),
+        forms.BatchForm(
+            feed,
+            list(selectors.releases(project)),
+            connections=sources.connections(request.user),
+            **posted(request),
+            initial=initial,
+        ),
         action,
         template="monitoring/upload.html",
         phase=Phase.MONITORING,
         title=_("Replace batch {number}").format(number=batch) if old else _("Upload a batch"),
         intro=intro,
+        tested=series.run.dataset.upload_id,
+        join=joins.latest(series.run.dataset.upload, live=True),
     )
 
 

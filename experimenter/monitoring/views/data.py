@@ -75,8 +75,9 @@ def feed(request: Request) -> HttpResponse:
     form = forms.FeedForm(
         has_scores=bool(series.baseline.score_range),
         needs_decision=bool(series.run.learner) or roles.cutoff is None,
+        keeps_some=bool(series.tested_roles.where),
         **posted(request),
-        initial=series.feed.stored(),
+        initial=series.feed.model_dump(),
     )
     return form_page(
         request,
@@ -86,7 +87,7 @@ def feed(request: Request) -> HttpResponse:
         template="monitoring/feed.html",
         phase=Phase.MONITORING,
         title=_("Live data"),
-        needed=[*roles.sensitive, *roles.given],
+        needed=series.needed,
         inputs=series.baseline.inputs,
     )
 

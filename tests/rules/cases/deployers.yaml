@@ -22,7 +22,7 @@ cases:
     expect: {primary: impact_ratio, fails: [bought_in]}
   - name: Whoever builds and uses it has both sets of duties, and must test.
     answers: {activities: [build, use], areas: [employment], employment_uses: [recruitment], grounds_with_data: []}
-    expect: {duties: [Technical documentation, Inform workers], stops: [no_ground_with_data], fails: [buyer, no_test]}
+    expect: {duties: [Technical documentation, Inform workers], stops: [], holds: [no_ground_with_data], fails: [buyer, no_test]}
   - name: So has a buyer that puts its own name on it.
     answers: {activities: [use], changes_made: [rebranded], areas: [employment], employment_uses: [recruitment]}
     expect: {roles: [provider, deployer], duties: [Technical documentation, Inform workers], fails: [buyer, bought_in]}

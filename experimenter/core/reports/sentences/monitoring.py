@@ -135,6 +135,11 @@ SENTENCES = {
         "These groups were seen before, but have no rows here and were not judged: {groups:quoted}."
     ),
     "many_groups": _("By {columns} there are {size:,} groups, and only {most} of them can raise an alert."),
+    "weighted": _("The rates are weighted. Drift is measured on the rows as they were sent."),
+    "probable": _(
+        "{columns:quoted} is known only as probabilities. Alerts rest on the weighted estimate, which tends "
+        "to understate a gap."
+    ),
     "inputs_not_sent": _("Not sent, and so not checked for drift: {columns:quoted}."),
     "baseline_lacks": _("The baseline lacks {columns:quoted}, so drift was not checked there."),
     "rows_without_decision": ngettext_noop(

@@ -32,6 +32,7 @@ SENTENCES = {
         "In “{column}”, “{example}” was read with the month first, like your other dates. "
         "You can change that with --dates, or under “Order of dates”."
     ),
+    "queried": _("The rows came from the connection “{connection}”, by this query: {query}"),
     "percentages": _("“{column}” holds percentages, which are read as shares of 1. So 45% is 0.45."),
     "ages": _("The dates of birth in “{column}” were turned into ages on {day}."),
     "ages_by_column": _("The dates of birth in “{column}” were turned into ages on the days in “{day}”."),
