@@ -120,7 +120,8 @@ def questions(request: Request, case: str) -> HttpResponse:
     topics: dict[str, dict[str, Any]] = {}
     for question in asked:
         page = found.book.page_of[question.key]
-        topics.setdefault(page.key, {"page": page, "fields": []})["fields"] += form.fields_of(question)
+        topic = topics.setdefault(page.key, {"page": page, "source": found.source_of(page), "fields": []})
+        topic["fields"] += form.fields_of(question)
     return form_page(
         request,
         form,
