@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
-from experimenter.core.reports.phrases import bounds, percent, with_interval
-from experimenter.core.stats.accuracy import Accuracy, against
+from experimenter.core.reports.accuracy import position
+from experimenter.core.stats.accuracy import against
 from experimenter.core.stats.judging import Interval
-from experimenter.core.stats.results import Undefined
 from experimenter.gates import result_evidence
 from experimenter.models import Run
 from experimenter.services import runs
@@ -35,44 +34,9 @@ def finding(cycle: Cycle, run: Run) -> Finding | None:
     """None if the run's plan sets no threshold."""
     if (threshold := run.plan.accuracy) is None:
         return None
-    return _measured(run, run.accuracy, threshold) if run.accuracy else _reported(cycle, threshold)
-
-
-def _measured(run: Run, judged: Accuracy, threshold: AccuracyThreshold) -> Finding:
-    if judged.estimate is None:
-        figure = run.audit.overall.get(threshold["measure"])
-        reason = figure.reason if isinstance(figure, Undefined) else _("the data holds no decisions")
-        words = _("{measure}: not known, because {reason}. The threshold is {threshold}.")
-        return Finding(
-            Status.NOT_COMPUTABLE,
-            words.format(measure=threshold["label"], reason=reason, threshold=in_words(threshold)),
-        )
-    stated = _("{measure}: {result}, against a threshold of {threshold}.").format(
-        measure=threshold["label"],
-        result=with_interval(percent(judged.estimate.value), bounds(judged.estimate)),
-        threshold=in_words(threshold),
-    )
-    return Finding(Status(judged.verdict), f"{stated} {_doubt(judged) or _position(judged.verdict)}")
-
-
-def _doubt(judged: Accuracy) -> str:
-    sentences = {
-        "blind": _("A system that ignores its inputs would score {figure}, so that threshold shows nothing."),
-        "blanks": _("Some cases have no outcome or no decision. With them it could be as low as {figure}."),
-        "never_wrong": _(
-            "No decision was wrong, which suggests that the outcomes follow from the decisions."
-        ),
-        "rows": _("The doubt about this run's rows applies to its accuracy too."),
-    }
-    return sentences[judged.doubt].format(figure=percent(judged.figure)) if judged.doubt else ""
-
-
-def _position(verdict: Verdict) -> str:
-    if verdict == Verdict.PASS:
-        return _("The whole interval meets it.")
-    if verdict == Verdict.FAIL:
-        return _("The whole interval misses it.")
-    return _("The interval lies on both sides of it, so the test cannot tell.")
+    if run.accuracy:
+        return Finding(Status(run.accuracy.verdict), run.accuracy_in_words)
+    return _reported(cycle, threshold)
 
 
 def _reported(cycle: Cycle, threshold: AccuracyThreshold) -> Finding:
@@ -90,7 +54,7 @@ def _reported(cycle: Cycle, threshold: AccuracyThreshold) -> Finding:
         "threshold of {threshold}."
     ).format(value=value, low=low, high=high, threshold=in_words(threshold))
     status = Status.UNTESTED if verdict == Verdict.PASS else Status(verdict)
-    return Finding(status, f"{stated} {_position(verdict)}")
+    return Finding(status, f"{stated} {position(verdict)}")
 
 
 def threshold_met(cycle: Cycle) -> Iterator[Check]:
@@ -100,7 +64,10 @@ def threshold_met(cycle: Cycle) -> Iterator[Check]:
     run, label = nomination.run, _("Accuracy")
     threshold, found = run.plan.accuracy, finding(cycle, run)
     if threshold is None or found is None:
-        words = _("The plan sets no threshold. The rules ask for one only from a high-risk provider.")
+        words = _(
+            "The plan sets no threshold. The rules ask for one only from a high-risk provider. "
+            "Set one in the plan, or ask a reviewer to waive this."
+        )
         yield Check("accuracy", label, Status.NOT_COMPUTABLE, words, url("plan"), waivable=True)
         return
     evidence, link, action = [result_evidence(run)], url("run", run.pk), _("See the result")

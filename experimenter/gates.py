@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from experimenter import selectors
 from experimenter.core.outputs.decision import one_sided
 from experimenter.core.reports import phrases
+from experimenter.core.reports.naming import named
 from experimenter.core.stats.results import AuditResult, doubts_among
 from experimenter.models import Run, Upload
 from experimenter.services import runs
@@ -138,14 +139,13 @@ def candidate_meets_plan(cycle: Cycle) -> Iterator[Check]:
     if run.doubts:
         label = _("What the held-out rows can show")
         yield finding("held_out", label, Status.INCONCLUSIVE, run.doubts, in_doubt=True)
+    audit = named(run.audit, run.dataset.group_names)
     for metric in run.plan.metrics:
         if metric["limit"] is not None:
-            status, words, in_doubt = _against_limit(run.audit, metric["key"])
+            status, words, in_doubt = _against_limit(audit, metric["key"])
             yield finding(f"limit.{metric['key']}", metric["label"], status, words, in_doubt=in_doubt)
     if run.missing_grounds:
-        words = _("No column records {grounds}, which the plan tests.").format(
-            grounds=listed(run.missing_grounds)
-        )
+        words = " ".join(run.caveats)
         yield finding("grounds", _("Grounds with no column"), Status.NOT_COMPUTABLE, words)
     if run.sensitive_inputs and not _was_approved_unwaived(cycle, run):
         label = _("Protected ground as an input")
@@ -159,8 +159,8 @@ def _against_limit(audit: AuditResult, metric: str) -> tuple[Status, str, bool]:
     """The status, the words, and whether they begin with a doubt. A fail holds regardless of any."""
     grouping, check = audit.deciding(metric)
     sentences = [_("By {groups}: {finding}").format(groups=grouping.title, finding=phrases.finding(check))]
-    if check.verdict == Verdict.PASS and (small := audit.not_judged):
-        sentences.append(_("Too small to judge: {groups}.").format(groups=listed(small)))
+    if check.verdict == Verdict.PASS:
+        sentences += phrases.not_judged(audit, most=8)
     if audit.doubts is None:
         sentences += map(str, one_sided(audit.overall))
     checks = [

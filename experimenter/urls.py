@@ -41,4 +41,7 @@ for folder, name, model in (("runs", "run", Run), ("analyses", "analysis", Analy
             {"model": model},
             name=f"export-{name}",
         ),
+        path(
+            f"{folder}/<uuid:record_id>/report.pdf", analyses.report, {"model": model}, name=f"report-{name}"
+        ),
     ]

@@ -82,7 +82,7 @@ def test_looking_at_the_data_lapses_no_approval(team):
     outcomes = finished(
         analyses.start_audit(team.project, team.dataset, actor=team.owner, outcomes_only=True)
     )
-    assert "66.60% of “Female”" in outcomes.report().headline
+    assert "The “Female” group had the favourable outcome 67% of the time" in outcomes.report().headline
     assert team.gate(Phase.DEPLOYMENT).is_approved
 
 

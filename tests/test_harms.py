@@ -11,6 +11,7 @@ from experimenter import downloads
 from experimenter.core import audit
 from experimenter.core.public.results import content_of
 from experimenter.core.reports import exports, junit
+from experimenter.core.reports.handout import Handout
 from experimenter.models import Analysis, DatasetVersion
 from experimenter.services import analyses
 from fairbridge import selectors
@@ -125,19 +126,25 @@ def test_propublicas_figure_is_exported_under_what_happened_to_the_person(team, 
         ({"rank": "place", "top_k": 50}, "top_k_ratio", "A “place” from 1 to 50 is favourable."),
     ],
 )
-def test_every_file_says_which_value_is_favourable(roles, limit, said):
+def test_every_file_says_which_value_is_favourable(roles, limit, said, tmp_path):
     frame = pd.read_csv(BytesIO(table())).assign(place=range(1, 2001))
-    result = content_of(audit(frame, sensitive=["sex"], limits={limit: 0.8}, **roles))
-    for sheet in pd.read_excel(BytesIO(exports.export(result, "xlsx")), sheet_name=None).values():
-        assert set(sheet["favourable"]) == {said}
-    assert said in junit.report(result, "audit").decode()
+    result = audit(frame, sensitive=["sex"], limits={limit: 0.8}, **roles)
+    result.export(tmp_path / "audit.xlsx")
+    *coded, summary = pd.read_excel(tmp_path / "audit.xlsx", sheet_name=None).values()
+    assert [set(sheet["favourable"]) for sheet in coded] == [{said}, {said}]
+    assert said in summary.iloc[:, 0].tolist()
+    assert said in junit.report(content_of(result), "audit").decode()
 
 
 def test_the_export_of_a_trained_model_or_an_older_result_says_so_too(team):
     run = team.to_development().run(team.data(), learner="logistic")
-    assert "In “repaid”, “yes” is favourable." in exports.export(run.audit, "csv").decode()
+    handout = Handout(run.report(), "Loans", run.created)
+    assert "In “repaid”, “yes” is favourable." in exports.export(run.audit, "csv", handout).decode()
     older = run.audit.model_copy(update={"favourable": []})
-    assert "“repaid”, favourable: yes." in exports.export(older, "csv", roles=run.dataset.as_roles()).decode()
+    assert (
+        "“repaid”, favourable: yes."
+        in exports.export(older, "csv", handout, roles=run.dataset.as_roles()).decode()
+    )
 
 
 def test_the_api_takes_a_multiple_and_an_id(team):

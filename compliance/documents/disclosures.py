@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from compliance.documents import history
 from compliance.documents.sources import Sources
 from experimenter import selectors
+from experimenter.core.reports.phrases import not_judged
 from experimenter.gates import sensitive_input_words
 from experimenter.models import Run
 from fairbridge.models import Plan
@@ -31,7 +32,10 @@ def disclosures(sources: Sources) -> list[str]:
     release = sources.reported.release if sources.reported else None
     exempt = _exemptions(sources, release)
     if sources.is_tested:
-        return [*_disclosures(sources.cycle, sources.run, sources.report.not_judged, release), *exempt]
+        return [
+            *_disclosures(sources.cycle, sources.run, tuple(not_judged(sources.report.audit)), release),
+            *exempt,
+        ]
     checks = [] if release else gates.gate(sources.cycle, Phase.DEVELOPMENT).checks
     withdrawn = [check.message for check in checks if check.key == "withdrawn" and not check.waiver]
     return [*withdrawn, *_waivers(checks, release), *_weak_answers(sources.cycle), *exempt]
@@ -70,7 +74,7 @@ def _waivers(checks: list[Check], release: Release | None) -> list[str]:
 
 
 @per_cycle
-def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | None) -> list[str]:
+def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Release | None) -> list[str]:
     """With a release, waivers and sign-offs are those that it was recorded with, whatever came later."""
     plan, checks = run.plan, [] if release else gates.gate(cycle, Phase.DEVELOPMENT).checks
     manifest = (
@@ -102,8 +106,7 @@ def _disclosures(cycle: Cycle, run: Run, not_judged: str, release: Release | Non
         if not ground["has_data"] and ground["key"] not in dropped
     ]:
         told.append(f"Not tested, for lack of data: {listed(untested, most=50)}.")
-    if not_judged:
-        told.append(f"Too small to judge: {not_judged}.")
+    told += unjudged
     told += [*map(str, run.experiment.absent or []), *_weak_answers(cycle)]
     told += [
         f"The team overrode the recommendation. {words} Reason: {plan.reason}"

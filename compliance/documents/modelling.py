@@ -5,6 +5,7 @@ from compliance.documents.outline import Link, Part
 from compliance.documents.sources import Sources
 from experimenter import selectors
 from experimenter.core.reports import experiments
+from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Words
 from experimenter.models import Run
 from fbd_engine.core import blocks
@@ -38,7 +39,10 @@ def model(sources: Sources) -> list[Block]:
 
 @results.measured
 def explanation(sources: Sources) -> list[Block]:
-    explained, words = sources.run.experiment.explanation, Words(**sources.run.dataset.words)
+    explained, words = (
+        named(sources.run.experiment, sources.run.dataset.group_names).explanation,
+        Words(**sources.run.dataset.words),
+    )
     if explained is None:
         return []
     if sources.run.declared_inputs is not None:
@@ -56,7 +60,7 @@ def _leaderboard(sources: Sources) -> list[Block]:
     report, number = comparison.report(), comparison.number
     return [
         blocks.heading("The candidates that it was chosen from"),
-        blocks.text(f"{comparison.title}. {report.headline}"),
+        blocks.text(f"{comparison.title}. {report.outcome}"),
         *report.chart(f"Accuracy against the gap (comparison {number})"),
         report.table(f"On validation rows, not the held-out test (comparison {number})", alone=True),
     ]

@@ -7,8 +7,9 @@ from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
 from experimenter.core.observations.shaping import as_shaped
 from experimenter.core.reports.experiments import declared_inputs, finding_sentences, use_of_rows
-from experimenter.core.reports.phrases import percent
+from experimenter.core.reports.naming import named
 from experimenter.core.reports.roles import role_facts
+from experimenter.core.reports.rounding import share
 from experimenter.core.stats.results import Estimate
 from experimenter.models import Run
 from fbd_engine.core import blocks
@@ -39,7 +40,7 @@ def measured(build: Callable[[Sources], list[Block]]) -> Part:
     """Makes a part of a function that presents the run, and names that run in each caption and at the end."""
 
     @wraps(build)
-    def named(sources: Sources) -> list[Block]:
+    def with_source(sources: Sources) -> list[Block]:
         parts = [
             block | {"caption": f"{block['caption']} (run {sources.run.number})"}
             if block.get("caption")
@@ -50,7 +51,7 @@ def measured(build: Callable[[Sources], list[Block]]) -> Part:
         return [*parts, source(sources.run)] if parts else []
 
     return Part(
-        named,
+        with_source,
         lambda sources: [[f"Run {sources.run.number}", "run", str(sources.run.pk)]],
         is_evidence=True,
         needs_run=True,
@@ -117,7 +118,7 @@ def accuracy(sources: Sources) -> list[Block]:
     measured = report.audit.overall.get("accuracy")
     if isinstance(measured, Estimate) and rows.with_outcome < rows.used and not rows.people:
         known = rows.with_outcome / rows.used
-        least, most = percent(measured.value * known), percent(measured.value * known + 1 - known)
+        least, most = share(measured.value * known), share(measured.value * known + 1 - known)
         sentences.append(f"Over all cases, it could be anything from {least} to {most}.")
     return [blocks.text(" ".join([*sentences, report.rows_used]))]
 
@@ -176,6 +177,11 @@ def dataset(sources: Sources) -> list[Block]:
         for column, names in roles.rename.items()
         for old, new in names.items()
     ]
+    called = [
+        f"{column} {label} is “{name}”"
+        for column, names in roles.group_names.items()
+        for label, name in names.items()
+    ]
     return [
         blocks.facts(
             [
@@ -220,6 +226,7 @@ def dataset(sources: Sources) -> list[Block]:
                 *role_facts(roles, ("where", "selected", "not_selected", "weight", "unknown", "probability")),
                 ("Second table", f"{data.join.summary}. SHA-256: {data.join.sha256}" if data.join else ""),
                 ("Renamed", "; ".join(renamed)),
+                ("Groups' names", "; ".join(called)),
                 ("Legitimate factors", ", ".join(roles.given)),
                 ("Read as “not known”", quoted(list(roles.missing))),
             ]
@@ -235,8 +242,14 @@ def representation(sources: Sources) -> list[Block]:
         ordered, total = sorted(counts, key=lambda group: -group[1]), sum(size for _, size in counts)
         if rest := ordered[_MOST_GROUPS:]:
             ordered = [*ordered[:_MOST_GROUPS], (f"{len(rest):,} smaller groups", sum(n for _, n in rest))]
+        names = sources.run.dataset.group_names.get(column, {})
         rows += [
-            (column, "Not recorded" if label is None else label, f"{n:,}", f"{n / total:.1%}")
+            (
+                column,
+                "Not recorded" if label is None else names.get(label, label),
+                f"{n:,}",
+                f"{n / total:.1%}",
+            )
             for label, n in ordered
         ]
     unit = "People" if as_shaped(sources.run.dataset.as_roles()).count else "Rows"
@@ -247,7 +260,7 @@ def representation(sources: Sources) -> list[Block]:
 
 @measured
 def findings(sources: Sources) -> list[Block]:
-    in_data = sources.run.experiment.findings
+    in_data = named(sources.run.experiment.findings, sources.run.dataset.group_names)
     sought = {
         "unequal outcomes": in_data.base_rates_differ,
         "scarce groups": in_data.scarce_groups,

@@ -111,8 +111,10 @@ def _outcome(run: Run) -> str:
     parts = [f"Result against the limits that the team chose: {verdict}."]
     if run.missing_grounds:
         parts.append(f"The data does not record {listed(run.missing_grounds)}, which the plan also tests.")
-    if small := run.audit.not_judged:
+    if small := run.audit.too_small:
         parts.append(f"{counted(len(small), 'group was', 'groups were')} too small to be judged.")
+    if run.audit.unknown_apart:
+        parts.append("People whose group is not recorded were not judged as a group.")
     if run.doubts or run.audit.doubts:
         parts.append("The test rows cannot support a pass.")
     if run.dataset.upload.generated:
@@ -126,12 +128,14 @@ def _figures(run: Run) -> str:
     for metric in run.plan.metrics:
         if (key := metric["key"]) in measured:
             check = audit.deciding(key)[1]
-            figure = phrases.amount(key, check.value, infinite=check.low is not None)
-            if interval := phrases.interval(key, check.low, check.high):
+            figure = phrases.amount(key, check.value, check.limit, infinite=check.low is not None)
+            if interval := phrases.interval(key, check.low, check.high, check.limit):
                 figure += f" (interval {interval})"
             if check.without_small_groups != "same":
                 figure += ", set by a group too small to judge"
             verdict = f" {verdict_name(check.verdict)}." if check.verdict else ""
+            if check.verdict and check.low is None:
+                verdict += f" {phrases.finding(check)}"
             lines.append(
                 f"{metric['label']}: {figure}. Limit: {phrases.limit_text(key, check.limit)}.{verdict}"
             )

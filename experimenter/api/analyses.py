@@ -108,6 +108,17 @@ class Tables(DataView):
         )
 
 
+class Report(DataView):
+    @extend_schema(
+        summary="The result as a report of two pages",
+        responses={(200, "application/pdf"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, slug: str, record_id: UUID, model: Any) -> FileResponse:
+        return downloads.report(
+            self.project, get_object_or_404(self.owned(model), pk=record_id), actor=self.actor
+        )
+
+
 urlpatterns = [
     path("audits/", Audits.as_view(), name="api-audits"),
     path("profiles/", Profiles.as_view(), name="api-profiles"),
@@ -127,5 +138,11 @@ for folder, name, model in (("runs", "run", Run), ("analyses", "analysis", Analy
             Tables.as_view(),
             {"model": model},
             name=f"api-export-{name}",
+        ),
+        path(
+            f"{folder}/<uuid:record_id>/report.pdf",
+            Report.as_view(),
+            {"model": model},
+            name=f"api-report-{name}",
         ),
     ]

@@ -12,11 +12,13 @@ from experimenter.core.analyses import reproduction
 from experimenter.core.analyses.reproduction import library_versions
 from experimenter.core.observations.roles import ROLES, Roles
 from experimenter.core.outputs import check_limits
-from experimenter.core.public.results import content_of
+from experimenter.core.public.audits import handout_of, require_pdf, write_report, write_tables
+from experimenter.core.public.results import content_of, with_warnings
 from experimenter.core.reports import junit
 from experimenter.core.tables import Layout, dates
 from fbd_engine.core import unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import Verdict
 
@@ -40,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
         help="also seek badly treated subgroups, and measure individual consistency",
     )
     add("--input", action="append", default=[], metavar="COL", help="search only these columns (repeatable)")
+    add("--report", type=Path, metavar="FILE", help="write a report of two pages to a .pdf file")
     add("--export", type=Path, metavar="FILE", help="write the tables to a .csv or .xlsx file")
     add("--junit", type=Path, metavar="FILE", help="write the verdict on each --limit as JUnit XML")
     add(
@@ -49,22 +52,32 @@ def _parser() -> argparse.ArgumentParser:
         help="repeat the audit saved with --json in RESULT, and compare",
     )
     numbers = parser.add_argument_group("numbers and rankings")
-    shared.add_roles(numbers, [name for name in ROLES if name not in shared.SHARED_ROLES])
+    shared.add_roles(numbers, [name for name in ROLES if name not in (*shared.SHARED_ROLES, "group_names")])
+    shared.add_words(parser)
     return parser
 
 
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
-    for flag, path in (("--export", options.export), ("--junit", options.junit)):
+    for flag, path in (
+        ("--export", options.export),
+        ("--junit", options.junit),
+        ("--report", options.report),
+    ):
         if path and path.resolve() in (options.file.resolve(), options.join and options.join.resolve()):
             raise InputError(f"{flag} would overwrite the table itself. Choose another name.")
     if options.junit and (options.reproduce or not options.limit):
         raise InputError("--junit reports on limits. Give at least one --limit, and no --reproduce.")
+    if options.report:
+        require_pdf(options.report)
+        if options.reproduce:
+            raise InputError("--report is for a new audit. Leave out --reproduce.")
     if options.reproduce:
         return _reproduce(options.file, options.reproduce, shared.joined(options), as_json=options.json)
     if not (options.sensitive or options.probability):
         raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
     settings: dict[str, Any] = shared.chosen(options, ROLES, options.sensitive) | {
+        "words": dict(options.words),
         "seed": options.seed,
         "limits": dict(options.limit),
         "min_group": options.min_group,
@@ -72,12 +85,18 @@ def main(argv: list[str]) -> int:
         "inputs": options.input,
     }
     check_limits(settings["limits"], Roles.of(settings).output)
+    is_recorded = bool(options.json or options.report or options.export)
     joined = shared.joined(options)
     needed = None if joined else _needed(settings)
-    table, digest = shared.read(options.file, shared.layout(options), needed, digest=options.json)
+    table, digest = shared.read(options.file, shared.layout(options), needed, digest=is_recorded)
     result = audit(table.frame, **settings, **joined)
-    if options.export:
-        result.export(options.export)
+    if options.export or options.report:
+        noted = with_warnings(result, [*table.notes, *content_of(result).warnings])
+        handout = handout_of(noted, options.file.name, [(_("SHA-256 of the file"), digest)])
+        if options.export:
+            write_tables(result, options.export, handout)
+        if options.report:
+            write_report(options.report, handout)
     if options.junit:
         try:
             options.junit.write_bytes(junit.report(content_of(result), f"fbd audit {options.file.name}"))

@@ -5,8 +5,8 @@ from typing import Any
 
 from experimenter.commands import options as shared
 from experimenter.commands.score import require_new, write
-from experimenter.core.public.mitigations import Mitigation, mitigate
-from experimenter.core.public.results import content_of
+from experimenter.core.public.mitigations import mitigate
+from experimenter.core.public.results import content_of, with_warnings
 from experimenter.core.tables import Layout, Table
 from experimenter.core.training import recipes
 from experimenter.core.training.catalogue import LEARNERS, METHODS
@@ -71,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
         help="write the recommended model's decisions for --test",
     )
     add("--save", type=Path, metavar="MODEL.json", help="write the recommended model, for “fbd score”")
+    shared.add_words(parser)
     return parser
 
 
@@ -91,6 +92,7 @@ def main(argv: list[str]) -> int:
         name: getattr(options, name) for name in _AS_GIVEN
     }
     settings |= {"limits": dict(options.limits), "reference": dict(options.reference)}
+    settings |= shared.chosen(options, ["group_names"], options.sensitive) | {"words": dict(options.words)}
     if options.recipe:
         table = Table(recipes.cleaned(options.recipe, options.file), Layout(), [], [])
         for name, value in recipes.recipes()[options.recipe]["settings"].items():
@@ -108,7 +110,7 @@ def main(argv: list[str]) -> int:
     content = content_of(result)
     if content.recommended is None and (options.predictions or options.save):
         warnings = [*content.warnings, message("training.nothing_written")]
-        result = Mitigation(content.model_copy(update={"warnings": warnings}), {})
+        result = with_warnings(result, warnings)
     # The comparison is shown first, so that a file that cannot be written does not lose it.
     shared.show(result, table, as_json=options.json)
     if content.recommended and options.save:

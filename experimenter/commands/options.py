@@ -13,14 +13,18 @@ from typing import IO, Any
 from experimenter.core import tables
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import ROLES, Takes
-from experimenter.core.public.results import Result, without_warnings
+from experimenter.core.public.results import Result, with_warnings
 from experimenter.core.tables import Layout, Table, marks, values
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import message
 
 #: Every command has these flags. Those that cannot use --value say where to take it.
-SHARED_ROLES = [name for name, role in ROLES.items() if role.suits_decisions or name == "value"]
+SHARED_ROLES = [
+    name
+    for name, role in ROLES.items()
+    if (role.suits_decisions or name == "value") and name != "group_names"
+]
 FORMATS = "CSV or other text, a workbook, Parquet, JSON, ARFF, SPSS or Stata; text may be zipped"
 _SPELLINGS = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", "|": "pipe", " ": "space"}
 
@@ -114,6 +118,20 @@ def parser(command: str, description: str) -> argparse.ArgumentParser:
     columns.add_argument("--on", metavar="COL", help="the column by which --join is matched")
     add_layout(flags)
     return flags
+
+
+def add_words(flags: argparse.ArgumentParser, *, of_decisions: bool = True) -> None:
+    group = flags.add_argument_group("your own words; they change no figure, and nothing in the JSON")
+    add_roles(group, ["group_names"])
+    if of_decisions:
+        group.add_argument(
+            "--words",
+            action="append",
+            default=[],
+            type=pair("good_outcome=repaid"),
+            metavar="KEY=WORDS",
+            help="what good_outcome, bad_outcome, good_decision or bad_decision means (repeatable)",
+        )
 
 
 def add_layout(flags: argparse.ArgumentParser) -> None:
@@ -278,7 +296,7 @@ def show(result: Result, table: Table | None, *, as_json: bool, **more: object) 
     for warning in [*(doubt["message"] for doubt in content.get("doubts") or []), *warnings]:
         print(f"fbd: {warning}", file=sys.stderr)
     if not as_json:
-        print(without_warnings(result))
+        print(with_warnings(result, []))
         return
     if notes:
         keys = [*(note.key for note in notes), *content.get("warning_keys", [])]

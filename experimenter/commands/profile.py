@@ -7,12 +7,13 @@ def main(argv: list[str]) -> int:
         "profile", "Types, gaps, representation, likely sensitive columns, proxies and leaks."
     )
     shared.add_roles(parser, ["population"])
+    shared.add_words(parser, of_decisions=False)
     options = parser.parse_args(argv)
     shared.warn_of_unused(options)
     table, _ = shared.read(options.file, shared.layout(options))
     names = [
         name
-        for name in (*shared.usable(options, ["weight", "probability"]), "population")
+        for name in (*shared.usable(options, ["weight", "probability"]), "population", "group_names")
         if name != "reference"
     ]
     roles = shared.chosen(options, names, [*options.sensitive, *table.frame.columns])

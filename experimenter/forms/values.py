@@ -12,7 +12,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.observations import decisions, features
-from experimenter.core.observations.groups import MOST_NUMERIC_CODES, needs_bands
+from experimenter.core.observations.groups import LONGEST_NAME, MOST_NUMERIC_CODES, is_code, needs_bands
 from experimenter.core.observations.roles import ROLES, Roles
 from experimenter.core.reports.words import Words
 from experimenter.core.tables import values
@@ -63,6 +63,7 @@ class ValuesForm(EditForm):
         if chosen.score:
             self._score_fields()
         self._band_fields({name: used[name] for name in grouped})
+        self._name_fields({name: used[name] for name in chosen.sensitive})
         self._marker_field(used.values())
         if chosen.output != "decision":
             numbers.add_fields(self, chosen, {name: used[name] for name in chosen.sensitive}, self.earlier)
@@ -102,6 +103,29 @@ class ValuesForm(EditForm):
                 required=needs_bands(labels) and not can_be_a_line,
             )
             self.initial[key] = ", ".join(f"{cut:.12g}" for cut in self.earlier.bands.get(name, []))
+
+    def _name_fields(self, groups: Mapping[str, Coded]) -> None:
+        """For each code of a column that has few, and for any group that was named before."""
+        self.named: dict[str, tuple[str, str]] = {}
+        for position, (column, labels) in enumerate(groups.items()):
+            earlier, renamed = self.earlier.group_names.get(column, {}), self.earlier.rename.get(column, {})
+            present = dict.fromkeys(renamed.get(label, label) for label in labels.known)
+            is_coded = column not in self.banded and len(present) <= MOST_NUMERIC_CODES
+            wanted = [
+                label
+                for label in (earlier if column in self.banded else filter(None, present))
+                if label in earlier or (is_coded and is_code(label) and not _is_usual_marker(label))
+            ]
+            for number, label in enumerate(wanted):
+                hint = _("A name for the results to use, in the plural, such as Women.")
+                self.fields[f"name_{position}_{number}"] = forms.CharField(
+                    label=_("Who is “{value}” in “{column}”?").format(value=label, column=column),
+                    help_text="" if self.named else hint,
+                    required=False,
+                    max_length=LONGEST_NAME,
+                    initial=earlier.get(label),
+                )
+                self.named[f"name_{position}_{number}"] = column, label
 
     def _marker_field(self, columns: Iterable[Coded]) -> None:
         labels = chain(self.earlier.missing, *(column.known for column in columns))
@@ -223,6 +247,10 @@ class ValuesForm(EditForm):
         references = {
             name: given[f"reference_{position}"] for position, name in enumerate(self.chosen.sensitive)
         }
+        names: dict[str, dict[str, str]] = {}
+        for key, (column, label) in self.named.items():
+            if given[key]:
+                names.setdefault(column, {})[label] = given[key]
         markers = filter(None, map(str.strip, given["markers"].splitlines()))
         # A field that is named after a role needs no more than this.
         roles = replace(self.chosen, **{name: given[name] for name in ROLES if name in given})
@@ -236,6 +264,7 @@ class ValuesForm(EditForm):
             population=self.population,
             where=rare.where(self, self.chosen),
             probability=self.probability,
+            group_names=names,
         )
         words = {key: given.get(key) for key in vars(Words())}
         return asdict(roles) | {"inputs": given.get("inputs", []), "words": words}

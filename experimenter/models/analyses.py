@@ -12,6 +12,7 @@ from experimenter.models.computations import Computation, Result
 from experimenter.models.datasets import DatasetVersion
 from experimenter.models.runs import Run
 from fbd_engine.core.stored import Stored
+from fbd_engine.core.verdicts import Verdict
 from fbd_engine.models import CanonicalJSONField
 from fbd_engine.models.erasing import never_erased
 
@@ -93,8 +94,14 @@ class Analysis(Computation):
     def audit(self) -> AuditResult:
         return Audited.model_validate(self.result.content).audit
 
+    @property
+    def why_not_computable(self) -> str:
+        """For a list, which shows little but the verdict."""
+        return self.report().obstacle if self.verdict == Verdict.NOT_COMPUTABLE else ""
+
     def report(self) -> AuditReport:
-        return report_of(self.audit, Setting(words=Words(**self.dataset.words)))
+        setting = Setting(words=Words(**self.dataset.words), group_names=self.dataset.group_names)
+        return report_of(self.audit, setting)
 
 
 class AnalysisResult(Result):

@@ -79,11 +79,11 @@ class Setup(Computation):
     def caveats(self) -> list[str]:
         if not self.missing_grounds:
             return []
-        return [
-            _("No column records {grounds}, which the plan also tests.").format(
-                grounds=listed(self.missing_grounds)
-            )
-        ]
+        sentence = _(
+            "No column records {grounds}, which the plan also tests. Add such a column to the data, or say "
+            "in Risk assessment that you have no data on it, and adopt the plan again."
+        )
+        return [sentence.format(grounds=listed(self.missing_grounds))]
 
     @property
     def metric_labels(self) -> dict[str, str]:
@@ -111,12 +111,12 @@ class Comparison(Setup):
         return Leaderboard.model_validate(self.result.content)
 
     def report(self) -> ComparisonReport:
-        words = Words(**self.dataset.words)
-        return ComparisonReport(self.leaderboard, words, self.metric_labels[self.plan.primary])
+        words, label = Words(**self.dataset.words), self.metric_labels[self.plan.primary]
+        return ComparisonReport(self.leaderboard, words, label, self.dataset.group_names)
 
     @property
     def headline(self) -> str:
-        return self.report().headline if self.outcome else ""
+        return self.report().outcome if self.outcome else ""
 
 
 class ComparisonResult(Result):

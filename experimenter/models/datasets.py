@@ -3,6 +3,7 @@ import uuid
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from experimenter.core.observations.groups import GroupNames
 from experimenter.core.observations.roles import Roles
 from experimenter.core.reports.words import Words
 from experimenter.core.tables import Layout, marks
@@ -150,6 +151,10 @@ class DatasetVersion(Record):
         with language.english():
             defaults = vars(Words())
         return {key: words for key, words in self.words.items() if words != defaults[key]}
+
+    @property
+    def group_names(self) -> GroupNames:
+        return self.roles.get("group_names", {})
 
     @property
     def notes(self) -> list[Message]:

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import ngettext
 
 from experimenter.core.analyses.experiment_results import ExperimentResult
+from experimenter.core.reports.accuracy import measured
 from experimenter.core.reports.audits import AuditReport, Setting, report_of
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.accuracy import Accuracy, judge_accuracy
@@ -152,6 +153,11 @@ class Run(Setup):
         return judge_accuracy(self.audit, threshold["measure"], threshold["limit"] / 100)
 
     @property
+    def accuracy_in_words(self) -> str:
+        threshold = self.plan.accuracy
+        return measured(self.audit, self.accuracy, threshold) if self.accuracy and threshold else ""
+
+    @property
     def fairness(self) -> Verdict | None:
         """Against the plan's limits on gaps between groups."""
         if self.outcome is None:
@@ -185,6 +191,11 @@ class Run(Setup):
         """Why version 0.1.0 gave no pass on the held-out rows. Later results hold this in their checks."""
         return " ".join(map(str, self.experiment.doubts or [])) if self.result.predates_doubts else ""
 
+    @property
+    def why_not_computable(self) -> str:
+        """For a list, which shows little but the verdict."""
+        return self.whole_report.obstacle if self.verdict == Verdict.NOT_COMPUTABLE else ""
+
     def report(self) -> AuditReport:
         audit = self.audit
         if self.doubts:
@@ -194,12 +205,21 @@ class Run(Setup):
             primary=self.plan.primary,
             labels=self.metric_labels,
             words=Words(**self.dataset.words),
+            group_names=self.dataset.group_names,
             baseline=self.experiment.baseline,
             notes=self.experiment.notes,
             at_best=self.fairness,
             caveats=self.caveats,
         )
         return report_of(audit, setting)
+
+    @cached_property
+    def whole_report(self) -> AuditReport:
+        """For where the run stands alone, so that a missed threshold of accuracy is part of its verdict."""
+        report = self.report()
+        if self.accuracy is None or self.accuracy.verdict == Verdict.PASS:
+            return report
+        return report.held_to(self.accuracy.verdict, self.accuracy_in_words)
 
 
 class RunResult(Result):

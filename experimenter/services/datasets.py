@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from experimenter.core import tables
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare, prepare_groups
+from experimenter.core.observations.groups import checked_names
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped, shape
 from experimenter.core.outputs import observe
@@ -231,6 +232,7 @@ def describe(
     if join and join.has_custodian:
         joins.require_discreet(join, roles, inputs, rows)
     origins = [*filter(None, [upload.origin]), *(join.notes if join else [])]
+    roles = replace(roles, group_names=checked_names(rows.frame, rows.roles))
     words = {key: clean_text(text, key, limit=80) for key, text in columns.get("words", {}).items() if text}
     summary = DatasetSummary(
         rows=len(table.frame),

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from experimenter import downloads
 from experimenter.core.analyses.profiling import ProfileResult
-from experimenter.core.reports.profiles import profile_blocks
+from experimenter.core.reports import profiles
+from experimenter.core.reports.naming import named
 from experimenter.forms.analyses import PopulationForm
 from experimenter.forms.uploads import UploadForm
 from experimenter.models import Analysis, DatasetVersion, Run, Upload
@@ -97,9 +98,15 @@ def analysis_page(request: Request, analysis_id: UUID) -> HttpResponse:
     if analysis.kind == Analysis.Kind.AUDIT:
         context |= {"report": analysis.report(), "recheck": rechecks.of(analysis)}
     elif analysis.kind == Analysis.Kind.PROFILE:
-        context["profile"] = profile_blocks(
-            ProfileResult.model_validate(analysis.result.content), most_rows=500
-        )
+        found = named(ProfileResult.model_validate(analysis.result.content), analysis.dataset.group_names)
+        context |= {
+            "opening": profiles.opening(found),
+            "next_step": profiles.next_step(found),
+            "details": profiles.details(found, most_rows=500),
+        }
+    elif "audit" in (original := analysis.original).result.content:
+        shown = original.report()
+        context["chart"] = [shown.chart(shown.featured, 8)]
     return page(request, f"experimenter/analysis_{analysis.kind}.html", context)
 
 
@@ -118,3 +125,8 @@ def export(
     request: Request, record_id: UUID, kind: str, model: type[Run] | type[Analysis]
 ) -> HttpResponseBase:
     return downloads.tables(request.project, _result(request, model, record_id), kind, actor=request.user)
+
+
+@project_view()
+def report(request: Request, record_id: UUID, model: type[Run] | type[Analysis]) -> HttpResponseBase:
+    return downloads.report(request.project, _result(request, model, record_id), actor=request.user)

@@ -56,11 +56,14 @@ def comparison_page(request: Request, comparison_id: UUID) -> HttpResponse:
             request.project, comparison, actor=request.user, method=request.POST.get("method", "?")
         )
         return redirect(request.project.url("run", run.pk))
+    report, buttons = comparison.report(), _test_buttons(request, comparison)
     context = {
         "phase": Phase.DEVELOPMENT,
         "comparison": comparison,
-        "result": comparison.report().page(comparison.caveats),
-        "slots": _test_buttons(request, comparison),
+        "report": report,
+        "opening": report.opening(comparison.caveats),
+        "slots": buttons,
+        "recommended_button": buttons.get(comparison.leaderboard.recommended or ""),
     }
     return page(request, "experimenter/comparison.html", context)
 

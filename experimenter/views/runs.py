@@ -7,14 +7,16 @@ from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core.reports import experiments
+from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Words
 from experimenter.forms.runs import NominationForm, RunForm
 from experimenter.services import comparisons, rechecks, runs
 from fbd_engine import progress
 from fbd_engine.access import Right
+from fbd_engine.core import blocks
 from fbd_engine.core.phases import Phase
 from fbd_engine.forms import ReasonForm
-from fbd_engine.views.base import Request, calling, form_page, posted, project_view
+from fbd_engine.views.base import Request, calling, form_page, page, posted, project_view
 
 
 @project_view(get=Right.EDIT, post=Right.EDIT)
@@ -52,25 +54,34 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
     if run.outcome is None:
         return redirect(request.project.url("job", run.job_id))
     nomination = selectors.nomination(request.cycle)
-    return form_page(
-        request,
-        NominationForm(outside_system=run.is_outside_system, **posted(request)),
-        action,
-        success=_("The run was nominated."),
-        template="experimenter/run.html",
-        phase=Phase.DEVELOPMENT,
-        run=run,
-        report=run.report(),
-        recheck=rechecks.of(run),
-        may_compare=bool(run.plan.mitigations and comparisons.usual_learner(run)),
-        model=experiments.model_sections(
-            run.experiment, run.description, run.seed, Words(**run.dataset.words), run.declared_inputs
-        ),
-        findings=[experiments.findings_section(run.experiment.findings)],
-        nominated=nomination is not None and nomination.run == run,
-        obstacle=runs.obstacle_to_nominating(request.cycle, run),
-        lapsing=request.navigation.approved_from(Phase.DEVELOPMENT),
-    )
+    context: dict[str, Any] = {
+        "phase": Phase.DEVELOPMENT,
+        "run": run,
+        "recheck": rechecks.of(run),
+        "nominated": nomination is not None and nomination.run == run,
+        "obstacle": runs.obstacle_to_nominating(request.cycle, run),
+    }
+    if request.method == "POST" or "nominate" in request.GET:
+        return form_page(
+            request,
+            NominationForm(outside_system=run.is_outside_system, **posted(request)),
+            action,
+            success=_("The run was nominated."),
+            template="experimenter/nominate.html",
+            lapsing=request.navigation.approved_from(Phase.DEVELOPMENT),
+            **context,
+        )
+    found, words = named(run.experiment, run.dataset.group_names), Words(**run.dataset.words)
+    sections = [
+        *experiments.model_sections(found, run.description, run.seed, words, run.declared_inputs),
+        experiments.findings_section(found.findings),
+    ]
+    context |= {
+        "report": run.whole_report,
+        "may_compare": bool(run.plan.mitigations and comparisons.usual_learner(run)),
+        "sections": [blocks.folded(section) for section in sections],
+    }
+    return page(request, "experimenter/run.html", context)
 
 
 @project_view(get=Right.EDIT, post=Right.EDIT)

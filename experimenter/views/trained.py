@@ -6,12 +6,16 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
+from experimenter.core.reports import charts, rounding
 from experimenter.forms.trained import CaseForm, PipelineForm, ScoreForm
 from experimenter.models import Run
 from experimenter.services import trained
 from fbd_engine import downloads
 from fbd_engine.access import Right
+from fbd_engine.core import blocks
+from fbd_engine.core.blocks import Block
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import listed
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
 
 
@@ -79,7 +83,50 @@ def what_if(request: Request, run_id: UUID) -> HttpResponse:
         with form.refusals():
             results = trained.decide(run, [case, form.case()])
             changes = [(name, case[name], cell) for name, cell in form.case().items() if cell != case[name]]
+    results = results or trained.decide(run, [case])
     context = {"run": run, "row": number, "form": form, "changes": changes, "phase": Phase.DEVELOPMENT}
-    return page(
-        request, "experimenter/what_if.html", context | {"results": results or trained.decide(run, [case])}
+    opening = [_outcome(results, number, bool(changes)), *_scores(results)]
+    return page(request, "experimenter/what_if.html", context | {"opening": opening})
+
+
+def _outcome(results: list[trained.CaseDecision], row: int, is_changed: bool) -> Block:
+    """``results`` has the recorded case and, once the form is sent, the changed one."""
+    recorded, latest = results[0], results[-1]
+    if latest.decision is None:
+        headline = _("This case has no score, so it gets no decision. Fill in its score.")
+    elif not is_changed:
+        headline = _("Row {row:,} gets the decision “{new}”.")
+    elif recorded.decision is None:
+        headline = _("With your changes, the case gets the decision “{new}”.")
+    elif recorded.decision == latest.decision:
+        headline = _("With your changes, the decision stays “{new}”.")
+    else:
+        headline = _("With your changes, the decision turns from “{old}” to “{new}”.")
+    details = []
+    if latest.decision is not None:
+        details.append(
+            _("That is in the person's favour.") if latest.favourable else _("That goes against the person.")
+        )
+    if latest.chance is not None and 0 < latest.chance < 1:
+        sentence = _("It was drawn by lot, with a {chance} chance of being favourable.")
+        details.append(sentence.format(chance=rounding.share(latest.chance)))
+    if latest.review:
+        details.append(_("It is close enough to the cutoff to go to a person."))
+    if latest.ignored:
+        sentence = _("The model did not learn this value of {names}, and ignores it.")
+        details.append(sentence.format(names=listed(latest.ignored)))
+    return blocks.verdict(None, headline.format(row=row, old=recorded.decision, new=latest.decision), details)
+
+
+def _scores(results: list[trained.CaseDecision]) -> list[Block]:
+    rows = [
+        charts.Row(name=name, figure=dict.fromkeys(("value", "low", "high"), result.score), small=False)
+        for name, result in zip((_("As recorded"), _("As changed")), results, strict=False)
+        if result.score is not None
+    ]
+    chart = charts.IntervalChart(
+        title=_("The model's score"), rows=rows, limit=None, ratio=False, numbers=True
     )
+    if all(0 <= row["figure"]["value"] <= 1 for row in rows):
+        chart["span"] = (0, 1)
+    return [blocks.chart(chart)] if rows else []

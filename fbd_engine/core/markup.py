@@ -80,7 +80,7 @@ class Markup:
         inside = replace(self, level=self.level + 1).render(block["items"])
         if block.get("folded") and self.on_screen:
             sheet = f'<div class="sheet">{inside}</div>'
-            return f'<details class="fold result"><summary>{title}</summary>{sheet}</details>'
+            return f'<details class="fold part result"><summary>{title}</summary>{sheet}</details>'
         return (
             f'<div class="result"><div class="title-row">{title}</div><div class="sheet">{inside}</div></div>'
         )

@@ -35,6 +35,7 @@ def test_numeric_results_are_confirmed_audited_and_nominated(browser, installati
     flagged = "“Greek” got worse since “old”, although the average improved"
     owner.wait_for(flagged, "numbers")
     owner.sees("Maltese", "Not tested", "Lower is better")
+    owner.click("Nominate this run")
     owner.fill(reason="It is the new version.", held_out=True)
     owner.click("Nominate")
     owner.sees("Regression of a group", "Users not covered")

@@ -32,7 +32,8 @@ def test_a_city_adopts_a_plan_in_twelve_pages_and_its_fraud_score_fails_it(brows
         values={"favourable": ["honest"], "favourable_decision": ["cleared"]}
         | {"good_decision": "cleared", "bad_decision": "flagged"}
         | {"good_outcome": "claimed honestly", "bad_outcome": "committed fraud"},
-        finding="“Foreign” were flagged about seven times as often as “National”: 6.20% against 0.90%.",
+        finding="The “Foreign” group was flagged about seven times as often as the “National” group: 6.2% "
+        "against 0.9%.",
     )
     installation.script("from tests.team import Team\nTeam()")
     installation.serve()
@@ -57,5 +58,5 @@ def test_a_city_adopts_a_plan_in_twelve_pages_and_its_fraud_score_fails_it(brows
     owner.fill(learner="recorded")
     owner.click("Start the run")
     owner.wait_for(case.finding, "audit")
-    owner.sees("Fail", "at most 1.25 times", "In “flag”, “cleared” is favourable.")
+    owner.sees("Fail", "the limit is 1.25 times", "In “flag”, “cleared” is favourable.")
     assert owner.faults == []

@@ -74,7 +74,7 @@ def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures_on_three_mac
         file=shared / "data" / "compas.csv",
         columns={"outcome": "two_year_recid", "decision": "score_text", "ground_ethnic_origin": "race"},
         values={"favourable": ["0"], "favourable_decision": ["Low"], **words},
-        finding="58.82% of “African-American” and 34.80% of “Caucasian” were flagged.",
+        finding="The “African-American” group was flagged 59% of the time, and the “Caucasian” group 35%.",
         figures=("44.85%", "23.45%", "At most 1.25 times"),
         waived=("harm", "wrongful harm", "stress"),
     )
@@ -90,6 +90,7 @@ def test_generated_data_goes_from_scoping_to_a_pdf(browser, installation, tmp_pa
     frame = credit_applications(6000, seed=3).replace({"application_id": {"GEN-": "A"}}, regex=True)
     frame.to_csv(tmp_path / "applications.csv", index=False)
     approved = (frame["scorecard_decision"] == "approve").groupby(frame["sex"]).mean()
+    men, women = (f"{approved[sex]:.0%}" for sex in ("Male", "Female"))
     case = Case(
         name="Credit scoring",
         start="credit_scoring",
@@ -98,7 +99,7 @@ def test_generated_data_goes_from_scoping_to_a_pdf(browser, installation, tmp_pa
         file=tmp_path / "applications.csv",
         columns={"outcome": "assessment", "decision": "scorecard_decision", "ground_sex": "sex"},
         values={"favourable": ["sound"], "favourable_decision": ["approve"], "good_decision": "approved"},
-        finding=f"{approved['Male']:.2%} of “Male” and {approved['Female']:.2%} of “Female” were approved.",
+        finding=f"The “Male” group was approved {men} of the time, and the “Female” group {women}.",
     )
     walk(browser, installation, case, inspected=None)
 

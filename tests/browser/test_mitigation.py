@@ -43,7 +43,7 @@ def test_a_failed_run_leads_to_a_downloaded_model(browser, installation, tmp_pat
     owner.fill(cell_1="2")
     owner.click("Score it again")
     owner.wait_for("As changed", "changed")
-    owner.sees("Unfavourable: “no”")
+    owner.sees("“no”.", "That goes against the person.")
 
     new = planted(40, seed=5)
     new.to_csv(tmp_path / "new.csv", index=False)

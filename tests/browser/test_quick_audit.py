@@ -1,71 +1,51 @@
 import openpyxl
 import pandas as pd
+from pypdf import PdfReader
 
-from synthetic.core.credit import credit_applications
 from tests.browser.person import USUAL, Person
+from tests.results.tables import decided
 from tests.team import PASSWORD
 
 
-def test_a_newcomer_audits_a_workbook_profiles_it_and_turns_it_into_a_project(
+def test_a_newcomer_has_a_verdict_on_a_workbook_in_four_pages_and_turns_it_into_a_project(
     browser, installation, tmp_path
 ):
-    frame = credit_applications(3000, seed=4)
-    frame["score"] = (frame["scorecard_decision"] == "approve") * 30 + (
-        frame["income"].rank(pct=True) * 60
-    ).round()
-    approved = (frame["score"] >= 50).groupby(frame["sex"]).mean()
-    frame.loc[:99, "sex"] = frame["sex"].replace({"Female": "F"})
+    frame = decided((1, 180, 300), (2, 90, 300))
     with pd.ExcelWriter(tmp_path / "loans.xlsx") as book:
-        frame.assign(sex="Unused").to_excel(book, sheet_name="Draft", index=False)
         frame.to_excel(book, sheet_name="Final", index=False, startrow=2)
+        frame.rename(columns={"approved": "unfinished"}).to_excel(book, sheet_name="Draft", index=False)
     installation.script("from tests.team import Team; Team()")
     installation.serve()
     person = Person(browser, installation.address, set(USUAL))
     person.sign_in("outsider", PASSWORD)
+    opened = []
+    person.page.on("framenavigated", lambda frame: opened.append(frame.url.split("?")[0]))
+
     person.click("Quick audit")
     person.fill(file=tmp_path / "loans.xlsx")
     person.click("Upload and preview")
-    person.sees("The sheet “Draft” was read")
-    person.page.get_by_text("It does not look right").click()
-    person.fill(sheet="Final")
-    person.click("Read it again")
-    person.sees("2 lines were skipped", "sex (seems sensitive)")
-    person.fill(outcome="assessment", score="score", sensitive=["sex", "age"])
+    person.sees("The sheet “Final” was read", "2 lines were skipped")
+    person.fill(decision="approved", sensitive=["SEX"])
     person.click("Continue")
-    person.page.get_by_text("Merge or rename values").click()
-    person.fill(
-        favourable=["sound"], direction="higher", cutoff=50, bands_1="35, 55", good_decision="approved"
-    )
-    person.fill(rename_0="F = Female", reference_0="Male")
+    person.fill(favourable_decision=["yes"], name_0_0="Men", name_0_1="Women", good_decision="approved")
     person.click("Run the audit")
-    person.wait_for(
-        f"{approved['Male']:.2%} of “Male” and {approved['Female']:.2%} of “Female” were approved.", "audit"
-    )
-    person.sees(
-        "compared with “Male”",
-        "Approved, by sex × age",
-        "Calibration by sex",
-        "at other cutoffs",
-        "Theil index",
-    )
+    person.wait_for("Men were approved 60% of the time, and women 30%. The limit is broken.", "audit")
+    # The progress bar asks for nothing, and leaves by itself.
+    assert len([address for address in opened if "/jobs/" not in address]) == 4
+
+    assert len(PdfReader(person.download("Download the report")).pages) == 2
+    with person.download("Excel workbook").open("rb") as file:
+        assert openpyxl.load_workbook(file).active.title == "Summary"
     result = person.page.url
-    with person.download("Download the tables for Excel").open("rb") as file:
-        assert openpyxl.load_workbook(file)["Groups"].max_row == 12
+    person.click("Change the columns or the limit")
+    person.fill(sheet="Draft")
+    person.click("Read it again")
+    person.sees("unfinished")
 
-    person.click("Reproduce")
-    person.wait_for("Reproduced: every figure is the same", "reproduction")
     person.visit(result)
-    person.click("Profile the data")
-    person.page.get_by_label("sex: Female").fill("60")
-    person.click("Make the profile")
-    person.wait_for("60.0%: under-represented", "profile")
-    person.sees("occupation", "application_id")
-
-    person.navigate("Projects")
-    person.click("Quick audit of loans.xlsx")
     person.click("Turn this into a project")
     person.fill(name="Loans")
     person.click("Save")
     person.navigate("Scoping")
-    person.sees("Audits made before the plan", "Start the questions")
+    person.sees("Audits made before the plan")
     assert person.faults == []

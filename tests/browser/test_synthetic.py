@@ -41,6 +41,7 @@ def test_a_person_generates_data_and_finds_a_runs_boundary(browser, installation
 
     owner.navigate("Development and evaluation")
     owner.click("Run 1")
+    owner.click("Nominate this run")
     owner.fill(reason="It is simple.")
     owner.click("Nominate")
     owner.click("Stress the nominated run")

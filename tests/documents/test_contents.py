@@ -191,7 +191,7 @@ def test_every_document_discloses_what_qualifies_its_figures_and_holds_no_row(te
         summary = words(copy.edition.summary)
         for told in (
             "Inconclusive. ",
-            "42.00% of “Female”",
+            "the “Female” group 42%",
             "Source: Run 2",
             "More data is coming.",
             "Too small to judge: Other",

@@ -6,6 +6,7 @@ import pytest
 
 from compliance.documents import drafts, standing
 from compliance.downloads import Copy
+from experimenter.core.reports.rounding import share
 from experimenter.services import analyses, comparisons, datasets, runs
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.services import jobs
@@ -69,12 +70,13 @@ def test_an_accuracy_that_cannot_be_known_is_given_as_bounds(team, is_selective)
     put_forward(team, team.to_development().run(team.data(csv(seen), DECIDED | {"outcome": "outcome"})))
     told = {kind: whole(team, kind) for kind in drafts.offered(team.cycle)}
     least = (right & approved).mean()
-    bounds = f"anything from {least:.2%} to {least + 1 - approved.mean():.2%}"
+    bounds = f"anything from {share(least)} to {share(least + 1 - approved.mean())}"
     for kind in ("annex_iv", "instructions_for_use", "model_card"):
-        assert (bounds if is_selective else f"in {right.mean():.2%} of cases") in told[kind]
+        assert (bounds if is_selective else f"in {share(right.mean())} of cases") in told[kind]
     if is_selective:
         flattering = (
             f"{right[approved].mean():.2%}",
+            share(right[approved].mean()),
             "matched the recorded outcome",
             "most mistakes",
             "100.00%",

@@ -56,7 +56,9 @@ def test_a_threshold_is_part_of_the_plan_and_lowering_it_after_a_failure_is_disc
         "fail",
         "fail",
     )
-    assert "80.00% (95% interval 78.2–81.7), against a threshold of at least 85%" in check.message
+    assert "80% (95% interval 78.2% to 81.7%), against a threshold of at least 85%" in check.message
+    verdict, _chart = team.nominated.whole_report.opening()
+    assert verdict["verdict"] == "fail" and verdict["details"][0] == check.message
 
     team.answer(accuracy_threshold=75)
     assert team.check(DEVELOPMENT, "run").status == "missing"

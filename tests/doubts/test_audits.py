@@ -45,7 +45,7 @@ def test_a_rare_flag_that_falls_on_one_group_fails_on_the_ratio_of_harm():
     assert (verdict, doubts, check["value"]) == ("fail", {}, pytest.approx(6.2 / 0.9))
     peer = confint_proportions_2indep(372, 6_000, 126, 14_000, compare="ratio", method="score")
     assert (check["low"], check["high"]) == pytest.approx(peer, rel=0.005)
-    assert "about seven times as often as “national”: 6.20% against 0.90%" in str(result)
+    assert "about seven times as often as the “national” group: 6.2% against 0.9%" in str(result)
 
 
 def test_a_group_that_is_never_flagged_gives_a_ratio_with_no_upper_end():
@@ -53,7 +53,8 @@ def test_a_group_that_is_never_flagged_gives_a_ratio_with_no_upper_end():
     verdict, _, check = judged(frame, {"adverse_ratio": 1.25})
     assert (verdict, check["value"], check["high"]) == ("fail", None, None)
     assert check["low"] == pytest.approx(1 / 0.34, rel=0.03) and "zero" in check["reason"]
-    assert "infinite (95% interval 2.9" in str(audit(frame, **DECIDED, limits={"adverse_ratio": 1.25}))
+    said = "infinite, and the limit is 1.25 times. Allowing for chance, it could be 2.9"
+    assert said in str(audit(frame, **DECIDED, limits={"adverse_ratio": 1.25}))
 
 
 def test_the_ratio_of_wrongful_harm_counts_only_those_whose_outcome_is_favourable(random):

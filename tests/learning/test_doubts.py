@@ -153,7 +153,7 @@ def test_a_run_lists_its_doubts_and_passes_no_check():
 
 def test_the_page_leads_with_the_doubts_and_the_command_prints_them(tmp_path, capsys):
     board = content_of(mitigated(APPROVED_ONLY, OPPORTUNITY, **RECORDED))
-    first = ComparisonReport(board, Words(), "Equal opportunity").page([])[0]
+    first = ComparisonReport(board, Words(), "Equal opportunity").opening([])[0]
     assert first["text"] == "These rows cannot support a pass."
     assert first["details"][0].startswith("Outcomes are missing for")
     APPROVED_ONLY.to_csv(path := tmp_path / "loans.csv", index=False)

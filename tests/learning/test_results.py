@@ -56,7 +56,7 @@ def test_the_json_has_english_sentences_with_their_keys(result):
 
 def test_the_terminal_the_notebook_and_the_page_give_every_candidates_figures(result):
     board = content_of(result)
-    page = Markup(on_screen=True).render(ComparisonReport(board, Words(), "Parity").page([]))
+    page = Markup(on_screen=True).render(ComparisonReport(board, Words(), "Parity").details())
     for shown in (str(result), result._repr_html_(), page):
         for candidate in board.fitted:
             assert f"{candidate.accuracy.value:.2%}" in shown
@@ -70,7 +70,7 @@ def test_a_comparison_of_an_earlier_release_is_read_whole_and_laid_out(name):
     board = Recommendation.model_validate(RELEASED[name])
     assert not list(departures(RELEASED[name], board.public()))
     assert RELEASED[name]["reason"] in terminal.render(RecommendationReport(board).blocks())
-    page = ComparisonReport(board, Words(), "Parity").page([])
+    page = ComparisonReport(board, Words(), "Parity").details()
     assert Markup().render(page).count("<circle") == board.tried
 
 

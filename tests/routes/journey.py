@@ -126,6 +126,7 @@ ACCESS = {
     **dict.fromkeys(("quick", "analysis", "api-analyses", "api-analysis"), READ_ONLY),
     **{name: {"post": EDIT} for name in ("audit-outcomes", "api-audits", "api-profiles")},
     **{f"{api}export-{noun}": READ_ONLY for api in ("", "api-") for noun in ("run", "analysis")},
+    **{f"{api}report-{noun}": READ_ONLY for api in ("", "api-") for noun in ("run", "analysis")},
     **{f"{api}reproduce-{noun}": {"post": ROWS} for api in ("", "api-") for noun in ("run", "analysis")},
     "columns": {"get": EDIT},
     "api-member": {"delete": MANAGE},

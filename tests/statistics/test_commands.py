@@ -1,6 +1,8 @@
 import json
+from hashlib import sha256
 
 import pytest
+from pypdf import PdfReader
 
 from experimenter.core import audit, profile, read_table
 from fbd_engine.cli import main
@@ -44,7 +46,10 @@ def test_the_commands_print_what_the_functions_return(fbd, loans):
 def test_only_a_pass_exits_with_0(fbd, loans, limit, verdict, status):
     found, printed, _ = fbd("audit", loans, *FLAGS, "--limit", f"demographic_parity={limit}")
     assert (found, printed.splitlines()[-1]) == (status, f"Verdict: {verdict}")
-    assert printed.startswith(f"{verdict.capitalize()}. 60.00% of “Male” and 45.00% of “Female”")
+    assert printed.startswith(
+        f"{verdict.capitalize()}. The “Male” group was given the favourable decision 60% of the time, "
+        "and the “Female” group 45%."
+    )
 
 
 @pytest.mark.parametrize(
@@ -60,6 +65,12 @@ def test_only_a_pass_exits_with_0(fbd, loans, limit, verdict, status):
         (["--count", "name"], "must hold numbers"),
         (["--sheet", "Data"], "not a workbook"),
         (["--export", "out.pdf"], ".csv or .xlsx"),
+        (["--report", "out.docx"], "must end in .pdf"),
+        (["--group-names", "sex:Woman=Women"], "Its groups are “Female” and “Male”"),
+        (["--group-names", "sex:Female=male"], "would both be called “male”"),
+        (["--group-names", "sex:Female="], "Enter the name for sex Female"),
+        (["--group-names", "income:1=Poor"], "not a sensitive column"),
+        (["--words", "good=repaid"], "good_outcome"),
         (["--min-group", "0"], "at least 1"),
         (["--reproduce", __file__], "not a result saved"),
     ],
@@ -83,8 +94,11 @@ def test_the_commands_need_neither_django_nor_a_data_folder(uninstalled, loans):
     code = (
         "import sys; from fbd_engine.cli import main; sys.exit(main(sys.argv[1:]) or 'django' in sys.modules)"
     )
-    for command in ("audit", "profile"):
-        assert uninstalled.python("-c", code, command, loans, *FLAGS).returncode == 0
+    report = loans.with_suffix(".pdf")
+    for command, more in (("audit", ["--report", report]), ("profile", [])):
+        assert uninstalled.python("-c", code, command, loans, *FLAGS, *more).returncode == 0
+    first, second = (page.extract_text() for page in PdfReader(report).pages)
+    assert loans.name in first and sha256(loans.read_bytes()).hexdigest() in second
     assert not uninstalled.data.exists()
 
 

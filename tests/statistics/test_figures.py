@@ -11,6 +11,7 @@ from sklearn.metrics import recall_score, roc_auc_score
 
 from experimenter.core import audit, read_table
 from experimenter.core.analyses import reproduction, subgroups
+from experimenter.core.public.audits import handout_of
 from experimenter.core.public.results import content_of
 from experimenter.core.reports import exports
 from experimenter.core.reports.audits import report_of
@@ -253,14 +254,14 @@ def test_exports_hold_every_group_and_no_formula():
         scored(0).replace({"group": names}).rename(columns={"side": "+side"}),
         **ROLES | {"sensitive": ["group", "+side"]},
     )
-    result = content_of(result)
+    handout, result = handout_of(result, "=subject"), content_of(result)
     cells = [
         cell
-        for sheet in openpyxl.load_workbook(BytesIO(exports.export(result, "xlsx")))
+        for sheet in openpyxl.load_workbook(BytesIO(exports.export(result, "xlsx", handout)))
         for row in sheet
         for cell in row
     ]
-    table = pd.read_csv(BytesIO(exports.export(result, "csv")))
+    table = pd.read_csv(BytesIO(exports.export(result, "csv", handout)))
     texts = [cell.value for cell in cells if isinstance(cell.value, str)] + [*table["by"], *table["group"]]
     assert "'@SUM(A:A)" in texts
     assert not [text for text in texts if text[:1] in "=+-@" and text] + [

@@ -15,7 +15,7 @@ from synthetic.core import synthesize
 from tests.installation import Installation
 from tests.release.comparing import assert_kept
 from tests.release.snapshots import read
-from tests.stored.visit import EXAMPLE, figures_in, masked, visit
+from tests.stored.visit import EXAMPLE, figures_in, lost, masked, visit
 
 HERE = Path(__file__).parent
 #: These run in the quick suite. Between them they hold a trained model, approvals and issued documents.
@@ -88,7 +88,7 @@ def test_api_gives_the_same_results(stored):
 def test_drafts_are_as_complete_and_print_the_same_figures(stored):
     then, now = stored.then_and_now("drafts")
     for path, draft in then.items():
-        assert not set(draft.pop("figures")) - set(now[path]["figures"]), path
+        assert not lost(draft.pop("figures"), now[path]["figures"]), path
     assert_kept(then, now)
 
 
@@ -115,10 +115,10 @@ def test_pages_show_the_same_figures_in_words(stored):
     then = stored.recorded["pages"]
     _folder, now = stored.seen("open", *then)
     assert [address for address in then if now[address] is None] == []
-    lost = {address: set(then[address]) - set(figures_in(now[address])) for address in then}
+    gone = {address: lost(then[address], figures_in(now[address])) for address in then}
     raw = {address: RAW.findall(now[address]) for address in then}
     assert {address: shown for address, shown in raw.items() if shown} == {}
-    assert {address: figures for address, figures in lost.items() if figures} == {}
+    assert {address: figures for address, figures in gone.items() if figures} == {}
 
 
 def test_a_message_that_was_not_put_into_words_is_recognised():

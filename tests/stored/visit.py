@@ -42,6 +42,19 @@ def figures_in(text):
     return sorted(set(re.findall(r"\d+\.\d+%?|\d+%", _FRESH.sub("", text))))
 
 
+def lost(then, now):
+    """The figures that are not shown any more. A rate with two decimals may be shown rounded."""
+    rates = {figure: float(figure[:-1]) for figure in now if figure.endswith("%")}
+
+    def is_rounded(figure):
+        return re.fullmatch(r"\d+\.\d\d%", figure) and any(
+            abs(rate - float(figure[:-1])) <= (0.0551 if "." in shown else 0.5051)
+            for shown, rate in rates.items()
+        )
+
+    return {figure for figure in set(then) - set(now) if not is_rounded(figure)}
+
+
 class Visit:
     def __init__(self, slug):
         from django.test import Client

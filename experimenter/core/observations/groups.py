@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import combinations
@@ -20,7 +20,7 @@ from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import OutputKind
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import clean_text, quoted
 
 #: A group of fewer people is too small to judge.
 MIN_GROUP = 30
@@ -35,6 +35,7 @@ _SUPPRESSED = re.compile(
     r"(?i)([<≤]=?|under|(less|fewer) than) ?\d+|\d+ ?[-–] ?\d+|[*.:]+|\[?[cxs]\]?|supp.*"
 )
 MOST_SENSITIVE = 6
+LONGEST_NAME = 60
 MOST_GROUPS = 10_000
 #: The most labels that an outcome or a decision can have, and the most strata.
 MOST_VALUES = 200
@@ -44,6 +45,8 @@ MOST_NUMERIC_CODES = 12
 
 #: By sensitive column, a group's label. None is for those whose group was not recorded.
 GroupValues = dict[str, str | None]
+#: By sensitive column and label, what the user calls that group.
+GroupNames = Mapping[str, Mapping[str, str]]
 #: By sensitive column, each group's share of the people that the system is for.
 Population = Mapping[str, Mapping[str, float]]
 
@@ -197,14 +200,18 @@ def unknown_among(groups: list[GroupValues], sizes: np.ndarray) -> int | None:
     return max(unknown, key=lambda position: sizes[position], default=None)
 
 
+def is_code(label: str) -> bool:
+    """Whether it says little without its column, as a number or a band does."""
+    return len(label) <= 2 or any(map(str.isdigit, label)) or label.lower() in ("yes", "true", "false")
+
+
 def group_name(group: Mapping[str, str | None]) -> str:
     """A label, like the values that it is made of: results and totals are keyed by it, in any language."""
     parts = []
     for column, value in group.items():
         if value is None:
             parts.append(f"{column} not recorded")
-        elif len(value) <= 2 or any(map(str.isdigit, value)) or value.lower() in ("yes", "true", "false"):
-            # A bare code or band says little.
+        elif is_code(value):
             parts.append(f"{column} {value}")
         else:
             parts.append(value)
@@ -322,6 +329,35 @@ def references(rows: Observations, wanted: Mapping[str, str]) -> dict[str, str]:
             )
         chosen[column] = labels[values.same(value)]
     return chosen
+
+
+def checked_names(frame: pd.DataFrame, roles: Roles) -> GroupNames:
+    """The names for groups, by each label as the results spell it."""
+    checked: dict[str, dict[str, str]] = {}
+    for column, names in roles.group_names.items():
+        if column not in roles.sensitive:
+            raise InputError(
+                f"Names were given for the groups of “{column}”, which is not a sensitive column."
+            )
+        if column in roles.probability:
+            raise InputError(f"The groups of “{column}” are named where their probabilities are given.")
+        values.require_columns(list(frame.columns), [column])
+        labels = {values.same(label): label for label in groups_of(frame, column, roles, []).known}
+        for value, name in names.items():
+            if values.same(value) not in labels:
+                raise InputError(
+                    f"“{value}” cannot be named, as it is not a group of “{column}”. "
+                    f"Its groups are {quoted(list(labels.values()))}."
+                )
+            name = clean_text(name, f"name for {column} {value}", limit=LONGEST_NAME)
+            checked.setdefault(column, {})[labels[values.same(value)]] = name
+        shown = Counter(values.same(checked.get(column, {}).get(label, label)) for label in labels.values())
+        if twice := [name for name in checked.get(column, {}).values() if shown[values.same(name)] > 1]:
+            raise InputError(
+                f"Two groups of “{column}” would both be called “{twice[0]}”. Give each its own name or, to "
+                "merge them, rename their values."
+            )
+    return checked
 
 
 def check_population(population: Population, sensitive: Sequence[str]) -> None:

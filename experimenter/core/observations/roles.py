@@ -273,6 +273,10 @@ class Roles:
             label=_("Group probabilities"),
         ),
     ] = field(default_factory=dict)
+    group_names: Annotated[
+        Mapping[str, Mapping[str, str]],
+        Role(Takes.RENAMES, "what to call a coded group in sentences and charts", label=_("Groups' names")),
+    ] = field(default_factory=dict)
 
     @property
     def has_totals(self) -> bool:

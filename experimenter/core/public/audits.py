@@ -1,4 +1,6 @@
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -6,13 +8,16 @@ from pathlib import Path
 import pandas as pd
 
 from experimenter.core.analyses import audits
-from experimenter.core.observations.groups import MIN_GROUP, Population
+from experimenter.core.observations.groups import MIN_GROUP, GroupNames, Population, checked_names
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.public.reading import checked
 from experimenter.core.public.results import Result
 from experimenter.core.reports import exports
 from experimenter.core.reports.audits import Setting, report_of
+from experimenter.core.reports.handout import Handout
+from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import AuditResult
+from experimenter.core.tables import marks
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
@@ -21,23 +26,57 @@ from fbd_engine.core.metrics import METRICS
 
 
 class Audit(Result[AuditResult]):
+    def __init__(
+        self, content: AuditResult, setting: Setting | None = None, *, generated: bool = False
+    ) -> None:
+        super().__init__(content)
+        self._setting, self._generated, self._made = setting or Setting(), generated, datetime.now(UTC)
+
     def to_frame(self) -> pd.DataFrame:
         """One row for each group, with every rate and its interval."""
         return exports.groups_table(self._content)
 
     def export(self, path: str | PathLike[str]) -> None:
         """Write the tables to ``path``, a ``.csv`` or ``.xlsx`` file, in which no cell is a formula."""
-        data = exports.export(self._content, Path(path).suffix.lower().removeprefix("."))
-        try:
-            Path(path).write_bytes(data)
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        write_tables(self, Path(path), handout_of(self))
+
+    def report(self, path: str | PathLike[str]) -> None:
+        """Write a report of two pages to ``path``, a ``.pdf`` file."""
+        write_report(Path(path), handout_of(self))
 
     def _blocks(self) -> list[Block]:
         # Metrics go by their keys here, since a limit is set by its key.
-        report = report_of(self._content, Setting(labels={key: key for key in METRICS}))
+        report = report_of(self._content, replace(self._setting, labels={key: key for key in METRICS}))
         verdict = self._content.verdict or _("none, as no limit was set")
         return [*report.blocks(), blocks.text(_("Verdict: {verdict}").format(verdict=verdict))]
+
+
+def handout_of(result: Audit, subject: str = "", facts: Sequence[tuple[str, str]] = ()) -> Handout:
+    report = report_of(result._content, result._setting)
+    handout = Handout(report, subject or _("A table of cases"), result._made, facts)
+    return handout.of_generated_rows() if result._generated else handout
+
+
+def write_tables(result: Audit, path: Path, handout: Handout) -> None:
+    kind = path.suffix.lower().removeprefix(".")
+    _write(path, exports.export(result._content, kind, handout, generated=result._generated))
+
+
+def require_pdf(path: Path) -> None:
+    if path.suffix.lower() != ".pdf":
+        raise InputError("A report's name must end in .pdf.")
+
+
+def write_report(path: Path, handout: Handout) -> None:
+    require_pdf(path)
+    _write(path, handout.pdf())
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def audit(
@@ -75,6 +114,8 @@ def audit(
     rank: str | None = None,
     top_k: int | None = None,
     ranking: str | None = None,
+    group_names: GroupNames | None = None,
+    words: Mapping[str, str] | None = None,
     limits: Mapping[str, float] | None = None,
     min_group: int = MIN_GROUP,
     search: bool = False,
@@ -126,6 +167,10 @@ def audit(
         rank: The column of each row's place, 1 being first.
         top_k: How many places count as selected.
         ranking: The column that says which list a place is in, if there are several.
+        group_names: By sensitive column, what to call its coded groups in sentences and charts, such as
+            ``{"SEX": {"2": "Women"}}``. No figure changes, and nor does `to_dict`.
+        words: What ``good_outcome``, ``bad_outcome``, ``good_decision`` and ``bad_decision`` mean, such as
+            ``{"good_outcome": "repaid", "good_decision": "approved"}``. They too change only the sentences.
         limits: By metric, the most that a gap may be, or the least that a ratio may be.
         min_group: A smaller group can fail a limit, but a pass does not speak for it.
         search: Also look for badly treated subgroups, and measure individual consistency.
@@ -162,13 +207,9 @@ def audit(
             "The smallest group must be a whole number of at least 1, and the seed not negative."
         )
     searched = [] if inputs is None else [str(name) for name in as_list(inputs)]
-    return Audit(
-        audits.audit_table(
-            checked(frame, roles, locals()),
-            limits or {},
-            min_group=int(min_group),
-            search=search,
-            inputs=searched,
-            seed=seed,
-        )
+    table, worded = checked(frame, roles, locals()), Words.of(words)
+    setting = Setting(words=worded, group_names=checked_names(table.frame, table.roles))
+    result = audits.audit_table(
+        table, limits or {}, min_group=int(min_group), search=search, inputs=searched, seed=seed
     )
+    return Audit(result, setting, generated=marks.has_mark(table.frame))

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from experimenter.core.observations import notices
-from experimenter.core.observations.groups import MIN_GROUP
+from experimenter.core.observations.groups import MIN_GROUP, GroupNames, checked_names
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits
 from experimenter.core.public.reading import checked, following, settled
 from experimenter.core.public.results import Result
 from experimenter.core.reports.comparisons import RecommendationReport
+from experimenter.core.reports.words import Words
 from experimenter.core.training.recommending import Policy
 from experimenter.core.training.results import Recommendation
 from fbd_engine.core.blocks import Block
@@ -132,9 +133,15 @@ def load_model(path: str | PathLike[str]) -> FittedModel:
 class Mitigation(Result[Recommendation]):
     """The candidates that `mitigate` compared, with their models."""
 
-    def __init__(self, content: Recommendation, models: Mapping[str, "Model"]) -> None:
+    def __init__(
+        self,
+        content: Recommendation,
+        models: Mapping[str, "Model"],
+        words: Words | None = None,
+        group_names: GroupNames | None = None,
+    ) -> None:
         super().__init__(content)
-        self._models = models
+        self._models, self._words, self._group_names = models, words, group_names
 
     def model(self, method: str | None = None) -> FittedModel:
         """A candidate's model. Only the recommended one has met the test rows. `mitigate` has an example.
@@ -148,12 +155,14 @@ class Mitigation(Result[Recommendation]):
         """
         method = method or self._content.recommended
         if method is None or method not in self._models:
-            problem = f"No candidate “{method}” was fitted." if method else "No candidate is recommended."
+            problem = f"No candidate is recommended. {self._content.reason}"
+            if method:
+                problem = f"No candidate “{method}” was fitted."
             raise InputError(f"{problem} Name one of {quoted(list(self._models), most=20, joiner='or')}.")
         return FittedModel(self._models[method])
 
     def _blocks(self) -> list[Block]:
-        return RecommendationReport(self._content).blocks()
+        return RecommendationReport(self._content, self._words, self._group_names).blocks()
 
 
 def mitigate(
@@ -191,6 +200,8 @@ def mitigate(
     missing: Sequence[str] = (),
     rename: Mapping[str, Mapping[str, str]] | None = None,
     reference: Mapping[str, str] | None = None,
+    group_names: GroupNames | None = None,
+    words: Mapping[str, str] | None = None,
     min_group: int = MIN_GROUP,
     seed: int = 0,
     progress: Callable[[int, str], None] = lambda percent, step: None,
@@ -246,6 +257,10 @@ def mitigate(
         missing: Cells that mean "not known", in any column.
         rename: By column, old value to new. Values with the same new name are merged.
         reference: By sensitive column, the group to compare the others with.
+        group_names: By sensitive column, what to call its coded groups in sentences and charts, such as
+            ``{"SEX": {"2": "Women"}}``. No figure changes, and nor does `to_dict`.
+        words: What ``good_outcome``, ``bad_outcome``, ``good_decision`` and ``bad_decision`` mean, such as
+            ``{"good_outcome": "repaid", "good_decision": "approved"}``. They too change only the sentences.
         min_group: A smaller group can fail a limit, but a pass does not speak for it.
         seed: For the split, the learners, and any decision by lot.
         progress: Is called with the per cent done and the name of the step that begins.
@@ -312,6 +327,7 @@ def mitigate(
             notes + [message("audit.in_test_rows", note=note) for note in tested.notes],
         )
     frame, roles = table.frame, table.roles
+    worded, called = Words.of(words), checked_names(frame, roles)
     share = splits.TEST_SHARE if test is None else 0
     with sandbox.session():
         classes = as_list(favourable_class) or roles.favourable
@@ -333,4 +349,6 @@ def mitigate(
         result, models = choosing.choose(
             Study(frame, experiment, share), names(methods), policy, test, progress
         )
-    return Mitigation(result.model_copy(update={"warnings": notes + warnings + result.warnings}), models)
+    return Mitigation(
+        result.model_copy(update={"warnings": notes + warnings + result.warnings}), models, worded, called
+    )

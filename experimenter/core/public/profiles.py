@@ -3,18 +3,23 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from experimenter.core.analyses.profiling import ProfileResult, profile_table
-from experimenter.core.observations.groups import Population
+from experimenter.core.observations.groups import GroupNames, Population, checked_names
 from experimenter.core.observations.roles import Roles
 from experimenter.core.public.reading import checked
 from experimenter.core.public.results import Result
+from experimenter.core.reports.naming import named
 from experimenter.core.reports.profiles import profile_blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
 
 
 class Profile(Result[ProfileResult]):
+    def __init__(self, content: ProfileResult, group_names: GroupNames | None = None) -> None:
+        super().__init__(content)
+        self._group_names = group_names or {}
+
     def _blocks(self) -> list[Block]:
-        return profile_blocks(self._content)
+        return profile_blocks(named(self._content, self._group_names))
 
 
 def profile(
@@ -42,6 +47,7 @@ def profile(
     rename: Mapping[str, Mapping[str, str]] | None = None,
     value: str | None = None,
     population: Population | None = None,
+    group_names: GroupNames | None = None,
     seed: int = 0,
     decimal: str | None = None,
     dates: str | None = None,
@@ -80,6 +86,8 @@ def profile(
         value: The column of a number that the system gives, such as a price.
         population: By sensitive column, each group's share of the people that the system is for, such
             as ``{"sex": {"F": 0.51}}``.
+        group_names: By sensitive column, what to call its coded groups in sentences and charts, such as
+            ``{"SEX": {"2": "Women"}}``. No figure changes, and nor does `to_dict`.
         seed: For the rows that are sampled from a large table, and the model that predicts the groups.
         decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
         dates: ``day-first`` or ``month-first``, likewise.
@@ -104,4 +112,6 @@ def profile(
     if seed < 0:
         raise InputError("The seed cannot be negative.")
     roles = Roles.of(locals())
-    return Profile(profile_table(checked(frame, roles, locals()), population=roles.population, seed=seed))
+    table = checked(frame, roles, locals())
+    result = profile_table(table, population=roles.population, seed=seed)
+    return Profile(result, checked_names(table.frame, table.roles))

@@ -12,9 +12,11 @@ from fbd_engine.core import terminal
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.markup import Markup
+from fbd_engine.core.messages import Message
 from fbd_engine.core.stored import Stored
 
 Content = TypeVar("Content", bound=Stored)
+Shown = TypeVar("Shown", bound="Result[Any]")
 
 
 class Result(ABC, Generic[Content]):
@@ -49,11 +51,12 @@ def content_of(result: Result[Content]) -> Content:
     return result._content
 
 
-def without_warnings(result: Result[Content]) -> Result[Content]:
-    """For a command, which prints them to standard error."""
-    quiet = copy(result)
-    quiet._content = result._content.model_copy(update={"warnings": []})
-    return quiet
+def with_warnings(result: Shown, warnings: list[Message]) -> Shown:
+    """For a command, which has warnings of its own, and prints them all to standard error."""
+    changed = copy(result)
+    changed._content = result._content.model_copy(update={"warnings": warnings})
+    vars(changed).pop("_public", None)
+    return changed
 
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pkgutil import resolve_name
+from typing import Self
 
-from experimenter.core.reports import phrases
-from experimenter.core.reports.words import Words
+from experimenter.core.observations.groups import GroupNames
+from experimenter.core.reports import advice, charts, phrases
+from experimenter.core.reports.naming import named
+from experimenter.core.reports.words import Pair, Words
 from experimenter.core.stats.results import AuditResult, Breakdown, Check, Favourable, Figure
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop
+from fbd_engine.core.language import gettext_noop, ngettext
 from fbd_engine.core.messages import Message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import capital, listed, quoted
@@ -30,6 +33,8 @@ MOST_GROUPS_SHOWN = 200
 _MOST_COLUMNS = 6
 #: More metrics without a limit than this would bury those that have one.
 _MOST_REPORTED = 6
+#: On a page, the doubts are given in full up to about this many words, and the chart is short beyond it.
+_MOST_WORDS = 100
 _LEFT_OUT = {
     "no decision": gettext_noop("Left out, with no decision: {count:,}."),
     "no outcome": gettext_noop("Left out, with no outcome: {count:,}."),
@@ -47,16 +52,21 @@ class Setting:
     #: By metric, the plan's name for it.
     labels: Mapping[str, str] = field(default_factory=dict)
     words: Words = field(default_factory=Words)
+    group_names: GroupNames = field(default_factory=dict)
     #: The same rows, decided without the mitigation.
     baseline: AuditResult | None = None
     notes: Sequence[Message] = ()
-    #: A verdict that the result can be no better than, and the sentences that say why.
+    #: A verdict that the result can be no better than, and the sentences that say why and what to do.
     at_best: Verdict | None = None
     caveats: Sequence[str] = ()
 
 
 def report_of(audit: AuditResult, setting: Setting | None = None) -> "AuditReport":
-    return resolve_name(REPORTS[audit.output])(audit, setting or Setting())
+    setting = setting or Setting()
+    names, baseline = setting.group_names, setting.baseline
+    notes = [named(note, names) for note in setting.notes]
+    setting = replace(setting, baseline=named(baseline, names) if baseline else None, notes=notes)
+    return resolve_name(REPORTS[audit.output])(named(audit, names), setting)
 
 
 class AuditReport(ABC):
@@ -85,7 +95,8 @@ class AuditReport(ABC):
         """Sentences that the finding should not be read without."""
 
     @abstractmethod
-    def chart(self, grouping: Breakdown) -> Block: ...
+    def chart(self, grouping: Breakdown, most: int = charts.MOST_ROWS) -> Block:
+        """Of the groups that set the gap, and the largest others."""
 
     @abstractmethod
     def columns(self, grouping: Breakdown) -> dict[str, str]:
@@ -112,17 +123,56 @@ class AuditReport(ABC):
         """What a mitigation bought, and what it cost."""
         return []
 
+    def held_to(self, verdict: Verdict, caveat: str) -> Self:
+        """No better than that verdict, for that reason."""
+        at_best, caveats = worst([self.verdict, verdict]), [*self.setting.caveats, caveat]
+        return type(self)(self.audit, replace(self.setting, at_best=at_best, caveats=caveats))
+
     # The layout that they share.
 
     def blocks(self) -> list[Block]:
-        sections = [self.section(grouping) for grouping in self.groupings]
+        """All of it, for the terminal and the notebook."""
+        step = blocks.text(_("Next step: {step}").format(step=self.next_step))
         return [
-            self.summary(),
-            sections[0],
+            self._without_step(self.summary()),
+            self.chart(self.featured),
+            step,
+            *self._details(whole=True),
+        ]
+
+    def opening(self) -> list[Block]:
+        """What a page shows before the next step: the verdict with every doubt, and one chart."""
+        brief = self.brief()
+        is_long = advice.word_count([brief["text"], *brief["details"]]) > _MOST_WORDS
+        return [brief, self.chart(self.featured, 4 if is_long else 8)]
+
+    def details(self) -> list[Block]:
+        """The rest of a page, all folded."""
+        limits = blocks.section(_("The limits in detail"), [blocks.bullets(self.unsaid), self.limits()])
+        views = blocks.section(_("More charts"), self.further_charts())
+        *sections, notes = self._details(whole=False)
+        return [blocks.folded(section) for section in (limits, *sections, views, notes)]
+
+    def _details(self, *, whole: bool) -> list[Block]:
+        """Unless ``whole``, the groupings of several columns share one section."""
+        singles, combined = [], []
+        for grouping in self.groupings:
+            # The opening has drawn the featured one, if it had room for all of its groups.
+            is_drawn = grouping is self.featured and (whole or len(grouping.groups) <= 4)
+            section = self.section(grouping, with_chart=not is_drawn)
+            (singles if whole or len(grouping.by) == 1 else combined).append(section)
+        if len(combined) > 1:
+            verdict = worst(section["verdict"] for section in combined)
+            combined = [blocks.section(_("By several columns at once"), combined, verdict)]
+        notes = _("Rows used")
+        if count := len(self.warnings):
+            notes = ngettext("Rows used, and {count} note", "Rows used, and {count} notes", count)
+        return [
+            *singles,
+            *combined,
             blocks.section(_("What the mitigation changed"), self.before_and_after()),
-            *sections[1:],
-            blocks.section(_("Beyond the gaps"), [blocks.bullets(self.further_sentences())]),
-            blocks.section(_("Rows and notes"), [blocks.bullets([self.rows_used, *self.warnings])]),
+            blocks.section(_("Other findings"), [blocks.bullets(self.further_sentences())]),
+            blocks.section(notes.format(count=count), [blocks.bullets([self.rows_used, *self.warnings])]),
         ]
 
     @cached_property
@@ -136,15 +186,66 @@ class AuditReport(ABC):
     def label_by(self, metric: str, grouping: Breakdown) -> str:
         return _("{metric}, by {columns}").format(metric=self.label(metric), columns=grouping.title)
 
-    @property
-    def finding(self) -> str:
-        grouping, check = self.audit.deciding(self.lead)
-        opening = f"{self.label_by(self.lead, grouping)}."
-        return " ".join([opening, phrases.finding(check), *self.qualifications(), *self.setting.caveats])
+    def pair(self, names: Sequence[str], values: Sequence[float], check: Check | None = None) -> Pair:
+        """``check`` is the one whose limit is on the gap between these values."""
+        nouns = {name for by_label in self.setting.group_names.values() for name in by_label.values()}
+        return Pair(names, values, nouns, check.metric if check else None, check.limit if check else None)
 
     @property
-    def not_judged(self) -> str:
-        return listed(self.audit.not_judged, most=12)
+    def finding(self) -> str:
+        return " ".join([self._gap, *self.setting.caveats])
+
+    @property
+    def _gap(self) -> str:
+        grouping, check = self.audit.deciding(self.lead)
+        opening = _("The metric is “{metric}”, by {columns}.")
+        opening = opening.format(metric=self.label(self.lead), columns=listed(grouping.by))
+        return " ".join([opening, phrases.finding(check), *self.qualifications()])
+
+    @property
+    def _conclusion(self) -> str:
+        if self.verdict is None:
+            return _("No limit was set, so there is no verdict.")
+        count = len({check.metric for check in self.audit.checks if check.verdict})
+        if self.verdict == Verdict.PASS:
+            return ngettext("The limit is met.", "The limits are met.", count)
+        if self.audit.verdict == Verdict.FAIL:
+            return ngettext("The limit is broken.", "A limit is broken.", count)
+        if self.verdict == Verdict.FAIL:
+            return _("Another part of the plan is not met.")
+        if self.verdict == Verdict.NOT_COMPUTABLE:
+            return _("Part of the plan cannot be tested.")
+        if self.audit.verdict == Verdict.PASS:
+            return _("The test cannot tell whether the rest of the plan is met.")
+        return ngettext(
+            "The test cannot tell whether the limit is met.",
+            "The test cannot tell whether the limits are met.",
+            count,
+        )
+
+    @property
+    def next_step(self) -> str:
+        check = self.audit.deciding(self.lead)[1]
+        if self.verdict == Verdict.FAIL and self.audit.labels_only:
+            return _("Find out why the recorded outcomes differ, before any model learns from them.")
+        if self.verdict == Verdict.FAIL and self.audit.verdict != Verdict.FAIL:
+            return _("Improve the system until it meets the whole plan, and test it again.")
+        if self.verdict == Verdict.FAIL:
+            return _(
+                "Find out what causes the gap, and whether it can be justified. If it cannot, change the "
+                "system and test it again."
+            )
+        if self.doubts and check.low is not None:
+            return _(advice.SETTLE_DOUBTS)
+        if check.low is None or check.verdict == Verdict.INCONCLUSIVE:
+            return advice.remedy(check.reason)
+        if self.verdict is None:
+            return _("Decide how large a gap you would accept, set that as the limit, and test again.")
+        if self.verdict != Verdict.PASS:
+            return _("Settle what is still open, and test again. Until then, this is not a pass.")
+        if self.audit.labels_only:
+            return _("These are recorded outcomes, so test the system's own decisions too.")
+        return _("Keep this result, and test again when the system or the people change.")
 
     @property
     def warnings(self) -> list[str]:
@@ -153,7 +254,7 @@ class AuditReport(ABC):
     @property
     def rows_used(self) -> str:
         rows = self.audit.rows
-        if self.audit.measure:
+        if self.audit.measure or rows.with_outcome in (0, rows.used):
             used = _("{used:,} of {read:,} rows were used.")
         else:
             used = _("{used:,} of {read:,} rows were used, and {known:,} have an outcome to compare with.")
@@ -173,53 +274,113 @@ class AuditReport(ABC):
 
     def summary(self) -> Block:
         """Doubts come before the figures, unless the result fails regardless of them."""
-        details = [self.finding]
+        details = [self._gap, *phrases.not_judged(self.audit)]
         if largest := self.largest_groups():
             details.insert(0, _("The two largest groups: {comparison}").format(comparison=largest))
-        if self.not_judged:
-            details.append(_("Too small to judge: {groups}.").format(groups=self.not_judged))
-        if self.verdict == Verdict.FAIL or not self.doubts:
-            return blocks.verdict(
-                self.verdict, self.headline, [*details, *self.doubts, self.what_is_favourable]
-            )
-        if self.audit.deciding(self.lead)[1].low is not None:
-            details.insert(0, self.headline)
-        headline = _("These rows cannot support a pass.")
-        return blocks.verdict(self.verdict, headline, [*self.doubts, *details, self.what_is_favourable])
+        return self._verdict(self.doubts, [*details, self.what_is_favourable])
 
-    def section(self, grouping: Breakdown) -> Block:
-        judged = [check for check in grouping.checks if check.verdict]
-        reported = [check for check in grouping.checks if not check.verdict]
+    def brief(self, most_words: int = _MOST_WORDS) -> Block:
+        """The summary, for where the next step follows. Beyond ``most_words``, doubts go by their kind."""
+        doubts = advice.doubts_in_view(self.audit.doubts or [], most_words if self._is_in_doubt else 0)
+        if self._is_in_doubt:
+            return self._without_step(self._verdict(doubts, []))
+        details = [self._gap, *phrases.not_judged(self.audit, most=3), self.what_is_favourable]
+        return self._without_step(self._verdict(doubts, details))
+
+    @property
+    def unsaid(self) -> list[str]:
+        """What the summary says, and the opening has no room for."""
+        said = [*self.brief()["details"], self.next_step]
+        return [sentence for sentence in self.summary()["details"] if sentence not in said]
+
+    @property
+    def _is_in_doubt(self) -> bool:
+        return bool(self.doubts) and self.verdict != Verdict.FAIL
+
+    def _verdict(self, doubts: list[str], details: list[str]) -> Block:
+        check, caveats = self.audit.deciding(self.lead)[1], self.setting.caveats
+        headline = f"{self.headline} {self._conclusion}"
+        if check.low is None:
+            headline = self.why_not_computable(check)
+            details = [advice.remedy(check.reason), *(each for each in details if each != self._gap)]
+        if not self._is_in_doubt:
+            return blocks.verdict(self.verdict, headline, [*caveats, *details, *doubts])
+        found = headline if check.low is None else self.headline
+        return blocks.verdict(
+            self.verdict, _("These rows cannot support a pass."), [*doubts, *caveats, found, *details]
+        )
+
+    def _without_step(self, verdict: Block) -> Block:
+        """For where the next step follows."""
+        return verdict | {"details": [said for said in verdict["details"] if said != self.next_step]}
+
+    def why_not_computable(self, check: Check) -> str:
+        sentence = _("“{metric}” cannot be computed, because {reason}.")
+        return sentence.format(metric=self.label(check.metric), reason=check.reason)
+
+    @property
+    def obstacle(self) -> str:
+        """All that keeps a limit from being computed, and what to do about it."""
+        check = self.audit.deciding(self.lead)[1]
+        own = [self.why_not_computable(check), advice.remedy(check.reason)] if check.low is None else []
+        return " ".join([*own, *self.setting.caveats])
+
+    def standing(self, verdict: Verdict | None) -> Verdict | None:
+        """A part's verdict. A doubt that no check holds is about them all."""
+        is_about_all = self.doubts and not any(check.doubts for check in self.audit.checks)
+        return Verdict.INCONCLUSIVE if verdict == Verdict.PASS and is_about_all else verdict
+
+    def limits(self, most: int | None = None) -> Block:
+        """Each limit with the grouping that decides it, the worst first."""
+        metrics = dict.fromkeys(check.metric for check in self.audit.checks if check.verdict)
+        deciding = sorted(
+            map(self.audit.deciding, metrics), key=lambda pair: [*Verdict, None].index(pair[1].verdict)
+        )
+        rows = [(self.label_by(check.metric, grouping), check) for grouping, check in deciding]
+        return self._checks("", rows[:most])
+
+    def section(self, grouping: Breakdown, *, with_chart: bool = True) -> Block:
+        judged = [(self.label(check.metric), check) for check in grouping.checks if check.verdict]
+        reported = [(self.label(check.metric), check) for check in grouping.checks if not check.verdict]
         caption = _("Gaps by {columns}").format(columns=grouping.title)
         more = self.further_tables(grouping)
         if judged and len(reported) > _MOST_REPORTED:
             more.append(self._checks(_("Metrics that have no limit"), reported))
             reported = []
         parts = [
-            self.chart(grouping),
+            *([self.chart(grouping)] if with_chart else []),
             *self.rates(grouping, with_baseline=True),
             self._checks(caption, judged + reported),
             blocks.fold(_("More tables"), more, is_open=self.audit.measure is not None),
         ]
-        return blocks.section(_("By {columns}").format(columns=grouping.title), parts, grouping.verdict)
+        title = _("By {columns}").format(columns=grouping.title)
+        return blocks.section(title, parts, self.standing(grouping.verdict))
 
     def baseline_of(self, grouping: Breakdown) -> Breakdown | None:
         earlier = self.setting.baseline.groupings if self.setting.baseline else []
         return next((before for before in earlier if before.by == grouping.by), None)
 
+    def row_name(self, grouping: Breakdown, position: int) -> str:
+        name = grouping.names[position]
+        return (
+            _("{group} (too small to judge)").format(group=name) if grouping.groups[position].small else name
+        )
+
     def rates(
-        self, grouping: Breakdown, *, most: int | None = None, with_baseline: bool = False
+        self,
+        grouping: Breakdown,
+        *,
+        most: int | None = None,
+        most_groups: int = MOST_GROUPS_SHOWN,
+        with_baseline: bool = False,
     ) -> list[Block]:
         """The table of groups, with at most ``most`` rates."""
         columns = dict(list(self.columns(grouping).items())[:most])
         before = self.baseline_of(grouping) if with_baseline else None
         rows = []
-        for position in grouping.largest(MOST_GROUPS_SHOWN):
-            group, name = grouping.groups[position], grouping.names[position]
-            row = [
-                _("{group} (too small to judge)").format(group=name) if group.small else name,
-                f"{group.n:,}",
-            ]
+        for position in grouping.largest(most_groups):
+            group = grouping.groups[position]
+            row = [self.row_name(grouping, position), f"{group.n:,}"]
             for rate in columns:
                 lines = [self.rate_cell(rate, group.rates[rate])]
                 if before:
@@ -230,19 +391,19 @@ class AuditReport(ABC):
         caption = _("Figures by {columns}, with 95% intervals").format(columns=grouping.title)
         tables = wide_table(caption, [_("Group"), _("Rows"), *columns.values()], rows, kept=2)
         if not_shown := len(grouping.groups) - len(rows):
-            sentence = _("{count:,} smaller groups are judged, but shown only in the run's own tables.")
+            sentence = _("Smaller groups that were tested too, and are in the workbook: {count:,}.")
             tables.append(blocks.note(sentence.format(count=not_shown)))
         return tables
 
-    def _checks(self, caption: str, checks: list[Check]) -> Block:
+    def _checks(self, caption: str, checks: list[tuple[str, Check]]) -> Block:
         rows = [
             (
-                self.label(check.metric),
+                label,
                 gap_cell(check),
                 capital(phrases.limit_text(check.metric, check.limit)),
-                cell(verdict_name(check.verdict), str(check.reason or "")),
+                verdict_cell(self.standing(check.verdict), check.reason),
             )
-            for check in checks
+            for label, check in checks
         ]
         columns = [_("Metric"), _("Between the groups"), _("Limit"), _("Verdict")]
         return blocks.table(columns, rows, numbers=[1], verdicts=[3], caption=caption)
@@ -260,18 +421,25 @@ def _favourable(chosen: Favourable) -> str:
     return sentence.format(column=chosen.column, labels=quoted(chosen.labels, joiner="or"))
 
 
+def verdict_cell(verdict: Verdict | None, reason: Message | None) -> str:
+    remedy = advice.remedy(reason) if verdict == Verdict.NOT_COMPUTABLE else ""
+    return cell(verdict_name(verdict), str(reason or ""), remedy)
+
+
 def gap_cell(check: Check) -> str:
     is_infinite = check.value is None and check.low is not None
-    figure = _("infinite") if is_infinite else phrases.amount(check.metric, check.value)
+    figure = _("infinite") if is_infinite else phrases.amount(check.metric, check.value, check.limit)
     note = "" if check.without_small_groups == "same" else _("set by a group too small to judge")
-    return cell(figure, phrases.interval(check.metric, check.low, check.high), note, _estimators(check))
+    return cell(
+        figure, phrases.interval(check.metric, check.low, check.high, check.limit), note, _estimators(check)
+    )
 
 
 def _estimators(check: Check) -> str:
     if check.estimators is None:
         return ""
     weighted, linear = (
-        phrases.amount(check.metric, span.value, infinite=True)
+        phrases.amount(check.metric, span.value, check.limit, infinite=True)
         for span in (check.estimators.weighted, check.estimators.linear)
     )
     return _("weighted estimate {weighted}, linear {linear}").format(weighted=weighted, linear=linear)

@@ -1,13 +1,15 @@
 """Draws an audit's charts. Their arguments are plain data, so that a frozen document holds no markup."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict
 
-from experimenter.core.reports.phrases import number
+from experimenter.core.reports import rounding
 from experimenter.core.stats.results import Estimate, Figure
 from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, shortened, svg, text
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import ngettext
+from fbd_engine.core.text import listed
 
 MOST_ROWS = 24
 _BAND = "#e4eef9"
@@ -19,7 +21,10 @@ class Row(TypedDict):
     name: str
     #: A stored `Estimate`, or a null value and the reason in words.
     figure: dict[str, Any]
+    #: It was not judged, so the axis need not reach it.
     small: bool
+    #: Its value as it is printed.
+    label: NotRequired[str]
     #: The same rate before a mitigation.
     before: NotRequired[float | None]
 
@@ -32,6 +37,10 @@ class IntervalChart(TypedDict):
     #: The figures are plain values, not rates.
     numbers: NotRequired[bool]
     lower_is_better: NotRequired[bool]
+    #: Where the figures are gaps themselves: the best that one can be, and the limit.
+    allowed: NotRequired[tuple[float, float]]
+    #: What an axis of plain values covers at least.
+    span: NotRequired[tuple[float, float]]
 
 
 class HeatCell(TypedDict):
@@ -64,13 +73,30 @@ def row(name: str, figure: Figure, *, small: bool = False) -> Row:
     return Row(name=name, figure=plotted, small=small)
 
 
+def titled(figure: str, columns: Sequence[str], shown: int, count: int) -> str:
+    title = _("{figure}, by {columns}")
+    if shown < count:
+        title = _("{figure}, by {columns} ({shown} of {count:,} groups)")
+    return title.format(figure=figure, columns=listed(columns), shown=shown, count=count)
+
+
+def label_rows(chart: IntervalChart, metric: str | None = None, limit: float | None = None) -> None:
+    """Rounds the figures so that no two seem to be on the other side of that limit."""
+    known = [row for row in chart["rows"] if row["figure"]["value"] is not None]
+    write = rounding.numbers if chart.get("numbers") else rounding.shares
+    for row, label in zip(
+        known, write([row["figure"]["value"] for row in known], metric, limit), strict=True
+    ):
+        row["label"] = label
+
+
 def _ticks(chart: IntervalChart, compact: bool) -> list[float]:
     known = [row for row in chart["rows"] if row["figure"]["value"] is not None]
+    # One tiny group's stray figure or vast interval must not squeeze the others into a point.
+    known = [row for row in known if not row["small"]] or known
     if chart.get("numbers"):
-        # One tiny group's vast interval must not squeeze the others into a point.
-        ends = [
-            row["figure"][end] for row in known for end in (["value"] if row["small"] else ["low", "high"])
-        ]
+        ends = [row["figure"][end] for row in known for end in ("low", "high")]
+        ends += [*chart.get("allowed", ()), *chart.get("span", ())]
         return round_ticks(min(ends, default=0), max(ends, default=1), 4 if compact else 6)
     reach = max([0.01, *(max(row["figure"]["high"], row.get("before") or 0) for row in known)])
     step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2) if reach / step <= 6)
@@ -79,6 +105,8 @@ def _ticks(chart: IntervalChart, compact: bool) -> list[float]:
 
 def _allowed(chart: IntervalChart) -> tuple[float, float] | None:
     """The figure of the group that fares best, and how far from it the limit lets others lie."""
+    if "allowed" in chart:
+        return chart["allowed"]
     limit = chart["limit"]
     judged = [
         row["figure"]["value"]
@@ -96,6 +124,13 @@ def _allowed(chart: IntervalChart) -> tuple[float, float] | None:
     return best, best + limit
 
 
+def _side(value: float | None, ticks: list[float]) -> int:
+    """-1 or 1 for a value beyond that end of the axis, and otherwise 0."""
+    if value is None or ticks[0] - 1e-9 <= value <= ticks[-1] + 1e-9:
+        return 0
+    return 1 if value > ticks[-1] else -1
+
+
 def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
     """Each group's figure with its interval. The ``compact`` shape puts each name above its interval."""
     width, left, right, pitch = (320, 12, 302, 44) if compact else (WIDTH, 236, 640, 30)
@@ -107,7 +142,9 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
         inside = min(max(value, ticks[0]), ticks[-1])
         return round(left + (right - left) * (inside - ticks[0]) / (ticks[-1] - ticks[0]), 1)
 
-    parts, legend = [], [_("Dot: estimate") if is_numeric else _("Dot: rate"), _("line: 95% interval")]
+    parts, legend = [], []
+    if any(row["figure"].get("low") != row["figure"].get("high") for row in rows):
+        legend.append(_("Line: what chance allows (95% interval)"))
     if allowed := _allowed(chart):
         (start, end), edge = sorted(map(x, allowed)), allowed[1]
         parts.append(
@@ -116,7 +153,9 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
         if ticks[0] <= edge <= ticks[-1]:
             parts.append(line(x(edge), top - 6, x(edge), bottom, MARK, 'stroke-dasharray="4 3"'))
             parts.append(text(x(edge), top - 11, _("Limit"), "middle", MARK))
-        if chart.get("lower_is_better"):
+        if "allowed" in chart:
+            legend.append(_("shaded: within the limit"))
+        elif chart.get("lower_is_better"):
             legend.append(_("shaded: within the limit of the lowest group"))
         else:
             legend.append(_("shaded: within the limit of the highest group"))
@@ -141,14 +180,20 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
             )
         colour, style = MUTED if row["small"] else MARK, 'stroke-width="2.5" stroke-linecap="round"'
         parts.append(line(x(figure["low"]), y, x(figure["high"]), y, colour, style))
-        parts.append(f'<circle cx="{x(figure["value"])}" cy="{y}" r="4.5" fill="{colour}"/>')
-        value = number(figure["value"]) if is_numeric else f"{figure['value']:.2%}"
-        parts.append(text(width - 8, label_y, value, "end", INK))
+        for side in sorted({_side(figure[end], ticks) for end in ("low", "high")} - {0}):
+            edge = right if side > 0 else left
+            parts.append(f'<path d="M{edge} {y - 5}l{9 * side} 5l{-9 * side} 5z" fill="{colour}"/>')
+        if not _side(figure["value"], ticks):
+            parts.append(f'<circle cx="{x(figure["value"])}" cy="{y}" r="4.5" fill="{colour}"/>')
+        value = rounding.number(figure["value"]) if is_numeric else f"{figure['value']:.2%}"
+        parts.append(text(width - 8, label_y, row.get("label", value), "end", INK))
     if any(row.get("before") is not None for row in rows):
         legend.append(_("ring: before mitigation"))
     if any(row["small"] for row in rows):
-        legend.append(_("* too small to judge"))
-    lines = legend if compact else ["; ".join(legend)]
+        legend.append(_("* not judged"))
+    if any(_side(row["figure"].get(end), ticks) for row in rows for end in ("low", "high")):
+        legend.append(_("arrow: off the scale"))
+    lines = legend if compact else ["; ".join(legend[at : at + 3]) for at in range(0, len(legend), 3)]
     for position, words in enumerate(lines):
         parts.append(text(width - 8, bottom + 40 + 14 * position, words, "end", MUTED, size=11))
     return svg(chart["title"], parts, bottom + 34 + 14 * len(lines), width)

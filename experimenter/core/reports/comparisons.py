@@ -2,9 +2,11 @@
 
 from functools import cached_property
 
-from experimenter.core.reports import experiments, phrases
-from experimenter.core.reports.audits import report_of, wide_table
+from experimenter.core.observations.groups import GroupNames
+from experimenter.core.reports import advice, charts, experiments, phrases, rounding
+from experimenter.core.reports.audits import Setting, report_of, verdict_cell, wide_table
 from experimenter.core.reports.frontier import FrontierChart, Mark, PlottedGap
+from experimenter.core.reports.naming import named
 from experimenter.core.reports.phrases import amount, bare_amount, bounds, percent
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import AuditResult, Estimate
@@ -21,22 +23,35 @@ from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
+from fbd_engine.core.messages import Message
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import capital
-from fbd_engine.core.verdicts import Verdict, verdict_name
+from fbd_engine.core.text import capital, listed
+from fbd_engine.core.verdicts import Verdict
 
 _LEVELLING = {
     "up": gettext_noop("By {columns}, the worst-off group gains, and no other large group loses."),
     "trade-off": gettext_noop("By {columns}, the worst-off group gains, and another loses."),
     "down": gettext_noop("By {columns}, the worst-off group gains nothing, and another loses."),
 }
+#: By the key of the reason why nothing is recommended, what to do.
+_WITHOUT_CHOICE = {
+    "training.none_beyond_doubt": advice.SETTLE_DOUBTS,
+    "training.none_allowed": gettext_noop(
+        "Compare other methods or a chain. If you can accept what speaks against a candidate, choose it "
+        "yourself."
+    ),
+}
+_MOST_IN_CHART = 6
 
 
 class ComparisonReport:
     """For a project. A page's button for a candidate goes in the late block named by its method."""
 
-    def __init__(self, board: Leaderboard, words: Words, metric_label: str) -> None:
-        self.board, self.words, self.metric_label = board, words, metric_label
+    def __init__(
+        self, board: Leaderboard, words: Words, metric_label: str, group_names: GroupNames | None = None
+    ) -> None:
+        self.group_names = group_names or {}
+        self.board, self.words, self.metric_label = named(board, self.group_names), words, metric_label
 
     @cached_property
     def ranked(self) -> list[FittedCandidate]:
@@ -60,7 +75,7 @@ class ComparisonReport:
             return _("No candidate can be recommended.")
         if chosen is baseline:
             return _("The model with no mitigation is recommended.")
-        metric = self.board.primary
+        metric, limit = self.board.primary, chosen.gap.limit
         if METRICS[metric].comparison in ("ratio", "multiple"):
             sentence = _(
                 "{method} is recommended. On the validation rows, it takes the ratio from {before} to "
@@ -73,12 +88,35 @@ class ComparisonReport:
             )
         return sentence.format(
             method=chosen.label,
-            before=_("infinite") if baseline.gap.is_infinite else bare_amount(metric, baseline.gap.value),
-            after=amount(metric, chosen.gap.value),
+            before=_("infinite")
+            if baseline.gap.is_infinite
+            else bare_amount(metric, baseline.gap.value, limit),
+            after=amount(metric, chosen.gap.value, limit),
             accuracy=self._accuracy,
-            accuracy_before=percent(baseline.accuracy.value),
-            accuracy_after=percent(chosen.accuracy.value),
+            accuracy_before=rounding.share(baseline.accuracy.value),
+            accuracy_after=rounding.share(chosen.accuracy.value),
         )
+
+    @property
+    def outcome(self) -> str:
+        """For where it stands alone, so that having no recommendation comes with why and what to do."""
+        if self.board.chosen:
+            return self.headline
+        return " ".join([self.headline, str(self.board.reason), self.next_step])
+
+    @property
+    def next_step(self) -> str:
+        board = self.board
+        if board.chosen:
+            return _("Test it on the held-out rows, which played no part in choosing it.")
+        if board.reason.key in _WITHOUT_CHOICE:
+            return _(_WITHOUT_CHOICE[board.reason.key])
+        undefined = [
+            gap for gap in board.baseline.gaps.values() if gap.limit is not None and not gap.is_defined
+        ]
+        if undefined:
+            return advice.remedy(undefined[0].reason)
+        return _("Try the slower methods or a chain of them, or collect better data.")
 
     @property
     def _accuracy(self) -> str:
@@ -88,32 +126,66 @@ class ComparisonReport:
         ) < self.board.rows.judged - self.board.baseline.undecided
         return _("accuracy where the outcome is known") if is_partial else _("accuracy")
 
-    def summary(self, verdict: Verdict | None, details: list[str]) -> Block:
+    def summary(self, verdict: Verdict | None, details: list[str], most_words: int = 10**6) -> Block:
         """Doubts come before the recommendation, unless the result fails regardless of them."""
-        doubts = [str(doubt.message) for doubt in self.board.doubts or []]
+        doubts = advice.doubts_in_view(self.board.doubts or [], most_words)
         if verdict == Verdict.FAIL or not doubts:
             return blocks.verdict(verdict, self.headline, [*details, *doubts])
         return blocks.verdict(
             verdict, _("These rows cannot support a pass."), [*doubts, self.headline, *details]
         )
 
-    def page(self, caveats: list[str]) -> list[Block]:
+    def opening(self, caveats: list[str]) -> list[Block]:
+        """What a page shows before the next step."""
         board, details = self.board, [str(self.board.reason), *caveats]
         if board.chosen and board.chosen.worse:
-            details.append(
-                _("What gets worse: {metrics}.").format(metrics="; ".join(_worsenings(board.chosen)))
-            )
+            worse = [METRICS[each.metric].label for each in board.chosen.worse]
+            details.append(_("What gets worse: {metrics}.").format(metrics=listed(worse, most=4)))
+        return [self.summary(board.validation_verdict, details, most_words=60), *self._gaps_chart()]
+
+    def details(self) -> list[Block]:
+        """The rest of a page, all folded."""
+        board = self.board
         folds = [self._fold(number, candidate) for number, candidate in enumerate(self.ranked, 1)]
         read = _("Score column") if board.learner == "scores" else _("Inputs")
         setup = blocks.facts([(read, ", ".join(board.inputs)), (_("Seed"), str(board.seed))])
-        return [
-            self.summary(board.validation_verdict, details),
-            blocks.late(board.recommended or ""),
+        notes = [*(doubt.message for doubt in board.doubts or []), *board.warnings]
+        sections = [
             *self._standings(),
             blocks.section(_("What each does to the groups"), folds),
             self._unmitigated(),
-            blocks.section(_("Inputs and notes"), [setup, blocks.bullets(map(str, board.warnings))]),
+            blocks.section(_("Inputs and notes"), [setup, blocks.bullets(map(str, notes))]),
         ]
+        return [blocks.folded(section) for section in sections]
+
+    def _gaps_chart(self) -> list[Block]:
+        """The leading candidates' gaps, under that of the model with no mitigation."""
+        metric, baseline, rows = METRICS[self.board.primary], self.board.baseline, []
+        scale = 100 if metric.comparison in ("difference", "share") else 1
+        others = [candidate for candidate in self.ranked if candidate is not baseline]
+        for candidate in [baseline, *others[: _MOST_IN_CHART - 1]]:
+            gap = candidate.gap
+            if gap.value is not None and gap.low is not None:
+                ends = {
+                    "value": gap.value,
+                    "low": gap.low,
+                    "high": gap.value * 2 if gap.high is None else gap.high,
+                }
+                figure = {end: scale * value for end, value in ends.items()}
+                label = amount(gap.metric, gap.value, gap.limit)
+                rows.append(charts.Row(name=self.name(candidate), figure=figure, small=False, label=label))
+        if not rows or (limit := baseline.gap.limit) is None:
+            return []
+        title = _("{metric}, for {shown} of the {count} candidates")
+        chart = charts.IntervalChart(
+            title=title.format(metric=self.metric_label, shown=len(rows), count=len(self.ranked)),
+            rows=rows,
+            limit=None,
+            ratio=False,
+            numbers=True,
+            allowed=(0 if scale == 100 else 1, scale * limit),
+        )
+        return [blocks.chart(chart)]
 
     def chart(self, caption: str) -> list[Block]:
         """Nothing, if no candidate's gap is defined and finite."""
@@ -143,12 +215,14 @@ class ComparisonReport:
                 remarks += [_("Worse: {change}").format(change=change) for change in _worsenings(candidate)]
             elif candidate.method == self.board.recommended:
                 remarks.append(_("Recommended"))
-            interval = phrases.interval(gap.metric, gap.low, gap.high) or str(gap.reason)
+            interval = phrases.interval(gap.metric, gap.low, gap.high, gap.limit) or str(gap.reason)
             row = [
                 cell(f"{number}. {self.name(candidate)}", *remarks),
                 cell(percent(candidate.accuracy.value), bounds(candidate.accuracy)),
-                cell(_("infinite") if gap.is_infinite else amount(gap.metric, gap.value), interval),
-                verdict_name(candidate.verdict),
+                cell(
+                    _("infinite") if gap.is_infinite else amount(gap.metric, gap.value, gap.limit), interval
+                ),
+                verdict_cell(candidate.verdict, _why_not_computable(candidate)),
             ]
             rows.append(row if alone else [*row, _("{seconds:.1f} s").format(seconds=candidate.seconds)])
         columns, numbers = [_("Candidate"), capital(self._accuracy), self.metric_label, _("Verdict")], [1, 2]
@@ -174,7 +248,7 @@ class ComparisonReport:
                 "score itself, whichever candidate is chosen."
             )
         standings = [
-            *self.chart(_("What each candidate gains and costs. The numbers are those of the leaderboard.")),
+            *self.chart(_("What each candidate gains and costs. The numbers are those of the table.")),
             self.table(caption, alone=False),
             blocks.note(hint),
             blocks.bullets(findings),
@@ -186,7 +260,7 @@ class ComparisonReport:
             if isinstance(candidate, UnfittedCandidate)
         ]
         return [
-            blocks.section(_("Leaderboard"), standings),
+            blocks.section(_("All the candidates"), standings),
             blocks.section(_("Not compared"), [blocks.facts(unfitted)]),
         ]
 
@@ -242,8 +316,10 @@ class RecommendationReport(ComparisonReport):
 
     board: Recommendation
 
-    def __init__(self, board: Recommendation) -> None:
-        super().__init__(board, Words(), board.primary)
+    def __init__(
+        self, board: Recommendation, words: Words | None = None, group_names: GroupNames | None = None
+    ) -> None:
+        super().__init__(board, words or Words(), board.primary, group_names)
 
     def name(self, candidate: DeclaredCandidate) -> str:
         return candidate.method
@@ -251,7 +327,8 @@ class RecommendationReport(ComparisonReport):
     def blocks(self) -> list[Block]:
         board = self.board
         parts = [
-            self.summary(board.verdict if board.doubts else None, [str(board.reason)]),
+            self.summary(board.verdict if board.doubts else None, [str(self.board.reason)]),
+            *([] if board.chosen else [blocks.text(_("Next step: {step}").format(step=self.next_step))]),
             *self._standings(),
         ]
         if board.chosen is not board.baseline:
@@ -266,13 +343,18 @@ class RecommendationReport(ComparisonReport):
                     self.words,
                     scores_only=board.learner == "scores",
                 ),
-                blocks.section(_("The test"), _tested(board.test)),
+                blocks.section(_("The test"), _tested(board.test, self.words)),
             ]
         return [
             *parts,
             blocks.section(_("Notes"), [blocks.bullets(map(str, board.warnings))]),
             blocks.text(_("Verdict: {verdict}").format(verdict=board.verdict)),
         ]
+
+
+def _why_not_computable(candidate: FittedCandidate) -> Message | None:
+    reasons = (gap.reason for gap in candidate.gaps.values() if gap.limit is not None and not gap.is_defined)
+    return next(reasons, None) if candidate.verdict == Verdict.NOT_COMPUTABLE else None
 
 
 def _obstacles(candidate: FittedCandidate) -> list[str]:
@@ -294,13 +376,14 @@ def _worsenings(candidate: FittedCandidate) -> list[str]:
     ]
 
 
-def _tested(audit: AuditResult | NotJudged) -> list[Block]:
+def _tested(audit: AuditResult | NotJudged, words: Words) -> list[Block]:
     if isinstance(audit, NotJudged):
-        return [blocks.text(_("The test rows were not judged. {reason}").format(reason=audit.reason))]
+        sentence = _("The test rows were not judged. {reason} Correct the test rows, and compare again.")
+        return [blocks.text(sentence.format(reason=audit.reason))]
     findings = []
     for metric in dict.fromkeys(check.metric for check in audit.checks):
         grouping, check = audit.deciding(metric)
         label = _("{metric}, by {columns}").format(metric=metric, columns=grouping.title)
         findings.append(f"{label}: {phrases.finding(check)}")
-    report = report_of(audit)
+    report = report_of(audit, Setting(words=words))
     return [blocks.text(f"{report.rows_used} {report.accuracy}"), blocks.bullets(findings)]

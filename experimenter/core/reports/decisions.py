@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from experimenter.core.outputs.decision import one_sided
-from experimenter.core.reports import charts, decision_charts
-from experimenter.core.reports.audits import AuditReport, further_table, gap_cell
-from experimenter.core.reports.phrases import bounds, percent, span, with_interval
-from experimenter.core.reports.words import Words
+from experimenter.core.reports import charts, decision_charts, rounding
+from experimenter.core.reports.audits import AuditReport, further_table, gap_cell, verdict_cell
+from experimenter.core.reports.phrases import bounds, percent, share_in_full, span
+from experimenter.core.reports.words import OF_OUTCOMES, Words
 from experimenter.core.stats.results import (
     Breakdown,
     Check,
@@ -18,12 +18,13 @@ from experimenter.core.stats.results import (
     SubgroupSearch,
     deciding,
 )
+from experimenter.core.training.effects import BURDENS
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import listed, quoted
-from fbd_engine.core.verdicts import Verdict, verdict_name
+from fbd_engine.core.verdicts import Verdict
 
 _ALWAYS_SHOWN = ("selection_rate", "fnr", "fpr", "accuracy", "auc")
 _MOST_GROUPS_ACROSS = 12
@@ -51,12 +52,12 @@ class DecisionReport(AuditReport):
     def _clearest_gap(self, grouping: Breakdown, check: Check) -> str:
         clearest = check.clearest
         if clearest is None:
-            return _("This cannot be computed: {reason}.").format(reason=check.reason)
-        names = [grouping.names[position] for position in clearest.groups]
-        figures = list(zip(names, clearest.values, strict=True))
-        if METRICS[check.metric].comparison == "multiple":
-            return self.words.multiple(clearest.rate, *figures)
-        return self.words.comparison(clearest.rate, figures, clearest.stratum)
+            return self.why_not_computable(check)
+        pair = self.pair([grouping.names[position] for position in clearest.groups], clearest.values, check)
+        return self.words.comparison(self._worded(clearest.rate), pair, clearest.stratum)
+
+    def _worded(self, rate: str) -> str:
+        return OF_OUTCOMES.get(rate, rate) if self.audit.labels_only else rate
 
     def largest_groups(self) -> str:
         grouping, check = self._featured_check
@@ -64,9 +65,11 @@ class DecisionReport(AuditReport):
         largest = sorted(grouping.largest(2), key=lambda position: -groups[position].n)
         if clearest is None or clearest.stratum or set(largest) == set(clearest.groups):
             return ""
-        rates = ((grouping.names[position], groups[position].rate(clearest.rate)) for position in largest)
-        figures = [(name, rate) for name, rate in rates if rate is not None]
-        return self.words.comparison(clearest.rate, figures) if len(figures) == 2 else ""
+        rates = [rate for position in largest if (rate := groups[position].rate(clearest.rate)) is not None]
+        if len(rates) < 2:
+            return ""
+        pair = self.pair([grouping.names[position] for position in largest], rates, check)
+        return self.words.comparison(self._worded(clearest.rate), pair)
 
     def qualifications(self) -> list[str]:
         sentences, grouping = [], self.audit.deciding(self.lead)[0]
@@ -92,18 +95,18 @@ class DecisionReport(AuditReport):
                 "The decision matched the recorded outcome in {share} of the cases that have one (95% "
                 "interval {interval}). That leaves out {lacking:,} of {used:,} cases."
             )
-        elif figure.at_least is None:
+        elif figure.at_least is None or figure.at_most is None:
             return _("Accuracy is not known, because the data holds no outcomes.")
         else:
             sentence = _(
                 "Accuracy is not known, because {reason}. It could be anything from {low} to {high}."
             )
             return sentence.format(
-                reason=figure.reason, low=percent(figure.at_least), high=percent(figure.at_most)
+                reason=figure.reason, low=rounding.share(figure.at_least), high=rounding.share(figure.at_most)
             )
         return sentence.format(
-            share=percent(figure.value),
-            interval=bounds(figure),
+            share=rounding.share(figure.value),
+            interval=span(rounding.share(figure.low), rounding.share(figure.high)),
             lacking=rows.used - rows.with_outcome,
             used=rows.used,
         )
@@ -120,7 +123,7 @@ class DecisionReport(AuditReport):
     def rate_cell(self, rate: str, figure: Figure) -> str:
         return _share(figure)
 
-    def chart(self, grouping: Breakdown) -> Block:
+    def chart(self, grouping: Breakdown, most: int = charts.MOST_ROWS) -> Block:
         check = next(check for check in grouping.checks if check.metric == self.lead)
         where = check.clearest or Clearest(rate="selection_rate", stratum=None, groups=[], values=[])
         baseline = self.baseline_of(grouping)
@@ -128,27 +131,28 @@ class DecisionReport(AuditReport):
             self._figures_at(grouping, where),
             self._figures_at(baseline, where) if baseline else [],
         )
-        title = self.words.rate_name(where.rate)
+        title = self.words.rate_name(self._worded(where.rate))
         if where.stratum:
             title = _("{rate}, with {stratum}").format(rate=title, stratum=where.stratum)
         if base := self.words.rate_base(where.rate):
             title = _("{rate} (as a share {base})").format(rate=title, base=base)
-        shown, rows = grouping.largest(charts.MOST_ROWS), []
+        shown, rows = grouping.largest(most, where.groups), []
         for position in shown:
-            row = charts.row(
-                grouping.names[position], figures[position], small=grouping.groups[position].small
-            )
+            is_apart = grouping.groups[position].small or position in grouping.unknown_apart
+            row = charts.row(grouping.names[position], figures[position], small=is_apart)
             row["before"] = before[position].value if before else None
             rows.append(row)
         chart = charts.IntervalChart(
-            title=_of_the_largest(title, shown, grouping),
+            title=charts.titled(title, grouping.by, len(shown), len(grouping.groups)),
             limit=None if check.low is None else check.limit,
             ratio=METRICS[self.lead].is_ratio,
             rows=rows,
+            lower_is_better=where.rate in BURDENS,
         )
         if METRICS[self.lead].comparison == "multiple":
             chart["ratio"] = chart["lower_is_better"] = True
             chart["limit"] = 1 / chart["limit"] if chart["limit"] else None
+        charts.label_rows(chart, check.metric, check.limit)
         return blocks.chart(chart)
 
     def _figures_at(self, grouping: Breakdown, where: Clearest) -> list[Figure]:
@@ -211,7 +215,8 @@ class DecisionReport(AuditReport):
 
     def before_and_after(self, *, judged_only: bool = False) -> list[Block]:
         def side(check: Check) -> tuple[str, str]:
-            return gap_cell(check), verdict_name(check.verdict) if check.verdict else ""
+            why = check.reason if check.low is None else None
+            return gap_cell(check), verdict_cell(check.verdict, why) if check.verdict else ""
 
         baseline = self.setting.baseline
         if baseline is None:
@@ -238,7 +243,7 @@ class DecisionReport(AuditReport):
                     "mistakes in these rows: {share}."
                 )
                 sentences.append(
-                    sentence.format(columns=grouping.title, group=worst.group, share=_in_full(worst))
+                    sentence.format(columns=grouping.title, group=worst.group, share=share_in_full(worst))
                 )
         if audit.theil_index and audit.theil_index.value is not None:
             sentence = _(
@@ -247,7 +252,7 @@ class DecisionReport(AuditReport):
             sentences.append(sentence.format(index=audit.theil_index.value))
         if isinstance(audit.consistency, Estimate):
             sentence = _("Of each person's five most similar cases, {share} got the same decision.")
-            sentences.append(sentence.format(share=_in_full(audit.consistency)))
+            sentences.append(sentence.format(share=share_in_full(audit.consistency)))
         if audit.subgroups:
             sentences += self._about_subgroups(audit.subgroups)
         return sentences
@@ -270,8 +275,8 @@ class DecisionReport(AuditReport):
         confirmed = [
             sentence.format(
                 conditions=listed([f"{term.column} “{term.value}”" for term in subgroup.conditions]),
-                share=_in_full(subgroup.rate),
-                others=percent(subgroup.others.value),
+                share=share_in_full(subgroup.rate),
+                others=rounding.share(subgroup.others.value),
                 **vars(self.words),
             )
             for subgroup in search.found
@@ -319,10 +324,6 @@ def _decimal(figure: Figure, form: str) -> str:
     if not isinstance(figure, Estimate):
         return cell(_("undefined"), str(figure.reason))
     return cell(format(figure.value, form), span(format(figure.low, form), format(figure.high, form)))
-
-
-def _in_full(figure: Estimate) -> str:
-    return with_interval(percent(figure.value), span(f"{figure.low:.1%}", f"{figure.high:.1%}"))
 
 
 def _of_the_largest(title: str, shown: Sequence[int], grouping: Breakdown) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from experimenter.core.analyses.experiment_results import DataFindings, ExperimentResult
 from experimenter.core.observations.groups import group_name
-from experimenter.core.reports.phrases import bounds, percent
+from experimenter.core.reports.phrases import share_in_full
+from experimenter.core.reports.rounding import share
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Estimate, ReviewShare
 from experimenter.core.training.results import Driver, Explanation, GroupSwap, SplitSizes
@@ -37,7 +38,9 @@ def finding_sentences(findings: DataFindings) -> list[str]:
         for column in findings.base_rates_differ or []
     ]
     sentences += [
-        _("The column “{column}” tracks “{attribute}” (Cramér's V {strength:.2f}).").format(**dict(proxy))
+        _("The column “{column}” tracks “{attribute}”, with a strength of {strength:.2f} out of 1.").format(
+            **dict(proxy)
+        )
         for proxy in findings.proxies or []
     ]
     scarce = [
@@ -86,9 +89,7 @@ def model_facts(
         label = _("Over {count} repeated splits, outside the test").format(count=result.split.repeats)
         figure = result.repeated.accuracy
         if isinstance(figure, Estimate):
-            accuracy = _("The decision matched {share} of known outcomes.").format(
-                share=percent(figure.value)
-            )
+            accuracy = _("The decision matched {share} of known outcomes.").format(share=share(figure.value))
         else:
             accuracy = _("Accuracy is not known: {reason}.").format(reason=figure.reason)
         facts.append((label, f"{accuracy} {result.repeated.finding}"))
@@ -197,7 +198,5 @@ def _swap_sentence(swap: GroupSwap) -> str:
     if swap.changed is None:
         sentence = _("The model does not read “{column}”, so changing only that changes no decision.")
         return sentence.format(column=swap.attribute)
-    sentence = _("Changing only “{column}” changes {share} of decisions (95% interval {interval}).")
-    return sentence.format(
-        column=swap.attribute, share=percent(swap.changed.value), interval=bounds(swap.changed)
-    )
+    sentence = _("Changing only “{column}” changes this share of decisions: {share}.")
+    return sentence.format(column=swap.attribute, share=share_in_full(swap.changed))

@@ -5,6 +5,8 @@ import io
 import pandas as pd
 
 from experimenter.core.observations.roles import Roles
+from experimenter.core.reports import summary_sheet
+from experimenter.core.reports.handout import Handout
 from experimenter.core.reports.roles import what_is_favourable
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import AuditResult, Estimate
@@ -59,17 +61,12 @@ def _with_words(groups: pd.DataFrame, words: Words) -> pd.DataFrame:
 
 
 def export(
-    audit: AuditResult,
-    kind: str,
-    words: Words | None = None,
-    roles: Roles | None = None,
-    *,
-    generated: bool = False,
+    audit: AuditResult, kind: str, handout: Handout, roles: Roles | None = None, *, generated: bool = False
 ) -> bytes:
-    """A workbook has a sheet of groups and one of checks. A CSV file holds the groups."""
+    """A workbook opens on a summary, and has a sheet of groups and one of checks. CSV holds the groups."""
     groups, favourable = groups_table(audit), what_is_favourable(audit, roles)
     if audit.output == "decision":
-        words = words or Words()
+        words = handout.report.setting.words
         groups = _with_words(groups, words.for_outcomes() if audit.labels_only else words)
     groups, checks = (
         table.assign(favourable=favourable).map(inert) for table in (groups, checks_table(audit))
@@ -85,4 +82,10 @@ def export(
     with pd.ExcelWriter(buffer, engine="openpyxl") as workbook:
         for name, table in (("Groups", groups), ("Checks", checks)):
             table.to_excel(workbook, sheet_name=name, index=False, freeze_panes=(1, 2))
+        # Programs read the first sheet, so the summary comes last and is the one that is open.
+        book = workbook.book
+        book.active.sheet_view.tabSelected = False
+        book.active = book.create_sheet("Summary")
+        book.active.sheet_view.tabSelected = True
+        summary_sheet.fill(book.active, handout)
     return buffer.getvalue()

@@ -35,7 +35,7 @@ def report(audit: AuditResult, name: str) -> bytes:
                 ElementTree.SubElement(case, "failure", type=check.verdict, message=finding).text = finding
                 continue
             if check.not_judged:
-                finding += " " + _("Too small to judge: {groups}.").format(groups=", ".join(check.not_judged))
+                finding += " " + _("Not judged: {groups}.").format(groups=", ".join(check.not_judged))
             ElementTree.SubElement(case, "system-out").text = _text(finding)
     for element in (root, suite):
         element.attrib |= {"tests": str(len(suite)), "failures": str(len(suite.findall("*/failure")))}

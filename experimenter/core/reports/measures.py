@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator
 
 from experimenter.core.reports import charts
 from experimenter.core.reports.audits import MOST_GROUPS_SHOWN, AuditReport, further_table
-from experimenter.core.reports.phrases import number, percent, span, with_interval
-from experimenter.core.stats.results import Breakdown, Estimate, Figure, Measure
+from experimenter.core.reports.phrases import percent, span, with_interval
+from experimenter.core.reports.rounding import number
+from experimenter.core.stats.results import Breakdown, Check, Estimate, Figure, Measure
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.text import capital, listed, quoted
 from fbd_engine.core.verdicts import Verdict
 
 #: The metrics whose limit can be drawn on the chart of groups.
@@ -42,24 +44,29 @@ class MeasureReport(AuditReport):
         rate = self._main_rate
         if self.lead == "refusal_difference" and "no_answer_rate" in grouping.groups[0].rates:
             rate = "no_answer_rate"
-        every, large = [], []
-        for name, group in zip(grouping.names, grouping.groups, strict=True):
-            if (value := group.rate(rate)) is not None:
-                every.append((name, value))
-                if not group.small:
-                    large.append((name, value))
-        ordered = sorted(large if len(large) > 1 else every, key=lambda named: named[1])
-        (bottom, low), (top, high) = ordered[0], ordered[-1]
+        ends = _extremes(grouping, rate)
+        names = [grouping.names[position] for position in ends]
+        values = [grouping.groups[position].rate(rate) or 0 for position in ends]
         if rate == "no_answer_rate":
-            sentence = _("{high:.2%} of “{top}” and {low:.2%} of “{bottom}” got no answer.")
-            return sentence.format(high=high, top=top, low=low, bottom=bottom)
+            pair = self.pair(names, values, self.audit.deciding(self.lead)[1])
+            return self.setting.words.comparison(rate, pair)
+        pair = self.pair(names, values, self._plotted(grouping))
         if measure.output == "ranking":
-            sentence = _("{high:.2%} of “{top}” and {low:.2%} of “{bottom}” are in the top {places}.")
-            return sentence.format(high=high, top=top, low=low, bottom=bottom, places=measure.top_k)
-        means = _("The mean “{column}” is {high} for “{top}” and {low} for “{bottom}”.").format(
-            column=measure.column, high=number(high), top=top, low=number(low), bottom=bottom
-        )
+            sentence = gettext_noop(
+                "{first} reached the top {places} {one} of the time, and {second} {other}."
+            )
+            return capital(pair.said(sentence, places=measure.top_k))
+        sentence = gettext_noop("The average “{column}” is {one} for {first}, and {other} for {second}.")
+        means = pair.said(sentence, as_numbers=True, column=measure.column)
         return f"{means} {_('Lower is better.') if measure.lower_is_favourable else _('Higher is better.')}"
+
+    def _plotted(self, grouping: Breakdown) -> Check | None:
+        """The first check on the groups' main figure, with its limit in that figure's unit."""
+        check = next((check for check in grouping.checks if check.metric in _PLOTTED and check.verdict), None)
+        if check is None or check.value is None or check.limit is None:
+            return None
+        scale = self.measure.standard_deviation if METRICS[check.metric].unit == "deviations" else 1
+        return check.model_copy(update={"limit": check.limit * scale})
 
     def qualifications(self) -> list[str]:
         if not self.audit.got_worse:
@@ -85,7 +92,7 @@ class MeasureReport(AuditReport):
     def _headings(self) -> dict[str, tuple[str, str]]:
         measure = self.measure
         return {
-            "mean": (_("Mean"), _("of {column}").format(column=measure.column)),
+            "mean": (_("Average"), _("of {column}").format(column=measure.column)),
             "adjusted_mean": (
                 _("Adjusted mean"),
                 _("allowing for {factors}").format(factors=listed(measure.given)),
@@ -107,19 +114,19 @@ class MeasureReport(AuditReport):
     def rate_cell(self, rate: str, figure: Figure) -> str:
         return cell(*_parts(figure, percent if rate in ("top_k_rate", "no_answer_rate") else number))
 
-    def chart(self, grouping: Breakdown) -> Block:
-        """With the first limit that is about the plotted figure, in that figure's units."""
-        title = " ".join(self._headings()[self._main_rate]).strip()
-        chart = _chart(title, _by_group(grouping, self._main_rate))
-        chart["numbers"] = self._main_rate == "mean"
-        check = next((check for check in grouping.checks if check.metric in _PLOTTED and check.verdict), None)
-        if check and check.value is not None and check.limit is not None:
-            metric = METRICS[check.metric]
-            chart["limit"] = check.limit * (
-                self.measure.standard_deviation if metric.unit == "deviations" else 1
-            )
-            chart["ratio"] = metric.is_ratio
-            chart["lower_is_better"] = self.measure.lower_is_favourable
+    def chart(self, grouping: Breakdown, most: int = charts.MOST_ROWS) -> Block:
+        rate, check = self._main_rate, self._plotted(grouping)
+        shown = grouping.largest(most, _extremes(grouping, rate))
+        figure = " ".join(self._headings()[rate]).strip()
+        chart = charts.IntervalChart(
+            title=charts.titled(figure, grouping.by, len(shown), len(grouping.groups)),
+            rows=_rows(grouping, rate, shown),
+            limit=check.limit if check else None,
+            ratio=check is not None and METRICS[check.metric].is_ratio,
+            numbers=rate == "mean",
+            lower_is_better=self.measure.lower_is_favourable,
+        )
+        charts.label_rows(chart, check.metric if check else None, chart["limit"])
         return blocks.chart(chart)
 
     def further_tables(self, grouping: Breakdown) -> list[Block]:
@@ -246,13 +253,27 @@ def _in_full(figure: Figure) -> str:
     return with_interval(value, detail) if isinstance(figure, Estimate) else f"{value} ({detail})"
 
 
+def _extremes(grouping: Breakdown, rate: str) -> list[int]:
+    """The positions of the highest and the lowest group, among those judged if there are two."""
+    groups = grouping.groups
+    every = [position for position, group in enumerate(groups) if group.rate(rate) is not None]
+    judged = [at for at in every if not groups[at].small and at not in grouping.unknown_apart]
+    ordered = sorted(judged if len(judged) > 1 else every, key=lambda at: groups[at].rate(rate) or 0)
+    return [*ordered[-1:], *ordered[:1]]
+
+
+def _rows(grouping: Breakdown, rate: str, positions: list[int]) -> list[charts.Row]:
+    groups, apart = grouping.groups, grouping.unknown_apart
+    return [
+        charts.row(grouping.names[at], groups[at].rates[rate], small=groups[at].small or at in apart)
+        for at in positions
+    ]
+
+
 def _by_group(grouping: Breakdown, rate: str) -> list[charts.Row]:
     """The largest groups come first, as a chart shows no others."""
-    largest, groups = set(grouping.largest(charts.MOST_ROWS)), grouping.groups
-    return [
-        charts.row(grouping.names[position], groups[position].rates[rate], small=groups[position].small)
-        for position in sorted(range(len(groups)), key=lambda position: position not in largest)
-    ]
+    largest = set(grouping.largest(charts.MOST_ROWS))
+    return _rows(grouping, rate, sorted(range(len(grouping.groups)), key=lambda at: at not in largest))
 
 
 def _chart(title: str, rows: list[charts.Row]) -> charts.IntervalChart:

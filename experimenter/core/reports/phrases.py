@@ -1,19 +1,17 @@
 """Figures, gaps and limits in words."""
 
-from experimenter.core.stats.results import Check, Estimate, Figure
+from experimenter.core.reports import advice, rounding
+from experimenter.core.stats.results import AuditResult, Check, Estimate, Figure
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import ngettext
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import listed, quoted
 from fbd_engine.core.verdicts import Verdict
 
 
 def percent(value: float | None) -> str:
+    """For a table, in which a figure can be checked. A sentence takes its figures from `rounding`."""
     return _("undefined") if value is None else f"{value:.2%}"
-
-
-def number(value: float) -> str:
-    """Four significant digits, and all of those before the point."""
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
 
 
 def span(low: str, high: str) -> str:
@@ -29,19 +27,26 @@ def with_interval(value: str, interval: str) -> str:
     return _("{value} (95% interval {interval})").format(value=value, interval=interval)
 
 
-def _digits(metric: str, value: float) -> str:
-    if METRICS[metric].is_ratio:
-        return f"{value:.3f}"
-    if METRICS[metric].comparison == "multiple":
-        return f"{value:.2f}"
-    match METRICS[metric].unit:
-        case "own":
-            return number(value)
-        case "deviations":
-            return f"{value:.2f}"
-        case "percent":
-            return f"{value:.1%}"
-    return f"{value * 100:.1f}"
+def share_in_full(share: Estimate, *, at_least: float | None = None) -> str:
+    value, low, high = (
+        rounding.share(each, at_least=at_least) for each in (share.value, share.low, share.high)
+    )
+    return with_interval(value, span(low, high))
+
+
+def _digits(metric: str, value: float, limit: float | None) -> str:
+    declared = METRICS[metric]
+    is_share = not (declared.is_ratio or declared.is_unbounded)
+
+    def write(more: int) -> str:
+        if declared.is_ratio:
+            return f"{value:.{3 + more}f}"
+        if is_share:
+            return f"{value:.{1 + more}%}"
+        return rounding.number(value, more) if declared.unit == "own" else f"{value:.{2 + more}f}"
+
+    written = rounding.beside(limit, value, write, at_least=declared.is_ratio)
+    return written.removesuffix("%") if declared.unit == "points" else written
 
 
 def _in_unit(metric: str, digits: str) -> str:
@@ -54,28 +59,28 @@ def _in_unit(metric: str, digits: str) -> str:
     return digits
 
 
-def amount(metric: str, value: float | None, *, infinite: bool = False) -> str:
+def amount(metric: str, value: float | None, limit: float | None = None, *, infinite: bool = False) -> str:
     """A gap in its unit, or a ratio as it is. With ``infinite``, that is what None stands for."""
     if value is None:
         return _("any number of times") if infinite else _("undefined")
-    return _in_unit(metric, _digits(metric, value))
+    return _in_unit(metric, _digits(metric, value, limit))
 
 
-def bare_amount(metric: str, value: float | None) -> str:
+def bare_amount(metric: str, value: float | None, limit: float | None = None) -> str:
     """For the first of two amounts, which share the second's unit."""
-    return _("undefined") if value is None else _digits(metric, value)
+    return _("undefined") if value is None else _digits(metric, value, limit)
 
 
-def interval(metric: str, low: float | None, high: float | None) -> str:
+def interval(metric: str, low: float | None, high: float | None, limit: float | None = None) -> str:
     """Empty for a gap that is undefined, and for a declared share, which is exact."""
     if low is None or METRICS[metric].unit == "percent":
         return ""
     if high is None:
-        return _("{low} or more").format(low=amount(metric, low))
-    return span(_digits(metric, low), amount(metric, high))
+        return _("{low} or more").format(low=amount(metric, low, limit))
+    return span(_digits(metric, low, limit), amount(metric, high, limit))
 
 
-def times_as_often(ratio: float) -> str:
+def times_as_often(ratio: float, limit: float | None = None) -> str:
     """In words where a whole number is within a twentieth of it."""
     words = {
         2: _("twice as often"),
@@ -88,20 +93,29 @@ def times_as_often(ratio: float) -> str:
         9: _("nine times as often"),
         10: _("ten times as often"),
     }
-    if round(ratio) in words and abs(ratio - round(ratio)) <= ratio / 20:
-        return _("about {how_often}").format(how_often=words[round(ratio)])
-    return _("{ratio} times as often").format(ratio=f"{ratio:.2f}" if ratio < 2 else f"{ratio:.1f}")
+    whole = round(ratio)
+    if (
+        whole in words
+        and abs(ratio - whole) <= ratio / 20
+        and (not limit or (whole > limit) == (ratio > limit))
+    ):
+        return _("about {how_often}").format(how_often=words[whole])
+    places = 2 if ratio < 2 else 1
+    digits = rounding.beside(limit, ratio, lambda more: f"{ratio:.{places + more}f}", at_least=False)
+    return _("{ratio} times as often").format(ratio=digits)
+
+
+def _limit_amount(metric: str, limit: float) -> str:
+    if METRICS[metric].is_ratio or METRICS[metric].is_unbounded:
+        return _in_unit(metric, f"{limit:g}")
+    return _in_unit(metric, f"{limit * 100:g}%" if METRICS[metric].unit == "percent" else f"{limit * 100:g}")
 
 
 def limit_text(metric: str, limit: float | None) -> str:
     if limit is None:
         return _("reported only")
-    if METRICS[metric].is_ratio:
-        return _("at least {limit}").format(limit=f"{limit:g}")
-    digits = f"{limit:g}" if METRICS[metric].is_unbounded else f"{limit * 100:g}"
-    if METRICS[metric].unit == "percent":
-        digits += "%"
-    return _("at most {limit}").format(limit=_in_unit(metric, digits))
+    form = _("at least {limit}") if METRICS[metric].is_ratio else _("at most {limit}")
+    return form.format(limit=_limit_amount(metric, limit))
 
 
 def _subject(check: Check) -> str:
@@ -121,15 +135,19 @@ def _subject(check: Check) -> str:
 def finding(check: Check) -> str:
     """The gap, its interval and its limit, and what keeps an inconclusive one open."""
     if check.low is None:
-        return _("It cannot be computed: {reason}.").format(reason=check.reason)
-    metric = check.metric
-    figure = _("infinite") if check.value is None else amount(metric, check.value)
-    if ends := interval(metric, check.low, check.high):
-        figure = with_interval(figure, ends)
-    opening = (
-        _("{gap} is {figure}.") if check.limit is None else _("{gap} is {figure}, and the limit is {limit}.")
-    )
-    sentences = [opening.format(gap=_subject(check), figure=figure, limit=limit_text(metric, check.limit))]
+        sentence = _("It cannot be computed, because {reason}. {remedy}")
+        return sentence.format(reason=check.reason, remedy=advice.remedy(check.reason))
+    metric, limit = check.metric, check.limit
+    figure = _("infinite") if check.value is None else amount(metric, check.value, limit)
+    if limit is None:
+        opening = _("{gap} is {figure}.")
+    elif METRICS[metric].is_ratio:
+        opening = _("{gap} is {figure}, and it must be at least {limit}.")
+    else:
+        opening = _("{gap} is {figure}, and the limit is {limit}.")
+    sentences = [opening.format(gap=_subject(check), figure=figure, limit=_limit_amount(metric, limit or 0))]
+    if ends := interval(metric, check.low, check.high, limit):
+        sentences.append(_("Allowing for chance, it could be {range} (95% interval).").format(range=ends))
     if check.verdict == Verdict.INCONCLUSIVE:
         sentences.append(_("This is inconclusive, because {reason}.").format(reason=check.reason))
     if check.assumes:
@@ -145,14 +163,29 @@ def finding(check: Check) -> str:
             _("About {count:,} more rows would probably settle it.").format(count=check.more_rows)
         )
     if check.with_small_groups is not None:
-        sentence = _("With the groups too small to judge, it is {figure}.")
-        sentences.append(sentence.format(figure=amount(metric, check.with_small_groups)))
+        sentence = _("With the groups that were not judged, it is {figure}.")
+        sentences.append(sentence.format(figure=amount(metric, check.with_small_groups, limit)))
     if not isinstance(check.without_small_groups, str):
         sentence = _("A group too small to judge sets it. Without such groups, it is {figure}.")
-        sentences.append(sentence.format(figure=amount(metric, check.without_small_groups)))
+        sentences.append(sentence.format(figure=amount(metric, check.without_small_groups, limit)))
     return " ".join(sentences)
 
 
 def finding_with_doubts(check: Check) -> str:
     """For where one check stands alone, as at a gate."""
     return " ".join([*(str(doubt.message) for doubt in check.doubts), finding(check)])
+
+
+def not_judged(audit: AuditResult, most: int = 12) -> list[str]:
+    """Whom a pass does not speak for."""
+    sentences = []
+    if small := audit.too_small:
+        sentences.append(_("Too small to judge: {groups}.").format(groups=listed(small, most=most)))
+    for column, count in audit.unknown_apart.items():
+        sentence = ngettext(
+            "The {count:,} person with no recorded “{column}” was not judged as a group.",
+            "The {count:,} people with no recorded “{column}” were not judged as a group.",
+            count,
+        )
+        sentences.append(sentence.format(count=count, column=column))
+    return sentences

@@ -1,16 +1,19 @@
 """A profile as blocks."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from experimenter.core.analyses.profiling import GroupShare, ProfileResult
 from experimenter.core.observations.features import Association
+from experimenter.core.observations.groups import group_name
+from experimenter.core.reports import charts
 from experimenter.core.reports.phrases import span
 from experimenter.core.stats.results import Figure, Undefined
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import listed, quoted
 
 #: The words for a profile's keys: kinds of column, signs of a ground, and the grounds.
 _WORDS = {
@@ -39,7 +42,97 @@ _STANDINGS = {
 }
 
 
-def profile_blocks(profile: ProfileResult, *, most_rows: int | None = None) -> list[Block]:
+@dataclass(frozen=True)
+class _Concern:
+    sentence: str
+    step: str
+
+
+def _concerns(profile: ProfileResult) -> list[_Concern]:
+    """The gravest first."""
+    scarce = [
+        group_name({shares.column: group.value})
+        for shares in profile.representation
+        for group in shares.groups
+        if group.standing == "under"
+    ]
+    kinds = [
+        (
+            [leak.column for leak in profile.leaks],
+            _("The outcome is all but given away by {names}."),
+            _("Check that {names} is known before the decision. If not, leave it out of the inputs."),
+        ),
+        (
+            [proxy.column for proxy in profile.proxies],
+            _("A person's group can be guessed from {names}, so a model could use that as a proxy."),
+            _("Decide whether the system needs {names}, and test its decisions between the groups."),
+        ),
+        (
+            scarce,
+            _("The table has fewer of {names} than the population does."),
+            _("Collect more cases of {names}."),
+        ),
+        (
+            [identifier.column for identifier in profile.identifiers],
+            _("People may be identified by {names}."),
+            _("Keep {names} out of the inputs, and out of any copy that you share."),
+        ),
+    ]
+    return [
+        _Concern(*(form.format(names=quoted([*dict.fromkeys(names)], most=4)) for form in forms))
+        for names, *forms in kinds
+        if names
+    ]
+
+
+def opening(profile: ProfileResult) -> list[Block]:
+    """The findings in a few sentences, and a chart of who is in the table."""
+    found = [concern.sentence for concern in _concerns(profile)]
+    if not profile.representation:
+        found.append(_("No sensitive column was named or recognised, so no proxy was looked for."))
+    elif not profile.proxies:
+        found.append(_("No single column tracks a person's group closely, though several together may."))
+    if not profile.leaks_sought:
+        found.append(_("No outcome was named, so no column was checked for giving it away."))
+    size = ngettext(
+        "The table has {rows:,} row. Exact copies of an earlier row: {duplicates:,}.",
+        "The table has {rows:,} rows. Exact copies of an earlier row: {duplicates:,}.",
+        profile.rows.read,
+    )
+    found.append(size.format(rows=profile.rows.read, duplicates=profile.rows.duplicates))
+    return [blocks.verdict(None, found[0], found[1:]), *_chart(profile)]
+
+
+def next_step(profile: ProfileResult) -> str:
+    if concerns := _concerns(profile):
+        return concerns[0].step
+    if not profile.representation:
+        return _("Name the columns of groups, and make the profile again.")
+    return _("Test the decisions between the groups. A profile describes the data, and judges nothing.")
+
+
+def _chart(profile: ProfileResult) -> list[Block]:
+    if not profile.representation:
+        return []
+    shares = max(profile.representation, key=lambda each: any(one.standing == "under" for one in each.groups))
+    shown = sorted(shares.groups, key=lambda group: (group.standing != "under", -group.n))[:8]
+    chart = charts.IntervalChart(
+        title=charts.titled(_("Share of the table"), [shares.column], len(shown), len(shares.groups)),
+        rows=[charts.row(group_name({shares.column: group.value}), group.share) for group in shown],
+        limit=None,
+        ratio=False,
+    )
+    charts.label_rows(chart)
+    return [blocks.chart(chart)]
+
+
+def profile_blocks(profile: ProfileResult) -> list[Block]:
+    """All of it, for the terminal and the notebook."""
+    step = blocks.text(_("Next step: {step}").format(step=next_step(profile)))
+    return [*opening(profile), step, *details(profile)]
+
+
+def details(profile: ProfileResult, *, most_rows: int | None = None) -> list[Block]:
     """``most_rows`` cuts each table short, for a page."""
 
     def section(
@@ -55,7 +148,7 @@ def profile_blocks(profile: ProfileResult, *, most_rows: int | None = None) -> l
         elif most_rows and len(rows) > most_rows:
             more = _("These are the first {count:,}. The API gives them all.")
             parts.append(blocks.note(more.format(count=most_rows)))
-        return blocks.section(title, parts)
+        return blocks.folded(blocks.section(title, parts))
 
     no_proxy = _("No single column tracks one closely enough to count as a proxy.")
     no_groups = (
@@ -65,27 +158,18 @@ def profile_blocks(profile: ProfileResult, *, most_rows: int | None = None) -> l
     )
     no_outcome = "" if profile.leaks_sought else _("Not examined, since no outcome column was named.")
     unrecognised = _("None was recognised by its name or values. The table may still hold some.")
-    size = ngettext(
-        "The table has {rows:,} row. Exact copies of an earlier row: {duplicates:,}.",
-        "The table has {rows:,} rows. Exact copies of an earlier row: {duplicates:,}.",
-        profile.rows.read,
-    )
     return [
-        blocks.text(size.format(rows=profile.rows.read, duplicates=profile.rows.duplicates)),
         *(blocks.warning(str(warning)) for warning in profile.warnings),
         section(
             _("Proxies: columns that track a sensitive one"),
-            [_("Column"), _("Tracks"), _("Cramér's V")],
+            [_("Column"), _("Tracks"), _("Strength, from 0 to 1 (Cramér's V)")],
             _associations(profile.proxies),
             numbers=[2],
             if_empty=no_groups or no_proxy,
         ),
         section(
-            _(
-                "How well the other columns together reveal each sensitive one "
-                "(0.5 is chance, 1 is certainty)"
-            ),
-            [_("Sensitive column"), _("AUC on held-out rows"), _("95% interval")],
+            _("How well the other columns together reveal a group"),
+            [_("Sensitive column"), _("AUC: 0.5 is chance, 1 is certainty"), _("95% interval")],
             [[each.attribute, *_figure(each.auc, ".4f", ".3f")] for each in profile.predictability],
             numbers=[1, 2],
             if_empty=no_groups,
@@ -135,8 +219,8 @@ def profile_blocks(profile: ProfileResult, *, most_rows: int | None = None) -> l
             numbers=[2, 3],
         ),
         section(
-            _("Every column's association with each sensitive one"),
-            [_("Column"), _("Sensitive column"), _("Cramér's V")],
+            _("How closely each column tracks a sensitive one"),
+            [_("Column"), _("Sensitive column"), _("Strength, from 0 to 1 (Cramér's V)")],
             _associations(profile.associations),
             numbers=[2],
             if_empty=no_groups,

@@ -401,11 +401,11 @@ def _audit_cell(audit: LabelAudit | None) -> str:
     if audit is None:
         return cell(verdict_name(Verdict.NOT_COMPUTABLE), _("every item is a tie"))
     metric = audit.metric
-    amount = phrases.amount(metric, audit.value, infinite=audit.low is not None)
+    amount = phrases.amount(metric, audit.value, audit.limit, infinite=audit.low is not None)
     figure = _("{metric}, by {columns}: {amount}").format(
         metric=METRICS[metric].label, columns=" × ".join(audit.by), amount=amount
     )
-    lines = [figure, phrases.interval(metric, audit.low, audit.high)]
+    lines = [figure, phrases.interval(metric, audit.low, audit.high, audit.limit)]
     if audit.verdict:
         lines.insert(0, verdict_name(audit.verdict))
     if audit.limit is not None:

@@ -36,9 +36,9 @@ class Scrutiny:
     assumes: Message | None = None
 
 
-def figure(metric: str, value: float) -> dict[str, object]:
+def figure(metric: str, value: float, limit: float | None = None) -> dict[str, object]:
     """A gap as a message's value. JSON has no infinity."""
-    return {"metric": metric, "value": value if math.isfinite(value) else None}
+    return {"metric": metric, "value": value if math.isfinite(value) else None, "limit": limit}
 
 
 def about_blanks(
@@ -54,7 +54,7 @@ def about_blanks(
     together = possible(kinds) if kinds else None
     if together is None:
         return Scrutiny([])
-    worst = figure(metric, (possible([*kinds, AT_WORST]) or together).gravest)
+    worst = figure(metric, (possible([*kinds, AT_WORST]) or together).gravest, limit)
     if not undermines(together, judged, declared, limit):
         if UNKNOWN_GROUPS not in kinds:
             return Scrutiny([])
@@ -68,12 +68,17 @@ def about_blanks(
         span = message(
             "audit.could_be_by_chance",
             columns=list(by),
-            low=figure(metric, low),
-            high=figure(metric, high),
-            bound=figure(metric, together.bound),
+            low=figure(metric, low, limit),
+            high=figure(metric, high, limit),
+            bound=figure(metric, together.bound, limit),
         )
     else:
-        span = message("audit.could_be", columns=list(by), low=figure(metric, low), high=figure(metric, high))
+        span = message(
+            "audit.could_be",
+            columns=list(by),
+            low=figure(metric, low, limit),
+            high=figure(metric, high, limit),
+        )
     alone = [kind for kind in kinds if undermines(possible([kind]), judged, declared, limit)]
     terms = {"span": span, "column": by[0], "factor": ODDS_FACTOR, "worst": worst}
     return Scrutiny(

@@ -1,7 +1,7 @@
 """The result of an audit, as it is stored. Positive always means favourable."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -231,9 +231,20 @@ class Breakdown(Stored):
     def names(self) -> list[str]:
         return [self.name_of(group.values) for group in self.groups]
 
-    def largest(self, most: int) -> list[int]:
-        """The positions of the largest groups, in their own order."""
-        return sorted(sorted(range(len(self.groups)), key=lambda position: -self.groups[position].n)[:most])
+    def largest(self, most: int, first: Sequence[int] = ()) -> list[int]:
+        """The positions of the ``first`` groups and of the largest others, in their own order."""
+        by_size = sorted(range(len(self.groups)), key=lambda at: (at not in first, -self.groups[at].n))
+        return sorted(by_size[:most])
+
+    @cached_property
+    def unknown_apart(self) -> list[int]:
+        """The positions of the groups that were not judged because they are unknown, though not small."""
+        not_judged = {name for check in self.checks for name in check.not_judged or []}
+        return [
+            position
+            for position, group in enumerate(self.groups)
+            if None in group.values.values() and not group.small and self.names[position] in not_judged
+        ]
 
 
 class RowCounts(Stored):
@@ -350,6 +361,23 @@ class AuditResult(Stored):
     @property
     def not_judged(self) -> list[str]:
         return list(dict.fromkeys(name for check in self.checks for name in check.not_judged or []))
+
+    @property
+    def too_small(self) -> list[str]:
+        unknown = {each.names[position] for each in self.groupings for position in each.unknown_apart}
+        return [name for name in self.not_judged if name not in unknown]
+
+    @property
+    def unknown_apart(self) -> dict[str, int]:
+        """By column, the people whose group is not recorded, where they were not judged as one."""
+        apart = [each.groups[position].values for each in self.groupings for position in each.unknown_apart]
+        return {
+            column: group.n
+            for each in self.singles
+            for group in each.groups
+            for column, label in group.values.items()
+            if label is None and any(column in values and values[column] is None for values in apart)
+        }
 
     def deciding(self, metric: str) -> tuple[Breakdown, Check]:
         return deciding(self.groupings, metric)

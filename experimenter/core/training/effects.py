@@ -22,7 +22,7 @@ ALWAYS_WATCHED = (
 #: A rate or a gap that moves by less than this is taken to be the same.
 _SAME, _WORSE_FROM = 0.005, 0.01
 #: For the people in a group, less of these is better. Of any other rate, more is.
-_BURDENS = ("adverse_rate", "fnr", "false_omission_rate", "fn_share")
+BURDENS = ("adverse_rate", "fnr", "false_omission_rate", "fn_share")
 _MOST_GROUPS = 24
 
 
@@ -113,7 +113,7 @@ def levelling(before: list[GroupFigures], after: list[GroupFigures], gap: Widest
 
 def _moves(before: list[GroupFigures], after: list[GroupFigures], rate: str) -> list[tuple[float, float]]:
     """How well off each group was, and what it gained. The worst-off comes first."""
-    sign = -1 if rate in _BURDENS else 1
+    sign = -1 if rate in BURDENS else 1
     now = {group.identity: group for group in after}
     moves = []
     for group in before:

@@ -222,8 +222,8 @@ class SweepReport:
 def _gap_cell(metric: str, gap: WidestGap) -> str:
     if gap.low is None:
         return _("undefined")
-    figure = _("infinite") if gap.value is None else phrases.amount(metric, gap.value)
-    return f"{figure} ({phrases.interval(metric, gap.low, gap.high)})"
+    figure = _("infinite") if gap.value is None else phrases.amount(metric, gap.value, gap.limit)
+    return f"{figure} ({phrases.interval(metric, gap.low, gap.high, gap.limit)})"
 
 
 @dataclass(frozen=True)

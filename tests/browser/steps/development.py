@@ -40,6 +40,7 @@ def develop(owner, case):
     owner.click("Start the run")
     owner.wait_for("Before and after the mitigation, on the same held-out rows", "mitigated")
     owner.visit(audit)
+    owner.click("Nominate this run")
     owner.fill(reason="It is the system in use.", held_out=True)
     owner.click("Nominate")
     owner.wait_for("is not a pass", "failed")

@@ -117,6 +117,7 @@ def _headline(grouping: Breakdown, check: Check, *, labels_only: bool) -> Messag
         return message("raters.not_computable", reason=check.reason)
     names = [grouping.names[position] for position in check.clearest.groups]
     rates = {"rate": check.clearest.rate, "groups": names, "shares": check.clearest.values}
+    rates |= {"metric": check.metric, "limit": check.limit}
     if labels_only:
         return message("raters.labels_compared", rates=rates)
     return message("raters.decisions_compared", rates=rates)

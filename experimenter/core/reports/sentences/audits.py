@@ -4,7 +4,7 @@ from fbd_engine.core.language import ngettext_noop
 from fbd_engine.core.text import quoted
 
 FORMATS = {
-    "gap": lambda gap: amount(gap["metric"], gap["value"], infinite=True),
+    "gap": lambda gap: amount(gap["metric"], gap["value"], gap.get("limit"), infinite=True),
     "any": lambda labels: quoted(labels, most=20, joiner="or"),
 }
 SENTENCES = {
@@ -53,7 +53,7 @@ SENTENCES = {
     "no_varied_pair": _("no pair has two groups of “{column}”"),
     "too_many_to_pair": _("pairs can compare at most {most} groups"),
     # Why a verdict is inconclusive.
-    "spans_limit": _("the interval spans the limit"),
+    "spans_limit": _("chance could put it on either side of the limit"),
     "too_few_large_groups": _("fewer than two groups are large enough to judge"),
     "too_few_judged": _("too few groups are large enough to judge"),
     "factors_fix_decision": _(
@@ -137,8 +137,8 @@ SENTENCES = {
     ),
     "blank_outcomes": ngettext_noop(
         "{count:,} row has no outcome. {span} Find it out, or test a period whose outcomes are all in.",
-        "{count:,} rows have no outcome. {span} That takes their odds to be within {factor} times those of "
-        "like cases. Find them out, or test a period whose outcomes are all in.",
+        "{count:,} rows have no outcome. {span} That assumes that they turned out roughly like similar "
+        "cases (odds within {factor} times). Find them out, or test a period whose outcomes are all in.",
     ),
     "blank_values": ngettext_noop(
         "{count:,} row has no value. {span} Get a value for it, or enter the one that it is treated as.",
@@ -149,14 +149,14 @@ SENTENCES = {
     ),
     "unknown_groups": ngettext_noop(
         "“{column}” is unknown for {count:,} person. {span} Find it out.",
-        "“{column}” is unknown for {count:,} people. {span} That takes a group's odds among them to be "
-        "within {factor} times its odds among the rest, and without that it could be {worst:gap}. Find out "
-        "the group of more people.",
+        "“{column}” is unknown for {count:,} people. {span} That assumes that their mix of groups is roughly "
+        "like everyone else's (odds within {factor} times). If it is not, the gap could be {worst:gap}. Find "
+        "out the group of more people.",
     ),
     "assumes": ngettext_noop(
         "“{column}” is unknown for {count:,} person. At worst, the gap would be {worst:gap}.",
-        "“{column}” is unknown for {count:,} people. The pass takes a group's odds among them to be within "
-        "{factor} times its odds among the rest. At worst, the gap would be {worst:gap}.",
+        "“{column}” is unknown for {count:,} people. The pass assumes that their mix of groups is roughly "
+        "like everyone else's (odds within {factor} times). At worst, the gap would be {worst:gap}.",
     ),
     "unsettled_outcomes": _(
         "The outcome {labels:quoted} counts as unfavourable, but it reads as still to come. Declare it as "

@@ -112,7 +112,7 @@ SENTENCES = {
     ),
     # Findings, and why one is inconclusive.
     "finding": _("By {columns}. {check:finding}"),
-    "finding_in_part": _("{finding} Too small to judge: {groups:listed}."),
+    "finding_in_part": _("{finding} Not judged: {groups:listed}."),
     "broken_in": _(
         "The evidence showed a broken limit in: {periods:listed3}. All periods together: {finding}"
     ),

@@ -1,7 +1,7 @@
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from experimenter.core.reports import phrases
-from experimenter.core.reports.words import Words
+from experimenter.core.reports.words import OF_OUTCOMES, Pair, Words
 from experimenter.core.stats.results import Check
 from fbd_engine.core.language import gettext, ngettext_noop
 from fbd_engine.core.language import gettext_noop as _
@@ -96,13 +96,17 @@ class _Rates(TypedDict):
     rate: str
     groups: list[str]
     shares: list[float]
+    metric: NotRequired[str]
+    limit: NotRequired[float | None]
 
 
 def _compared(rates: _Rates, *, labels_only: bool) -> str:
     words = Words(good_outcome=gettext("got the favourable label"), bad_outcome=gettext("got another label"))
+    rate = rates["rate"]
     if labels_only:
-        words = words.for_outcomes()
-    return words.comparison(rates["rate"], list(zip(rates["groups"], rates["shares"], strict=True)))
+        words, rate = words.for_outcomes(), OF_OUTCOMES.get(rate, rate)
+    pair = Pair(rates["groups"], rates["shares"], metric=rates.get("metric"), limit=rates.get("limit"))
+    return words.comparison(rate, pair)
 
 
 FORMATS = {

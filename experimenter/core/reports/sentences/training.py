@@ -127,10 +127,7 @@ SENTENCES = {
     ),
     "none_allowed": _("No candidate that is within the limits is allowed. {objections:sentences}"),
     "cannot_be_judged": _("{metric:metric} cannot be judged on the validation rows: {reason}."),
-    "none_within": _(
-        "No candidate is within every limit on the validation rows. Try the slower methods or a chain, "
-        "or collect better data."
-    ),
+    "none_within": _("No candidate is within every limit on the validation rows."),
     "nothing_written": _("No candidate is recommended, so no decisions or model were written."),
     # What the validation rows leave out, or would hide.
     "no_two_large_groups": _("no two groups are large enough"),
