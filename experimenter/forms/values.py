@@ -63,7 +63,7 @@ class ValuesForm(EditForm):
         if chosen.score:
             self._score_fields()
         self._band_fields({name: used[name] for name in grouped})
-        self._name_fields({name: used[name] for name in chosen.sensitive})
+        self._name_fields({name: used[name] for name in chosen.sensitive if name in used})
         self._marker_field(used.values())
         if chosen.output != "decision":
             numbers.add_fields(self, chosen, {name: used[name] for name in chosen.sensitive}, self.earlier)
