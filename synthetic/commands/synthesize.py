@@ -49,7 +49,6 @@ def main(argv: list[str]) -> int:
         add(f"--{keyword.replace('_', '-')}", type=float, metavar="X", help=DIALS[kind].means)
     add("--input", action="append", default=[], metavar="COL", help="change only these columns (repeatable)")
     options = parser.parse_args(argv)
-    shared.warn_of_unused(options)
     if bool(options.file) == bool(options.scenario):
         raise InputError("Give either a file to learn from or --scenario.")
     if options.file and options.out.resolve() in (
@@ -64,6 +63,8 @@ def main(argv: list[str]) -> int:
         table.frame if table else None,
         **shared.roles(options, without=["weight", "probability", "unknown", "selected", "not_selected"]),
         **{name: getattr(options, name) for name in (*plain, *_KEYWORDS.values())},
+        reference=dict(options.reference),
+        min_group=options.min_group,
         identifiers=options.identifier,
         inputs=options.input,
     )

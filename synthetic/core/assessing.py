@@ -1,13 +1,13 @@
 """What a generated table achieved: its bias, its closeness to the source, and its privacy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
 
 from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN, Decisions, prepare
-from experimenter.core.observations.groups import MIN_GROUP, combine
+from experimenter.core.observations.groups import combine
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 from synthetic.core import results
@@ -23,9 +23,10 @@ _ON_RATE = ("covariate_shift", "label_bias", "selective_labels")
 _ON_INPUTS = ("covariate_shift", "proxy_strength", "measurement_noise", "missing_values")
 
 
-def assess(generated: Generated) -> results.Assessment:
+def assess(generated: Generated, measure: results.Measure | None = None) -> results.Assessment:
+    measure = measure or results.Measure()
     source, recipe, likeness = generated.source, generated.recipe, Likeness(generated)
-    bias, closeness = _bias(generated), likeness.closeness()
+    bias, closeness = _bias(generated, measure), likeness.closeness()
     privacy = likeness.privacy() if source.is_real else None
     return results.Assessment(
         format=1,
@@ -38,18 +39,20 @@ def assess(generated: Generated) -> results.Assessment:
         ),
         identifiers=[results.Identifier(column=name, why=why) for name, why in source.identifiers.items()],
         bias=bias,
+        measure=measure,
         closeness=closeness,
         privacy=privacy,
         warnings=[
             *generated.sample.cases.warnings,
             *_missed_levels(bias.dials),
-            *_side_effects(generated),
+            *_side_effects(generated, measure),
             *_disclosures(privacy),
+            *(likeness.broken_rules() if source.is_real else ()),
         ],
     )
 
 
-def _bias(generated: Generated) -> results.Bias:
+def _bias(generated: Generated, measure: results.Measure) -> results.Bias:
     source, made = generated.source, generated.sample.cases
     # One row for each of the source's groups and outcomes, weighted, covers its held-out rows too.
     cells = np.arange(source.counts.size)
@@ -58,9 +61,9 @@ def _bias(generated: Generated) -> results.Bias:
         outcome=np.array([0, 1, UNKNOWN])[cells % 3],
         weight=source.counts.ravel(),
     )
-    groupings = [_change(real, made, [name]) for name in made.attributes]
+    groupings = [_change(real, made, [name], measure) for name in made.attributes]
     if len(made.attributes) > 1:
-        groupings.append(_change(real, made, list(made.attributes)))
+        groupings.append(_change(real, made, list(made.attributes), measure))
     levels = generated.dials
     if generated.recipe.mode == "bias-free":
         gaps = [grouping.gap.generated for grouping in groupings if grouping.gap.generated is not None]
@@ -68,7 +71,7 @@ def _bias(generated: Generated) -> results.Bias:
     return results.Bias(dials=levels, groupings=groupings)
 
 
-def _change(real: Decisions, made: Decisions, by: list[str]) -> GroupingChange:
+def _change(real: Decisions, made: Decisions, by: list[str], measure: results.Measure) -> GroupingChange:
     before, after = _sizes(real, by), _sizes(made, by)
     groups = [
         results.GroupChange(
@@ -76,7 +79,7 @@ def _change(real: Decisions, made: Decisions, by: list[str]) -> GroupingChange:
         )
         for labels, size in before.items()
     ]
-    gap = results.GapChange(source=_gap(before.values()), generated=_gap(after.values()))
+    gap = results.GapChange(source=_gap(before, by, measure), generated=_gap(after, by, measure))
     return GroupingChange(by=by, groups=groups, gap=gap)
 
 
@@ -96,9 +99,20 @@ def _sizes(cases: Decisions, by: list[str]) -> dict[tuple[str | None, ...], Grou
     }
 
 
-def _gap(groups: Iterable[GroupSize]) -> float | None:
-    rates = [group.rate for group in groups if group.n >= MIN_GROUP and group.rate is not None]
-    return max(rates) - min(rates) if len(rates) > 1 else None
+def _gap(
+    groups: dict[tuple[str | None, ...], GroupSize], by: list[str], measure: results.Measure
+) -> float | None:
+    rates = {
+        labels: group.rate
+        for labels, group in groups.items()
+        if group.n >= measure.min_group and group.rate is not None
+    }
+    if len(rates) < 2:
+        return None
+    if reference := measure.reference_for(by):
+        own = rates.get(tuple(reference.values()))
+        return None if own is None else max(abs(rate - own) for rate in rates.values())
+    return max(rates.values()) - min(rates.values())
 
 
 def _missed_levels(levels: list[DialLevel]) -> Iterator[Message]:
@@ -113,7 +127,7 @@ def _missed_levels(levels: list[DialLevel]) -> Iterator[Message]:
             yield message("synthetic.missed_level_by_chance", **figures)
 
 
-def _side_effects(generated: Generated) -> Iterator[Message]:
+def _side_effects(generated: Generated, measure: results.Measure) -> Iterator[Message]:
     recipe, roles = generated.recipe, generated.source.roles
     on_rate = [kind for kind in _ON_RATE if recipe.levels.get(kind)]
     if on_rate and "outcome_gap" in recipe.levels:
@@ -125,10 +139,10 @@ def _side_effects(generated: Generated) -> Iterator[Message]:
             yield message("synthetic.inputs_changed_again", dial=kind, dials=later)
     kept = roles.decision or roles.score
     if kept and recipe.mode != "faithful" and not recipe.neutralise_proxies:
-        yield _decision_gaps(generated) or message("synthetic.decision_kept", column=kept)
+        yield _decision_gaps(generated, measure) or message("synthetic.decision_kept", column=kept)
 
 
-def _decision_gaps(generated: Generated) -> Message | None:
+def _decision_gaps(generated: Generated, measure: results.Measure) -> Message | None:
     """A recorded decision follows the other columns, so a bias planted in those can reach it."""
     source, made = generated.source, generated.sample.frame
     roles, real = source.roles, pd.concat([source.sample.frame, source.held_out.frame])
@@ -142,7 +156,7 @@ def _decision_gaps(generated: Generated) -> Message | None:
     before, after = (replace(cases, outcome=np.asarray(cases.decision)) for cases in (before, after))
     gaps = []
     for name in roles.sensitive:
-        gap = _change(before, after, [name]).gap
+        gap = _change(before, after, [name], measure).gap
         if gap.source is not None and gap.generated is not None:
             gaps.append(
                 message("synthetic.decision_gap", by=name, here=gap.generated * 100, source=gap.source * 100)

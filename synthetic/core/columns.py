@@ -1,31 +1,42 @@
 """Columns of any type as numbers that trees and distances can use."""
 
-import warnings
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from experimenter.core.observations import features
-from experimenter.core.tables import recognition, values
+from experimenter.core.tables import dates, recognition, values
 from experimenter.core.tables.values import Coded
-from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 
 #: Whole numbers that never repeat and all have one length of at least this are taken for serial numbers.
-_SERIAL_DIGITS = 7
+_SERIAL_DIGITS, _PLAIN = 7, re.compile(r"-?\d+(\.0)?|\D*")
+#: Cells of so many words, on average, are sentences and not labels.
+_SENTENCE = 5
 
 
 @dataclass(frozen=True)
 class Column:
     #: Equal for equal cells. Numbers and dates rise with their value, and labels with their rarity.
     codes: np.ndarray
-    ordered: bool
-    #: For an ordered column, the cells that hold no number or date.
-    gaps: np.ndarray
+    kind: Literal["number", "date", "label"]
+    #: Each cell as a number, or NaN if it holds no number or date.
+    values: np.ndarray
     #: Why its values must not be copied, if they must not.
     identifying: Message | None
+
+    @property
+    def ordered(self) -> bool:
+        return self.kind != "label"
+
+    @cached_property
+    def gaps(self) -> np.ndarray:
+        """For an ordered column, the cells that hold no number or date."""
+        return np.asarray(np.isnan(self.values) & self.ordered)
 
     @property
     def size(self) -> int:
@@ -45,34 +56,31 @@ class Column:
 
 
 def read_column(cells: pd.Series, missing: Sequence[str]) -> Column:
+    """Cells are copied as written, so a stray note among numbers or dates can act as a gap."""
     labels = values.coded(cells, missing)
     kind, why = recognition.kind(labels), recognition.identifier(str(cells.name), labels)
-    if kind in ("number", "date"):
-        order = _numbers(cells, labels, missing) if kind == "number" else _dates(labels)
-        if kind == "number" and not why and _serial(order):
+    if kind == "number":
+        numbers = values.numbers(cells, missing, lenient=True)
+        # A currency sign or a thousands separator makes it an amount.
+        if not why and _serial(numbers) and all(map(_PLAIN.fullmatch, labels.known[:100])):
             why = message("synthetic.serial_numbers")
-        return Column(np.unique(order, return_inverse=True)[1], True, np.isnan(order), why)
-    if kind == "text" and not why:
+        return Column(np.unique(numbers, return_inverse=True)[1], "number", numbers, why)
+    if kind == "date":
+        moments = np.asarray(dates.moments(cells, missing, lenient=True))
+        seconds = (moments - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        return Column(np.unique(seconds, return_inverse=True)[1], "date", seconds, why)
+    if kind == "text" and not why and _is_free_text(labels):
         why = message("synthetic.free_text")
     codes = np.argsort(np.argsort(-np.bincount(labels.codes), kind="stable"))[labels.codes]
-    return Column(codes, False, np.zeros(len(codes), dtype=bool), why)
+    return Column(codes, "label", np.full(len(codes), np.nan), why)
 
 
-def _numbers(cells: pd.Series, labels: Coded, missing: Sequence[str]) -> np.ndarray:
-    try:
-        return features.numeric(cells, missing)
-    except InputError:
-        # Only the order matters here, and cells are copied as written, so a stray note can act as a gap.
-        known = pd.to_numeric(pd.Series(labels.labels, dtype="str").str.replace(",", "."), errors="coerce")
-        return np.asarray(known.to_numpy(dtype=float)[labels.codes])
-
-
-def _dates(labels: Coded) -> np.ndarray:
-    texts = pd.Series(labels.labels, dtype="str")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        tried = [pd.to_datetime(texts, errors="coerce", utc=True, dayfirst=order) for order in (False, True)]
-    return np.asarray(max(tried, key=pd.Series.count).rank().to_numpy()[labels.codes])
+def _is_free_text(labels: Coded) -> bool:
+    """Labels repeat, however many there are. Free text is mostly one person's own, or runs to sentences."""
+    counts = np.bincount(labels.codes, minlength=len(labels.known))[: len(labels.known)]
+    own = [label for label, count in zip(labels.known, counts, strict=True) if count == 1]
+    words = [len(label.split()) for label in own[:500] or labels.known[:500]]
+    return bool(len(own) > counts.sum() / 2 or np.mean(words) >= _SENTENCE)
 
 
 def _serial(numbers: np.ndarray) -> bool:

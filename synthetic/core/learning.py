@@ -1,5 +1,6 @@
 """Sequential trees: each column is drawn from the real rows that share a leaf with the row so far."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
+from synthetic.core import rules
 from synthetic.core.columns import Column, fingerprints, read_column
 from synthetic.core.samples import Donors, Sample, ranks_within
 from synthetic.core.sources import Census, Source
@@ -27,6 +29,8 @@ HELD_OUT_SHARE, MOST_HELD_OUT = 0.2, 4000
 #: Every cell is drawn from among at least this many people, or half as many in a small table.
 LEAF = 10
 _MOST_CLASSES, _MOST_PREDICTORS, _REDRAWS = 24, 30, 6
+#: How often a cell that breaks a rule is drawn again, and then how often its whole row is.
+_CELL_TRIES, _ROW_TRIES = 10, 30
 
 
 def people(frame: pd.DataFrame, roles: Roles) -> Sample:
@@ -73,7 +77,12 @@ class Learned(Source):
         )
         if not self._order:
             raise InputError("Every column is an identifier or free text, so there is nothing to learn.")
-        self._fit([columns[name] for name in self._order], whole.cases.outcome, seed)
+        in_order = [columns[name] for name in self._order]
+        self._fit(in_order, whole.cases.outcome, seed)
+        #: By the later of its two columns.
+        self._rules: dict[int, list[rules.Rule]] = defaultdict(list)
+        for rule in rules.find(in_order, np.arange(len(whole)), free=len(self._anchors)):
+            self._rules[max(rule.first, rule.second)].append(rule)
         prints = fingerprints([columns[name].codes for name in self._order])
         self._prints = pd.Index(np.unique(prints[~held]))
         self._chance = float(self._is_copy(prints[held]).mean()) if held.any() else 0.0
@@ -144,14 +153,41 @@ class Learned(Source):
 
     def _complete(self, donors: np.ndarray, random: np.random.Generator) -> np.ndarray:
         """Given each row's donors for the anchors, finds one for every other column."""
+        again = np.arange(donors.shape[1])
+        for _ in range(_ROW_TRIES):
+            donors[:, again], is_broken = self._attempt(donors[:, again], random)
+            again = again[is_broken]
+            if not len(again):
+                break
+        return donors
+
+    def _attempt(self, donors: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """With whether each row still breaks a rule."""
         table = np.empty(donors.shape[::-1], dtype=np.float32)
+        is_broken = np.zeros(len(table), dtype=bool)
         for position in range(len(donors)):
             if position >= len(self._anchors):
                 tree, earlier, leaves = self._trees[position - len(self._anchors)]
                 leaf = tree.apply(table[:, earlier]) if tree else np.zeros(len(table), dtype=np.intp)
                 donors[position] = leaves.draw(leaf, random)
+                wrong = self._breaking(donors, position, np.arange(len(table)))
+                for _ in range(_CELL_TRIES if len(wrong) else 0):
+                    donors[position, wrong] = leaves.draw(leaf[wrong], random)
+                    wrong = self._breaking(donors, position, wrong)
+                # The real row that gave the other cell obeys the rule, so it can give this one too.
+                for rule in self._rules[position]:
+                    donors[position, wrong] = donors[min(rule.first, rule.second), wrong]
+                    wrong = self._breaking(donors, position, wrong)
+                is_broken[wrong] = True
             table[:, position] = self._table[donors[position], position]
-        return donors
+        return donors, is_broken
+
+    def _breaking(self, donors: np.ndarray, position: int, rows: np.ndarray) -> np.ndarray:
+        """Those of the rows whose cell in this column breaks a rule with an earlier one."""
+        is_broken = np.zeros(len(rows), dtype=bool)
+        for rule in self._rules[position] if len(rows) else ():
+            is_broken |= rule.broken(*(self._seen[donors[side, rows]] for side in (rule.first, rule.second)))
+        return np.asarray(rows[is_broken])
 
 
 def _sampled(whole: Sample, random: np.random.Generator) -> tuple[Sample, np.ndarray]:

@@ -1,5 +1,6 @@
 """How like its source a generated table is: enough to be of use, and not so much that it copies people."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
@@ -8,8 +9,8 @@ import pandas as pd
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.stats.results import Index, Undefined, undefined
-from fbd_engine.core.messages import message
-from synthetic.core import results
+from fbd_engine.core.messages import Message, message
+from synthetic.core import results, rules
 from synthetic.core.columns import Column, fingerprints, read_column
 from synthetic.core.generating import Generated
 
@@ -31,12 +32,10 @@ class Likeness:
             held = held.take(np.flatnonzero(held.members(only)))
         made = generated.sample.take(np.arange(min(len(generated.sample), _MOST_ROWS)))
         parts = [source.sample, held, made]
-        self.columns = {
-            name: read_column(
-                pd.concat([part.frame[name] for part in parts], ignore_index=True), roles.missing
-            )
-            for name in source.described
-        }
+        table = pd.concat([part.frame[list(source.described)] for part in parts], ignore_index=True)
+        # They say how the source writes its numbers and dates.
+        table.attrs = source.sample.frame.attrs
+        self.columns = {name: read_column(table[name], roles.missing) for name in source.described}
         self.outcome = np.concatenate([part.cases.outcome for part in parts])
         ends = np.cumsum([len(source.sample), len(held)])
         self.seen, self.held, self.made = np.split(np.arange(len(self.outcome)), ends)
@@ -45,6 +44,7 @@ class Likeness:
         self.bins = {name: column.bins(10 if column.ordered else 50) for name, column in self.columns.items()}
         with_roles = (roles.outcome, roles.decision, roles.score, *roles.sensitive)
         self.predictors = [name for name in self.columns if name not in with_roles]
+        self.anchors = [name for name in self.columns if name in (roles.outcome, *roles.sensitive)]
         self.seed = generated.recipe.seed
         self.random = np.random.default_rng([self.seed, 3])
 
@@ -124,6 +124,20 @@ class Likeness:
         if not self.predictors or not known.any():
             return undefined(message("synthetic.needs_predictors"))
         return self._auc(self.predictors, self.outcome, train[known[train]], self.held[known[self.held]])
+
+    def broken_rules(self) -> Iterator[Message]:
+        """A dial, or a group and outcome that no real row combines, can break what the source obeys."""
+        names = sorted(self.columns, key=lambda name: name not in self.anchors)
+        columns, real = [self.columns[name] for name in names], np.r_[self.seen, self.held]
+        pairs, is_broken = [], np.zeros(len(self.made), dtype=bool)
+        for rule in rules.find(columns, real, free=len(self.anchors)):
+            if (rows := rule.broken(self.made, self.made)).any():
+                pairs += [names[rule.first], names[rule.second]]
+                is_broken |= rows
+        if pairs:
+            yield message(
+                "synthetic.broken_rules", share=is_broken.mean(), columns=list(dict.fromkeys(pairs))
+            )
 
     def privacy(self) -> results.Privacy:
         prints = fingerprints([column.codes for column in self.columns.values()])

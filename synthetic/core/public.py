@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
+from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.public.reading import checked
 from experimenter.core.public.results import Result
@@ -19,7 +21,8 @@ from fbd_engine.core.messages import Message
 from synthetic.core import assessing, declared, report, writing
 from synthetic.core.generating import Generated, Recipe, generate
 from synthetic.core.learning import Learned, people
-from synthetic.core.results import Assessment
+from synthetic.core.results import Assessment, Measure
+from synthetic.core.samples import group_among
 from synthetic.core.sources import Source
 
 
@@ -29,14 +32,16 @@ class Synthesis(Result[Assessment]):
     # Equal reports do not prove that the rows are equal.
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, generated: Generated, notes: Sequence[Message] = ()) -> None:
-        self._generated, self._notes = generated, notes
+    def __init__(
+        self, generated: Generated, notes: Sequence[Message] = (), measure: Measure | None = None
+    ) -> None:
+        self._generated, self._notes, self._measure = generated, notes, measure
         self.frame: pd.DataFrame = generated.sample.frame.copy(deep=False)
         self.frame.attrs = {"synthetic": True}
 
     @cached_property
     def _content(self) -> Assessment:  # type: ignore[override]
-        assessment = assessing.assess(self._generated)
+        assessment = assessing.assess(self._generated, self._measure)
         return assessment.model_copy(update={"warnings": [*self._notes, *assessment.warnings]})
 
     def to_frame(self) -> pd.DataFrame:
@@ -112,6 +117,8 @@ def synthesize(
     selective_labels: float | None = None,
     measurement_noise: float | None = None,
     missing_values: float | None = None,
+    reference: Mapping[str, object] | None = None,
+    min_group: int = MIN_GROUP,
     seed: int = 0,
     decimal: str | None = None,
     dates: str | None = None,
@@ -161,6 +168,8 @@ def synthesize(
         selective_labels: This share of the group has no known outcome, weakest cases first.
         measurement_noise: This share of the group's input values is swapped for another member's.
         missing_values: This share of the group's input values is empty.
+        reference: By column, the group from which the report measures gaps. It changes no row.
+        min_group: The report's gaps leave out groups below this size. It changes no row.
         seed: The same arguments and seed give the same rows.
         decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
         dates: ``day-first`` or ``month-first``, likewise.
@@ -184,7 +193,9 @@ def synthesize(
         0.20
     """
     arguments = dict(locals(), outcome_gap=gap)
-    roles = Roles.of(arguments)
+    roles = Roles.of(arguments | {"reference": {}})
+    if not isinstance(min_group, Integral) or min_group < 1:
+        raise InputError("The smallest group must be a whole number, from 1.", field="min_group")
     if (frame is None) == (scenario is None):
         raise InputError("Give either a table to learn from or a scenario.")
     recipe = Recipe(
@@ -225,6 +236,7 @@ def synthesize(
         whole = people(table.frame, roles)
         size = len(whole) if whole.cases.weight is None else int(whole.cases.weight.sum())
         source = Learned(whole, roles, seed=seed, identifiers=[str(name) for name in as_list(identifiers)])
-    return Synthesis(
-        generate(source, replace(recipe, rows=int(size if rows is None else rows), seed=int(seed))), notes
-    )
+    groups = {name: list(filter(None, sizes)) for name, sizes in source.sample.cases.sizes().items()}
+    measure = Measure(min_group=int(min_group), reference=group_among(groups, reference) if reference else {})
+    recipe = replace(recipe, rows=int(size if rows is None else rows), seed=int(seed))
+    return Synthesis(generate(source, recipe), notes, measure)

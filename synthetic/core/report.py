@@ -1,13 +1,13 @@
 """A generated table's assessment as blocks, for the terminal, the notebook and the page."""
 
-from experimenter.core.observations.groups import MIN_GROUP, group_name
+from experimenter.core.observations.groups import group_name
 from experimenter.core.reports.phrases import amount, percent
 from experimenter.core.stats.results import Index, Undefined
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import listed
-from synthetic.core.results import Assessment, Associations, DialLevel, GroupingChange
+from synthetic.core.results import Assessment, Associations, DialLevel, GroupingChange, Measure
 from synthetic.core.sentences import dial_amount, dial_name
 
 _MOST_GROUPS, _MOST_COLUMNS = 40, 15
@@ -20,7 +20,7 @@ def headline(assessment: Assessment) -> str:
 
 def details(assessment: Assessment) -> list[Block]:
     statement = [assessment.privacy.statement] if assessment.privacy else []
-    groupings = [_grouping(grouping) for grouping in assessment.bias.groupings]
+    groupings = [_grouping(grouping, assessment.measure) for grouping in assessment.bias.groupings]
     further = [
         *groupings[1:],
         *_closeness(assessment),
@@ -56,7 +56,7 @@ def _levels(levels: list[DialLevel]) -> Block:
     return blocks.table([_("Kind"), _("Asked for"), _("Came out")], rows, numbers=[1, 2])
 
 
-def _grouping(grouping: GroupingChange) -> Block:
+def _grouping(grouping: GroupingChange, measure: Measure) -> Block:
     groups = sorted(grouping.groups, key=lambda group: -group.source.n)
     rows = [
         [
@@ -71,10 +71,12 @@ def _grouping(grouping: GroupingChange) -> Block:
         "The largest gap in favourable outcomes is {here} in this table, and {source} in its source. Groups "
         "of under {size} rows are left out of that."
     ).format(
-        size=MIN_GROUP,
+        size=measure.min_group,
         here=amount("demographic_parity", grouping.gap.generated),
         source=amount("demographic_parity", grouping.gap.source),
     )
+    if reference := measure.reference_for(grouping.by):
+        gaps += " " + _("Gaps are measured from “{group}”.").format(group=group_name(reference))
     columns = [
         _("Group"),
         _("Share in source"),

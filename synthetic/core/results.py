@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from experimenter.core.observations.groups import GroupValues
+from experimenter.core.observations.groups import MIN_GROUP, GroupValues
 from experimenter.core.stats.results import Index, Undefined
 from fbd_engine.core.messages import Message
 from fbd_engine.core.stored import Stored
@@ -134,6 +134,18 @@ class Privacy(Stored):
     columns_with_rare_labels: list[str]
 
 
+class Measure(Stored):
+    """How the report measures gaps. It changes no row."""
+
+    min_group: int = MIN_GROUP
+    #: By column, the group that the others are compared with.
+    reference: dict[str, str] = {}
+
+    def reference_for(self, by: list[str]) -> dict[str, str]:
+        """Empty unless each of these columns has one."""
+        return {name: self.reference[name] for name in by} if self.reference.keys() >= set(by) else {}
+
+
 class Assessment(Stored):
     format: Literal[1]
     synthetic: Literal[True]
@@ -141,6 +153,7 @@ class Assessment(Stored):
     rows: Rows
     identifiers: list[Identifier]
     bias: Bias
+    measure: Measure = Measure()
     closeness: Closeness
     #: None for a scenario.
     privacy: Privacy | None

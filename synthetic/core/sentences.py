@@ -92,6 +92,9 @@ SENTENCES = {
     ),
     "decision_gap": _("Its largest gap by {by} is {here:.1f} points here, and {source:.1f} in the source."),
     "copies": _("{share:.1%} of the rows equal a real row."),
+    "broken_rules": _(
+        "In {share:.1%} of the rows, {columns:quoted} hold values that never go together in the source."
+    ),
     "rare_labels": _("Labels that fewer than {people} people have were carried over in {columns:quoted}."),
     # Why a level cannot be reached.
     "out_of_range": _(
