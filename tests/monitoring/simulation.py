@@ -1,7 +1,9 @@
 """Seeded histories of two groups' weekly decisions, for the tests and for benchmarks/monitor.py."""
 
 import numpy as np
+import pandas as pd
 
+from experimenter.core import monitor
 from experimenter.core.stats.intervals import TAIL, Estimates
 from experimenter.core.stats.judging import judge
 from experimenter.core.stats.rate_gaps import GroupRates, rate_gap
@@ -47,3 +49,38 @@ def any_week_fails_alone(weeks):
         judge(rate_gap(metric, each, small=small, names=["a", "b"], tail=TAIL), LIMIT).verdict == "fail"
         for each in compared
     )
+
+
+DRIFT_ROLES = {"sensitive": ["sex"], "decision": "approved", "favourable_decision": ["yes"]}
+
+
+def steady_log(generator, weeks, rows):
+    """Nothing in it changes. It has a long tail, columns that are mostly or always zero, and a rare label."""
+    n = weeks * rows
+    return pd.DataFrame(
+        {
+            "day": np.datetime64("2025-01-06") + np.arange(n) // rows * 7,
+            "sex": generator.choice(["F", "M"], n),
+            "approved": generator.choice(["yes", "no"], n),
+            "income": generator.lognormal(10, 1, n).round(),
+            "arrears": (generator.random(n) < 0.08) * generator.lognormal(5, 0.5, n).round(),
+            "late": generator.poisson(0.1, n),
+            "defaults": 0,
+            "channel": generator.choice(["web", "branch"], n),
+            "product": generator.choice(["loan", "card", "lease"], n, p=[0.6, 0.398, 0.002]),
+        }
+    )
+
+
+def watched(frame, **options):
+    return monitor(frame, time="day", every="week", **DRIFT_ROLES, **options)
+
+
+def drift_alerts(frame):
+    """Each new one's week, counted from 0, and its finding."""
+    return [
+        (week, alert["message"])
+        for week, period in enumerate(watched(frame).to_dict()["periods"])
+        for alert in period["alerts"]
+        if alert["kind"] == "drift" and not alert["repeat"]
+    ]

@@ -27,6 +27,13 @@ CORRECTED = {
     "0.1.0-audit-intersections": (_BY_REGION, "fail"),
     "0.1.0-audit-reference": (_BY_REGION, "pass"),
     "0.1.0-audit-small-group": (_BY_REGION, "pass"),
+    # A label that the baseline never had was found a week late.
+    "0.1.0-monitor-weeks": (
+        r"\.json\.periods\[17\]\.(drift\[5\]|alerts)|\.json\.periods\[18\]\.alerts\[2\]\.repeat",
+        None,
+    ),
+    # Drift could not be checked on so few rows, and nothing said so.
+    "0.1.0-monitor-no-limit": (r"\.json\.(periods\[[234]\]\.notes|warnings) had 0 entries", None),
     # A builder's question was put before it was known that the system is not bought in.
     "0.1.0-advise-not-ai": (r"\.json\.next_questions\.label_makers is gone", None),
 }

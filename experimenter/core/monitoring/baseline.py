@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from experimenter.core.monitoring import tails
 from experimenter.core.observations.decisions import UNKNOWN, Decisions
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles
@@ -17,6 +18,8 @@ from fbd_engine.core.stored import Stored
 #: Keys of the features that are not columns. No column's name has a line break.
 SCORE, DECISION, SHARES = "\nscore", "\ndecision", "\nshares "
 EVERYONE = ""
+#: The scope that counts everyone again, by a feature's ``marks``. In `Baseline.binned` it ends the key.
+TAILS = "\ntails"
 _BINS, _MOST_LABELS = 10, 12
 #: By feature and scope, the count in each bin.
 Histograms = dict[str, dict[str, list[int]]]
@@ -27,6 +30,8 @@ class Feature(Stored):
 
     cuts: list[float] | None
     labels: list[values.Key]
+    #: The numbers beyond which tails are watched. A baseline of version 0.1.0 has none.
+    marks: list[float] = []
 
     @property
     def size(self) -> int:
@@ -41,10 +46,7 @@ class Feature(Stored):
         codes = [known.get(values.same(label), self.size - 2) for label in given.known]
         return np.asarray(np.array([*codes, self.size - 1])[given.codes])
 
-    def of_column(self, column: pd.Series, missing: Sequence[str]) -> np.ndarray:
-        if self.cuts is None:
-            return self.of_labels(values.coded(column, missing))
-        numbers = values.numbers(column, missing, lenient=True)
+    def of_column(self, column: pd.Series, numbers: np.ndarray, missing: Sequence[str]) -> np.ndarray:
         bins, gaps = self.of_numbers(numbers), np.flatnonzero(np.isnan(numbers))
         # Text among an input's numbers is a change to report, and no reason to lose the decisions.
         texts = values.coded(column.iloc[gaps], missing)
@@ -75,14 +77,22 @@ class Baseline(Stored):
         missing: Sequence[str],
     ) -> dict[str, np.ndarray]:
         """Each row's bin, for the features that these rows have."""
-        bins = {
-            name: self.features[name].of_column(frame[name], missing) for name in self.inputs if name in frame
-        }
+        bins, numbers = {}, {}
+        for name in (name for name in self.inputs if name in frame):
+            feature, column = self.features[name], frame[name]
+            if feature.cuts is None:
+                bins[name] = feature.of_labels(values.coded(column, missing))
+            else:
+                numbers[name] = values.numbers(column, missing, lenient=True)
+                bins[name] = feature.of_column(column, numbers[name], missing)
         for attribute, labels in groups.items():
             bins[SHARES + attribute] = self.features[SHARES + attribute].of_labels(labels)
         if score is not None and SCORE in self.features:
-            bins[SCORE] = self.features[SCORE].of_numbers(score)
+            bins[SCORE], numbers[SCORE] = self.features[SCORE].of_numbers(score), score
         bins[DECISION] = self.features[DECISION].of_numbers(decision.astype(float))
+        for name, own in numbers.items():
+            if marks := self.features[name].marks:
+                bins[name + TAILS] = tails.binned(marks, own)
         return bins
 
     def count(
@@ -92,8 +102,13 @@ class Baseline(Stored):
         followed = {attribute: self._followed(attribute, labels) for attribute, labels in groups.items()}
         histograms = {}
         for name, bins in binned.items():
+            if name.endswith(TAILS):
+                continue
             size = self.features[name].size
             histograms[name] = {EVERYONE: np.bincount(bins, weight, size).round().astype(int).tolist()}
+            if name + TAILS in binned:
+                counts = np.bincount(binned[name + TAILS], weight, tails.size(self.features[name].marks))
+                histograms[name][TAILS] = counts.round().astype(int).tolist()
             if name == DECISION or name.startswith(SHARES):
                 continue
             for attribute, coded in groups.items():
@@ -137,7 +152,7 @@ def measure(frame: pd.DataFrame, cases: Decisions, roles: Roles, inputs: Sequenc
         low, high = float(np.nanmin(score)), float(np.nanmax(score))
         score_range = [0.0, 1.0] if low >= 0 and high <= 1 else [low, high]
         score_cuts = values.quantile_cuts(score, SCORE_BANDS, cases.weight)
-        features[SCORE] = Feature(cuts=score_cuts, labels=[])
+        features[SCORE] = Feature(cuts=score_cuts, labels=[], marks=tails.marks_of(score, cases.weight))
     baseline = Baseline(
         rows=len(frame) if cases.weight is None else int(cases.weight.sum()),
         groups={attribute: list(sizes.items()) for attribute, sizes in cases.sizes().items()},
@@ -156,7 +171,8 @@ def _input_feature(column: pd.Series, missing: Sequence[str], weight: np.ndarray
     texts = values.coded(column[np.isnan(numbers)], [*missing, *values.USUAL_MARKERS])
     if texts.are_codes or np.sum(texts.codes < len(texts.known)) > np.sum(~np.isnan(numbers)):
         return _by_label(values.coded(column, missing), weight)
-    return Feature(cuts=values.quantile_cuts(numbers, _BINS, weight), labels=[])
+    cuts = values.quantile_cuts(numbers, _BINS, weight)
+    return Feature(cuts=cuts, labels=[], marks=tails.marks_of(numbers, weight))
 
 
 def _by_label(given: Coded, weight: np.ndarray | None) -> Feature:

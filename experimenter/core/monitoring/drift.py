@@ -1,12 +1,20 @@
 """Whether live cases still resemble the baseline."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from experimenter.core.monitoring import movements
-from experimenter.core.monitoring.baseline import DECISION, EVERYONE, SCORE, SHARES, Baseline, Histograms
+from experimenter.core.monitoring import movements, tails
+from experimenter.core.monitoring.baseline import (
+    DECISION,
+    EVERYONE,
+    SCORE,
+    SHARES,
+    TAILS,
+    Baseline,
+    Histograms,
+)
 from experimenter.core.monitoring.results import Drift, Signal
 from experimenter.core.observations.groups import GroupValues, group_name
 from fbd_engine.core.messages import Message, message
@@ -15,6 +23,8 @@ from fbd_engine.core.messages import Message, message
 SIZE = 0.1
 #: Small periods are also judged together, until they hold this many people.
 POOLED_UP_TO = 5000
+#: Tails add this much to the error rate: 1 in 100 beside 5 in 100.
+_FOR_TAILS = 0.2
 
 
 @dataclass(frozen=True)
@@ -28,10 +38,14 @@ class Shift:
     #: The count in each bin.
     before: list[int]
     now: list[int]
+    #: Set if only this tail has drifted. The distance and the chance are then its own.
+    tail: tails.Tail | None = None
+    #: Whether some tail is far from the baseline's, by chance or not.
+    has_far_tail: bool = False
 
     @property
     def matters(self) -> bool:
-        return self.distance >= SIZE and self.distance > self.chance
+        return self.tail is not None or (self.distance >= SIZE and self.distance > self.chance)
 
     @property
     def group(self) -> GroupValues | None:
@@ -55,22 +69,73 @@ def shifts(baseline: Baseline, live: Histograms, level: float) -> list[Shift]:
     The distance is the largest gap in the share of any set of bins, so Hoeffding's inequality for each
     set bounds it, at any sample size.
     """
-    tests, measured = sum(map(len, baseline.histograms.values())), []
+    tests, measured = sum(len(scopes.keys() - {TAILS}) for scopes in baseline.histograms.values()), []
     for feature, scopes in sorted(live.items()):
         for scope, bins in sorted(scopes.items()):
             before = baseline.histograms[feature].get(scope, [0])
-            if (n := sum(bins)) and (m := sum(before)):
+            if scope != TAILS and (n := sum(bins)) and (m := sum(before)):
                 distance = float(np.abs(np.array(bins) / n - np.array(before) / m).sum() / 2)
                 chance = math.sqrt((1 / n + 1 / m) / 2 * math.log(2 ** len(bins) * tests / level))
                 measured.append(Shift(feature, scope, distance, chance, n, before, bins))
-    return measured
+    watched = {feature: _tails(baseline, feature, scopes) for feature, scopes in live.items()}
+    # Each tail can move either way.
+    each = level * _FOR_TAILS / max(2 * sum(map(len, watched.values())), 1)
+    return [shift if shift.group else _with_tails(shift, watched[shift.feature], each) for shift in measured]
+
+
+def _tails(baseline: Baseline, name: str, live: dict[str, list[int]]) -> list[tails.Tail]:
+    feature, known = baseline.features[name], baseline.histograms[name]
+    if TAILS in live:
+        return tails.beside_marks(feature.marks, known[TAILS], live[TAILS])
+    before, now = known[EVERYONE], live[EVERYONE]
+    # A new group has an alert of its own.
+    if feature.cuts is None and not name.startswith(SHARES) and not before[-2] and sum(before) and sum(now):
+        return [tails.Tail("new", 0, (0, sum(before)), (now[-2], sum(now)))]
+    return []
+
+
+def _with_tails(shift: Shift, watched: list[tails.Tail], level: float) -> Shift:
+    far = sorted((tail for tail in watched if tail.has_moved), key=lambda tail: -tail.distance)
+    shift = replace(shift, has_far_tail=bool(far))
+    for tail in [] if shift.matters else far:
+        if tail.distance > (chance := tail.chance(level)):
+            return replace(shift, tail=tail, distance=tail.distance, chance=max(chance, 0))
+    return shift
+
+
+def unchecked(baseline: Baseline, live: Histograms, measured: list[Shift]) -> list[Message]:
+    """Where no change at all could have been found, and why."""
+    notes = []
+    if not_sent := [name for name in baseline.inputs if name not in live]:
+        notes.append(message("monitoring.inputs_not_sent", columns=not_sent))
+    sent = {name: baseline.features[name] for name in baseline.inputs if name in live}
+    before = {name: baseline.histograms[name][EVERYONE] for name in sent}
+    if rare := [
+        name
+        for name, feature in sent.items()
+        if feature.cuts is None and sum(before[name][:-2]) < SIZE * before[name][-2]
+    ]:
+        notes.append(message("monitoring.only_rare_labels", columns=rare))
+    if constant := [
+        name
+        for name, feature in sent.items()
+        if feature.cuts and not feature.marks and np.count_nonzero(before[name][:-2]) == 1
+    ]:
+        notes.append(message("monitoring.one_number", columns=constant))
+    hopeless = (shift for shift in measured if not shift.group and shift.chance >= 1 and not shift.matters)
+    if features := [_feature_name(shift.feature) for shift in hopeless]:
+        notes.append(message("monitoring.too_few_for_drift", features=features))
+    return notes
 
 
 def signal(baseline: Baseline, moved: list[Shift], then: Message, *, repeat: bool) -> Signal:
     """From the shifts of one feature that matter. Everyone's is the first, if it is among them."""
     first = moved[0] if moved[0].group is None else max(moved, key=lambda shift: shift.distance)
     group = group_name(first.group) if first.group else None
-    said = movements.described(baseline, first.feature, group, first.before, first.now, then)
+    if first.tail:
+        said = movements.of_tail(first.feature, first.tail, then)
+    else:
+        said = movements.described(baseline, first.feature, group, first.before, first.now, then)
     # A group that has only moved with everyone else is no further news.
     others = [
         group_name(shift.group)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from experimenter.core.monitoring.baseline import DECISION, SCORE, SHARES, Baseline, Feature
+from experimenter.core.monitoring.tails import Tail
 from experimenter.core.tables import values
 from fbd_engine.core.messages import Message, message
 
@@ -30,6 +31,15 @@ def described(
     grown = int(np.argmax(is_now - was))
     part = _bin(feature, grown, is_now[grown], _spellings(baseline, name))
     return message("monitoring.changed", what=what, part=part, before=was[grown], then=then)
+
+
+def of_tail(name: str, tail: Tail, then: Message) -> Message:
+    before, now = tail.shares
+    figures = {"what": _subject(name, None), "then": then, "now": now}
+    if tail.side == "new":
+        return message("monitoring.tail_new", **figures)
+    key = "monitoring.tail_above" if tail.side == "above" else "monitoring.tail_below"
+    return message(key, cut=tail.mark, before=before, **figures)
 
 
 def _subject(name: str, group: str | None) -> Message:

@@ -67,8 +67,11 @@ def replay(
     used = np.arange(len(frame)) if cases.weight is None else np.flatnonzero(cases.weight)
     calendar = periods.calendar(starts[used].min().item(), starts[used].max().item(), every)
 
+    left_out = []
     if inputs is None:
-        inputs = _likely_inputs(frame, [*roles.columns, *own_columns], roles)
+        taken = [*roles.columns, *own_columns]
+        inputs = _likely_inputs(frame, taken, roles)
+        left_out = [str(name) for name in frame.columns if name not in (*taken, *inputs)]
     values.require_columns(list(frame.columns), list(inputs))
     if tested is None:
         until = _baseline_until(starts[decided], people[decided])
@@ -93,6 +96,8 @@ def replay(
         warnings.append(message("monitoring.rows_without_decision", count=undecided))
     if unchecked := [name for name in inputs if name not in baseline.inputs]:
         warnings.append(message("monitoring.baseline_lacks", columns=unchecked))
+    if until and until >= calendar[-1]:
+        warnings.append(message("monitoring.all_is_baseline"))
     warnings += dict.fromkeys(note for period in replayed for note in period.notes)
     is_breached = any(signal.kind == "fairness" for period in replayed for signal in period.alerts)
     return ReplayResult(
@@ -105,7 +110,7 @@ def replay(
             excluded=shaped.excluded | ({"no decision": undecided} if undecided else {}),
             matched=shaped.matched,
         ),
-        baseline=BaselineUsed(rows=baseline.rows, until=until, inputs=baseline.inputs),
+        baseline=BaselineUsed(rows=baseline.rows, until=until, inputs=baseline.inputs, left_out=left_out),
         periods=replayed,
         whole=whole,
         shadows=shadows_in(total, terms, baseline),

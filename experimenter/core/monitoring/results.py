@@ -166,6 +166,8 @@ class BaselineUsed(Stored):
     #: The start of the last period that served as the baseline. None if a table was given.
     until: date | None
     inputs: list[str]
+    #: The columns that were taken for ids, dates or free text, and so not checked for drift.
+    left_out: list[str] = []
 
 
 class ReplayResult(Stored):

@@ -95,8 +95,7 @@ class Watch:
         if with_drift and any(counts.histograms[DECISION][EVERYONE]):
             shifts = self._shifts(counts, memory, look)
             signals += [*self._drift_signals(shifts, memory), *self._new_groups(summary, memory.told)]
-            if not_sent := [name for name in self.baseline.inputs if name not in counts.histograms]:
-                notes.append(message("monitoring.inputs_not_sent", columns=not_sent))
+            notes += drift.unchecked(self.baseline, counts.histograms, shifts)
         return PeriodSummary(
             **dict(summary),
             drift=[shift.figures() for shift in shifts if shift.matters or shift.scope == EVERYONE],
@@ -176,7 +175,11 @@ class Watch:
             if moved := [shift for shift in own if shift.matters]:
                 yield drift.signal(self.baseline, moved, self.then, repeat=bool(drifting))
                 memory.drifting[feature] = [shift.scope for shift in moved]
-            elif all(shift.distance < _SUBSIDED for shift in own if shift.scope in drifting):
+            elif all(
+                shift.distance < _SUBSIDED and not shift.has_far_tail
+                for shift in own
+                if shift.scope in drifting
+            ):
                 memory.drifting.pop(feature, None)
 
 

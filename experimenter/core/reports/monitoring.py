@@ -224,7 +224,8 @@ def drift_blocks(shifts: Sequence[Drift], caption: str = "") -> list[Block]:
     columns = [_("What"), _("Among"), _("Rows"), _("Moved"), _("Chance could explain"), _("Drift")]
     note = _(
         "“Moved” runs from 0%, if the cases look just as they did in testing, to 100%, if they have nothing "
-        "in common. It counts as drift from {size:.0%}, if that is more than chance could explain."
+        "in common. It counts as drift from {size:.0%}, if that is more than chance could explain. "
+        "Less will do for values outside the tested range, or in a column that is mostly one value."
     )
     return [
         blocks.table(columns, rows, numbers=[2, 3, 4], caption=caption),

@@ -15,6 +15,7 @@ from experimenter.core.stats.results import Check, deciding
 from fbd_engine.core import blocks, terminal
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.text import quoted
 from fbd_engine.core.verdicts import verdict_name
 
 
@@ -34,6 +35,11 @@ def replay_blocks(result: ReplayResult) -> list[Block]:
             )
     judged, reported = Timelines(drawn, alerts).gaps()
     parts = [*judged, *reported]
+    if result.baseline.left_out:
+        unchecked = _(
+            "These look like ids, dates or free text, so they were not checked for drift: {columns}."
+        )
+        parts.append(blocks.note(unchecked.format(columns=quoted(result.baseline.left_out))))
     if result.doubts:
         parts.insert(
             0,

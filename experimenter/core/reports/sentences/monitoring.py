@@ -81,6 +81,9 @@ SENTENCES = {
         "{what} are higher than {then}: {now:share} are at least {cut:value}, up from {before:share}."
     ),
     "changed": _("{what} have changed: {part}, up from {before:share} {then}."),
+    "tail_above": _("{what} have changed: {now:.1%} are above {cut:value}, against {before:.1%} {then}."),
+    "tail_below": _("{what} have changed: {now:.1%} are below {cut:value}, against {before:.1%} {then}."),
+    "tail_new": _("{what} have changed: {now:.1%} have a value that did not occur {then}."),
     "are_blank": _("{share:share} are blank"),
     "are_unusual": _("{share:share} have a new or rare value"),
     "are_not_numbers": _("{share:share} are not numbers"),
@@ -141,6 +144,17 @@ SENTENCES = {
         "to understate a gap."
     ),
     "inputs_not_sent": _("Not sent, and so not checked for drift: {columns:quoted}."),
+    "only_rare_labels": _(
+        "Drift cannot be checked in {columns:quoted}, since nearly every label in the baseline is rare. "
+        "It needs a larger baseline, or labels merged into fewer."
+    ),
+    "one_number": _(
+        "A rise in {columns:quoted} cannot be seen, since the baseline has one number there and no range."
+    ),
+    "too_few_for_drift": _("There are too few rows so far to check these for drift: {features:listed}."),
+    "all_is_baseline": _(
+        "The whole log served as the baseline, so drift was not checked. Give a baseline, or shorter periods."
+    ),
     "baseline_lacks": _("The baseline lacks {columns:quoted}, so drift was not checked there."),
     "rows_without_decision": ngettext_noop(
         "The figures leave out {count:,} row with no decision.",
