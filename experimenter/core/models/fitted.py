@@ -1,5 +1,6 @@
 """A model with everything needed to decide a new case. It is saved as JSON, and holds no rows."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
@@ -119,7 +120,25 @@ class Model(ModelPart):
     def predict(self, frame: pd.DataFrame) -> Decided:
         values.require_columns(list(frame.columns), self.columns)
         keys = [attribute.keys(frame, self.encoder.missing) for attribute in self.attributes]
-        members = self._members(frame, keys)
+        return self._decided(self._members(frame, keys), keys)
+
+    def with_each_shuffled(
+        self, frame: pd.DataFrame, columns: Sequence[str], donors: np.ndarray
+    ) -> Iterator[Decided]:
+        """For each column, the decisions if every row had its donor's cell there. The table is read once."""
+        if not isinstance(self.scorers[0], Linear | Trees):
+            for column in columns:
+                yield self.predict(frame.assign(**{column: frame[column].take(donors).set_axis(frame.index)}))
+            return
+        encoded, sources = self.encoder(self.encoder.with_numbers(frame)), self.encoder.sources
+        own = {attribute.column: attribute.keys(frame, self.encoder.missing) for attribute in self.attributes}
+        for column in columns:
+            shuffled, its = encoded.copy("F"), np.flatnonzero(sources == column)
+            shuffled[:, its] = encoded[:, its][donors]
+            keys = [key[donors] if name == column else key for name, key in own.items()]
+            yield self._decided(self._scored(shuffled, keys), keys)
+
+    def _decided(self, members: np.ndarray, keys: list[np.ndarray]) -> Decided:
         scores = sum(weight * member for weight, member in zip(self.weights, members, strict=True))
         assert isinstance(scores, np.ndarray)
         chances = self.rule.chance(scores)
@@ -129,7 +148,7 @@ class Model(ModelPart):
             )
         rules = [self.rule, *(by_group.rule for by_group in self.group_rules)]
         by_chance = self.draws_scorer or any(rule.withheld or set(rule.chances) - {0, 1} for rule in rules)
-        draws = _draws(scores, keys, self.seed) if by_chance else np.full(len(frame), 0.5)
+        draws = _draws(scores, keys, self.seed) if by_chance else np.full(len(scores), 0.5)
         decisions = draws < chances
         for by_group in self.group_rules:
             rows = np.flatnonzero(
@@ -164,13 +183,13 @@ class Model(ModelPart):
         frame, members = self.encoder.with_numbers(frame), np.empty((len(self.scorers), len(frame)))
         for start in range(0, len(frame), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            encoded = self.encoder(frame.iloc[rows])
-            for step in self.steps:
-                encoded = step(encoded, indicators(self.attributes, [key[rows] for key in keys]))
-            members[:, rows] = [
-                scorer(encoded) for scorer in self.scorers if isinstance(scorer, Linear | Trees)
-            ]
+            members[:, rows] = self._scored(self.encoder(frame.iloc[rows]), [key[rows] for key in keys])
         return members
+
+    def _scored(self, encoded: np.ndarray, keys: list[np.ndarray]) -> np.ndarray:
+        for step in self.steps:
+            encoded = step(encoded, indicators(self.attributes, keys))
+        return np.array([scorer(encoded) for scorer in self.scorers if isinstance(scorer, Linear | Trees)])
 
     def unlearned(self, frame: pd.DataFrame) -> dict[str, float]:
         """By input, the share of rows whose value is new to the model, which decides as if it were absent."""

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -57,7 +58,8 @@ def setting(cells: pd.Series | pd.DataFrame, name: str) -> Any:
 
 def require_columns(columns: Sequence[str], wanted: Sequence[str]) -> None:
     names = [str(name) for name in columns]
-    for name in wanted:
+    counts = Counter(columns)
+    for name in (name for name in wanted if counts[name] != 1):
         numbered = [column for column in names if name not in columns and _is_copy(column, str(name))]
         if len(numbered) > 1:
             raise InputError(

@@ -39,9 +39,12 @@ def explain(
     decided = model.predict(rows.frame)
     pair = _to_explain(rows, decided.decisions, primary, audit)
     order = np.random.default_rng(seed).permutation(len(rows))
+    columns = model.columns[:_MOST_INPUTS]
     drivers = [
-        _driver(column, rows, decided, _with_cells_of(model, rows, column, order), pair)
-        for column in model.columns[:_MOST_INPUTS]
+        _driver(column, rows, decided, shuffled, pair)
+        for column, shuffled in zip(
+            columns, model.with_each_shuffled(rows.frame, columns, order), strict=True
+        )
     ]
     return Explanation(
         rows=len(rows),
