@@ -15,7 +15,7 @@ def main(argv: list[str]) -> int:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("file", type=Path, help="CSV or other delimited text, xlsx, Parquet or JSON Lines")
+    add("file", type=Path, help=shared.FORMATS)
     add("--item", required=True, metavar="COL", help="what was rated")
     add("--rater", required=True, metavar="COL", help="who rated it")
     add("--label", required=True, metavar="COL", help="the rating")

@@ -62,7 +62,11 @@ class QuickValuesForm(ValuesForm):
             widget=forms.NumberInput({"step": "any"}),
         )
         self.fields["min_group"] = forms.IntegerField(
-            label=_("Smallest group to judge"), initial=MIN_GROUP, min_value=1, max_value=10**9
+            label=_("Smallest group to judge"),
+            initial=MIN_GROUP,
+            min_value=1,
+            max_value=10**9,
+            required=False,
         )
         self.folded.append("min_group")
         if earlier:
@@ -112,7 +116,7 @@ class QuickValuesForm(ValuesForm):
             key = _fitting_metric(dataset)
         return {
             "limits": {} if key == _NO_LIMIT else {key: _usual_limit(key) if limit is None else limit},
-            "min_group": self.cleaned_data["min_group"],
+            "min_group": self.cleaned_data["min_group"] or MIN_GROUP,
         }
 
 

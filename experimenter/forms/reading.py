@@ -1,9 +1,11 @@
 """How a file is read: the preview's settings, and the few that a later file can need."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from itertools import accumulate
 from typing import Any
 
+import pandas as pd
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
@@ -32,6 +34,27 @@ _ASKED_BY = {
     "table.decimal_open": "decimal",
     "table.dates_open": "dates",
 }
+
+
+_GLIMPSED_COLUMNS, _GLIMPSED_WORDS = 10, 70
+
+
+@dataclass(frozen=True)
+class FirstRows:
+    columns: list[str]
+    rows: list[list[str]]
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "FirstRows":
+        return cls(list(frame.columns), frame.to_numpy().tolist())
+
+    @property
+    def glimpse(self) -> "FirstRows":
+        """As much as shows how the file was read, without burying the questions below it."""
+        rows = [row[:_GLIMPSED_COLUMNS] for row in self.rows]
+        words = accumulate(len(" ".join(row).split()) for row in rows)
+        fitting = sum(count <= _GLIMPSED_WORDS for count in words)
+        return FirstRows(self.columns[:_GLIMPSED_COLUMNS], rows[: max(fitting, 1)])
 
 
 class WrittenForm(Form):

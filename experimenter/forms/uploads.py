@@ -19,6 +19,8 @@ from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, radios, text_area, ticks
 
 _SEPARATE = "separate"
+#: Some audit cannot do without each of these, so they are never folded away.
+_ALWAYS_SHOWN = ("sensitive", "outcome", "decision", "score", "value", "rank")
 
 
 class UploadForm(SourceForm):
@@ -82,8 +84,6 @@ class ColumnsForm(EditForm):
 
         outputs = [plan.output] if plan else get_args(OutputKind)
         self.results = list(dict.fromkeys(name for output in outputs for name in _column_roles(output)))
-        self.folded = [] if plan else [name for name in self.results if not ROLES[name].suits_decisions]
-        self.unfolded = any(getattr(self.earlier, name) or self.data.get(name) for name in self.folded)
         self._add_roles(self.results)
         if plan:
             guesses = {name: ground for name, (ground, _by) in likely.items()}
@@ -104,6 +104,9 @@ class ColumnsForm(EditForm):
                 "given", factors, self.choices, _("Only those that the risk assessment justified.")
             )
         self._add_rare(earlier.grounds if earlier else {})
+        needed = [*_ALWAYS_SHOWN, *self.rare, *([*self.results, "given"] if plan else [])]
+        self.folded = [name for name in self.fields if name in ROLES and name not in needed]
+        self.unfolded = any(getattr(self.earlier, name) or self.data.get(name) for name in self.folded)
 
     def _add_rare(self, grounds: Mapping[str, str]) -> None:
         first = [name for name in ("count", "selected", "not_selected", "weight") if name in self.fields]
@@ -158,7 +161,7 @@ class ColumnsForm(EditForm):
             self._add_column(name, gettext(role.label), gettext(role.hint), gettext(role.if_empty), initial)
 
     def _add_grounds(self, plan: Plan, earlier: Mapping[str, str], guesses: Mapping[str, str]) -> None:
-        hint = _("The plan tests this ground. Without a column, it is a gap.")
+        hint = _("The plan tests this. If no column records it, the documents say so.")
         for key, label in plan.tested_grounds.items():
             initial = earlier.get(key)
             if initial not in dict(self.choices):
@@ -177,7 +180,7 @@ class ColumnsForm(EditForm):
             self.add_error("probable", _("A column records this ground already. Choose one or the other."))
         chosen = self.roles()
         if not chosen.sensitive:
-            self.add_error(None, _("Choose a column for at least one protected ground."))
+            self.add_error(None, _("Choose at least one column of groups to compare, such as sex."))
         named = chosen.columns
         for name in sorted({name for name in named if named.count(name) > 1}):
             self.add_error(

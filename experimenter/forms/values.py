@@ -12,10 +12,17 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.observations import decisions, features
-from experimenter.core.observations.groups import LONGEST_NAME, MOST_NUMERIC_CODES, is_code, needs_bands
+from experimenter.core.observations.groups import (
+    LONGEST_NAME,
+    MOST_NUMERIC_CODES,
+    can_be_banded,
+    is_code,
+    needs_bands,
+)
+from experimenter.core.observations.notices import is_mark_or_blank
 from experimenter.core.observations.roles import ROLES, Roles
 from experimenter.core.reports.words import Words
-from experimenter.core.tables import values
+from experimenter.core.tables import recognition, values
 from experimenter.core.tables.values import Coded
 from experimenter.forms import numbers, rare
 from experimenter.forms.uploads import roles_of
@@ -27,6 +34,10 @@ from fbd_engine.forms import radios, text_area, ticks
 
 #: An outcome or decision with more values than this is not offered as a list to tick.
 _MOST_TICKS = 60
+#: More inputs than this are folded away.
+_MOST_INPUTS_SHOWN = 20
+#: The label that empty cells get where they are an answer.
+_EMPTY = "(empty)"
 
 
 class ValuesForm(EditForm):
@@ -47,6 +58,17 @@ class ValuesForm(EditForm):
         used = {
             name: values.coded(frame[name]) for name in (chosen.outcome, chosen.decision, *grouped) if name
         }
+        accepted = values.setting(frame, "as_written") or []
+        #: Columns that mark one answer, and leave the other empty.
+        self.marked = [
+            name
+            for name in (chosen.outcome, chosen.decision)
+            if name
+            and name not in accepted
+            and is_mark_or_blank(used[name])
+            and values.setting(frame, "version") != 1
+        ]
+        used |= {name: values.coded(frame[name], rename={"": _EMPTY}) for name in self.marked}
         for name in filter(None, [chosen.score, chosen.value, chosen.rank]):
             # A number's markers show among its first rows, and coding millions of numbers would be slow.
             used[name] = values.coded(frame[name].head(features.SAMPLE))
@@ -82,6 +104,8 @@ class ValuesForm(EditForm):
         if not column or not used[column].known:
             return
         self.fields[key] = ticks(label.format(column=column), _counted(used[column], column), required=True)
+        if column in self.marked:
+            self.fields[key].help_text = _("It has one value and empty cells, so those count as an answer.")
         # Never guessed: it is ticked only if the team chose it for this same column before.
         if getattr(self.earlier, role) == column:
             self.initial[key] = getattr(self.earlier, key)
@@ -89,8 +113,7 @@ class ValuesForm(EditForm):
     def _band_fields(self, groups: Mapping[str, Coded]) -> None:
         self.banded = {}
         for position, (name, labels) in enumerate(groups.items()):
-            has_many_numbers = values.is_numeric(labels) and len(labels.known) > MOST_NUMERIC_CODES
-            if name not in self.earlier.bands and not has_many_numbers:
+            if name not in self.earlier.bands and not can_be_banded(labels):
                 continue
             # With numbers, a factor that has no bands is allowed for as a straight line.
             can_be_a_line = self.chosen.value and name in self.chosen.given
@@ -102,6 +125,10 @@ class ValuesForm(EditForm):
                 ),
                 required=needs_bands(labels) and not can_be_a_line,
             )
+            if recognition.kind(labels) == "date":
+                self.fields[key].label = _("At which ages should “{column}” be cut into groups?").format(
+                    column=name
+                )
             self.initial[key] = ", ".join(f"{cut:.12g}" for cut in self.earlier.bands.get(name, []))
 
     def _name_fields(self, groups: Mapping[str, Coded]) -> None:
@@ -215,6 +242,8 @@ class ValuesForm(EditForm):
                 "Tick only what is known when the decision is made."
             )
             self.fields["inputs"] = ticks(_("Which columns are inputs to the decision?"), choices, hint=hint)
+            if len(choices) > _MOST_INPUTS_SHOWN:
+                self.folded.append("inputs")
             undoubted = [
                 name for name, doubt in doubts.items() if not doubt and name not in self.chosen.where
             ]
@@ -244,6 +273,7 @@ class ValuesForm(EditForm):
         """What `confirm_dataset` takes, but for the grounds and the layout."""
         given = self.cleaned_data
         renames = {name: given[f"rename_{position}"] for position, name in enumerate(self.grouped)}
+        renames |= {name: {"": _EMPTY} for name in self.marked}
         references = {
             name: given[f"reference_{position}"] for position, name in enumerate(self.chosen.sensitive)
         }

@@ -11,7 +11,7 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.reports.roles import role_facts
 from experimenter.core.tables import Layout
 from experimenter.forms.analyses import QuickValuesForm
-from experimenter.forms.reading import LayoutForm
+from experimenter.forms.reading import FirstRows, LayoutForm
 from experimenter.forms.uploads import ColumnsForm, UnmarkForm, UploadForm
 from experimenter.forms.values import ValuesForm
 from experimenter.models import DatasetVersion, Join, Upload
@@ -125,7 +125,7 @@ def columns(request: Request, upload_id: UUID) -> HttpResponse:
         "may_use_join": bool(join),
         "layout": LayoutForm(layout, table),
         "table": table,
-        "rows": table.frame.head(datasets.PREVIEW_ROWS).to_numpy().tolist(),
+        "rows": FirstRows.of(table.frame.head(datasets.PREVIEW_ROWS)),
     }
     return page(request, "experimenter/columns.html", context)
 
@@ -234,7 +234,6 @@ def rows(request: Request, dataset_id: UUID) -> HttpResponse:
     context = {
         "phase": _PHASES[dataset.upload.purpose],
         "dataset": dataset,
-        "table": table,
-        "rows": table.frame.to_numpy().tolist(),
+        "rows": FirstRows.of(table.frame),
     }
     return page(request, "experimenter/rows.html", context)

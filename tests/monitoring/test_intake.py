@@ -14,7 +14,7 @@ from experimenter.candidate import released
 from experimenter.core import monitor
 from experimenter.monitoring import dashboard, selectors
 from experimenter.monitoring.models import Batch, Case, Period
-from experimenter.monitoring.services import assessment, plans
+from experimenter.monitoring.services import assessment, corrections, plans
 from fbd_engine import files, integrity
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
@@ -226,3 +226,16 @@ def test_purging_a_batch_drops_its_rows_and_keeps_its_figures(fed):
     before = figures(fed)
     retention.purge(fed.project, [batch.pk], actor=fed.owner, reason="No longer needed.")
     assert (Case.objects.exists(), figures(fed)) == (False, before)
+
+
+def test_a_week_with_day_first_dates_is_settled_once_and_can_be_withdrawn(fed):
+    def week(day):
+        return f"ID;Day;Sex;Approved\n{day}-1;{day};Male;yes\n{day}-2;{day};Female;no\n".encode()
+
+    with pytest.raises(InputError, match="Order of dates"):
+        fed.send(week("03/04/2025"))
+    first, second = fed.send(week("03/04/2025"), dates="day-first"), fed.send(week("10/04/2025"))
+    assert [list(sent.batch.days) for sent in (first, second)] == [["2025-04-03"], ["2025-04-10"]]
+    asked = corrections.correct(second.batch, actor=fed.owner, reason="Sent by mistake.")
+    corrections.rule(second.batch, actor=fed.reviewer, approve=True, correction=asked.pk, reason="")
+    assert [row.start.isoformat() for row in Period.objects.exclude(people=0)] == ["2025-03-31"]

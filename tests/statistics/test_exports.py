@@ -147,9 +147,10 @@ WOMEN, MEN = (sum(pay for _, pay in part) for part in (PAY[:12], PAY[12:]))
         [*PAY, ("M", WOMEN + MEN + 1)],
         [*PAY[:12], ("F", WOMEN), *PAY[12:], ("M", MEN)],
         [*PAY[:12], ("F Σ", WOMEN), *PAY[12:], ("M Σ", MEN), ("Σ", WOMEN + MEN)],
+        [*PAY, ("Σ", WOMEN + MEN), ("Ø", (WOMEN + MEN) / 24)],
         [("Σ", WOMEN + MEN), ("F", WOMEN), *PAY[:12], ("M", MEN), *PAY[12:]],
     ],
-    ids=["closing", "opening", "rounded", "subtotals", "both", "both above"],
+    ids=["closing", "opening", "rounded", "subtotals", "both", "before a mean", "both above"],
 )
 def test_totals_are_found_by_their_sums(rows):
     frame = pd.DataFrame(rows, columns=["sex", "pay"])
@@ -185,6 +186,12 @@ def test_ordinary_numbers_and_a_word_are_not_taken_for_totals():
         ("sex,hired,n\nF,yes,4\n,no,6\nM,yes,7\n,no,5", COUNTED, "pivot table"),
         ("sex,hired,n\nF,yes,<5\nF,no,6\nM,yes,7\nM,no,5", COUNTED, "“<5”, which stands for a count"),
         ("sex,hired,n\nF,yes,\nF,,\nM,yes,\nM,,", HIRED, "only “yes” and empty cells"),
+        (
+            "sex,n,hires\nF,20,5\nM,30,5\nAlle,50,10",
+            {"sensitive": ["sex"], "count": "n", "selected": "hires"},
+            "Alle",
+        ),
+        ("sex,hired\nF,yes\nF,no\nM,no\nAlle,3", HIRED, "Row 4"),
         ("sex,hired\nF,yes\nF,TRUE\nM,no", HIRED, "“TRUE” and “yes”"),
         ("sex,hired\nF,Hired\nF,Hire\nM,Rejected", HIRED | {"favourable": ["Hired"]}, "two spellings"),
         ("sex,hired\nF,yes\nFemale,no\nM,no", HIRED, "“F” and “Female”"),

@@ -89,17 +89,18 @@ def _refuse_totals(frame: pd.DataFrame, roles: Roles, labels: dict[str, Coded], 
         # Coding has shown which of these hold words, and a million of those need not be read as numbers.
         kept = [name for name in kept if name not in labels or _may_hold_sum(labels[name])]
         _refuse_sums(frame, kept, list(labels.values()), roles.missing)
+        for name in [name for name in (roles.decision, roles.outcome) if name and name not in accepted]:
+            _refuse_rows(frame, totals.tally(labels[name]), name)
         return
     if roles.count in accepted:
         return
     counts, keys = [roles.count], dict(labels)
     for name in frame.columns[~frame.columns.duplicated(keep=False)].difference([*labels, roles.count]):
         other = values.coded(frame[name])
-        if not values.is_numeric(other) or 2 * len(other.known) <= len(frame):
-            keys[name] = other
-        elif name in roles.columns and name not in (roles.value, roles.score, *roles.bands):
+        if name in (roles.selected, roles.not_selected):
             counts.append(name)
-        elif name in roles.bands:
+        # A number that differs from row to row, such as a share, does not say which rows belong together.
+        elif name in roles.bands or not values.is_numeric(other) or 2 * len(other.known) <= len(frame):
             keys[name] = other
     people = [values.numbers(frame[name], whole=True, lenient=True) for name in counts]
     if found := totals.margin(people, keys):
@@ -153,8 +154,13 @@ def _refuse_blank_repeats(name: str, labels: dict[str, Coded], roles: Roles) -> 
         )
 
 
+def is_mark_or_blank(labels: Coded) -> bool:
+    return len(labels.known) == 1 and labels.counts()[None] > 0
+
+
 def _refuse_marks_and_blanks(name: str, labels: Coded, cells: pd.Series) -> None:
-    if len(labels.known) == 1 and (cells.isna() | (cells == "")).any() and labels.counts()[None]:
+    # Cells that were declared as not known are not in question.
+    if is_mark_or_blank(labels) and (cells.isna() | (cells == "")).any():
         raise _seems(
             f"“{name}” holds only “{labels.known[0]}” and empty cells. Empty cells count as not known, so "
             f"everyone would seem to be treated alike. If they mean “no”, fill them in, or add --rename "

@@ -12,6 +12,8 @@ from experimenter.core.tables.values import Coded
 _MANY_TERMS = 10
 #: Rows are often shown rounded, and added up as they were.
 _ROUNDING = 1e-4
+#: A total can be followed by a mean, a count and the like.
+_FOOTER_ROWS = 5
 
 
 def among(numbers: Sequence[np.ndarray], labels: Sequence[Coded]) -> np.ndarray:
@@ -39,11 +41,15 @@ def _sums(column: np.ndarray) -> tuple[np.ndarray, int]:
     for rows in (_closing(column, slack), len(column) - 1 - _closing(column[::-1], slack)[::-1]):
         if len(rows):
             return rows, int(filled) - len(rows)
-    ends = np.array([len(column) - 1, 0])
-    # With negative numbers, only a row at either end is looked at.
-    rows = np.array([column.argmax()]) if column.min() >= 0 else ends
-    rows = rows[(np.abs(2 * column[rows] - whole) <= slack * abs(whole)) & (column[rows] != 0)][:1]
-    return (rows, int(filled) - 1) if len(rows) and filled > 2 else (rows[:0], 0)
+    # With negative numbers, a total need not be the largest.
+    for row in dict.fromkeys([int(column.argmax()), len(column) - 1, 0]):
+        total = column[row]
+        is_followed = filled > _MANY_TERMS and len(column) - row <= _FOOTER_ROWS
+        sums = [whole - total, *([column[:row].sum()] if is_followed else [])]
+        # Two equal codes, such as 99999999, dwarf the rest, and then each seems to be their sum.
+        if filled > 2 and np.isclose(sums, total, rtol=slack, atol=0).any() and np.sum(column == total) == 1:
+            return np.array([row]), int(filled) - 1
+    return np.array([], dtype=np.intp), 0
 
 
 def _closing(column: np.ndarray, slack: float) -> np.ndarray:
@@ -66,6 +72,15 @@ def _closing(column: np.ndarray, slack: float) -> np.ndarray:
 def _is_alone(column: np.ndarray, row: int, earlier: list[int]) -> bool:
     """A run of one row has a subtotal that repeats it. Two equal rows can also start a longer run."""
     return bool(earlier) and not (row + 1 < len(column) and column[row + 1] >= 2 * column[row])
+
+
+def tally(labels: Coded) -> np.ndarray:
+    """The last row if, below a column of words, it says how many there are of them all, or of one."""
+    last, counts = labels.labels[labels.codes[-1]], labels.counts()
+    others = {label: n for label, n in counts.items() if label and label != last}
+    tallies = map(str, [len(labels.codes) - 1, sum(others.values()), *others.values()])
+    is_tally = counts[last] == 1 and last in tallies and not any(map(values.looks_numeric, others))
+    return np.array([len(labels.codes) - 1] if is_tally else [], dtype=np.intp)
 
 
 def margin(counts: Sequence[np.ndarray], labels: dict[str, Coded]) -> tuple[str, str | None] | None:

@@ -77,7 +77,7 @@ def monitor(
 
     Args:
         frame: The log, with a row for each decision, in any order.
-        time: The column of when each decision was made, as an ISO 8601 date or time.
+        time: The column of when each decision was made, as a date or a time.
         every: The length of a period: ``"day"``, ``"week"`` (from Monday) or ``"month"``, in UTC.
         sensitive: The columns of groups. Their intersections are included.
         outcome: The column of what really happened. Alone, it stands where decisions would.

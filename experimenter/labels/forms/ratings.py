@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.observations.groups import needs_bands
 from experimenter.core.tables import values
+from experimenter.forms.reading import FORMATS
 from experimenter.labels.services.ratings import LEAST_ALPHA, MOST_BIAS
 from fairbridge.models import Plan
 from fbd_engine.forms import Form, radios, text_area, ticks
@@ -17,7 +18,7 @@ _MOST_TICKS = 60
 def table_field(label: Any, *, required: bool = True) -> forms.FileField:
     return forms.FileField(
         label=label,
-        help_text=_("CSV, Excel (.xlsx), Parquet or JSON Lines."),
+        help_text=FORMATS,
         required=required,
         error_messages={"required": _("Choose a file.")},
     )

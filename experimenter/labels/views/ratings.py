@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from experimenter.core.reports import raters
-from experimenter.forms.reading import LayoutForm
+from experimenter.forms.reading import FirstRows, LayoutForm
 from experimenter.labels import selectors
 from experimenter.labels.forms.ratings import ColumnsForm, RatingsForm, ValuesForm
 from experimenter.labels.models import RatingsFile
@@ -80,7 +80,7 @@ def columns(request: Request, ratings_id: UUID) -> HttpResponse:
             "form": chosen,
             "layout": LayoutForm(layout, table),
             "table": table,
-            "rows": table.frame.to_numpy().tolist(),
+            "rows": FirstRows.of(table.frame),
         }
         return page(request, "labels/columns.html", context)
     frame = ratings.read(file, layout).frame
