@@ -8,12 +8,20 @@ from django.http import HttpResponse
 
 from tests.words import visible
 
+#: The demo is finished work, and the other examples stop halfway.
+WALK = """
+from compliance.example import portfolio
+from tests.words import visible
+assert portfolio.complete(lambda line: None)
+visible.faults_in_installation()
+"""
+
 
 @pytest.mark.slow
-def test_no_page_of_the_example_is_hard_going(demo, uninstalled):
+def test_no_page_of_the_examples_is_hard_going(demo, uninstalled):
     shutil.copytree(demo.data, uninstalled.data)
     found = json.loads(
-        uninstalled.script("from tests.words import visible; visible.faults_in_installation()")
+        uninstalled.script(WALK)
     )
     assert len(found) > 60
     assert {page: faults for page, faults in found.items() if faults} == {}
