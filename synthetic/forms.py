@@ -70,7 +70,7 @@ class GenerationForm(GroupForm):
         for kind, dial in DIALS.items():
             self.fields[kind] = _number(dial.label, dial.means)
         self.fields["inputs"] = ticks(
-            _("Inputs that the dials may change"),
+            _("Inputs that the bias may change"),
             [(name, name) for name in inputs],
             hint=_("With none ticked, all may."),
         )

@@ -20,9 +20,7 @@ visible.faults_in_installation()
 @pytest.mark.slow
 def test_no_page_of_the_examples_is_hard_going(demo, uninstalled):
     shutil.copytree(demo.data, uninstalled.data)
-    found = json.loads(
-        uninstalled.script(WALK)
-    )
+    found = json.loads(uninstalled.script(WALK))
     assert len(found) > 60
     assert {page: faults for page, faults in found.items() if faults} == {}
 

@@ -19,8 +19,9 @@ _UNSEEN = " | ".join(
     ]
 )
 _PERCENTAGES, _FRACTION = re.compile(r"%|per ?cent"), re.compile(r"\b0\.\d+(?![\d%])")
-#: Routes that show a reviewer something else, and those that give no page.
-_BY_ROLE = ("projects", "project", "phase", "review", "queue")
+#: Routes that show a reviewer something else, those that differ from one record to the next, and files.
+_BY_ROLE = ("projects", "project", "review", "queue")
+_BY_STATE = (*_BY_ROLE, "phase", "run", "documents", "plan", "tasks", "risks", "trail", "short-path")
 _FILE = re.compile(r"^api-|export|-file$|-copy$|^model$")
 
 
@@ -50,28 +51,34 @@ def faults(response):
 
 
 def faults_in_installation():
-    """Follows links from the first page, to each kind of page of each project. Prints JSON."""
+    """Follows links from each project's first page to each kind of page. Prints JSON."""
     from django.test import Client
     from django.urls import resolve
 
-    from fbd_engine.models import User
+    from fbd_engine.models import Project, User
 
     found, seen = {}, set()
-    for user in User.objects.filter(username__in=["demo-owner", "demo-reviewer"]).order_by("username"):
-        client, waiting, queued = Client(HTTP_HOST="localhost"), ["/"], {"/"}
-        client.force_login(user)
+    # The lender has the most in it, so its pages are the ones that stand for their kind.
+    projects = sorted(Project.objects.all(), key=lambda project: project.example != "provider")
+    for username in ("demo-owner", "demo-reviewer"):
+        client, waiting = Client(HTTP_HOST="localhost"), ["/", *(each.url() for each in projects[::-1])]
+        client.force_login(User.objects.get(username=username))
+        queued = set(waiting)
         while waiting:
             address = waiting.pop()
-            route = resolve(address)
-            # Records of one kind look alike, but a run can be an audit or a trained model.
-            kind = address if route.url_name == "run" else re.sub(r"[0-9a-f-]{36}|/[\d-]+/", "/", address)
-            if (kind, route.url_name in _BY_ROLE and user) in seen or _FILE.search(route.url_name):
+            route = resolve(address).url_name
+            kind = (
+                address
+                if route in _BY_STATE
+                else re.sub(r"^/projects/[^/]+|[\da-f-]{36}|/[\d-]+/", "", address)
+            )
+            if (visit := (kind, route in _BY_ROLE and username)) in seen or _FILE.search(route):
                 continue
-            seen.add((kind, route.url_name in _BY_ROLE and user))
+            seen.add(visit)
             response = client.get(address, follow=True)
             if response.streaming or not response["Content-Type"].startswith("text/html"):
                 continue
-            found[f"{user.username} {address}"] = faults(response)
+            found[f"{username} {address}"] = faults(response)
             links = set(re.findall(r'<a [^>]*?href="(/[^"?#]*/)[?#"]', response.text)) - queued
             waiting += sorted(links)
             queued |= links
