@@ -19,6 +19,7 @@ from fairbridge.models import Feedback, SignOff
 from fbd_engine import gates, progress
 from fbd_engine.core import blocks, canonical
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.messages import without_advice
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.text import listed, quoted
 from fbd_engine.core.verdicts import Verdict, verdict_name
@@ -171,6 +172,7 @@ def _report_approval(cycle: Cycle, kind: str, subject: int) -> tuple[list[Block]
     return [blocks.heading("Approval"), blocks.facts(rows)], not approval.independent
 
 
+@without_advice()
 def _withheld_today(run: Run) -> list[str]:
     doubts = " ".join(rechecks.of(run).doubts)
     return (

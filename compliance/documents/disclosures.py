@@ -12,7 +12,7 @@ from fairbridge.models import Plan
 from fairbridge.selectors import evaluation
 from fbd_engine import gates, manifests
 from fbd_engine.checks import Check
-from fbd_engine.core.messages import message
+from fbd_engine.core.messages import message, without_advice
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.text import capital, listed
 from fbd_engine.core.verdicts import verdict_name
@@ -73,6 +73,15 @@ def _waivers(checks: list[Check], release: Release | None) -> list[str]:
     ] + [f"Not met, and not waived. {check.label}: {check.message}" for check in checks if check.needs_waiver]
 
 
+def _unadvised(finding: str, run: Run) -> str:
+    """A waiver stored its finding as text, with the advice that the gate gave on each doubt."""
+    for doubt in run.audit.doubts or []:
+        in_full = str(doubt.message)
+        with without_advice():
+            finding = finding.replace(in_full, str(doubt.message))
+    return finding
+
+
 @per_cycle
 def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Release | None) -> list[str]:
     """With a release, waivers and sign-offs are those that it was recorded with, whatever came later."""
@@ -88,7 +97,7 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
     if run.dataset.upload.generated:
         told.append("The data was generated. The figures describe no real people.")
     told += [str(note) for note in run.audit.warnings if note.key in _ABOUT_THE_ROWS]
-    told += _waivers(checks, release)
+    told += [_unadvised(words, run) for words in _waivers(checks, release)]
     is_checked = "waiver.sensitive_input" in manifest or any(
         check.key == "sensitive_input" for check in checks
     )

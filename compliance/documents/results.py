@@ -14,6 +14,7 @@ from experimenter.core.stats.results import Estimate
 from experimenter.models import Run
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.messages import without_advice
 from fbd_engine.core.text import listed, quoted
 
 METHOD = (
@@ -40,6 +41,7 @@ def measured(build: Callable[[Sources], list[Block]]) -> Part:
     """Makes a part of a function that presents the run, and names that run in each caption and at the end."""
 
     @wraps(build)
+    @without_advice()
     def with_source(sources: Sources) -> list[Block]:
         parts = [
             block | {"caption": f"{block['caption']} (run {sources.run.number})"}
@@ -65,6 +67,7 @@ def cautions(sources: Sources) -> list[str]:
     return sources.report.warnings
 
 
+@without_advice()
 def headline(sources: Sources) -> list[Block]:
     if untested := sources.candidate.untested:
         return [blocks.heading("Testing"), blocks.text(str(untested))]

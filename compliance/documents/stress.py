@@ -10,6 +10,7 @@ from experimenter.models import DatasetVersion, Upload
 from fairbridge.models import Plan
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.messages import without_advice
 from fbd_engine.core.verdicts import Verdict, verdict_name
 from fbd_engine.models import Cycle
 from synthetic import selectors
@@ -20,6 +21,7 @@ _MOST_CHARTS = 8
 
 
 def _stressed(build: Callable[[StressTest, Cycle], list[Block]]) -> Part:
+    @without_advice()
     def headed(sources: Sources) -> list[Block]:
         if sources.is_numeric:
             return [blocks.absent("They apply only to a system that makes decisions.", "Stress tests")]
@@ -130,6 +132,7 @@ def _origin(dataset: DatasetVersion) -> str:
     return f"{recipe.summary}, from {made.generation.origin} (seed {recipe.seed})"
 
 
+@without_advice()
 def others(cycle: Cycle) -> list[Block]:
     rows = [(test.title, test.summary, verdict_name(test.verdict)) for test in selectors.other_tests(cycle)]
     return blocks.titled(

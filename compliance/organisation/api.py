@@ -40,7 +40,7 @@ class Details(ApiView):
         return self.get(request)
 
 
-class DifferenceOut(s.Serializer):
+class NewerDetailOut(s.Serializer):
     key = s.CharField()
     ours = s.CharField()
     theirs = s.CharField()
@@ -49,7 +49,7 @@ class DifferenceOut(s.Serializer):
 
 class NewerDetailsOut(s.Serializer):
     version = s.IntegerField()
-    differences = DifferenceOut(many=True)
+    differences = NewerDetailOut(many=True)
 
 
 class DetailChoices(Input):

@@ -12,6 +12,8 @@ from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, radios, text_area
 from fbd_engine.models import User
 
+_UNANSWERED = "_ask"
+
 
 class OrganisationForm(EditForm):
     together = [("signatory", "function")]
@@ -45,10 +47,14 @@ class OrganisationForm(EditForm):
             self.fields[key] = text_area(PROMPTS[key].label, hint=PROMPTS[key].hint, required=False)
         self.questions = selectors.readiness_questions()
         for key, question in self.questions.items():
-            choices = [*question.options.items(), ("", _("Ask each project"))]
+            choices = [*question.options.items(), (_UNANSWERED, _("Ask each project"))]
             self.fields[key] = radios(question.text, choices, required=False)
             self.fields[key].widget.attrs["data-inline"] = True
-            self.initial.setdefault(key, "")
+            self.initial.setdefault(key, _UNANSWERED)
+
+    def details(self) -> dict[str, str]:
+        given = self.cleaned_data
+        return given | {key: "" for key in self.questions if given[key] == _UNANSWERED}
 
     def basics(self) -> list[forms.BoundField]:
         return [self[name] for name in self.base_fields]

@@ -16,14 +16,15 @@ def details(request: Request) -> HttpResponse:
     if request.method == "POST":
         services.require_editor(request.user)
     organisation, may_edit = selectors.current(), selectors.may_edit(request.user)
+    form = OrganisationForm(organisation, may_edit=may_edit, **posted(request))
 
     def action(values: dict[str, Any]) -> str:
-        services.save(actor=request.user, details=values, version=organisation.version)
+        services.save(actor=request.user, details=form.details(), version=organisation.version)
         return reverse("organisation")
 
     return form_page(
         request,
-        OrganisationForm(organisation, may_edit=may_edit, **posted(request)),
+        form,
         action,
         success=_("The details were saved. Each project that holds earlier ones has been told."),
         template="organisation/details.html",

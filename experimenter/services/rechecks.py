@@ -15,6 +15,7 @@ from experimenter.models.analyses import AuditSettings
 from experimenter.services import datasets, setups, trained
 from fbd_engine import files
 from fbd_engine.core.errors import Blocked, InputError, Unavailable
+from fbd_engine.core.messages import is_advising
 from fbd_engine.core.verdicts import Verdict
 
 #: A larger table would keep the page waiting.
@@ -44,7 +45,7 @@ def of(record: Run | Analysis) -> Recheck:
     is_large = dataset.summary["rows"] > MOST_ROWS or dataset.upload.size > MOST_BYTES
     if is_large or (isinstance(record, Run) and record.pipeline_id):
         return Recheck(obstacle=_("Checking it takes too long for this page. Reproduce it to find out."))
-    key = f"recheck:{record.result.pk}:{get_language()}"
+    key = f"recheck:{record.result.pk}:{get_language()}:{is_advising()}"
     try:
         recheck = cache.get(key) or _judged_again(record)
     except (Blocked, Unavailable) as error:

@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib import import_module
 from string import Formatter
 from typing import Any
@@ -26,6 +28,23 @@ AREAS = {
 }
 #: The key of words that are shown as they are: a person's own, or a sentence that version 0.1.0 stored.
 VERBATIM = "text"
+#: In a sentence, whatever follows this is advice to the person who ran the test. The mark is never shown.
+_ADVICE = "» "
+_advising = ContextVar("advising", default=True)
+
+
+@contextmanager
+def without_advice() -> Iterator[None]:
+    """For a document, whose reader must learn of each doubt but cannot act on the data."""
+    token = _advising.set(False)
+    try:
+        yield
+    finally:
+        _advising.reset(token)
+
+
+def is_advising() -> bool:
+    return _advising.get()
 
 
 class Message(BaseModel):
@@ -93,8 +112,12 @@ def say(said: Message | dict[str, Any] | str) -> str:
     translated = (
         ngettext(*sentence, said.values["count"]) if isinstance(sentence, tuple) else gettext(sentence)
     )
+    finding, _mark, advice = translated.partition(_ADVICE)
     area = import_module(AREAS[said.key.partition(".")[0]])
-    return _Wording(getattr(area, "FORMATS", {})).vformat(translated, (), said.values)
+    wording = _Wording(getattr(area, "FORMATS", {}))
+    if is_advising():
+        return wording.vformat(finding + advice, (), said.values)
+    return wording.vformat(finding, (), said.values).rstrip()
 
 
 class _Wording(Formatter):
@@ -122,7 +145,7 @@ class _Wording(Formatter):
             case "commas":
                 return ", ".join(items)
             case "sentences":
-                return " ".join(items)
+                return " ".join(filter(None, items))
             case "quoted":
                 return quoted(items, most=int(style[2] or 8))
         return listed(items, most=int(style[2] or 8))

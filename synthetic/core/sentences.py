@@ -128,7 +128,7 @@ SENTENCES = {
     ),
     "blind_limits": _(
         "This bias changes only outcomes, which these limits do not look at, so they could not have failed. "
-        "Set a limit on an error rate, or require the scenario in the training data."
+        "» Set a limit on an error rate, or require the scenario in the training data."
     ),
     # Notes on a whole stress test.
     "pipeline_refitted": _(

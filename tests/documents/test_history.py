@@ -47,8 +47,10 @@ def test_a_doubt_comes_first_at_the_gate_in_review_and_in_every_summary(team, cl
     for route in ("phase", "review"):
         page = client.get(team.project.url(route, Phase.DEVELOPMENT)).text
         assert page.index(doubt) < page.index("Nominated run")
+    assert "»" not in doubt and "Fill them in" not in whole(team, "annex_iv")
     for told in summaries(team):
-        assert f"Inconclusive. These rows cannot support a pass. {doubt}" in told
+        assert f"Inconclusive. These rows cannot support a pass. {doubt.partition('Fill')[0]}" in told
+        assert "Fill them in" not in told
         assert "Demographic parity: in doubt, as set out above. Reason: More data is coming." in told
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from experimenter.core.stats.results import Doubt
 from fbd_engine.core.language import gettext, ngettext
 from fbd_engine.core.language import gettext_noop as _
-from fbd_engine.core.messages import Message
+from fbd_engine.core.messages import Message, is_advising
 from fbd_engine.core.text import listed
 
 _MORE_CASES = _("Add cases of at least two groups, or merge small groups, and test again.")
@@ -76,6 +76,8 @@ _DOUBTS_IN_BRIEF = {
 
 def remedy(reason: Message | None) -> str:
     """Version 0.1.0 stored its reasons without keys, so they get the general advice."""
+    if not is_advising():
+        return ""
     general = _("Add what the table lacks and test again, or set the limit on another metric.")
     return gettext(REMEDIES.get(reason.key if reason else "", general))
 

@@ -136,7 +136,7 @@ def finding(check: Check) -> str:
     """The gap, its interval and its limit, and what keeps an inconclusive one open."""
     if check.low is None:
         sentence = _("It cannot be computed, because {reason}. {remedy}")
-        return sentence.format(reason=check.reason, remedy=advice.remedy(check.reason))
+        return sentence.format(reason=check.reason, remedy=advice.remedy(check.reason)).rstrip()
     metric, limit = check.metric, check.limit
     figure = _("infinite") if check.value is None else amount(metric, check.value, limit)
     if limit is None:

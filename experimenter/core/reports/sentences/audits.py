@@ -64,47 +64,48 @@ SENTENCES = {
     "mostly_no_decision": _("most rows of {groups:quoted} have no decision"),
     "mostly_no_outcome": _("most rows of {groups:quoted} have no outcome"),
     "in_doubt": _("the rows cannot support a pass"),
-    # Doubts. Each says what would settle it.
+    # Doubts. After the mark », each says what would settle it.
     "sentences": _("{sentences:sentences}"),
     "same_decision": _(
-        "Everybody got the same decision, so this limit could not have failed. Check the column and its "
+        "Everybody got the same decision, so this limit could not have failed. » Check the column and its "
         "favourable value, or test cases that got both decisions."
     ),
     "same_label": _(
-        "Everybody has the same outcome, so this limit could not have failed. Check the column and its "
+        "Everybody has the same outcome, so this limit could not have failed. » Check the column and its "
         "favourable value."
     ),
     "same_outcome": _(
         "Every known outcome is the same, so mistakes of one kind cannot show, and this limit could not have "
-        "failed on them. Add cases with the other outcome."
+        "failed on them. » Add cases with the other outcome."
     ),
     "never_wrong": _(
         "In all {count:,} cases the outcome is the same as the decision, so this limit could not have "
-        "failed. Use outcomes that were found out apart from the decisions."
+        "failed. » Use outcomes that were found out apart from the decisions."
     ),
     "no_wrongful_refusal": _(
         "All {count:,} people with the unfavourable decision are recorded with the unfavourable outcome, so "
-        "this limit could not have failed on wrongful refusals. If their outcomes were assumed, empty them."
+        "this limit could not have failed on wrongful refusals. » If their outcomes were assumed, empty "
+        "them."
     ),
     "no_wrongful_favour": _(
-        "All {count:,} people with the favourable decision are recorded with the favourable outcome, so "
-        "this limit could not have failed on wrongful favours. If their outcomes were assumed, empty them."
+        "All {count:,} people with the favourable decision are recorded with the favourable outcome, so this "
+        "limit could not have failed on wrongful favours. » If their outcomes were assumed, empty them."
     ),
     "rare_harm": _(
         "The unfavourable decision is rare, at {low:.1%} to {high:.1%} by {columns:listed}, so this limit "
-        "could not have failed. Set a limit on the ratio of harmful decisions (adverse_ratio)."
+        "could not have failed. » Set a limit on the ratio of harmful decisions (adverse_ratio)."
     ),
     "rare_favour": _(
         "The favourable decision is rare, at {low:.1%} to {high:.1%} by {columns:listed}, so this limit "
-        "could not have failed. Set a limit on the impact ratio (impact_ratio)."
+        "could not have failed. » Set a limit on the impact ratio (impact_ratio)."
     ),
     "rare_bad_outcome": _(
         "The unfavourable outcome is rare, at {low:.1%} to {high:.1%} by {columns:listed}, so this limit "
-        "could not have failed. Set a limit on the ratio of that outcome (adverse_ratio)."
+        "could not have failed. » Set a limit on the ratio of that outcome (adverse_ratio)."
     ),
     "rare_good_outcome": _(
-        "The favourable outcome is rare, at {low:.1%} to {high:.1%} by {columns:listed}, so this limit "
-        "could not have failed. Set a limit on the impact ratio (impact_ratio)."
+        "The favourable outcome is rare, at {low:.1%} to {high:.1%} by {columns:listed}, so this limit could "
+        "not have failed. » Set a limit on the impact ratio (impact_ratio)."
     ),
     "only_approved": _(
         "Outcomes are known only after the favourable decision, and not for {count:,} people who were "
@@ -115,11 +116,11 @@ SENTENCES = {
         "spared it."
     ),
     "sample_refused": _(
-        "To learn it, give the favourable decision to a random sample of those who would be refused, and "
+        "» To learn it, give the favourable decision to a random sample of those who would be refused, and "
         "record their outcomes. A sample of 400 in a group measures these to within 5 points."
     ),
     "sample_cleared": _(
-        "To learn it, check a random sample of those who got the favourable decision. A sample of 400 in a "
+        "» To learn it, check a random sample of those who got the favourable decision. A sample of 400 in a "
         "group measures their outcomes to within 5 points."
     ),
     "could_be": _("The gap by {columns:listed} could be anything from {low:gap} to {high:gap}."),
@@ -128,30 +129,31 @@ SENTENCES = {
         "the margin of error."
     ),
     "blank_decisions": ngettext_noop(
-        "{count:,} row has no decision. {span} Fill it in: if a blank means a refusal, write that.",
-        "{count:,} rows have no decision. {span} Fill them in: if a blank means a refusal, write that.",
+        "{count:,} row has no decision. {span} » Fill it in: if a blank means a refusal, write that.",
+        "{count:,} rows have no decision. {span} » Fill them in: if a blank means a refusal, write that.",
     ),
     "blank_labels": ngettext_noop(
-        "{count:,} row has no outcome. {span} Fill it in.",
-        "{count:,} rows have no outcome. {span} Fill them in.",
+        "{count:,} row has no outcome. {span} » Fill it in.",
+        "{count:,} rows have no outcome. {span} » Fill them in.",
     ),
     "blank_outcomes": ngettext_noop(
-        "{count:,} row has no outcome. {span} Find it out, or test a period whose outcomes are all in.",
-        "{count:,} rows have no outcome. {span} That assumes that they turned out roughly like similar "
-        "cases (odds within {factor} times). Find them out, or test a period whose outcomes are all in.",
+        "{count:,} row has no outcome. {span} » Find it out, or test a period whose outcomes are all in.",
+        "{count:,} rows have no outcome. {span} That assumes that they turned out roughly like similar cases "
+        "(odds within {factor} times). » Find them out, or test a period whose outcomes are all in.",
     ),
     "blank_values": ngettext_noop(
-        "{count:,} row has no value. {span} Get a value for it, or enter the one that it is treated as.",
-        "{count:,} rows have no value. {span} Get values for them, or enter those that they are treated as.",
+        "{count:,} row has no value. {span} » Get a value for it, or enter the one that it is treated as.",
+        "{count:,} rows have no value. {span} » Get values for them, or enter those that they are treated "
+        "as.",
     ),
     "mostly_blank": _(
-        "Most rows of {groups:quoted} are blank, so too little is known of them. Fill them in."
+        "Most rows of {groups:quoted} are blank, so too little is known of them. » Fill them in."
     ),
     "unknown_groups": ngettext_noop(
-        "“{column}” is unknown for {count:,} person. {span} Find it out.",
+        "“{column}” is unknown for {count:,} person. {span} » Find it out.",
         "“{column}” is unknown for {count:,} people. {span} That assumes that their mix of groups is roughly "
-        "like everyone else's (odds within {factor} times). If it is not, the gap could be {worst:gap}. Find "
-        "out the group of more people.",
+        "like everyone else's (odds within {factor} times). If it is not, the gap could be {worst:gap}. » "
+        "Find out the group of more people.",
     ),
     "assumes": ngettext_noop(
         "“{column}” is unknown for {count:,} person. At worst, the gap would be {worst:gap}.",
@@ -159,25 +161,25 @@ SENTENCES = {
         "like everyone else's (odds within {factor} times). At worst, the gap would be {worst:gap}.",
     ),
     "unsettled_outcomes": _(
-        "The outcome {labels:quoted} counts as unfavourable, but it reads as still to come. Declare it as "
+        "The outcome {labels:quoted} counts as unfavourable, but it reads as still to come. » Declare it as "
         "meaning “not known”, or rename it if it really is unfavourable."
     ),
     "shared_id": _(
-        "{count:,} rows have the same “{column}”, so they count as one person. If that id is a placeholder, "
-        "empty those cells. If it is one person's, keep one of the rows."
+        "{count:,} rows have the same “{column}”, so they count as one person. » If that id is a "
+        "placeholder, empty those cells. If it is one person's, keep one of the rows."
     ),
     "small_together": _(
         "{groups:,} groups by {columns:listed} are each too small to judge, but together their {count:,} "
-        "people fail the limit. Merge them into larger groups, or add cases."
+        "people fail the limit. » Merge them into larger groups, or add cases."
     ),
     "unequal_refusals": _(
         "{share:.1%} of “{group}” got no value, against {other_share:.1%} of “{other}”, and no answer is "
-        "itself a result. Get their values, or set a limit on the gap in unanswered cases "
+        "itself a result. » Get their values, or set a limit on the gap in unanswered cases "
         "(refusal_difference)."
     ),
     "repeats": ngettext_noop(
-        "{count:,} row repeats an earlier “{column}”, which leaves {cases:,} cases. Add new ones.",
-        "{count:,} rows repeat an earlier “{column}”, which leaves {cases:,} cases. Repeats add no "
+        "{count:,} row repeats an earlier “{column}”, which leaves {cases:,} cases. » Add new ones.",
+        "{count:,} rows repeat an earlier “{column}”, which leaves {cases:,} cases. » Repeats add no "
         "certainty, so add new cases.",
     ),
     # Warnings about how the table was read.
@@ -187,7 +189,7 @@ SENTENCES = {
     ),
     "merged_spellings": _("In “{column}”, {labels:quoted} were read as one value."),
     "alike_groups": _(
-        "In “{column}”, {labels:quoted} are separate groups. If they mean the same, merge them."
+        "In “{column}”, {labels:quoted} are separate groups. » If they mean the same, merge them."
     ),
     "marker_is_unfavourable": _(
         "“{label}” in “{column}” counts as unfavourable. If it means “not known”, declare it as such."
@@ -196,12 +198,14 @@ SENTENCES = {
         "In “{column}”, the favourable value is compared against the rest: {labels:quoted}."
     ),
     "extreme_scores": _(
-        "“{column}” has extreme values, so mean scores are not compared. "
-        "If they are codes for “no score”, empty those cells."
+        "“{column}” has extreme values, so mean scores are not compared. » If they are codes for “no score”, "
+        "empty those cells."
     ),
     "score_range": _("Mean scores are given as a share of the range from {low:g} to {high:g}."),
     "mostly_empty_factor": _("“{column}” is empty in {empty:,} of {rows:,} rows, which share one stratum."),
-    "straight_line": _("“{column}” is allowed for as a straight line. Give it bands to allow for any shape."),
+    "straight_line": _(
+        "“{column}” is allowed for as a straight line. » Give it bands to allow for any shape."
+    ),
     "unused_for_number": _("{settings:quoted} was not used, as it does not apply to a number."),
     "unused_for_ranking": _("{settings:quoted} was not used, as it does not apply to a ranking."),
     "rows_without_rank": ngettext_noop(
@@ -242,8 +246,8 @@ SENTENCES = {
         "mean that one group gets the other decision several times as often."
     ),
     "extreme_values": _(
-        "A few extreme values make up most of the spread. They widen the standard deviation, so gaps "
-        "in that unit look small. Compare the medians, and check for codes such as 999."
+        "A few extreme values make up most of the spread. They widen the standard deviation, so gaps in that "
+        "unit look small. » Compare the medians, and check for codes such as 999."
     ),
     "taken_as_independent": _(
         "Each row is taken as independent. If several come from one speaker, user or list, name that "
@@ -275,28 +279,28 @@ SENTENCES = {
     ),
     "not_weighted": _("it is not worked out for weighted rows"),
     "rows_without_weight": _(
-        "{count:,} people whose “{column}” is known have no weight, so they were left out. Give them "
+        "{count:,} people whose “{column}” is known have no weight, so they were left out. » Give them "
         "weights, or remove them if they are outside the sample."
     ),
     "weights_do_not_add_up": _(
-        "The sample is drawn from {listed:,} people of “{group}”, but its weights stand for {stood_for:,}. "
+        "The sample is drawn from {listed:,} people of “{group}”, but its weights stand for {stood_for:,}. » "
         "Give each sampled row 1 over its chance of being picked, such as 20 for one in twenty."
     ),
     "counted_twice": _(
         "{count:,} rows have a weight but no outcome, beside heavier rows that seem to stand for them, so "
-        "they would count twice. Empty the weights of the rows that were not sampled."
+        "they would count twice. » Empty the weights of the rows that were not sampled."
     ),
     "named_like_weight": _(
-        "“{column}” is read as a count of people, but its name suggests a sampling weight, which makes "
-        "the intervals far too narrow. Name it as the weight, or rename it if it really is a count."
+        "“{column}” is read as a count of people, but its name suggests a sampling weight, which makes the "
+        "intervals far too narrow. » Name it as the weight, or rename it if it really is a count."
     ),
     "counts_not_summed": _(
         "“{column}” is read as a count of people, but {count:,} rows are otherwise the same as another, as "
-        "in a weighted sample. Name it as the weight, or add up those rows if it really is a count."
+        "in a weighted sample. » Name it as the weight, or add up those rows if it really is a count."
     ),
     "counts_of_persons": _(
         "“{column}” is read as a count of people, but each row has its own “{id}”, as in a weighted sample. "
-        "Name it as the weight, or remove “{id}” if it really is a count."
+        "» Name it as the weight, or remove “{id}” if it really is a count."
     ),
     "probable": _(
         "“{column}” is not recorded, but estimated from the probabilities in {sources:quoted}. The groups' "
@@ -306,7 +310,7 @@ SENTENCES = {
     ),
     "never_on_probabilities": _(
         "{columns:quoted} is known only as probabilities. Both estimates can miss the true gap, and these "
-        "rows cannot show whether they do. Record the groups, such as with a voluntary survey."
+        "rows cannot show whether they do. » Record the groups, such as with a voluntary survey."
     ),
     "needs_recorded_groups": _("it needs recorded groups, and not probabilities"),
     "probabilities_alike": _("the probabilities differ too little to tell the groups apart"),

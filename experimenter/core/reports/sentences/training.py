@@ -143,7 +143,7 @@ SENTENCES = {
     ),
     "own_model_no_better_than_guess": _(
         "With no mitigation, {accuracy:.1%} of known outcomes match the decision. Always giving one answer "
-        "would match {guess:.1%}. Check which end of the score, or which class, is favourable."
+        "would match {guess:.1%}. » Check which end of the score, or which class, is favourable."
     ),
     "two_labels_only": _(
         "The model tells only favourable from unfavourable. It writes “{good}” and “{bad}” for them, "
@@ -159,7 +159,7 @@ SENTENCES = {
     "absent_group": _("“{group}” in “{column}” has no held-out rows, so it was not judged."),
     "absent_unrecorded": _("“Not recorded” in “{column}” has no held-out rows, so it was not judged."),
     "same_answer": _(
-        "The model gives nearly everyone the same answer, so small gaps say little. Check its cutoff, and "
+        "The model gives nearly everyone the same answer, so small gaps say little. » Check its cutoff, and "
         "that its inputs are written as they were in training."
     ),
     "refused_lack_outcomes": _(
@@ -172,21 +172,21 @@ SENTENCES = {
     ),
     "one_recorded_decision": _(
         "Everybody in the table has the same recorded decision, so it shows nothing of those who got the "
-        "other. Add those people, and leave their outcomes empty where they are not known."
+        "other. » Add those people, and leave their outcomes empty where they are not known."
     ),
     "scarce_in_test": _(
-        "The test rows hold too few of {groups:quoted} in “{column}” to judge them. Add cases of theirs."
+        "The test rows hold too few of {groups:quoted} in “{column}” to judge them. » Add cases of theirs."
     ),
     "retested": ngettext_noop(
         "Run {runs:listed} tested this model on the same data with other rows held out, and did not meet "
-        "these limits, so a pass now may be luck. Add new cases to the data, or change the model.",
+        "these limits, so a pass now may be luck. » Add new cases to the data, or change the model.",
         "{count:,} earlier runs ({runs:listed3}) tested this model on the same data with other rows held "
-        "out, and did not meet these limits, so a pass now may be luck. Add new cases to the data, or change "
-        "the model.",
+        "out, and did not meet these limits, so a pass now may be luck. » Add new cases to the data, or "
+        "change the model.",
     ),
     "copied_rows": _(
         "{share:.0%} of the test rows have the same groups and inputs as a row that the model was fitted or "
-        "chosen on. Test it on new cases."
+        "chosen on. » Test it on new cases."
     ),
     "people_seen": ngettext_noop(
         "The figures leave out {count:,} test row whose “{column}” is also in the table.",
