@@ -264,6 +264,15 @@ def footing(earlier: Gate) -> Review | Submission | None:
     return approved if str(approved.pk) in named else earlier.approval
 
 
+def is_ahead(submission: Submission) -> bool:
+    """Whether it rests on an earlier submission that has not been approved."""
+    previous = Phase(submission.phase).previous
+    if previous is None:
+        return False
+    named = Submission.objects.filter(pk=submission.manifest[_approval_key(previous)]["record"])
+    return named.exclude(review__approved=True).exists()
+
+
 def approval_check(cycle: Cycle, phase: Phase) -> Check:
     """Ties a gate to the one before it, so that a lapse travels down the phases by itself."""
     earlier = gate(cycle, phase)

@@ -6,6 +6,8 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from compliance.documents import drafts, standing
+from experimenter.monitoring.models import Notice
+from experimenter.monitoring.services import schedule
 from fairbridge.services.answers import save_answers
 from fbd_engine import gates, integrity
 from fbd_engine.core.errors import Blocked, InputError
@@ -122,6 +124,8 @@ def test_a_program_submits_and_approves_several_phases_in_order(planned, client)
     client.force_login(team.owner)
     assert post("api-submissions", Phase.RISK) == 409
     assert post("api-submissions", Phase.RISK, with_earlier=True) == 201
+    schedule.remind()
+    assert Notice.objects.filter(event="review.requested").count() == 1
     client.force_login(team.reviewer)
     first, later = team.gate(Phase.SCOPING).digest, digests(team, Phase.RISK)
     assert post("api-reviews", Phase.RISK, digest=later[Phase.RISK], approve=True) == 409

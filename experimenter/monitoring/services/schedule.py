@@ -111,6 +111,9 @@ def _review_requests() -> None:
     )
     waiting = Submission.objects.filter(~Exists(later), review=None, cycle__is_open=True)
     for submission in _untold(waiting, "review.requested"):
+        if gates.is_ahead(submission):
+            # The request for the first phase leads to this one too.
+            continue
         project, phase = submission.cycle.project, submission.phase
         title = message("monitoring.review_requested", phase=message("evidence.phase", phase=phase))
         people = notices.members(project, Role.REVIEWER) or notices.members(project, Role.OWNER)
