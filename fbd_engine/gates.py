@@ -55,6 +55,14 @@ class Gate:
         return [check for check in self.checks if not check.satisfied]
 
     @property
+    def settled(self) -> list[Check]:
+        return [check for check in self.checks if check.is_settled]
+
+    @property
+    def to_weigh(self) -> list[Check]:
+        return [check for check in self.checks if not check.is_settled]
+
+    @property
     def to_do(self) -> list[Check]:
         """The blockers, without an earlier approval that the team is working ahead of."""
         awaited = self.awaited and _approval_key(self.awaited.phase)
@@ -293,6 +301,8 @@ def approval_check(cycle: Cycle, phase: Phase) -> Check:
         status = _("It is waiting for a reviewer, and must be approved first.")
         return Check(key, str(label), Status.MISSING, status, link, action, evidence)
     status = _("It has lapsed and must be given again.") if approval else _("It has not been given yet.")
+    if earlier.is_complete and phase != Phase.DEPLOYMENT:
+        status += " " + _("You can submit both phases together.")
     return Check(key, str(label), Status.MISSING, status, link, action)
 
 

@@ -34,6 +34,7 @@ from fbd_engine.services import lifecycle
 from tests.documents.support import DEPLOYER, sections, text_of, words
 from tests.team import table
 from tests.team.base import BUYER, STORY
+from tests.words import visible
 
 #: The articles that bind a provider alone, and a command.
 NOT_FOR_BUYERS = re.compile(
@@ -241,6 +242,7 @@ def test_a_buyer_is_reviewed_on_schedule_and_reads_of_no_provider_s_duty(team, c
         shown = client.get(team.project.url(*page))
         # The glossary at the foot may say what a provider does.
         assert (shown.status_code, NOT_FOR_BUYERS.findall(shown.text.split("<footer")[0])) == (200, []), page
+        assert (page, visible.faults(shown)) == (page, [])
     for document in Document.objects.all():
         assert not NOT_FOR_BUYERS.findall(pdf.html(Copy.of_issued(team.cycle, document).edition, {}))
     for kind in drafts.offered(team.cycle):

@@ -15,6 +15,7 @@ from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.models import Review
 from fbd_engine.services import projects, reviews
 from tests.team import table
+from tests.words import visible
 
 
 def states(team):
@@ -52,6 +53,7 @@ def test_four_phases_are_submitted_on_one_page_and_approved_on_another(planned, 
     read = drafts.draft(team.cycle).digest
     client.force_login(team.reviewer)
     page = client.get(url("review", "scoping")).text
+    assert len(visible.words(page)) <= visible.MOST_WORDS
     later = re.findall(r'name="later" value="(.*?)"', page)
     decision = {"digest": team.gate(Phase.SCOPING).digest, "decision": "approve"}
     skipping = client.post(url("review", "scoping"), decision | {"later": later[1:]})

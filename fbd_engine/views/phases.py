@@ -13,7 +13,6 @@ from fbd_engine.access import Right
 from fbd_engine.checks import Status
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
-from fbd_engine.core.text import listed
 from fbd_engine.endings import ending
 from fbd_engine.models import Review
 from fbd_engine.services import reviews
@@ -81,7 +80,7 @@ def phase_page(request: Request, phase: Phase) -> HttpResponse:
 def submit(request: Request, phase: Phase) -> HttpResponse:
     gate = reviews.reached_gate(request.cycle, phase)
     together = [*(each for each in gate.in_turn[:-1] if not each.pending), gate]
-    names = listed([each.name for each in together])
+    names = ngettext("{phase}", "{count} phases", len(together)).format(phase=gate.name, count=len(together))
     success = ngettext(
         "{phase} was submitted for review.", "{phase} were submitted for review.", len(together)
     )
@@ -113,7 +112,8 @@ def review(request: Request, phase: Phase) -> HttpResponse:
             reason=values["reason"],
             later=later,
         )
-        names = listed([str(progress.PHASE_NAMES[each]) for each in Phase if each == phase or each in later])
+        names = ngettext("{phase}", "{count} phases", len(later) + 1)
+        names = names.format(phase=progress.PHASE_NAMES[phase], count=len(later) + 1)
         messages.success(request, _("Your decision on {phase} was recorded.").format(phase=names))
         return request.project.url()
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from fbd_engine import gates, progress
 from fbd_engine.access import Right
 from fbd_engine.checks import Check, Status
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
-from fbd_engine.core.text import listed
 from fbd_engine.endings import Ending, ending
 from fbd_engine.gates import Gate
 from fbd_engine.models import Role
@@ -68,8 +68,11 @@ def _other_ways(gate: Gate) -> Iterator[tuple[str, str]]:
         yield _("Go on to {phase}").format(phase=last.name), last.to_do[0].link
     ready = [each for each in unapproved if each.can_be_submitted]
     if ready and ready[-1].phase != gate.phase:
-        words = _("Submit {phases}").format(phases=listed([each.name for each in ready]))
-        yield words, gate.cycle.project.url("submit", ready[-1].phase)
+        words = ngettext("Submit {phase}", "Submit the {count} phases that are ready", len(ready))
+        yield (
+            words.format(phase=ready[0].name, count=len(ready)),
+            gate.cycle.project.url("submit", ready[-1].phase),
+        )
 
 
 def _own_step(request: Request, gate: Gate) -> Step | None:
