@@ -192,7 +192,7 @@ class SweepReport:
                 dial_amount(self.kind, point.level),
                 dial_amount(self.kind, point.achieved) if point.level else "–",
                 phrases.percent(point.share),
-                *(_gap_cell(metric, point.metrics[metric]) for metric in self.judged),
+                *(_gap_cell(metric, point.metrics[metric], self.limits[metric]) for metric in self.judged),
                 phrases.percent(point.accuracy),
                 verdict_name(point.verdict),
             ]
@@ -219,11 +219,11 @@ class SweepReport:
         )
 
 
-def _gap_cell(metric: str, gap: WidestGap) -> str:
+def _gap_cell(metric: str, gap: WidestGap, limit: float | None) -> str:
     if gap.low is None:
         return _("undefined")
-    figure = _("infinite") if gap.value is None else phrases.amount(metric, gap.value, gap.limit)
-    return f"{figure} ({phrases.interval(metric, gap.low, gap.high, gap.limit)})"
+    figure = _("infinite") if gap.value is None else phrases.amount(metric, gap.value, limit)
+    return f"{figure} ({phrases.interval(metric, gap.low, gap.high, limit)})"
 
 
 @dataclass(frozen=True)
