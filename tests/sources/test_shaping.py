@@ -66,6 +66,12 @@ def test_any_two_columns_of_totals_give_the_result_of_the_people(columns):
     assert check(log["whole"])["value"] == pytest.approx(0.1)
 
 
+def test_totals_that_are_listed_office_by_office_can_pass():
+    offices = pd.DataFrame({"sex": ["F", "M"] * 20, "all": 200, "hires": 90 + np.arange(40) // 2})
+    found = audit(offices, sensitive="sex", count="all", selected="hires", limits=PARITY)
+    assert found.to_dict()["verdict"] == "pass"
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

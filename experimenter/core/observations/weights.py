@@ -48,6 +48,9 @@ def doubts_about_counts(frame: pd.DataFrame, name: str, counts: np.ndarray) -> d
         return {}
     if recognition.names_a_weight(name):
         return {"weights_as_counts": message("audit.named_like_weight", column=name)}
+    if (np.diff(values.row_numbers(frame)) == 0).any():
+        # Rows of totals were unfolded, and a weight is never split between two decisions.
+        return {}
     others = frame.drop(columns=name)
     if len(frame) >= _FEWEST_ROWS and 2 * (alike := int(others.duplicated().sum())) > len(frame):
         return {"weights_as_counts": message("audit.counts_not_summed", column=name, count=alike)}

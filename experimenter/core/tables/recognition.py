@@ -89,7 +89,7 @@ _NAMES_A_CASE = re.compile(
     r"|account|claim|cv|dossier|member|record|respondent|user)(id)?"
 )
 _NAMES_A_WEIGHT = re.compile(
-    r".*(weights?|wgts?|wght|gewichte?|gewichtung)|.{0,4}wt|wt.{0,4}|w|ipw|pwgtp|poids|pesos?|weging|ponder.*"
+    r".*(weight(s|ed)?|wgts?|wght|gewichte?|gewichtung)|.{0,4}wt|wt.{0,4}|w|ipw|pwgtp|poids|pesos?|weging|ponder.*"
     r"|hochrechnungsfaktor"
 )
 _PERSON_WORDS = _words(
