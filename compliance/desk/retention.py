@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from compliance.desk import copies
 from compliance.desk.models import Verification
 from compliance.models import Document
+from experimenter.monitoring.services.plans import baseline_before_purge
 from fbd_engine import access, files, integrity, progress, scrubbing
 from fbd_engine.access import Right
 from fbd_engine.core.errors import Blocked, InputError
@@ -95,6 +96,7 @@ def purge(
     """
     access.require(actor, project, Right.DISPOSE)
     reason, reach = clean_text(reason, "reason"), _reach(project, ids)
+    baseline = baseline_before_purge(project.current_cycle(), [record.sha256 for record in reach.files])
     with ledger.writing(project, actor=actor, right=Right.DISPOSE) as cycle:
         present = [each.record for each in stored(project) if not each.purge]
         doomed = _with_copies(present, [record.pk for record in reach.files])
@@ -102,6 +104,8 @@ def purge(
             raise Blocked(_("There is nothing to purge. Choose a file that is still stored."), field="files")
         if at_most is not None and any(record.pk not in at_most for record in doomed):
             return replace(reach, files=doomed)
+        if baseline:
+            ledger.log(cycle, None, "baseline.measured", baseline)
         for record in {each.sha256: each for each in reversed(doomed)}.values():
             entry = Purge(file_sha256=record.sha256, reason=reason)
             ledger.log(

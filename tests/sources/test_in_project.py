@@ -242,6 +242,8 @@ def test_only_the_custodian_sees_the_group_file_and_a_purge_keeps_results_and_ap
     )
     assert custodian.get(url("raw-file", join.pk)).status_code == 409
     assert integrity.check_files(team.project) == []
+    team.document().approve(Phase.DEPLOYMENT)
+    assert Series.of(team.release()).baseline.groups == {"sex": [("F", 2000), ("M", 2000)]}
 
 
 def test_a_model_that_reads_the_group_shows_nobodys_and_tops_up_nothing(team):

@@ -50,6 +50,8 @@ class ReleaseBaseline(Record):
     #: How the tested system's columns were named and labelled, as a feed would say it.
     columns = never_erased(CanonicalJSONField())
     lower_is_favourable = models.BooleanField()
+    #: Set if it was measured ahead of the release, as the run's second table was about to be purged.
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="+")
 
 
 class Feed(Record):

@@ -1,5 +1,7 @@
 """What is settled before live decisions arrive: the plan, the baseline, the feed and a shadow."""
 
+from collections.abc import Collection
+
 import numpy as np
 from django.utils.translation import gettext as _
 
@@ -13,6 +15,7 @@ from experimenter.monitoring import candidates, responsibility, selectors
 from experimenter.monitoring.models import Feed, MonitoringPlan, ReleaseBaseline, Shadow
 from experimenter.monitoring.results import FeedColumns, TestedColumns
 from experimenter.monitoring.series import Series, obstacle
+from experimenter.selectors import nomination
 from experimenter.services import runs
 from fairbridge.selectors import is_buyer
 from fbd_engine import manifests, progress
@@ -103,6 +106,33 @@ def measure_baseline(cycle: Cycle) -> tuple[ReleaseBaseline, Message]:
         # Its file may have been purged since.
         same = Series(earlier).measured.copy()
         return same, manifests.read(earlier.manifest)["baseline"].summary
+    kept = ReleaseBaseline.objects.filter(run=run).last()
+    record = kept.copy() if kept else _measured(run)
+    return record, message(
+        "evidence.baseline_rows", rows=record.content["rows"], title=run.dataset.stored_title
+    )
+
+
+def baseline_before_purge(cycle: Cycle, purged: Collection[str]) -> ReleaseBaseline | None:
+    """Groups must be deleted once they have served, which can be long before the run is released.
+
+    ``purged`` are the digests of the files that are about to go.
+    """
+    nominated = nomination(cycle)
+    if nominated is None or obstacle(run := nominated.run) or run.dataset.join is None:
+        return None
+    if run.dataset.join.sha256 not in purged or ReleaseBaseline.objects.filter(run=run).exists():
+        return None
+    try:
+        record = _measured(run)
+    except Blocked:
+        # Another of its files has gone already, which must not keep this one from going.
+        return None
+    record.run = run
+    return record
+
+
+def _measured(run: Run) -> ReleaseBaseline:
     frame, roles = runs.frame_of(run), runs.experiment_of(run).roles
     favourable = list(roles.favourable) if roles.outcome else []
     unfavourable = rows.other_labels(frame, roles, roles.outcome, favourable)
@@ -125,11 +155,9 @@ def measure_baseline(cycle: Cycle) -> tuple[ReleaseBaseline, Message]:
         unfavourable=unfavourable,
         weight=roles.weight or "",
     )
-    record = ReleaseBaseline(
+    return ReleaseBaseline(
         content=baseline.stored(), columns=columns.stored(), lower_is_favourable=cases.lower_is_favourable
     )
-    summary = message("evidence.baseline_rows", rows=baseline.rows, title=run.dataset.stored_title)
-    return record, summary
 
 
 def set_feed(project: Project, *, actor: User, **given: object) -> FeedColumns:
