@@ -49,9 +49,10 @@ class Buyers:
     def evaluate(self):
         owner = self.owner
         owner.click("Go on to Development and evaluation")
+        owner.click("Record the papers")
         owner.fill(**BUYER["papers"])
         owner.click("Save")
-        owner.navigate("Development and evaluation")
+        owner.click("Go to Development and evaluation")
         owner.sees("Test it on your own decisions", "Not required")
         owner.click("Start the questions")
         owner.answer(self.answers)
