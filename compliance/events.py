@@ -5,7 +5,7 @@ WORDING = {
     "statement.reused": _("took “{label}” from version {version} of the organisation's details"),
     "organisation.changed": _("saved version {version} of the organisation's details"),
     "organisation.kept": _("kept the project's own “{label}”, and not the organisation's newer one"),
-    "statements.carried": _("carried {count} statements and files over from cycle {number}"),
+    "statements.carried": _("carried the statements and files over from cycle {number}"),
     "evidence.attached": _("attached “{name}” to “{label}”"),
     "evidence.withdrawn": _("withdrew the attached file “{name}”"),
     "input.specified": _("specified the input “{name}”"),

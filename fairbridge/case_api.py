@@ -99,7 +99,7 @@ class CaseView(ProjectView):
 class Cases(CaseView):
     @extend_schema(summary="List the cases and projects to start from", responses=CaseOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        offered = cases.on_offer(self.cycle, self.projects())
+        offered = cases.titles(self.cycle) | cases.copies(self.projects())
         return Response([{"key": key, "title": title} for key, title in offered.items()])
 
 

@@ -10,19 +10,25 @@ from fairbridge.forms import QuestionsForm
 from fairbridge.models import Risk, Stakeholder
 from fbd_engine.forms import radios, text_area
 
-NO_CASE = "none"
+NO_CASE, COPY = "none", "_copy"
 _RISK_PARTS = ("group", "likelihood", "severity", "measure", "residual_likelihood", "residual_severity")
 
 
 class StartForm(QuestionsForm):
-    unshared = ("_case",)
+    unshared = ("_case", "_project")
 
-    def offer(self, sources: dict[str, str]) -> None:
-        self.fields["_case"] = radios(
-            _("Which is closest to your system?"),
-            [*sources.items(), (NO_CASE, _("None of these: ask me every question"))],
-        )
-        self.order_fields(["_case"])
+    def offer(self, cases: dict[str, str], copies: dict[str, str]) -> None:
+        choices: list[tuple[str, Any]] = [
+            *cases.items(),
+            (NO_CASE, _("None of these: ask me every question")),
+        ]
+        if copies:
+            choices.append((COPY, _("A copy of one of my projects")))
+            self.fields["_project"] = forms.ChoiceField(
+                label=_("If a copy, of which project?"), choices=copies
+            )
+        self.fields["_case"] = radios(_("Which is closest to your system?"), choices)
+        self.order_fields(["_case", "_project"])
 
 
 class CheckForm(QuestionsForm):

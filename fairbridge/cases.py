@@ -50,10 +50,12 @@ def own_projects(cycle: Cycle, actor: User) -> QuerySet[Project]:
     )
 
 
-def on_offer(cycle: Cycle, projects: QuerySet[Project]) -> dict[str, str]:
-    """Each source's key and title."""
-    offered = {key: case.title for key, case in selectors.evaluation(cycle).book.cases.items()}
-    return offered | {_COPY + each.slug: _("A copy of “{name}”").format(name=each.name) for each in projects}
+def titles(cycle: Cycle) -> dict[str, str]:
+    return {key: case.title for key, case in selectors.evaluation(cycle).book.cases.items()}
+
+
+def copies(projects: QuerySet[Project]) -> dict[str, str]:
+    return {_COPY + project.slug: project.name for project in projects}
 
 
 def find(cycle: Cycle, key: str, projects: QuerySet[Project]) -> Source:

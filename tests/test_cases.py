@@ -236,8 +236,10 @@ def test_a_copy_keeps_stricter_limits_only_and_asks_again_what_is_the_teams_to_k
     team.adopt(limits={"demographic_parity": 0.3, "impact_ratio": 0.9}, reason="The board accepts it.")
     given, other = selectors.evaluation(team.cycle).counted, Team("Second")
     key = f"copy-{team.project.slug}"
+    tab = Tab(signed_in(team.owner), other.project.url("start"))
+    assert tab.save(_case="_copy", activities=given["activities"]) == 302 and key in tab.reply["Location"]
     first = cases.propose(other.cycle, source(other, key))
-    assert "activities" in [each.key for each in first.to_ask] and not UNKNOWABLE & first.proposed.keys()
+    assert "practices" in [each.key for each in first.to_ask] and not UNKNOWABLE & first.proposed.keys()
 
     confirm(other, key, {name: given[name] for name in book().firsthand & given.keys()})
     limits = selectors.current_plan(other.cycle).limits
@@ -303,6 +305,6 @@ def test_a_program_starts_from_a_case_and_its_token_copies_no_project_out_of_rea
 
 def test_the_questions_say_how_many_are_left(team):
     client, address = signed_in(team.owner), team.project.url("questions", "classification", "purpose")
-    assert "About 12 questions to go, some 7 minutes." in Tab(client, address).text
+    assert "About 12 questions to go. Allow 7 minutes." in Tab(client, address).text
     team.scope()
     assert "to go" not in Tab(client, address).text

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from fairbridge import cases, selectors
-from fairbridge.case_forms import NO_CASE, CheckForm, StartForm
+from fairbridge.case_forms import COPY, NO_CASE, CheckForm, StartForm
 from fairbridge.core import differences, remaining
 from fairbridge.core.answers import parse_answers
 from fairbridge.core.proposals import Proposal, Source
@@ -55,13 +55,15 @@ def choose(request: Request) -> HttpResponse:
     _require_new(request)
     project, found = request.project, selectors.evaluation(request.cycle)
     form = StartForm(found.book, [found.book.questions[_ROLE]], found.given, **posted(request))
-    form.offer(cases.on_offer(request.cycle, cases.own_projects(request.cycle, request.user)))
+    copies = cases.copies(cases.own_projects(request.cycle, request.user))
+    form.offer(cases.titles(request.cycle), copies)
 
     def action(values: dict[str, Any]) -> str:
         answers.save_answers(project, actor=request.user, answers=form.answers())
         if values["_case"] == NO_CASE:
             return after_saving(project.current_cycle(), Section.CLASSIFICATION)
-        return _next_page(request, _source(request, values["_case"]))
+        key = values["_project"] if values["_case"] == COPY else values["_case"]
+        return _next_page(request, _source(request, key))
 
     return form_page(
         request,

@@ -3,7 +3,8 @@ from django.shortcuts import redirect
 
 from fairbridge import cases, selectors
 from fairbridge.core import remaining
-from fairbridge.core.schema import Section
+from fairbridge.core.evaluation import Evaluation
+from fairbridge.core.schema import Question, Section
 from fairbridge.forms import NOTE, QuestionsForm
 from fairbridge.gates import SECTION_NAMES
 from fairbridge.services import answers
@@ -71,6 +72,12 @@ def after_saving(cycle: Cycle, section: Section) -> str:
     return cycle.project.url("answers", section)
 
 
+def _gist(found: Evaluation, asked: list[Question]) -> str:
+    """The first answer that means something without its question, as a bare yes or no does not."""
+    telling = (each.key for each in asked if each.type in ("text", "multi") and found.counted.get(each.key))
+    return next((found.cite(key)["answer"] for key in telling), "")
+
+
 @project_view()
 def check_answers(request: Request, section: str) -> HttpResponse:
     cycle, part = request.cycle, _section(section)
@@ -80,6 +87,7 @@ def check_answers(request: Request, section: str) -> HttpResponse:
     topics = [
         {
             "page": topic,
+            "gist": _gist(found, asked),
             "is_open": is_short or any(each.key in open_keys for each in asked),
             "rows": [
                 found.cite(each.key) | {"known": each.key in found.counted, "saved": saved.get(each.key)}

@@ -161,7 +161,7 @@ class Person:
         while self.page.get_by_role("button", name="Save and continue").count():
             names = self.page.locator("main form [name]").evaluate_all("all => all.map(each => each.name)")
             for name in dict.fromkeys(names):
-                if name in ("csrfmiddlewaretoken", "_note", "_seen") or name.endswith("-ask"):
+                if name in ("csrfmiddlewaretoken", "_note", "_seen", "_project") or name.endswith("-ask"):
                     continue
                 if answers[name] != "ask_supplier":
                     self.fill(**{name: answers[name]})
