@@ -323,7 +323,7 @@ def _duty_fields(duty: TrackedDuty) -> dict[str, forms.Field]:
     return {
         "status": radios(duty["title"], choices, hint=hint, required=False),
         "owner": forms.CharField(label=_("Owner"), required=False, max_length=150),
-        "day": date_input(_("Since, or by"), required=False),
+        "day": date_input(_("Date"), required=False),
         "note": note,
     }
 

@@ -168,6 +168,7 @@ def test_nothing_that_a_case_proposes_counts_until_it_is_confirmed_and_the_trail
     ):
         assert visible.faults(tab.client.get(team.project.url(*page))) == [], page
     team.approve(Phase.SCOPING, Phase.RISK)
+    assert visible.faults(tab.client.get(team.project.url("tasks"))) == []
     with pytest.raises(Blocked, match="under way"):
         confirm(team, "benefit_fraud", {})
 

@@ -105,8 +105,8 @@ def tasks(request: Request) -> HttpResponse:
     )
     if duties:
         intro = _(
-            "Give each duty an owner, a date and its evidence. One that is only planned holds the release, "
-            "unless a reviewer waives it. You can save, and finish later."
+            "Give each duty an owner, its evidence, and the date since which it is in place or for which it "
+            "is planned. A planned one holds the release, unless a reviewer waives it. You can finish later."
         )
     if carried:
         intro += " " + _(

@@ -34,7 +34,7 @@ def approve_all(owner, reviewer, home):
     reviewer.visit(home)
     reviewer.click("Review the evidence")
     reviewer.fill(decision="approve")
-    for later in reviewer.page.get_by_label("Also approve").all():
+    for later in reviewer.page.locator("main [name=later]").all():
         later.check()
     reviewer.click("Record my decision")
     owner.visit(home)
