@@ -191,6 +191,27 @@ _METRICS = {
         "How often the least favoured group gets the favourable decision, divided by how often the most "
         "favoured does. At 1 they are level."
     ),
+    _("Ratio of harmful decisions"): _(
+        "How often the worst-off group is refused or flagged, divided by how often the best-off is. At 1 "
+        "they are level."
+    ),
+    _("Parity of harms that prove wrong"): _(
+        "Asks whether a refusal or a flag proves wrong equally often in each group."
+    ),
+    _("Gap in unanswered cases"): _("Asks whether the system fails to answer equally often in each group."),
+    _("Difference in means|ratio of means"): _(
+        "Compares the groups' averages, by taking one from the other or by dividing them."
+    ),
+    _("Dependence on the template"): _(
+        "Asks how much the results change with the way in which the test cases are worded."
+    ),
+    _("Regression of a group"): _("How much worse a group's results have become since an earlier version."),
+    _("Users not covered"): _(
+        "The share of your users who belong to groups that the test left out, or had too few of."
+    ),
+    _("Parity in the top places|ratio in the top places"): _(
+        "Asks whether each group's members reach the top of a ranking equally often."
+    ),
     _("Equal selection"): _("Asks whether the same number of people is chosen from each group."),
     _("Conditional parity"): _(
         "Asks whether groups get the favourable decision equally often, among people who are alike in the "

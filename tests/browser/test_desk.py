@@ -2,6 +2,8 @@
 
 import re
 
+from playwright.sync_api import expect
+
 from tests.browser.person import Person
 from tests.team import PASSWORD
 
@@ -28,6 +30,14 @@ def test_a_review_is_decided_and_the_officer_checks_exports_purges_and_erases(br
 
     officer.sign_in("officer", PASSWORD)
     officer.sees("Approval lapsed", "High risk", "Fail", "Undetermined")
+    officer.page.locator(".term", has_text="Waivers").press("Enter")
+    expect(officer.page.get_by_role("note")).to_contain_text("A written reason for going on")
+    officer.page.keyboard.press("Escape")
+    officer.page.set_viewport_size({"width": 375, "height": 800})
+    assert officer.page.get_by_role("link", name="Consumer loans").bounding_box()["y"] < 800
+    officer.page.get_by_role("button", name="Menu").click()
+    officer.navigate("Projects")
+    officer.page.set_viewport_size({"width": 1280, "height": 900})
     officer.click("1 Waivers ending in 30 days")
     officer.sees("1 of 3", "Consumer loans")
     assert "Consumer loans" in officer.download("Export CSV").read_text()

@@ -4,6 +4,7 @@ from django.template import Context, Template
 
 from fbd_engine import glossary
 from fbd_engine.core import blocks
+from fbd_engine.core.metrics import METRICS, OTHER_NAMES
 
 
 def explained(body, **context):
@@ -28,6 +29,11 @@ def test_no_spelling_has_two_meanings():
     for terms in glossary.by_subject().values():
         for term in terms:
             assert all(glossary.used_in(spelling) == [term] for spelling in term.spellings), term.name
+
+
+def test_every_metric_on_offer_is_explained():
+    offered = [metric.label for key, metric in METRICS.items() if key not in OTHER_NAMES]
+    assert [label for label in offered if not glossary.used_in(label)] == []
 
 
 def test_a_page_explains_the_terms_in_its_template_and_its_blocks_and_none_in_its_markup():

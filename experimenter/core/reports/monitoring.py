@@ -15,6 +15,7 @@ from experimenter.core.monitoring.results import (
 from experimenter.core.monitoring.summary import ON_DEMAND, Terms
 from experimenter.core.reports import phrases
 from experimenter.core.reports.audits import gap_cell
+from experimenter.core.reports.raters import too_small
 from experimenter.core.reports.words import Words
 from experimenter.core.stats import sequential
 from experimenter.core.stats.doubts import BLANK_DECISIONS
@@ -114,7 +115,12 @@ def withheld_today(doubts: Sequence[Doubt]) -> list[Block]:
 
 def period_blocks(summary: PeriodSummary, terms: Terms, *, release: int, is_running: bool) -> list[Block]:
     """A page puts the period's alerts in the place called ``alerts``."""
-    details = [*_weakest(summary, terms), _decisions(summary, release)]
+    small = [name for each in summary.groupings for check in each.checks for name in check.not_judged or []]
+    details = [
+        *_weakest(summary, terms),
+        *too_small(list(dict.fromkeys(small))),
+        _decisions(summary, release),
+    ]
     if summary.undecided and all(doubt.key != BLANK_DECISIONS for doubt in summary.doubts or []):
         details.append(_("Cases with no decision: {count:,}.").format(count=summary.undecided))
     if is_running:

@@ -23,6 +23,7 @@ _AXES = {
     "under_representation": gettext_noop("{dial} (share of the rows)"),
     "covariate_shift": gettext_noop("{dial} (standard deviations)"),
 }
+_MOST_LISTED = 7
 #: What usually puts a failure right, by way and by scenario.
 _ADVICE = {
     "fixed": gettext_noop(
@@ -203,10 +204,14 @@ class SweepReport:
         def drawn(charts: list[Chart]) -> Block:
             return blocks.side_by_side(blocks.chart(chart.stored(), "sweep") for chart in charts)
 
+        required = []
+        if self.sweep.required is not None:
+            sentence = _("The plan requires the limits to hold as far as {level}.")
+            required.append(sentence.format(level=self._position(self.sweep.required)))
         last = len(self.columns) - 1
         figures = blocks.table(self.columns, self.rows, numbers=range(1, last), verdicts=[last])
         parts = [
-            blocks.text(self.boundary),
+            blocks.text(" ".join([*required, self.boundary])),
             drawn(self.charts),
             blocks.fold(
                 _("The figures, and the metrics that have no limit"), [figures, drawn(self.other_charts)]
@@ -346,7 +351,10 @@ class StressReport:
             self.sweeps, key=lambda each: (each.sweep.verdict != Verdict.FAIL, each.lost is None)
         )
         sections = [sweep.section() for sweep in ordered]
-        return [*sections[:1], *map(blocks.folded, sections[1:])]
+        others = [blocks.folded(section) for section in sections[1:]]
+        if len(others) > _MOST_LISTED:
+            others = [blocks.fold(_("The other {count} tests").format(count=len(others)), others)]
+        return [*sections[:1], *others]
 
 
 def requirements_table(requirements: Iterable[Requirement], caption: str = "") -> Block:

@@ -60,7 +60,6 @@ SENTENCES = {
         "{label}, by {columns}: the evidence so far shows that the limit ({limit:limit}) is broken. In this "
         "period, the share “{name}” was {higher:.2%} for “{groups[0]}” and {lower:.2%} for “{groups[1]}”."
     ),
-    "drift": _("{feature} has drifted from the baseline: {moved:listed4} would have to change to match it."),
     "in_testing": _("in testing"),
     "in_baseline": _("in the baseline"),
     "at_first": _("at the start of the log"),
@@ -100,8 +99,6 @@ SENTENCES = {
     "also_drifted": _("These have changed too: {features:listed}."),
     "later": _("Then ({period}): {finding}"),
     "widened": _("{title} has spread"),
-    "share_of_all": _("{share:.0%} of all cases"),
-    "share_of_group": _("{share:.0%} of “{group}”"),
     "new_groups": _("“{column}” has groups that were not seen before: {groups:listed}."),
     "group_with_size": _("“{group}” ({size:,})"),
     "nothing_logged": _("No decisions were logged from {day} to {last}."),
