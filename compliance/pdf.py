@@ -11,8 +11,6 @@ from fbd_engine.core import canonical, printing
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import MADE_UP
 
-require_renderer = printing.require_renderer
-
 
 def html(edition: Edition, files: Mapping[str, bytes], *, styled: bool = True) -> str:
     """One page that needs nothing else. ``files`` has the bytes of each attached file, by its SHA-256."""

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 from fbd_engine.commands import open_installation
+from fbd_engine.core import printing
 from fbd_engine.core.errors import InputError
 
 #: Each takes a function that prints a line, and returns its project with the documents issued.
@@ -35,13 +36,13 @@ def main(argv: list[str]) -> int:
     open_installation()
     from django.utils.module_loading import import_string
 
-    from compliance import pdf, selectors
+    from compliance import selectors
     from compliance.example.portfolio import account, show
     from compliance.explanations import letter
     from compliance.services import bundles
     from fbd_engine import files, keys
 
-    pdf.require_renderer()
+    printing.require_renderer()
     project = import_string(EXAMPLES[options.example])(lambda line: print(line, file=sys.stderr))
     show(options.example)
     documents = {

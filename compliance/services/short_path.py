@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from compliance import endings, pdf
+from compliance import endings
 from compliance.documents import drafts, standing
 from compliance.models import Continuation, Signature
 from compliance.prompts import LITERACY, PROMPTS
@@ -18,6 +18,7 @@ from experimenter.monitoring.services import notices
 from fairbridge import short_path
 from fbd_engine import progress
 from fbd_engine.access import Right
+from fbd_engine.core import printing
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import message
 from fbd_engine.core.text import clean_text, quoted
@@ -50,7 +51,7 @@ def finish(
 
     ``digest`` names the answers and rules that the signer saw.
     """
-    pdf.require_renderer()
+    printing.require_renderer()
     with ledger.writing(project, actor=actor, right=Right.MANAGE) as cycle:
         progress.require_open(cycle)
         if obstacle := standing.obstacle_to_finishing(cycle):

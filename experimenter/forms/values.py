@@ -223,6 +223,8 @@ class ValuesForm(EditForm):
             ),
             ("bad_outcome", _("The unfavourable outcome is that people …"), _("For example: did not repay")),
         ):
+            if key.endswith("outcome") and not (self.chosen.outcome or key in earlier):
+                continue
             self.fields[key] = forms.CharField(label=label, help_text=example, required=False, max_length=80)
             self.initial[key] = earlier.get(key)
 

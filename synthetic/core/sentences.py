@@ -163,7 +163,10 @@ SENTENCES = {
     # What happens at a level that is not a pass.
     "metric_fail": _("{metric} fails"),
     "metric_inconclusive": _("{metric} is inconclusive"),
-    "metric_not_computable": _("{metric} cannot be computed"),
+    "metric_not_computable": _(
+        "{metric} cannot be computed, because the rows lack the cases that it compares"
+    ),
+    "needs_cases": _("» Test the run on data in which each group has both decisions and both outcomes."),
     "in_doubt": _("the result is inconclusive, as {reason}"),
     # What a stress test found, as a submission's evidence records it.
     "holds": _("The limits hold when {state}."),

@@ -19,6 +19,7 @@ from tests.documents.support import put_forward, words
 from tests.doubts import test_retests as retests
 from tests.doubts.tables import blanked, exactly, refused_minority
 from tests.labels.support import csv
+from tests.results.test_files import pages
 
 COLUMNS = {"grounds": {"sex": "group"}, "decision": "decision", "favourable": ["yes"]}
 WITHHELD, UNKNOWN = "rules would withhold this pass", "It is not known whether"
@@ -57,6 +58,8 @@ def test_the_page_and_new_documents_say_so_and_the_approval_stands(team, client)
         put_forward(team, run)
     shown = page(client, team, "run", run.pk)
     assert shown.index(WITHHELD) < shown.index("rows have no decision") < shown.index("The largest gap")
+    report = pages(b"".join(client.get(team.project.url("report-run", run.pk))))
+    assert "Inconclusive These rows cannot support a pass." in report[0] and "Pass" not in " ".join(report)
     assert "rules would withhold it" in words(Copy.of_draft(team.cycle, "fria").edition.summary)
     assert team.gate(Phase.DEVELOPMENT).is_approved
     with mock.patch.object(datasets, "read", side_effect=AssertionError("The table was read again.")):

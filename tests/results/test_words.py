@@ -83,9 +83,10 @@ def test_no_two_rates_are_rounded_so_that_their_gap_crosses_the_limit():
     assert rounding.share(0.84996, at_least=0.85) == "84.996%"
 
 
-def test_people_of_unknown_sex_are_not_called_too_small_to_judge():
+@pytest.mark.parametrize("unknown", [None, "apart"])
+def test_people_of_unknown_sex_are_not_called_too_small_to_judge(unknown):
     frame = decided(("1", 5000, 10000), ("2", 5000, 10000), ("", 255, 600))
-    result = audit(frame, **DECIDED, limits=PARITY)
+    result = audit(frame, **DECIDED, limits=PARITY, unknown=unknown)
     shown = str(result) + result._repr_html_() + junit.report(content_of(result), "audit").decode()
     assert shown.startswith("Pass.") and "too small" not in shown.lower()
     assert "The 600 people with no recorded “SEX” were not judged as a group." in shown

@@ -67,6 +67,8 @@ _DOUBTS_IN_BRIEF = {
     "selective_outcomes": _("outcomes that are known for only some people"),
     "unsettled_outcomes": _("outcomes that are still to come"),
     "shared_id": _("many rows with one id"),
+    "weights": _("the weights"),
+    "probable_groups": _("groups that are known only as probabilities"),
     "repeats": _("repeated cases"),
     "small_groups": _("small groups that together break the limit"),
     "unequal_refusals": _("a group that got fewer answers"),

@@ -198,7 +198,7 @@ class AuditReport(ABC):
     @property
     def _gap(self) -> str:
         grouping, check = self.audit.deciding(self.lead)
-        opening = _("The metric is “{metric}”, by {columns}.")
+        opening = _("The metric is {metric}, by {columns}.")
         opening = opening.format(metric=self.label(self.lead), columns=listed(grouping.by))
         return " ".join([opening, phrases.finding(check), *self.qualifications()])
 
@@ -315,7 +315,7 @@ class AuditReport(ABC):
         return verdict | {"details": [said for said in verdict["details"] if said != self.next_step]}
 
     def why_not_computable(self, check: Check) -> str:
-        sentence = _("“{metric}” cannot be computed, because {reason}.")
+        sentence = _("{metric} cannot be computed, because {reason}.")
         return sentence.format(metric=self.label(check.metric), reason=check.reason)
 
     @property

@@ -96,7 +96,10 @@ def _ticks(chart: IntervalChart, compact: bool) -> list[float]:
     known = [row for row in known if not row["small"]] or known
     if chart.get("numbers"):
         ends = [row["figure"][end] for row in known for end in ("low", "high")]
-        ends += [*chart.get("allowed", ()), *chart.get("span", ())]
+        ends += [row["figure"]["value"] for row in known]
+        ends = [
+            end for end in (*ends, *chart.get("allowed", ()), *chart.get("span", ())) if math.isfinite(end)
+        ]
         return round_ticks(min(ends, default=0), max(ends, default=1), 4 if compact else 6)
     reach = max([0.01, *(max(row["figure"]["high"], row.get("before") or 0) for row in known)])
     step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2) if reach / step <= 6)
@@ -146,13 +149,10 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
     if any(row["figure"].get("low") != row["figure"].get("high") for row in rows):
         legend.append(_("Line: what chance allows (95% interval)"))
     if allowed := _allowed(chart):
-        (start, end), edge = sorted(map(x, allowed)), allowed[1]
+        start, end = sorted(map(x, allowed))
         parts.append(
             f'<rect x="{start}" y="{top}" width="{end - start:.1f}" height="{bottom - top}" fill="{_BAND}"/>'
         )
-        if ticks[0] <= edge <= ticks[-1]:
-            parts.append(line(x(edge), top - 6, x(edge), bottom, MARK, 'stroke-dasharray="4 3"'))
-            parts.append(text(x(edge), top - 11, _("Limit"), "middle", MARK))
         if "allowed" in chart:
             legend.append(_("shaded: within the limit"))
         elif chart.get("lower_is_better"):
@@ -166,6 +166,9 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
                 x(tick), bottom + 17, f"{tick:,.8g}" if is_numeric else f"{tick * 100:.3g}%", "middle", MUTED
             )
         )
+    if allowed and ticks[0] <= (edge := allowed[1]) <= ticks[-1]:
+        parts.append(line(x(edge), top - 6, x(edge), bottom, MARK, 'stroke-dasharray="4 3"'))
+        parts.append(text(x(edge), top - 11, _("Limit"), "middle", MARK))
     for position, row in enumerate(rows):
         y, figure = top + pitch * (position + (0.7 if compact else 0.5)), row["figure"]
         name = shortened(row["name"], 34)

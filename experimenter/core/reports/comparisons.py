@@ -1,5 +1,6 @@
 """A comparison of mitigations as blocks, for the terminal, the notebook, the page and the documents."""
 
+import math
 from functools import cached_property
 
 from experimenter.core.observations.groups import GroupNames
@@ -108,7 +109,7 @@ class ComparisonReport:
     def next_step(self) -> str:
         board = self.board
         if board.chosen:
-            return _("Test it on the held-out rows, which played no part in choosing it.")
+            return _("What counts is its test on the held-out rows, which played no part in choosing it.")
         if board.reason.key in _WITHOUT_CHOICE:
             return _(_WITHOUT_CHOICE[board.reason.key])
         undefined = [
@@ -166,17 +167,15 @@ class ComparisonReport:
         for candidate in [baseline, *others[: _MOST_IN_CHART - 1]]:
             gap = candidate.gap
             if gap.value is not None and gap.low is not None:
-                ends = {
-                    "value": gap.value,
-                    "low": gap.low,
-                    "high": gap.value * 2 if gap.high is None else gap.high,
-                }
-                figure = {end: scale * value for end, value in ends.items()}
+                high = math.inf if gap.high is None else gap.high
+                figure = {"value": scale * gap.value, "low": scale * gap.low, "high": scale * high}
                 label = amount(gap.metric, gap.value, gap.limit)
                 rows.append(charts.Row(name=self.name(candidate), figure=figure, small=False, label=label))
         if not rows or (limit := baseline.gap.limit) is None:
             return []
-        title = _("{metric}, for {shown} of the {count} candidates")
+        title = _("{metric}, for each candidate")
+        if len(rows) < len(self.ranked):
+            title = _("{metric}, for {shown} of the {count} candidates")
         chart = charts.IntervalChart(
             title=title.format(metric=self.metric_label, shown=len(rows), count=len(self.ranked)),
             rows=rows,

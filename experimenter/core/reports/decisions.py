@@ -137,8 +137,9 @@ class DecisionReport(AuditReport):
         if base := self.words.rate_base(where.rate):
             title = _("{rate} (as a share {base})").format(rate=title, base=base)
         shown, rows = grouping.largest(most, where.groups), []
+        unknown = self.audit.apart_in(grouping)
         for position in shown:
-            is_apart = grouping.groups[position].small or position in grouping.unknown_apart
+            is_apart = grouping.groups[position].small or position in unknown
             row = charts.row(grouping.names[position], figures[position], small=is_apart)
             row["before"] = before[position].value if before else None
             rows.append(row)

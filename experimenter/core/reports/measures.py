@@ -44,7 +44,7 @@ class MeasureReport(AuditReport):
         rate = self._main_rate
         if self.lead == "refusal_difference" and "no_answer_rate" in grouping.groups[0].rates:
             rate = "no_answer_rate"
-        ends = _extremes(grouping, rate)
+        ends = self._extremes(grouping, rate)
         names = [grouping.names[position] for position in ends]
         values = [grouping.groups[position].rate(rate) or 0 for position in ends]
         if rate == "no_answer_rate":
@@ -116,11 +116,11 @@ class MeasureReport(AuditReport):
 
     def chart(self, grouping: Breakdown, most: int = charts.MOST_ROWS) -> Block:
         rate, check = self._main_rate, self._plotted(grouping)
-        shown = grouping.largest(most, _extremes(grouping, rate))
+        shown = grouping.largest(most, self._extremes(grouping, rate))
         figure = " ".join(self._headings()[rate]).strip()
         chart = charts.IntervalChart(
             title=charts.titled(figure, grouping.by, len(shown), len(grouping.groups)),
-            rows=_rows(grouping, rate, shown),
+            rows=self._rows(grouping, rate, shown),
             limit=check.limit if check else None,
             ratio=check is not None and METRICS[check.metric].is_ratio,
             numbers=rate == "mean",
@@ -128,6 +128,28 @@ class MeasureReport(AuditReport):
         )
         charts.label_rows(chart, check.metric if check else None, chart["limit"])
         return blocks.chart(chart)
+
+    def _extremes(self, grouping: Breakdown, rate: str) -> list[int]:
+        """The positions of the highest and the lowest group, among those judged if there are two."""
+        groups, apart = grouping.groups, self.audit.apart_in(grouping)
+        every = [position for position, group in enumerate(groups) if group.rate(rate) is not None]
+        judged = [at for at in every if not groups[at].small and at not in apart]
+        ordered = sorted(judged if len(judged) > 1 else every, key=lambda at: groups[at].rate(rate) or 0)
+        return [*ordered[-1:], *ordered[:1]]
+
+    def _rows(self, grouping: Breakdown, rate: str, positions: list[int]) -> list[charts.Row]:
+        groups, apart = grouping.groups, self.audit.apart_in(grouping)
+        return [
+            charts.row(grouping.names[at], groups[at].rates[rate], small=groups[at].small or at in apart)
+            for at in positions
+        ]
+
+    def _by_group(self, grouping: Breakdown, rate: str) -> list[charts.Row]:
+        """The largest groups come first, as a chart shows no others."""
+        largest = set(grouping.largest(charts.MOST_ROWS))
+        return self._rows(
+            grouping, rate, sorted(range(len(grouping.groups)), key=lambda at: at not in largest)
+        )
 
     def further_tables(self, grouping: Breakdown) -> list[Block]:
         tables = []
@@ -181,7 +203,7 @@ class MeasureReport(AuditReport):
                     title = _("{rate}, by {columns}").format(
                         rate="{} ({})".format(*headings[rate]), columns=grouping.title
                     )
-                    drawn.append(_chart(title, _by_group(grouping, rate)))
+                    drawn.append(_chart(title, self._by_group(grouping, rate)))
             if paired := grouping.counterfactual:
                 title = _("Differences within pairs, by {column}").format(column=grouping.title)
                 drawn.append(
@@ -251,29 +273,6 @@ def _parts(figure: Figure, form: Callable[[float], str] = number) -> tuple[str, 
 def _in_full(figure: Figure) -> str:
     value, detail = _parts(figure)
     return with_interval(value, detail) if isinstance(figure, Estimate) else f"{value} ({detail})"
-
-
-def _extremes(grouping: Breakdown, rate: str) -> list[int]:
-    """The positions of the highest and the lowest group, among those judged if there are two."""
-    groups = grouping.groups
-    every = [position for position, group in enumerate(groups) if group.rate(rate) is not None]
-    judged = [at for at in every if not groups[at].small and at not in grouping.unknown_apart]
-    ordered = sorted(judged if len(judged) > 1 else every, key=lambda at: groups[at].rate(rate) or 0)
-    return [*ordered[-1:], *ordered[:1]]
-
-
-def _rows(grouping: Breakdown, rate: str, positions: list[int]) -> list[charts.Row]:
-    groups, apart = grouping.groups, grouping.unknown_apart
-    return [
-        charts.row(grouping.names[at], groups[at].rates[rate], small=groups[at].small or at in apart)
-        for at in positions
-    ]
-
-
-def _by_group(grouping: Breakdown, rate: str) -> list[charts.Row]:
-    """The largest groups come first, as a chart shows no others."""
-    largest = set(grouping.largest(charts.MOST_ROWS))
-    return _rows(grouping, rate, sorted(range(len(grouping.groups)), key=lambda at: at not in largest))
 
 
 def _chart(title: str, rows: list[charts.Row]) -> charts.IntervalChart:

@@ -150,8 +150,6 @@ def finding(check: Check) -> str:
         sentences.append(_("Allowing for chance, it could be {range} (95% interval).").format(range=ends))
     if check.verdict == Verdict.INCONCLUSIVE:
         sentences.append(_("This is inconclusive, because {reason}.").format(reason=check.reason))
-    if check.assumes:
-        sentences.append(str(check.assumes))
     if check.more_in_table:
         sentence = _(
             "About {count:,} more rows in the table would probably settle it, "
@@ -168,6 +166,8 @@ def finding(check: Check) -> str:
     if not isinstance(check.without_small_groups, str):
         sentence = _("A group too small to judge sets it. Without such groups, it is {figure}.")
         sentences.append(sentence.format(figure=amount(metric, check.without_small_groups, limit)))
+    if check.assumes:
+        sentences.append(str(check.assumes))
     return " ".join(sentences)
 
 

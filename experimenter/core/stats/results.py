@@ -236,16 +236,6 @@ class Breakdown(Stored):
         by_size = sorted(range(len(self.groups)), key=lambda at: (at not in first, -self.groups[at].n))
         return sorted(by_size[:most])
 
-    @cached_property
-    def unknown_apart(self) -> list[int]:
-        """The positions of the groups that were not judged because they are unknown, though not small."""
-        not_judged = {name for check in self.checks for name in check.not_judged or []}
-        return [
-            position
-            for position, group in enumerate(self.groups)
-            if None in group.values.values() and not group.small and self.names[position] in not_judged
-        ]
-
 
 class RowCounts(Stored):
     read: int
@@ -362,15 +352,26 @@ class AuditResult(Stored):
     def not_judged(self) -> list[str]:
         return list(dict.fromkeys(name for check in self.checks for name in check.not_judged or []))
 
+    def apart_in(self, grouping: Breakdown) -> list[int]:
+        """The positions of the groups that were not judged because they are unknown, whatever their size."""
+        is_asked = any(warning.key == "audit.unknown_apart" for warning in self.warnings)
+        not_judged = {name for check in grouping.checks for name in check.not_judged or []}
+        return [
+            position
+            for position, group in enumerate(grouping.groups)
+            if None in group.values.values()
+            and (is_asked or (not group.small and grouping.names[position] in not_judged))
+        ]
+
     @property
     def too_small(self) -> list[str]:
-        unknown = {each.names[position] for each in self.groupings for position in each.unknown_apart}
+        unknown = {each.names[position] for each in self.groupings for position in self.apart_in(each)}
         return [name for name in self.not_judged if name not in unknown]
 
     @property
     def unknown_apart(self) -> dict[str, int]:
         """By column, the people whose group is not recorded, where they were not judged as one."""
-        apart = [each.groups[position].values for each in self.groupings for position in each.unknown_apart]
+        apart = [each.groups[position].values for each in self.groupings for position in self.apart_in(each)]
         return {
             column: group.n
             for each in self.singles

@@ -89,6 +89,8 @@ class SweepReport:
             lost = message("synthetic.lost", state=self._state(point.level), result=self._result(point))
         else:
             lost = message("synthetic.lost_unbiased", result=self._result(point))
+        if point.verdict == Verdict.NOT_COMPUTABLE and not point.doubts:
+            return _paragraph([lost, message("synthetic.needs_cases")])
         return _paragraph([lost, *(doubt.message for doubt in point.doubts)]) if point.doubts else lost
 
     @property

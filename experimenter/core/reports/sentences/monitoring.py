@@ -127,9 +127,15 @@ SENTENCES = {
         "Send their decisions, or find out why they no longer appear."
     ),
     "grounds": _("Grounds"),
-    "grounds_not_recorded": _("The plan tests {grounds:listed}, but no column records it."),
+    "grounds_not_recorded": _(
+        "The plan tests {grounds:listed}, but no column records it. » Test a new release on data that "
+        "does, or change the plan."
+    ),
     "real_cases": _("Real cases"),
-    "generated": _("Some batches were generated, so they cannot show how real people are treated."),
+    "generated": _(
+        "Some batches were generated, so they cannot show how real people are treated. » Withdraw them, "
+        "and send real decisions."
+    ),
     # Notes on a period, a log or a batch.
     "absent_groups": _(
         "These groups were seen before, but have no rows here and were not judged: {groups:quoted}."
