@@ -23,7 +23,7 @@ from fbd_engine.core.errors import Blocked
 from fbd_engine.models import Project
 
 
-class CaseOut(s.Serializer):
+class StartingCaseOut(s.Serializer):
     key = s.CharField(help_text="A case's key, or “copy-” and the slug of a project that the token reaches.")
     title = s.CharField()
 
@@ -97,7 +97,7 @@ class CaseView(ProjectView):
 
 
 class Cases(CaseView):
-    @extend_schema(summary="List the cases and projects to start from", responses=CaseOut(many=True))
+    @extend_schema(summary="List the cases and projects to start from", responses=StartingCaseOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         offered = cases.titles(self.cycle) | cases.copies(self.projects())
         return Response([{"key": key, "title": title} for key, title in offered.items()])
