@@ -182,7 +182,9 @@ def confirm_dataset(
         join = None
     if join:
         joins.require_custodian(join, actor)
-    dataset = describe(upload, read(upload, layout), columns, plan, join)
+    table = read(upload, layout)
+    require_columns(table.names, [*(layout.categories or []), *(layout.as_written or [])])
+    dataset = describe(upload, table, columns, plan, join)
     with ledger.writing(project, actor=actor) as cycle:
         require_purpose_open(cycle, upload.purpose)
         last = DatasetVersion.objects.filter(cycle=cycle, upload__lineage=upload.lineage).last()

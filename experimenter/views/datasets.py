@@ -91,8 +91,12 @@ def _own_join(request: Request, uploaded: Upload) -> Join | None:
 def _layout(request: Request, uploaded: Upload) -> Layout:
     if "layout" in request.GET:
         return datasets.as_before(uploaded, LayoutForm.read(request.GET))
-    confirmed = uploaded.versions.last() or _as_audited(request, uploaded)
-    return confirmed.as_layout() if confirmed else Layout()
+    if confirmed := uploaded.versions.last() or _as_audited(request, uploaded):
+        return confirmed.as_layout()
+    replaced = DatasetVersion.objects.filter(upload__lineage=uploaded.lineage).last()
+    before = replaced.as_layout() if replaced else Layout()
+    # A new version starts from what no file can show. If it leaves its numbers open, it is asked again.
+    return Layout(names=None if before.header else before.names, categories=before.categories)
 
 
 @project_view(get=Right.EDIT)

@@ -112,8 +112,8 @@ def test_what_pandas_and_numpy_hand_over_is_accepted():
         profile("people.csv")
 
 
-def test_percentages_are_refused_by_name():
-    with pytest.raises(InputError, match="% signs"):
+def test_a_cutoff_in_points_is_refused_for_percentages():
+    with pytest.raises(InputError, match=r"Write 50% as 0\.5"):
         audit(pd.DataFrame({"g": list("ab"), "s": ["45%", "60%"]}), sensitive="g", score="s", cutoff=50)
 
 
@@ -127,4 +127,4 @@ def test_cells_merged_down_a_column_are_refused_but_a_merged_title_is_not(tmp_pa
 def test_a_formula_that_was_never_calculated_is_noted(tmp_path):
     path = workbook(tmp_path / "a.xlsx", [["g", "d", "y"], *[["m", "yes", "=1+1"], ["f", "no", "=1+1"]] * 3])
     with path.open("rb") as file:
-        assert "no saved value, as in C2" in str(tables.parse(file, tables.Layout()).notes[0])
+        assert "as in C2, were never calculated" in str(tables.parse(file, tables.Layout()).notes[0])

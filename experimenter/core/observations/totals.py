@@ -37,6 +37,8 @@ def _set_apart(rows: np.ndarray, labels: Coded) -> bool:
 def _sums(column: np.ndarray) -> tuple[np.ndarray, int]:
     """Also how many numbers they add up."""
     filled, whole = np.count_nonzero(column), column.sum()
+    if filled < 3:
+        return np.array([], dtype=np.intp), 0
     slack = _ROUNDING if filled > _MANY_TERMS else 1e-9
     for rows in (_closing(column, slack), len(column) - 1 - _closing(column[::-1], slack)[::-1]):
         if len(rows):
@@ -47,7 +49,7 @@ def _sums(column: np.ndarray) -> tuple[np.ndarray, int]:
         is_followed = filled > _MANY_TERMS and len(column) - row <= _FOOTER_ROWS
         sums = [whole - total, *([column[:row].sum()] if is_followed else [])]
         # Two equal codes, such as 99999999, dwarf the rest, and then each seems to be their sum.
-        if filled > 2 and np.isclose(sums, total, rtol=slack, atol=0).any() and np.sum(column == total) == 1:
+        if np.isclose(sums, total, rtol=slack, atol=0).any() and np.sum(column == total) == 1:
             return np.array([row]), int(filled) - 1
     return np.array([], dtype=np.intp), 0
 

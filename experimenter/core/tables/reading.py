@@ -218,12 +218,11 @@ def _assemble(
     names, repeated = _names(given.names or source.names)
     names = respelt(names, [*expected, *(layout.categories or []), *(layout.as_written or [])])
     require_columns(names, wanted or [])
-    if like:
-        categories, as_written = (
-            [name for name in listed or [] if name in names] or None
-            for listed in (layout.categories or like.categories, layout.as_written or like.as_written)
-        )
-        layout = replace(layout, categories=categories, as_written=as_written)
+    for setting in ("categories", "as_written"):
+        # A later or a curated file need not have every column that the dataset had.
+        listed = getattr(layout, setting) or getattr(like, setting, None) or []
+        kept: Any = [name for name in listed if name in names] or None
+        layout = replace(layout, **{setting: kept})
     if wanted:
         wanted = [*wanted, *(name for name in names if may_name_cases(name) or name in (MARK, layout.age_on))]
     parts: dict[str, list[pa.Array]] = {name: [] for name in (names if wanted is None else wanted)}
@@ -289,6 +288,8 @@ def _check_held(held: int) -> None:
 def _layout_notes(layout: Layout, headers: int) -> Iterator[Message]:
     if layout.skip_lines:
         yield message("table.lines_skipped", count=layout.skip_lines)
+    if layout.as_written:
+        yield message("table.as_written", columns=layout.as_written)
     if headers > 1:
         yield message("table.header_recurs", count=headers - 1)
     if layout.header is False:

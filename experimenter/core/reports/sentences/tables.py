@@ -3,7 +3,6 @@ from fbd_engine.core.language import ngettext_noop
 
 SENTENCES = {
     # What was assumed or left out in reading a file.
-    "encoding": _("The file was read as {encoding}. Check that accented letters look right."),
     "encoding_guessed": _(
         "The file does not say how its letters are stored, and was read as {encoding}. If {words:quoted} "
         "looks wrong, choose another with --encoding, or under “Encoding”."
@@ -54,9 +53,8 @@ SENTENCES = {
         "{count:,} rows have a quoted cell that runs over several lines.",
     ),
     "other_sheets": _("The sheet “{sheet}” was read, and not {others:quoted}."),
-    "unsaved_formulas": _(
-        "Formulas with no saved value, as in {cell}, were read as empty. "
-        "Open the workbook in a spreadsheet program, and save it."
+    "as_written": _(
+        "The checks for totals, blanks, spellings and codes were turned off for {columns:quoted}."
     ),
     "lines_skipped": ngettext_noop(
         "{count:,} line was skipped above the table.", "{count:,} lines were skipped above the table."
