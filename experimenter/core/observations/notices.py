@@ -54,7 +54,8 @@ def check(frame: pd.DataFrame, roles: Roles) -> None:
         raise values.uncalculated(name)
     _refuse_totals(frame, roles, labels, accepted)
     for name in [name for name in labels if name not in accepted]:
-        if name in grouped or roles.count:
+        # The innermost column of a pivot table has no blanks.
+        if name in grouped or (roles.count and name != max(labels, key=names.index)):
             _refuse_blank_repeats(name, labels, roles)
         if name in results:
             _refuse_marks_and_blanks(name, labels[name], frame[name])
