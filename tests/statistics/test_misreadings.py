@@ -39,10 +39,11 @@ def test_a_dot_that_may_separate_thousands_is_refused(dtype):
         audit(frame, count="n", **DECIDED)
 
 
-@pytest.mark.parametrize("scores", [["1.050", "3.200", "0.800", "1"], ["1.050", "3.200", "1.800", "1.650"]])
-def test_three_decimals_are_otherwise_decimals(scores):
+@pytest.mark.parametrize(("third", "decimal"), [("0.800", None), ("1.800", "point")])
+def test_three_decimals_are_decimals_where_a_cell_or_the_user_says_so(third, decimal):
+    scores = ["1.050", "3.200", third, "1.650"]
     frame = pd.DataFrame({"g": list("aabb"), "s": scores})
-    assert selection(audit(frame, sensitive="g", score="s", cutoff=2)) == [0.5, 0]
+    assert selection(audit(frame, sensitive="g", score="s", cutoff=2, decimal=decimal)) == [0.5, 0]
 
 
 @pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]", "float16"])

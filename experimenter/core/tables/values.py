@@ -203,7 +203,7 @@ def numbers(
     """
     floats = _widened(column) if pd.api.types.is_numeric_dtype(column) else _plain_numbers(column)
     if floats is None:
-        position, distinct = pd.factorize(column)
+        position, distinct = _distinct(column)
         texts = pc.utf8_trim_whitespace(pa.array(distinct.astype(str).to_numpy(dtype=object), pa.string()))
         absent = pa.array(["", *(as_text(marker).lower() for marker in missing)])
         is_filled = pc.invert(pc.is_in(pc.utf8_lower(texts), absent))
@@ -235,6 +235,18 @@ def _widened(column: pd.Series) -> np.ndarray:
     return np.asarray(floats)
 
 
+def _distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """As `pd.factorize`, which would go through a column of categories several times."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, categories = column.cat.codes.to_numpy(), column.cat.categories
+        used = np.zeros(len(categories) + 1, dtype=bool)
+        used[codes] = True
+        if used[:-1].all():
+            return codes, categories
+    codes, distinct = pd.factorize(column)
+    return codes, distinct
+
+
 def uncalculated(name: str) -> InputError:
     return InputError(
         f"The column “{name}” has formulas that were never calculated. "
@@ -252,12 +264,17 @@ def _plain_numbers(column: pd.Series) -> np.ndarray | None:
     if not is_settled and pc.any(pc.match_substring(texts, ".")).as_py():
         return None
     try:
-        chunks = [pc.if_else(pc.equal(chunk, ""), None, chunk).cast(pa.float64()) for chunk in texts.chunks]
+        chunks = [_with_nulls(chunk).cast(pa.float64()) for chunk in texts.chunks]
     except pa.ArrowInvalid:
         return None
     floats = pa.chunked_array(chunks, pa.float64())
     # Arrow accepts the text "nan", which the user must declare as a marker.
     return None if pc.any(pc.is_nan(floats)).as_py() else np.asarray(floats.to_numpy())
+
+
+def _with_nulls(texts: pa.Array) -> pa.Array:
+    is_empty = pc.equal(texts, "")
+    return pc.if_else(is_empty, None, texts) if is_empty.true_count else texts
 
 
 def looks_numeric(text: str) -> bool:
