@@ -85,7 +85,9 @@ def refuse_totals(frame: pd.DataFrame, columns: Sequence[str]) -> None:
 
 def _refuse_totals(frame: pd.DataFrame, roles: Roles, labels: dict[str, Coded], accepted: list[str]) -> None:
     if not roles.count:
-        summed = [roles.value, roles.versus, roles.score, roles.decision, roles.outcome, *roles.bands]
+        # A sum of ages is refused as an age.
+        banded = [name for name in roles.bands if not recognition.names_an_age(name)]
+        summed = [roles.value, roles.versus, roles.score, roles.decision, roles.outcome, *banded]
         kept = [name for name in summed if name and name in frame and name not in accepted]
         # Coding has shown which of these hold words, and a million of those need not be read as numbers.
         kept = [name for name in kept if name not in labels or _may_hold_sum(labels[name])]
@@ -211,7 +213,9 @@ def _is_slip(short: str, long: str, initials: list[str]) -> bool:
 
 
 def _refuse_age_codes(frame: pd.DataFrame, name: str, roles: Roles) -> None:
-    ages, is_dates = dates.to_band(frame, name, roles.missing), dates.holds_dates(frame[name], roles.missing)
+    if not (is_dates := dates.holds_dates(frame[name], roles.missing)):
+        frame = frame[[name]].drop_duplicates()
+    ages = dates.to_band(frame, name, roles.missing)
     distinct = np.sort(pd.unique(ages[~np.isnan(ages)]))
     usual = distinct[(distinct > _LOW_CODE) & (distinct < _HIGH_CODES[0])]
     # Some tables count age in months or days, or have scaled it.

@@ -18,7 +18,7 @@ _FOOTER_ROWS = 5
 
 def among(numbers: Sequence[np.ndarray], labels: Sequence[Coded]) -> np.ndarray:
     """The rows that are the sum of all others, or of those that they close or open."""
-    found = [_sums(np.nan_to_num(column)) for column in numbers]
+    found = [_sums(np.where(np.isnan(column), 0, column)) for column in numbers]
     for rows, terms in found:
         if terms >= _MANY_TERMS:
             return rows
