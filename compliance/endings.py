@@ -9,7 +9,7 @@ from compliance.models import Continuation, Document, Signature
 from compliance.templatetags.documents import handouts
 from fairbridge import short_path
 from fairbridge.selectors import classification, pinned
-from fbd_engine import progress
+from fbd_engine import gates, progress
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.endings import Ending
 from fbd_engine.models import Cycle
@@ -41,8 +41,11 @@ def has_gone_on(cycle: Cycle) -> bool:
     return Continuation.objects.filter(cycle=cycle, seq__gt=since).exists()
 
 
-def may_end_early(cycle: Cycle) -> bool:
-    return not (short_path.obstacle(cycle) or has_gone_on(cycle) or progress.in_service(cycle))
+def may_go_past(cycle: Cycle, phase: Phase) -> bool:
+    """Once the phase is complete. While the short path is on offer, the team must first choose to go on."""
+    if not gates.gate(cycle, phase).is_complete:
+        return False
+    return bool(short_path.obstacle(cycle) or has_gone_on(cycle) or progress.in_service(cycle))
 
 
 def _records(cycle: Cycle) -> list[Document]:

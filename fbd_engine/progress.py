@@ -113,13 +113,7 @@ def has_reached(cycle: Cycle, phase: Phase) -> bool:
         return True
     if phase_of(cycle).number >= phase.number:
         return True
-    return phase.previous is not None and _may_go_past(cycle, phase.previous)
-
-
-def _may_go_past(cycle: Cycle, phase: Phase) -> bool:
-    from fbd_engine.gates import gate  # A gate, in its turn, asks whether its phase is reached.
-
-    return gate(cycle, phase).is_complete and not import_string(wiring.MAY_END_EARLY)(cycle)
+    return phase.previous is not None and import_string(wiring.MAY_GO_PAST)(cycle, phase.previous)
 
 
 def require_open(cycle: Cycle) -> None:

@@ -93,8 +93,8 @@ RULINGS = "fairbridge.selectors.rulings"
 
 #: Takes a cycle, and returns its `fbd_engine.endings.Ending` if it is on the short path.
 ENDING = "compliance.endings.ending"
-#: Takes a cycle, and tells whether that path is on offer, without working out any gate or document.
-MAY_END_EARLY = "compliance.endings.may_end_early"
+#: Takes a cycle and a phase that lacks its approval, and tells whether the team may work in the next one.
+MAY_GO_PAST = "compliance.endings.may_go_past"
 
 #: Returns the answers that the organisation gave once, for every project to confirm.
 ORGANISATION_ANSWERS = "compliance.organisation.selectors.answers"
@@ -233,7 +233,7 @@ def every_path() -> Iterator[str]:
         RULINGS,
         DATASETS,
         ENDING,
-        MAY_END_EARLY,
+        MAY_GO_PAST,
         ORGANISATION_ANSWERS,
         BASELINE,
         TOTALS_CHECK,

@@ -8,8 +8,7 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from compliance import notices, pdf
-from compliance.desk.models import Standing
-from compliance.desk.standing import refresh, verdict_of
+from compliance.desk.standing import verdict_of
 from compliance.documents import drafts
 from compliance.downloads import Copy
 from compliance.forms import StatementsForm
@@ -268,8 +267,6 @@ def test_a_buyer_that_tested_once_may_rely_on_reviews_and_must_tell_its_supplier
     for kind in drafts.due(team.cycle):
         assert not NOT_FOR_BUYERS.findall(str(drafts.draft(team.cycle, kind).content)), kind
     incident = team.serious_incident()
-    refresh(team.project)
-    assert Standing.objects.get().legal_date == day()
     incidents.update(incident, actor=team.owner, step="reported", text="Sent.")
     with pytest.raises(Blocked, match="told the supplier"):
         incidents.update(incident, actor=team.owner, step="closed", text="Put right.")

@@ -1,4 +1,3 @@
-from datetime import timedelta
 from io import BytesIO
 
 from django.db import connection
@@ -41,7 +40,8 @@ def test_the_portfolio_shows_filters_and_exports_what_needs_attention(team, as_)
         "breach": False,
         "live": "unchecked",
         "incidents": 1,
-        "legal_date": str(today - timedelta(5)),
+        # A buyer reports at once. The fifteen days, which have passed, are its provider's.
+        "legal_date": str(today),
     }
     assert {name: found["loans"][name] for name in expected} == expected
     assert (found["hiring"]["state"], found["hiring"]["lapsed"]) == ("stale", ["scoping"])
@@ -60,7 +60,7 @@ def test_the_portfolio_shows_filters_and_exports_what_needs_attention(team, as_)
     }.items():
         assert list(lines(officer, query)) == expected, query
         assert [each["slug"] for each in officer.get(f"/?{query}").context["lines"]] == expected
-    assert "overdue" in words(officer.get("/"))
+    assert "overdue" not in words(officer.get("/"))
     assert [officer.get(f"{path}?risk=hihg").status_code for path in ("/", "/portfolio/export/")] == [
         400,
         400,

@@ -23,6 +23,7 @@ def test_a_provider_is_overdue_again_and_its_report_drops_a_withdrawn_finding(te
     client.force_login(team.owner)
     page = client.get(team.project.url("incident", 1)).text
     assert "Report overdue" in page and "Art 73 allows 15 days" in page
+    assert f"{ago(5).day} {ago(5):%b %Y}, overdue" in client.get("/").text
     finding = add(team, "finding", text="Postcode did it.")
     team.state(1, **REPORT)
     approve_report(team, 1)
