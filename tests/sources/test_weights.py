@@ -174,6 +174,20 @@ def test_weights_that_cannot_be_right_earn_no_pass(mistake, key):
     assert (found["verdict"], found["doubts"][0]["message_key"]) == ("inconclusive", key)
 
 
+def test_weights_from_a_survey_do_not_hide_those_who_did_not_answer():
+    frame = applicants(8000, women=0.3)
+    silent = ((frame["sex"] == "F") & (np.arange(8000) // 2 % 100 >= 60)) | (np.arange(8000) < 2)
+    survey = frame.loc[~silent, ["applicant", "sex"]].assign(w=1.2)
+    roles = HIRED | {"join": survey, "on": "applicant", "weight": "w", "limits": PARITY}
+    found = audit(frame.drop(columns="sex"), **roles).to_dict()
+    assert (check(found)["high"] < 0.1, found["verdict"], doubts(found)) == (
+        True,
+        "inconclusive",
+        ["weights"],
+    )
+    assert found["rows"]["excluded"] == {"no weight": 1602}
+
+
 def test_a_sample_of_nobody_leaves_the_outcomes_selective():
     frame = followed_up(population(), "no", 1e-12)
     found = audit(frame, **JUDGED, weight="w", limits={"equal_opportunity": 0.1}).to_dict()

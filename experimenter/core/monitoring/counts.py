@@ -65,7 +65,7 @@ class Counts:
 
     def labels(self, position: int) -> set[str]:
         """The groups of one sensitive column that have any row, however they were spelt."""
-        given = []
+        given: list[str | None] = []
         for cell in map(json.loads, self.cells):
             given += uncertain_of(cell).get("chances", {}).get(str(position)) or [cell[0][position]]
         return {_same(label) for label in given if label}

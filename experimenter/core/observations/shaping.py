@@ -160,12 +160,13 @@ def unfolded(frame: pd.DataFrame, roles: Roles) -> pd.DataFrame:
             f"Totals say who got the favourable decision, so {quoted(unused)} cannot be given with them."
         )
     check_columns(frame, roles)
-    everyone, selected, rest = (
-        counts_in(frame[name]) if name else None for name in (roles.count, roles.selected, roles.not_selected)
-    )
-    selected = np.subtract(everyone, rest) if selected is None else selected
-    rest = np.subtract(everyone, selected) if rest is None else rest
-    is_wrong = (selected < 0) | (rest < 0) | (everyone is not None and selected + rest != everyone)
+    people = {
+        name: counts_in(frame[name]) for name in (roles.count, roles.selected, roles.not_selected) if name
+    }
+    everyone = people[roles.count] if roles.count else sum(people.values())
+    selected = people[roles.selected] if roles.selected else everyone - people[str(roles.not_selected)]
+    rest = people[roles.not_selected] if roles.not_selected else everyone - selected
+    is_wrong = (selected < 0) | (rest < 0) | (selected + rest != everyone)
     if is_wrong.any():
         parts = [name for name in (roles.selected, roles.not_selected) if name]
         fault = "do not add up to" if len(parts) > 1 else "is more than"

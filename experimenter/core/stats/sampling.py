@@ -51,7 +51,7 @@ def sample_of(rows: Decisions) -> Sample:
 
 
 def within_sample(rows: Observations, has_result: np.ndarray) -> tuple[np.ndarray, list[Doubt]]:
-    """The rows that have a weight, and a doubt if a known group loses more than a few of its own."""
+    """The rows that have a weight, and a doubt if more than a few of some group could be among the rest."""
     assert rows.sampling is not None
     is_outside = rows.sampling == 0
     if not (rows.people * has_result * ~is_outside).any():
@@ -60,9 +60,10 @@ def within_sample(rows: Observations, has_result: np.ndarray) -> tuple[np.ndarra
         )
     doubts = []
     for column in rows.attributes:
-        lost = rows.people_in(column, is_outside)[:-1]
-        if (lost > _FEW_WITHOUT * rows.people_in(column)[:-1]).any():
-            said = message("audit.rows_without_weight", count=round(lost.sum()), column=column)
+        lost, sizes = rows.people_in(column, is_outside), rows.people_in(column)[:-1]
+        # Those of unknown group, such as people who did not answer a survey, could belong to any.
+        if ((lost[:-1] + lost[-1] > _FEW_WITHOUT * sizes) & (sizes >= MIN_GROUP)).any():
+            said = message("audit.rows_without_weight", count=round(lost.sum()))
             doubts = [Doubt(key="weights", message=said)]
     return np.flatnonzero(~is_outside), doubts
 

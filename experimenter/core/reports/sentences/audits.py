@@ -278,9 +278,10 @@ SENTENCES = {
         "rates count every row, and error rates rest on the sample."
     ),
     "not_weighted": _("it is not worked out for weighted rows"),
-    "rows_without_weight": _(
-        "{count:,} people whose “{column}” is known have no weight, so they were left out. » Give them "
-        "weights, or remove them if they are outside the sample."
+    "rows_without_weight": ngettext_noop(
+        "{count:,} person has no weight, and was left out. » Give them one, or remove the row.",
+        "{count:,} people have no weight and were left out, and they may differ from the rest. » Give them "
+        "weights. To speak only of the sample, keep only its rows.",
     ),
     "weights_do_not_add_up": _(
         "The sample is drawn from {listed:,} people of “{group}”, but its weights stand for {stood_for:,}. » "
