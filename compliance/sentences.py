@@ -8,7 +8,7 @@ from compliance.suppliers.models import PAPERS
 from experimenter.core.training import catalogue
 from fairbridge.core.classification import LABELS
 from fbd_engine import wiring
-from fbd_engine.core.language import gettext
+from fbd_engine.core.language import gettext, ngettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.messages import say
 from fbd_engine.core.phases import Phase
@@ -117,16 +117,16 @@ SENTENCES = {
     "monitoring_plan": _("Monitoring plan"),
     "schedule": _(
         "Live decisions are checked {every:lower}, and {owner} is responsible. An alert is raised after "
-        "{days} days without data. The system is re-evaluated at least every {months} months."
+        "{days:days} without data. The system is re-evaluated at least every {months:months}."
     ),
     "schedule_by_review": _(
         "The team checks {every:lower} how the system is working, and {owner} is responsible. No decisions "
         "are sent here, so no alert is raised automatically. Its use is reviewed at least every "
-        "{months} months."
+        "{months:months}."
     ),
     "schedule_by_hand": _(
         "The team checks live results {every:lower}, outside this product, and {owner} is responsible. "
-        "No alert is raised automatically. The system is re-evaluated at least every {months} months."
+        "No alert is raised automatically. The system is re-evaluated at least every {months:months}."
     ),
     "statement": "{prompt:prompt}",
     "not_applicable": _("Not applicable: {reason}"),
@@ -174,6 +174,9 @@ def _choice(path: str) -> str:
 
 
 FORMATS = {
+    "days": lambda count: ngettext("{count} day", "{count} days", count).format(count=count),
+    # After "every".
+    "months": lambda count: ngettext("month", "{count} months", count).format(count=count),
     "choice": _choice,
     "learner": lambda learner: gettext(catalogue.LEARNER_NAMES[learner]),
     "lines": lambda lines: "\n".join(map(say, lines)),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from experimenter.candidate import put_forward
@@ -54,7 +55,7 @@ def needs_attention(cycle: Cycle) -> Iterator[Check]:
                 "unassessed": _("Decide whether it is serious."),
                 "report_due": _("It is serious. Report it at once, and by {day} at the latest."),
                 "overdue": _("It is serious, and its report was due by {day}."),
-            }[state].format(day=incident.deadline)
+            }[state].format(day=incident.deadline and date_format(incident.deadline, "j F Y"))
             if incident.serious and incident.is_buyers:
                 advice = str(message("monitoring.incident_to_tell"))
             link = project.url("incident", incident.number)

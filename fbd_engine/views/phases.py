@@ -28,8 +28,7 @@ _AIMS = {
         "Record what could go wrong, and fix how it will be tested before any result exists."
     ),
     Phase.DEVELOPMENT: gettext_lazy(
-        "Test the system against the plan and put one run forward or, if you bought it, "
-        "check the supplier's papers."
+        "Test the system against the plan. If you bought it, check the supplier's papers."
     ),
     Phase.DEPLOYMENT: gettext_lazy("Complete and issue the documents, and record the release."),
     Phase.MONITORING: gettext_lazy("Watch the system in use, and record any complaint or incident."),

@@ -1,4 +1,5 @@
 import calendar
+from datetime import date
 
 from experimenter.core.reports import phrases
 from experimenter.core.reports.monitoring import finding
@@ -6,6 +7,7 @@ from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Check
 from fbd_engine.core.language import gettext, ngettext_noop
 from fbd_engine.core.language import gettext_noop as _
+from fbd_engine.core.messages import message, say
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import verdict_name
 
@@ -21,7 +23,13 @@ def _share(share: float) -> str:
     return gettext("over 99%") if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
 
 
+def _date(iso: str) -> str:
+    day = date.fromisoformat(iso)
+    return say(message("monitoring.day", day=day.day, month=day.month, year=day.year))
+
+
 FORMATS = {
+    "date": _date,
     "share": _share,
     "value": lambda number: f"{float(f'{number:.6g}'):,.15g}",
     "month": lambda number: gettext(calendar.month_name[number]),
@@ -103,7 +111,7 @@ SENTENCES = {
     "group_with_size": _("“{group}” ({size:,})"),
     "nothing_logged": _("No decisions were logged from {day} to {last}."),
     "silent_since": _(
-        "The latest decision received was made on {day}. "
+        "The latest decision received was made on {day:date}. "
         "Nothing is known about the system's fairness since then."
     ),
     "silent_release": _(
@@ -188,8 +196,8 @@ SENTENCES = {
     "correction_approved": _("The correction of batch {number} was approved"),
     "correction_refused": _("The correction of batch {number} was refused"),
     "withdrawal": _("Withdrawal of batch {number}"),
-    "batch_withdrawn": _("Batch {number} was withdrawn on {day}."),
-    "batch_replaced": _("Batch {number} was replaced by batch {other} on {day}."),
+    "batch_withdrawn": _("Batch {number} was withdrawn on {day:date}."),
+    "batch_replaced": _("Batch {number} was replaced by batch {other} on {day:date}."),
     "reason_given": _("Reason: “{reason}”"),
     "reviewer_agreed": _("A reviewer agreed."),
     "team_agreed": _("It was approved in single-person mode, with no independent review."),
@@ -198,30 +206,34 @@ SENTENCES = {
     "new_owner": _("{title} has a new owner"),
     "incident": _("{kind} {number}"),
     "incident_recorded": _("{name} was recorded"),
-    "decide_if_serious": _("Decide whether it is serious. If so, the time to report it runs from {day}."),
+    "decide_if_serious": _(
+        "Decide whether it is serious. If so, the time to report it runs from {day:date}."
+    ),
     "incident_serious": _("{name} is serious"),
-    "report_by": _("Report it at once, and by {day} at the latest (AI Act Art 73)."),
+    "report_by": _("Report it at once, and by {day:date} at the latest (AI Act Art 73)."),
     "tell_supplier": _(
         "Tell the supplier at once, and then the importer or distributor and the authority (AI Act Art "
-        "26(5)). If you cannot reach the supplier, the last day for your own report is {day}."
+        "26(5)). If you cannot reach the supplier, the last day for your own report is {day:date}."
     ),
-    "report_due": _("{name} must be reported by {day}"),
+    "report_due": _("{name} must be reported by {day:date}"),
     "not_reported": _("{name} has not been reported to the authority"),
     "deadline_moved": _("The deadline for {name} has moved"),
-    "incident_known": _("“{summary}”, known since {day}."),
+    "incident_known": _("“{summary}”, known since {day:date}."),
     "incident_unassessed": _("Nobody has decided whether it is serious."),
     "incident_not_serious": _("It was judged not to be serious. Reason: “{reason}”"),
-    "incident_to_report": _("It is serious, and must be reported by {deadline}."),
-    "incident_reported": _("It is serious. It was reported on {day}, and the deadline was {deadline}."),
+    "incident_to_report": _("It is serious, and must be reported by {deadline:date}."),
+    "incident_reported": _(
+        "It is serious. It was reported on {day:date}, and the deadline was {deadline:date}."
+    ),
     "incident_to_tell": _("It is serious. The supplier and the authority must be told at once."),
-    "incident_told": _("It is serious. It was reported on {day}."),
-    "incident_redated": _("It was first recorded as known since {day}."),
+    "incident_told": _("It is serious. It was reported on {day:date}."),
+    "incident_redated": _("It was first recorded as known since {day:date}."),
     "review_requested": _("{phase} is waiting for a review"),
     "review_approved": _("{phase} was approved"),
     "review_returned": _("{phase} was sent back for changes"),
     "report_approved": _("The report of serious incident {number} was approved, and can be issued"),
     "reevaluation_open": _("A re-evaluation is open"),
-    "waiver_ends": _("A waiver ends on {day}"),
+    "waiver_ends": _("A waiver ends on {day:date}"),
     "test": _("A test message"),
     "review_due": _("The interval between re-evaluations has passed, or the last one's waiver has ended."),
     "newer_rules": _("The installed rule packs ({digest}) differ from this cycle's."),
@@ -243,7 +255,7 @@ SENTENCES = {
     "other_release": _("The release in service is “{name}”, not “{wanted}”."),
     "suspended": _("The release is suspended: {reason}"),
     "modified": _("The system was substantially modified after it was tested."),
-    "waiver_ended": _("The last re-evaluation has lapsed, because its waiver ended on {day}. {finding}"),
+    "waiver_ended": _("The last re-evaluation has lapsed, because its waiver ended on {day:date}. {finding}"),
     "breach_open": _("{title} is open. {finding}"),
     "breach_unreviewed": _("{title} awaits a re-evaluation's approval. {finding}"),
     "incident_open": _("{name}: {summary} is serious, and still open."),
