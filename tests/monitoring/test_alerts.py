@@ -224,7 +224,7 @@ def test_an_alert_is_emailed_to_its_owner_and_to_a_shared_mailbox(live, settings
         "Prêts Bcc: other@localhost: Alert 1: Limit broken",
         None,
     )
-    assert "70.0% against 30.0%" in message.get_content()
+    assert "70.0% for “Male” and 30.0% for “Female”" in message.get_content()
     assert "https://fbd.test/projects/loans/alerts/1/" in message.get_content()
 
 

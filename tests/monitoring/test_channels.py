@@ -40,7 +40,7 @@ def alerted(live, client, settings):
 def test_slack_gets_text_in_which_a_name_cannot_mention_anyone(alerted, kind):
     first, detail, link = alerted(kind)["text"].split("\n")
     assert first == "R&amp;D &lt;!channel&gt; [loans](elsewhere): Alert 1: Limit broken"
-    assert ("70.0% against 30.0%" in detail, link) == (True, LINK)
+    assert ("70.0% for “Male” and 30.0% for “Female”" in detail, link) == (True, LINK)
 
 
 @pytest.mark.parametrize("public_url", ["https://fbd.test", ""])
@@ -54,7 +54,7 @@ def test_teams_gets_a_card_of_plain_text_with_a_button_only_if_it_leads_somewher
     card = attachment["content"]
     title, detail = (run for block in card["body"] for run in block["inlines"])
     assert (card["type"], title["type"], detail["type"]) == ("AdaptiveCard", "TextRun", "TextRun")
-    assert (title["text"], "70.0% against 30.0%" in detail["text"]) == (
+    assert (title["text"], "70.0% for “Male” and 30.0% for “Female”" in detail["text"]) == (
         f"{NAME}: Alert 1: Limit broken",
         True,
     )

@@ -1,6 +1,7 @@
 """Each table that hid a breach, as live batches and as a replayed log, beside its harmless twin."""
 
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -255,7 +256,7 @@ def test_a_ratio_of_harm_is_told_drawn_and_tabled_even_where_it_is_infinite():
     log = pd.concat([rates(0.98, 0.98), rates(1, 0.94), FRAUD])
     result = replay(log, HARM, week=np.repeat([0, 1, 2], [4000, 4000, 12_000]))
     assert result.to_frame()["adverse_ratio"].tolist() == pytest.approx([1, np.inf, 6.2 / 0.9])
-    assert "were 6.00% against 0.00%" in str(result)
+    assert re.search(r"was 6\.00% for “\w+” and 0\.00% for “\w+”", str(result))
     assert "highest ratio, drawn up to 10" in result._repr_html_()
 
 

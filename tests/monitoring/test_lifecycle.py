@@ -62,7 +62,7 @@ def test_a_breach_of_the_released_plan_opens_a_reevaluation_even_after_the_limit
     )
     live.adopt(limits={"demographic_parity": 0.9}, reason="Looser.")
     live.batch(BREACH, weeks=1)
-    assert "70.0% against 30.0%" in str(progress.open_reevaluation(live.cycle).said)
+    assert "70.0% for “Male” and 30.0% for “Female”" in str(progress.open_reevaluation(live.cycle).said)
 
 
 def test_continuing_needs_confirmed_answers_and_live_results_and_a_later_breach_opens_afresh(live, api):
