@@ -11,7 +11,6 @@ from compliance import notices, pdf
 from compliance.desk.standing import verdict_of
 from compliance.documents import drafts
 from compliance.downloads import Copy
-from compliance.forms import StatementsForm
 from compliance.models import Document
 from compliance.prompts import PROMPTS
 from compliance.selectors import statements as written
@@ -196,7 +195,7 @@ def test_an_impact_assessment_covers_three_rights_ties_harms_to_groups_and_names
 )
 def test_a_notice_promises_no_more_than_the_answers_do(answers, said, unsaid):
     given = BUYER["answers"]["scoping"] | BUYER["answers"]["risk"] | {"purpose": "It {ranks}."} | answers
-    draft = StatementsForm({"notice_people": [("notices", "")]}, {}, given).initial["notice_people"]
+    draft = notices.filled(PROMPTS["notice_people"].draft, given)
     assert said in draft and "It {ranks}." in draft and unsaid not in draft
 
 
