@@ -14,7 +14,7 @@ from experimenter.core.tables import ENCODINGS, SEPARATORS, Layout, Table, dates
 from fbd_engine.forms import Form, ticks
 
 FORMATS = _("CSV, a workbook, Parquet, JSON, ARFF, SPSS or Stata. Text can be zipped.")
-_WRITTEN = {
+_WRITTEN: dict[str, tuple[Any, list[tuple[str, Any]]]] = {
     "encoding": (_("Encoding"), list(ENCODINGS.items())),
     "decimal": (
         _("Decimal mark"),

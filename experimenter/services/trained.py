@@ -70,7 +70,7 @@ def score_file(run: Run, file: File, *, actor: User, despite: bool = False, **wr
     """The table with its decisions added, as CSV. The file is not kept. ``written`` are `Layout`'s fields."""
     project = run.cycle.project
     access.require(actor, project, access.Right.ROWS)
-    layout = tables.Layout(**{name: chosen or None for name, chosen in written.items()})
+    layout = tables.Layout(**{name: chosen for name, chosen in written.items() if chosen})
     model, frame = _load(run), datasets.read_later(files.stream(file), run.dataset, layout).frame
     notices.refuse_totals(frame, model.numeric_inputs)
     decided = model.table(frame)

@@ -149,7 +149,8 @@ def _searched(sheet: Any, *, is_to_calculate: bool) -> _Oddities:
     """When it streams a sheet, openpyxl reports none of these, so the sheet's XML is searched."""
     from openpyxl.utils import column_index_from_string
 
-    merged, hidden, empty, zero, has_results, text = {}, set(), {}, {}, False, b""
+    merged: dict[str, tuple[int, int]] = {}
+    hidden, empty, zero, has_results, text = set(), {}, {}, False, b""
     with sheet._get_source() as xml:
         while chunk := xml.read(2**22):
             text = text[-(2**14) :] + chunk
