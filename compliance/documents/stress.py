@@ -45,7 +45,7 @@ def _outcome(test: StressTest) -> list[Block]:
     unmet = [requirement for requirement in requirements if requirement.verdict != Verdict.PASS]
     return [
         blocks.text(f"{test.title}: {verdict_name(test.verdict).lower()}. {test.summary}"),
-        requirements_table(unmet, "Requirements that were not met"),
+        requirements_table(unmet, "Requirements that were not met, or not tested"),
         blocks.facts([("What the plan requires it to withstand", "\n".join(required))]),
     ]
 

@@ -38,7 +38,7 @@ class OrganisationForm(EditForm):
         super().__init__(initial=initial, **kwargs)
         people = User.objects.filter(is_active=True).order_by("name", "username")
         if not may_edit:
-            people = people.filter(pk=organisation.signatory_id)
+            people = people.filter(username=initial["signatory"])
         self.fields["signatory"].choices = [  # type: ignore[attr-defined]
             ("", _("Nobody yet")),
             *((person.username, f"{person} ({person.username})") for person in people),

@@ -7,10 +7,12 @@ from compliance import guidance, suggestions
 from compliance import selectors as written
 from compliance.desk import redaction
 from compliance.documents import standing
+from compliance.models import Organisation
 from compliance.organisation import selectors, services
 from compliance.services.statements import carry_over
 from experimenter.monitoring.models import Notification
 from fairbridge.selectors import answers, organisation_answers
+from fbd_engine.backups import tables
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import AuditEvent, AuditPayload
@@ -84,6 +86,9 @@ def test_the_signatory_is_offered_their_function_and_their_name_can_be_erased(te
     signing = {"function": "Counsel", "on_behalf_of": "Example Bank", "place": "Dublin"}
     assert selectors.for_signing(team.cycle, team.contributor) == signing
     assert selectors.for_signing(team.cycle, team.owner) == signing | {"function": ""}
+    editor = Tab(signed_in(team.officer), "/organisation/")
+    assert editor.save(without=["_seen"], ready_privacy="gap") == 302
+    assert organisation_answers() == {"ready_privacy": "gap"}
     page = Tab(signed_in(team.outsider), "/organisation/")
     assert "The contributor" in page.text and "The reviewer" not in page.text
     assert len(words(page.reply.content)) <= MOST_WORDS
@@ -94,6 +99,15 @@ def test_the_signatory_is_offered_their_function_and_their_name_can_be_erased(te
     with pytest.raises(Blocked, match="organisation's details"):
         redaction.erase(team.project, actor=team.officer, words="Typed Name", reason="Case 8")
     assert not AuditPayload.objects.filter(text__contains="Typed Name").exists()
+
+
+def test_the_details_survive_a_backup(team):
+    saved = save(team, **DETAILS, signatory="owner")
+    lines = list(tables.lines_of(Organisation))
+    Organisation.objects.all().delete()
+    tables.load(Organisation, iter(lines))
+    restored = selectors.current()
+    assert (restored.details, restored.changed, restored.signatory) == (DETAILS, saved.changed, team.owner)
 
 
 @pytest.mark.parametrize(

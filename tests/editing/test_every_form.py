@@ -11,6 +11,7 @@ from tests.test_access import ACCESS
 
 #: Pages whose forms start with defaults or suggestions, and add a record or only show something.
 REPLACE_NOTHING = {
+    "customer-pack",
     "ingest-token",
     "join",
     "new-comparison",

@@ -4,6 +4,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from compliance.organisation import selectors as organisation
 from compliance.suppliers import exporting, importing, selectors
 from compliance.suppliers.forms import ExportForm, ImportForm
 from fairbridge.selectors import classification
@@ -27,7 +28,9 @@ def export(request: Request) -> HttpResponseBase:
     if not context["obstacle"]:
         results = exporting.test_results(cycle)
         offered = {kind: document.title for kind, document in exporting.documents(cycle).items()}
-        form = ExportForm(offered, has_results=bool(results), **posted(request))
+        details = organisation.current().details
+        initial = {"supplier": details.get("name"), "contact": details.get("address")}
+        form = ExportForm(offered, has_results=bool(results), initial=initial, **posted(request))
         if form.is_valid():
             with form.refusals():
                 data = exporting.export(request.project, actor=request.user, **form.cleaned_data)
