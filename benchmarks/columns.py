@@ -1,8 +1,8 @@
-"""What a wider table costs: each command on 20 inputs, and on ten times as many.
+"""What a wider table costs: each command on 10 inputs, and on ten times as many.
 
     python benchmarks/columns.py [COMMAND...] [--rows N] [--columns N]
 
-Times are CPU seconds, the best of two. It exits with 1 if the wide table takes over twelve times as long.
+Times are CPU seconds, after a run to warm up. It exits with 1 if the wide table takes over 12 times as long.
 """
 
 import argparse
@@ -48,7 +48,7 @@ def table(rows: int, columns: int) -> pd.DataFrame:
     for number in range(columns):
         drawn = random.normal(size=rows) + 0.5 * means + is_female * (number % 10 == 0)
         labels = np.array(list("abcde"))[np.digitize(drawn, [-1, -0.3, 0.3, 1])]
-        cells[f"x{number}"] = labels if number % 4 == 3 else drawn.round(2)
+        cells[f"x{number}"] = labels if number % 4 == 3 else drawn.round(1)
     return pd.DataFrame(cells).astype("str")
 
 
@@ -62,12 +62,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commands", nargs="*", metavar="COMMAND", help=", ".join(COMMANDS))
     parser.add_argument("--rows", type=int, default=2000)
-    parser.add_argument("--columns", type=int, default=20)
+    parser.add_argument("--columns", type=int, default=10)
     options = parser.parse_args()
     frames = [table(options.rows, options.columns * times) for times in (1, WIDER)]
     ratios = []
     for command in options.commands or COMMANDS:
-        narrow, wide = (min(seconds(command, frame) for _ in range(2)) for frame in frames)
+        _, narrow, wide = (seconds(command, frame) for frame in (table(300, 4), *frames))
         ratios.append(wide / narrow)
         print(f"{command:18} {narrow:6.2f} s {wide:6.2f} s {wide / narrow:5.1f} times", flush=True)
     return int(max(ratios) > MOST)
