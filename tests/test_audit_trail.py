@@ -246,7 +246,7 @@ def test_changing_or_removing_any_member_of_a_bundle_or_adding_one_fails(demo, t
 
 def test_a_bundle_holds_no_raw_rows(demo):
     with zipfile.ZipFile(demo.folder / "out/bundle.zip") as archive:
-        assert not [name for name in archive.namelist() if b"GEN-1-" in archive.read(name)]
+        assert not [name for name in archive.namelist() if b"A100001" in archive.read(name)]
 
 
 def test_a_bundle_is_trusted_only_under_the_given_key_and_a_changed_pdf_is_not_tied_to_it(demo, tmp_path):

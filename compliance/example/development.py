@@ -22,6 +22,7 @@ class Development(Cast):
         scenario = declared.shipped("credit")
         rows = generate(declared.Declared(scenario), Recipe("faithful", 40_000, seed=3)).sample.frame
         columns = asdict(scenario.roles) | {"grounds": scenario.grounds, "words": scenario.words}
+        columns["group_names"] = self.story["group_names"]
         dataset = self.add_data(numbered(rows, first=100_001), "past-applications.csv", columns)
         self.finish_run(runs.start_run(project, dataset, actor=owner))
         plain = self.finish_run(runs.start_run(project, dataset, actor=owner, learner="logistic"))

@@ -25,7 +25,7 @@ def checked_claims() -> pd.DataFrame:
     return pd.DataFrame(
         {
             "claim": [f"C{number}" for number in range(100_001, 100_001 + _CLAIMS)],
-            "nationality": np.where(is_foreign, "Foreign nationals", "Citizens"),
+            "nationality": np.where(is_foreign, "foreign", "national"),
             "moved_recently": np.where(has_moved, "yes", "no"),
             "mismatches": mismatches,
             "decision": np.where(is_flagged, "flagged", "cleared"),

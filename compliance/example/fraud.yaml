@@ -46,9 +46,9 @@ answers:
     output_kind: label
     can_change: [data, features, training]
     attribute_in_decisions: never
-    accuracy_measure: accuracy
-    accuracy_threshold: 70
-    accuracy_reason: Below this level, caseworkers would spend most of their time on honest claims.
+    accuracy_measure: npv
+    accuracy_threshold: 25
+    accuracy_reason: Unless one flag in four finds a fraud, the score saves too little over random checks.
     human_review: every
     overseer_powers: [understand, override, halt]
     oversight_arrangements: A caseworker reads each flagged claim, and can release its payment at once.
@@ -82,6 +82,7 @@ risks: {}
 
 columns:
   grounds: {nationality: nationality}
+  group_names: {nationality: {national: citizens, foreign: foreign nationals}}
   id: claim
   outcome: finding
   favourable: [honest]

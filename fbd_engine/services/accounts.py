@@ -74,7 +74,8 @@ def demo_account(username: str, name: str, *, password: str | None, is_officer: 
                 _("The example needs the username {name}, but a person has it.").format(name=username)
             )
         _set_active(chain, user, True)
-    if password and not user.check_password(password):
+    # Checking against no password takes as long as hashing one, and the server's start waits for it.
+    if password and not (user.has_usable_password() and user.check_password(password)):
         user.set_password(password)
         _save_password(user, actor=None)
     return user

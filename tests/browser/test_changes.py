@@ -70,8 +70,8 @@ def test_the_served_examples_survive_a_restart_and_can_be_explored(browser, unin
     officer.visit("/")
     lines = {
         "Consumer credit scoring": ("In service", "Pass"),
-        "CV ranking in recruitment": ("Deployment", "In review"),
-        "Customer service chatbot": ("Finished",),
+        "CV ranking in recruitment": ("Deployment", "Awaiting review"),
+        "Customer service chatbot": ("Done",),
         "Benefit fraud score": ("Development and evaluation", "Fail"),
     }
     for name, words in lines.items():

@@ -93,4 +93,5 @@ nominations:
   plain: It is simple to explain, and does not use sex or age.
   reweighed: The first model learned the bias in past assessments through occupation. Reweighing corrects for that, and needs nobody's sex in order to decide.
 
+group_names: {sex: {Female: Women, Male: Men}}
 mitigations: [reweighing, drop_proxies, shared_cutoff]
