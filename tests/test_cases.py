@@ -116,6 +116,18 @@ def test_an_answer_that_keeps_the_class_or_the_limits_down_is_never_folded_away(
     assert not {"is_ai", "eu_link", "scores_over_time"} & weighty.keys()
 
 
+def test_an_answer_on_which_an_organisations_own_limit_turns_is_not_folded_away_either(tmp_path):
+    path = tmp_path / "own.yaml"
+    then = "{limit: adverse_ratio, value: 1.1}"
+    rule = f"{{key: own, when: {{vulnerable_groups: dependent}}, says: S, source: S, then: {then}}}"
+    path.write_text(f'format: 1\nkey: own\nversion: "1"\ntitle: Own\nrules: [{rule}]')
+    rules = loading.load([path])
+    proposal = Proposal(from_case(rules, rules.cases["benefit_fraud"]), Evaluation(rules, CITY, as_of=DAY))
+    assert [label.split(",")[0] for label in proposal.weighty["vulnerable_groups"]] == [
+        "People who cannot easily go elsewhere"
+    ]
+
+
 @pytest.mark.parametrize(
     ("part", "problem"),
     [

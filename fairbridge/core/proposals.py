@@ -195,24 +195,26 @@ class Proposal:
         cited = {key for rule in level_of(found)[1] for key in found.truth(rule.key).questions}
         weighty = {}
         for question in (each for each in self.questions if self.is_proposed(each.key)):
-            key, is_class = question.key, found.book.page_of[question.key].section == Section.CLASSIFICATION
-            differs = self._is_graver if is_class else self._has_other_limits
-            decisive = [
-                label for label, other in _others(found, question) if differs(_with(found, {key: other}))
-            ]
+            key = question.key
+            others = _others(found, question)
+            decisive = [label for label, other in others if self._asks_more(_with(found, {key: other}))]
             is_use = key in cited and question.type == "multi" and found.given[key]
             if decisive or is_use or question.type in ("text", "number", "date"):
                 weighty[key] = [label for label in decisive if label]
         return weighty
 
-    def _is_graver(self, other: Evaluation) -> bool:
+    def _asks_more(self, other: Evaluation) -> bool:
+        """Whether those answers give a graver class or an open one or, in the same class, other limits."""
         now, instead = self.classification.risk, level_of(other)[0]
+        if instead == now:
+            return self.needs_plan and _demands(planning.recommend(other)) != self._recommended
         if "undetermined" in (now, instead):
-            return instead not in (now, "out_of_scope")
+            return instead != "out_of_scope"
         return _CLASSES.index(instead) > _CLASSES.index(now)
 
-    def _has_other_limits(self, other: Evaluation) -> bool:
-        return _demands(planning.recommend(other)) != _demands(planning.recommend(self.evaluation))
+    @cached_property
+    def _recommended(self) -> dict[str, float]:
+        return _demands(planning.recommend(self.evaluation))
 
 
 def _demands(plan: PlanContent) -> dict[str, float]:

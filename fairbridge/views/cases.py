@@ -81,7 +81,8 @@ def choose(request: Request) -> HttpResponse:
 
 def _next_page(request: Request, source: Source) -> str:
     proposal = cases.propose(request.project.current_cycle(), source)
-    book, topics, words = proposal.evaluation.book, [], 0
+    book, words = proposal.evaluation.book, 0
+    topics: list[str] = []
     for key in dict.fromkeys(book.page_of[question.key].key for question in proposal.to_ask):
         for question in _own_questions(proposal, [key]):
             words += (
@@ -185,7 +186,7 @@ def _posted_answers(request: Request, proposal: Proposal) -> dict[str, Any]:
     form = QuestionsForm(book, sent, {}, has_supplier=True, data=request.POST)
     form.is_shared = False
     form.is_valid()
-    readable = {}
+    readable: dict[str, Any] = {}
     for key, value in form.answers().items():
         with suppress(InputError):
             readable |= parse_answers(book, {key: value})
