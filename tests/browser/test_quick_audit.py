@@ -13,7 +13,9 @@ def test_a_newcomer_has_a_verdict_on_a_workbook_in_four_pages_and_turns_it_into_
     frame = decided((1, 180, 300), (2, 90, 300))
     with pd.ExcelWriter(tmp_path / "loans.xlsx") as book:
         frame.to_excel(book, sheet_name="Final", index=False, startrow=2)
-        frame.rename(columns={"approved": "unfinished"}).to_excel(book, sheet_name="Draft", index=False)
+        frame.rename(columns={"approved": "unfinished"}).to_excel(
+            book, sheet_name="Draft", index=False, startrow=2
+        )
     installation.script("from tests.team import Team; Team()")
     installation.serve()
     person = Person(browser, installation.address, set(USUAL))
