@@ -74,7 +74,8 @@ def test_compas_goes_from_scoping_to_a_pdf_with_propublicas_figures_on_three_mac
         file=shared / "data" / "compas.csv",
         columns={"outcome": "two_year_recid", "decision": "score_text", "ground_ethnic_origin": "race"},
         values={"favourable": ["0"], "favourable_decision": ["Low"], **words},
-        finding="The “African-American” group was flagged 59% of the time, and the “Caucasian” group 35%.",
+        finding="The “African-American” group was flagged 1.69 times as often as the “Caucasian” group: 59% "
+        "against 35%.",
         figures=("44.85%", "23.45%", "At most 1.25 times"),
         waived=("harm", "wrongful harm", "stress"),
     )
