@@ -2,14 +2,12 @@
 
 from compliance.documents.outline import part
 from compliance.documents.sources import Sources
-from experimenter.core.reports.phrases import limit_text
 from experimenter.monitoring import selectors
 from experimenter.monitoring.history import change_history
 from experimenter.monitoring.series import schedule_in_words
 from fairbridge.models import Plan
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
-from fbd_engine.core.text import listed
 from fbd_engine.models import Record
 
 _PLAN = ["Monitoring plan", "monitoring-plan"]
@@ -39,16 +37,6 @@ def response(sources: Sources) -> list[Block]:
     return [blocks.facts([("If a limit is broken", f"{first} {plan.response}")])]
 
 
-def _terms(plan: Plan) -> str:
-    limits = [
-        f"{metric['label']}: {limit_text(metric['key'], metric['limit'])}."
-        for metric in plan.metrics
-        if metric["limit"] is not None
-    ]
-    grounds = listed([label.lower() for label in plan.tested_grounds.values()], most=50)
-    return " ".join([*limits, f"Tested by {grounds}." if grounds else "No test is planned."])
-
-
 @part(["Audit trail", "trail"], is_evidence=True)
 def history(sources: Sources) -> list[Block]:
     project = sources.cycle.project
@@ -58,7 +46,7 @@ def history(sources: Sources) -> list[Block]:
         if entry.record.seq <= sources.up_to
     ]
     for plan in Plan.objects.filter(cycle__project=project, seq__lte=sources.up_to):
-        steps.append((plan, f"Version {plan.version} of the plan was adopted\n{_terms(plan)} {plan.reason}"))
+        steps.append((plan, f"Plan adopted\n{plan.summary} {plan.reason}"))
     rows = [
         (f"{record.created:%Y-%m-%d}", record.cycle.number, words.strip())
         for record, words in sorted(steps, key=lambda step: step[0].seq)

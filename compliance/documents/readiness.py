@@ -80,7 +80,7 @@ def scope(kind: str, subject: int | None) -> str:
 def address(project: Project, link: Link, kind: str, subject: int | None) -> str:
     _label, route, *arguments = link
     if route == "statements":
-        return f"{project.url(route)}{scope(kind, subject)}&item={arguments[0]}#id_{arguments[0]}"
+        return f"{project.url(route)}{scope(kind, subject)}#id_{arguments[0]}"
     if route == "attachments":
         return f"{project.url(route)}{scope(kind, subject)}&item={arguments[0]}"
     try:

@@ -32,6 +32,13 @@ def state(key: str) -> str:
 
 
 @register.filter
+def sectioned(url: str) -> str:
+    """A link to a statement, with its section. The API names it in the fragment, which no server sees."""
+    page, mark, key = url.partition("#id_")
+    return f"{page}&item={key}{mark}{key}" if mark and "/statements/?" in page else url
+
+
+@register.filter
 def at(mapping: Mapping[str, Any] | str, key: str) -> Any:
     return mapping.get(key, "") if isinstance(mapping, Mapping) else ""
 

@@ -55,6 +55,7 @@ def test_saving_and_going_on_reaches_every_statement_on_short_pages(team):
 
     team.state(logs={"text": ""})
     assert "logs" in opened(team).values
+    assert "item=logs#id_logs" in tab.client.get(team.project.url("documents")).text
     revising = opened(team, "?item=version")
     revising.save(go_on="")
     assert revising.reply["Location"].endswith("item=interactions")
