@@ -107,6 +107,8 @@ def _outcome(results: list[trained.CaseDecision], row: int, is_changed: bool) ->
         details.append(
             _("That is in the person's favour.") if latest.favourable else _("That goes against the person.")
         )
+    if latest.score is not None:
+        details.append(_("Its score is {score:.3f}.").format(score=latest.score))
     if latest.chance is not None and 0 < latest.chance < 1:
         sentence = _("It was drawn by lot, with a {chance} chance of being favourable.")
         details.append(sentence.format(chance=rounding.share(latest.chance)))

@@ -47,6 +47,9 @@ def lost(then, now):
     rates = {figure: float(figure[:-1]) for figure in now if figure.endswith("%")}
 
     def is_rounded(figure):
+        if "%" not in figure:
+            # The ends of a rate's interval had no sign.
+            return float(figure) in rates.values()
         return re.fullmatch(r"\d+\.\d\d%", figure) and any(
             abs(rate - float(figure[:-1])) <= (0.0551 if "." in shown else 0.5051)
             for shown, rate in rates.items()
