@@ -88,9 +88,10 @@ def _tails(baseline: Baseline, name: str, live: dict[str, list[int]]) -> list[ta
     if TAILS in live:
         return tails.beside_marks(feature.marks, known[TAILS], live[TAILS])
     before, now = known[EVERYONE], live[EVERYONE]
+    m, n = sum(before), sum(now)
     # A new group has an alert of its own.
-    if feature.cuts is None and not name.startswith(SHARES) and not before[-2] and sum(before) and sum(now):
-        return [tails.Tail("new", 0, (0, sum(before)), (now[-2], sum(now)))]
+    if feature.cuts is None and not name.startswith(SHARES) and not before[-2] and m and n:
+        return [tails.Tail("new", 0, (0, m), (now[-2], n))]
     return []
 
 
