@@ -115,6 +115,10 @@ def test_pages_show_the_same_figures_in_words(stored):
     then = stored.recorded["pages"]
     _folder, now = stored.seen("open", *then)
     assert [address for address in then if now[address] is None] == []
+    # The plan in full has a page of its own, to which its phase leads.
+    home = f"/projects/{stored.slug}/"
+    if f"{home}plan/" in now:
+        now[f"{home}phases/risk-assessment/"] += now[f"{home}plan/"]
     gone = {address: lost(then[address], figures_in(now[address])) for address in then}
     raw = {address: RAW.findall(now[address]) for address in then}
     assert {address: shown for address, shown in raw.items() if shown} == {}

@@ -38,7 +38,10 @@ def masked(value):
 
 
 def figures_in(text):
-    """The numbers that have decimals or are percentages."""
+    """The numbers that have decimals or are percentages. A limit of 10 percentage points is 0.1."""
+    text = re.sub(
+        r"(?<=at most )[\d.]+(?= percentage points)", lambda n: f"{n[0]} {float(n[0]) / 100:g}", text
+    )
     return sorted(set(re.findall(r"\d+\.\d+%?|\d+%", _FRESH.sub("", text))))
 
 
