@@ -26,7 +26,7 @@ from fbd_engine.views.base import Request, form_page, posted, project_view
 #: Every case needs it first, so it is asked beside the choice.
 _ROLE = "activities"
 #: Topics share a page while their questions and options stay within this many words.
-_WORDS_ON_A_PAGE = 230
+_WORDS_ON_A_PAGE = 250
 
 
 def _require_new(request: Request) -> None:
