@@ -76,7 +76,8 @@ def member_name(record: dict[str, Any]) -> str:
 
 def is_example(trail: chain.Trail) -> bool:
     """Whether the project was created as a made-up example."""
-    return "example" in trail.payloads.get(1, {}).get("data", {})
+    created = trail.payloads.get(1)
+    return created is not None and "example" in created.get("data", {})
 
 
 def write(

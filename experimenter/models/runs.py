@@ -142,7 +142,9 @@ class Run(Setup):
     @property
     def verdict(self) -> Verdict | None:
         """Against the whole plan. None until the run has finished."""
-        return self.fairness and worst([self.fairness, self.accuracy and self.accuracy.verdict])
+        if self.fairness is None or self.accuracy is None:
+            return self.fairness
+        return worst([self.fairness, self.accuracy.verdict])
 
     @cached_property
     def accuracy(self) -> Accuracy | None:

@@ -41,6 +41,9 @@ def systems():
         else:
             answers |= {key: DEFAULTS[key] for key in ("is_ai", "eu_link", "exclusions")}
         drawn.append(answers)
+    # Chance alone seldom reaches the rarer classes, so one case of each keeps all of its own answers.
+    for case in {classify(case.evaluation).risk: case for case in CASES}.values():
+        drawn.append(drawn[0] | case.evaluation.counted)
     return drawn
 
 

@@ -155,7 +155,8 @@ class AuditReport(ABC):
 
     def _details(self, *, whole: bool) -> list[Block]:
         """Unless ``whole``, the groupings of several columns share one section."""
-        singles, combined = [], []
+        singles: list[Block] = []
+        combined: list[Block] = []
         for grouping in self.groupings:
             # The opening has drawn the featured one, if it had room for all of its groups.
             is_drawn = grouping is self.featured and (whole or len(grouping.groups) <= 4)

@@ -116,8 +116,13 @@ def _headline(grouping: Breakdown, check: Check, *, labels_only: bool) -> Messag
     if check.clearest is None:
         return message("raters.not_computable", reason=check.reason)
     names = [grouping.names[position] for position in check.clearest.groups]
-    rates = {"rate": check.clearest.rate, "groups": names, "shares": check.clearest.values}
-    rates |= {"metric": check.metric, "limit": check.limit}
+    rates = {
+        "rate": check.clearest.rate,
+        "groups": names,
+        "shares": check.clearest.values,
+        "metric": check.metric,
+        "limit": check.limit,
+    }
     if labels_only:
         return message("raters.labels_compared", rates=rates)
     return message("raters.decisions_compared", rates=rates)
