@@ -152,7 +152,9 @@ SYSTEM = {
     "deployer_submitter": Prompt(
         _("Person registering for the deployer"), _("Name, address and contact details.")
     ),
-    "provider_entry": Prompt(_("The provider's entry in the EU database"), _("Its web address.")),
+    "provider_entry": Prompt(
+        _("The provider's entry in the EU database"), _("Its web address or, if there is none, why not.")
+    ),
     "proportionality": Prompt(
         _("Why this monitoring is enough"), _("Why its depth and pace suit the technology and the risks.")
     ),

@@ -64,10 +64,7 @@ def threshold_met(cycle: Cycle) -> Iterator[Check]:
     run, label = nomination.run, _("Accuracy")
     threshold, found = run.plan.accuracy, finding(cycle, run)
     if threshold is None or found is None:
-        words = _(
-            "The plan sets no threshold. The rules ask for one only from a high-risk provider. "
-            "Set one in the plan, or ask a reviewer to waive this."
-        )
+        words = _("The plan sets no threshold. The rules ask for one only from a high-risk provider.")
         yield Check("accuracy", label, Status.NOT_COMPUTABLE, words, url("plan"), waivable=True)
         return
     evidence, link, action = [result_evidence(run)], url("run", run.pk), _("See the result")

@@ -32,15 +32,15 @@ def papers_checked(cycle: Cycle) -> Iterator[Check]:
         is_wanting = held.lacks(paper) or (paper == "instructions" and bool(held.blanks))
         if paper == "registration" and held.has_unnamed_entry:
             is_wanting = True
-            said = _("Give the entry's web address, or its number alone. You wrote: {words}").format(
+            said = _("This is not the entry's web address, or its number alone: “{words}”").format(
                 words=held.reference(paper)
             )
         elif getattr(held, paper) == Papers.State.NOT_OWED:
             shown = selectors.why_not_owed(cycle, paper)
             is_wanting = shown is None
             said = shown or _(
-                "Your answers do not show that the law calls for none. Get it from the supplier, or ask a "
-                "reviewer for a waiver. Your reason: {words}"
+                "The team says that the law does not call for it, but its answers show no exemption. "
+                "It wrote: “{words}”"
             ).format(words=held.reference(paper))
         yield _paper(cycle, held, paper, said, is_wanting=is_wanting)
     # Retyping what the supplier signed does not undo it.

@@ -78,8 +78,8 @@ def _check_paper(papers: Papers, paper: str) -> None:
         raise InputError(message.format(paper=label), field=f"{paper}_reference")
     details = [name for name in PARTS[paper][2:] if getattr(papers, name)]
     if details and not papers.has(paper):
-        message = _("{paper}: you gave details from it. Choose “We have it”, or clear them.")
-        raise InputError(message.format(paper=label), field=paper)
+        message = _("You gave details from this paper. Choose “We have it”, or clear them.")
+        raise InputError(message, field=paper)
     if paper == "tests" and papers.has(paper):
         if not papers.tested_groups:
             message = _(

@@ -39,9 +39,7 @@ def _audited(cycle: Cycle, key: str, finding: selectors.RaterFinding) -> Check:
 def _not_audited(cycle: Cycle, key: str) -> Check:
     label, link, action = str(TITLES[key]), cycle.project.url("new-ratings"), _("Upload ratings")
     if stated := selectors.no_ratings(cycle):
-        words = _(
-            "There are no ratings to audit. {reason} Upload some, or ask a reviewer for a waiver."
-        ).format(reason=stated.reason)
+        words = _("There are no ratings to audit. {reason}").format(reason=stated.reason)
         evidence = [Evidence.of(stated, "no_ratings", message("evidence.no_ratings"), stated.reason)]
         return Check(key, label, Status.NOT_COMPUTABLE, words, link, action, evidence, waivable=True)
     words = _("The plan asks for this. Audit a table with one row for each rating.")

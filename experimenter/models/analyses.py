@@ -11,6 +11,7 @@ from experimenter.core.stats.results import AuditResult
 from experimenter.models.computations import Computation, Result
 from experimenter.models.datasets import DatasetVersion
 from experimenter.models.runs import Run
+from fairbridge.core import loading
 from fbd_engine.core.stored import Stored
 from fbd_engine.core.verdicts import Verdict
 from fbd_engine.models import CanonicalJSONField
@@ -100,7 +101,11 @@ class Analysis(Computation):
         return self.report().obstacle if self.verdict == Verdict.NOT_COMPUTABLE else ""
 
     def report(self) -> AuditReport:
-        setting = Setting(words=Words(**self.dataset.words), group_names=self.dataset.group_names)
+        setting = Setting(
+            words=Words(**self.dataset.words),
+            group_names=self.dataset.group_names,
+            usual_limits={key: metric.limit for key, metric in loading.load().metrics.items()},
+        )
         return report_of(self.audit, setting)
 
 

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from fairbridge import cases, selectors
 from fairbridge.case_forms import COPY, NO_CASE, CheckForm, StartForm
@@ -165,6 +166,15 @@ def check(request: Request, case: str) -> HttpResponse:
             request,
             _("Confirmed. The plan is adopted.") if is_adopted else _("Confirmed. No plan is adopted yet."),
         )
+        if count := len(selectors.suggested_risks(project.current_cycle())):
+            more = ngettext(
+                "Your answers suggest one more risk. Until you take it up under Risks, it is "
+                "listed as not assessed.",
+                "Your answers suggest {count} more risks. Until you take them up under Risks, they are "
+                "listed as not assessed.",
+                count,
+            )
+            messages.warning(request, more.format(count=count))
         return project.url() if adopt else project.url("plan")
 
     effects = differences.between_conclusions(first.evaluation, proposal.evaluation)

@@ -195,7 +195,7 @@ def waive(request: Request, phase: Phase, key: str) -> HttpResponse:
         request,
         forms.WaiverForm(**posted(request), initial={"digest": check.digest}),
         calling(request, reviews.waive, phase, check=key, then=request.project.url("phase", phase)),
-        success=_("The waiver was recorded. The team can now submit the phase."),
+        success=_("The waiver was recorded."),
         phase=phase,
         title=_("Waive “{check}”").format(check=check.label),
         intro=check.message,

@@ -128,7 +128,12 @@ def _own_step(request: Request, gate: Gate) -> Step | None:
         link = project.url("review", gate.in_turn[0].phase)
         return offer(message, _("Review the evidence"), link, Right.REVIEW)
     if not gate.is_approved:
-        message = _("Everything that this gate needs is in place.")
+        message = _("Everything that this phase needs is in place.")
+        if gate.submission and not hasattr(gate.submission, "review"):
+            message = _(
+                "Something changed after this phase was submitted, so it has left the reviewer's queue. "
+                "Submit it again."
+            )
         if gate.returned:
             message = _("Make the changes that the reviewer asked for, then submit again.")
         return offer(message, _("Submit for review"), project.url("submit", gate.phase))

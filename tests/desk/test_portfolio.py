@@ -174,6 +174,15 @@ def test_the_number_of_queries_does_not_grow_with_projects_or_events(team, as_):
     assert queries() == before
 
 
+def test_the_team_is_told_when_a_change_takes_its_submission_out_of_the_queue(team, as_):
+    team.to_risk().answer(purpose="Second purpose.")
+    team.submit(Phase.SCOPING)
+    address, said = team.project.url("phase", Phase.SCOPING), "changed after this phase was submitted"
+    assert said not in words(as_("owner").get(address))
+    team.answer(purpose="Third purpose.")
+    assert said in words(as_("owner").get(address))
+
+
 def test_a_review_is_queued_discussed_returned_and_compared(team, as_):
     def queue(role):
         return [

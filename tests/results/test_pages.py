@@ -81,6 +81,21 @@ def test_codes_are_named_in_the_form_which_remembers_them_and_stores_no_name_in_
     assert client.get(address).context["form"]["name_0_1"].value() == "Women"
 
 
+def test_a_pass_under_a_looser_limit_than_usual_says_so_in_its_headline(team):
+    upload = quick(team, decided(("1", 5000, 10000), ("2", 4990, 10000)))
+    project = upload.cycle.project
+    columns = {"decision": "approved", "favourable_decision": ["yes"], "grounds": {"SEX": "SEX"}}
+    dataset = datasets.confirm_dataset(project, upload, actor=team.owner, columns=columns)
+    for limits, said in (
+        ({"demographic_parity": 0.7}, "looser one than the usual “at most 10 points”."),
+        ({"impact_ratio": 0.6}, "looser one than the usual “at least"),
+        ({"demographic_parity": 0.1}, "The limit is met."),
+        ({"impact_ratio": 0.9}, "The limit is met."),
+    ):
+        audit = finished(analyses.start_audit(project, dataset, actor=team.owner, limits=limits))
+        assert said in audit.report().brief()["text"]
+
+
 def test_a_failing_run_is_reported_through_the_api_with_no_gate_in_the_way(team):
     team.to_development()
     api = Api(tokens.create_token(actor=team.owner, project=team.project, name="Script"), team.project.slug)

@@ -128,10 +128,13 @@ def test_the_page_offers_ask_the_supplier_and_shows_it_again(buyer):
     assert client.get(buyer.project.url("supplier-request-file")).getvalue().startswith(b"%PDF")
 
 
-def test_a_bare_claim_about_a_paper_needs_a_waiver(buyer):
+def test_a_bare_claim_about_a_paper_needs_a_waiver(buyer, client):
     buyer.to_papers().papers(**COMPLETE | {"declaration": "not_owed", "declaration_reference": "n/a"})
     assert blockers(buyer) == {"supplier.declaration": True}
+    client.force_login(buyer.owner)
+    assert "show no exemption" in client.get(buyer.project.url("supplier")).text
     buyer.waive(Phase.DEVELOPMENT, "supplier.declaration")
+    assert "show no exemption" not in client.get(buyer.project.url("supplier")).text
     for words in ("vendor says it will follow", "n/a", "Due in Q2 2027", "January 2027"):
         buyer.papers(registration_reference=words)
         assert blockers(buyer) == {"supplier.registration": True}, words

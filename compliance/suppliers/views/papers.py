@@ -6,7 +6,7 @@ from compliance.suppliers import letter, selectors, services
 from compliance.suppliers.forms import PapersForm
 from compliance.suppliers.models import Papers
 from fairbridge.selectors import evaluation
-from fbd_engine import progress
+from fbd_engine import gates, progress
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, calling, form_page, page, posted, project_view
@@ -26,6 +26,11 @@ def overview(request: Request) -> HttpResponse:
     context = {
         "phase": Phase.DEVELOPMENT,
         "held": held,
+        "wanting": [
+            check
+            for check in gates.gate(cycle, Phase.DEVELOPMENT).blockers
+            if check.key.startswith("supplier.")
+        ],
         "parts": selectors.blocks(cycle),
         "information": selectors.information(cycle) if held and held.has("instructions") else [],
         "has_request": bool(letter.request(cycle)),

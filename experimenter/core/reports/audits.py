@@ -59,6 +59,8 @@ class Setting:
     #: A verdict that the result can be no better than, and the sentences that say why and what to do.
     at_best: Verdict | None = None
     caveats: Sequence[str] = ()
+    #: By metric, the conventional limit. It is given where no reviewed plan stands behind the limits.
+    usual_limits: Mapping[str, float | None] = field(default_factory=dict)
 
 
 def report_of(audit: AuditResult, setting: Setting | None = None) -> "AuditReport":
@@ -204,10 +206,28 @@ class AuditReport(ABC):
         return " ".join([opening, phrases.finding(check), *self.qualifications()])
 
     @property
+    def _loosened(self) -> list[str]:
+        """The usual limit of each metric that was held to a looser one."""
+        usual = {
+            check.metric: phrases.limit_text(check.metric, limit)
+            for check in self.audit.checks
+            if check.limit is not None
+            and (limit := self.setting.usual_limits.get(check.metric)) is not None
+            and (check.limit < limit if METRICS[check.metric].is_ratio else check.limit > limit)
+        }
+        return list(usual.values())
+
+    @property
     def _conclusion(self) -> str:
         if self.verdict is None:
             return _("No limit was set, so there is no verdict.")
         count = len({check.metric for check in self.audit.checks if check.verdict})
+        if self.verdict == Verdict.PASS and self._loosened:
+            return ngettext(
+                "The limit is met, but the tester chose a looser one than the usual {usual}.",
+                "The limits are met, but the tester allowed more than the usual {usual}.",
+                count,
+            ).format(usual=quoted(self._loosened))
         if self.verdict == Verdict.PASS:
             return ngettext("The limit is met.", "The limits are met.", count)
         if self.audit.verdict == Verdict.FAIL:
@@ -244,6 +264,8 @@ class AuditReport(ABC):
             return _("Decide how large a gap you would accept, set that as the limit, and test again.")
         if self.verdict != Verdict.PASS:
             return _("Settle what is still open, and test again. Until then, this is not a pass.")
+        if self._loosened:
+            return _("Test again with the usual limit, or record why a wider gap is acceptable here.")
         if self.audit.labels_only:
             return _("These are recorded outcomes, so test the system's own decisions too.")
         return _("Keep this result, and test again when the system or the people change.")
@@ -300,6 +322,9 @@ class AuditReport(ABC):
 
     def _verdict(self, doubts: list[str], details: list[str]) -> Block:
         check, caveats = self.audit.deciding(self.lead)[1], self.setting.caveats
+        if self.audit.verdict == Verdict.FAIL:
+            # The limit that is broken is explained first.
+            details, caveats = [*details, *caveats], []
         headline = f"{self.headline} {self._conclusion}"
         if check.low is None:
             headline = self.why_not_computable(check)

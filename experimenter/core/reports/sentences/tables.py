@@ -5,7 +5,7 @@ SENTENCES = {
     # What was assumed or left out in reading a file.
     "encoding_guessed": _(
         "The file does not say how its letters are stored, and was read as {encoding}. If {words:quoted} "
-        "looks wrong, choose another with --encoding, or under “Encoding”."
+        "looks wrong, choose another under “Encoding” (--encoding in a terminal)."
     ),
     "decimal_open": _(
         "In “{column}”, “{example}” could have a decimal mark or a thousands separator. "
