@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 import pyarrow as pa
@@ -44,6 +44,7 @@ UNCALCULATED = "#UNCALCULATED"
 #: Enough to tell a number from a heading.
 _NUMBER = re.compile(r"[-+]?[$€£]?\d+([.,'\s]\d+)*\s?[%€$£]?")
 _CELLS_PER_BATCH = 500_000
+_MOST_TITLES = 10
 
 #: A row's cells, with the line on which it starts.
 Line = tuple[int, list[str]]
@@ -179,14 +180,19 @@ def _table_start(sample: list[Line]) -> int:
 
 
 def _is_above_header(rows: list[list[str]], width: int) -> bool:
-    """In a narrow table a title can fill most cells. It stops short, and words follow above numbers."""
-    full = [row for row in rows[1:] if len(row) == width and any(row)]
-    if any(rows[0][width - 1 :]) or len(full) < 3 or not all(full[0]):
+    """In a narrow table a title can fill most cells. It stops short, and names follow above unlike cells."""
+    titles = list(takewhile(lambda row: not any(row[width - 1 :]), rows[:_MOST_TITLES]))
+    full = [row for row in rows[len(titles) :] if len(row) == width and any(row)]
+    if not titles or len(full) < 3 or not all(full[0]):
         return False
     names, columns = full[0], [set(column) - {""} for column in zip(*full[1:], strict=True)]
     if any(name in below or _NUMBER.fullmatch(name) for name, below in zip(names, columns, strict=True)):
         return False
-    return any(below and all(map(_NUMBER.fullmatch, below)) for below in columns)
+    if sum(map(any, titles)) == 1 and any(below and all(map(_NUMBER.fullmatch, below)) for below in columns):
+        return True
+    # Rows of data whose last cell is empty would share labels with the rest.
+    is_data = any(cell in below for row in titles for cell, below in zip(row, columns, strict=False))
+    return not is_data and any(0 < 4 * len(below) <= len(full) for below in columns)
 
 
 def _has_header(rows: list[list[str]]) -> bool:

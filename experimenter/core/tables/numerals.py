@@ -19,9 +19,12 @@ _UNIT = (
     r"|zł|Kč|Ft|lei|kr\.?|лв\.?"
 )
 _SPACED, _POWER = r"[0-9]{1,3}(?:[ '’][0-9]{3})+", r"(?:[eE][-+]?[0-9]+)?"
+#: In “1.200,- €”, it stands for no cents, and is no minus sign.
+_DASH = "[-–]{1,2}"
 _DIGITS = {
-    "point": rf"(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+|{_SPACED})(?:\.[0-9]*)?|\.[0-9]+){_POWER}",
-    "comma": rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+|{_SPACED})(?:,[0-9]+)?{_POWER}",
+    "point": rf"(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+|{_SPACED})(?:\.[0-9]*|\.{_DASH})?|\.[0-9]+)"
+    + _POWER,
+    "comma": rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+|{_SPACED})(?:,[0-9]+|,{_DASH})?{_POWER}",
 }
 
 
@@ -116,7 +119,7 @@ def _converted(texts: pa.Array, mark: str) -> np.ndarray:
     is_share = pc.and_not(pc.match_substring(texts, "%"), pc.match_substring_regex(digits, "[eE]"))
     digits = pc.if_else(is_share, pc.replace_substring_regex(digits, "(.)$", r"\1e-2"), digits)
     floats = digits.cast(pa.float64())
-    floats = pc.if_else(pc.match_substring_regex(texts, r"^[^0-9]*[-−(]|-$"), pc.negate(floats), floats)
+    floats = pc.if_else(pc.match_substring_regex(texts, r"^[^0-9]*[-−(]|[^-.,]-$"), pc.negate(floats), floats)
     return np.asarray(floats.to_numpy(zero_copy_only=False))
 
 
