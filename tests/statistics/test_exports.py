@@ -21,6 +21,7 @@ LISTED = SHARED / "cases" / "exports.json"
 CASES = json.loads(LISTED.read_text()) if LISTED.exists() else [{"args": ["", "absent"]}]
 HIRED = {"sensitive": ["sex"], "decision": "hired", "favourable": ["yes"]}
 COUNTED = HIRED | {"count": "n"}
+TOTALS = {"sensitive": ["sex"], "count": "n", "selected": "hires"}
 
 
 def parse(text, like=None, expected=(), **layout):
@@ -194,6 +195,21 @@ def test_ordinary_numbers_and_a_word_are_not_taken_for_totals():
         ("sex,hired\nF,yes\nF,no\nM,no\nAlle,3", HIRED, "Row 4"),
         ("sex,hired\nF,yes\nF,TRUE\nM,no", HIRED, "“TRUE” and “yes”"),
         ("sex,hired\nF,Hired\nF,Hire\nM,Rejected", HIRED | {"favourable": ["Hired"]}, "two spellings"),
+        *(
+            (f"sex,hired\nF,{good}\nM,{other}\nM,-1", HIRED | {"favourable": [good]}, "two spellings")
+            for good, other in [("przyjęta", "przyjęty"), ("Δεκτή", "Δεκτός"), ("WAHR", "TRUE")]
+        ),
+        ("sex,hired\nK,yes\nKobieta,no\nM,no", HIRED, "“K” and “Kobieta”"),
+        ("at,sex,n,hires\nA,F,31,9\nA,M,42,8\nB,F,9,2\nRazem,F,40,10\nRazem,M,40,10", TOTALS, "is “Razem”"),
+        ("at,sex,n,hires\nA,F,31,9\nA,M,42,8\nTotal,F,31,9\nTotal,M,42,8", TOTALS, "is “Total”"),
+        ("sex,n,hires\nF,31,-\nM,42,8", TOTALS, "row 1 has none. If that means nobody, write 0"),
+        (
+            "at,sex,n,hires\nA,F,31,9\n,M,42,8\nB,F,9,2\n,M,7,3",
+            TOTALS | {"where": {"at": "A"}},
+            "pivot table",
+        ),
+        ("at,sex,hired\nKöln,F,yes\nKöln,M,no\nKoln,F,no", HIRED | {"where": {"at": "Köln"}}, "“Koln”"),
+        ("age,hired\n1960,yes\n1990,no", HIRED | {"sensitive": ["age"], "bands": {"age": [40]}}, "one band"),
         ("sex,hired\nF,yes\nFemale,no\nM,no", HIRED, "“F” and “Female”"),
         ("sex,hired\nMännlich,yes\nMannlich,no\nF,no", HIRED, "two spellings"),
         *(
@@ -218,6 +234,9 @@ def test_what_would_be_miscounted_is_refused_by_name(text, roles, named):
         ("sex,hired\nF,1\nF,0.0\nM,1.0", HIRED | {"favourable": ["1.0"]}, [0.5, 1]),
         ("sex,hired\nF,yes\nF,no\nM,N", HIRED, [0.5, 0]),
         ("sex,hired\nF,paid\nF,unpaid\nM,void", HIRED | {"favourable": ["paid"]}, [0.5, 0]),
+        ("sex,hired\nF,A\nF,AB\nM,B", HIRED | {"favourable": ["A"]}, [0.5, 0]),
+        ("sex,hired\nF,Stufe I\nF,Stufe II\nM,Stufe III", HIRED | {"favourable": ["Stufe I"]}, [0.5, 0]),
+        ("firm,sex,n,hires\nTotal,F,10,5\nTotal,M,12,3\nBP,F,30,5\nBP,M,28,7", TOTALS, [0.25, 0.25]),
         ("sex,hired\nA+,yes\nA-,no", HIRED, [1, 0]),
         ("sex;hired;n\nF;yes;420\nF;no;3.780\nM;yes;1\nM;no;1", COUNTED, [0.1, 0.5]),
         ("sex,hired,n\nF,yes,1\nF,no,1\nM,yes,1\nM,no,3\n,yes,5\n,no,5", COUNTED, [0.5, 0.25, 0.5]),
@@ -257,3 +276,18 @@ def test_a_column_named_for_a_ground_comes_before_one_whose_values_suggest_it():
         {name: values.coded(pd.Series(cells)) for name, cells in columns.items()}
     )
     assert list(likely) == ["sex", "partner_sex", "partner"]
+
+
+@pytest.mark.parametrize("cells", [["1.200,- €", "-5,-"], ["1200.-", "5.00-"], ["CHF 1'200.–", "-5.--"]])
+def test_a_dash_for_no_cents_is_no_minus_sign(cells):
+    assert values.numbers(pd.Series(cells)).tolist() == [1200, -5]
+
+
+@pytest.mark.parametrize("top", ["Stand:;31.12.2026\n\n", "Report;HR;\nBy:;Payroll;\n;;\n"])
+def test_titles_of_two_cells_above_a_narrow_table_of_words_are_dropped(top):
+    frame = parse(top + "sex;hired;office\n" + "F;yes;A\nM;no;B\n" * 10).frame
+    assert (list(frame), len(frame)) == (["sex", "hired", "office"], 20)
+
+
+def test_first_rows_with_an_empty_last_cell_are_not_titles():
+    assert len(parse("F;yes;\nM;no;\nX;maybe;C\n" + "F;yes;A\nM;no;B\n" * 10, header=False).frame) == 23

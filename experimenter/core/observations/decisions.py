@@ -15,6 +15,7 @@ from experimenter.core.observations.groups import (
     combine,
     groups_of,
     merged_spellings,
+    no_groups,
     note_percentages,
     observe_groups,
     references,
@@ -98,7 +99,7 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Decisions:
     for name, groups in cases.attributes.items():
         may_be_empty = name in roles.bands or name in roles.probability
         if (np.count_nonzero(cases.people_in(name)[:-1]) if may_be_empty else len(groups.known)) < 2:
-            raise InputError(f"The column “{name}” has only one value, so there are no groups to compare.")
+            raise no_groups(name, roles)
 
     def labels(name: str | None) -> Coded | None:
         return values.coded(frame[name], roles.missing, roles.rename.get(name)) if name else None

@@ -30,6 +30,9 @@ FEW_UNKNOWN = 0.05
 _NOT_KNOWN = re.compile(
     r"(\?|n/a|missing|unknown|undisclosed|unspecified|declined|refused|unbekannt|keine angabe|inconnue?)$"
     r"|(.* )?not (known|stated|provided|available|recorded|disclosed|specified)|(prefer not|declined) to "
+    r"|(k\. ?a\.?|ohne angabe|non (renseigné|précisé|communiqué)e?|brak (danych|odpowiedzi)|nieznan[ay]"
+    r"|odmowa( odpowiedzi)?|άγνωστο|δεν απαντώ|desconocid[oa]|ns/nc|sconosciut[oa]|onbekend)$"
+    r"|(je )?(ne souhaite pas|préfère ne pas) |(prefiero no|preferisco non|wolę nie) "
 )
 _SUPPRESSED = re.compile(
     r"(?i)([<≤]=?|under|(less|fewer) than) ?\d+|\d+ ?[-–] ?\d+|[*.:]+|\[?[cxs]\]?|supp.*"
@@ -284,6 +287,15 @@ def groups_of(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[Messa
     return groups
 
 
+def no_groups(name: str, roles: Roles) -> InputError:
+    if name in roles.bands:
+        return InputError(
+            f"All of “{name}” falls in one band, so there are no groups to compare. Give cuts that lie "
+            "among its values. Years of birth, and dates written as numbers, are not turned into ages."
+        )
+    return InputError(f"The column “{name}” has only one value, so there are no groups to compare.")
+
+
 def note_percentages(column: pd.Series, cuts: Sequence[float], warnings: list[Message]) -> None:
     """45% is 0.45, as in a spreadsheet. A cut of 45 would put everyone on one side."""
     if not values.holds_percentages(column):
@@ -381,8 +393,14 @@ def counts_in(column: pd.Series) -> np.ndarray:
             "Small groups are where gaps hide, so none is left out or guessed. Ask for the true counts, or "
             "for groups that are merged until none is suppressed."
         )
-    counts = values.numbers(column, whole=True)
-    if len(bad := np.flatnonzero(~(counts >= 0) | (counts != np.floor(counts)))):
+    counts = values.numbers(column, ["-", "–"], whole=True)
+    if np.isnan(counts).any():
+        raise InputError(
+            f"“{column.name}” must hold whole numbers of people, but row "
+            f"{values.row_numbers(column)[np.isnan(counts).argmax()]:,} has none. If that means nobody, "
+            "write 0. If the row is a note, remove it."
+        )
+    if len(bad := np.flatnonzero((counts < 0) | (counts != np.floor(counts)))):
         raise InputError(
             f"“{column.name}” must hold whole numbers of people, but row "
             f"{values.row_numbers(column)[bad[0]]:,} has “{column.iloc[bad[0]]}”."

@@ -12,6 +12,7 @@ from experimenter.core.observations.groups import (
     combine,
     groups_of,
     needs_bands,
+    no_groups,
     note_percentages,
     observe_groups,
     references,
@@ -120,7 +121,7 @@ def _groups(frame: pd.DataFrame, roles: Roles, unused_key: str, also_unused: tup
         who.warnings.append(message(unused_key, settings=unused))
     for name, sizes in who.sizes().items():
         if sum(label is not None for label in sizes) < 2:
-            raise InputError(f"The column “{name}” has only one value, so there are no groups to compare.")
+            raise no_groups(name, roles)
     combined = len(combine([groups.codes for groups in who.attributes.values()])[1])
     if combined > MOST_GROUPS:
         raise InputError(

@@ -6,6 +6,7 @@ A whole table is checked once, when it is given its roles. Stored datasets and t
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import combinations
 
@@ -26,13 +27,17 @@ _OLDEST = 122
 #: Surveys use these for “not known” too. They are doubted only where no one else is nearly as old, or young.
 _HIGH_CODES, _LOW_CODE, _AGE_GAP = (97, 98, 99), 0, 10
 _FEW_LABELS = 8
+#: How a word ends for a man and for a woman, as in “przyjęty” and “przyjęta”.
+_GENDERED = re.compile(r"(?<=.{4})(?:[oya]|as|οσ|[ηα])$")
+#: “Grade A” and “Stufe II” are steps of a scale.
+_STEP = re.compile(r"(?<=\w)[ _.-]+(?:\w|[ivx]+)$")
 _SYNONYMS = [
     set(words.split())
     for words in (
-        "yes y true t 1 x ja j oui si sim tak ano igen",
-        "no n false 0 nein nee nej non nao nie ne nem",
-        "female f woman women w weiblich frau femme mujer donna vrouw",
-        "male m man men mannlich mann homme hombre uomo",
+        "yes y true t 1 x ja j oui si sim tak ano igen ναι да wahr vrai prawda vero verdadero waar",
+        "no n false 0 nein nee nej non nao nie ne nem οχι не falsch faux fałsz falso onwaar",
+        "female f woman women w weiblich frau femme mujer donna vrouw feminin kobieta k γυναικα",
+        "male m man men mannlich mann homme hombre uomo maennlich masculin mezczyzna ανδρασ",
     )
 ]
 
@@ -68,6 +73,24 @@ def check(frame: pd.DataFrame, roles: Roles) -> None:
     for name in [name for name in roles.bands if name in names and name not in accepted]:
         if recognition.names_an_age(name) or dates.holds_dates(frame[name], roles.missing):
             _refuse_age_codes(frame, name, roles)
+
+
+def check_kept(frame: pd.DataFrame, roles: Roles, own_columns: Sequence[str]) -> None:
+    """Before ``where`` is applied, since it would drop the very rows that show what is wrong."""
+    accepted = values.setting(frame, "as_written") or []
+    shown = [*roles.where, *roles.sensitive, *roles.given]
+    labels = {name: values.coded(frame[name]) for name in shown if list(own_columns).count(name) == 1}
+    for name in [name for name in roles.where if name in labels and name not in accepted]:
+        _refuse_blank_repeats(name, labels, replace(roles, count=roles.count or roles.not_selected))
+        wanted = {values.same(value): value for value in roles.where[name]}
+        bare = {_bare(value): value for value in wanted.values()}
+        for label in labels[name].known:
+            if values.same(label) not in wanted and _bare(label) in bare:
+                raise _seems(
+                    f"“{name}” has both “{bare[_bare(label)]}” and “{label}”, which seem to be two spellings "
+                    f"of one value. Keep the rows of both (--where '{name}={label}').",
+                    name,
+                )
 
 
 def _seems(problem: str, name: str) -> InputError:
@@ -114,6 +137,12 @@ def _refuse_totals(frame: pd.DataFrame, roles: Roles, labels: dict[str, Coded], 
             roles.count,
         )
     _refuse_rows(frame, totals.among(people, list(keys.values())), roles.count)
+    if called := totals.named(people[0], keys):
+        raise _seems(
+            f"The rows in which “{called[0]}” is “{called[1]}” have about as many people as all the others, "
+            "so they seem to hold totals, and would count people twice. Remove them.",
+            roles.count,
+        )
 
 
 def _may_hold_sum(labels: Coded) -> bool:
@@ -186,7 +215,8 @@ def _refuse_two_spellings(name: str, labels: list[str], favourable: Sequence[str
             if (values.same(first) in good) == (values.same(second) in good):
                 continue
             # A favourable label and the only other one are opposites, however alike they look.
-            is_alike = len(labels) > 2 and (is_alike or _is_slip(one, other, initials))
+            are_steps = all(_STEP.search(values.same(label)) for label in (first, second))
+            is_alike = len(labels) > 2 and (is_alike or (not are_steps and _is_slip(one, other, initials)))
         if is_alike and (favourable is None or stem(values.same(first)) != stem(values.same(second))):
             raise _seems(
                 f"“{name}” has both “{first}” and “{second}”, which seem to be two spellings of one value. "
@@ -207,7 +237,10 @@ def _is_slip(short: str, long: str, initials: list[str]) -> bool:
     if not (short.isalpha() and long.isalpha() and short[0] == long[0]):
         return False
     if len(short) == 1:
-        return len(initials) <= 2
+        # A and AB are grades.
+        return len(initials) <= 2 and (len(long) > 2 or any(long in words for words in _SYNONYMS))
+    if _GENDERED.sub("", short) == _GENDERED.sub("", long):
+        return True
     is_series = len(short) == len(long) and short[:-1] == long[:-1]
     return len(short) > 3 and not is_series and SequenceMatcher(None, short, long).ratio() >= 0.85
 

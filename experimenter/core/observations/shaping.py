@@ -58,14 +58,13 @@ def shape(
     kept = np.arange(read)
     if roles.where:
         kept = np.flatnonzero(rows_where(frame, roles.where, strict=notice))
+        if notice:
+            notices.check_kept(frame, roles, own_columns)
         frame = values.some_rows(frame, kept)
         notes.append(about_where(roles.where, len(kept), read))
     if joined:
         matched = int(joined.matched[kept].sum())
-        notes.append(message("audit.joined", on=on, matched=matched, rows=len(kept), unused=joined.unused))
-        told = [name for name in (roles.decision or roles.outcome, *roles.sensitive) if name in own_columns]
-        if matched < len(kept):
-            notes += filter(None, (_who_matched(frame[name], joined.matched[kept], roles) for name in told))
+        notes += _about_join(joined, str(on), roles, own_columns)
     if notice:
         recorded = roles.only([name for name in roles.sensitive if name not in roles.probability])
         if not roles.count:
@@ -131,6 +130,20 @@ def about_where(where: Mapping[str, Sequence[str]], kept: int, read: int) -> Mes
         for name, wanted in where.items()
     ]
     return message("audit.where", conditions=conditions, kept=kept, read=read)
+
+
+def _about_join(joined: joins.Joined, on: str, roles: Roles, own_columns: list[str]) -> list[Message]:
+    """A condition on the second table's columns drops those who did not match, so it is left aside."""
+    own = {name: wanted for name, wanted in roles.where.items() if name in own_columns}
+    asked = rows_where(joined.frame, own, strict=False)
+    matched = joined.matched[asked]
+    notes = [
+        message("audit.joined", on=on, matched=int(matched.sum()), rows=len(matched), unused=joined.unused)
+    ]
+    told = [name for name in (roles.decision or roles.outcome, *roles.sensitive) if name in own_columns]
+    if not matched.all():
+        notes += filter(None, (_who_matched(joined.frame[name][asked], matched, roles) for name in told))
+    return notes
 
 
 def _who_matched(column: pd.Series, matched: np.ndarray, roles: Roles) -> Message | None:

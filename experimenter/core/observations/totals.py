@@ -1,5 +1,6 @@
 """Finds rows that add up other rows. It goes by their sums, since their labels can be in any language."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,12 @@ _MANY_TERMS = 10
 _ROUNDING = 1e-4
 #: A total can be followed by a mean, a count and the like.
 _FOOTER_ROWS = 5
+#: Published totals are rounded, or cover rows that were withheld. Under such a name, nearly the sum will do.
+_NAMES_A_TOTAL = re.compile(
+    r"(grand |sub-?)?tota(l|le|al)( général)?|all|alle|(ins)?gesamt(ergebnis|summe)?|summe|ensemble"
+    r"|razem|ogółem|suma|celkem|összesen|(γενικό )?σύνολο|общо"
+)
+_NEARLY = 0.1
 
 
 def among(numbers: Sequence[np.ndarray], labels: Sequence[Coded]) -> np.ndarray:
@@ -103,6 +110,16 @@ def margin(counts: Sequence[np.ndarray], labels: dict[str, Coded]) -> tuple[str,
         has_own = sums[0] > 0
         if np.count_nonzero(sums) > 1 and np.array_equal(sums[:, has_own], rest[:, has_own]):
             return name, column.labels[largest]
+    return None
+
+
+def named(count: np.ndarray, labels: dict[str, Coded]) -> tuple[str, str] | None:
+    """A column and its label that is called a total, and has about as many people as its other labels."""
+    for name, column in labels.items():
+        sizes = np.bincount(column.codes, np.nan_to_num(count), len(column.labels))
+        for code in np.flatnonzero(np.abs(2 * sizes - sizes.sum()) < _NEARLY * sizes):
+            if _NAMES_A_TOTAL.fullmatch((label := column.labels[code] or "").lower()):
+                return name, label
     return None
 
 
