@@ -349,3 +349,19 @@ def test_every_result_says_what_is_favourable(random):
     assert "In “decision”, “yes” is favourable. In “outcome”, “yes” is favourable." in str(result)
     scored = audit(screened(random), sensitive=["group"], score="score", cutoff=70, lower_is_favourable=True)
     assert scored.to_dict()["favourable"] == [{"column": "score", "below": 70}]
+
+
+@pytest.mark.parametrize("codes", [1, 20])
+def test_a_few_extreme_values_cannot_shrink_a_gap_into_a_pass(random, codes):
+    frame = pd.DataFrame({"group": ["a", "b"] * 2000, "pay": random.normal(40_000, 2000, 4000)})
+    frame.loc[: 2 * codes - 2 : 2, "pay"] = 20_000_000 / codes
+    roles, limits = {"sensitive": ["group"], "value": "pay"}, {"standardised_difference": 0.3}
+    assert judged(frame, limits, roles)[0] == "pass"
+    frame.loc[1::2, "pay"] += 10_000
+    verdict, doubts, _ = judged(frame, limits, roles)
+    assert verdict == "inconclusive" and doubts["extreme_values"].startswith(f"{codes} extreme value")
+
+
+def test_a_gap_at_the_limit_asks_for_no_millions_of_rows():
+    said = str(audit(exactly(a=(2000, 0.5), b=(2000, 0.5995)), **DECIDED, limits=PARITY))
+    assert "even 100,000 more rows would not" in said and "Next step: Narrow the gap" in said

@@ -126,6 +126,8 @@ def test_some_rows_of_a_table_of_totals_go_from_the_pages_to_monitoring(team):
     rows = team.nominated.audit.rows
     assert (team.nominated.verdict, rows.people, rows.excluded) == ("pass", 9000, {"not kept": 1})
     assert "Only the 2 of 3 rows where “office” is “Lyon” were kept" in documents(team)
+    page = browser(team.auditor).get(team.project.url("run", team.nominated.pk)).text
+    assert "Only the 2 of 3 rows" in page.partition("<main")[2].partition("<details")[0]
 
     with pytest.raises(InputError, match="row of totals"):
         team.feed(id="case")
@@ -146,6 +148,9 @@ def test_a_weighted_follow_up_is_judged_disclosed_and_monitored_with_later_outco
         team.run(learner="logistic")
     with pytest.raises(InputError, match="cannot use a sampling weight"):
         analyses.start_profile(team.project, dataset, actor=team.owner)
+    jobs.perform_now((audited := analyses.start_audit(team.project, dataset, actor=team.owner)).job)
+    page = browser(team.owner).get(team.project.url("analysis", audited.pk)).text
+    assert "weighted by “w”" in page and "Profile the data" not in page
     released(team)
     shown = documents(team)
     assert ("weighted by “w”" in shown, "counted, but not compared" in shown) == (True, True)

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from experimenter.core import audit, mitigate, monitor, profile
+from experimenter.core.public.results import content_of
+from experimenter.core.reports.audits import report_of
 from synthetic.core import synthesize
 from tests.sources.tables import FLAGS, HIRED, PARITY, applicants, check, doubts, rates
 
@@ -188,3 +190,20 @@ def test_a_command_refuses_by_name_what_it_cannot_honour(fbd, tmp_path, command,
     past = ["--sensitive", "sex", "--outcome", "hired", "--favourable", "yes"]
     status, _, said = fbd(*command.split(), file, *past, *flag.split())
     assert (status, f"cannot use {flag.split()[0]}" in said) == (2, True)
+
+
+def test_the_verdict_says_who_was_kept_and_who_matched_before_that():
+    frame = applicants()
+    survey, where = frame[["applicant", "sex"]][:3000], {"sex": ["F", "M"], "office": "Lyon"}
+    found = audit(frame.drop(columns="sex"), **HIRED, join=survey, on="applicant", where=where, limits=PARITY)
+    said = " ".join(report_of(content_of(found)).opening()[0]["details"])
+    assert "Only the 1,600 of 4,000 rows" in said
+    assert "matched 1,600 of 2,000 rows" in said and "80% of “yes”" in said
+
+
+@pytest.mark.parametrize("label", ["k.A.", "Ne souhaite pas répondre", "Odmowa odpowiedzi", "Δεν απαντώ"])
+def test_a_refusal_to_answer_is_counted_apart_in_other_languages(label):
+    frame = applicants()
+    frame.loc[:99, "sex"] = label
+    groups = audit(frame, **HIRED, unknown="apart").to_dict()["groupings"][0]["groups"]
+    assert [group["values"]["sex"] for group in groups] == ["F", "M", None]

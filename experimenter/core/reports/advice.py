@@ -56,6 +56,7 @@ REMEDIES = {
     "audit.mostly_no_decision": _("Fill in the missing decisions, and test again."),
     "audit.mostly_no_outcome": _("Fill in the missing outcomes, and test again."),
 }
+NARROW_THE_GAP = _("Narrow the gap, and test again. Until then, this is not a pass.")
 SETTLE_DOUBTS = _("Settle each doubt as it says, and test again. Until then, this is not a pass.")
 
 _DOUBTS_IN_BRIEF = {
@@ -72,6 +73,7 @@ _DOUBTS_IN_BRIEF = {
     "repeats": _("repeated cases"),
     "small_groups": _("small groups that together break the limit"),
     "unequal_refusals": _("a group that got fewer answers"),
+    "extreme_values": _("a few extreme values"),
     "scarce_in_test": _("a group that is scarce in the test"),
 }
 

@@ -168,14 +168,15 @@ class AuditReport(ABC):
             verdict = worst(section["verdict"] for section in combined)
             combined = [blocks.section(_("By several columns at once"), combined, verdict)]
         notes = _("Rows used")
-        if count := len(self.warnings):
+        others = [warning for warning in self.warnings if warning not in self.scope]
+        if count := len(others):
             notes = ngettext("Rows used, and {count} note", "Rows used, and {count} notes", count)
         return [
             *singles,
             *combined,
             blocks.section(_("What the mitigation changed"), self.before_and_after()),
             blocks.section(_("Other findings"), [blocks.bullets(self.further_sentences())]),
-            blocks.section(notes.format(count=count), [blocks.bullets([self.rows_used, *self.warnings])]),
+            blocks.section(notes.format(count=count), [blocks.bullets([self.rows_used, *others])]),
         ]
 
     @cached_property
@@ -258,6 +259,8 @@ class AuditReport(ABC):
             )
         if self.doubts and check.low is not None:
             return _(advice.SETTLE_DOUBTS)
+        if phrases.is_at_limit(check):
+            return _(advice.NARROW_THE_GAP)
         if check.low is None or check.verdict == Verdict.INCONCLUSIVE:
             return advice.remedy(check.reason)
         if self.verdict is None:
@@ -273,6 +276,10 @@ class AuditReport(ABC):
     @property
     def warnings(self) -> list[str]:
         return [str(warning) for warning in (*self.audit.warnings, *self.setting.notes)]
+
+    @property
+    def scope(self) -> list[str]:
+        return phrases.scope([*self.audit.warnings, *self.setting.notes])
 
     @property
     def rows_used(self) -> str:
@@ -330,10 +337,12 @@ class AuditReport(ABC):
             headline = self.why_not_computable(check)
             details = [advice.remedy(check.reason), *(each for each in details if each != self._gap)]
         if not self._is_in_doubt:
-            return blocks.verdict(self.verdict, headline, [*caveats, *details, *doubts])
+            return blocks.verdict(self.verdict, headline, [*caveats, *self.scope, *details, *doubts])
         found = headline if check.low is None else self.headline
         return blocks.verdict(
-            self.verdict, _("These rows cannot support a pass."), [*doubts, *caveats, found, *details]
+            self.verdict,
+            _("These rows cannot support a pass."),
+            [*doubts, *caveats, found, *self.scope, *details],
         )
 
     def _without_step(self, verdict: Block) -> Block:

@@ -139,6 +139,7 @@ class ComparisonReport:
     def opening(self, caveats: list[str]) -> list[Block]:
         """What a page shows before the next step."""
         board, details = self.board, [str(self.board.reason), *caveats]
+        details += phrases.scope(board.warnings)
         if board.chosen and board.chosen.worse:
             worse = [METRICS[each.metric].label for each in board.chosen.worse]
             details.append(_("What gets worse: {metrics}.").format(metrics=listed(worse, most=4)))

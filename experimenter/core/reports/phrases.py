@@ -1,12 +1,18 @@
 """Figures, gaps and limits in words."""
 
+from collections.abc import Iterable
+
 from experimenter.core.reports import advice, rounding
 from experimenter.core.stats.results import AuditResult, Check, Estimate, Figure
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import ngettext
+from fbd_engine.core.messages import Message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import listed, quoted
 from fbd_engine.core.verdicts import Verdict
+
+_MOST_ROWS_ASKED = 100_000
+_SCOPE = ("audit.where", "audit.joined", "audit.who_matched")
 
 
 def percent(value: float | None) -> str:
@@ -132,6 +138,16 @@ def _subject(check: Check) -> str:
     return named.format(groups=quoted(check.between)) if check.between else plain
 
 
+def is_at_limit(check: Check) -> bool:
+    """So near it that the estimate of the rows that would settle it is of no use."""
+    return (check.more_in_table or check.more_rows or 0) > _MOST_ROWS_ASKED
+
+
+def scope(notes: Iterable[Message]) -> list[str]:
+    """The notes that say whom a result speaks of. They belong beside its verdict."""
+    return list(dict.fromkeys(str(note) for note in notes if note.key in _SCOPE))
+
+
 def finding(check: Check) -> str:
     """The gap, its interval and its limit, and what keeps an inconclusive one open."""
     if check.low is None:
@@ -150,7 +166,10 @@ def finding(check: Check) -> str:
         sentences.append(_("Allowing for chance, it could be {range} (95% interval).").format(range=ends))
     if check.verdict == Verdict.INCONCLUSIVE:
         sentences.append(_("This is inconclusive, because {reason}.").format(reason=check.reason))
-    if check.more_in_table:
+    if is_at_limit(check):
+        sentence = _("If the gap stayed as it is, even {count:,} more rows would not settle it.")
+        sentences.append(sentence.format(count=_MOST_ROWS_ASKED))
+    elif check.more_in_table:
         sentence = _(
             "About {count:,} more rows in the table would probably settle it, "
             "since {judged:,} of them would be held out to judge on."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from experimenter.core.analyses.profiling import GroupShare, ProfileResult
 from experimenter.core.observations.features import Association
 from experimenter.core.observations.groups import group_name
-from experimenter.core.reports import charts
+from experimenter.core.reports import charts, phrases
 from experimenter.core.reports.phrases import span
 from experimenter.core.stats.results import Figure, Undefined
 from fbd_engine.core import blocks
@@ -100,7 +100,7 @@ def opening(profile: ProfileResult) -> list[Block]:
         profile.rows.read,
     )
     found.append(size.format(rows=profile.rows.read, duplicates=profile.rows.duplicates))
-    return [blocks.verdict(None, found[0], found[1:]), *_chart(profile)]
+    return [blocks.verdict(None, found[0], [*found[1:], *phrases.scope(profile.warnings)]), *_chart(profile)]
 
 
 def next_step(profile: ProfileResult) -> str:

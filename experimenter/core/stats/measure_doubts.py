@@ -18,6 +18,8 @@ from fbd_engine.core.metrics import METRICS
 BLANKS_BETWEEN = (0.05, 0.95)
 #: Groups whose shares of blanks surely differ by more than this were treated differently.
 UNEQUAL_REFUSALS = 0.05
+#: A value is far out if it lies beyond the middle nine tenths by this many times their width.
+_FAR_OUT = 3
 #: They are about who is in the table, and not about its values.
 _UNMOVED = ("uncovered_share", "refusal_difference")
 
@@ -42,7 +44,33 @@ def scrutinise(
     }
     possible = partial(_possible, metric, judged, slicing, deviation)
     on_blanks = about_blanks(metric, slicing.by, judged, limit, counted, possible)
-    return Scrutiny(refusals + on_blanks.doubts, on_blanks.assumes)
+    extremes = _extremes(metric, limit, judged, slicing, deviation)
+    return Scrutiny([*refusals, *on_blanks.doubts, *extremes], on_blanks.assumes)
+
+
+def _extremes(
+    metric: str, limit: float, judged: Interval, slicing: Slicing, deviation: float
+) -> Iterator[Doubt]:
+    """One code or typing error can widen the standard deviation until any gap looks small."""
+    if METRICS[metric].unit != "deviations":
+        return
+    value = slicing.rows.value
+    low, high = np.quantile(value, (0.05, 0.95))
+    is_near = (value >= low - _FAR_OUT * (high - low)) & (value <= high + _FAR_OUT * (high - low))
+    if low == high or is_near.all():
+        return
+    mass = slicing.rows.mass * is_near
+    spread = float(np.sqrt(np.cov(value, aweights=mass, ddof=0)))
+    if not 0 < 2 * spread**2 < deviation**2:
+        return
+    gap = judged.value * deviation / spread
+    if metric == "standardised_difference":
+        total, size = (np.bincount(slicing.groups, each, slicing.size) for each in (mass * value, mass))
+        large = ~slicing.small & ~slicing.apart & (size > 0)
+        gap = float(np.ptp(total[large] / size[large])) / spread if large.any() else gap
+    if gap > limit:
+        said = message("audit.hidden_by_extremes", count=int((~is_near).sum()))
+        yield Doubt(key="extreme_values", message=said)
 
 
 def _unequal_refusals(slicing: Slicing) -> Iterator[Doubt]:

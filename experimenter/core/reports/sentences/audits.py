@@ -172,6 +172,12 @@ SENTENCES = {
         "{groups:,} groups by {columns:listed} are each too small to judge, but together their {count:,} "
         "people fail the limit. » Merge them into larger groups, or add cases."
     ),
+    "hidden_by_extremes": ngettext_noop(
+        "{count:,} extreme value widens the standard deviation enough to hide a gap beyond the limit. » "
+        "If it is a code or a typing error, correct it. If not, set the limit in the values' own unit.",
+        "{count:,} extreme values widen the standard deviation enough to hide a gap beyond the limit. » "
+        "If they are codes or typing errors, correct them. If not, set the limit in the values' own unit.",
+    ),
     "unequal_refusals": _(
         "{share:.1%} of “{group}” got no value, against {other_share:.1%} of “{other}”, and no answer is "
         "itself a result. » Get their values, or set a limit on the gap in unanswered cases "
