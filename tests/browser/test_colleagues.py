@@ -14,7 +14,7 @@ def save(person, typed):
     person.page.evaluate("document.querySelectorAll('main form details').forEach(each => each.open = true)")
     person.fill(**typed)
     with person.page.expect_navigation():
-        person.page.locator(f"{FORM} button").first.click()
+        person.page.locator(f"{FORM} button:not(.term)").first.click()
     if person.page.locator("[name=confirmed]").count():
         person.click("Save the change")
     return " ".join(person.page.locator(".error-summary").all_inner_texts())
