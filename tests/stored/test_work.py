@@ -25,8 +25,12 @@ RAW = re.compile(
     rf"\b(?:{'|'.join(AREAS)})\.(?!csv)[a-z_.]+"
     r"""|\{\w+[^{} ]*\}|%\(\w+\)|\b[A-Z]\w+\(\w+=|\bkey=|\{['"]\w+['"]:"""
 )
-#: Run 3 comes from a comparison, the alerts are resolved, and the batches have other names.
-STORY_DIFFERS = r"\[2\]\.comparison |\[6\]\[\d\]\.(state|resolution) |\[7\]\[\d\]\.name "
+#: Run 3 comes from a comparison, the alert is resolved, and the batches have other names. The demo is a new
+#: project, so it has the newest packs' words for questions and their options.
+STORY_DIFFERS = (
+    r"\[2\]\.comparison |\[6\]\[0\]\.(state|resolution) |\[7\]\[\d\]\.name "
+    r"|\[4\]\S+\.answers\.\w+\.answer |\[8\]\.answers\."
+)
 
 
 def _project(path):
@@ -138,4 +142,7 @@ def test_demo_comes_to_the_same_figures(path, demo, uninstalled):
     generation, comparison = then.pop(3), now.pop(3)
     assert comparison["title"].startswith("Comparison 1")
     assert_kept(generation["report"], masked(synthesize(scenario="credit", rows=40_000, seed=3).to_dict()))
+    # The rise in income was the last of three alerts, and now leads the only one.
+    assert len(now[6][0]["figures"]["causes"]) == len(then[6])
+    then[6] = [then[6][-1] | {"number": 1}]
     assert_kept(then, now, corrected=STORY_DIFFERS)

@@ -39,10 +39,8 @@ def masked(value):
 
 def figures_in(text):
     """The numbers that have decimals or are percentages. A limit of 10 percentage points is 0.1."""
-    text = re.sub(
-        r"(?<=at most )[\d.]+(?= percentage points)", lambda n: f"{n[0]} {float(n[0]) / 100:g}", text
-    )
-    return sorted(set(re.findall(r"\d+\.\d+%?|\d+%", _FRESH.sub("", text))))
+    limits = [f"{float(n) / 100:g}" for n in re.findall(r"[Aa]t most ([\d.]+)(?:%| percentage points)", text)]
+    return sorted({*limits, *re.findall(r"\d+\.\d+%?|\d+%", _FRESH.sub("", text))})
 
 
 def lost(then, now):
@@ -53,6 +51,8 @@ def lost(then, now):
         if "%" not in figure:
             # The ends of a rate's interval had no sign.
             return float(figure) in rates.values()
+        if float(figure[:-1]) in rates.values():
+            return True
         return re.fullmatch(r"\d+\.\d\d%", figure) and any(
             abs(rate - float(figure[:-1])) <= (0.0551 if "." in shown else 0.5051)
             for shown, rate in rates.items()
