@@ -66,8 +66,8 @@ _LAW = {
     ),
     _("Serious incident"): _(
         "An event in which a system leads to death, to serious harm to health, property or the environment, "
-        "to lasting and serious disruption of critical infrastructure, or to a breach of EU duties that "
-        "protect fundamental rights (AI Act, Article 3(49))."
+        "to serious and irreversible disruption of critical infrastructure, or to a breach of EU duties "
+        "that protect fundamental rights (AI Act, Article 3(49))."
     ),
     _("Residual risk"): _("The risk that is left once your measures are in place."),
 }
@@ -79,7 +79,7 @@ _PROCESS = {
         "An approval stops counting when something that it covered changes. The phase then needs another."
     ),
     _("Waiver|waived"): _(
-        "A written reason for going on although a check was not met. The reviewer sees it, and documents "
+        "A reviewer's written reason for going on although a check was not met. It expires, and documents "
         "print it."
     ),
     _("Nominated run|nominate|nominated"): _(
