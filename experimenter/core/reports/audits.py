@@ -9,6 +9,7 @@ from typing import Self
 
 from experimenter.core.observations.groups import GroupNames
 from experimenter.core.reports import advice, charts, phrases
+from experimenter.core.reports.cells import gap_cell, verdict_cell, wide_table
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Pair, Words
 from experimenter.core.stats.results import AuditResult, Breakdown, Check, Favourable, Figure
@@ -19,7 +20,7 @@ from fbd_engine.core.language import gettext_noop, ngettext
 from fbd_engine.core.messages import Message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import capital, listed, quoted
-from fbd_engine.core.verdicts import Verdict, verdict_name, worst
+from fbd_engine.core.verdicts import Verdict, worst
 
 #: By output, its `AuditReport`.
 REPORTS = {
@@ -29,8 +30,6 @@ REPORTS = {
 }
 #: A page or document shows this many of a grouping's largest groups. An export has them all.
 MOST_GROUPS_SHOWN = 200
-#: More columns of figures than this do not fit across a page.
-_MOST_COLUMNS = 6
 #: More metrics without a limit than this would bury those that have one.
 _MOST_REPORTED = 6
 #: On a page, the doubts are given in full up to about this many words, and the chart is short beyond it.
@@ -454,48 +453,3 @@ def _favourable(chosen: Favourable) -> str:
         return sentence.format(column=chosen.column, cutoff=chosen.at_least)
     sentence = _("In “{column}”, {labels} is favourable.")
     return sentence.format(column=chosen.column, labels=quoted(chosen.labels, joiner="or"))
-
-
-def verdict_cell(verdict: Verdict | None, reason: Message | None) -> str:
-    remedy = advice.remedy(reason) if verdict == Verdict.NOT_COMPUTABLE else ""
-    return cell(verdict_name(verdict), str(reason or ""), remedy)
-
-
-def gap_cell(check: Check) -> str:
-    is_infinite = check.value is None and check.low is not None
-    figure = _("infinite") if is_infinite else phrases.amount(check.metric, check.value, check.limit)
-    note = "" if check.without_small_groups == "same" else _("set by a group too small to judge")
-    return cell(
-        figure, phrases.interval(check.metric, check.low, check.high, check.limit), note, _estimators(check)
-    )
-
-
-def _estimators(check: Check) -> str:
-    if check.estimators is None:
-        return ""
-    weighted, linear = (
-        phrases.amount(check.metric, span.value, check.limit, infinite=True)
-        for span in (check.estimators.weighted, check.estimators.linear)
-    )
-    return _("weighted estimate {weighted}, linear {linear}").format(weighted=weighted, linear=linear)
-
-
-def wide_table(caption: str, columns: list[str], rows: list[list[str]], *, kept: int) -> list[Block]:
-    """As many tables as the columns need, each repeating the first ``kept`` of them."""
-    tables: list[Block] = []
-    for start in range(kept, max(len(columns), kept + 1), _MOST_COLUMNS):
-        shown = [*range(kept), *range(start, min(start + _MOST_COLUMNS, len(columns)))]
-        tables.append(
-            blocks.table(
-                [columns[column] for column in shown],
-                [[row[column] for column in shown] for row in rows],
-                numbers=range(1, len(shown)),
-                caption=_("{caption}, continued").format(caption=caption) if tables else caption,
-            )
-        )
-    return tables
-
-
-def further_table(caption: str, columns: list[str], rows: list[list[str]]) -> list[Block]:
-    """Each row begins with its name."""
-    return wide_table(caption, [_("Row"), *columns], rows, kept=1)

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from experimenter.core.observations.groups import GroupNames
 from experimenter.core.reports import advice, charts, experiments, phrases, rounding
-from experimenter.core.reports.audits import Setting, report_of, verdict_cell, wide_table
+from experimenter.core.reports.audits import Setting, report_of
+from experimenter.core.reports.cells import verdict_cell, wide_table
 from experimenter.core.reports.frontier import FrontierChart, Mark, PlottedGap
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.phrases import amount, bare_amount, bounds, percent

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from experimenter.core.outputs.decision import one_sided
 from experimenter.core.reports import charts, decision_charts, rounding
-from experimenter.core.reports.audits import AuditReport, further_table, gap_cell, verdict_cell
+from experimenter.core.reports.audits import AuditReport
+from experimenter.core.reports.cells import further_table, gap_cell, verdict_cell
 from experimenter.core.reports.phrases import bounds, percent, share_in_full, span
 from experimenter.core.reports.words import OF_OUTCOMES, Words
 from experimenter.core.stats.results import (

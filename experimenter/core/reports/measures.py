@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from experimenter.core.reports import charts
-from experimenter.core.reports.audits import MOST_GROUPS_SHOWN, AuditReport, further_table
+from experimenter.core.reports.audits import MOST_GROUPS_SHOWN, AuditReport
+from experimenter.core.reports.cells import further_table
 from experimenter.core.reports.phrases import percent, span, with_interval
 from experimenter.core.reports.rounding import number
 from experimenter.core.stats.results import Breakdown, Check, Estimate, Figure, Measure

@@ -14,7 +14,7 @@ from experimenter.core.monitoring.results import (
 )
 from experimenter.core.monitoring.summary import ON_DEMAND, Terms
 from experimenter.core.reports import phrases
-from experimenter.core.reports.audits import gap_cell
+from experimenter.core.reports.cells import gap_cell
 from experimenter.core.reports.raters import too_small
 from experimenter.core.reports.words import Words
 from experimenter.core.stats import sequential
