@@ -47,9 +47,9 @@ def test_what_the_first_release_took_for_prose_can_still_be_erased():
         for model, field in FIELDS
         if was_prose(field) and field.name not in ("key", *erasers(model)) and not field.choices
     }
-    # No erasure could ever rewrite a signature's event. A method and an input's name are keys.
+    # No erasure could ever rewrite a signature's event. A method and the names of columns are keys.
     signature = {f"Signature.{name}" for name in ("name", "function", "place", "on_behalf_of")}
-    assert left == signature | {"Run.method", "InputSpecification.name"}
+    assert left == signature | {"Run.method", "InputSpecification.name", "Join.on"}
 
 
 def test_a_message_keeps_its_key_and_figures():
