@@ -13,6 +13,10 @@ WORDING = {
     "run.finished": _("finished “{title}” with the verdict “{verdict}”"),
     "analysis.finished": _("finished “{title}”"),
     "pipeline.uploaded": _("uploaded the model “{name}”"),
+    "endpoint.added": _("added the endpoint “{name}” at {url}"),
+    "endpoint.changed": _("changed the limits of the endpoint “{name}”"),
+    "endpoint.key_replaced": _("replaced the key of the endpoint “{name}”"),
+    "endpoint.removed": _("removed the endpoint “{name}”"),
     "run.nominated": _("nominated “{title}”"),
     "run.withdrawn": _("withdrew the nomination of “{title}”"),
 }

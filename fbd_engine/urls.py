@@ -74,7 +74,7 @@ urlpatterns = [
         name="glossary",
     ),
     path("new-project/", projects.create, name="new-project"),
-    path("quick-audit/", include("experimenter.urls_quick")),
+    path("", include("experimenter.urls_site")),
     path("", include("experimenter.monitoring.urls_site")),
     path("", include("compliance.publishing.urls_site")),
     path("projects/<slug:slug>/", include(_IN_PROJECT)),

@@ -47,7 +47,7 @@ _ACTIONS: dict[str, tuple[str, Phase | None]] = {
         ("service", Phase.REEVALUATION, "reevaluation project.retired cycle.closed"),
         ("access", None, "rows file.exported bundle portfolio pack explanation.downloaded"),
         ("publishing", None, "entry catalogue"),
-        ("people", None, "member account token project.single_person_on project.single_person_off"),
+        ("people", None, "member account token endpoint project.single_person_on project.single_person_off"),
         (
             "retention",
             None,

@@ -2,6 +2,7 @@ from experimenter.models.analyses import Analysis, AnalysisResult
 from experimenter.models.comparisons import Comparison, ComparisonResult, PipelineUpload, Setup
 from experimenter.models.computations import Computation, Result
 from experimenter.models.datasets import DatasetVersion, Join, Upload
+from experimenter.models.endpoints import Endpoint
 from experimenter.models.runs import Nomination, Run, RunResult, TrainedModel
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "ComparisonResult",
     "Computation",
     "DatasetVersion",
+    "Endpoint",
     "Join",
     "Nomination",
     "PipelineUpload",

@@ -1,9 +1,10 @@
 from typing import Any, cast
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from rest_framework import serializers, views
 from rest_framework.exceptions import MethodNotAllowed, ValidationError
 from rest_framework.request import Request
@@ -55,6 +56,13 @@ class ApiView(views.APIView):
     @property
     def token(self) -> ApiToken | None:
         return cast(ApiToken | None, self.request.auth)
+
+    def require_administrator(self) -> None:
+        if self.token:
+            raise PermissionDenied(
+                _("A token cannot administer the installation. Sign in as an administrator.")
+            )
+        access.require_administrator(self.actor)
 
     def reachable_projects(self) -> QuerySet[Project]:
         projects = access.visible_projects(self.actor)

@@ -40,6 +40,7 @@ urlpatterns = [
     path("docs/", login_required(_documentation), name="api-docs"),
     path("signing-keys/", views.Keys.as_view(), name="api-keys"),
     path("accounts/<str:username>/erasure/", views.AccountErasure.as_view(), name="api-erase-account"),
+    path("", include("experimenter.api.endpoints")),
     path("", include("compliance.desk.api.site")),
     path("projects/", views.Projects.as_view(), name="api-projects"),
     path("projects/<slug:slug>/", include(_IN_PROJECT)),

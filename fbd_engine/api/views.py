@@ -200,12 +200,6 @@ class JobDetail(ProjectView):
         return self.get(request, slug, job_id)
 
 
-def _require_administrator(view: ApiView) -> None:
-    if view.token:
-        raise PermissionDenied(_("A token cannot administer the installation. Sign in as an administrator."))
-    access.require_administrator(view.actor)
-
-
 class Keys(ApiView):
     @extend_schema(summary="The installation's public keys", responses=shapes.KeyOut(many=True))
     def get(self, request: Request) -> Response:
@@ -213,7 +207,7 @@ class Keys(ApiView):
 
     @extend_schema(summary="Replace the signing key", request=Reason, responses=shapes.KeyOut(many=True))
     def post(self, request: Request) -> Response:
-        _require_administrator(self)
+        self.require_administrator()
         signing_keys.rotate(actor=self.actor, **self.read(Reason))
         return self.get(request)
 
@@ -221,7 +215,7 @@ class Keys(ApiView):
 class AccountErasure(ApiView):
     @extend_schema(summary="Erase an account's details", request=Reason, responses={204: None})
     def post(self, request: Request, username: str) -> Response:
-        _require_administrator(self)
+        self.require_administrator()
         erasure.erase_account(
             get_object_or_404(User, username=username), actor=self.actor, **self.read(Reason)
         )

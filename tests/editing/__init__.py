@@ -68,6 +68,7 @@ EDITS = {
     "rename": texts("description", "name"),
     "inbox": Edits({"email": "a@example.org"}, {}, {"email": "b@example.org"}, also={"current": PASSWORD}),
     "catalogue": Edits({"realm": "ours"}, {"client_id": "desk"}, {"realm": "theirs"}, who="admin"),
+    "endpoint": Edits({"seconds": "30"}, {"at_once": "4"}, {"seconds": "90"}, who="admin"),
     # Two people who both change a tick agree.
     "account": Edits({"is_officer": True}, {"is_superuser": True}, {}, who="admin"),
     "values": texts("good_decision", "bad_decision", also={"favourable_decision": ["yes"]}),
