@@ -11,7 +11,7 @@ import pytest
 
 from compliance.core import bundle
 from experimenter.core import tables
-from experimenter.core.models import fitted, pipelines
+from experimenter.core.models import files, fitted
 from experimenter.core.tables import delimited, unpacking
 from fairbridge.core import loading
 from fbd_engine.core.errors import InputError, Unavailable
@@ -156,7 +156,7 @@ def test_a_model_file_cannot_ask_for_a_huge_matrix():
         with pytest.raises(InputError, match=words):
             fitted.loads(data)
     with pytest.raises(InputError, match="unpacks to 32 MiB"):
-        pipelines.describe(zipped({"schema.json": bytes(2**25)}))
+        files.read(zipped({"schema.json": bytes(2**25)}))
 
 
 def test_the_attachments_of_a_pdf_share_one_allowance():

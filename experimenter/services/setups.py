@@ -54,10 +54,10 @@ def prepare(
     require_current(cycle, setup)
     _check_learner(setup)
     if pipeline:
-        from experimenter.core.models import pipelines
+        from experimenter.core.models.files import require_same_version
 
         # The server may have been upgraded since the upload.
-        pipelines.require_same_version(files.read(pipeline))
+        require_same_version(files.read(pipeline))
     if setup.learner:
         check_split(split, split_column, review_share)
         setup.split, setup.split_column, setup.review_share = split, split_column, review_share
@@ -126,13 +126,12 @@ def _tested_roles(setup: Setup) -> Roles:
 
 
 def experiment_of(setup: Setup) -> "Experiment":
-    from experimenter.core.models import pipelines
+    from experimenter.core.models.files import read
     from experimenter.core.training.studies import Experiment
 
     pipeline = None
     if own := setup.pipeline:
-        data = files.read(own)
-        pipeline = pipelines.read(data, own.favourable_class, pipelines.describe(data, any_version=True))
+        pipeline = read(files.read(own), any_version=True).favouring(own.favourable_class)
     return Experiment(
         roles=roles_of(setup),
         inputs=setup.dataset.inputs,

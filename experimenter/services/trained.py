@@ -17,6 +17,7 @@ from experimenter.core.tables import marks, values
 from experimenter.models import PipelineUpload, Run, TrainedModel
 from experimenter.services import datasets
 from fbd_engine import access, downloads, files, progress
+from fbd_engine.core import model_files
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, inert, quoted
@@ -30,19 +31,18 @@ if TYPE_CHECKING:
 def upload_pipeline(
     project: Project, *, actor: User, file: File, favourable_class: Sequence[str]
 ) -> PipelineUpload:
-    from experimenter.core.models import pipelines
+    from experimenter.core.models.files import read
 
     access.require(actor, project, access.Right.EDIT)
     progress.require_reached(project.current_cycle(), Phase.DEVELOPMENT)
-    data = file.read(pipelines.LARGEST + 1)
-    facts = pipelines.describe(data)
-    chosen = pipelines.read(data, favourable_class, facts).favourable
+    data = file.read(model_files.LARGEST + 1)
+    model = read(data).favouring(favourable_class)
     upload = PipelineUpload(
         cycle=project.current_cycle(),
         name=clean_text(file.name, "file", limit=255),
-        columns=facts["columns"],
-        steps=facts["steps"],
-        favourable_class=[facts["classes"][position] for position in chosen],
+        columns=model.columns,
+        steps=model.steps,
+        favourable_class=[model.classes[position] for position in model.favourable],
     )
     with files.storing(upload, io.BytesIO(data)), ledger.writing(project, actor=actor) as cycle:
         progress.require_reached(cycle, Phase.DEVELOPMENT)

@@ -56,5 +56,5 @@ def test_a_failed_run_leads_to_a_downloaded_model(browser, installation, tmp_pat
     owner.click("Add a scikit-learn pipeline")
     owner.fill(file=tmp_path / "new.csv", favourable_class="yes")
     owner.click("Check and upload")
-    owner.wait_for("This is not a skops file", "refused")
+    owner.wait_for("Pickle and joblib files are refused", "refused")
     assert owner.faults == []

@@ -8,8 +8,8 @@ import pytest
 
 from experimenter.core import mitigate
 from experimenter.core.models.encoding import Encoder
+from experimenter.core.models.files import ModelFile
 from experimenter.core.models.fitted import Model
-from experimenter.core.models.pipelines import Pipeline
 from fbd_engine.cli import main
 from fbd_engine.core.errors import InputError
 from tests.learning import COLUMNS, fitted, planted, spread, study
@@ -138,7 +138,9 @@ def test_scoring_warns_of_lost_numbers_other_units_and_values_new_to_a_pipeline(
     empty, far = map(str, model.cautions(TEST.assign(income=np.nan, debt=TEST["debt"] * 100)))
     assert "“income” is empty, against 2%" in empty and "“debt” is far" in far
     assert model.cautions(TEST.head(0)) == []
-    pipeline = Pipeline(skops="", columns=["district"], categories={"district": ["north"]}, favourable=[1])
+    pipeline = ModelFile(
+        format="skops", data="", columns=["district"], categories={"district": ["north"]}, favourable=[1]
+    )
     own = Model(encoder=Encoder(columns=[], missing=[]), scorers=[pipeline])
     assert own.unlearned(TEST) == {"district": TEST["district"].eq("south").mean()}
 

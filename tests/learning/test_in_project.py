@@ -161,7 +161,7 @@ def test_a_stored_pipeline_from_another_scikit_learn_starts_no_new_run(team, mon
     developing(team, FRAME.head(2000))
     with monkeypatch.context() as earlier:
         earlier.setattr("sklearn.base.__version__", "1.3.2")
-        earlier.setattr("experimenter.core.models.pipelines.require_same_version", lambda _: None)
+        earlier.setattr("experimenter.core.models.files.require_same_version", lambda _: None)
         data = skops.io.dumps(LogisticRegression().fit(FRAME[["debt"]], FRAME["repaid"]))
         file = SimpleUploadedFile("own.skops", data)
         own = trained.upload_pipeline(team.project, actor=team.owner, file=file, favourable_class=["yes"])

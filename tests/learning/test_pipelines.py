@@ -14,9 +14,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 from experimenter.core import load_model, mitigate
-from experimenter.core.models import pipelines, sandbox
+from experimenter.core.models import files, sandbox
 from experimenter.core.models.encoding import Encoder
 from experimenter.core.models.fitted import Model
+from experimenter.core.models.opening import open_model
 from fbd_engine.core.errors import InputError
 from tests.learning import COLUMNS, planted
 
@@ -56,10 +57,10 @@ def test_a_pipeline_scores_a_table_of_text_as_it_scores_its_own_frame(child, cla
     own = pipeline(
         classifier, "passthrough" if isinstance(classifier, HistGradientBoostingClassifier) else None
     )
-    read = pipelines.read(skops.io.dumps(own), ["True"])
+    read = open_model(skops.io.dumps(own), ["True"])
     assert read.columns == ["income", "debt", "district", "owner"]
     text = NEW[read.columns].astype("str").fillna("").assign(district=NEW["district"].str.upper())
-    assert read.scores(text, []) == pytest.approx(own.predict_proba(NEW.drop(columns="repaid"))[:, 1])
+    assert read.predict(text).values == pytest.approx(own.predict_proba(NEW.drop(columns="repaid"))[:, 1])
 
 
 def test_a_pipeline_is_retrained_recommended_and_saved(child, tmp_path):
@@ -85,7 +86,7 @@ def test_a_pipeline_is_retrained_recommended_and_saved(child, tmp_path):
             lambda: pickle.dumps(pipeline(LogisticRegression())),
             r"Pickle and joblib .* skops.io.dump\(joblib.load",
         ),
-        (lambda: b"", "not a skops file"),
+        (lambda: b"", "not a model file"),
         (lambda: skops.io.dumps(pipeline(KNeighborsClassifier())), "KNeighborsClassifier"),
         (
             lambda: skops.io.dumps(make_pipeline(FunctionTransformer(print), LogisticRegression())),
@@ -97,7 +98,7 @@ def test_a_pipeline_is_retrained_recommended_and_saved(child, tmp_path):
 )
 def test_anything_but_an_allowed_fitted_pipeline_is_refused(child, data, cause):
     with pytest.raises(InputError, match=cause):
-        pipelines.describe(data())
+        open_model(data())
 
 
 def test_a_pipeline_from_another_scikit_learn_is_refused_and_a_saved_one_warns(child, monkeypatch):
@@ -105,15 +106,15 @@ def test_a_pipeline_from_another_scikit_learn_is_refused_and_a_saved_one_warns(c
         monkeypatch.setattr("sklearn.base.__version__", version)
         return skops.io.dumps(pipeline(LogisticRegression()))
 
-    patched = pipelines.read(saved_by(sklearn.__version__.rpartition(".")[0] + ".99"), ["True"])
+    patched = open_model(saved_by(sklearn.__version__.rpartition(".")[0] + ".99"), ["True"])
     assert patched.cautions() == []
     for version in ("1.3.2", "1.90.0"):
         with pytest.raises(
             InputError, match=f"scikit-learn {version}, and {sklearn.__version__} is installed"
         ):
-            pipelines.read(saved_by(version), ["True"])
+            open_model(saved_by(version), ["True"])
     old = saved_by("1.3.2")
-    stored = pipelines.read(old, ["True"], pipelines.describe(old, any_version=True))
+    stored = files.read(old, any_version=True).favouring(["True"])
     model = Model(encoder=Encoder(columns=[], missing=[]), scorers=[stored])
     assert "saved with scikit-learn 1.3.2" in str(model.cautions(NEW.astype("str"))[0])
 
@@ -129,6 +130,6 @@ def test_a_pipeline_past_its_limit_is_stopped(monkeypatch, variable, limit, caus
     token = sandbox._session.set(None)
     try:
         with pytest.raises(InputError, match=cause):
-            pipelines.describe(skops.io.dumps(pipeline(LogisticRegression())))
+            open_model(skops.io.dumps(pipeline(LogisticRegression())))
     finally:
         sandbox._session.reset(token)

@@ -12,7 +12,8 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 from experimenter.core.analyses import experiments
-from experimenter.core.models import pipelines, sandbox
+from experimenter.core.models import sandbox
+from experimenter.core.models.opening import open_model
 from experimenter.core.observations.roles import Roles
 from experimenter.core.training.studies import Experiment, Study
 from fairbridge.core.dials import SCENARIOS
@@ -106,7 +107,7 @@ def test_an_uploaded_pipeline_is_fitted_again_and_so_meets_the_same_boundary():
     frame, inputs = people(8000), ["income", "job"]
     fitted = make_pipeline(OneHotEncoder(), DecisionTreeClassifier()).fit(frame[inputs], frame["repaid"])
     with sandbox.session():
-        bench = trained(frame, learner="pipeline", pipeline=pipelines.read(skops.io.dumps(fitted), ["yes"]))
+        bench = trained(frame, learner="pipeline", pipeline=open_model(skops.io.dumps(fitted), ["yes"]))
         boundary = swept(bench, "retrained_label_bias")[0]["boundary"]
     assert 0.3 <= boundary["holds_to"] < boundary["fails_from"] <= 0.45
 

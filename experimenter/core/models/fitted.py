@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,10 @@ from experimenter.core.models.encoding import (
     Number,
     indicators,
 )
+from experimenter.core.models.files import ModelFile
+from experimenter.core.models.in_python import InPython
+from experimenter.core.models.own import OwnModel
 from experimenter.core.models.parts import ModelPart
-from experimenter.core.models.pipelines import Pipeline
 from experimenter.core.models.scorers import Linear, Prototypes, ScoreColumn, Step, Trees
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import values
@@ -30,7 +32,7 @@ FORMAT = 1
 _MOST_PARTS = 200
 _ROWS_AT_ONCE = 50_000
 
-Scorer = Annotated[Linear | Trees | ScoreColumn | Pipeline, Field(discriminator="kind")]
+Scorer = Annotated[Linear | Trees | ScoreColumn | ModelFile | InPython, Field(discriminator="kind")]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -97,6 +99,18 @@ class Model(ModelPart):
         with language.english():
             return [str(note) for note in notes]
 
+    @classmethod
+    def around(cls, own: OwnModel, missing: Sequence[str] = ()) -> "Model":
+        """A team's classifier as it stands. Its decisions are written as its classes are."""
+        good = [name for at, name in enumerate(own.classes) if at in own.favourable]
+        bad = [name for name in own.classes if name not in good]
+        return cls(
+            encoder=Encoder(columns=[], missing=[values.as_text(marker) for marker in missing]),
+            scorers=[cast(Scorer, own)],
+            rule=Rule(cutoffs=[own.cutoff]),
+            labels=(" or ".join(bad) or "unfavourable", " or ".join(good) or "favourable"),
+        )
+
     def changed(self, *notes: Message, **changes: object) -> "Model":
         return self.model_copy(update=changes | {"notes": [*self.notes, *notes]})
 
@@ -105,7 +119,7 @@ class Model(ModelPart):
         first = self.scorers[0]
         if isinstance(first, ScoreColumn):
             return [first.column]
-        return first.columns if isinstance(first, Pipeline) else self.encoder.inputs
+        return first.columns if isinstance(first, OwnModel) else self.encoder.inputs
 
     @property
     def columns(self) -> list[str]:
@@ -177,8 +191,8 @@ class Model(ModelPart):
             return values.numbers(frame[first.column], missing)[None] * (
                 -1 if first.lower_is_favourable else 1
             )
-        if isinstance(first, Pipeline):
-            return first.scores(frame, missing)[None]
+        if isinstance(first, OwnModel):
+            return first.predict(frame, missing).values[None]
         # Numbers are read once, since how a column writes them shows only in the whole of it.
         frame, members = self.encoder.with_numbers(frame), np.empty((len(self.scorers), len(frame)))
         for start in range(0, len(frame), _ROWS_AT_ONCE):
@@ -198,7 +212,7 @@ class Model(ModelPart):
             return {}
         shares = (
             first.unlearned(frame, missing)
-            if isinstance(first, Pipeline)
+            if isinstance(first, OwnModel)
             else {
                 feature.column: float(np.mean(feature.places(frame[feature.column], missing) < 0))
                 for feature in self.encoder.columns
@@ -214,7 +228,7 @@ class Model(ModelPart):
             for column, share in self.unlearned(frame).items()
             if share >= 0.05
         ]
-        if isinstance(self.scorers[0], Pipeline):
+        if isinstance(self.scorers[0], OwnModel):
             cautions += self.scorers[0].cautions()
         for encoded in self.encoder.columns:
             if isinstance(encoded, Number) and len(frame):
@@ -248,6 +262,9 @@ class Model(ModelPart):
         return pd.DataFrame(columns | ({"review": decided.review} if self.review else {}), index=frame.index)
 
     def dumps(self) -> bytes:
+        for scorer in self.scorers:
+            if isinstance(scorer, OwnModel):
+                scorer.require_saveable()
         return self.model_dump_json().encode()
 
 

@@ -1,4 +1,4 @@
-"""Talks to the child process in which uploaded pipelines run, and ends it when it takes too long."""
+"""Talks to the child process in which model files run, and ends it when it takes too long."""
 
 import json
 import os
@@ -63,7 +63,7 @@ class _Child:
         try:
             process.stdin.write(json.dumps(request).encode() + b"\n")
             process.stdin.flush()
-            # What describes a pipeline is small, unless its file unfolds into millions of names.
+            # What describes a model is small, unless its file unfolds into millions of names.
             most = _MOST_DESCRIPTION if request["action"] == "describe" else -1
             line = process.stdout.readline(most)
             if len(line) == most:
@@ -74,9 +74,7 @@ class _Child:
         except (OSError, ValueError):
             _end(process)
             cause = f"took more than {seconds:g} seconds" if late.is_set() else _CRASHED.format(mebibytes)
-            raise InputError(
-                f"The pipeline {cause}. Upload a smaller one, or a table of its scores."
-            ) from None
+            raise InputError(f"The model {cause}. Upload a smaller one, or a table of its scores.") from None
         finally:
             timer.cancel()
         if "error" in reply:
@@ -86,7 +84,7 @@ class _Child:
 
 _MOST_DESCRIPTION = 16 * 2**20
 _TOO_MANY_NAMES = (
-    "The pipeline's columns and categories are longer than the limit of 16 MiB in all. "
+    "The model's columns and categories are longer than the limit of 16 MiB in all. "
     "Fit it without columns that name each case, or upload a table of its scores."
 )
 _CRASHED = "crashed, or needed more than {:g} MiB of memory"

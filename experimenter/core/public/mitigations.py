@@ -300,7 +300,8 @@ def mitigate(
         ['no', 'yes']
     """
     roles = Roles.of(locals())
-    from experimenter.core.models import pipelines, sandbox
+    from experimenter.core.models import sandbox
+    from experimenter.core.models.opening import open_model
     from experimenter.core.training import choosing, splits
     from experimenter.core.training.studies import Experiment, Study
 
@@ -340,7 +341,7 @@ def mitigate(
             seed=int(seed),
             split=split,
             split_column=split_column,
-            pipeline=pipelines.read(_read(pipeline), classes) if pipeline else None,
+            pipeline=open_model(pipeline, classes) if pipeline else None,
             review_share=review_share,
             min_group=int(min_group),
             allow_constant="constant" in policy.allow,

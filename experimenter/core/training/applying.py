@@ -41,7 +41,7 @@ def _usual_names(metrics: Iterable[str]) -> list[str]:
 
 
 def _require_suitable(task: Task, method: Method) -> None:
-    if task.learner == "scores" and method.stage != "after":
+    if task.is_frozen and method.stage != "after":
         raise Inapplicable(message("training.needs_training", method=method.name))
     if task.pipeline and not method.any_learner:
         raise Inapplicable(message("training.needs_learner", method=method.name))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.models.fitted import Decided, Model
-from experimenter.core.models.pipelines import Pipeline
+from experimenter.core.models.own import OwnModel
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import (
     FAVOURABLE,
@@ -53,8 +53,8 @@ class Experiment:
     split: str = "stratified"
     #: The person or the time that the rows are split by.
     split_column: str | None = None
-    #: For the learner ``pipeline``.
-    pipeline: Pipeline | None = None
+    #: For the learner ``pipeline``: the team's own model, of any kind.
+    pipeline: OwnModel | None = None
     #: Generated rows. They are learned from, and never judged or tuned on.
     top_up: pd.DataFrame | None = None
     #: The share of cases, around a shared cutoff, that go to a person.
@@ -79,7 +79,7 @@ def check(experiment: Experiment) -> None:
         raise InputError("There is no column left to learn from. Name the inputs.", field="learner")
     if experiment.pipeline and roles.outcome in experiment.pipeline.columns:
         raise InputError(
-            f"The pipeline reads the outcome, “{roles.outcome}”, so it cannot be tested against it."
+            f"The model reads the outcome, “{roles.outcome}”, so it cannot be tested against it."
         )
     if experiment.top_up is not None and learner not in LEARNERS:
         raise InputError("Generated rows can top up only a model that is trained here.", field="top_up")
@@ -129,6 +129,8 @@ class Study:
     def __init__(
         self, frame: pd.DataFrame, experiment: Experiment, test_share: float = splits.TEST_SHARE
     ) -> None:
+        if experiment.pipeline:
+            experiment = replace(experiment, pipeline=experiment.pipeline.named_as(list(frame.columns)))
         check(experiment)
         self.experiment, roles, column = experiment, experiment.roles, experiment.split_column
         values.require_columns(list(frame.columns), experiment.inputs)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from experimenter.core.models.encoding import Attribute, Encoder, attributes_of, indicators
 from experimenter.core.models.fitted import Model, Rule, Scorer
-from experimenter.core.models.pipelines import Pipeline
+from experimenter.core.models.own import OwnModel
 from experimenter.core.models.scorers import GroupEffects, ScoreColumn, Step
 from experimenter.core.observations.decisions import Decisions
 from experimenter.core.observations.groups import MIN_GROUP, combine
@@ -73,7 +73,7 @@ class Task:
     limits: Mapping[str, float]
     labels: tuple[str, str]
     review_share: float
-    pipeline: Pipeline | None = None
+    pipeline: OwnModel | None = None
     #: The inputs that a run reports as proxies. It measures that on the whole table, and with no outcome.
     reported_proxies: Sequence[str] = ()
     #: What the methods before training have done so far.
@@ -120,16 +120,21 @@ class Task:
         codes = finest_groups(self.train.cases)[0]
         return np.unique(np.where(np.bincount(codes)[codes] < MIN_GROUP, -1, codes), return_inverse=True)[1]
 
+    @property
+    def is_frozen(self) -> bool:
+        """Whether the model cannot be fitted again, so that only what follows its score can change."""
+        return self.learner == "scores" or bool(self.pipeline and not self.pipeline.can_refit)
+
     def classifier(self) -> Any:
         return learners.new_classifier(self.learner, self.seed, len(self.train))
 
-    def model(self, *scorers: Scorer, **more: Any) -> Model:
+    def model(self, *scorers: Scorer | OwnModel, **more: Any) -> Model:
         by_group = any(isinstance(step, GroupEffects) for step in self.steps)
         return Model(
             encoder=self.encoder,
             attributes=self.attributes if by_group else [],
             steps=list(self.steps),
-            scorers=list(scorers),
+            scorers=cast(list[Scorer], list(scorers)),
             seed=self.seed,
             labels=self.labels,
             notes=list(self.notes),
@@ -153,7 +158,7 @@ class Task:
             scorer = ScoreColumn(column=str(self.roles.score), lower_is_favourable=lower)
             return self.model(scorer, rule=Rule(cutoffs=[np.nextafter(-cutoff, np.inf) if lower else cutoff]))
         if self.pipeline and self.weights is None:
-            return self.model(self.pipeline)
+            return self.model(self.pipeline, rule=Rule(cutoffs=[self.pipeline.cutoff]))
         return self.fit(self.train.cases.outcome, self.weights)
 
     def goal(self, model: Model | None = None, *, linear: bool = False) -> Goal:

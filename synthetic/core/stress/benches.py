@@ -83,13 +83,15 @@ def deciding(study: Study, model: Model) -> Callable[[Sample], Decisions]:
 class Trained(Bench):
     """Retraining sees only biased training rows, and is judged on the run's test rows as they are."""
 
-    ways = ("fixed", "retrained")
+    ways: tuple[str, ...] = ("fixed", "retrained")
 
     def __init__(self, study: Study, model: Model) -> None:
         test = Sample(study.test.frame, study.test.cases)
         super().__init__(replace(study.experiment, inputs=study.inputs), test, deciding(study, model))
         self._study = study
-        if study.experiment.pipeline:
+        if study.experiment.pipeline and study.task.is_frozen:
+            self.ways = ("fixed",)
+        elif study.experiment.pipeline:
             self.notes.append(message("synthetic.pipeline_refitted"))
         self._train = Sample(study.task.train.frame, study.task.train.cases)
         self._tuning = Sample(study.task.tuning.frame, study.task.tuning.cases)

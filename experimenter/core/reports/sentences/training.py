@@ -92,7 +92,7 @@ SENTENCES = {
         "That evens out mean scores, and can widen the gaps in decisions."
     ),
     # Why a method was not fitted.
-    "needs_training": _("{method} needs to train, and only this model's scores are known."),
+    "needs_training": _("{method} needs to train, and this model cannot be trained again here."),
     "needs_learner": _("{method} cannot change an uploaded pipeline. Choose a learner instead."),
     "cannot_aim": _("{method} cannot aim at {metrics:any_metric}."),
     "too_many_groups": _("{method} handles {most} groups, and there are {groups}."),

@@ -1,0 +1,104 @@
+"""A model that its own library has described, with the team's details where the library cannot say."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from experimenter.core.models import formats
+from experimenter.core.models.own import Cells, Details, OwnModel
+from experimenter.core.tables import values
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import quoted
+
+
+class Described(OwnModel):
+    #: A key of `formats.FORMATS`.
+    format: str
+    #: What it is made of, by its library's names.
+    steps: list[str] = []
+    filler: str | None = None
+
+    @property
+    def name(self) -> str:
+        return str(formats.module_of(self.format).NAME)
+
+    def cells(self, frame: pd.DataFrame, missing: Sequence[str]) -> Cells:
+        cells = super().cells(frame, missing)
+        for name in self.labelled if self.filler is not None else []:
+            own = self.known_as.get(name, name)
+            cells[own] = [self.filler if cell is None else cell for cell in cells[own]]
+        return cells
+
+    def inputs(self, cells: Cells) -> formats.Inputs:
+        levels = {self.known_as.get(name, name): known for name, known in self.categories.items()}
+        return formats.Inputs(cells, levels)
+
+
+def _refusal(words: str) -> InputError:
+    return InputError(words, field="details")
+
+
+def fields_of(facts: formats.Facts, details: Details) -> dict[str, Any]:
+    """Those of a `Described`. Nothing that would change a score is guessed."""
+    names = dict(zip(facts.columns, _columns(facts, details), strict=True))
+    categories = {names[own]: known for own, known in facts.categories.items()}
+    given = dict(zip(values.respelt(list(details.levels), list(names.values())), details.levels.values()))  # noqa: B905
+    if unknown := [name for name in given if name not in names.values()]:
+        raise _refusal(f"The details give levels for {quoted(unknown)}, which the model does not read.")
+    for name, levels in given.items():
+        if not levels or None in levels or len(set(levels)) < len(levels):
+            raise _refusal(f"The levels of “{name}” must each be given once, and none may be empty.")
+        if name in categories and list(map(str, categories[name])) != list(map(str, levels)):
+            raise _refusal(f"The model has its own levels for “{name}”. Leave them out of the details.")
+    categories = given | categories
+    labelled = list(dict.fromkeys([*(names[own] for own in facts.labelled), *given]))
+    if facts.reads_codes and (lacking := [name for name in labelled if name not in categories]):
+        raise _refusal(
+            f"The model knows the categories of {quoted(lacking, most=20)} only by their codes. Give each "
+            "one's “levels” in the model's details, in the order of training, which is that of "
+            "frame[column].cat.categories. Another order would silently change the scores."
+        )
+    return {
+        "columns": list(names.values()),
+        "known_as": {name: own for own, name in names.items() if name != own},
+        "categories": categories,
+        "numeric": [names[own] for own in facts.numeric if names[own] not in labelled],
+        "labelled": labelled,
+        "classes": named_classes(facts.classes, details),
+        "steps": facts.steps,
+        "filler": details.filler,
+    }
+
+
+def _columns(facts: formats.Facts, details: Details) -> list[str]:
+    if facts.is_named:
+        if details.columns and set(map(values.heading, details.columns)) != set(
+            map(values.heading, facts.columns)
+        ):
+            raise _refusal(
+                f"The model names its own inputs: {quoted(facts.columns, most=20)}. "
+                "Leave “columns” out of the details."
+            )
+        return facts.columns
+    if not len(set(details.columns)) == len(details.columns) == len(facts.columns):
+        raise _refusal(
+            f"The model reads {len(facts.columns)} inputs by position, and does not know their names. "
+            "Give that many “columns” in the model's details, in the order of training, and the “levels” "
+            "of any that were coded as 0, 1, 2 and so on."
+        )
+    return details.columns
+
+
+def named_classes(classes: list[str], details: Details) -> list[str]:
+    """The team can name the classes of a model that only numbers them."""
+    if details.output and (details.output == "number") == bool(classes):
+        gives = "the probabilities of classes" if classes else "a number, and no probability"
+        raise _refusal(f"The model gives {gives}. Leave “output” out of the details.")
+    given = [values.as_text(name) for name in details.classes]
+    if not given or given == classes:
+        return classes
+    if len(set(given)) != len(given) or classes != [str(at) for at in range(len(given))]:
+        own = f"its classes are {quoted(classes)}" if classes else "it gives a number"
+        raise _refusal(f"The details name classes that do not fit the model: {own}.")
+    return given
