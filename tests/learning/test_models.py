@@ -126,7 +126,7 @@ def test_a_tables_scores_give_its_own_decisions_until_a_cutoff_is_moved(lower):
     assert decided[0] == -1 and (decided[1:] == ((frame["points"][1:] >= 10) != lower)).all()
     moved = made.audit(made.test, fitted(made, "group_cutoffs").predict(made.test.frame))
     assert moved.checks[0].value < 0.12
-    with pytest.raises(InputError, match="only this model's scores are known"):
+    with pytest.raises(InputError, match="cannot be trained again here"):
         fitted(made, "reweighing")
 
 
