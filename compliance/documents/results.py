@@ -203,6 +203,7 @@ def dataset(sources: Sources) -> list[Block]:
                     if roles.value
                     else "",
                 ),
+                ("What really happened", roles.actual or ""),
                 ("Earlier version's measure", roles.versus or ""),
                 ("Rank", f"{roles.rank}; the top is {roles.top_k} places" if roles.rank else ""),
                 ("Ranked list", roles.ranking or ""),

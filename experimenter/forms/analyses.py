@@ -28,7 +28,10 @@ _METRIC_HINTS = {
         "A rare decision is compared as a ratio, and any other in points. If being picked harms people, as a "
         "fraud flag does, choose the ratio of harmful decisions. The other metrics are reported too."
     ),
-    "number": _("The gap in means is usually judged in standard deviations. The others are reported too."),
+    "number": _(
+        "With actual values, actual over expected is usually judged, and otherwise the gap in means. The "
+        "others are reported too."
+    ),
     "ranking": _("Reaching the top places is usually compared as a ratio. The others are reported too."),
 }
 
@@ -127,6 +130,8 @@ def _usual_limit(metric: str) -> float | None:
 def _fitting_metric(dataset: DatasetVersion) -> str:
     """It goes by how common each decision is overall, and never by how the groups fare."""
     roles = dataset.as_roles()
+    if roles.value and roles.actual:
+        return "actual_ratio"
     if roles.output != "decision":
         return "standardised_difference" if roles.output == "number" else "top_k_ratio"
     shaped = datasets.shaped(dataset, also=[])

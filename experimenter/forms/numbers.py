@@ -16,11 +16,12 @@ def add_fields(form: Form, chosen: Roles, groups: Mapping[str, Coded], earlier: 
             label=_("How many places count as selected?"), min_value=1, max_value=10**9, initial=earlier.top_k
         )
         return
+    compared = chosen.value or chosen.actual
     form.fields["direction"] = radios(
-        _("Which values of “{column}” are better for the person?").format(column=chosen.value),
+        _("Which values of “{column}” are better for the person?").format(column=compared),
         [("higher", _("Higher")), ("lower", _("Lower"))],
     )
-    if earlier.value == chosen.value:
+    if (earlier.value or earlier.actual) == compared:
         form.initial["direction"] = "lower" if earlier.lower_is_favourable else "higher"
     for position, (name, labels) in enumerate(groups.items()):
         hint = _(

@@ -20,7 +20,7 @@ from fbd_engine.forms import Form, radios, text_area, ticks
 
 _SEPARATE = "separate"
 #: Some audit cannot do without each of these, so they are never folded away.
-_ALWAYS_SHOWN = ("sensitive", "outcome", "decision", "score", "value", "rank")
+_ALWAYS_SHOWN = ("sensitive", "outcome", "decision", "score", "value", "actual", "rank")
 
 
 class UploadForm(SourceForm):
@@ -187,6 +187,8 @@ class ColumnsForm(EditForm):
                 None, _("“{name}” has more than one role. Give each column a single role.").format(name=name)
             )
         compared = [name for name in ("value", "rank") if getattr(chosen, name)]
+        if chosen.actual and not chosen.value:
+            compared.append("actual")
         if any(getattr(chosen, name) for name in _column_roles("decision")):
             compared.append("outcome")
         if len(compared) > 1:

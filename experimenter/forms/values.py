@@ -69,7 +69,7 @@ class ValuesForm(EditForm):
             and values.setting(frame, "version") != 1
         ]
         used |= {name: values.coded(frame[name], rename={"": _EMPTY}) for name in self.marked}
-        for name in filter(None, [chosen.score, chosen.value, chosen.rank]):
+        for name in filter(None, [chosen.score, chosen.value, chosen.actual, chosen.rank]):
             # A number's markers show among its first rows, and coding millions of numbers would be slow.
             used[name] = values.coded(frame[name].head(features.SAMPLE))
 
@@ -116,7 +116,7 @@ class ValuesForm(EditForm):
             if name not in self.earlier.bands and not can_be_banded(labels):
                 continue
             # With numbers, a factor that has no bands is allowed for as a straight line.
-            can_be_a_line = self.chosen.value and name in self.chosen.given
+            can_be_a_line = self.chosen.output == "number" and name in self.chosen.given
             key = self.banded[name] = f"bands_{position}"
             self.fields[key] = forms.CharField(
                 label=_("Where should “{column}” be cut into groups?").format(column=name),

@@ -84,6 +84,22 @@ metrics:
     limit: 0.05
     limit_note: No law sets a figure. One user in twenty is suggested.
     suits: It needs the share of users in each group.
+  - key: actual_ratio
+    output: number
+    label: Ratio of actual to expected
+    means: What really happened, over what the system gave, is about the same in each group. For premiums, that is the loss ratio.
+    family: preserving
+    limit: 0.8
+    limit_note: *four_fifths
+    suits: It leads for a number, when what really happened is known.
+  - key: error_ratio
+    output: number
+    label: Ratio of errors
+    means: The lowest group's mean absolute error, as a share of the highest group's.
+    family: preserving
+    limit: 0.8
+    limit_note: *four_fifths
+    suits: It helps for estimates. Errors grow with the amounts, so a group with larger claims has larger errors even at a right price.
   - key: top_k_difference
     output: ranking
     label: Parity in the top places

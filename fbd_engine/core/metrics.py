@@ -97,6 +97,8 @@ METRICS = {
     "template_dependence": Metric(_("Dependence on the template"), output="number", unit="deviations"),
     "group_regression": Metric(_("Regression of a group"), output="number", unit="deviations"),
     "uncovered_share": Metric(_("Users not covered"), output="number", unit="percent"),
+    "actual_ratio": Metric(_("Ratio of actual to expected"), output="number", comparison="ratio"),
+    "error_ratio": Metric(_("Ratio of errors"), output="number", comparison="ratio"),
     "top_k_difference": Metric(_("Parity in the top places"), output="ranking"),
     "top_k_ratio": Metric(_("Ratio in the top places"), output="ranking", comparison="ratio"),
     "exposure_ratio": Metric(_("Ratio of exposure"), output="ranking", comparison="ratio"),

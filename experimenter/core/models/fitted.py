@@ -26,6 +26,7 @@ from experimenter.core.tables import values
 from fbd_engine.core import language, unfolding
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import VERBATIM, Message, message
+from fbd_engine.core.metrics import OutputKind
 from fbd_engine.core.text import quoted
 
 FORMAT = 1
@@ -72,9 +73,16 @@ class Decided:
     #: Whether the case is close enough to the cutoff to go to a person.
     review: np.ndarray
 
+    @classmethod
+    def of_numbers(cls, numbers: np.ndarray) -> "Decided":
+        size = len(numbers)
+        return cls(numbers, np.full(size, UNKNOWN, np.int8), np.full(size, np.nan), np.zeros(size, bool))
+
 
 class Model(ModelPart):
     format: Literal[1] = 1
+    #: For a number or a ranking, the score is the result, and nothing is decided.
+    output: OutputKind = Field("decision", exclude_if=lambda output: output == "decision")
     encoder: Encoder
     #: Empty unless a step or a rule goes by group.
     attributes: list[Attribute] = []
@@ -155,6 +163,8 @@ class Model(ModelPart):
     def _decided(self, members: np.ndarray, keys: list[np.ndarray]) -> Decided:
         scores = sum(weight * member for weight, member in zip(self.weights, members, strict=True))
         assert isinstance(scores, np.ndarray)
+        if self.output != "decision":
+            return Decided.of_numbers(scores)
         chances = self.rule.chance(scores)
         if self.draws_scorer:
             chances = np.sum(
@@ -254,6 +264,8 @@ class Model(ModelPart):
     def table(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The decision for each row, in the outcome's own labels, with what it rests on."""
         decided, first = self.predict(frame), self.scorers[0]
+        if self.output != "decision":
+            return pd.DataFrame({"value": decided.scores}, index=frame.index)
         sign = -1 if isinstance(first, ScoreColumn) and first.lower_is_favourable else 1
         columns = {
             "decision": np.array([*self.labels, None], dtype=object)[decided.decisions],

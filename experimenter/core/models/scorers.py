@@ -8,14 +8,25 @@ from scipy.special import expit, softmax
 
 from experimenter.core.models.parts import ModelPart, product
 
+#: From a scorer's sum to its result: a probability, the number itself, or a number that is never negative.
+Link = Annotated[Literal["logit", "identity", "log"], Field(exclude_if=lambda link: link == "logit")]
+
+
+def _linked(total: np.ndarray, link: str) -> np.ndarray:
+    if link == "identity":
+        return total
+    # An input far beyond the training rows must not make a number infinite.
+    return np.asarray(expit(total) if link == "logit" else np.exp(np.minimum(total, 100)))
+
 
 class Linear(ModelPart):
     kind: Literal["linear"] = "linear"
     weights: list[float]
     bias: float
+    link: Link = "logit"
 
     def __call__(self, encoded: np.ndarray) -> np.ndarray:
-        return np.asarray(expit(product(encoded, np.array(self.weights)) + self.bias))
+        return _linked(product(encoded, np.array(self.weights)) + self.bias, self.link)
 
 
 class Tree(ModelPart):
@@ -57,13 +68,14 @@ class Trees(ModelPart):
     kind: Literal["boosting", "forest"]
     trees: Annotated[list[Tree], Field(min_length=1)]
     bias: float = 0
+    link: Link = "logit"
 
     def __call__(self, encoded: np.ndarray) -> np.ndarray:
         by_column = encoded.astype(np.float32 if self.kind == "forest" else float, copy=False).ravel("F")
         total = np.full(len(encoded), float(self.bias))
         for tree in self.trees:
             total += tree(by_column, len(encoded))
-        return total / len(self.trees) if self.kind == "forest" else np.asarray(expit(total))
+        return total / len(self.trees) if self.kind == "forest" else _linked(total, self.link)
 
 
 class ScoreColumn(ModelPart):

@@ -113,6 +113,7 @@ def doubts(frame: pd.DataFrame, roles: Roles, outcome: np.ndarray) -> dict[str, 
     """Every column that could be an input, with the reason to leave it out if there is one."""
     taken = {*roles.sensitive, roles.outcome, roles.decision, roles.score, roles.count, roles.id}
     taken |= {roles.weight, roles.selected, roles.not_selected, *roles.sources}
+    taken |= {roles.value, roles.actual, roles.versus, roles.rank, roles.ranking, roles.cluster, roles.pair}
     rows = slice(None, None, len(frame) // SAMPLE + 1)
     labels = {name: values.coded(frame[name].iloc[rows], roles.missing) for name in frame.columns}
     grounds = recognition.likely_grounds(labels)

@@ -44,6 +44,8 @@ class Measurements(Observations):
     #: For a ranking, 1 within the top places.
     selected: np.ndarray | None = None
     versus: np.ndarray | None = None
+    #: What really happened. NaN where it is not known.
+    actual: np.ndarray | None = None
     #: The legitimate factors as columns of numbers.
     factors: np.ndarray | None = None
     pair: Coded | None = None
@@ -59,13 +61,15 @@ class Measurements(Observations):
 
 
 def read_numbers(frame: pd.DataFrame, roles: Roles) -> Measurements:
-    who = _groups(frame, roles, "audit.unused_for_number", ())
-    value = _numbers(frame, roles.value, roles)
-    note_percentages(frame[roles.value], [], who.warnings)
+    """With no value, the actual values themselves are compared, as outcomes are with no decision."""
+    who, column = _groups(frame, roles, "audit.unused_for_number", ()), roles.value or roles.actual
+    value = _numbers(frame, column, roles)
+    note_percentages(frame[column], [], who.warnings)
     rows = replace(
         _measurements(frame, roles, who, value, roles.cluster or roles.pair),
         lower_is_better=bool(roles.lower_is_favourable),
         versus=_numbers(frame, roles.versus, roles) if roles.versus else None,
+        actual=_numbers(frame, roles.actual, roles) if roles.value and roles.actual else None,
         factors=_factors(frame, roles, who.warnings) if roles.given else None,
         pair=_filled(frame[roles.pair], roles) if roles.pair else None,
         template=_filled(frame[roles.template], roles) if roles.template else None,
@@ -77,7 +81,7 @@ def read_numbers(frame: pd.DataFrame, roles: Roles) -> Measurements:
     if who.weight.sum() > MOST_ROWS:
         raise InputError(f"For numbers, the counts can add up to at most {MOST_ROWS:,}.")
     if np.isnan(value[who.weight > 0]).all():
-        raise InputError(f"Every row that has a “{roles.value}” has a count of 0 in “{roles.count}”.")
+        raise InputError(f"Every row that has a “{column}” has a count of 0 in “{roles.count}”.")
     return rows.take(np.repeat(np.arange(len(frame)), who.weight))
 
 
@@ -140,11 +144,16 @@ def _groups(frame: pd.DataFrame, roles: Roles, unused_key: str, also_unused: tup
 def _check(roles: Roles) -> None:
     if not roles.sensitive:
         raise InputError("Choose at least one sensitive column.")
-    if sum(map(bool, (roles.value, roles.rank, roles.outcome or roles.decision or roles.score))) != 1:
+    is_number = bool(roles.value or roles.actual)
+    if roles.actual and (roles.rank or roles.outcome or roles.decision or roles.score):
+        raise InputError(
+            "An actual value goes with a value, and not with a rank or with decisions.", field="actual"
+        )
+    if sum(map(bool, (is_number, roles.rank, roles.outcome or roles.decision or roles.score))) != 1:
         raise InputError("Compare one thing at a time: a value, a rank, or outcomes and decisions.")
     if roles.rank and (roles.top_k is None or roles.top_k < 1):
         raise InputError("Say how many places count as the top, such as 10.", field="top_k")
-    if roles.value and (roles.top_k or roles.ranking):
+    if is_number and (roles.top_k or roles.ranking):
         raise InputError("The top places and the list belong to a rank, not to a value.")
     if roles.rank and (roles.versus or roles.pair or roles.template or roles.given or roles.count):
         raise InputError("A ranking takes no earlier version, pair, template, count or legitimate factor.")

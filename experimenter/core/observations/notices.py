@@ -110,7 +110,15 @@ def _refuse_totals(frame: pd.DataFrame, roles: Roles, labels: dict[str, Coded], 
     if not roles.count:
         # A sum of ages is refused as an age.
         banded = [name for name in roles.bands if not recognition.names_an_age(name)]
-        summed = [roles.value, roles.versus, roles.score, roles.decision, roles.outcome, *banded]
+        summed = [
+            roles.value,
+            roles.actual,
+            roles.versus,
+            roles.score,
+            roles.decision,
+            roles.outcome,
+            *banded,
+        ]
         kept = [name for name in summed if name and name in frame and name not in accepted]
         # Coding has shown which of these hold words, and a million of those need not be read as numbers.
         kept = [name for name in kept if name not in labels or _may_hold_sum(labels[name])]

@@ -277,6 +277,16 @@ class Roles:
         Mapping[str, Mapping[str, str]],
         Role(Takes.RENAMES, "what to call a coded group in sentences and charts", label=_("Groups' names")),
     ] = field(default_factory=dict)
+    actual: Annotated[
+        str | None,
+        Role(
+            Takes.COLUMN,
+            "the number that the value predicts or should cover, such as the cost of claims",
+            outputs=("number",),
+            label=_("What that number turned out to be"),
+            hint=_("Such as the cost of claims. Write 0 for none: an empty cell is not known yet."),
+        ),
+    ] = None
 
     @property
     def has_totals(self) -> bool:
@@ -289,7 +299,7 @@ class Roles:
 
     @property
     def output(self) -> OutputKind:
-        if self.value:
+        if self.value or (self.actual and not self.rank):
             return "number"
         return "ranking" if self.rank else "decision"
 

@@ -80,7 +80,7 @@ def _with_numbers(second: pd.DataFrame, first: pd.DataFrame, roles: Roles) -> pd
     """A table with another decimal mark has its numbers read by its own."""
     if values.setting(second, "decimal") == values.setting(first, "decimal"):
         return second
-    numeric = [roles.weight, roles.score, roles.value, roles.versus, *roles.sources]
+    numeric = [roles.weight, roles.score, roles.value, roles.actual, roles.versus, *roles.sources]
     return second.assign(
         **{name: values.numbers(second[name], roles.missing) for name in numeric if name and name in second}
     )

@@ -108,20 +108,22 @@ class MeanEstimator(ABC):
         roles, read, used = self.rows.roles, self.rows_read, len(self.used)
         measure = Measure(
             output=roles.output,
-            column=str(roles.value or roles.rank),
+            column=str(roles.value or roles.rank or roles.actual),
             lower_is_favourable=self.rows.lower_is_better,
             standard_deviation=self.deviation,
             top_k=roles.top_k,
             versus=roles.versus,
             clustered_by=self.rows.clustered_by,
             given=list(roles.given),
+            actual=None if self.used.actual is None else roles.actual,
         )
         left_out = {sampling.NO_WEIGHT: read - len(self.rows), "no value": len(self.rows) - used}
         excluded = {reason: count for reason, count in left_out.items() if count}
+        known = 0 if self.used.actual is None else int(np.sum(~np.isnan(self.used.actual)))
         return AuditResult(
             format=1,
             measure=measure,
-            rows=RowCounts(read=read, used=used, with_outcome=0, excluded=excluded),
+            rows=RowCounts(read=read, used=used, with_outcome=known, excluded=excluded),
             overall=self.overall(),
             groupings=[self._breakdown(self.groupings[by], checks[by]) for by in checks],
             verdict=verdict,
@@ -169,6 +171,8 @@ class MeanEstimator(ABC):
             warnings.append(message("audit.extreme_values"))
         if self.used.versus is not None and (unmatched := np.isnan(self.used.versus).sum()):
             warnings.append(message("audit.rows_without_versus", count=unmatched, column=rows.roles.versus))
+        if self.used.actual is not None and (pending := np.isnan(self.used.actual).sum()):
+            warnings.append(message("audit.rows_without_actual", count=pending, column=rows.roles.actual))
         if not rows.clustered_by:
             warnings.append(message("audit.taken_as_independent"))
         return warnings

@@ -6,11 +6,13 @@ import numpy as np
 
 from experimenter.core.observations.groups import flagged
 from experimenter.core.observations.measurements import Measurements, read_numbers
-from experimenter.core.outputs import evaluations
+from experimenter.core.outputs import Limits, actuals, evaluations
 from experimenter.core.outputs.measured import MeanEstimator, Measured
 from experimenter.core.stats import means
 from experimenter.core.stats.contrasts import Contrasts, Pairs, by_t
+from experimenter.core.stats.doubts import Scrutiny, about_repeats
 from experimenter.core.stats.intervals import TAIL, difference_floor
+from experimenter.core.stats.judging import Interval
 from experimenter.core.stats.results import AuditResult, Check, Figure, GroupEstimate, undefined
 from experimenter.core.stats.slices import Slicing
 from fbd_engine.core.messages import Message, message
@@ -26,6 +28,8 @@ _LACKING = {
     "template_dependence": "audit.no_template_column",
     "group_regression": "audit.no_versus_column",
     "uncovered_share": "audit.no_population",
+    "actual_ratio": "audit.no_actual_column",
+    "error_ratio": "audit.no_actual_column",
 }
 
 
@@ -33,6 +37,7 @@ class NumberEstimator(MeanEstimator):
     plainest_metric = "mean_difference"
 
     def __init__(self, rows: Measurements, min_group: int) -> None:
+        self.errors: dict[tuple[str, ...], actuals.ErrorsByGroup] = {}
         super().__init__(rows, min_group)
         every = [measured.contrasts for measured in self.groupings.values()]
         for metric, lacking in _LACKING.items():
@@ -89,6 +94,11 @@ class NumberEstimator(MeanEstimator):
         if not self.deviation:
             for metric in contrasts.keys() - {"uncovered_share"}:
                 contrasts[metric] = message("audit.all_the_same")
+        if rows.actual is not None:
+            errors = self.errors[slicing.by] = actuals.ErrorsByGroup(self.rows, slicing.by, slicing.min_group)
+            measured.rates = {"mean": rates["mean"]} | errors.errors.rates() | rates
+            rates = measured.rates
+            contrasts |= errors.contrasts()
         contrasts["refusal_difference"] = _refusals(slicing)
         if len(self.used) < len(self.rows):
             rates["no_answer_rate"] = slicing.unanswered.figures(message("audit.no_rows"))
@@ -103,7 +113,17 @@ class NumberEstimator(MeanEstimator):
         overall = {"mean": self.mean_of(rows.value, _range(rows.value))}
         if rows.versus is not None:
             overall["change"] = self.mean_of(rows.value - rows.versus, (-np.inf, np.inf))
-        return overall
+        return overall if rows.actual is None else overall | actuals.overall(rows)
+
+    def scrutinise(
+        self, metric: str, by: tuple[str, ...], limits: Limits, judged: Interval | None
+    ) -> Scrutiny:
+        if metric not in actuals.COMPARED or by not in self.errors:
+            return super().scrutinise(metric, by, limits, judged)
+        limit = limits[metric] or 0
+        own = self.errors[by].scrutinise(metric, limit, judged)
+        repeats = about_repeats(metric, judged, limit, self.rows.repeats)
+        return Scrutiny(self.doubts + own.doubts + repeats, own.assumes)
 
     def result(self, checks: Mapping[tuple[str, ...], list[Check]], verdict: Verdict | None) -> AuditResult:
         result = super().result(checks, verdict)

@@ -106,6 +106,7 @@ def audit(
     rename: Mapping[str, Mapping[str, str]] | None = None,
     reference: Mapping[str, str] | None = None,
     value: str | None = None,
+    actual: str | None = None,
     cluster: str | None = None,
     versus: str | None = None,
     pair: str | None = None,
@@ -159,6 +160,7 @@ def audit(
         rename: By column, old value to new. Values with the same new name are merged.
         reference: By sensitive column, the group to compare the others with.
         value: The column of a number to compare, such as a price or an error.
+        actual: The column of the number that ``value`` predicts or should cover, such as the cost of claims.
         cluster: Rows that share this column, such as one speaker's, are not independent.
         versus: The column of the same value from another system or version.
         pair: Rows that share this column differ only in their group.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from experimenter.core.outputs.actuals import COMPARED
 from experimenter.core.reports import charts
 from experimenter.core.reports.audits import MOST_GROUPS_SHOWN, AuditReport
 from experimenter.core.reports.cells import further_table
@@ -18,6 +19,14 @@ from fbd_engine.core.verdicts import Verdict
 
 #: The metrics whose limit can be drawn on the chart of groups.
 _PLOTTED = ("top_k_difference", "top_k_ratio", "standardised_difference", "mean_difference", "mean_ratio")
+_AGAINST_ACTUALS = {
+    "actual_over_expected": gettext_noop(
+        "For each 1 of “{column}”, “{actual}” came to {one} for {first}, and {other} for {second}."
+    ),
+    "mean_absolute_error": gettext_noop(
+        "On average, “{column}” misses “{actual}” by {one} for {first}, and by {other} for {second}."
+    ),
+}
 
 
 class MeasureReport(AuditReport):
@@ -28,7 +37,14 @@ class MeasureReport(AuditReport):
 
     @property
     def _main_rate(self) -> str:
+        if self.lead in COMPARED and self.audit.deciding(self.lead)[1].value is not None:
+            return COMPARED[self.lead]
         return "top_k_rate" if self.measure.output == "ranking" else "mean"
+
+    def _is_lower_better(self, rate: str) -> bool:
+        """Those whose actual values most exceed a price get the most for it."""
+        lower = self.measure.lower_is_favourable
+        return {"mean_absolute_error": True, "actual_over_expected": not lower}.get(rate, lower)
 
     @property
     def featured(self) -> Breakdown:
@@ -57,13 +73,18 @@ class MeasureReport(AuditReport):
                 "{first} reached the top {places} {one} of the time, and {second} {other}."
             )
             return capital(pair.said(sentence, places=measure.top_k))
+        if rate in _AGAINST_ACTUALS:
+            return pair.said(
+                _AGAINST_ACTUALS[rate], as_numbers=True, column=measure.column, actual=measure.actual
+            )
         sentence = gettext_noop("The average “{column}” is {one} for {first}, and {other} for {second}.")
         means = pair.said(sentence, as_numbers=True, column=measure.column)
         return f"{means} {_('Lower is better.') if measure.lower_is_favourable else _('Higher is better.')}"
 
     def _plotted(self, grouping: Breakdown) -> Check | None:
         """The first check on the groups' main figure, with its limit in that figure's unit."""
-        check = next((check for check in grouping.checks if check.metric in _PLOTTED and check.verdict), None)
+        plotted = [self.lead] if self._main_rate in _AGAINST_ACTUALS else _PLOTTED
+        check = next((check for check in grouping.checks if check.metric in plotted and check.verdict), None)
         if check is None or check.value is None or check.limit is None:
             return None
         scale = self.measure.standard_deviation if METRICS[check.metric].unit == "deviations" else 1
@@ -85,6 +106,25 @@ class MeasureReport(AuditReport):
     def accuracy(self) -> str:
         if self.measure.output == "ranking":
             return _("A ranking was tested, and its accuracy was not.")
+        overall, measure = self.audit.overall, self.measure
+        if not isinstance(overall.get("mean_absolute_error"), Estimate):
+            return _("The values were not compared with what really happened, so accuracy was not tested.")
+        errors = _(
+            "On average, “{column}” misses “{actual}” by {absolute}, where the average “{actual}” is {mean}. "
+            "Its root mean squared error is {squared}, and its mean error, value less actual, is {signed}."
+        ).format(
+            column=measure.column,
+            actual=measure.actual,
+            mean=_parts(overall["actual_mean"])[0],
+            absolute=_in_full(overall["mean_absolute_error"]),
+            squared=_in_full(overall["root_mean_squared_error"]),
+            signed=_in_full(overall["mean_error"]),
+        )
+        ratio = _("Actual over expected is {ratio}.").format(ratio=_in_full(overall["actual_over_expected"]))
+        return f"{errors} {ratio}"
+
+    @property
+    def _spread(self) -> str:
         return _(
             "Over all items, the mean is {mean}. Standardised figures are in units of the standard "
             "deviation, which is {deviation}."
@@ -94,6 +134,10 @@ class MeasureReport(AuditReport):
         measure = self.measure
         return {
             "mean": (_("Average"), _("of {column}").format(column=measure.column)),
+            "actual_mean": (_("Average"), _("of {column}").format(column=measure.actual)),
+            "actual_over_expected": (_("Actual over expected"), ""),
+            "mean_error": (_("Mean error"), _("value less actual")),
+            "mean_absolute_error": (_("Mean absolute error"), ""),
             "adjusted_mean": (
                 _("Adjusted mean"),
                 _("allowing for {factors}").format(factors=listed(measure.given)),
@@ -124,8 +168,8 @@ class MeasureReport(AuditReport):
             rows=self._rows(grouping, rate, shown),
             limit=check.limit if check else None,
             ratio=check is not None and METRICS[check.metric].is_ratio,
-            numbers=rate == "mean",
-            lower_is_better=self.measure.lower_is_favourable,
+            numbers=rate != "top_k_rate",
+            lower_is_better=self._is_lower_better(rate),
         )
         charts.label_rows(chart, check.metric if check else None, chart["limit"])
         return blocks.chart(chart)
@@ -184,7 +228,9 @@ class MeasureReport(AuditReport):
 
     def further_sentences(self) -> list[str]:
         measure, overall = self.measure, self.audit.overall
-        sentences = [self.accuracy] if measure.output == "number" else []
+        sentences = [self._spread] if measure.output == "number" else []
+        if measure.actual:
+            sentences.insert(0, self.accuracy)
         if measure.clustered_by:
             sentence = _("The intervals allow for rows that share their “{column}”.")
             sentences.append(sentence.format(column=measure.clustered_by))
@@ -199,10 +245,11 @@ class MeasureReport(AuditReport):
     def further_charts(self) -> list[Block]:
         drawn, headings = [], self._headings()
         for grouping in self.audit.singles:
-            for rate in ("change", "adjusted_mean", "exposure"):
-                if any(group.rate(rate) is not None for group in grouping.groups):
+            for rate in (*_AGAINST_ACTUALS, "mean_error", "change", "adjusted_mean", "exposure"):
+                if rate != self._main_rate and any(group.rate(rate) is not None for group in grouping.groups):
+                    name, detail = headings[rate]
                     title = _("{rate}, by {columns}").format(
-                        rate="{} ({})".format(*headings[rate]), columns=grouping.title
+                        rate=f"{name} ({detail})" if detail else name, columns=grouping.title
                     )
                     drawn.append(_chart(title, self._by_group(grouping, rate)))
             if paired := grouping.counterfactual:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from experimenter.core.observations.groups import flagged
-from experimenter.core.stats.intervals import TAIL
+from experimenter.core.stats.intervals import TAIL, mover_ratio
 from experimenter.core.stats.judging import Gap, Interval
 from experimenter.core.stats.means import Means, reach
 from fbd_engine.core.messages import Message, message
@@ -120,6 +120,20 @@ class Pairs:
                 root = np.sqrt(np.maximum(b**2 - a * c, 0))
                 low, high = np.where(c > 0, c / (b + root), 0), np.where(a > 0, (b + root) / a, np.inf)
             return 1 - high, 1 - low.clip(0)
+
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return self._contrasts(np.where(under > 0, 1 - over / under, 0), bounds, is_ratio=True)
+
+    def ratios_within(self, own: Bounds) -> Contrasts:
+        """Second over first, by MOVER-R from each group's ``own`` bounds, which need not be symmetric."""
+        value, (first, second) = self.means.value.clip(0), self._sides()
+        under, over = value[first], value[second]
+
+        def bounds(tail: float) -> tuple[np.ndarray, np.ndarray]:
+            lows, highs = (ends.clip(0) for ends in own(tail))
+            with np.errstate(divide="ignore"):
+                high = 1 / mover_ratio(under, lows[first], over, highs[second])
+            return 1 - high, 1 - mover_ratio(over, lows[second], under, highs[first])
 
         with np.errstate(invalid="ignore", divide="ignore"):
             return self._contrasts(np.where(under > 0, 1 - over / under, 0), bounds, is_ratio=True)

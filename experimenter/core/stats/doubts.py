@@ -20,6 +20,7 @@ from fbd_engine.core.verdicts import Verdict
 
 #: The kinds of blank, each of which is the key of its doubt.
 BLANK_DECISIONS, BLANK_OUTCOMES, BLANK_VALUES = "blank_decisions", "blank_outcomes", "blank_values"
+BLANK_ACTUALS = "blank_actuals"
 UNKNOWN_GROUPS = "unknown_groups"
 #: Not a kind of blank: with it, rows of unknown group are taken at their worst.
 AT_WORST = "at_worst"

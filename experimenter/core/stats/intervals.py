@@ -126,7 +126,11 @@ def difference_floor(
 
 def ratio_floor(first: Estimates, second: Estimates, tail: float) -> np.ndarray:
     """Lower bounds on ``first[i] / second[j]`` for every pair, by Donner and Zou's MOVER-R."""
-    one, low, other, high = _sides(first, second, tail)
+    return mover_ratio(*_sides(first, second, tail))
+
+
+def mover_ratio(one: np.ndarray, low: np.ndarray, other: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The lower bound on ``one / other``, from the lower bound of one and the upper bound of the other."""
     product, top, bottom = one * other, low * (2 * one - low), high * (2 * other - high)
     divisor = product + np.sqrt(np.maximum(product**2 - top * bottom, 0))
     return np.asarray(np.divide(top, divisor, out=np.zeros_like(divisor), where=divisor > 0))

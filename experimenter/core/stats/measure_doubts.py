@@ -6,7 +6,14 @@ from functools import partial
 import numpy as np
 
 from experimenter.core.stats import blanks
-from experimenter.core.stats.doubts import AT_WORST, BLANK_VALUES, UNKNOWN_GROUPS, Scrutiny, about_blanks
+from experimenter.core.stats.doubts import (
+    AT_WORST,
+    BLANK_ACTUALS,
+    BLANK_VALUES,
+    UNKNOWN_GROUPS,
+    Scrutiny,
+    about_blanks,
+)
 from experimenter.core.stats.intervals import TAIL, difference_floor
 from experimenter.core.stats.judging import Interval
 from experimenter.core.stats.results import Doubt
@@ -16,6 +23,8 @@ from fbd_engine.core.metrics import METRICS
 
 #: A number has no worst case, so a group's blanks are taken to average between these quantiles of the rest.
 BLANKS_BETWEEN = (0.05, 0.95)
+#: Large claims stay open longest, so blank actual values may also average this many times the rest.
+OPEN_CASES = 5
 #: Groups whose shares of blanks surely differ by more than this were treated differently.
 UNEQUAL_REFUSALS = 0.05
 #: A value is far out if it lies beyond the middle nine tenths by this many times their width.
@@ -38,14 +47,29 @@ def scrutinise(
     refusals = [] if limits.get("refusal_difference") is not None else list(_unequal_refusals(slicing))
     if judged is None:
         return Scrutiny(refusals)
-    counted = {
-        BLANK_VALUES: int((slicing.sizes - slicing.mean.n).sum()),
-        UNKNOWN_GROUPS: 0 if slicing.unknown is None else int(slicing.mean.n[slicing.unknown]),
-    }
-    possible = partial(_possible, metric, judged, slicing, deviation)
-    on_blanks = about_blanks(metric, slicing.by, judged, limit, counted, possible)
+    rows = slicing.rows
+    value = rows.selected if rows.selected is not None and metric.startswith("top_k") else rows.value
+    if METRICS[metric].unit == "deviations":
+        value = value / deviation
+    possible = partial(_possible, metric, judged, slicing, value)
+    on_blanks = about_blanks(metric, slicing.by, judged, limit, _counted(slicing, BLANK_VALUES), possible)
     extremes = _extremes(metric, limit, judged, slicing, deviation)
     return Scrutiny([*refusals, *on_blanks.doubts, *extremes], on_blanks.assumes)
+
+
+def about_blank_actuals(
+    metric: str, limit: float, judged: Interval, slicing: Slicing, each: np.ndarray
+) -> Scrutiny:
+    """The metric compares the groups' means of ``each``."""
+    possible = partial(_possible, metric, judged, slicing, each)
+    return about_blanks(metric, slicing.by, judged, limit, _counted(slicing, BLANK_ACTUALS), possible)
+
+
+def _counted(slicing: Slicing, kind: str) -> dict[str, int]:
+    return {
+        kind: int((slicing.sizes - slicing.mean.n).sum()),
+        UNKNOWN_GROUPS: 0 if slicing.unknown is None else int(slicing.mean.n[slicing.unknown]),
+    }
 
 
 def _extremes(
@@ -92,33 +116,31 @@ def _unequal_refusals(slicing: Slicing) -> Iterator[Doubt]:
 
 
 def _possible(
-    metric: str, judged: Interval, slicing: Slicing, deviation: float, kinds: Collection[str]
+    metric: str, judged: Interval, slicing: Slicing, value: np.ndarray, kinds: Collection[str]
 ) -> blanks.Possible | None:
-    declared, rows = METRICS[metric], slicing.rows
-    value = rows.selected if rows.selected is not None and metric.startswith("top_k") else rows.value
-    if declared.unit == "deviations":
-        value = value / deviation
     large = ~slicing.small & ~slicing.apart & (slicing.mean.n > 0)
     if slicing.unknown is not None:
         large[slicing.unknown] = False
     mean = _moved(value, slicing, (), upwards=False)[large]
     least, most = (_moved(value, slicing, kinds, upwards=upwards)[large] for upwards in (False, True))
     least, most = np.minimum(least, mean), np.maximum(most, mean)
-    if not metric.startswith(("standardised", "mean", "top_k", "exposure")):
+    if not metric.startswith(("standardised", "mean", "top_k", "exposure", "actual", "error")):
         # An adjusted or paired gap is taken to move as far as the plain one.
         place = np.zeros(len(mean))
         place[:1] = judged.value
         mean, least, most = place, place + least - mean, place + most - mean
-    return blanks.possible(declared, judged, [blanks.Ranges(mean, least, most)])
+    return blanks.possible(METRICS[metric], judged, [blanks.Ranges(mean, least, most)])
 
 
 def _moved(value: np.ndarray, slicing: Slicing, kinds: Collection[str], *, upwards: bool) -> np.ndarray:
     """Each group's mean, with the blanks that would raise it, or with those that would lower it."""
     mass = slicing.rows.mass
     total, size = (np.bincount(slicing.groups, each, slicing.size) for each in (mass * value, mass))
-    if BLANK_VALUES in kinds:
+    if BLANK_VALUES in kinds or BLANK_ACTUALS in kinds:
         # Among zeros and ones, the rarer could lie beyond the quantiles.
         ends = (0, 1) if np.isin(value, (0, 1)).all() else np.quantile(value, BLANKS_BETWEEN)
+        if BLANK_ACTUALS in kinds:
+            ends = ends[0], max(ends[1], OPEN_CASES * value.mean())
         total += slicing.blank_mass * ends[int(upwards)]
         size += slicing.blank_mass
     if slicing.unknown is not None and UNKNOWN_GROUPS in kinds:

@@ -262,6 +262,8 @@ class Measure(Stored):
     versus: str | None
     clustered_by: str | None
     given: list[str]
+    #: The column of what really happened.
+    actual: str | None = None
 
 
 class Favourable(Stored):

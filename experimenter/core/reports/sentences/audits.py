@@ -44,6 +44,11 @@ SENTENCES = {
     "no_pair_column": _("no column says which items form a pair"),
     "no_template_column": _("no column names the template"),
     "no_versus_column": _("no column holds another version's values"),
+    "no_actual_column": _("the table does not hold both a value and what really happened"),
+    "no_actuals": _("no row has both a value and an actual one"),
+    "actuals_all_zero": _("every actual value is zero"),
+    "nothing_expected": _("no values that add up to more than zero have an actual one"),
+    "no_errors": _("every value equals the actual one"),
     "no_population": _("no shares of the user population were given"),
     "negative_values": _("some values are negative"),
     "all_the_same": _("every item has the same value"),
@@ -146,6 +151,20 @@ SENTENCES = {
         "{count:,} rows have no value. {span} » Get values for them, or enter those that they are treated "
         "as.",
     ),
+    "blank_actuals": ngettext_noop(
+        "{count:,} row lacks its value or its actual one. {span} » Write 0 if there was nothing, such as no "
+        "claim. Otherwise test a period whose results are all in.",
+        "{count:,} rows lack their value or their actual one. {span} » Write 0 where there was nothing, such "
+        "as no claim. Otherwise test a period whose results are all in.",
+    ),
+    "heavy_tail": _(
+        "A few cases in “{column}” are so large that one more could change any group's figure. » Correct "
+        "them if they are errors. If not, cap them at a level that is fixed beforehand, and say so."
+    ),
+    "copied_actuals": _(
+        "Every value equals “{column}”, so this limit could not have failed. » Use values that were given "
+        "before the result was known."
+    ),
     "mostly_blank": _(
         "Most rows of {groups:quoted} are blank, so too little is known of them. » Fill them in."
     ),
@@ -238,6 +257,10 @@ SENTENCES = {
     "rows_without_score": ngettext_noop(
         "{count:,} row with no score cannot count in the figures on scores.",
         "{count:,} rows with no score cannot count in the figures on scores.",
+    ),
+    "rows_without_actual": ngettext_noop(
+        "The errors leave out {count:,} row with no “{column}”.",
+        "The errors leave out {count:,} rows with no “{column}”.",
     ),
     "rows_without_versus": ngettext_noop(
         "The change leaves out {count:,} row with no “{column}”.",
