@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from experimenter.core.reports import exports
 from experimenter.core.reports.audits import report_of
+from experimenter.core.reports.experiments import inferring_words
 from experimenter.core.reports.handout import Handout
 from experimenter.core.stats.results import Doubt
 from experimenter.core.tables import marks
@@ -62,6 +63,8 @@ def _handout(project: Project, record: Run | Analysis) -> Handout:
         handout = handout.warned(_("The model also learned from generated data."))
     if isinstance(record, Run) and record.sensitive_inputs:
         handout = handout.warned(sensitive_input_words(record))
+    if isinstance(record, Run) and record.experiment.infers_group:
+        handout = handout.warned(inferring_words())
     return handout
 
 

@@ -284,7 +284,7 @@ def test_a_sign_off_by_the_team_itself_is_disclosed_as_single_person_mode(team):
 )
 def test_the_plan_offers_a_steered_mitigation_exactly_when_it_can_run(metric):
     frame = credit_applications(1000, seed=0)
-    for method in ("constrained", "shared_cutoff", "group_cutoffs"):
+    for method in ("constrained", "shared_cutoff", "group_cutoffs", "score_correction"):
         experiment = Experiment(
             Roles(["sex"], "assessment", ["sound"], given=["missed_payments"]),
             ["income"],
@@ -293,7 +293,11 @@ def test_the_plan_offers_a_steered_mitigation_exactly_when_it_can_run(metric):
             "logistic",
             method,
         )
-        with nullcontext() if planning.can_aim_at(method, metric) else pytest.raises(InputError):
+        with (
+            nullcontext()
+            if planning.can_aim_at(METHODS[method].family, metric)
+            else pytest.raises(InputError)
+        ):
             fit(frame, experiment)
 
 

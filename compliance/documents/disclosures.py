@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from compliance.documents import history
 from compliance.documents.sources import Sources
 from experimenter import selectors
+from experimenter.core.reports.experiments import inferring_words
 from experimenter.core.reports.phrases import not_judged
 from experimenter.gates import sensitive_input_words
 from experimenter.models import Run
@@ -130,6 +131,8 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
     needed = "The model's mitigation needed a lawyer's opinion."
     if run.experiment.needs_sensitive_attribute:
         needed = "The model uses a protected ground in live decisions."
+    if run.experiment.infers_group:
+        told.append(inferring_words())
     told += [
         f"{needed} Legal sign-off by {entry['summary']}"
         for key, entry in manifest.items()

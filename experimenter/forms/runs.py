@@ -66,7 +66,7 @@ class _SetupForm(Form):
             subjects += [(key, words.format(learner=name.lower())) for key, name in LEARNERS.items()]
         if any(dataset.has_scores for dataset in datasets):
             subjects.append(
-                ("scores", _("Your own model, by its scores in the table (only its cutoffs can change)"))
+                ("scores", _("Your own model, by its scores in the table (it cannot be retrained)"))
             )
         return subjects + [
             (key, _("Your own pipeline: {name}").format(name=pipeline.name))

@@ -259,7 +259,7 @@ def choices_made(adopted: PlanContent, advised_then: PlanContent, advised_now: P
 
 def can_aim_at(method: str, metric: str) -> bool:
     """Some mitigations are steered by the primary metric, and not every metric can steer them."""
-    if method not in ("constrained", "shared_cutoff", "group_cutoffs"):
+    if method not in ("constrained", "shared_cutoff", "group_cutoffs", "inferred_group"):
         return True
     on_scores = ("calibration", "balance_positive", "balance_negative")
     not_linear = ("equal_selection", "predictive_parity", "for_parity", "conditional_use_accuracy")

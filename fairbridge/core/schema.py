@@ -29,7 +29,13 @@ if TYPE_CHECKING:
 else:
     MetricKey = Literal[tuple(key for key in METRICS if key not in OTHER_NAMES)]
 MethodKey = Literal[
-    "drop_proxies", "reweighing", "constrained", "shared_cutoff", "correlation_removal", "group_cutoffs"
+    "drop_proxies",
+    "reweighing",
+    "constrained",
+    "shared_cutoff",
+    "correlation_removal",
+    "group_cutoffs",
+    "inferred_group",
 ]
 CheckKey = Literal["agreement", "rater_bias", "model_judge", "curation_log"]
 Observation = Literal["found_base_rates_differ", "found_proxy", "found_scarce_group"]

@@ -12,6 +12,7 @@ mitigations:
   - {key: shared_cutoff, label: Move the shared cutoff}
   - {key: correlation_removal, label: Decorrelate features by group, uses_attribute: true}
   - {key: group_cutoffs, label: Cutoffs by group, uses_attribute: true}
+  - {key: inferred_group, label: Correct by inferred group, uses_attribute: true}
 
 pages:
   - key: levers
@@ -88,9 +89,15 @@ rules:
     then: {mitigation: group_cutoffs, stance: sign_off}
   - key: m8_inferred
     when: {attribute_in_decisions: inferred}
-    says: Deciding by an inferred group is as doubtful in law as deciding by a known one, and inferring it from biometrics may be banned. The plan offers no such remedy.
+    says: Deciding by an inferred group is as doubtful in law as deciding by a known one, and inferring it from biometrics may be banned.
     source: AI Act Art 5(1)(g); GDPR Art 22(4)
     then: {warning: plan}
+  - key: m8_correction
+    when: {all: [{can_change: cutoff}, {attribute_in_decisions: inferred}, {not: scores_lead}]}
+    says: Raises or lowers each score by the group that the inputs suggest, so the model need not be retrained. That may be direct discrimination, as cutoffs by group may. Until a lawyer signs it off, it is a simulation only.
+    source: GDPR Art 22(4); Kalanke C-450/93; Marschall C-409/95; Abrahamsson C-407/98
+    certainty: unconfirmed
+    then: {mitigation: inferred_group, stance: sign_off}
   - key: m9_quota_without_basis
     when: {all: [{representation_policy: equal_numbers}, {not: has_positive_action_basis}]}
     says: A quota needs a stated basis in positive-action law. Name one, or drop the policy of equal numbers.

@@ -103,6 +103,12 @@ rules:
     says: Adjusting each input by sex would price insurance by sex.
     source: Test-Achats, C-236/09
     then: {mitigation: correlation_removal, stance: block}
+  - key: m10_no_inferred_sex
+    when: {all: [insurance_pricing, {grounds_with_data: sex}, {attribute_in_decisions: inferred}]}
+    replaces: [m8_correction]
+    says: Correcting by inferred sex would price insurance by sex.
+    source: Test-Achats, C-236/09
+    then: {mitigation: inferred_group, stance: block}
   - key: finance_proxies
     when: finance
     says: Address, occupation and working hours often track sex and origin.

@@ -44,6 +44,7 @@ class ExperimentResult(Stored):
     split: SplitSizes | None = None
     inputs: list[str] | None = None
     needs_sensitive_attribute: bool | None = None
+    infers_group: bool | None = None
     randomised: bool | None = None
     explanation: Explanation | None = None
     #: Of the cells that the run used, in any order, so that a second test on them is recognised.

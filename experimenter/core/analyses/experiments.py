@@ -110,6 +110,7 @@ def _trained(
         split=study.sizes,
         inputs=model.inputs,
         needs_sensitive_attribute=study.reads_attribute(model),
+        infers_group=any(method.infers_group for method in methods),
         randomised=any(method.randomised for method in methods),
         explanation=explain(model, study.validation, experiment.primary, experiment.seed, audit),
     )

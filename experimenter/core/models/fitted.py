@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, ValidationError, field_serializer, model_validator
 
+from experimenter.core.models.corrections import Correction
 from experimenter.core.models.encoding import (
     MOST_CATEGORIES,
     Attribute,
     Category,
     Encoder,
+    Input,
     Number,
     indicators,
 )
@@ -92,6 +94,8 @@ class Model(ModelPart):
     weights: list[Share] = [1]
     #: Whether one scorer, drawn by weight, decides each case.
     draws_scorer: bool = False
+    #: It comes between the scorers and the rule.
+    correction: Correction | None = Field(None, exclude_if=lambda correction: correction is None)
     rule: Rule = Rule()
     #: A combination of known groups that has no rule of its own follows ``rule``.
     group_rules: list[GroupRule] = []
@@ -132,7 +136,14 @@ class Model(ModelPart):
     @property
     def columns(self) -> list[str]:
         """Every column that it reads."""
-        return list(dict.fromkeys([*self.inputs, *(attribute.column for attribute in self.attributes)]))
+        grouped = [attribute.column for attribute in self.attributes]
+        return list(dict.fromkeys([*self.inputs, *(feature.column for feature in self._further), *grouped]))
+
+    @property
+    def _further(self) -> list[Input]:
+        """What only its correction reads."""
+        read = self.correction.encoder.columns if self.correction else []
+        return [feature for feature in read if feature.column not in self.inputs]
 
     @property
     def numeric_inputs(self) -> list[str]:
@@ -142,13 +153,13 @@ class Model(ModelPart):
     def predict(self, frame: pd.DataFrame) -> Decided:
         values.require_columns(list(frame.columns), self.columns)
         keys = [attribute.keys(frame, self.encoder.missing) for attribute in self.attributes]
-        return self._decided(self._members(frame, keys), keys)
+        return self._decided(self._members(frame, keys), keys, frame)
 
     def with_each_shuffled(
         self, frame: pd.DataFrame, columns: Sequence[str], donors: np.ndarray
     ) -> Iterator[Decided]:
         """For each column, the decisions if every row had its donor's cell there. The table is read once."""
-        if not isinstance(self.scorers[0], Linear | Trees):
+        if self.correction or not isinstance(self.scorers[0], Linear | Trees):
             for column in columns:
                 yield self.predict(frame.assign(**{column: frame[column].take(donors).set_axis(frame.index)}))
             return
@@ -158,11 +169,13 @@ class Model(ModelPart):
             shuffled, its = encoded.copy("F"), np.flatnonzero(sources == column)
             shuffled[:, its] = encoded[:, its][donors]
             keys = [key[donors] if name == column else key for name, key in own.items()]
-            yield self._decided(self._scored(shuffled, keys), keys)
+            yield self._decided(self._scored(shuffled, keys), keys, frame)
 
-    def _decided(self, members: np.ndarray, keys: list[np.ndarray]) -> Decided:
+    def _decided(self, members: np.ndarray, keys: list[np.ndarray], frame: pd.DataFrame) -> Decided:
         scores = sum(weight * member for weight, member in zip(self.weights, members, strict=True))
         assert isinstance(scores, np.ndarray)
+        if self.correction:
+            scores = self.correction(scores, frame)
         if self.output != "decision":
             return Decided.of_numbers(scores)
         chances = self.rule.chance(scores)
@@ -218,14 +231,14 @@ class Model(ModelPart):
     def unlearned(self, frame: pd.DataFrame) -> dict[str, float]:
         """By input, the share of rows whose value is new to the model, which decides as if it were absent."""
         first, missing = self.scorers[0], self.encoder.missing
-        if isinstance(first, ScoreColumn) or not len(frame):
+        if not len(frame):
             return {}
         shares = (
             first.unlearned(frame, missing)
             if isinstance(first, OwnModel)
             else {
                 feature.column: float(np.mean(feature.places(frame[feature.column], missing) < 0))
-                for feature in self.encoder.columns
+                for feature in [*self.encoder.columns, *self._further]
                 if isinstance(feature, Category)
             }
         )
@@ -240,7 +253,7 @@ class Model(ModelPart):
         ]
         if isinstance(self.scorers[0], OwnModel):
             cautions += self.scorers[0].cautions()
-        for encoded in self.encoder.columns:
+        for encoded in [*self.encoder.columns, *self._further]:
             if isinstance(encoded, Number) and len(frame):
                 cautions += encoded.cautions(frame[encoded.column], self.encoder.missing)
         if len(blank := self._without_inputs(frame)):
@@ -298,6 +311,9 @@ def loads(data: bytes) -> Model:
             blank = {name: [np.nan] for name in model.inputs}
             keys = [np.array(attribute.groups[:1]) for attribute in model.attributes]
             np.dot(model.weights, model._members(pd.DataFrame(blank), keys))
+        if model.correction:
+            _check_size(model.changed(encoder=model.correction.encoder))
+            model.correction.cutoffs(pd.DataFrame(np.nan, [0], model.correction.encoder.inputs))
         if any(len(rule.group) != len(model.attributes) for rule in model.group_rules):
             raise ValueError
         if any(note.key != VERBATIM or "text" not in note.values for note in model.notes):

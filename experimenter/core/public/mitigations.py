@@ -229,9 +229,10 @@ def mitigate(
         methods: The mitigations to compare with none, such as "reweighing". "a+b" chains two. The default
             is the quick ones. ``fbd mitigate --help`` names them all.
         test: The test rows, which are only ever scored. Without it, 30% of ``frame`` is held out.
-        allow: Objections to overlook: "attribute" (it needs a person's group to decide), "randomised",
-            "levelling-down" and "constant".
-        inputs: The columns to learn from. The default is every other column that raises no doubt.
+        allow: Objections to overlook: "attribute" (it needs a person's group to decide),
+            "inferred-group" (it infers one), "randomised", "levelling-down" and "constant".
+        inputs: The columns to learn from. The default is every other column that raises no doubt. With a
+            ``score``, they are those that a correction of it may read.
         include: Columns to learn from despite a doubt, such as a sensitive one.
         exclude: Columns not to learn from, such as an earlier system's decisions.
         split: "stratified" splits the rows at random, "person" keeps each person's rows together, and

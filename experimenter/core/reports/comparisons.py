@@ -131,6 +131,8 @@ class ComparisonReport:
     def summary(self, verdict: Verdict | None, details: list[str], most_words: int = 10**6) -> Block:
         """Doubts come before the recommendation, unless the result fails regardless of them."""
         doubts = advice.doubts_in_view(self.board.doubts or [], most_words)
+        if self.board.chosen and self.board.chosen.infers_group:
+            details = [*details, experiments.inferring_words()]
         if verdict == Verdict.FAIL or not doubts:
             return blocks.verdict(verdict, self.headline, [*details, *doubts])
         return blocks.verdict(

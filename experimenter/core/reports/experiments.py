@@ -85,6 +85,8 @@ def model_facts(
         (needs_group, _("Yes") if result.needs_sensitive_attribute else _("No")),
         (by_lot, _("Yes") if result.randomised else _("No")),
     ]
+    if result.infers_group:
+        facts.insert(4, (_("Infers a person's group, and decides by it"), _("Yes")))
     if result.repeated:
         label = _("Over {count} repeated splits, outside the test").format(count=result.split.repeats)
         figure = result.repeated.accuracy
@@ -96,6 +98,13 @@ def model_facts(
     if result.audit.review:
         facts.append((_("Human review"), review_sentence(result.audit.review)))
     return facts
+
+
+def inferring_words() -> str:
+    return _(
+        "The model infers each person's group from the inputs, and decides by that guess. That can be direct "
+        "discrimination, as deciding by a recorded group can."
+    )
 
 
 def declared_inputs(names: Sequence[str]) -> str:

@@ -8,13 +8,14 @@ from experimenter.core.models.fitted import Model
 from experimenter.core.training import after, before, during
 from experimenter.core.training.catalogue import Method
 from experimenter.core.training.constrained import constrained
+from experimenter.core.training.correcting import score_correction
 from experimenter.core.training.tasks import Inapplicable, Task, finest_groups
 from fbd_engine.core.messages import message
 
 _FUNCTIONS = {
     "before": vars(before),
     "during": vars(during) | {"constrained": constrained},
-    "after": vars(after),
+    "after": vars(after) | {"score_correction": score_correction},
 }
 
 

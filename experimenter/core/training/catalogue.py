@@ -49,6 +49,8 @@ class Method:
     #: None is any number. Groups are the combinations of all sensitive columns.
     most_groups: int | None = None
     needs_attribute: bool = False
+    #: Whether it estimates a person's group from the inputs, and decides by that estimate.
+    infers_group: bool = False
     #: Whether it decides by lot.
     randomised: bool = False
     #: Slow methods, and those whose aim is rarely a plan's, run only when asked for.
@@ -97,6 +99,14 @@ METHODS = {
             _DECISIONS,
             family="shared_cutoff",
             steered=True,
+        ),
+        _after(
+            "score_correction",
+            message("training.score_correction"),
+            _DECISIONS,
+            family="inferred_group",
+            steered=True,
+            infers_group=True,
         ),
         _by_group("group_cutoffs", message("training.group_cutoffs"), _DECISIONS, steered=True),
         _by_group("equalized_odds", message("training.equalized_odds"), _ERRORS, randomised=True),

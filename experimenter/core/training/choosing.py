@@ -31,7 +31,8 @@ def with_inputs(
     values.require_columns(list(frame.columns), [*named, *exclude])
     if taken := [name for name in named if name in (roles.outcome, roles.count, roles.id)]:
         raise InputError(f"{quoted(taken)} has another role, so it cannot be an input.")
-    if experiment.learner not in LEARNERS:
+    # A column of scores has no inputs of its own, so these are what a correction of it may read.
+    if experiment.learner not in (*LEARNERS, "scores"):
         if named or exclude:
             raise InputError("Your own model has its own inputs. Name a learner to choose others.")
         return experiment, []
@@ -57,6 +58,9 @@ def with_inputs(
             warnings.append(message("table.doubtful_input", column=name, doubt=doubt))
         elif doubt and (name in named or not experiment.inputs) and name not in (*roles.sensitive, *exclude):
             warnings.append(message("training.input_left_out", column=name, doubt=doubt))
+    if experiment.learner == "scores" and not named:
+        # The correction's own note names what it reads.
+        warnings = []
     return replace(experiment, inputs=inputs), warnings
 
 

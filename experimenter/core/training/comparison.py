@@ -94,6 +94,7 @@ def _declared(methods: list[Method]) -> DeclaredCandidate:
         goals=sorted(methods[-1].goals) if methods else [],
         most_groups=min((method.most_groups for method in methods if method.most_groups), default=None),
         needs_sensitive_attribute=any(method.needs_attribute for method in methods),
+        infers_group=any(method.infers_group for method in methods),
         randomised=any(method.randomised for method in methods),
     )
 

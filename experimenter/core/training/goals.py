@@ -1,17 +1,18 @@
 """A plan's limits as something to tune towards. Verdicts come from the audit, never from here."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import combinations, permutations
 
 import numpy as np
 
 from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN, Decisions
 from experimenter.core.observations.groups import MIN_GROUP, combine
-from experimenter.core.stats.rates import FN, FP, RATES, TN, TP, cell_of
+from experimenter.core.stats.rates import FN, FP, RATES, TN, TP, Rate, cell_of
 from fbd_engine.core.metrics import METRICS, Metric
 
 #: Points of accuracy that one point of gap beyond the aim is worth.
-_PRICE = 2.0
+PRICE = 2.0
 _MOST_GROUPS = 30
 _ANY = -1
 _SELECTED, _CORRECT = RATES["selection_rate"], RATES["accuracy"]
@@ -53,14 +54,26 @@ def counts_of(cells: np.ndarray, size: int, outcome: np.ndarray, decisions: np.n
     return np.bincount(cells * 6 + cell_of(outcome, decisions), decided, 6 * size).reshape(size, 6)
 
 
+def _overall(rate: Rate, counts: np.ndarray) -> np.ndarray:
+    total = counts.sum(axis=-2)
+    return np.asarray(total[..., rate.part].sum(axis=-1) / np.maximum(total[..., rate.whole].sum(axis=-1), 1))
+
+
+def errors_in(counts: np.ndarray) -> np.ndarray:
+    return 1 - _overall(_CORRECT, counts)
+
+
 class Goal:
     """Terms, each one rate of one group, and for pairs of them: ``factor * first - second <= bound``.
 
     Each bound lies inside its limit by more than the interval's width, so that a pass is likely.
     ``decisions`` are the unmitigated ones, from which those widths are estimated.
+    ``caution`` multiplies them.
     """
 
-    def __init__(self, cases: Decisions, limits: Mapping[str, float], decisions: np.ndarray) -> None:
+    def __init__(
+        self, cases: Decisions, limits: Mapping[str, float], decisions: np.ndarray, caution: float = 1
+    ) -> None:
         self.cases, self._limits = cases, limits
         self._unmitigated = float(np.sum(decisions == FAVOURABLE) / max(np.sum(decisions != UNKNOWN), 1))
         self._by_stratum = cases.strata is not None and any(METRICS[name].within for name in limits)
@@ -78,7 +91,7 @@ class Goal:
                     part, whole = RATES[rate].of(totals).total, RATES[rate].of(totals).n
                 is_multiple = METRICS[name].comparison == "multiple"
                 for a, b in permutations(range(len(family)), 2):
-                    factor, bound = _terms(METRICS[name], limit, part, whole, [a, b])
+                    factor, bound = _terms(METRICS[name], limit, part, whole, [a, b], caution)
                     pairs.append((len(groups) + a, len(groups) + b, factor, bound, is_multiple))
                 groups += list(family)
                 self.names += [rate] * len(family)
@@ -116,6 +129,18 @@ class Goal:
     def counts(self, decisions: np.ndarray) -> np.ndarray:
         return counts_of(self.cells, len(self.parts), self.cases.outcome, decisions)
 
+    def expected(self, chances: np.ndarray, decided: np.ndarray) -> np.ndarray:
+        """The counts for each row's chance of a favourable decision, among the rows that are ``decided``."""
+        size, (chosen, refused) = 6 * len(self.parts), self._places
+        chances = np.where(decided, chances, 0.0)
+        counts = np.bincount(chosen, chances, size) + np.bincount(refused, decided - chances, size)
+        return np.asarray(counts.reshape(-1, 6))
+
+    @cached_property
+    def _places(self) -> list[np.ndarray]:
+        outcome = self.cases.outcome
+        return [self.cells * 6 + cell_of(outcome, np.full_like(outcome, decision)) for decision in (1, 0)]
+
     def rates(self, counts: np.ndarray) -> np.ndarray:
         """Each term's rate. ``counts`` may have leading axes, for many sets of decisions at once."""
         totals = self._member @ counts
@@ -124,26 +149,28 @@ class Goal:
             whole = np.where(self._is_share, selected, (totals * self._whole).sum(axis=-1))
             return np.asarray((totals * self._part).sum(axis=-1) / whole)
 
-    def excess(self, rates: np.ndarray) -> np.ndarray:
-        """How far the worst pair is beyond its bound. Below zero, there is room to spare."""
+    def beyond(self, rates: np.ndarray) -> np.ndarray:
+        """How far each pair is beyond its bound. Below zero, there is room to spare."""
         beyond = self.factor * rates[..., self.first] - rates[..., self.second] - self.bound
         with np.errstate(invalid="ignore", divide="ignore"):
             # In points, the excess of a rare harm would cost next to nothing.
             beyond = np.where(self._is_multiple, beyond / rates[..., self.first], beyond)
-        return np.asarray(np.nan_to_num(beyond, nan=1).max(axis=-1, initial=-1))
+        return np.asarray(np.nan_to_num(beyond, nan=1))
+
+    def excess(self, rates: np.ndarray) -> np.ndarray:
+        """That of the worst pair."""
+        return np.asarray(self.beyond(rates).max(axis=-1, initial=-1))
 
     def loss(self, counts: np.ndarray) -> np.ndarray:
         """Smaller is better: the errors, plus a price on any excess, and on giving everyone one answer."""
-        total = counts.sum(axis=-2)
-        selected, correct = (
-            total[..., rate.part].sum(axis=-1) / np.maximum(total[..., rate.whole].sum(axis=-1), 1)
-            for rate in (_SELECTED, _CORRECT)
-        )
+        selected = _overall(_SELECTED, counts)
         known = self.cases.outcome[self.cases.outcome != UNKNOWN]
         constant = nearly_constant(
             selected, float(np.mean(known == FAVOURABLE)), self._limits, self._unmitigated
         )
-        return np.asarray(1 - correct + _PRICE * np.maximum(self.excess(self.rates(counts)), 0) + constant)
+        return np.asarray(
+            errors_in(counts) + PRICE * np.maximum(self.excess(self.rates(counts)), 0) + constant
+        )
 
     def slopes(self, cases: Decisions) -> tuple[np.ndarray, np.ndarray]:
         """A kind for each row, and by kind, how a favourable decision moves each term, times the rows."""
@@ -161,16 +188,16 @@ def _members(groups: np.ndarray, parts: np.ndarray) -> np.ndarray:
 
 
 def _terms(
-    metric: Metric, limit: float, part: np.ndarray, whole: np.ndarray, pair: list[int]
+    metric: Metric, limit: float, part: np.ndarray, whole: np.ndarray, pair: list[int], caution: float
 ) -> tuple[float, float]:
     """The factor and the bound for one pair among the groups whose rates are ``part`` of ``whole``."""
     usual = part.sum() / whole.sum()
     if metric.comparison == "multiple":
         # In logarithms, and for when both groups have come to the usual rate.
         variance = (1 - usual) / np.maximum(usual * whole[pair], 1)
-        return float(np.exp(-_aim(np.log(limit), 1.96 * np.sqrt(variance.sum())))), 0
+        return float(np.exp(-_aim(np.log(limit), caution * 1.96 * np.sqrt(variance.sum())))), 0
     rates = part[pair] / whole[pair]
-    margin = 1.96 * np.sqrt(np.sum(np.maximum(rates * (1 - rates), 0.05) / whole[pair]))
+    margin = caution * 1.96 * np.sqrt(np.sum(np.maximum(rates * (1 - rates), 0.05) / whole[pair]))
     if metric.comparison == "ratio":
         room = (1 - limit) * usual
         return limit, _aim(room, margin) - room

@@ -30,6 +30,20 @@ def new_classifier(learner: str, seed: int, rows: int) -> Any:
     )
 
 
+def new_guesser(seed: int, rows: int) -> Any:
+    """For inferring a group. Its trees are few, since every later decision has to go through them."""
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(
+        max_iter=int(np.clip(rows // 100, 15, 30)),
+        learning_rate=0.2,
+        max_depth=3 if rows < 5000 else 6,
+        l2_regularization=1,
+        early_stopping=False,
+        random_state=seed,
+    )
+
+
 def scorer_of(classifier: Any, width: int) -> Linear | Trees:
     if len(classifier.classes_) < 2:
         return Linear(weights=[0] * width, bias=_SURE if classifier.classes_[0] else -_SURE)

@@ -15,6 +15,7 @@ from fbd_engine.core.verdicts import Verdict
 #: What keeps a candidate from being recommended, unless the user allows it.
 OBJECTIONS = {
     "attribute": message("training.needs_group"),
+    "inferred-group": message("training.infers_group"),
     "randomised": message("training.decides_by_lot"),
     "levelling-down": message("training.levels_down"),
     "constant": message("training.nearly_constant"),
@@ -26,7 +27,7 @@ class Policy:
     allow: Collection[str] = ()
     #: The plan's mitigations, or None where there is no plan.
     families: Collection[str] | None = None
-    #: Those of them that may use the attribute, since a lawyer has signed them off.
+    #: Those of them that may use or infer the attribute, since a lawyer has signed them off.
     signed_off: Collection[str] = ()
 
     def __post_init__(self) -> None:
@@ -44,6 +45,9 @@ class Policy:
         )
         holds = {
             "attribute": candidate.needs_sensitive_attribute and not is_signed_off,
+            "inferred-group": any(
+                method.infers_group and method.family not in self.signed_off for method in methods
+            ),
             "randomised": candidate.randomised,
             "levelling-down": candidate.levelling == "down",
             "constant": _is_constant(candidate, baseline, base_rate),

@@ -125,6 +125,8 @@ class DeclaredCandidate(Stored):
     goals: list[str]
     most_groups: int | None
     needs_sensitive_attribute: bool
+    #: Whether it decides by a group that it estimates from the inputs. Absent from results of version 0.1.0.
+    infers_group: bool | None = None
     randomised: bool
 
 

@@ -140,6 +140,7 @@ class Study:
             experiment.pipeline.require_fitting(frame, roles.missing)
         self.inputs = list(experiment.pipeline.columns if experiment.pipeline else experiment.inputs)
         ids = (column, self.real.cases.repeats.column if self.real.cases.repeats else roles.id)
+        self._declared = [name for name in experiment.inputs if name not in ids]
         self.inputs = (
             [] if experiment.learner == "scores" else [name for name in self.inputs if name not in ids]
         )
@@ -172,13 +173,19 @@ class Study:
         )
         return bad, good
 
-    def _task(self, train: np.ndarray, tuning: np.ndarray) -> Task:
-        experiment, pool = self.experiment, self._pool
+    def _task(self, train: np.ndarray, turn: int | None) -> Task:
+        """``turn`` is the fold that validates."""
+        experiment, pool, split = self.experiment, self._pool, self.split
+        seen = split.beside(train, turn)
+        # Small data has no rows to spare for tuning, and given scores were not fitted to any.
+        tuning = seen if split.repeats or experiment.learner == "scores" else split.validation
         extra = len(self.real) + np.flatnonzero(pool.cases.outcome[len(self.real) :] != UNKNOWN)
         limits = {name: experiment.limits.get(name) for name in (experiment.primary, *experiment.limits)}
         return Task(
             train=pool.take(np.r_[train, extra]),
             tuning=pool.take(tuning),
+            untested=pool.take(np.r_[seen, split.validation]),
+            validating=len(split.validation),
             roles=experiment.roles,
             inputs=self.inputs,
             learner=str(experiment.learner),
@@ -188,6 +195,7 @@ class Study:
             review_share=experiment.review_share,
             pipeline=experiment.pipeline,
             reported_proxies=self._proxies,
+            declared=self._declared if experiment.learner == "scores" else (),
         )
 
     @cached_property
@@ -197,16 +205,12 @@ class Study:
 
     @cached_property
     def task(self) -> Task:
-        """Small data has no rows to spare for tuning, and given scores were not fitted to any."""
-        split = self.split
-        if split.repeats or self.experiment.learner == "scores":
-            return self._task(split.train, split.beside(split.train, None if split.repeats else 0))
-        return self._task(split.train, split.validation)
+        return self._task(self.split.train, None if self.split.repeats else 0)
 
     @cached_property
     def _repeats(self) -> list[tuple[Task, Rows]]:
         return [
-            (self._task(train, self.split.beside(train, turn)), self.real.distinct(rows))
+            (self._task(train, turn), self.real.distinct(rows))
             for turn, (train, rows) in enumerate(self.split.repeats)
             if len(rows)
         ]

@@ -65,6 +65,10 @@ class Task:
     train: Rows
     #: The rows on which a method sets its own dial, such as a cutoff. Some may have no outcome.
     tuning: Rows
+    #: Every real row that it may use, for a method that tunes on them all. Some may have no outcome.
+    untested: Rows
+    #: How many of those, at their end, are the validation rows.
+    validating: int
     roles: Roles
     inputs: Sequence[str]
     learner: str
@@ -76,6 +80,8 @@ class Task:
     pipeline: OwnModel | None = None
     #: The inputs that a run reports as proxies. It measures that on the whole table, and with no outcome.
     reported_proxies: Sequence[str] = ()
+    #: For a model that is known only by its scores, the columns that a correction may read.
+    declared: Sequence[str] = ()
     #: What the methods before training have done so far.
     weights: np.ndarray | None = None
     steps: tuple[Step, ...] = ()
@@ -91,6 +97,11 @@ class Task:
     @cached_property
     def encoder(self) -> Encoder:
         return Encoder.learn(self.train.frame, self.inputs, self.roles.missing)
+
+    @property
+    def permitted(self) -> list[str]:
+        """The inputs that are not sensitive."""
+        return [name for name in self.inputs or self.declared if name not in self.roles.sensitive]
 
     @cached_property
     def attributes(self) -> list[Attribute]:
@@ -161,13 +172,16 @@ class Task:
             return self.model(self.pipeline, rule=Rule(cutoffs=[self.pipeline.cutoff]))
         return self.fit(self.train.cases.outcome, self.weights)
 
-    def goal(self, model: Model | None = None, *, linear: bool = False) -> Goal:
+    def steering(self, *, linear: bool = False) -> dict[str, float]:
         """The limits that decisions can be steered by. With ``linear``, those that training can."""
-        limits = {
+        return {
             name: limit
             for name, limit in self.limits.items()
             if is_steerable(METRICS[name]) and (is_linear(METRICS[name]) or not linear)
         }
+
+    def goal(self, model: Model | None = None, *, linear: bool = False) -> Goal:
+        limits = self.steering(linear=linear)
         goal = Goal(self.tuning.cases, limits, (model or self.baseline).predict(self.tuning.frame).decisions)
         if not goal.names:
             raise Inapplicable(message("training.too_few_to_tune", size=MIN_GROUP))

@@ -202,10 +202,14 @@ cases:
     rows: [M7]
     answers: {can_change: [cutoff], attribute_in_decisions: known}
     expect: {mitigations: {shared_cutoff: allow, group_cutoffs: sign_off}, marks: {m7_group_cutoffs: unconfirmed}}
-  - name: No remedy is offered that infers a person's group.
+  - name: A correction by inferred group needs legal sign-off.
     rows: [M8]
     answers: {can_change: [cutoff], attribute_in_decisions: inferred}
-    expect: {mitigations: {shared_cutoff: allow}, holds: [m8_inferred]}
+    expect: {mitigations: {shared_cutoff: allow, inferred_group: sign_off}, holds: [m8_inferred]}
+  - name: A correction by inferred sex is blocked in insurance pricing.
+    rows: [M8, M10]
+    answers: {areas: [insurance], insurance_uses: [life_health], can_change: [cutoff], attribute_in_decisions: inferred}
+    expect: {mitigations: {shared_cutoff: allow, inferred_group: block}}
   - name: A quota with no legal basis stops the plan.
     rows: [M9]
     answers: {representation_policy: equal_numbers, has_positive_action_basis: false}

@@ -32,6 +32,7 @@ SENTENCES = {
     "fairness_penalty": _("Fairness penalty"),
     "adversarial_debiasing": _("Adversarial debiasing"),
     "shared_cutoff": _("Shared cutoff"),
+    "score_correction": _("Correction by inferred group"),
     "group_cutoffs": _("Cutoffs by group"),
     "equalized_odds": _("Equalized odds"),
     "calibrated_equalized_odds": _("Calibrated equalized odds"),
@@ -80,6 +81,13 @@ SENTENCES = {
         "Scores between {low:.4g} and {high:.4g} go to a person. The figures count the decision that the "
         "model proposes for them, since the person's is not known."
     ),
+    "corrected": _(
+        "The correction never reads {attributes:quoted}, but infers each person's group from "
+        "{inputs:quoted50}, and raises or lowers the score by it. Its likeliest guess is right for "
+        "{right:.0%} of people, where always guessing the largest group is right for {commonest:.0%}. The "
+        "corrected score ranks cases, but is not a probability."
+    ),
+    "uncorrected_kept": _("No correction did better than the model's own scores, which are kept."),
     "group_cutoff": _("“{group}” {cutoff:.4g}"),
     "cutoffs_by_group": _("Cutoffs by group: {cutoffs:listed30}."),
     "own_cutoff_stays": ngettext_noop(
@@ -101,6 +109,10 @@ SENTENCES = {
         "still reveal one."
     ),
     "only_proxies": _("Every input is a proxy for a sensitive column, so none would be left."),
+    "nothing_to_infer_from": _(
+        "It needs inputs that are not sensitive. » Add the columns that the model reads to the table, and "
+        "name them as inputs."
+    ),
     "too_few_to_tune": _("Fewer than two groups have the {size} rows that it needs to tune on."),
     "needs_two_groups": _("It needs two groups of at least {size} rows to tune on."),
     "needs_both_outcomes": _("It needs two groups of at least {size} rows, each with both outcomes."),
@@ -108,6 +120,7 @@ SENTENCES = {
     "stopped": _("It stopped with a {error}."),
     # Objections to a candidate.
     "needs_group": _("needs a person's group in order to decide"),
+    "infers_group": _("infers a person's group from the inputs, and decides by it"),
     "decides_by_lot": _("decides some cases by lot"),
     "levels_down": _("levels down: the worst-off group gains nothing, and another loses"),
     "nearly_constant": _("gives nearly everyone the same answer, or is hardly more accurate than doing so"),
