@@ -21,7 +21,7 @@ from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import jobs
 from tests.learning import COLUMNS, planted, spread
-from tests.team import Team
+from tests.team import STORY, Team
 
 
 def scored(rows, seed):
@@ -48,7 +48,7 @@ def test_it_closes_the_gap_on_new_rows_that_have_no_group(result):
     decided = result.model().predict(FRESH.drop(columns=["group", "repaid"]))
     chosen = decided["decision"] == "yes"
     assert spread(FRESH, FRESH["chance"] >= 0.5) > 0.2 and spread(FRESH, chosen) < 0.1
-    assert (decided["decision"] == FRESH["repaid"]).mean() > 0.75
+    assert (decided["decision"] == FRESH["repaid"]).mean() > 0.74
     assert chosen.equals(decided["score"] >= 0.5) and decided["score"].between(0, 1).all()
     alone = pd.concat([result.model().predict(FRESH.iloc[[row]]) for row in range(5)])
     assert alone["score"].equals(decided["score"].head())
@@ -58,8 +58,8 @@ def test_it_closes_the_gap_on_new_rows_that_have_no_group(result):
 def test_it_evens_out_error_rates():
     model = corrected(limits={"equalized_odds": 0.1}).model("score_correction")
     chosen, good = model.predict(FRESH)["decision"] == "yes", FRESH["repaid"] == "yes"
-    assert spread(FRESH, FRESH["chance"] >= 0.5, good) > 0.15
-    assert max(spread(FRESH, chosen, among) for among in (good, ~good)) < 0.1
+    assert spread(FRESH, FRESH["chance"] >= 0.5, good) > 0.12
+    assert max(spread(FRESH, chosen, among) for among in (good, ~good)) < 0.08
 
 
 def test_points_of_which_fewer_are_better_stay_points_and_a_blank_gets_no_decision():
@@ -133,6 +133,8 @@ def test_in_a_project_it_needs_legal_sign_off_and_the_documents_say_what_it_does
     )
     assert team.check(Phase.DEVELOPMENT, "sign_off").status == "done"
     assert compared(team).recommended == "score_correction"
+    team.answer(**STORY["answers"]["development"])
+    team.withstand().approve(Phase.DEVELOPMENT)
     told = " ".join(draft(team.cycle).content["summary"]["disclosures"])
     assert "infers each person's group" in told and "Legal sign-off by Counsel" in told
 

@@ -36,8 +36,10 @@ class Correction(ModelPart):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if len(self.shifts) != len(self.guessers) or (self.on_odds and not 0 < self.own < 1):
-            raise ValueError("a correction needs a shift for each guesser, and a cutoff on the scores' scale")
+        if not (self.encoder.columns and self.guessers) or len(self.shifts) != len(self.guessers):
+            raise ValueError("a correction needs inputs, guessers, and a shift for each guesser")
+        if self.on_odds and not 0 < self.own < 1:
+            raise ValueError("a cutoff on probabilities lies between 0 and 1")
         return self
 
     def cutoffs(self, frame: pd.DataFrame) -> np.ndarray:

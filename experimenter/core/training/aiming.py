@@ -1,7 +1,11 @@
 """Tuning on every row outside the test. The validation rows alone leave a small group's rates to chance."""
 
-import numpy as np
+from collections.abc import Callable
 
+import numpy as np
+import pandas as pd
+
+from experimenter.core.models.fitted import Model
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.training.goals import PRICE, Goal, errors_in
@@ -14,35 +18,41 @@ _JUST_INSIDE = 0.15
 
 
 class Aim:
-    """All the rows must meet the aim, and the validation rows the limit, since they judge the candidate.
+    """The seen rows must meet the aim, and the validation rows the limit, since they judge the candidate.
 
-    ``decisions`` are the unmitigated ones for ``task.untested``.
+    Every array has the seen rows first, and then the validation rows. ``model`` is the unmitigated one.
     """
 
-    def __init__(self, task: Task, decisions: np.ndarray, *, linear: bool = False) -> None:
-        cases, limits = task.untested.cases, task.steering(linear=linear)
-        # A pass is sought on a fifth as many rows, whose intervals are that much wider.
-        self.goal = Goal(cases, limits, decisions, caution=FOLDS**0.5)
-        if not self.goal.names:
+    def __init__(self, task: Task, model: Model, *, linear: bool = False) -> None:
+        self._parts = [task.seen, task.validation] if task.validation else [task.seen]
+        decided, limits = [model.predict(rows.frame) for rows in self._parts], task.steering(linear=linear)
+        self.scores = np.concatenate([part.scores for part in decided])
+        self._decided = [part.decisions != UNKNOWN for part in decided]
+        # A pass is sought on one fold, whose intervals are wider than those of the others together.
+        cautions = ((FOLDS - 1) ** 0.5, _JUST_INSIDE)
+        self.goals = [
+            Goal(rows.cases, limits, part.decisions, caution)
+            for rows, part, caution in zip(self._parts, decided, cautions, strict=False)
+        ]
+        if not self.goals[0].names:
             raise Inapplicable(message("training.too_few_to_tune", size=MIN_GROUP))
-        self._decided, self._last = decisions != UNKNOWN, np.arange(len(decisions))[::-1][: task.validating]
-        self._validation = None
-        if task.validating:
-            self._validation = Goal(cases.take(self._last), limits, decisions[self._last], _JUST_INSIDE)
+
+    def over(self, function: Callable[[pd.DataFrame], np.ndarray]) -> np.ndarray:
+        return np.concatenate([function(rows.frame) for rows in self._parts])
+
+    def counts(self, chances: np.ndarray) -> list[np.ndarray]:
+        """Each goal's, for these chances of a favourable decision."""
+        parts = np.split(chances, [len(self._parts[0])])
+        return [goal.expected(*own) for goal, *own in zip(self.goals, parts, self._decided, strict=False)]
 
     def measured(self, chances: np.ndarray) -> tuple[float, np.ndarray]:
-        """The share of errors, and how far each pair is beyond its bound, for these chances of a yes."""
-        counts = self.goal.expected(chances, self._decided)
-        return float(errors_in(counts)), np.r_[self.goal.beyond(self.goal.rates(counts)), self._own(chances)]
+        """The share of errors, and how far each pair is beyond its bound."""
+        counts = self.counts(chances)
+        beyond = [goal.beyond(goal.rates(own)) for goal, own in zip(self.goals, counts, strict=True)]
+        return float(errors_in(counts[0])), np.concatenate(beyond)
 
     def loss(self, decisions: np.ndarray) -> float:
         """As `Goal.loss`."""
-        loss = self.goal.loss(self.goal.expected(decisions, self._decided))
-        return float(loss + PRICE * self._own(decisions).max(initial=0))
-
-    def _own(self, chances: np.ndarray) -> np.ndarray:
-        """How far each pair of the validation rows is beyond its limit."""
-        goal, rows = self._validation, self._last
-        if goal is None or not goal.names:
-            return np.zeros(0)
-        return goal.beyond(goal.rates(goal.expected(chances[rows], self._decided[rows])))
+        (goal, seen), *others = zip(self.goals, self.counts(decisions), strict=True)
+        excess = sum(max(other.excess(other.rates(counts)), 0) for other, counts in others)
+        return float(goal.loss(seen) + PRICE * excess)

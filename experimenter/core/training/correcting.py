@@ -31,10 +31,10 @@ def score_correction(task: Task, model: Model) -> Model:
     if not task.permitted:
         raise Inapplicable(message("training.nothing_to_infer_from"))
     model = model.changed(draws_scorer=False)
-    decided, own = model.predict(task.untested.frame), model.rule.cutoffs[0]
-    aim, inferred = Aim(task, decided.decisions), _infer(task)
-    on_odds = bool(0 < own < 1 and np.nanmin(decided.scores) >= 0 and np.nanmax(decided.scores) <= 1)
-    search = _Search(aim, decided.scores, inferred.chances, own, on_odds)
+    aim, own = Aim(task, model), model.rule.cutoffs[0]
+    inferred = _infer(task, aim)
+    on_odds = bool(0 < own < 1 and np.nanmin(aim.scores) >= 0 and np.nanmax(aim.scores) <= 1)
+    search = _Search(aim, inferred.chances, own, on_odds)
     best = min([search.unmoved, *search.attempts()], key=search.loss)
     if best is search.unmoved:
         return model.changed(message("training.uncorrected_kept"))
@@ -49,7 +49,7 @@ def score_correction(task: Task, model: Model) -> Model:
     )
     note = message(
         "training.corrected",
-        attributes=list(task.untested.cases.attributes),
+        attributes=list(task.seen.cases.attributes),
         inputs=inferred.encoder.inputs,
         right=inferred.right,
         commonest=inferred.commonest,
@@ -69,11 +69,10 @@ class _Inferred:
     commonest: float
 
 
-def _infer(task: Task) -> _Inferred:
-    rows, seen = task.untested, len(task.untested) - task.validating
-    encoder = Encoder.learn(rows.frame.iloc[:seen], task.permitted, task.roles.missing)
-    encoded, groups = encoder(rows.frame), finest_groups(rows.cases)[0]
-    sizes = np.bincount(groups[:seen])
+def _infer(task: Task, aim: Aim) -> _Inferred:
+    encoder, seen = Encoder.learn(task.seen.frame, task.permitted, task.roles.missing), len(task.seen)
+    encoded, groups = aim.over(encoder), finest_groups(task.seen.cases)[0]
+    sizes = np.bincount(groups)
     largest, *others = np.argsort(-sizes, kind="stable")[: 1 + MOST_GUESSERS // 2]
     others = [group for group in others if sizes[group] >= MIN_GROUP]
     if not others:
@@ -81,9 +80,9 @@ def _infer(task: Task) -> _Inferred:
     if not encoded.shape[1]:
         raise Inapplicable(message("training.nothing_to_infer_from"))
     order = np.random.default_rng(task.seed).permutation(seen)
-    guessers, chances = [], np.zeros((len(rows), len(others)))
+    guessers, chances = [], np.zeros((len(encoded), len(others)))
     for learned, other in ((order[::2], order[1::2]), (order[1::2], order[::2])):
-        learned, guessed = learned[:_GUESSER_ROWS], np.r_[other, seen : len(rows)]
+        learned, guessed = learned[:_GUESSER_ROWS], np.r_[other, seen : len(encoded)]
         for position, group in enumerate(others):
             guesser = learners.new_guesser(task.seed, len(learned))
             guesser.fit(encoded[learned], groups[learned] == group)
@@ -93,7 +92,7 @@ def _infer(task: Task) -> _Inferred:
     likeliest = np.array([largest, *others])[
         np.column_stack([1 - chances.sum(axis=1), chances]).argmax(axis=1)
     ]
-    right, commonest = (float(np.mean(groups == guess)) for guess in (likeliest, largest))
+    right, commonest = (float(np.mean(groups == guess)) for guess in (likeliest[:seen], largest))
     return _Inferred(encoder, guessers, chances, right, commonest)
 
 
@@ -103,7 +102,8 @@ class _Search:
     Decisions are softened, so that the search has slopes to follow and cannot chase single rows.
     """
 
-    def __init__(self, aim: Aim, scores: np.ndarray, chances: np.ndarray, own: float, on_odds: bool) -> None:
+    def __init__(self, aim: Aim, chances: np.ndarray, own: float, on_odds: bool) -> None:
+        scores = aim.scores
         self.aim, self.scores, self.own, self.on_odds = aim, scores, own, on_odds
         self.unit = float(np.nanstd(scores)) or 1
         self.centre, self.scale = chances.mean(axis=0), np.maximum(chances.std(axis=0), 0.01)

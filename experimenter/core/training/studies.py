@@ -184,8 +184,8 @@ class Study:
         return Task(
             train=pool.take(np.r_[train, extra]),
             tuning=pool.take(tuning),
-            untested=pool.take(np.r_[seen, split.validation]),
-            validating=len(split.validation),
+            seen=pool.take(seen),
+            validation=None if split.repeats else pool.take(split.validation),
             roles=experiment.roles,
             inputs=self.inputs,
             learner=str(experiment.learner),

@@ -65,10 +65,10 @@ class Task:
     train: Rows
     #: The rows on which a method sets its own dial, such as a cutoff. Some may have no outcome.
     tuning: Rows
-    #: Every real row that it may use, for a method that tunes on them all. Some may have no outcome.
-    untested: Rows
-    #: How many of those, at their end, are the validation rows.
-    validating: int
+    #: For a method that tunes on more: the real training rows, with those beside them that have no outcome.
+    seen: Rows
+    #: For the same method. None for small data, where they must stay unseen.
+    validation: Rows | None
     roles: Roles
     inputs: Sequence[str]
     learner: str

@@ -120,7 +120,10 @@ class Trained(Bench):
 
     def _retrained(self, train: Sample, tuning: Sample) -> AuditResult:
         study, rows = self._study, _with_outcomes(train)
-        task = replace(study.task, train=rows, tuning=Rows(tuning.frame, tuning.cases))
+        seen, tuned = Rows(train.frame, train.cases), Rows(tuning.frame, tuning.cases)
+        task = replace(
+            study.task, train=rows, tuning=tuned, seen=seen, validation=study.task.validation and tuned
+        )
         if task.pipeline:
             # A run leaves an uploaded pipeline as it was fitted, and so would never show it the bias.
             refitted = task.pipeline.refit(rows.frame, task.roles.missing, rows.cases.outcome, None)
