@@ -9,17 +9,17 @@ PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 .PHONY: run test test-slow test-postgresql lint install-check pins
 
 run: $(VENV)/.run
-	@sh .ci/system-packages pdf
+	@sh .ci/system-packages pdf models
 	$(BIN)/fbd serve --demo $(ARGS)
 
 test: $(VENV)/.dev
-	@sh .ci/system-packages pdf
+	@sh .ci/system-packages pdf models
 	@$(BIN)/python -m compileall -q $(PACKAGES)
 	$(PYTEST) $(ARGS)
 
 # The tests that make test leaves out.
 test-slow: $(VENV)/.dev
-	@sh .ci/system-packages pdf browser
+	@sh .ci/system-packages pdf models browser
 	$(PYTEST) -m slow $(ARGS)
 
 # Every test that uses the database, slow or not, on a PostgreSQL server that they start.
@@ -50,7 +50,7 @@ $(BIN)/pip:
 
 $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing the Python packages. This takes a minute or two, once."
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[explain,lightgbm,onnx,xgboost]'
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip

@@ -42,7 +42,7 @@ def read(source: Source) -> bytes:
         path = Path(source)
         try:
             if path.is_dir():
-                source = _zipped(_folder(path))
+                source = zipped(_folder(path))
             else:
                 with path.open("rb") as file:
                     source = file.read(LARGEST + 1)
@@ -79,7 +79,7 @@ def _folder(root: Path) -> dict[str, bytes]:
     return members
 
 
-def _zipped(members: Mapping[str, bytes]) -> bytes:
+def zipped(members: Mapping[str, bytes]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in sorted(members):

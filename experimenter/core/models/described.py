@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from experimenter.core.models import formats
@@ -11,6 +12,8 @@ from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 
+_FEWEST_TO_PROBE, _MOST_TO_PROBE = 100, 2000
+
 
 class Described(OwnModel):
     #: A key of `formats.FORMATS`.
@@ -18,6 +21,8 @@ class Described(OwnModel):
     #: What it is made of, by its library's names.
     steps: list[str] = []
     filler: str | None = None
+    #: By its own names, the inputs that matter to it and whose categories it cannot list.
+    hashed: list[str] = []
 
     @property
     def name(self) -> str:
@@ -32,7 +37,21 @@ class Described(OwnModel):
 
     def inputs(self, cells: Cells) -> formats.Inputs:
         levels = {self.known_as.get(name, name): known for name, known in self.categories.items()}
-        return formats.Inputs(cells, levels)
+        return formats.Inputs(cells, levels, self.output == "score")
+
+    def require_fitting(self, frame: pd.DataFrame, missing: Sequence[str]) -> None:
+        """It knows no value of a hashed input if a made-up one gives every row the same score."""
+        super().require_fitting(frame, missing)
+        if not self.hashed or len(frame) < _FEWEST_TO_PROBE:
+            return
+        cells = self.cells(frame.iloc[:: len(frame) // _MOST_TO_PROBE + 1], missing)
+        answers = self.answers(cells)
+        for name in self.hashed:
+            if np.array_equal(answers, self.answers(cells | {name: ["\n"] * len(answers)})):
+                raise _refusal(
+                    f"The model knows none of the values of “{name}”, such as “{cells[name][0]}”. Write them "
+                    "exactly as in training, or give those spellings as its “levels” in the model's details."
+                )
 
 
 def _refusal(words: str) -> InputError:
@@ -43,7 +62,8 @@ def fields_of(facts: formats.Facts, details: Details) -> dict[str, Any]:
     """Those of a `Described`. Nothing that would change a score is guessed."""
     names = dict(zip(facts.columns, _columns(facts, details), strict=True))
     categories = {names[own]: known for own, known in facts.categories.items()}
-    given = dict(zip(values.respelt(list(details.levels), list(names.values())), details.levels.values()))  # noqa: B905
+    respelt = values.respelt(list(details.levels), list(names.values()))
+    given = dict(zip(respelt, details.levels.values(), strict=True))
     if unknown := [name for name in given if name not in names.values()]:
         raise _refusal(f"The details give levels for {quoted(unknown)}, which the model does not read.")
     for name, levels in given.items():
@@ -51,6 +71,13 @@ def fields_of(facts: formats.Facts, details: Details) -> dict[str, Any]:
             raise _refusal(f"The levels of “{name}” must each be given once, and none may be empty.")
         if name in categories and list(map(str, categories[name])) != list(map(str, levels)):
             raise _refusal(f"The model has its own levels for “{name}”. Leave them out of the details.")
+    spelt = [list(map(str, levels)) for levels in given.values()]
+    if unplaced := [levels for levels in facts.unplaced if list(map(str, levels)) not in spelt]:
+        raise _refusal(
+            f"The model has the categories {quoted(list(map(str, unplaced[0])), most=20)}, and does not say "
+            "whose they are. In the model's details, give the “levels” of every column that was a pandas "
+            "category, in the order of training."
+        )
     categories = given | categories
     labelled = list(dict.fromkeys([*(names[own] for own in facts.labelled), *given]))
     if facts.reads_codes and (lacking := [name for name in labelled if name not in categories]):
@@ -65,7 +92,8 @@ def fields_of(facts: formats.Facts, details: Details) -> dict[str, Any]:
         "categories": categories,
         "numeric": [names[own] for own in facts.numeric if names[own] not in labelled],
         "labelled": labelled,
-        "classes": named_classes(facts.classes, details),
+        "classes": named_classes(_classes(facts, details), details),
+        "hashed": facts.hashed,
         "steps": facts.steps,
         "filler": details.filler,
     }
@@ -88,6 +116,17 @@ def _columns(facts: formats.Facts, details: Details) -> list[str]:
             "of any that were coded as 0, 1, 2 and so on."
         )
     return details.columns
+
+
+def _classes(facts: formats.Facts, details: Details) -> list[str]:
+    if facts.knows_output:
+        return facts.classes
+    if details.output is None:
+        raise _refusal(
+            "The file does not say whether the model gives a probability or another number. "
+            "In the model's details, set “output” to score or number."
+        )
+    return facts.classes or (["0", "1"] if details.output == "score" else [])
 
 
 def named_classes(classes: list[str], details: Details) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pydantic import field_validator, model_validator
 
-from experimenter.core.models import formats, sandbox
+from experimenter.core.models import formats, mlflow, sandbox
 from experimenter.core.models.described import Described, fields_of
 from experimenter.core.models.own import Cells, Details
 from fbd_engine.core import model_files, unfolding
@@ -54,6 +54,10 @@ class ModelFile(Described):
                 answers += self._ask("predict", rows, favourable=self.favourable)
         return np.array(answers, dtype=float)
 
+    def contributions(self, cells: Cells) -> np.ndarray | None:
+        effects = self._ask("contributions", cells)
+        return None if effects is None else np.array(effects)
+
     @property
     def can_refit(self) -> bool:
         return self.refits
@@ -88,7 +92,8 @@ def _other_version(format: str, data: str) -> dict[str, str] | None:
 
 def require_same_version(data: bytes) -> None:
     """scikit-learn does not support a model from another version, which can load and then score wrongly."""
-    if versions := _other_version(*_unpacked(data)):
+    format, encoded, _signature = _unpacked(data)
+    if versions := _other_version(format, encoded):
         raise InputError(
             f"The pipeline was saved with scikit-learn {versions['saved']}, and {versions['here']} is "
             "installed here, so its scores could be wrong. Fit it again with the version that is here, or "
@@ -96,33 +101,41 @@ def require_same_version(data: bytes) -> None:
         )
 
 
-def _unpacked(data: bytes) -> tuple[str, str]:
-    """The model's format, and its file in Base64."""
-    model_files.checked_zip(data)
+def _unpacked(data: bytes) -> tuple[str, str, list[str]]:
+    """The model's format, its file in Base64, and the columns that an MLflow signature lists."""
+    signature: list[str] = []
+    if folder := model_files.mlflow_files(data):
+        data, signature = mlflow.model_in(folder)
+        model_files.checked_zip(data)
     for name in formats.FORMATS:
         if formats.module_of(name).recognises(data):
-            return name, base64.b64encode(data).decode()
+            if folder and name == "onnx":
+                data = mlflow.with_weights(data, folder)
+            return name, base64.b64encode(data).decode(), signature
     raise InputError(
         "This is not a model file of LightGBM, XGBoost, CatBoost, ONNX or skops, nor an MLflow folder. "
-        "Pickle and joblib files are refused, since loading one can run any code. Convert one that you "
-        f"trust, in the environment that fitted it, with: {_CONVERT}",
+        "Pickle and joblib files are refused, since loading one can run any code. Save a booster with its "
+        f"own save_model. Convert any other that you trust, where it was fitted, with: {_CONVERT}",
         field="file",
     )
 
 
 def read(data: bytes, details: Details | None = None, *, any_version: bool = False) -> ModelFile:
     """A file that is not safe to run is refused. ``any_version`` is for one that a stored run used."""
-    format, encoded = _unpacked(model_files.read(data))
+    format, encoded, signature = _unpacked(model_files.read(data))
+    details = details or Details()
     with unfolding.READERS.turn(), sandbox.session():
         if not any_version:
             require_same_version(data)
         facts = formats.Facts(**sandbox.ask("describe", format=format, data=encoded))
+    if not (facts.is_named or details.columns):
+        details = details.model_copy(update={"columns": signature})
     return ModelFile(
         format=format,
         data=encoded,
         digest=model_files.digest(data),
         refits=facts.can_refit,
-        **fields_of(facts, details or Details()),
+        **fields_of(facts, details),
     )
 
 

@@ -42,6 +42,12 @@ class InPython(Described):
         except formats.Refused as error:
             raise InputError(error) from None
 
+    def contributions(self, cells: Cells) -> np.ndarray | None:
+        if self.format == _FUNCTION:
+            return None
+        effects = formats.effects(formats.module_of(self.format), self.subject, self.inputs(cells))
+        return None if effects is None else np.array(effects)
+
     def _answers_for(self, frame: pd.DataFrame, missing: Sequence[str]) -> np.ndarray:
         if self.format != _FUNCTION:
             return super()._answers_for(frame, missing)
@@ -82,8 +88,7 @@ def accepts(source: object) -> bool:
 def opened(source: Any, details: Details, table: pd.DataFrame | None) -> InPython:
     if not hasattr(source, "predict"):
         return _function(source, details, table)
-    library = type(source).__module__.partition(".")[0]
-    format = library if library in formats.FORMATS else "skops"
+    format = formats.of_object(source)
     try:
         facts = formats.module_of(format).describe(source)
     except formats.Refused as error:

@@ -102,6 +102,13 @@ class OwnModel(ModelPart):
     ) -> Self:
         raise NotImplementedError
 
+    def contributions(self, cells: Cells) -> np.ndarray | None:
+        """Its own library's Shapley values, if it has any: a column for each input, and then the bias.
+
+        They are on the scale before the link. For two classes, that is the second one's log-odds.
+        """
+        return None
+
     def require_saveable(self) -> None:
         """Raises `InputError` if its JSON could not be loaded again."""
 
@@ -147,7 +154,12 @@ class OwnModel(ModelPart):
         # Spellings that are one value here, such as “a” and “A”, may be two to the model.
         exact = {values.as_text(level): level for level in levels}
         codes, written = pd.factorize(column)
-        texts = [values.as_text(cell) for cell in written.tolist()]
+        # A model that cannot say what it knows gets the text to the letter.
+        to_the_letter = name in self.labelled and not levels
+        texts = [
+            cell if to_the_letter and isinstance(cell, str) else values.as_text(cell)
+            for cell in written.tolist()
+        ]
         typed = [exact.get(text, known.get(values.same(text), text)) for text in texts]
         codes = np.where(labels.codes == len(labels.known), -1, codes)
         return list(np.array([*typed, None], dtype=object)[codes].tolist())

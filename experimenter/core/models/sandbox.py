@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from fbd_engine import extras
 from fbd_engine.core.errors import InputError
 
 _KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
@@ -77,9 +78,17 @@ class _Child:
             raise InputError(f"The model {cause}. Upload a smaller one, or a table of its scores.") from None
         finally:
             timer.cancel()
+        if "absent" in reply:
+            raise _absent(str(reply["absent"]).partition(".")[0])
         if "error" in reply:
             raise InputError(reply["error"], field="file")
         return reply["result"]
+
+
+def _absent(library: str) -> InputError:
+    extra = "onnx" if library in ("onnxruntime", "google") else library
+    fix = f" Install it with: {extras.install_line(extra)}" if extra in extras.REQUIREMENTS else ""
+    return InputError(f"This model needs {library}, which is not installed.{fix}", field="file")
 
 
 _MOST_DESCRIPTION = 16 * 2**20

@@ -15,7 +15,7 @@ if __name__ == "__main__":
     # It is started with no PYTHONPATH, and must run the same copy of the product as its parent.
     sys.path.insert(0, str(Path(__file__).parents[3]))
 
-from experimenter.core.models.formats import Inputs, Refused, answers, module_of
+from experimenter.core.models.formats import Inputs, Refused, answers, effects, module_of
 
 
 @lru_cache(maxsize=2)
@@ -30,7 +30,9 @@ def _answer(action: str, format: str, data: str, **more: Any) -> Any:
     model = _load(format, data)
     if action == "describe":
         return asdict(module.describe(model))
-    inputs = Inputs(more.pop("cells"), more.pop("levels"))
+    inputs = Inputs(more.pop("cells"), more.pop("levels"), more.pop("classifies"))
+    if action == "contributions":
+        return effects(module, model, inputs)
     if action == "fit":
         return module.fit(model, inputs, **more)
     return answers(module, model, inputs, **more).tolist()
@@ -52,6 +54,8 @@ def serve(seconds: float, mebibytes: float) -> None:
             reply = {"result": _answer(**json.loads(line))}
         except Refused as error:
             reply = {"error": str(error)}
+        except ModuleNotFoundError as error:
+            reply = {"absent": error.name}
         except (MemoryError, ImportError):
             return
         except Exception as error:

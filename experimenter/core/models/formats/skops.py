@@ -7,9 +7,10 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.metadata import version
-from typing import Any
+from types import ModuleType
+from typing import Any, cast
 
-from experimenter.core.models.formats import Facts, Inputs, Refused
+from experimenter.core.models.formats import Facts, Inputs, Refused, module_of, of_object
 
 NAME = "scikit-learn"
 
@@ -29,11 +30,20 @@ ESTIMATORS = frozenset(
 )
 #: What those are made of, beyond the types that skops itself trusts.
 TRUSTED = [
+    "builtins.bytearray",
+    "collections.OrderedDict",
+    "collections.defaultdict",
     "functools.partial",
+    "lightgbm.basic.Booster",
+    "lightgbm.sklearn.LGBMClassifier",
+    "lightgbm.sklearn.LGBMRegressor",
     "numpy.dtype",
     "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
     "sklearn.tree._tree.Tree",
     "sklearn.utils.validation.check_array",
+    "xgboost.core.Booster",
+    "xgboost.sklearn.XGBClassifier",
+    "xgboost.sklearn.XGBRegressor",
 ]
 
 
@@ -74,8 +84,10 @@ def other_version(data: bytes) -> dict[str, str] | None:
 
     The file is not loaded, since one from another version may fail to load for a reason that says nothing.
     """
-    here = version("scikit-learn")
-    for saved in _versions(_schema(data)):
+    here, schema = version("scikit-learn"), _schema(data)
+    if str(schema.get("__module__")).startswith(("lightgbm.", "xgboost.")):
+        return None
+    for saved in _versions(schema):
         if saved.split(".")[:2] != here.split(".")[:2]:
             return {"saved": saved, "here": here}
     return None
@@ -118,10 +130,34 @@ def _categories(estimator: Any, columns: list[str]) -> dict[str, list[Any]]:
     return categories
 
 
+def _booster(model: Any) -> tuple[ModuleType, Any] | None:
+    """A booster with no step before it is run by its own format's module, which knows its traps."""
+    first = _steps(model)[0]
+    return None if of_object(first) == "skops" else (module_of(of_object(first)), first)
+
+
+def _passed_as_categories(model: Any) -> dict[str, list[Any]]:
+    """The columns that reach a booster at the pipeline's end as pandas' categories."""
+    last = _steps(model)[-1]
+    if of_object(last) == "skops":
+        return {}
+    facts = module_of(of_object(last)).describe(last)
+    own = {str(name).replace(" ", "_"): str(name) for name in model.feature_names_in_}
+    names = {name: own.get(name.replace(" ", "_").split("__", 1)[-1]) for name in facts.categories}
+    if facts.unplaced or None in names.values() or (facts.reads_codes and facts.labelled and not names):
+        raise Refused(
+            "The booster reads categories that cannot be traced through the pipeline. "
+            "Encode them in the pipeline, or give the booster's own file."
+        )
+    return {str(names[name]): levels for name, levels in facts.categories.items()}
+
+
 def describe(model: Any) -> Facts:
     from sklearn.base import is_regressor
 
-    if is_regressor(model) and hasattr(model, "n_features_in_"):
+    if booster := _booster(model):
+        return cast(Facts, booster[0].describe(booster[1]))
+    if hasattr(model, "n_features_in_") and hasattr(model, "__sklearn_tags__") and is_regressor(model):
         classes = []
     elif hasattr(model, "predict_proba") and hasattr(model, "classes_"):
         classes = [str(name) for name in model.classes_]
@@ -139,22 +175,31 @@ def describe(model: Any) -> Facts:
         parts = [part for _, part, _ in first.transformers_]
         read = {name for part in parts for name in getattr(part, "feature_names_in_", [])}
         columns = [name for name in columns if name in read] or columns
+    passed = _passed_as_categories(model)
     return Facts(
         columns=columns,
-        categories=_categories(model, columns),
+        categories=_categories(model, columns) | passed,
+        labelled=list(passed),
         classes=classes,
         steps=[type(step).__name__ for step in _steps(model)],
-        can_refit=bool(classes),
+        can_refit=bool(classes) and of_object(_steps(model)[-1]) == "skops",
     )
 
 
 def _whole(model: Any, inputs: Inputs) -> Any:
-    return inputs.frame().reindex(columns=model.feature_names_in_)
+    return inputs.frame(_passed_as_categories(model)).reindex(columns=model.feature_names_in_)
 
 
 def predict(model: Any, inputs: Inputs) -> Any:
+    if booster := _booster(model):
+        return booster[0].predict(booster[1], inputs)
     frame = _whole(model, inputs)
     return model.predict_proba(frame) if hasattr(model, "predict_proba") else model.predict(frame)
+
+
+def contributions(model: Any, inputs: Inputs) -> Any:
+    booster = _booster(model)
+    return booster[0].contributions(booster[1], inputs) if booster else None
 
 
 def fit(original: Any, inputs: Inputs, labels: list[int], weights: list[float] | None) -> dict[str, Any]:
