@@ -6,7 +6,7 @@ Each has a ``NAME``, and these functions. Only the first runs in the parent.
 - ``load(data)``, with the maker's own loader.
 - ``describe(model)``, which gives its `Facts`.
 - ``predict(model, inputs)``: a column for each class, or for a regressor one number for each row.
-- ``contributions(model, inputs)``, if its library has them: Shapley values before the link, and then the bias.
+- ``contributions(model, inputs)``, if its library has Shapley values. See `OwnModel.contributions`.
 """
 
 import math
