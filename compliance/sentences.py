@@ -60,6 +60,7 @@ SENTENCES = {
     "duty_done": _("In place since {day}. Owner: {owner}. {words}"),
     "duty_planned": _("Planned for {day}. Owner: {owner}. {words}"),
     "plan_stress": _("Stress: {levels:requirements}."),
+    "unjustified_limit": _("Direct and unjustified parts {limit:g}"),
     "limit": _("{metric} {limit:g}"),
     # Development.
     "paper": "{paper:paper}",

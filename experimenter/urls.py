@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-from experimenter.models import Analysis, Run
-from experimenter.views import analyses, comparisons, datasets, joins, runs, trained
+from experimenter.models import Analysis, DatasetVersion, Run
+from experimenter.views import analyses, comparisons, datasets, joins, runs, trained, why
 
 urlpatterns = [
     path("upload/", datasets.upload, {"purpose": "development"}, name="upload"),
@@ -22,6 +22,9 @@ urlpatterns = [
     path("runs/<uuid:run_id>/compare/", comparisons.start_from_run, name="compare-from"),
     path("comparisons/<uuid:comparison_id>/", comparisons.comparison_page, name="comparison"),
     path("quick-audit/", analyses.quick_home, name="quick"),
+    path(
+        "datasets/<uuid:record_id>/diagram/", why.diagram, {"model": DatasetVersion}, name="diagram-dataset"
+    ),
     path("datasets/<uuid:dataset_id>/profile/", analyses.profile, name="profile"),
     path("datasets/<uuid:dataset_id>/audit-outcomes/", analyses.audit_outcomes, name="audit-outcomes"),
     path("analyses/<uuid:analysis_id>/", analyses.analysis_page, name="analysis"),
@@ -29,6 +32,8 @@ urlpatterns = [
 ]
 for folder, name, model in (("runs", "run", Run), ("analyses", "analysis", Analysis)):
     urlpatterns += [
+        path(f"{folder}/<uuid:record_id>/why/", why.why_page, {"model": model}, name=f"why-{name}"),
+        path(f"{folder}/<uuid:record_id>/diagram/", why.diagram, {"model": model}, name=f"diagram-{name}"),
         path(
             f"{folder}/<uuid:record_id>/reproduce/",
             analyses.reproduce,

@@ -180,7 +180,7 @@ class NewPlan(Input):
     limits = s.DictField(
         child=s.FloatField(allow_null=True),
         default=dict,
-        help_text="Metric to limit. Others stay as suggested.",
+        help_text="Metric, or unjustified_gap, to limit. Others stay as suggested.",
     )
     stress = s.DictField(
         child=s.FloatField(allow_null=True),

@@ -18,6 +18,9 @@ WORDING = {
     "feedback.recorded": _("recorded feedback from “{title}”"),
     "plan.adopted": _("adopted version {version} of the plan"),
     "plan.adopted_after_results": _("adopted version {version} of the plan, after results existed"),
+    "diagram.saved": _(
+        "said how the groups may affect these inputs, and whether they are justified: {columns}"
+    ),
     "task.updated": _("marked the measure “{title}” as “{status}”"),
     "mitigation.signed_off": _("recorded {adviser}'s legal sign-off for “{title}”"),
 }

@@ -186,6 +186,8 @@ class PlanForm(EditForm):
         self.folded = [
             self[f"limit_{key}"] for key in dict.fromkeys([*planned, *offered]) if key not in judged
         ]
+        if plan["metrics"][0]["output"] == "decision":
+            self._offer_unjustified(plan.get("unjustified_gap"))
         levels = {each["key"]: each["level"] for each in plan["stress"]}
         self.scenarios = SCENARIOS if plan["metrics"][0]["output"] == "decision" else {}
         for key, (_way, kind) in self.scenarios.items():
@@ -202,6 +204,21 @@ class PlanForm(EditForm):
             "Documents will show it."
         )
         self.fields["reason"] = text_area(_("Reason"), hint=hint, required=False)
+
+    def _offer_unjustified(self, limit: float | None) -> None:
+        name = f"limit_{planning.UNJUSTIFIED}"
+        self.fields[name] = forms.FloatField(
+            label=_("Direct and unjustified parts: largest gap allowed"),
+            help_text=_(
+                "What is left of a gap in favourable decisions once background and justified inputs are "
+                "allowed for. Write 5 points as 0.05. The other limits still apply."
+            ),
+            required=False,
+            widget=forms.NumberInput({"step": "any", "data-needed": True}),
+        )
+        self.initial[name] = limit
+        self.keys.append(planning.UNJUSTIFIED)
+        (self.shown if limit else self.folded).append(self[name])
 
     def keep(self, choices: planning.Choices, reason: str) -> None:
         """Start from what the team chose in a version that must be adopted again, and from its reason."""

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from fairbridge.core.results import (
     AccuracyThreshold,
+    Place,
     PlanContent,
     PlannedMetric,
     PlannedMitigation,
@@ -207,6 +208,10 @@ class Plan(Record):
         return self.content.get("accuracy")
 
     @property
+    def unjustified_limit(self) -> float | None:
+        return self.content.get("unjustified_gap")
+
+    @property
     def primary(self) -> str:
         return self.content["metrics"][0]["key"]
 
@@ -231,6 +236,8 @@ class Plan(Record):
             for metric in self.content["metrics"]
             if metric["limit"] is not None
         ]
+        if self.unjustified_limit is not None:
+            limits.append(message("evidence.unjustified_limit", limit=self.unjustified_limit))
         grounds = list(self.tested_grounds.values())
         if not grounds:
             return message("evidence.plan_without_data", version=self.version, limits=limits)
@@ -243,6 +250,13 @@ class Plan(Record):
     @property
     def summary(self) -> str:
         return str(self.terms)
+
+
+class Diagram(Record):
+    """One revision of the team's account of how a person's group may reach a decision."""
+
+    #: By column.
+    inputs: "models.Field[dict[str, Place], dict[str, Place]]" = erasable(CanonicalJSONField())
 
 
 class TaskUpdate(Record):

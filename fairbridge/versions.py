@@ -55,7 +55,7 @@ def _changed_answers(then: Evaluation, now: Evaluation) -> list[Difference]:
 def terms(content: PlanContent) -> dict[str, str]:
     """Everything in a plan that a verdict turns on, by label."""
     limit, level = _("Limit: {metric}"), _("Stress: {scenario}")
-    threshold = content.get("accuracy")
+    threshold, parts = content.get("accuracy"), content.get("unjustified_gap")
     return {
         _("Primary metric"): str(METRICS[content["metrics"][0]["key"]].label),
         **{
@@ -63,6 +63,7 @@ def terms(content: PlanContent) -> dict[str, str]:
             for metric in content["metrics"]
             if metric["limit"] is not None
         },
+        **({limit.format(metric=_("Direct and unjustified parts")): f"{parts:g}"} if parts else {}),
         **{level.format(scenario=scenario_label(each["key"])): each["amount"] for each in content["stress"]},
         **({_("Accuracy"): f"{threshold['label']}: {accuracy.in_words(threshold)}"} if threshold else {}),
         _("Grounds tested"): ", ".join(each["label"] for each in content["attributes"] if each["has_data"]),

@@ -18,6 +18,7 @@ COMMANDS = {
     "verify": ("compliance.commands.verify", "Check an exported bundle, or the whole installation."),
     "audit": ("experimenter.commands.audit", "Compare groups in a table, and judge the gaps."),
     "profile": ("experimenter.commands.profile", "Describe a table: gaps, proxies, leaks and more."),
+    "decompose": ("experimenter.commands.decompose", "Split a gap into direct, indirect and background."),
     "mitigate": ("experimenter.commands.mitigate", "Compare mitigations, and recommend a model."),
     "score": ("experimenter.commands.score", "Decide the rows of a table with a downloaded model."),
     "synthesize": ("synthetic.commands.synthesize", "Generate a table with or without a chosen bias."),

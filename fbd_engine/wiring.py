@@ -52,6 +52,7 @@ GATES: dict[Phase, list[Requirement]] = {
         ),
         Requirement("withdrawn", "experimenter.gates.withdrawal_disclosed"),
         Requirement("limits", "experimenter.gates.candidate_meets_plan"),
+        Requirement("causes", "experimenter.causes.checks"),
         Requirement("accuracy", "experimenter.accuracy.threshold_met", "if_required", _("Accuracy")),
         Requirement("real_rows", "synthetic.gates.tested_on_real_rows"),
         Requirement("development_questions", "fairbridge.gates.development_questions_answered"),

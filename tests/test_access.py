@@ -71,6 +71,8 @@ def addresses_in(team):
     def key(name):
         if name.endswith(("-run", "-analysis")):
             return values["analysis_id"] if name.endswith("analysis") else team.nominated.pk
+        if name.endswith("-dataset"):
+            return values["dataset_id"]
         special = {"waive": "limit.demographic_parity", "questions": "purpose"}
         return special.get(name, team.risk.key if "risk" in name else team.stakeholder.key)
 

@@ -30,7 +30,7 @@ _ACTIONS: dict[str, tuple[str, Phase | None]] = {
         ("registers", Phase.SCOPING, "stakeholder feedback"),
         ("registers", Phase.RISK, "risk"),
         ("plans", Phase.RISK, "plan"),
-        ("plans", Phase.DEVELOPMENT, "mitigation"),
+        ("plans", Phase.DEVELOPMENT, "mitigation diagram"),
         ("plans", Phase.DEPLOYMENT, "task monitoring.planned"),
         ("data", Phase.DEVELOPMENT, "file.uploaded query join dataset pipeline generation curation ratings"),
         ("documents", Phase.DEVELOPMENT, "supplier"),

@@ -12,7 +12,7 @@ from compliance.models import Statement
 from experimenter.models import Nomination
 from experimenter.monitoring.history import corrections_of
 from experimenter.monitoring.models import Assessment, IncidentCorrection, MonitoringPlan
-from fairbridge.models import Plan, Risk, Stakeholder, TaskUpdate
+from fairbridge.models import Diagram, Plan, Risk, Stakeholder, TaskUpdate
 from fbd_engine.events import Difference, differences
 from fbd_engine.models import Decision, Record
 
@@ -40,10 +40,23 @@ def _plan(plan: Plan) -> dict[str, str]:
         each["label"]: _("reported only") if each["limit"] is None else f"{each['limit']:g}"
         for each in plan.metrics
     }
+    if plan.unjustified_limit:
+        metrics[_("Direct and unjustified parts")] = f"{plan.unjustified_limit:g}"
     return metrics | {
         _("Primary metric"): plan.metrics[0]["label"],
         _("Tested by"): ", ".join(plan.tested_grounds.values()),
     }
+
+
+def _diagram(diagram: Diagram) -> dict[str, str]:
+    described = {}
+    for column, place in diagram.inputs.items():
+        for group, is_path in place["affected_by"].items():
+            label = _("“{column}”, as to “{group}”").format(column=column, group=group)
+            described[label] = _("a path") if is_path else _("background")
+        label = _("Why “{column}” is justified").format(column=column)
+        described[label] = place["reason"] if place["justified"] else ""
+    return described
 
 
 def _assessment(assessment: Assessment) -> dict[str, str]:
@@ -57,6 +70,7 @@ _REVISED: list[tuple[type[Record], str | None, Describe]] = [
     (Risk, "key", _fields(*(name for name in Risk.FIELDS if name != "suggestion"))),
     (Stakeholder, "key", _fields(*Stakeholder.FIELDS)),
     (Plan, None, _plan),
+    (Diagram, None, _diagram),
     (TaskUpdate, "key", _fields("status", "owner", "day", "note")),
     (Nomination, None, lambda each: {_("Run"): _("None") if each.withdrawn_as else str(each.run.number)}),
     (Statement, "key", _fields("text", "applies")),

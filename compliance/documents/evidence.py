@@ -127,6 +127,15 @@ def plan(sources: Sources) -> list[Block]:
         )
         for metric in sources.plan.metrics
     ]
+    if limit := sources.plan.unjustified_limit:
+        metrics.append(
+            (
+                "Direct and unjustified parts",
+                capital(limit_text("demographic_parity", limit)),
+                "What is left of a gap in favourable decisions once background and justified inputs are "
+                "allowed for. The team added this limit, and it is not monitored in service.",
+            )
+        )
     mitigations = [
         (mitigation["label"], STANCES[mitigation["stance"]], mitigation["reasons"][0]["source"])
         for mitigation in content["mitigations"]

@@ -5,6 +5,7 @@ from functools import wraps
 
 from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
+from experimenter import causes
 from experimenter.core.observations.shaping import as_shaped
 from experimenter.core.reports.experiments import declared_inputs, finding_sentences, use_of_rows
 from experimenter.core.reports.naming import named
@@ -16,6 +17,7 @@ from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.messages import without_advice
 from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.verdicts import Verdict, verdict_name
 
 METHOD = (
     "A limit is met only if every gap is within it, even allowing for chance. It is broken only if a gap is "
@@ -72,7 +74,14 @@ def headline(sources: Sources) -> list[Block]:
     if untested := sources.candidate.untested:
         return [blocks.heading("Testing"), blocks.text(str(untested))]
     title = "Result against the plan, before release" if sources.reported else "Result against the plan"
-    return [blocks.heading(title), sources.report.summary(), source(sources.run)]
+    return [blocks.heading(title), sources.report.summary(), *_split(sources.run), source(sources.run)]
+
+
+def _split(run: Run) -> list[Block]:
+    """The plan's one limit that the run's own verdict leaves out."""
+    if (found := causes.finding(run)) is None or found[0] not in list(Verdict):
+        return []
+    return [blocks.text(f"Direct and unjustified parts: {verdict_name(found[0]).lower()}. {found[1]}")]
 
 
 def beyond_means(sources: Sources) -> list[Block]:
@@ -111,7 +120,7 @@ def by_group(sources: Sources) -> list[Block]:
 
 @measured
 def outcome(sources: Sources) -> list[Block]:
-    return [sources.report.summary()]
+    return [sources.report.summary(), *_split(sources.run)]
 
 
 @measured

@@ -13,10 +13,17 @@ from rest_framework.response import Response
 from experimenter import downloads
 from experimenter.api.datasets import DataView
 from experimenter.core.analyses import reproduction
+from experimenter.core.analyses.causes.results import Decomposition
 from experimenter.core.analyses.profiling import ProfileResult
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.models import Analysis, DatasetVersion, Run
-from experimenter.models.analyses import Audited, AuditSettings, ProfileSettings, ReproductionSettings
+from experimenter.models.analyses import (
+    Audited,
+    AuditSettings,
+    ProfileSettings,
+    ReproductionSettings,
+    WhySettings,
+)
 from experimenter.services import analyses
 from fbd_engine.access import Right
 from fbd_engine.api.base import Input
@@ -42,13 +49,15 @@ class AnalysisOut(RecordOut):
     kind = s.CharField()
     title = s.CharField()
     dataset = s.UUIDField(source="dataset_id")
-    settings = StoredField(AuditSettings | ProfileSettings | ReproductionSettings)
+    settings = StoredField(AuditSettings | ProfileSettings | ReproductionSettings | WhySettings)
     job = JobOut()
 
 
 class AnalysisDetailOut(AnalysisOut):
     result = StoredField(
-        Audited | ProfileResult | reproduction.Reproduction, source="outcome.content", allow_null=True
+        Audited | ProfileResult | reproduction.Reproduction | Decomposition,
+        source="outcome.content",
+        allow_null=True,
     )
     libraries = s.DictField(child=s.CharField(), source="outcome.libraries", allow_null=True)
 

@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from experimenter.core.public.agreements import agreement
     from experimenter.core.public.audits import audit
+    from experimenter.core.public.decompositions import decompose
     from experimenter.core.public.mitigations import load_model, mitigate
     from experimenter.core.public.monitors import monitor
     from experimenter.core.public.profiles import profile
     from experimenter.core.tables import read_table
 
-__all__ = ["agreement", "audit", "load_model", "mitigate", "monitor", "profile", "read_table"]
+__all__ = ["agreement", "audit", "decompose", "load_model", "mitigate", "monitor", "profile", "read_table"]
 
 #: Each is imported on first use, so that one command does not pay for starting all the others.
 _MODULES = {
     "agreement": "public.agreements",
     "audit": "public.audits",
+    "decompose": "public.decompositions",
     "load_model": "public.mitigations",
     "mitigate": "public.mitigations",
     "monitor": "public.monitors",

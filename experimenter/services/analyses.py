@@ -1,4 +1,4 @@
-"""Looks at data that can never open a gate: profiles, audits outside the plan, and reproductions."""
+"""Profiles, audits outside the plan, reproductions, and the analyses that explain a result."""
 
 from collections.abc import Mapping
 
@@ -6,7 +6,7 @@ from django.core.files import File
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from experimenter import retests
+from experimenter import retests, why
 from experimenter.core import tables
 from experimenter.core.analyses import profiling, reproduction
 from experimenter.core.analyses.audits import audit_table
@@ -17,6 +17,7 @@ from experimenter.core.outputs import check_limits
 from experimenter.models import Analysis, AnalysisResult, DatasetVersion, Run, Upload
 from experimenter.models.analyses import Audited, AuditSettings, ProfileSettings, ReproductionSettings
 from experimenter.services import datasets, runs
+from experimenter.services import why as explaining
 from fbd_engine import files, progress
 from fbd_engine.access import Right
 from fbd_engine.core import canonical
@@ -76,6 +77,12 @@ def reproduce(project: Project, original: Run | Analysis, *, actor: User) -> Ana
     return _start(project, Analysis.Kind.REPRODUCTION, original.dataset, settings, actor, right=Right.ROWS)
 
 
+def explain(project: Project, record: Run | Analysis, *, actor: User, kind: str) -> Analysis:
+    """The same question has the same answer, so one that was made already is given again."""
+    settings = explaining.settings_to_start(project, record, kind, actor=actor)
+    return why.current(record, kind) or _start(project, kind, record.dataset, settings, actor)
+
+
 def _start(
     project: Project,
     kind: str,
@@ -91,6 +98,9 @@ def _start(
         if running := same.filter(job__state__in=Job.ACTIVE).first():
             return running
         link, arguments = project.url("analysis", analysis.pk), {"analysis": str(analysis.pk)}
+        analysis.cycle = cycle
+        if analysis.explains:
+            link = analysis.form_address
         analysis.job = jobs.start(
             cycle, actor=actor, kind="analysis", title=analysis.title, link=link, arguments=arguments
         )
@@ -111,6 +121,8 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
 
 
 def _compute(analysis: Analysis, report: jobs.Report) -> Stored:
+    if analysis.explains:
+        return explaining.compute(analysis, report)
     match analysis.kind:
         case Analysis.Kind.AUDIT:
             return _audit(analysis.dataset, AuditSettings.model_validate(analysis.settings), report)

@@ -95,6 +95,8 @@ def analysis_page(request: Request, analysis_id: UUID) -> HttpResponse:
     if analysis.outcome is None:
         return redirect(request.project.url("job", analysis.job_id))
     context: dict[str, object] = {"analysis": analysis, "result": analysis.result}
+    if analysis.explains:
+        return page(request, "experimenter/analysis_why.html", context)
     if analysis.kind == Analysis.Kind.AUDIT:
         context |= {"report": analysis.report(), "recheck": rechecks.of(analysis)}
     elif analysis.kind == Analysis.Kind.PROFILE:

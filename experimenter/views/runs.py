@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from experimenter import selectors
+from experimenter import causes, selectors
 from experimenter.core.reports import experiments
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Words
@@ -78,6 +78,7 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
     ]
     context |= {
         "report": run.whole_report,
+        "split": causes.finding(run),
         "may_compare": bool(run.plan.mitigations and comparisons.usual_learner(run)),
         "sections": [blocks.folded(section) for section in sections],
     }

@@ -25,6 +25,8 @@ from fbd_engine.core.text import quoted
 #: The question that says which grounds the team has data on.
 GROUNDS_WITH_DATA = "grounds_with_data"
 NEVER_PRIMARY = "refusal_difference"
+#: Among a plan's limits, the one on the direct and unjustified parts. A split judges it, and no audit.
+UNJUSTIFIED = "unjustified_gap"
 CHECKS = {
     "agreement": "Agreement between raters",
     "rater_bias": "Bias among raters",
@@ -174,6 +176,9 @@ def adopt(
     if advised is None:
         raise InputError("There is no recommended plan to adopt yet. Answer the plan's questions first.")
     primary = primary or advised
+    if (unjustified := limits.get(UNJUSTIFIED)) is not None:
+        plan["unjustified_gap"] = _unjustified_limit(unjustified, metrics[advised]["output"])
+    limits = {key: limit for key, limit in limits.items() if key != UNJUSTIFIED}
     for key in [primary, *limits]:
         if key in METRICS and key not in OTHER_NAMES and key not in book.metrics:
             raise InputError(
@@ -224,6 +229,17 @@ def adopt(
     }
 
 
+def _unjustified_limit(limit: float, output: str) -> float:
+    field = f"limit_{UNJUSTIFIED}"
+    if output != "decision":
+        raise InputError(
+            "Only a gap in decisions can be split into parts. Leave that limit empty.", field=field
+        )
+    if fault := limit_fault("demographic_parity", limit):
+        raise InputError(f"The limit for the direct and unjustified parts {fault}.", field=field)
+    return limit
+
+
 class Choices(TypedDict):
     """Where a team departs from the recommendation, as `adopt` takes it."""
 
@@ -236,7 +252,8 @@ def choices_made(adopted: PlanContent, advised_then: PlanContent, advised_now: P
     """What the team set for itself, as far as it suits the kind of output that is now planned for."""
 
     def limits(plan: PlanContent) -> dict[str, float | None]:
-        return {metric["key"]: metric["limit"] for metric in plan["metrics"]}
+        own = {metric["key"]: metric["limit"] for metric in plan["metrics"]}
+        return own | {UNJUSTIFIED: plan["unjustified_gap"]} if "unjustified_gap" in plan else own
 
     def levels(plan: PlanContent) -> dict[str, float | None]:
         return {scenario["key"]: scenario["level"] for scenario in plan["stress"]}

@@ -164,6 +164,18 @@ class PlanContent(TypedDict):
     overrides: list[str]
     #: Only where the rules ask for one.
     accuracy: NotRequired[AccuracyThreshold]
+    #: Only where the team limits the direct and the unjustified part of a gap together.
+    unjustified_gap: NotRequired[float]
+
+
+class Place(TypedDict):
+    """What the team says of one input."""
+
+    #: By sensitive column: true for a path, and false for background. Unanswered counts as a path.
+    affected_by: dict[str, bool]
+    #: Unanswered counts as not justified.
+    justified: bool | None
+    reason: str
 
 
 class Effect(TypedDict):

@@ -3,7 +3,7 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from fairbridge import selectors
+from fairbridge import diagrams, selectors
 from fairbridge.core import differences
 from fairbridge.core.results import (
     RulesOffer,
@@ -29,6 +29,7 @@ def start(cycle: Cycle, previous: Cycle | None) -> None:
             *selectors.answers(previous).values(),
             *selectors.risks(previous),
             *selectors.stakeholders(previous),
+            *filter(None, [diagrams.current(previous)]),
         ]
         copies = [record.copy() for record in carried]
         ledger.log(

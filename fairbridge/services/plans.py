@@ -68,7 +68,7 @@ def adopt_plan(
         # A new cycle's first plan also follows results: those of the cycle before.
         changed = last is not None and any(
             getattr(last, name) != getattr(plan, name)
-            for name in ("limits", "tested_grounds", "stress", "accuracy")
+            for name in ("limits", "tested_grounds", "stress", "accuracy", "unjustified_limit")
         )
         plan.after_results = import_string(wiring.HAS_RESULTS)(cycle) or (cycle.number > 1 and changed)
         if not reason and (content["overrides"] or plan.after_results):

@@ -33,6 +33,11 @@ def limit_in_words(metric: PlannedMetric) -> str:
 
 
 @register.filter
+def gap_in_words(limit: float) -> str:
+    return advice.limit_in_words("demographic_parity", limit)
+
+
+@register.filter
 def grounds(plan: PlanContent, has_data: bool) -> str:
     labels = [each["label"] for each in plan["attributes"] if each["has_data"] is has_data]
     return listed([label[:1].lower() + label[1:] for label in labels], most=len(labels))

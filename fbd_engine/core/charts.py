@@ -17,11 +17,13 @@ DRAWINGS = {
     "curves": "experimenter.core.reports.charts.curves",
     "frontier": "experimenter.core.reports.frontier.draw",
     "labels": "experimenter.core.reports.curation_charts.draw",
+    "waterfall": "experimenter.core.reports.cause_charts.waterfall",
+    "diagram": "experimenter.core.reports.cause_charts.diagram",
     "timeline": "experimenter.core.reports.plots.draw",
     "sweep": "synthetic.core.charts.draw",
 }
 #: The kinds whose function also takes ``compact=True``, for a phone.
-COMPACT = {"groups", "labels", "timeline"}
+COMPACT = {"groups", "labels", "timeline", "waterfall", "diagram"}
 
 WIDTH = 720
 INK, MUTED, MARK, GRID = "#16202c", "#55616f", "#1d4e89", "#dde2e8"

@@ -22,6 +22,7 @@ AREAS = {
     "table": "experimenter.core.reports.sentences.tables",
     "training": "experimenter.core.reports.sentences.training",
     "raters": "experimenter.core.reports.sentences.raters",
+    "causes": "experimenter.core.reports.sentences.causes",
     "curation": "experimenter.core.reports.sentences.curation",
     "monitoring": "experimenter.core.reports.sentences.monitoring",
     "synthetic": "synthetic.core.sentences",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from compliance.organisation import services as organisation
+from experimenter.forms.diagrams import field_name
 from fbd_engine.core.phases import Phase
 from synthetic.models import CorrectiveAction
 from synthetic.services import stress
@@ -65,6 +66,14 @@ EDITS = {
     "decision": Edits(
         {"outcome": "retire", "reason": "It is not needed."}, {}, {"outcome": "retire", "reason": "Too dear."}
     ),
+    **{
+        f"diagram-{noun}": Edits(
+            {field_name("reason", "income"): "It shows who can repay."},
+            {field_name("affected", "income", "sex"): "yes"},
+            {field_name("reason", "income"): "It is the custom."},
+        )
+        for noun in ("run", "analysis", "dataset")
+    },
     "rename": texts("description", "name"),
     "inbox": Edits({"email": "a@example.org"}, {}, {"email": "b@example.org"}, also={"current": PASSWORD}),
     "catalogue": Edits({"realm": "ours"}, {"client_id": "desk"}, {"realm": "theirs"}, who="admin"),

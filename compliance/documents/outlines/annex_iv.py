@@ -1,6 +1,6 @@
 """The technical documentation of Art 11, with one section for each item of Annex IV."""
 
-from compliance.documents import curation, evidence, modelling, operation, provider, results, stress
+from compliance.documents import causes, curation, evidence, modelling, operation, provider, results, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from compliance.documents.outlines.exemptions import internal_control
 from compliance.documents.provider import if_required, otherwise
@@ -45,6 +45,7 @@ OUTLINE = Outline(
             ),
             modelling.model,
             modelling.explanation,
+            causes.justifications,
             modelling.leaderboard,
             evidence.stakeholders,
         ),
@@ -70,6 +71,7 @@ OUTLINE = Outline(
             results.procedure,
             provider.accuracy_threshold,
             results.in_full,
+            causes.split,
             stress.in_full,
             fixed(blocks.heading("Other tests")),
             stated("robustness"),

@@ -1,6 +1,6 @@
 """The deployer's assessment under Art 27."""
 
-from compliance.documents import deployer, evidence, operation, results, stress
+from compliance.documents import causes, deployer, evidence, operation, results, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from fbd_engine.core import blocks
 
@@ -33,6 +33,8 @@ OUTLINE = Outline(
             deployer.supplier_information,
             answers("model_limits", "foreseeable_misuse", "unmitigable_harm"),
             results.by_group,
+            causes.justifications,
+            causes.split,
             stress.in_brief,
         ),
         Item(
