@@ -20,7 +20,7 @@ COMMANDS = {
     "profile": ("experimenter.commands.profile", "Describe a table: gaps, proxies, leaks and more."),
     "decompose": ("experimenter.commands.decompose", "Split a gap into direct, indirect and background."),
     "mitigate": ("experimenter.commands.mitigate", "Compare mitigations, and recommend a model."),
-    "score": ("experimenter.commands.score", "Decide the rows of a table with a downloaded model."),
+    "score": ("experimenter.commands.score", "Decide the rows of a table with a model."),
     "synthesize": ("synthetic.commands.synthesize", "Generate a table with or without a chosen bias."),
     "monitor": ("experimenter.commands.monitor", "Replay a log of decisions through the monitor."),
     "agreement": ("experimenter.commands.agreement", "Measure agreement and bias among raters."),

@@ -6,6 +6,7 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
+from experimenter.commands import model_options
 from experimenter.commands import options as shared
 from experimenter.core import audit
 from experimenter.core.analyses import reproduction
@@ -51,6 +52,9 @@ def _parser() -> argparse.ArgumentParser:
         metavar="RESULT",
         help="repeat the audit saved with --json in RESULT, and compare",
     )
+    models = parser.add_argument_group("your own model")
+    models.add_argument("--model", metavar="MODEL", help=f"score the rows with {model_options.ANY_MODEL}")
+    model_options.add(models, "as --favourable")
     numbers = parser.add_argument_group("numbers and rankings")
     shared.add_roles(numbers, [name for name in ROLES if name not in (*shared.SHARED_ROLES, "group_names")])
     shared.add_words(parser)
@@ -73,7 +77,9 @@ def main(argv: list[str]) -> int:
         if options.reproduce:
             raise InputError("--report is for a new audit. Leave out --reproduce.")
     if options.reproduce:
-        return _reproduce(options.file, options.reproduce, shared.joined(options), as_json=options.json)
+        return _reproduce(
+            options.file, options.reproduce, shared.joined(options), options.model, as_json=options.json
+        )
     if not (options.sensitive or options.probability):
         raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
     settings: dict[str, Any] = shared.chosen(options, ROLES, options.sensitive) | {
@@ -84,12 +90,18 @@ def main(argv: list[str]) -> int:
         "search": options.search,
         "inputs": options.input,
     }
-    check_limits(settings["limits"], Roles.of(settings).output)
+    if options.model or options.favourable_class or options.model_details:
+        settings |= {
+            "favourable_class": options.favourable_class,
+            "model_details": model_options.details(options),
+        }
+    else:
+        check_limits(settings["limits"], Roles.of(settings).output)
     is_recorded = bool(options.json or options.report or options.export)
     joined = shared.joined(options)
-    needed = None if joined else _needed(settings)
+    needed = None if joined or options.model else _needed(settings)
     table, digest = shared.read(options.file, shared.layout(options), needed, digest=is_recorded)
-    result = audit(table.frame, **settings, **joined)
+    result = audit(table.frame, **settings, **joined, model=options.model)
     if options.export or options.report:
         noted = with_warnings(result, [*table.notes, *content_of(result).warnings])
         handout = handout_of(noted, options.file.name, [(_("SHA-256 of the file"), digest)])
@@ -120,7 +132,7 @@ def _needed(settings: dict[str, Any]) -> list[str] | None:
     return list(dict.fromkeys([*Roles.of(settings).columns, *settings["inputs"]]))
 
 
-def _reproduce(file: Path, saved: Path, joined: dict[str, Any], *, as_json: bool) -> int:
+def _reproduce(file: Path, saved: Path, joined: dict[str, Any], model: str | None, *, as_json: bool) -> int:
     try:
         recorded = unfolding.load_json(saved.read_bytes())
         provenance = recorded.pop("provenance")
@@ -136,10 +148,12 @@ def _reproduce(file: Path, saved: Path, joined: dict[str, Any], *, as_json: bool
         raise InputError(f"{saved} is not a result saved from “fbd audit --json”.") from error
     if ("join" in provenance) != bool(joined):
         raise InputError(f"Give --join and --on if, and only if, the audit in {saved} had them.")
-    table, digest = shared.read(file, layout, None if joined else needed, digest=True)
+    if ("model" in recorded) != bool(model):
+        raise InputError(f"Give --model if, and only if, the audit in {saved} had one.")
+    table, digest = shared.read(file, layout, None if joined or model else needed, digest=True)
     differences = [] if digest == expected else [message("audit.other_file", name=str(file))]
     differences += reproduction.differences(
-        recorded, content_of(audit(table.frame, **settings, **joined)).stored()
+        recorded, content_of(audit(table.frame, **settings, **joined, model=model)).stored()
     )
     if (libraries := library_versions()) != provenance.get("libraries"):
         print("fbd: The libraries' versions differ from those recorded.", file=sys.stderr)

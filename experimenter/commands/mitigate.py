@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from experimenter.commands import model_options
 from experimenter.commands import options as shared
 from experimenter.commands.score import require_new, write
 from experimenter.core.public.mitigations import mitigate
@@ -18,7 +19,7 @@ from fbd_engine.core.verdicts import Verdict
 
 _AS_GIVEN = (
     *("learner", "methods", "allow", "inputs", "include", "exclude", "split", "split_column"),
-    *("review_share", "pipeline", "favourable_class", "min_group"),
+    *("review_share", "model", "pipeline", "favourable_class", "min_group"),
 )
 
 
@@ -28,7 +29,8 @@ def _parser() -> argparse.ArgumentParser:
         "Compares mitigations on validation rows, recommends one, and tests it. It exits with 1 unless "
         "that model passes every limit on the test rows.",
     )
-    add = parser.add_argument_group("models and mitigations").add_argument
+    models = parser.add_argument_group("models and mitigations")
+    add = models.add_argument
 
     def repeat(flag: str, dest: str, metavar: str | None, words: str, **more: Any) -> None:
         add(
@@ -45,8 +47,9 @@ def _parser() -> argparse.ArgumentParser:
         "--limit", "limits", "METRIC=VALUE", "the first is the primary", type=shared.pair("METRIC=0.1", float)
     )
     add("--learner", choices=list(LEARNERS), help="default: the --score column if there is one, or boosting")
-    add("--pipeline", type=Path, metavar="FILE", help="your own scikit-learn pipeline, as a skops file")
-    repeat("--favourable-class", "favourable_class", "VALUE", "of the pipeline; default: as --favourable")
+    add("--model", metavar="MODEL", help=f"your own: {model_options.MODELS}")
+    add("--pipeline", type=Path, metavar="FILE", help="as --model, but --score is then an earlier system's")
+    model_options.add(models, "as --favourable")
     repeat(
         "--method", "methods", "NAME", f"one of {', '.join(METHODS)}, or a chain A+B; default: the quick ones"
     )
@@ -86,13 +89,15 @@ def main(argv: list[str]) -> int:
     if len(dict(options.limits)) < len(set(options.limits)):
         raise InputError("A metric has two different limits. Give --limit once for each.")
     require_new(
-        [options.predictions, options.save], [options.file, options.test, options.pipeline, options.join]
+        [options.predictions, options.save],
+        [options.file, options.test, options.pipeline, options.join, options.model and Path(options.model)],
     )
     settings = shared.roles(options, without=["weight", "probability", "selected", "not_selected"]) | {
         name: getattr(options, name) for name in _AS_GIVEN
     }
     settings |= {"limits": dict(options.limits), "reference": dict(options.reference)}
     settings |= shared.chosen(options, ["group_names"], options.sensitive) | {"words": dict(options.words)}
+    settings["model_details"] = model_options.details(options)
     if options.recipe:
         table = Table(recipes.cleaned(options.recipe, options.file), Layout(), [], [])
         for name, value in recipes.recipes()[options.recipe]["settings"].items():

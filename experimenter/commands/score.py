@@ -5,45 +5,68 @@ from pathlib import Path
 
 import pandas as pd
 
+from experimenter.commands import model_options
 from experimenter.commands import options as shared
-from experimenter.core.public.mitigations import load_model
-from experimenter.core.tables import Layout
+from experimenter.core.models import sandbox
+from experimenter.core.public import own_models
+from experimenter.core.public.mitigations import FittedModel
+from experimenter.core.tables import Layout, Table
 from fbd_engine.core.errors import InputError
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
-        prog="fbd score", description="Decides each row of a table with a saved model.", allow_abbrev=False
+        prog="fbd score", description="Decides each row of a table with a model.", allow_abbrev=False
     )
-    parser.add_argument("model", type=Path, help="downloaded from a run, or saved by “fbd mitigate --save”")
+    parser.add_argument("model", help=model_options.ANY_MODEL)
     parser.add_argument("file", type=Path, help=shared.FORMATS)
     parser.add_argument(
         "--out", type=Path, required=True, metavar="OUT.csv", help="one line for each row, in order"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    model_options.add_for_use(parser)
     shared.add_layout(parser)
     options = parser.parse_args(argv)
-    require_new([options.out], [options.model, options.file])
-    model = load_model(options.model)
-    like = Layout(names=model._model.encoder.names)
-    table = shared.read(options.file, shared.layout(options), like=like, expected=model._model.columns)[0]
-    decided = model.predict(table.frame)
+    require_new([options.out], [Path(options.model), options.file, options.model_details])
+    table = read_for_model(options)
+    with sandbox.session():
+        model, notes = own_models.to_use(
+            options.model,
+            table.frame,
+            favourable_class=options.favourable_class,
+            details=model_options.details(options),
+            cutoff=options.cutoff,
+            missing=options.missing,
+            recorded=options.score,
+        )
+        decided = FittedModel(model).predict(table.frame)
+    warnings = [*map(str, [*table.notes, *notes]), *decided.attrs["warnings"]]
+    if "decision" in decided:
+        counts, undecided = decided["decision"].value_counts().to_dict(), decided["decision"].isna().sum()
+        told = f"Wrote {len(decided) - undecided:,} decisions for {len(decided):,} rows to {options.out}."
+    else:
+        decided["score"], counts, undecided = decided["value"], {}, decided["value"].isna().sum()
+        told = f"Wrote {len(decided) - undecided:,} numbers for {len(decided):,} rows to {options.out}."
     write(decided, options.out)
-    warnings = [*map(str, table.notes), *decided.attrs["warnings"]]
-    counts = decided["decision"].value_counts().to_dict()
-    undecided = int(decided["decision"].isna().sum())
     for warning in warnings:
         print(f"fbd: {warning}", file=sys.stderr)
     summary = {
         "format": 1,
         "rows": len(decided),
         "decisions": counts,
-        "undecided": undecided,
+        "undecided": int(undecided),
         "warnings": warnings,
     }
-    told = f"Wrote {len(decided) - undecided:,} decisions for {len(decided):,} rows to {options.out}."
     print(json.dumps(summary, indent=2) if options.json else told)
     return 0
+
+
+def read_for_model(options: argparse.Namespace) -> Table:
+    """A model that was saved here knows how its table was written, such as the names of its columns."""
+    if saved := own_models.saved_here(options.model):
+        like = Layout(names=saved.encoder.names)
+        return shared.read(options.file, shared.layout(options), like=like, expected=saved.columns)[0]
+    return shared.read(options.file, shared.layout(options))[0]
 
 
 def require_new(written: list[Path | None], read: list[Path | None]) -> None:

@@ -113,10 +113,11 @@ class Model(ModelPart):
 
     @classmethod
     def around(cls, own: OwnModel, missing: Sequence[str] = ()) -> "Model":
-        """A team's classifier as it stands. Its decisions are written as its classes are."""
+        """A team's model as it stands. Its decisions are written as its classes are."""
         good = [name for at, name in enumerate(own.classes) if at in own.favourable]
         bad = [name for name in own.classes if name not in good]
         return cls(
+            output="number" if own.output == "number" else "decision",
             encoder=Encoder(columns=[], missing=[values.as_text(marker) for marker in missing]),
             scorers=[cast(Scorer, own)],
             rule=Rule(cutoffs=[own.cutoff]),

@@ -41,7 +41,5 @@ def open_model(
     if model.output == "number":
         return model
     if cutoff is not None:
-        if not 0 < cutoff < 1:
-            raise InputError("A model's score is a probability, so its cutoff lies between 0 and 1.")
-        model = model.model_copy(update={"cutoff": float(cutoff)})
+        model = model.deciding_at(cutoff)
     return model if favourable_class is None else model.favouring(favourable_class)

@@ -174,6 +174,13 @@ class OwnModel(ModelPart):
             )
         return self.model_copy(update={"favourable": chosen})
 
+    def deciding_at(self, cutoff: float) -> Self:
+        if not 0 < cutoff < 1:
+            raise InputError(
+                "A model's score is a probability, so its cutoff lies between 0 and 1.", field="cutoff"
+            )
+        return self.model_copy(update={"cutoff": float(cutoff)})
+
     def named_as(self, columns: Sequence[str]) -> Self:
         """With the table's spelling of each input. LightGBM, for one, turns spaces into underscores."""
         respelt = values.respelt(list(columns), self.columns)
@@ -211,8 +218,10 @@ class OwnModel(ModelPart):
                     f"which knows {quoted([str(value) for value in known])}. Write them in that way."
                 )
 
-    def require_agreement(self, frame: pd.DataFrame, missing: Sequence[str], column: str) -> int:
-        """With the table's recorded scores, which may be the other class's. Gives how many were compared."""
+    def require_agreement(
+        self, frame: pd.DataFrame, missing: Sequence[str], column: str, *, of_other_class: bool | None = None
+    ) -> int:
+        """With recorded scores, which may be either class's unless that is said. Gives their number."""
         values.require_columns(list(frame.columns), [column])
         recorded = values.numbers(frame[column], missing)
         rows = np.flatnonzero(~np.isnan(recorded))
@@ -231,6 +240,16 @@ class OwnModel(ModelPart):
                 f"has {recorded[worst]:.6g}. Check that it is the same version of the model, and that its "
                 "inputs and their categories are written and ordered as in training.",
                 field="score",
+            )
+        if (
+            len(ways) == 2
+            and of_other_class is not None
+            and (abs(ways[of_other_class] - recorded) > room).any()
+        ):
+            raise InputError(
+                f"“{column}” holds the probability of the other class than was said. Check the favourable "
+                "class, and whether a lower score is favourable.",
+                field="favourable_class",
             )
         return len(rows)
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -27,9 +28,15 @@ from fbd_engine.core.metrics import METRICS
 
 class Audit(Result[AuditResult]):
     def __init__(
-        self, content: AuditResult, setting: Setting | None = None, *, generated: bool = False
+        self,
+        content: AuditResult,
+        setting: Setting | None = None,
+        *,
+        generated: bool = False,
+        further: Sequence[Block] = (),
     ) -> None:
         super().__init__(content)
+        self._further = further
         self._setting, self._generated, self._made = setting or Setting(), generated, datetime.now(UTC)
 
     def to_frame(self) -> pd.DataFrame:
@@ -48,11 +55,17 @@ class Audit(Result[AuditResult]):
         # Metrics go by their keys here, since a limit is set by its key.
         report = report_of(self._content, replace(self._setting, labels={key: key for key in METRICS}))
         verdict = self._content.verdict or _("none, as no limit was set")
-        return [*report.blocks(), blocks.text(_("Verdict: {verdict}").format(verdict=verdict))]
+        return [
+            *report.blocks(),
+            *self._further,
+            blocks.text(_("Verdict: {verdict}").format(verdict=verdict)),
+        ]
 
 
 def handout_of(result: Audit, subject: str = "", facts: Sequence[tuple[str, str]] = ()) -> Handout:
     report = report_of(result._content, result._setting)
+    if model := getattr(result._content, "model", None):
+        facts = [*facts, (_("Model"), model.kind), (_("SHA-256 of the model"), model.digest)]
     handout = Handout(report, subject or _("A table of cases"), result._made, facts)
     return handout.of_generated_rows() if result._generated else handout
 
@@ -117,6 +130,9 @@ def audit(
     ranking: str | None = None,
     group_names: GroupNames | None = None,
     words: Mapping[str, str] | None = None,
+    model: object = None,
+    favourable_class: Sequence[object] = (),
+    model_details: Mapping[str, Any] | None = None,
     limits: Mapping[str, float] | None = None,
     min_group: int = MIN_GROUP,
     search: bool = False,
@@ -173,6 +189,11 @@ def audit(
             ``{"SEX": {"2": "Women"}}``. No figure changes, and nor does `to_dict`.
         words: What ``good_outcome``, ``bad_outcome``, ``good_decision`` and ``bad_decision`` mean, such as
             ``{"good_outcome": "repaid", "good_decision": "approved"}``. They too change only the sentences.
+        model: Your own model, which scores the rows: the path of a file or an MLflow folder, a URL, a fitted
+            estimator, or a function of a DataFrame. ``cutoff`` is then 0.5 by default, and the model must
+            give again any scores in ``score``.
+        favourable_class: The model's classes that are favourable, if not those in ``favourable``.
+        model_details: What its file does not say, such as ``{"levels": {"job": ["clerk", "nurse"]}}``.
         limits: By metric, the most that a gap may be, or the least that a ratio may be.
         min_group: A smaller group can fail a limit, but a pass does not speak for it.
         search: Also look for badly treated subgroups, and measure individual consistency.
@@ -211,7 +232,14 @@ def audit(
     searched = [] if inputs is None else [str(name) for name in as_list(inputs)]
     table, worded = checked(frame, roles, locals()), Words.of(words)
     setting = Setting(words=worded, group_names=checked_names(table.frame, table.roles))
-    result = audits.audit_table(
-        table, limits or {}, min_group=int(min_group), search=search, inputs=searched, seed=seed
-    )
-    return Audit(result, setting, generated=marks.has_mark(table.frame))
+    how: dict[str, Any] = {"min_group": int(min_group), "search": search, "inputs": searched, "seed": seed}
+    generated = marks.has_mark(table.frame)
+    if model is None:
+        if as_list(favourable_class) or model_details:
+            raise InputError("A favourable class and a model's details need a model. Give one as well.")
+        return Audit(audits.audit_table(table, limits or {}, **how), setting, generated=generated)
+    # Models are slow to import, and most audits have none.
+    from experimenter.core.public import own_models
+
+    result = own_models.audited(model, table, favourable_class, model_details, limits or {}, how)
+    return Audit(result, setting, generated=generated, further=own_models.sections(result, worded))

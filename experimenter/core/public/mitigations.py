@@ -1,10 +1,11 @@
 """The public functions on models. The modules behind them are slow to import, so that happens on use."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -183,7 +184,9 @@ def mitigate(
     split_column: str | None = None,
     review_share: float = 0.1,
     pipeline: str | PathLike[str] | None = None,
+    model: object = None,
     favourable_class: Sequence[object] = (),
+    model_details: Mapping[str, Any] | None = None,
     decision: str | None = None,
     favourable_decision: Sequence[object] = (),
     score: str | None = None,
@@ -213,7 +216,7 @@ def mitigate(
 ) -> Mitigation:
     """Fit a model with each mitigation, recommend one on validation rows, and test only that one.
 
-    The model is a ``learner`` or your ``pipeline``. With neither, it is the ``score`` column if one is named,
+    The model is a ``learner`` or your ``model``. With neither, it is the ``score`` column if one is named,
     and gradient boosting if not. The recommendation is the most accurate allowed candidate that passes every
     limit, or failing that, the most accurate whose gaps lie within them. Where the rows cannot support a
     pass, ``doubts`` says why.
@@ -239,8 +242,12 @@ def mitigate(
             "time" holds out the latest.
         split_column: The column of the person or the time to split by.
         review_share: The share of cases, around a shared cutoff, that go to a person. At most 0.5.
-        pipeline: The skops file of your own fitted scikit-learn pipeline.
-        favourable_class: The pipeline's classes that are favourable, if not those in ``favourable``.
+        pipeline: As ``model``, but ``score`` and ``cutoff`` then belong to an earlier system.
+        model: Your own model, which scores the rows: the path of a file or an MLflow folder, a URL, a fitted
+            estimator, or a function of a DataFrame. ``cutoff`` is then 0.5 by default, and the model must
+            give again any scores in ``score``.
+        favourable_class: The model's classes that are favourable, if not those in ``favourable``.
+        model_details: What its file does not say, such as ``{"levels": {"job": ["clerk", "nurse"]}}``.
         decision: The column of an earlier system's decisions. It is then no input.
         favourable_decision: Its decisions in the person's favour, if not those in ``favourable``.
         score: The column of your own model's scores, which can be mitigated only after training.
@@ -303,6 +310,7 @@ def mitigate(
     roles = Roles.of(locals())
     from experimenter.core.models import sandbox
     from experimenter.core.models.opening import open_model
+    from experimenter.core.public import own_models
     from experimenter.core.training import choosing, splits
     from experimenter.core.training.studies import Experiment, Study
 
@@ -313,8 +321,8 @@ def mitigate(
         raise InputError("The smallest group must be a whole number of at least 1.")
     if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
         raise InputError("The seed must be a whole number from 0 to 2,147,483,647.")
-    if pipeline and learner:
-        raise InputError("Give a learner or a pipeline, not both.")
+    if sum((bool(learner), bool(pipeline), model is not None)) > 1:
+        raise InputError("Give a learner, a model or a pipeline, and only one of them.")
 
     def names(given: object) -> list[str]:
         return [str(name) for name in as_list(() if given is None else given)]
@@ -332,17 +340,26 @@ def mitigate(
     worded, called = Words.of(words), checked_names(frame, roles)
     share = splits.TEST_SHARE if test is None else 0
     with sandbox.session():
-        classes = as_list(favourable_class) or roles.favourable
+        own = None
+        if pipeline:
+            own = open_model(pipeline, as_list(favourable_class) or roles.favourable, details=model_details)
+        elif model is not None:
+            if own_models.saved_here(model):
+                raise InputError("That model was saved here. Mitigate the model that it was made from.")
+            own = own_models.to_test(model, frame, roles, favourable_class, model_details)
+            # The model gives the scores from here on, and it has taken the cutoff.
+            if own.output == "score":
+                roles = replace(roles, score=None, cutoff=None, lower_is_favourable=False)
         experiment = Experiment(
             roles=roles,
             inputs=names(inputs),
             limits=dict(limits),
             primary=next(iter(limits)),
-            learner=learner or ("pipeline" if pipeline else "scores" if score else "boosting"),
+            learner=learner or ("pipeline" if own else "scores" if score else "boosting"),
             seed=int(seed),
             split=split,
             split_column=split_column,
-            pipeline=open_model(pipeline, classes) if pipeline else None,
+            pipeline=own,
             review_share=review_share,
             min_group=int(min_group),
             allow_constant="constant" in policy.allow,

@@ -169,11 +169,10 @@ def _part_in_gap(driver: Driver) -> str:
 
 
 def _method(explanation: Explanation, words: Words) -> str:
-    sentences = [
-        _("Each input was shuffled among {count:,} rows from outside the test.").format(
-            count=explanation.rows
-        )
-    ]
+    shuffled = _("Each input was shuffled among {count:,} rows from outside the test.")
+    if explanation.of_audited_rows:
+        shuffled = _("Each input was shuffled among {count:,} of the rows.")
+    sentences = [shuffled.format(count=explanation.rows)]
     if gap := explanation.gap:
         sentence = _(
             "On those rows, the gap is {points:.1f} points in “{rate}” between “{higher}” and “{lower}”. "

@@ -57,6 +57,8 @@ class Explanation(Stored):
     not_examined: int
     gap: ExplainedGap | None
     counterfactual: list[GroupSwap]
+    #: Otherwise its rows are from outside the test.
+    of_audited_rows: bool = False
 
 
 class WidestGap(Stored):

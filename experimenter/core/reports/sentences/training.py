@@ -217,6 +217,14 @@ SENTENCES = {
     ),
     "test_lacks_id": _("The test rows have no column “{column}”, so each is taken for a new case."),
     "test_lacks_count": _("The test rows have no column “{column}”, so each counts as one person."),
+    "second_class": _(
+        "No favourable class was named, so the score is the probability of the class “{name}”. "
+        "» Name the favourable one with --favourable-class."
+    ),
+    "ranks_backwards": _(
+        "The model scores people with the unfavourable outcome higher, so its classes may "
+        "have been swapped. » Check the favourable class."
+    ),
     "other_scikit_learn": _(
         "The model's pipeline was saved with scikit-learn {saved}, and {here} is installed here, so its "
         "scores could be wrong. Fit it again, or use the version that saved it."

@@ -1,0 +1,48 @@
+"""The flags that go with a MODEL."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from fbd_engine.core.errors import InputError
+
+MODELS = "a file of LightGBM, XGBoost, CatBoost, ONNX or skops, an MLflow folder or zip, or a URL"
+ANY_MODEL = f"{MODELS}; or one downloaded from a run, or saved by “fbd mitigate --save”"
+
+
+def add(flags: argparse._ActionsContainer, default: str) -> None:
+    flags.add_argument(
+        "--favourable-class",
+        action="append",
+        default=[],
+        metavar="VALUE",
+        help=f"the model's class that is good for the person; default: {default} (repeatable)",
+    )
+    flags.add_argument(
+        "--model-details",
+        type=Path,
+        metavar="FILE",
+        help="YAML or JSON with what the model's file does not say: columns, levels, classes, filler, output",
+    )
+
+
+def add_for_use(flags: argparse.ArgumentParser) -> None:
+    """For a command that has a model and a table, and no roles."""
+    add(flags, "the second of two")
+    flags.add_argument("--cutoff", type=float, metavar="X", help="a score at or above it is favourable (0.5)")
+    flags.add_argument("--score", metavar="COL", help="recorded scores, which the model must give again")
+    flags.add_argument(
+        "--missing", action="append", default=[], metavar="VALUE", help="means “not known” (repeatable)"
+    )
+
+
+def details(options: argparse.Namespace) -> dict[str, Any] | None:
+    if (path := options.model_details) is None:
+        return None
+    # Rule packs' reader is slow to import, and most commands never need it.
+    from fairbridge.core import loading
+
+    given = loading.plain(loading.parse_yaml(path, loading.read_text(path)))
+    if not isinstance(given, dict):
+        raise InputError(f"{path} must be a mapping, as in “columns: [age, income]”.")
+    return given

@@ -1,0 +1,108 @@
+"""An audit, outside any plan, of what a model makes of every row."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from experimenter.core.analyses.audits import audit_table
+from experimenter.core.models.fitted import Model
+from experimenter.core.models.own import OwnModel
+from experimenter.core.observations import features
+from experimenter.core.observations.decisions import UNKNOWN, prepare
+from experimenter.core.observations.roles import Roles
+from experimenter.core.observations.shaping import Shaped
+from experimenter.core.outputs import Limits
+from experimenter.core.stats.results import AuditResult, Doubt, Estimate
+from experimenter.core.training import doubting
+from experimenter.core.training.explaining import explain
+from experimenter.core.training.results import Explanation
+from experimenter.core.training.studies import people
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.messages import message
+from fbd_engine.core.stored import Stored
+
+_SCORE, _DECISION, _VALUE = "the model's score", "the model's decision", "the model's number"
+
+
+class AuditedModel(Stored):
+    #: Its format or protocol.
+    kind: str
+    digest: str | None
+    inputs: list[str]
+    #: The column of recorded scores that it gave again.
+    checked_against: str | None
+
+
+class ModelAudit(AuditResult):
+    model: AuditedModel
+    #: None for a number, and for rows with weights or probable groups.
+    explanation: Explanation | None
+
+
+def audit_model(
+    shaped: Shaped, model: Model, limits: Limits, *, digest: str | None, seed: int, **how: Any
+) -> ModelAudit:
+    """``how`` is as for `audit_table`."""
+    frame, roles = _with_answers(shaped.frame, shaped.roles, model)
+    if how["search"] and not how["inputs"]:
+        how["inputs"] = _searchable(frame, roles, shaped.roles)
+    audit = audit_table(replace(shaped, frame=frame, roles=roles), limits, seed=seed, **how)
+    audit = doubting.with_doubts(audit, _about_swapped_classes(audit))
+    explanation = None
+    if model.output == "decision" and not (roles.weight or roles.probability):
+        primary = next(iter(limits), "demographic_parity")
+        explanation = explain(model, people(frame, roles), primary, seed, audit)
+        explanation = explanation.model_copy(update={"of_audited_rows": True})
+    own = model.scorers[0] if isinstance(model.scorers[0], OwnModel) else None
+    audited = AuditedModel(
+        kind=own.name if own else "Fair-by-Design",
+        digest=digest,
+        inputs=model.columns,
+        checked_against=shaped.roles.score or shaped.roles.value,
+    )
+    fields = dict(audit) | {"warnings": [*audit.warnings, *model.cautions(frame)]}
+    return ModelAudit(**fields, model=audited, explanation=explanation)
+
+
+def _about_swapped_classes(audit: AuditResult) -> list[Doubt]:
+    """A model that is worse than chance in every group was probably given the wrong favourable class."""
+    figures = [group.rates.get("auc") for group in audit.singles[0].groups if not group.small]
+    known = [auc for auc in figures if isinstance(auc, Estimate)]
+    if any(auc.high < 0.5 for auc in known) and all(auc.value < 0.5 for auc in known):
+        return [Doubt(key="wrong_class", message=message("training.ranks_backwards"))]
+    return []
+
+
+def _with_answers(frame: pd.DataFrame, roles: Roles, model: Model) -> tuple[pd.DataFrame, Roles]:
+    """The table and its roles, as if it had recorded what the model says."""
+    if roles.decision or roles.rank:
+        raise InputError(
+            "The model's own answers are audited. Leave out the recorded decisions, or the model."
+        )
+    if model.output != "decision" and (roles.outcome or roles.score or roles.cutoff is not None):
+        raise InputError(
+            "The model gives a number. Name what really happened as “actual”, and give no cutoff."
+        )
+    decided = model.predict(frame)
+    if model.output != "decision":
+        return frame.assign(**{_VALUE: decided.scores}), replace(roles, value=_VALUE)
+    if roles.output != "decision":
+        raise InputError("The model gives classes, and no number. Name what really happened as “outcome”.")
+    frame = frame.assign(**{_SCORE: decided.scores})
+    roles = replace(roles, score=_SCORE, cutoff=model.rule.cutoffs[0], lower_is_favourable=False)
+    scored = decided.decisions != UNKNOWN
+    if np.array_equal(decided.scores[scored] >= roles.cutoff, decided.decisions[scored]):
+        return frame, roles
+    # A mitigated model's decisions do not follow from one cutoff.
+    frame[_DECISION] = np.array(["unfavourable", "favourable", ""])[decided.decisions]
+    return frame, replace(roles, decision=_DECISION, favourable_decision=["favourable"], cutoff=None)
+
+
+def _searchable(frame: pd.DataFrame, roles: Roles, given: Roles) -> list[str]:
+    """Recorded scores have lost their role to the model's own, but are still no input."""
+    if roles.output != "decision":
+        return []
+    doubts = features.doubts(frame, roles, prepare(frame, roles).outcome)
+    return [name for name, doubt in doubts.items() if not doubt and name != given.score]
