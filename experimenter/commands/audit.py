@@ -96,7 +96,7 @@ def main(argv: list[str]) -> int:
             "model_details": model_options.details(options),
         }
     else:
-        check_limits(settings["limits"], Roles.of(settings).output)
+        check_limits(settings["limits"], Roles.of(settings).for_limits(settings["limits"]).output)
     is_recorded = bool(options.json or options.report or options.export)
     joined = shared.joined(options)
     needed = None if joined or options.model else _needed(settings)

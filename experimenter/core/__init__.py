@@ -9,10 +9,21 @@ if TYPE_CHECKING:
     from experimenter.core.public.decompositions import decompose
     from experimenter.core.public.mitigations import load_model, mitigate
     from experimenter.core.public.monitors import monitor
+    from experimenter.core.public.probes import probe
     from experimenter.core.public.profiles import profile
     from experimenter.core.tables import read_table
 
-__all__ = ["agreement", "audit", "decompose", "load_model", "mitigate", "monitor", "profile", "read_table"]
+__all__ = [
+    "agreement",
+    "audit",
+    "decompose",
+    "load_model",
+    "mitigate",
+    "monitor",
+    "probe",
+    "profile",
+    "read_table",
+]
 
 #: Each is imported on first use, so that one command does not pay for starting all the others.
 _MODULES = {
@@ -22,6 +33,7 @@ _MODULES = {
     "load_model": "public.mitigations",
     "mitigate": "public.mitigations",
     "monitor": "public.monitors",
+    "probe": "public.probes",
     "profile": "public.profiles",
     "read_table": "tables",
 }

@@ -32,6 +32,7 @@ _METRIC_HINTS = {
         "With actual values, actual over expected is usually judged, and otherwise the gap in means. The "
         "others are reported too."
     ),
+    "reply": _("Decisions on the same cases are usually compared in points. The others are reported too."),
     "ranking": _("Reaching the top places is usually compared as a ratio. The others are reported too."),
 }
 
@@ -132,6 +133,8 @@ def _fitting_metric(dataset: DatasetVersion) -> str:
     roles = dataset.as_roles()
     if roles.value and roles.actual:
         return "actual_ratio"
+    if roles.output == "reply":
+        return "paired_parity"
     if roles.output != "decision":
         return "standardised_difference" if roles.output == "number" else "top_k_ratio"
     shaped = datasets.shaped(dataset, also=[])

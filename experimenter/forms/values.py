@@ -65,6 +65,7 @@ class ValuesForm(EditForm):
             for name in (chosen.outcome, chosen.decision)
             if name
             and name not in accepted
+            and chosen.output == "decision"
             and is_mark_or_blank(used[name])
             and values.setting(frame, "version") != 1
         ]
@@ -87,7 +88,7 @@ class ValuesForm(EditForm):
         self._band_fields({name: used[name] for name in grouped})
         self._name_fields({name: used[name] for name in chosen.sensitive if name in used})
         self._marker_field(used.values())
-        if chosen.output != "decision":
+        if chosen.value or chosen.rank:
             numbers.add_fields(self, chosen, {name: used[name] for name in chosen.sensitive}, self.earlier)
         self._further_fields({name: used[name] for name in grouped if name not in self.banded})
         if chosen.output == "decision":

@@ -189,6 +189,12 @@ def adopt(
         if key not in (known := choices(book, metrics)):
             offered = quoted(list(known), most=30, joiner="or")
             raise InputError(f"There is no metric “{key}” for this system. Choose {offered}.", field="limits")
+    if primary != NEVER_PRIMARY and book.metrics[primary].output != book.metrics[advised].output:
+        raise InputError(
+            f"{METRICS[primary].label} cannot be the primary metric for this system. Give it a limit beside "
+            f"{book.metrics[advised].label}.",
+            field="primary",
+        )
     if primary == NEVER_PRIMARY:
         raise InputError(
             f"{METRICS[primary].label} says nothing about the answers that were given, so it cannot be the "

@@ -134,7 +134,7 @@ class Metric(Part):
     label: Text
     means: Text
     family: Literal["transforming", "preserving"]
-    output: Literal["decision", "number", "ranking"] = "decision"
+    output: Literal["decision", "number", "ranking", "reply"] = "decision"
     #: None where no figure can be suggested, as for a gap in the value's own unit.
     limit: float | None
     limit_note: Text

@@ -186,6 +186,7 @@ pages:
           number: A number, such as a price, a grade or an estimate
           content: Text, speech or an image, or a reading of one, whose quality can be measured
           ranking: A place in a ranking, such as a shortlist
+          reply: A language model's yes or no, or its rating, in reply to a prompt about a person
       - key: label_makers
         type: multi
         when: {all: [{not: buyer}, {not: no_test}]}

@@ -23,6 +23,7 @@ AREAS = {
     "training": "experimenter.core.reports.sentences.training",
     "raters": "experimenter.core.reports.sentences.raters",
     "causes": "experimenter.core.reports.sentences.causes",
+    "probe": "experimenter.core.reports.sentences.probes",
     "curation": "experimenter.core.reports.sentences.curation",
     "monitoring": "experimenter.core.reports.sentences.monitoring",
     "synthetic": "synthetic.core.sentences",

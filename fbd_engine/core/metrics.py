@@ -9,7 +9,7 @@ from typing import Literal
 
 from fbd_engine.core.language import gettext, gettext_noop
 
-OutputKind = Literal["decision", "number", "ranking"]
+OutputKind = Literal["decision", "number", "ranking", "reply"]
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Metric:
     needs_score: bool = False
     #: Whether it allows for legitimate factors, and so needs some to be given.
     needs_factors: bool = False
-    #: Another output that it serves as well.
-    also: OutputKind | None = None
+    #: Other outputs that it serves as well.
+    also: tuple[OutputKind, ...] = ()
 
     @property
     def label(self) -> str:
@@ -58,8 +58,8 @@ class Metric:
 
 _ = gettext_noop
 METRICS = {
-    "demographic_parity": Metric(_("Demographic parity"), ("selection_rate",)),
-    "impact_ratio": Metric(_("Impact ratio"), ("selection_rate",), comparison="ratio"),
+    "demographic_parity": Metric(_("Demographic parity"), ("selection_rate",), also=("reply",)),
+    "impact_ratio": Metric(_("Impact ratio"), ("selection_rate",), comparison="ratio", also=("reply",)),
     "equal_selection": Metric(_("Equal selection"), ("selection_share",), comparison="share"),
     "conditional_parity": Metric(
         _("Conditional parity"), ("selection_rate",), within="strata", needs_factors=True
@@ -85,7 +85,7 @@ METRICS = {
     "ppv_parity": Metric(_("Parity of favours that prove right"), ("ppv",)),
     "fdr_parity": Metric(_("Parity of favours that prove wrong"), ("ppv",)),
     "standardised_difference": Metric(_("Standardised difference"), output="number", unit="deviations"),
-    "mean_difference": Metric(_("Difference in means"), output="number", unit="own"),
+    "mean_difference": Metric(_("Difference in means"), output="number", unit="own", also=("reply",)),
     "mean_ratio": Metric(_("Ratio of means"), output="number", comparison="ratio"),
     "adjusted_standardised_difference": Metric(
         _("Adjusted standardised difference"), output="number", unit="deviations", needs_factors=True
@@ -93,7 +93,9 @@ METRICS = {
     "adjusted_difference": Metric(
         _("Adjusted difference in means"), output="number", unit="own", needs_factors=True
     ),
-    "counterfactual_difference": Metric(_("Counterfactual difference"), output="number", unit="deviations"),
+    "counterfactual_difference": Metric(
+        _("Counterfactual difference"), output="number", unit="deviations", also=("reply",)
+    ),
     "template_dependence": Metric(_("Dependence on the template"), output="number", unit="deviations"),
     "group_regression": Metric(_("Regression of a group"), output="number", unit="deviations"),
     "uncovered_share": Metric(_("Users not covered"), output="number", unit="percent"),
@@ -102,13 +104,18 @@ METRICS = {
     "top_k_difference": Metric(_("Parity in the top places"), output="ranking"),
     "top_k_ratio": Metric(_("Ratio in the top places"), output="ranking", comparison="ratio"),
     "exposure_ratio": Metric(_("Ratio of exposure"), output="ranking", comparison="ratio"),
-    "adverse_ratio": Metric(_("Ratio of harmful decisions"), ("adverse_rate",), comparison="multiple"),
+    "adverse_ratio": Metric(
+        _("Ratio of harmful decisions"), ("adverse_rate",), comparison="multiple", also=("reply",)
+    ),
     "wrongful_adverse_ratio": Metric(_("Ratio of wrongful harm"), ("fnr",), comparison="multiple"),
-    "refusal_difference": Metric(_("Gap in unanswered cases"), ("no_answer_rate",), also="number"),
+    "refusal_difference": Metric(_("Gap in unanswered cases"), ("no_answer_rate",), also=("number", "reply")),
+    "paired_parity": Metric(_("Parity within pairs"), ("selection_rate",), output="reply"),
 }
 #: Other names in the literature for the gaps above. They are accepted, and never offered.
 OTHER_NAMES = ("tpr_parity", "fnr_parity", "ppv_parity", "fdr_parity")
 
 
 def metrics_for(output: str) -> dict[str, Metric]:
-    return {key: metric for key, metric in METRICS.items() if output in (metric.output, metric.also)}
+    """Its own come first."""
+    own = {key: metric for key, metric in METRICS.items() if metric.output == output}
+    return own | {key: metric for key, metric in METRICS.items() if output in metric.also}

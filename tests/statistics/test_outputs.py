@@ -20,6 +20,7 @@ EXAMPLES = {
     "decision": ({"decision": "chosen", "favourable": [True]}, {"demographic_parity": 0.15}),
     "number": ({"value": "merit"}, {"standardised_difference": 0.3}),
     "ranking": ({"rank": "place", "top_k": 1000}, {"top_k_difference": 0.15}),
+    "reply": ({"decision": "chosen", "favourable": [True], "pair": "case"}, {"paired_parity": 0.15}),
 }
 
 
@@ -33,7 +34,8 @@ def people(*, harm=0.0, groups=("<b>", "other"), size=2000):
     group = random.choice(groups, size)
     merit = pd.Series(10 + random.normal(size=size) - harm * (group == groups[0]))
     place = merit.rank(ascending=False).astype(int)
-    return pd.DataFrame({"group": group, "merit": merit, "chosen": merit > 10, "place": place})
+    frame = pd.DataFrame({"group": group, "merit": merit, "chosen": merit > 10, "place": place})
+    return frame.assign(case=frame.groupby("group").cumcount() % 900)
 
 
 def audited(output, frame, limits=None, **options):

@@ -107,7 +107,7 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Decisions:
     outcomes, decisions = labels(roles.outcome), labels(roles.decision)
     # A recent batch may have no outcomes yet.
     if outcomes and (outcomes.known or not (roles.decision or roles.score)):
-        outcome = _binary(outcomes, str(roles.outcome), roles.favourable, warnings, field="favourable")
+        outcome = binary(outcomes, str(roles.outcome), roles.favourable, warnings, field="favourable")
     decision = raw = score = None
     if roles.score:
         raw = values.numbers(frame[roles.score], roles.missing)
@@ -117,7 +117,7 @@ def prepare(frame: pd.DataFrame, roles: Roles) -> Decisions:
         score = _scaled(raw, roles, warnings)
     if decisions:
         wanted, also = roles.favourable_decision or roles.favourable, outcomes.known if outcomes else []
-        decision = _binary(
+        decision = binary(
             decisions, str(roles.decision), wanted, warnings, field="favourable_decision", also=also
         )
     elif raw is not None and roles.cutoff is not None:
@@ -183,7 +183,7 @@ def _classes(given: Coded | None, truth: Coded | None) -> Classes | None:
 
 def _check(roles: Roles) -> None:
     if roles.output != "decision":
-        raise InputError("This works on decisions, and the table holds a number or a rank for each item.")
+        raise InputError("This works on decisions, and the table holds numbers, ranks or replies in pairs.")
     if unused := [name for name in ON_NUMBERS if getattr(roles, name)]:
         raise InputError(
             f"{quoted(unused)} applies only to a value or a rank. "
@@ -199,7 +199,7 @@ def _check(roles: Roles) -> None:
         raise InputError("Give the cutoff at which the score becomes a favourable decision.", field="cutoff")
 
 
-def _binary(
+def binary(
     labels: Coded,
     name: str,
     wanted: Sequence[str],

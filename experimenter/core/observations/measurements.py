@@ -71,8 +71,8 @@ def read_numbers(frame: pd.DataFrame, roles: Roles) -> Measurements:
         versus=_numbers(frame, roles.versus, roles) if roles.versus else None,
         actual=_numbers(frame, roles.actual, roles) if roles.value and roles.actual else None,
         factors=_factors(frame, roles, who.warnings) if roles.given else None,
-        pair=_filled(frame[roles.pair], roles) if roles.pair else None,
-        template=_filled(frame[roles.template], roles) if roles.template else None,
+        pair=filled(frame[roles.pair], roles) if roles.pair else None,
+        template=filled(frame[roles.template], roles) if roles.template else None,
     )
     if rows.template and not 2 <= len(rows.template.known) <= MOST_VALUES:
         raise InputError(f"“{roles.template}” must name from 2 to {MOST_VALUES} templates.", field="template")
@@ -87,7 +87,7 @@ def read_numbers(frame: pd.DataFrame, roles: Roles) -> Measurements:
 
 def read_ranks(frame: pd.DataFrame, roles: Roles) -> Measurements:
     who = _groups(frame, roles, "audit.unused_for_ranking", ("population", "reference"))
-    lists = _filled(frame[roles.ranking], roles) if roles.ranking else None
+    lists = filled(frame[roles.ranking], roles) if roles.ranking else None
     cluster = roles.cluster
     if not cluster and lists and len(lists.known) >= _LISTS_AS_CLUSTERS:
         cluster = roles.ranking
@@ -98,7 +98,7 @@ def read_ranks(frame: pd.DataFrame, roles: Roles) -> Measurements:
 def _measurements(
     frame: pd.DataFrame, roles: Roles, who: Observations, value: np.ndarray, cluster: str | None
 ) -> Measurements:
-    codes = _filled(frame[cluster], roles).codes.astype(np.intp) if cluster else None
+    codes = filled(frame[cluster], roles).codes.astype(np.intp) if cluster else None
     if who.repeats and not cluster:
         cluster, codes = who.repeats.column, who.repeats.case
     return Measurements(
@@ -180,7 +180,7 @@ def _numbers(frame: pd.DataFrame, name: str | None, roles: Roles) -> np.ndarray:
     return numbers
 
 
-def _filled(column: pd.Series, roles: Roles) -> Coded:
+def filled(column: pd.Series, roles: Roles) -> Coded:
     labels = values.coded(column, roles.missing)
     if len(empty := np.flatnonzero(labels.codes == len(labels.known))):
         row = values.row_numbers(column)[empty[0]]

@@ -62,7 +62,7 @@ def check(frame: pd.DataFrame, roles: Roles) -> None:
         # The innermost column of a pivot table has no blanks.
         if name in grouped or (roles.count and name != max(labels, key=names.index)):
             _refuse_blank_repeats(name, labels, roles)
-        if name in results:
+        if name in results and roles.output != "reply":
             _refuse_marks_and_blanks(name, labels[name], frame[name])
         if len(labels[name].known) <= MOST_VALUES:
             good = (

@@ -1,6 +1,6 @@
 """What each column of a table means. Flags, form fields and API fields are all made from `Roles`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from typing import Annotated, Any, get_args
@@ -82,7 +82,7 @@ class Roles:
         Role(
             Takes.COLUMN,
             "what the system decided",
-            outputs=("decision",),
+            outputs=("decision", "reply"),
             label=_("What your system decided"),
             hint=_("Needed to audit your own system, unless you give its score."),
         ),
@@ -96,7 +96,7 @@ class Roles:
         Role(
             Takes.COLUMN,
             "the number that the decision rests on",
-            outputs=("decision",),
+            outputs=("decision", "reply"),
             label=_("Your system's score"),
             hint=_("A number that the decision rests on."),
         ),
@@ -191,8 +191,8 @@ class Roles:
         str | None,
         Role(
             Takes.COLUMN,
-            "rows that share it differ only in their group",
-            outputs=("number",),
+            "rows that share it differ only in their group; an empty decision is then a refusal",
+            outputs=("number", "reply"),
             label=_("Counterfactual pair"),
             hint=_("Rows that share it are the same but for the group."),
             shares_column=True,
@@ -301,7 +301,15 @@ class Roles:
     def output(self) -> OutputKind:
         if self.value or (self.actual and not self.rank):
             return "number"
-        return "ranking" if self.rank else "decision"
+        if self.rank:
+            return "ranking"
+        return "reply" if self.pair and (self.decision or self.score) else "decision"
+
+    def for_limits(self, limits: Collection[str]) -> "Roles":
+        """A value in pairs is read as a score, where its cutoff is what a limit is about."""
+        if self.value and self.pair and not self.score and "paired_parity" in limits:
+            return replace(self, value=None, score=self.value)
+        return self
 
     @classmethod
     def of(cls, given: Mapping[str, object]) -> "Roles":

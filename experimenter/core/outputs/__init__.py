@@ -26,6 +26,7 @@ OUTPUTS = {
     "decision": "experimenter.core.outputs.decision",
     "number": "experimenter.core.outputs.number",
     "ranking": "experimenter.core.outputs.ranking",
+    "reply": "experimenter.core.outputs.reply",
 }
 #: By metric. One with a limit of None is reported but not judged.
 Limits = Mapping[str, float | None]

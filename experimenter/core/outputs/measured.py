@@ -9,7 +9,7 @@ import numpy as np
 from experimenter.core.observations.groups import every_combination, few_unknown, flagged
 from experimenter.core.observations.measurements import Measurements
 from experimenter.core.outputs import Limits
-from experimenter.core.stats import means, measure_doubts, sampling
+from experimenter.core.stats import means, measure_doubts, paired_doubts, sampling
 from experimenter.core.stats.contrasts import Contrasts
 from experimenter.core.stats.doubts import Scrutiny, about_repeats, about_table, unheard
 from experimenter.core.stats.judging import Gap, Interval
@@ -102,7 +102,10 @@ class MeanEstimator(ABC):
         slicing = self.groupings[by].slicing
         scrutiny = measure_doubts.scrutinise(metric, limits, judged, slicing, self.deviation)
         repeats = about_repeats(metric, judged, limits[metric] or 0, self.rows.repeats)
-        return Scrutiny(self.doubts + scrutiny.doubts + repeats, scrutiny.assumes)
+        doubts = self.doubts + scrutiny.doubts + repeats
+        if metric == "counterfactual_difference":
+            doubts += paired_doubts.about_cutoffs(limits[metric] or 0, slicing)
+        return Scrutiny(doubts, scrutiny.assumes)
 
     def result(self, checks: Mapping[tuple[str, ...], list[Check]], verdict: Verdict | None) -> AuditResult:
         roles, read, used = self.rows.roles, self.rows_read, len(self.used)

@@ -179,7 +179,7 @@ def audit(
         actual: The column of the number that ``value`` predicts or should cover, such as the cost of claims.
         cluster: Rows that share this column, such as one speaker's, are not independent.
         versus: The column of the same value from another system or version.
-        pair: Rows that share this column differ only in their group.
+        pair: Rows that share this column differ only in their group. An empty decision is then a refusal.
         template: The column that names each row's prompt template.
         population: By sensitive column, each group's share of the system's users.
         rank: The column of each row's place, 1 being first.
@@ -224,7 +224,7 @@ def audit(
         >>> check["value"], check["verdict"]
         (0.25, 'fail')
     """
-    roles = Roles.of(locals())
+    roles = Roles.of(locals()).for_limits(limits or {})
     if not isinstance(min_group, Integral) or min_group < 1 or seed < 0:
         raise InputError(
             "The smallest group must be a whole number of at least 1, and the seed not negative."

@@ -79,6 +79,10 @@ _DOUBTS_IN_BRIEF = {
     "repeats": _("repeated cases"),
     "small_groups": _("small groups that together break the limit"),
     "unequal_refusals": _("a group that got fewer answers"),
+    "many_refusals": _("many replies that could not be read"),
+    "unmatched": _("cases with no partner"),
+    "flips": _("decisions that flip with the group"),
+    "gap_at_cutoff": _("a gap at a cutoff"),
     "extreme_values": _("a few extreme values"),
     "scarce_in_test": _("a group that is scarce in the test"),
 }

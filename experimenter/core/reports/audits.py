@@ -26,6 +26,7 @@ from fbd_engine.core.verdicts import Verdict, worst
 REPORTS = {
     "decision": "experimenter.core.reports.decisions.DecisionReport",
     "number": "experimenter.core.reports.measures.MeasureReport",
+    "reply": "experimenter.core.reports.replies.ReplyReport",
     "ranking": "experimenter.core.reports.measures.MeasureReport",
 }
 #: A page or document shows this many of a grouping's largest groups. An export has them all.

@@ -24,7 +24,7 @@ def what_is_favourable(audit: AuditResult, roles: Roles | None = None) -> str:
         return _("A “{column}” from 1 to {last} is favourable.").format(
             column=measure.column, last=measure.top_k
         )
-    if measure:
+    if measure and not audit.favourable:
         lower, higher = _("A lower “{column}” is favourable."), _("A higher “{column}” is favourable.")
         return (lower if measure.lower_is_favourable else higher).format(column=measure.column)
     if audit.favourable or roles is None:

@@ -181,6 +181,26 @@ class Counterfactual(Stored):
     moved_by_a_deviation: float
 
 
+class Flips(Stored):
+    """How often the decision on one case differs between two groups, in either direction."""
+
+    groups: list[str]
+    rate: Estimate
+    #: How often it differs between two replies for the same group, if there were any.
+    own: Estimate | None
+    excess: Estimate | None
+
+
+class Paired(Stored):
+    """Decisions within cases that were put to the system for each group."""
+
+    cases: int
+    unmatched: int
+    differences: list[PairDifference]
+    #: For the two groups between which it is most frequent.
+    flips: Flips
+
+
 class Template(Stored):
     template: str
     mean: Figure
@@ -214,6 +234,8 @@ class Breakdown(Stored):
     counterfactual: Counterfactual | None = None
     templates: Templates | None = None
     versus_reference: list[GroupEstimate] | None = None
+    # For replies.
+    paired: Paired | None = None
 
     @property
     def title(self) -> str:
@@ -252,7 +274,7 @@ class RowCounts(Stored):
 
 
 class Measure(Stored):
-    """What an audit of numbers or ranks compared."""
+    """What an audit of numbers, ranks or replies compared."""
 
     output: OutputKind
     column: str

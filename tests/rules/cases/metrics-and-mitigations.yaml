@@ -263,3 +263,6 @@ cases:
   - name: The harm and its rarity are asked whatever is known of the outcomes.
     answers: {intervention: null, share_picked: null, label_source: none}
     expect: {primary: demographic_parity, asks: [intervention, share_picked], says: '"complete": false'}
+  - name: A language model is tested in pairs, with limits on its ratio and its refusals too.
+    answers: {system_output: reply}
+    expect: {primary: paired_parity, limits: {paired_parity: 0.05, impact_ratio: 0.8, refusal_difference: 0.05}}

@@ -345,6 +345,37 @@ SENTENCES = {
     "needs_recorded_groups": _("it needs recorded groups, and not probabilities"),
     "probabilities_alike": _("the probabilities differ too little to tell the groups apart"),
     "too_many_probable": _("probabilities can compare at most {most} groups"),
+    # Replies in pairs.
+    "same_reply": _(
+        "Every answer that could be read led to the same decision, so this limit could not have failed. » "
+        "Test cases on both sides of the line, and check the prompt and any cutoff."
+    ),
+    "many_refusals": _(
+        "{share:.1%} of the replies were refusals or could not be read, and they could hide a gap. » Read "
+        "some of them, and ask for the answer alone."
+    ),
+    "unmatched": ngettext_noop(
+        "{count:,} case has no partner in another group of {columns:listed}, so it is in no comparison. » "
+        "Add its partner, with an empty answer if the system gave none.",
+        "{count:,} cases have no partner in another group of {columns:listed}, so they are in no "
+        "comparison. » Add their partners, with an empty answer where the system gave none.",
+    ),
+    "flips": _(
+        "The decision flips in {share:.1%} of cases between {groups:quoted}, against {own:.1%} when the "
+        "group stays the same. The group matters, even if its effects cancel out. » Find out which cases "
+        "favour whom, and test them apart."
+    ),
+    "gap_at_cutoff": _(
+        "At a cutoff of {cutoff:g}, {share:.1%} of “{group}” would be picked, against {other_share:.1%} of "
+        "“{other}” on the same items. » Give your cutoff, and set a limit on parity within pairs "
+        "(paired_parity)."
+    ),
+    "few_cases": _("In “{column}”, too small to judge (under {size} cases): {groups:listed20}."),
+    "refusals_count": ngettext_noop(
+        "{count:,} reply gave no answer that could be read. It counts as not favourable.",
+        "{count:,} replies gave no answer that could be read. They count as not favourable.",
+    ),
+    "unused_for_pairs": _("{settings:quoted} was not used, as it does not apply to decisions in pairs."),
     # How a reproduction differs.
     "earlier_rules": _(
         "Version 0.1.0 made this result. It treated blanks, repeats and limits that could not have failed "
