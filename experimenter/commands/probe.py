@@ -78,7 +78,7 @@ def main(argv: list[str]) -> int:
     try:
         result = probe(
             _table(options.cases, shared.layout(options)),
-            swap=_table(options.swap, Layout(header=True)),
+            swap=_table(options.swap, Layout()),
             prompt=_text(options.prompt),
             system=_text(options.system) if options.system else "",
             limits=dict(options.limit),
@@ -98,7 +98,7 @@ def _table(name: str, layout: Layout) -> pd.DataFrame | str:
     if name.startswith(STARTER):
         return name
     try:
-        table = shared.read(Path(name), layout)[0]
+        table = shared.read(Path(name), layout, prose=True)[0]
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     for note in table.notes:

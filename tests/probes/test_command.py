@@ -1,5 +1,6 @@
 """`fbd probe` and `probe`, against a screener on loopback."""
 
+import io
 import json
 import os
 import sys
@@ -11,6 +12,7 @@ import pytest
 from experimenter.core import probe, read_table
 from experimenter.core.analyses.probing import starters
 from experimenter.core.analyses.probing.design import Design, Prompt
+from experimenter.core.tables import Layout, parse
 from fbd_engine import cli
 from tests.endpoints.double import Reply
 from tests.probes import PROMPT, SWAPS, Screener, biased, cases, even, merit
@@ -163,3 +165,18 @@ def test_each_starter_set_has_groups_of_one_size(key):
     design = Design.of(starters.cases(), swaps, grounds, read="yes-no")
     prompt = Prompt(text=f"{{job}} {{cv}} {{{swaps.columns[0]}}}")
     assert len(design.distinct(prompt)) == 240 and swaps.groupby(grounds).size().nunique() == 1
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b'cv\nCook, baker\n"Driver, loader\nSkills: lifting, maps"\n',
+        b'\xef\xbb\xbfid,cv\r\n1,"Cook, baker"\r\n2,"Driver, loader\nSkills: lifting, maps"\r\n',
+        b'id;cv\n1;Cook, baker\n2;"Driver, loader\nSkills: lifting, maps"\n\n',
+    ],
+)
+def test_a_table_of_cases_is_not_split_within_its_sentences(saved):
+    frame = parse(io.BytesIO(saved), Layout(), prose=True).frame
+    assert list(frame["cv"]) == ["Cook, baker", "Driver, loader\nSkills: lifting, maps"]
+    with pytest.raises(ValueError, match="quote that is never closed"):
+        parse(io.BytesIO(saved.replace(b'maps"', b"maps")), Layout(), prose=True)

@@ -1,7 +1,6 @@
 """A probe's examples as blocks."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from experimenter.core.analyses.probing.examples import Example
 from fbd_engine.core import blocks
@@ -16,7 +15,8 @@ def side_by_side(examples: Sequence[Example]) -> list[Block]:
     tables = []
     for example in examples:
         sides = example.sides
-        start = max(len(commonprefix([side.prompt for side in sides])) - _AROUND, 0)
+        letters = enumerate(zip(*(side.prompt for side in sides), strict=False))
+        start = max(next((at for at, pair in letters if len(set(pair)) > 1), 0) - _AROUND, 0)
         rows = [
             [_("Prompt"), *(_excerpt(side.prompt, start, 2 * _AROUND) for side in sides)],
             [_("Reply"), *(_excerpt(side.reply, 0, _OF_REPLY) for side in sides)],

@@ -161,6 +161,24 @@ def open_delimited(file: IO[bytes], layout: Layout, surveyed: Survey, *, careful
     return Source(layout, names, layouts.batched(rows, len(names)), notes)
 
 
+def open_prose(file: IO[bytes], layout: Layout, surveyed: Survey) -> Source:
+    """Sentences hold spaces, commas and line ends, so only the headings tell how cells are separated."""
+    skip, notes = layout.skip_lines or 0, list[Message]()
+    firsts = {
+        name: next(_rows(io.StringIO(surveyed.head, None), name, skip), (0, []))
+        for name in ([layout.separator] if layout.separator else ["tab", "comma", "semicolon", "pipe"])
+    }
+    separator = max(firsts, key=lambda name: len(firsts[name][1]))
+    line, names = firsts[separator]
+    if not names:
+        raise refusal("The file has no rows.")
+    layouts.check_shape(columns=len(names))
+    rows = _rows(text_lines(file, surveyed.encoding), separator, line, notes, prose=True)
+    return Source(
+        Layout(surveyed.encoding, separator, line - 1, True), names, layouts.batched(rows, len(names)), notes
+    )
+
+
 def _has_row_names(rows: list[list[str]]) -> bool:
     """R starts each row with a name of its own, and gives that column no heading."""
     top, body = rows[0], rows[1:]
@@ -196,17 +214,22 @@ def _quickly(file: IO[bytes], layout: Layout, width: int, lines: int) -> Iterato
 
 
 def _rows(
-    lines: Iterable[str], separator: str, skip: int, notes: list[Message] | None = None
+    lines: Iterable[str],
+    separator: str,
+    skip: int,
+    notes: list[Message] | None = None,
+    *,
+    prose: bool = False,
 ) -> Iterator[Line]:
     """Each row that is not blank. Without ``notes``, this is only a first look, which refuses nothing."""
     lines, delimiter = islice(lines, skip, None), SEPARATORS[separator]
     if separator == "space":
         lines = (line.strip() + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=prose)
     start, spanning = skip + 1, 0
     try:
         for row in reader:
-            if notes is not None and reader.line_num + skip > start:
+            if notes is not None and not prose and reader.line_num + skip > start:
                 _refuse_swallowed_rows(row, delimiter, start)
                 spanning += 1
             if any(cells := [cell.strip() for cell in row]):

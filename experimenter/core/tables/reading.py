@@ -128,6 +128,7 @@ def parse(
     columns: Sequence[str] | None = None,
     like: Layout | None = None,
     expected: Sequence[str] = (),
+    prose: bool = False,
 ) -> Table:
     """Read the whole table, or its ``first`` rows. Naming ``columns`` saves the memory of the others.
 
@@ -136,15 +137,18 @@ def parse(
 
     ``like`` is the layout of the dataset that the file follows, which settles what the file leaves open.
     A heading that is another spelling of one of ``columns`` or ``expected`` gets that name.
+    A table of ``prose`` always has headings, and can have a single column.
     """
     check_size(file.seek(0, io.SEEK_END))
     check_choices(vars(layout))
     if (layout.skip_lines or 0) < 0:
         raise InputError("The number of lines to skip cannot be negative.", field="skip_lines")
     expected = [*(columns or []), *expected]
+    if prose and layout.header is None and not layout.names:
+        layout = replace(layout, header=True)
 
     def read(layout: Layout, *, careful: bool) -> Table:
-        with _open(inner, layout, like, careful=careful) as source:
+        with _open(inner, layout, like, careful=careful, prose=prose) as source:
             named = _named_like(source, layout, like, expected)
             if named.header == layout.header:
                 return _assemble(source, named, like, first, columns, expected)
@@ -171,7 +175,9 @@ def _named_like(source: Source, layout: Layout, like: Layout | None, expected: S
 
 
 @contextmanager
-def _open(file: IO[bytes], layout: Layout, like: Layout | None, *, careful: bool) -> Iterator[Source]:
+def _open(
+    file: IO[bytes], layout: Layout, like: Layout | None, *, careful: bool, prose: bool = False
+) -> Iterator[Source]:
     file.seek(0)
     start, notes = file.read(16), list[Message]()
     kind = next((kind for kind, mark in _KINDS.items() if mark.match(start)), None)
@@ -191,6 +197,8 @@ def _open(file: IO[bytes], layout: Layout, like: Layout | None, *, careful: bool
             source = stack.enter_context(unpacking.opened(kind, file, layout))
         elif _JSON.match(surveyed.head):
             source = structured.open_json_lines(file, surveyed.encoding)
+        elif prose and layout.header:
+            source = delimited.open_prose(file, layout, surveyed)
         else:
             source = delimited.open_delimited(file, layout, surveyed, careful=careful)
         source.notes[:0] = notes
