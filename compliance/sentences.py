@@ -91,6 +91,8 @@ SENTENCES = {
     "audit_of_results": _("Audit of results"),
     "learner": "{learner:learner}",
     "pipeline": _("Pipeline {name}"),
+    "own_model": _("{format} model {name}"),
+    "endpoint": _("Endpoint {name}"),
     "trained": _("{model}, {methods:methods}"),
     "topped_up": _("{model}, {methods:methods}, topped up with generated rows"),
     "why_this_run": _("Why this run"),

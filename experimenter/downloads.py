@@ -61,6 +61,8 @@ def _handout(project: Project, record: Run | Analysis) -> Handout:
         handout = handout.of_generated_rows()
     elif isinstance(record, Run) and record.learned_from_generated_rows:
         handout = handout.warned(_("The model also learned from generated data."))
+    for caveat in record.origin.caveats if isinstance(record, Run) and record.origin else []:
+        handout = handout.warned(caveat)
     if isinstance(record, Run) and record.sensitive_inputs:
         handout = handout.warned(sensitive_input_words(record))
     if isinstance(record, Run) and record.experiment.infers_group:

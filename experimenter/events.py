@@ -13,6 +13,8 @@ WORDING = {
     "run.finished": _("finished “{title}” with the verdict “{verdict}”"),
     "analysis.finished": _("finished “{title}”"),
     "pipeline.uploaded": _("uploaded the model “{name}”"),
+    "pipeline.connected": _("added the model at the endpoint “{name}”, and sent it rows to try it"),
+    "pipeline.answered": _("sent rows to the endpoint “{name}”, and stored its {count} answers"),
     "endpoint.added": _("added the endpoint “{name}” at {url}"),
     "endpoint.changed": _("changed the limits of the endpoint “{name}”"),
     "endpoint.key_replaced": _("replaced the key of the endpoint “{name}”"),

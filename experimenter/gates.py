@@ -92,7 +92,9 @@ def run_nominated(cycle: Cycle) -> Iterator[Check]:
             evidence,
         )
     else:
-        yield Check("run", label, Status.DONE, run.title, project.url("run", run.pk), evidence=evidence)
+        caveats = run.origin.caveats if run.origin else []
+        words = " ".join([f"{run.title}.", *caveats]) if caveats else run.title
+        yield Check("run", label, Status.DONE, words, project.url("run", run.pk), evidence=evidence)
 
 
 def withdrawal_disclosed(cycle: Cycle) -> Iterator[Check]:
@@ -171,7 +173,11 @@ def _against_limit(audit: AuditResult, metric: str) -> tuple[Status, str, bool]:
 
 
 def sensitive_input_words(run: Run) -> str:
-    if run.declared_inputs is None:
+    if run.pipeline and run.pipeline.endpoint_id:
+        words = _(
+            "The endpoint is sent {columns}. Deciding by a protected ground can be direct discrimination."
+        )
+    elif run.declared_inputs is None:
         words = _("The model reads {columns}. Deciding by a protected ground can be direct discrimination.")
     else:
         words = _(

@@ -80,7 +80,7 @@ def _model(run: Run, result: ExperimentResult) -> list[object]:
         [roles.score, roles.cutoff, roles.lower_is_favourable]
         if reads_scores
         else sorted(result.inputs or []),
-        run.pipeline and run.pipeline.sha256,
+        run.pipeline and (run.pipeline.address or run.pipeline.model_digest, run.pipeline.cutoff or 0.5),
         run.review_share if result.audit.review else None,
         result.split.generated if result.split else 0,
     ]

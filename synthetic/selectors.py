@@ -53,7 +53,10 @@ def obstacle_to_stressing(run: Run) -> str | None:
     if not run.dataset.is_plain:
         return _("A stress test cannot use sampling weights or probabilities of groups, which this run has.")
     # The rows that a dial changes are those of one group, so sending them out would name its members.
-    if run.dataset.has_custodian and run.learner in ("", "scores") and run.dataset.inputs:
+    is_sent_out = (
+        run.pipeline.endpoint_id if run.pipeline else run.learner in ("", "scores") and run.dataset.inputs
+    )
+    if run.dataset.has_custodian and is_sent_out:
         return _("A stress test would send out rows that give away the groups that a custodian keeps.")
     return None
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from experimenter.core import tables
 from experimenter.core.tables import Layout, marks
-from experimenter.models import PipelineUpload, TrainedModel, Upload
+from experimenter.models import PipelineUpload, Predictions, TrainedModel, Upload
 from fbd_engine import files
 from fbd_engine.core.errors import InputError, Unavailable
 from fbd_engine.models import FileRecord
@@ -46,7 +46,7 @@ def _tables(records: Sequence[FileRecord]) -> list[FileRecord]:
     """One record for each file."""
     kept: dict[str, FileRecord] = {}
     for record in records:
-        if not isinstance(record, PipelineUpload | TrainedModel):
+        if not isinstance(record, PipelineUpload | Predictions | TrainedModel):
             kept.setdefault(record.sha256, record)
     return list(kept.values())
 

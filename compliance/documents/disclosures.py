@@ -97,6 +97,7 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
     ]
     if run.dataset.upload.generated:
         told.append("The data was generated. The figures describe no real people.")
+    told += run.origin.caveats if run.origin else []
     told += [str(note) for note in run.audit.warnings if note.key in _ABOUT_THE_ROWS]
     told += [_unadvised(words, run) for words in _waivers(checks, release)]
     is_checked = "waiver.sensitive_input" in manifest or any(

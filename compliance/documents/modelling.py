@@ -29,7 +29,9 @@ def tried(run: Run) -> str:
 @results.measured
 def model(sources: Sources) -> list[Block]:
     run, nomination = sources.run, selectors.nomination(sources.cycle)
-    facts = experiments.model_facts(run.experiment, run.description, run.seed, run.declared_inputs) or [
+    facts = experiments.model_facts(
+        run.experiment, run.description, run.seed, run.declared_inputs, run.origin
+    ) or [
         ("Model", "A system built elsewhere, known by its recorded output"),
         ("Inputs", experiments.declared_inputs(run.declared_inputs or [])),
     ]

@@ -7,7 +7,7 @@ from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
 from experimenter import causes
 from experimenter.core.observations.shaping import as_shaped
-from experimenter.core.reports.experiments import declared_inputs, finding_sentences, use_of_rows
+from experimenter.core.reports.experiments import finding_sentences, inputs_of, use_of_rows
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.roles import role_facts
 from experimenter.core.reports.rounding import share
@@ -139,6 +139,8 @@ def split(run: Run) -> str:
     held_out = "The team states that the system was not built on these rows."
     if run.experiment.split is None:
         return held_out
+    if run.origin:
+        return f"{run.origin.rows(run.experiment.split, run.seed)} {held_out}"
     rows = f"{use_of_rows(run.experiment.split, run.seed)}."
     return f"{rows} {held_out}" if run.is_outside_system else rows
 
@@ -164,12 +166,10 @@ def procedure(sources: Sources) -> list[Block]:
 @measured
 def inputs(sources: Sources) -> list[Block]:
     run = sources.run
-    declared = run.declared_inputs
-    names = ", ".join(run.experiment.inputs or []) if declared is None else declared_inputs(declared)
     return [
         blocks.facts(
             [
-                ("Inputs", names),
+                ("Inputs", inputs_of(run.experiment, run.declared_inputs, run.origin)),
                 ("Data", f"{run.dataset.title}: {run.dataset.summary['rows']:,} rows"),
                 ("Use of those rows", split(run)),
             ]

@@ -27,7 +27,7 @@ class NewSetup(Input):
         help_text="logistic, boosting, forest, or scores for the table's score column. Empty: audit the "
         "recorded decisions, unless a pipeline is given.",
     )
-    pipeline = s.UUIDField(required=False, help_text="An uploaded pipeline, in place of a learner.")
+    pipeline = s.UUIDField(required=False, help_text="One of the team's own models, in place of a learner.")
     split = s.ChoiceField(list(SPLITS), default="stratified")
     split_column = optional_text()
     review_share = s.FloatField(

@@ -11,18 +11,34 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from experimenter import selectors
-from experimenter.api.datasets import Written
-from experimenter.models import Run
-from experimenter.services import trained
+from experimenter.api.datasets import DataView, Written
+from experimenter.models import DatasetVersion, Run
+from experimenter.services import endpoints, own_models, trained
 from fbd_engine import downloads
 from fbd_engine.access import Right
 from fbd_engine.api.base import Input, ProjectView
+from fbd_engine.api.parsing import JSONField
 from fbd_engine.api.serializers import RecordOut
+from fbd_engine.core.errors import InputError
 
 
 class NewPipeline(Input):
-    file = s.FileField(help_text="A skops file.")
-    favourable_class = s.ListField(child=s.CharField())
+    file = s.FileField(
+        required=False, help_text="LightGBM, XGBoost, CatBoost, ONNX, skops, or a zipped MLflow folder."
+    )
+    endpoint = s.UUIDField(required=False, help_text="In place of a file: one of /api/v1/endpoints/.")
+    dataset = s.UUIDField(required=False, help_text="The one to try an endpoint on. By default, the latest.")
+    favourable_class = s.ListField(
+        child=s.CharField(), default=list, help_text="None for a regression model."
+    )
+    cutoff = s.FloatField(
+        required=False, help_text="For the favourable class's probability. By default, 0.5."
+    )
+    details = JSONField(
+        required=False,
+        help_text="JSON with what the model does not tell: columns, levels, classes, filler or answer.",
+    )
+    other_scores = s.BooleanField(default=False, help_text="The table's recorded scores are another model's.")
 
 
 class PipelineOut(RecordOut):
@@ -31,6 +47,13 @@ class PipelineOut(RecordOut):
     columns = s.ListField(child=s.CharField())
     steps = s.ListField(child=s.CharField())
     favourable_class = s.ListField(child=s.CharField())
+    format = s.CharField(allow_null=True)
+    model_digest = s.CharField(
+        allow_null=True, help_text="What `fbd gate --model` compares. Null for an endpoint."
+    )
+    endpoint = s.UUIDField(source="endpoint_id", allow_null=True)
+    cutoff = s.FloatField(allow_null=True)
+    other_scores = s.BooleanField(allow_null=True)
 
 
 class FileToScore(Written):
@@ -53,18 +76,29 @@ class CaseOut(s.Serializer):
     ignored = s.ListField(child=s.CharField(), help_text="Inputs whose value the model did not learn.")
 
 
-class Pipelines(ProjectView):
+class Pipelines(DataView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(summary="List the cycle's pipelines", responses=PipelineOut(many=True))
+    @extend_schema(summary="List the cycle's own models", responses=PipelineOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return Response(PipelineOut(selectors.pipelines(self.cycle), many=True).data)
 
     @extend_schema(
-        summary="Upload a scikit-learn pipeline", request=NewPipeline, responses={201: PipelineOut}
+        summary="Add your own model, as a file or an endpoint",
+        request=NewPipeline,
+        responses={201: PipelineOut},
     )
     def post(self, request: Request, slug: str) -> Response:
-        upload = trained.upload_pipeline(self.project, actor=self.actor, **self.read(NewPipeline))
+        values = self.read(NewPipeline)
+        if "dataset" in values:
+            values["dataset"] = self.named(DatasetVersion, values, "dataset")
+        if "endpoint" in values:
+            values["endpoint"] = endpoints.available().filter(pk=values["endpoint"]).first()
+            if values["endpoint"] is None:
+                raise InputError(
+                    "There is no such endpoint. /api/v1/endpoints/ lists them.", field="endpoint"
+                )
+        upload = own_models.add(self.project, actor=self.actor, **values)
         return Response(PipelineOut(upload).data, status=201)
 
 

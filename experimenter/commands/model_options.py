@@ -22,7 +22,7 @@ def add(flags: argparse._ActionsContainer, default: str) -> None:
         "--model-details",
         type=Path,
         metavar="FILE",
-        help="YAML or JSON with what the model's file does not say: columns, levels, classes, filler, output",
+        help="YAML or JSON: what the model does not say (columns, levels, classes, filler, output, answer)",
     )
 
 

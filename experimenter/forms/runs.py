@@ -69,7 +69,12 @@ class _SetupForm(Form):
                 ("scores", _("Your own model, by its scores in the table (it cannot be retrained)"))
             )
         return subjects + [
-            (key, _("Your own pipeline: {name}").format(name=pipeline.name))
+            (
+                key,
+                _("Your own model: {name}, added on {day:%Y-%m-%d at %H:%M}").format(
+                    name=pipeline.name, day=pipeline.created
+                ),
+            )
             for key, pipeline in self.pipelines.items()
         ]
 

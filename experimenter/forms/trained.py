@@ -7,20 +7,6 @@ from experimenter.forms.reading import WrittenForm
 from fbd_engine.forms import Form
 
 
-class PipelineForm(Form):
-    file = forms.FileField(
-        label=_("skops file"),
-        help_text=_(
-            "A classifier or pipeline that was fitted on a DataFrame, saved with skops.io.dump. "
-            "Pickle and joblib files are refused."
-        ),
-    )
-    favourable_class = forms.CharField(
-        label=_("Which of its classes is good for the person?"),
-        help_text=_("As the pipeline writes it, such as 1 or approved."),
-    )
-
-
 class ScoreForm(WrittenForm):
     file = forms.FileField(label=_("Table of cases"))
     despite = forms.BooleanField(

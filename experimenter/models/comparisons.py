@@ -10,23 +10,15 @@ from experimenter.core.reports.words import Words
 from experimenter.core.training.results import Leaderboard
 from experimenter.models.computations import Computation, Result
 from experimenter.models.datasets import DatasetVersion
+from experimenter.models.own_models import PipelineUpload
 from fairbridge.models import Plan
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import listed
-from fbd_engine.models import CanonicalJSONField, FileRecord
+from fbd_engine.models import CanonicalJSONField
 from fbd_engine.models.erasing import erasable, never_erased
 
 #: What a form sends as the learner for an audit of the decisions in the table.
 RECORDED = "recorded"
-
-
-class PipelineUpload(FileRecord):
-    """The team's own scikit-learn pipeline, as a skops file that passed the allow-list."""
-
-    name = erasable(models.CharField(max_length=255))
-    columns = never_erased(CanonicalJSONField())
-    steps = never_erased(CanonicalJSONField())
-    favourable_class = never_erased(CanonicalJSONField())
 
 
 class Setup(Computation):
@@ -63,7 +55,7 @@ class Setup(Computation):
     @property
     def stored_subject(self) -> Message:
         if self.pipeline:
-            return message("evidence.pipeline", name=self.pipeline.name)
+            return self.pipeline.stored_title
         return message("evidence.learner", learner=self.learner)
 
     @property

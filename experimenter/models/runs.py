@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 from experimenter.core.analyses.experiment_results import ExperimentResult
 from experimenter.core.reports.accuracy import measured
 from experimenter.core.reports.audits import AuditReport, Setting, report_of
+from experimenter.core.reports.origins import Origin
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.accuracy import Accuracy, judge_accuracy
 from experimenter.core.stats.results import AuditResult, Doubt
@@ -106,6 +107,11 @@ class Run(Setup):
     def declared_inputs(self) -> list[str] | None:
         """For a system that is known only by its output, the team's word on what it reads."""
         return self.dataset.inputs if self.learner in ("", "scores") else None
+
+    @property
+    def origin(self) -> Origin | None:
+        """Of a model that the team brought."""
+        return self.pipeline.origin(is_mitigated=bool(self.method)) if self.pipeline else None
 
     @cached_property
     def sensitive_inputs(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""All that monitoring asks of a model that was trained here."""
+"""All that monitoring asks of a run's model."""
 
 import numpy as np
 import pandas as pd
@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from experimenter.core.observations.decisions import Decisions
 from experimenter.models import Run
+from experimenter.monitoring.models import Batch
 from experimenter.services import runs, trained
 from fbd_engine.models import Project
 
@@ -14,9 +15,8 @@ def with_models(project: Project) -> QuerySet[Run]:
     return Run.objects.filter(cycle__project=project, model__isnull=False).select_related("plan").reverse()
 
 
-def decide(run: Run, frame: pd.DataFrame) -> np.ndarray:
-    model = trained.model_of(run)
-    assert model is not None
+def decide(run: Run, frame: pd.DataFrame, batch: Batch) -> np.ndarray:
+    model = trained.model_for_batch(run, batch.sha256, is_counted=batch.seq is not None)
     return np.asarray(model.predict(frame).decisions, dtype=np.int8)
 
 

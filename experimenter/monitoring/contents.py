@@ -25,7 +25,7 @@ from experimenter.monitoring.models import Batch, Shadow
 from experimenter.monitoring.results import FeedColumns
 from experimenter.monitoring.series import Series
 from experimenter.services import datasets
-from fbd_engine.core.errors import InputError
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import Message, message
 
 #: The project's lock is held while ids are matched, so a batch cannot be as large as a dataset.
@@ -103,7 +103,7 @@ def read(batch: Batch, frame: pd.DataFrame) -> Contents:
                 raise InputError(
                     problem.format(number=own.release.number, problem=error), field="file"
                 ) from error
-            decided = _with_candidate(decided, own.shadow_before(batch.seq), columns, some, notes)
+            decided = _with_candidate(batch, decided, own.shadow_before(batch.seq), columns, some, notes)
             outcomes[positions] = decided.outcome
             own_ids = None if ids is None else [ids[at] for at in positions.tolist()]
             part = Part(own, positions, decided, own_ids)
@@ -189,19 +189,29 @@ def _decisions(
 
 
 def _with_candidate(
-    decided: Rows, shadow: Shadow | None, columns: Columns, frame: pd.DataFrame, notes: list[Message]
+    batch: Batch,
+    decided: Rows,
+    shadow: Shadow | None,
+    columns: Columns,
+    frame: pd.DataFrame,
+    notes: list[Message],
 ) -> Rows:
     """Whatever is wrong with the candidate must not cost the live decisions."""
     if shadow is None:
         return decided
     try:
         if shadow.run:
-            candidate = candidates.decide(shadow.run, frame)
+            candidate = candidates.decide(shadow.run, frame, batch)
         else:
             values.require_columns(list(frame.columns), [shadow.column])
             candidate = rows.read_decisions(frame[shadow.column], columns, own := Faults())
             own.refuse()
-    except InputError:
-        notes.append(message("monitoring.shadow_left_out", name=shadow.name))
+    except InputError as error:
+        left_out = message("monitoring.shadow_left_out", name=shadow.name)
+        if batch.periods is not None and not columns.id and left_out.stored() not in batch.receipt["notes"]:
+            # With no ids, only the candidate can tell in which totals these rows were counted.
+            problem = _("What {name} made of this batch can no longer be told. {problem}")
+            raise Blocked(problem.format(name=shadow.name, problem=error)) from error
+        notes.append(left_out)
         return decided
     return replace(decided, shadow=shadow.name, candidate=candidate)

@@ -200,7 +200,7 @@ class ShadowForm(Form):
         self.runs = {str(run.pk): run for run in runs}
         if self.runs:
             self.fields["run"] = forms.ChoiceField(
-                label=_("Or a model that was trained here"),
+                label=_("Or a run's model"),
                 help_text=_("Batches must then hold its inputs."),
                 choices=[("", _("None")), *((key, run.title) for key, run in self.runs.items())],
                 required=False,

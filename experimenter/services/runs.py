@@ -120,14 +120,17 @@ def experiment_of(run: Run) -> "Experiment":
 
 def compute(run: Run, report: jobs.Report) -> tuple[ExperimentResult, "Model | None"]:
     """The result, and the model if the run has one."""
-    from experimenter.core.analyses import experiments
+    from experimenter.core.analyses import experiments, recorded
     from experimenter.core.models import sandbox
 
     report(10, _("Reading the table"))
     shaped = setups.shaped(run)
     frame = shaped.frame
     with sandbox.session():
-        result, model = experiments.conduct(frame, experiment_of(run), report)
+        experiment = experiment_of(run)
+        result, model = experiments.conduct(frame, experiment, report)
+        if experiment.pipeline and (origin := run.origin):
+            result = recorded.checked(result, experiment, frame, other_scores=origin.other_scores)
     # A model is judged on a share of the rows, so its audit does not count those of the file.
     told = replace(shaped, read=len(frame), kept=len(frame), matched=None) if run.learner else shaped
     result = result.model_copy(update={"audit": disclosed(result.audit, told)})

@@ -14,9 +14,9 @@ from experimenter.core.tables.values import require_columns
 from experimenter.core.training.catalogue import LEARNERS
 from experimenter.core.training.splits import check_split
 from experimenter.models import PipelineUpload, Setup
-from experimenter.services import datasets
+from experimenter.services import datasets, own_models
 from fairbridge.selectors import current_plan
-from fbd_engine import access, files, progress
+from fbd_engine import access, progress
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import quoted
@@ -54,10 +54,7 @@ def prepare(
     require_current(cycle, setup)
     _check_learner(setup)
     if pipeline:
-        from experimenter.core.models.files import require_same_version
-
-        # The server may have been upgraded since the upload.
-        require_same_version(files.read(pipeline))
+        own_models.require_runnable(pipeline)
     if setup.learner:
         check_split(split, split_column, review_share)
         setup.split, setup.split_column, setup.review_share = split, split_column, review_share
@@ -83,8 +80,8 @@ def _check_learner(setup: Setup) -> None:
         )
     if learner == "scores" and not dataset.has_scores:
         raise refusal(_("This needs an outcome, a score and its cutoff. Change the dataset's columns."))
-    if learner == "pipeline" and not dataset.roles["outcome"]:
-        raise refusal(_("A pipeline is tested against outcomes. Change the dataset's columns."))
+    if setup.pipeline and not (setup.pipeline.gives_number or dataset.roles["outcome"]):
+        raise refusal(_("A model is tested against outcomes. Change the dataset's columns."))
     if not learner and not dataset.has_decisions:
         raise refusal(_("This dataset has no decision or score column to audit. Train a model instead."))
 
@@ -96,11 +93,12 @@ def require_current(cycle: Cycle, setup: Setup) -> None:
     if setup.dataset not in selectors.datasets(cycle):
         raise InputError(_("Choose the latest version of one of this cycle's datasets."), field="dataset")
     if setup.pipeline and setup.pipeline.cycle_id != cycle.pk:
-        raise InputError(_("Choose a pipeline that was uploaded in this cycle."), field="learner")
+        raise InputError(_("Choose a model that was added in this cycle."), field="learner")
 
 
 def _further_columns(setup: Setup) -> list[str]:
-    return [*(setup.pipeline.columns if setup.pipeline else []), *filter(None, [setup.split_column])]
+    inputs = own_models.inputs_in(setup.pipeline, setup.dataset) if setup.pipeline else []
+    return [*inputs, *filter(None, [setup.split_column])]
 
 
 def shaped(setup: Setup) -> Shaped:
@@ -126,12 +124,8 @@ def _tested_roles(setup: Setup) -> Roles:
 
 
 def experiment_of(setup: Setup) -> "Experiment":
-    from experimenter.core.models.files import read
     from experimenter.core.training.studies import Experiment
 
-    pipeline = None
-    if own := setup.pipeline:
-        pipeline = read(files.read(own), any_version=True).favouring(own.favourable_class)
     return Experiment(
         roles=roles_of(setup),
         inputs=setup.dataset.inputs,
@@ -141,6 +135,6 @@ def experiment_of(setup: Setup) -> "Experiment":
         seed=setup.seed,
         split=setup.split,
         split_column=setup.split_column or None,
-        pipeline=pipeline,
+        pipeline=own_models.opened(setup.pipeline, setup.dataset) if setup.pipeline else None,
         review_share=setup.review_share,
     )

@@ -1,6 +1,5 @@
 """Models as files: taking in the team's own, and putting a run's to use."""
 
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -14,40 +13,15 @@ from experimenter.core import tables
 from experimenter.core.observations import notices
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import marks, values
-from experimenter.models import PipelineUpload, Run, TrainedModel
+from experimenter.models import Run, TrainedModel
 from experimenter.services import datasets
-from fbd_engine import access, downloads, files, progress
-from fbd_engine.core import model_files
+from fbd_engine import access, downloads, files
 from fbd_engine.core.errors import Blocked, InputError
-from fbd_engine.core.phases import Phase
-from fbd_engine.core.text import clean_text, inert, quoted
-from fbd_engine.models import Project, User
-from fbd_engine.services import ledger
+from fbd_engine.core.text import inert, quoted
+from fbd_engine.models import User
 
 if TYPE_CHECKING:
     from experimenter.core.models.fitted import Model
-
-
-def upload_pipeline(
-    project: Project, *, actor: User, file: File, favourable_class: Sequence[str]
-) -> PipelineUpload:
-    from experimenter.core.models.files import read
-
-    access.require(actor, project, access.Right.EDIT)
-    progress.require_reached(project.current_cycle(), Phase.DEVELOPMENT)
-    data = file.read(model_files.LARGEST + 1)
-    model = read(data).favouring(favourable_class)
-    upload = PipelineUpload(
-        cycle=project.current_cycle(),
-        name=clean_text(file.name, "file", limit=255),
-        columns=model.columns,
-        steps=model.steps,
-        favourable_class=[model.classes[position] for position in model.favourable],
-    )
-    with files.storing(upload, io.BytesIO(data)), ledger.writing(project, actor=actor) as cycle:
-        progress.require_reached(cycle, Phase.DEVELOPMENT)
-        ledger.log(cycle, actor, "pipeline.uploaded", upload, name=upload.name)
-    return upload
 
 
 def file_of(run: Run) -> TrainedModel:
@@ -60,20 +34,35 @@ def model_of(run: Run) -> "Model | None":
     return _load(run) if hasattr(run, "model") else None
 
 
-def _load(run: Run) -> "Model":
+def _load(run: Run, batch_sha256: str | None = None, *, may_ask: bool = True) -> "Model":
     from experimenter.core.models.fitted import loads
+    from experimenter.core.models.served import Served
+    from experimenter.services import predictions
 
-    return loads(files.read(file_of(run)))
+    model = loads(files.read(file_of(run)))
+    if run.pipeline and isinstance(scorer := model.scorers[0], Served):
+        dataset = None if batch_sha256 else run.dataset
+        scorer = predictions.connected(scorer, run.pipeline, dataset, batch_sha256, may_ask=may_ask)
+        return model.changed(scorers=[scorer])
+    return model
+
+
+def model_for_batch(run: Run, sha256: str, *, is_counted: bool) -> "Model":
+    """A batch that is counted already is decided as it was then, so an endpoint is not asked again."""
+    return _load(run, sha256, may_ask=not is_counted)
 
 
 def score_file(run: Run, file: File, *, actor: User, despite: bool = False, **written: Any) -> FileResponse:
     """The table with its decisions added, as CSV. The file is not kept. ``written`` are `Layout`'s fields."""
+    from experimenter.services import predictions
+
     project = run.cycle.project
     access.require(actor, project, access.Right.ROWS)
     layout = tables.Layout(**{name: chosen for name, chosen in written.items() if chosen})
     model, frame = _load(run), datasets.read_later(files.stream(file), run.dataset, layout).frame
     notices.refuse_totals(frame, model.numeric_inputs)
-    decided = model.table(frame)
+    with predictions.keeping_nothing():
+        decided = model.table(frame)
     if not despite and (cautions := model.cautions(frame)):
         raise InputError(
             " ".join([*map(str, cautions), _("Correct the table, or ask to decide despite this.")]),

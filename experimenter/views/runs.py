@@ -73,7 +73,7 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
         )
     found, words = named(run.experiment, run.dataset.group_names), Words(**run.dataset.words)
     sections = [
-        *experiments.model_sections(found, run.description, run.seed, words, run.declared_inputs),
+        *experiments.model_sections(found, run.description, run.seed, words, run.declared_inputs, run.origin),
         experiments.findings_section(found.findings),
     ]
     context |= {

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 
 from experimenter import selectors
 from experimenter.core.reports import charts, rounding
-from experimenter.forms.trained import CaseForm, PipelineForm, ScoreForm
+from experimenter.forms.own_models import OwnModelForm
+from experimenter.forms.trained import CaseForm, ScoreForm
 from experimenter.models import Run
-from experimenter.services import trained
+from experimenter.services import own_models, trained
 from fbd_engine import downloads
 from fbd_engine.access import Right
 from fbd_engine.core import blocks
@@ -26,26 +27,18 @@ def _run(request: Request, run_id: UUID) -> Run:
 
 
 @project_view(get=Right.EDIT, post=Right.EDIT)
-def upload_pipeline(request: Request) -> HttpResponse:
+def add_model(request: Request) -> HttpResponse:
     def action(values: dict[str, Any]) -> str:
-        classes = [values["favourable_class"]]
-        upload = trained.upload_pipeline(
-            request.project, actor=request.user, file=values["file"], favourable_class=classes
-        )
+        upload = own_models.add(request.project, actor=request.user, **values)
         return f"{request.project.url('new-run')}?learner={upload.pk}"
 
     return form_page(
         request,
-        PipelineForm(**posted(request)),
+        OwnModelForm(request.cycle, **posted(request)),
         action,
-        success=_("The pipeline was checked and stored."),
+        success=_("The model was checked and added."),
+        template="experimenter/own_model.html",
         phase=Phase.DEVELOPMENT,
-        title=_("Add your own pipeline"),
-        intro=_(
-            "It is checked against a fixed list of allowed parts, and only ever runs "
-            "in a separate process with limits on time and memory."
-        ),
-        button=_("Check and upload"),
     )
 
 
@@ -61,6 +54,8 @@ def score(request: Request, run_id: UUID) -> HttpResponseBase:
         with form.refusals():
             return trained.score_file(run, actor=request.user, **form.cleaned_data)
     intro = _("You get the table back with the decision and score of {run}. The server does not keep it.")
+    if run.pipeline and run.pipeline.endpoint_id:
+        intro += " " + _("Its rows are sent to the endpoint.")
     context = {
         "form": form,
         "phase": Phase.DEVELOPMENT,

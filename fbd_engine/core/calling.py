@@ -16,23 +16,27 @@ import urllib3
 
 from fbd_engine import hosts, variables
 from fbd_engine.core import unfolding
-from fbd_engine.core.errors import InputError, Unavailable
+from fbd_engine.core.errors import Blocked, InputError, Unavailable
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.messages import Message, message, verbatim
 from fbd_engine.core.text import clean_text
 
 LARGEST_REPLY = 32 * 2**20
 #: Seconds. The first pause before trying again, which then doubles, and the longest that a server may ask.
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 300
-ATTEMPTS = 5
 _PASSING = {408, 425, 429, 500, 502, 503, 504}
 
 
 class Refused(InputError):
     """The endpoint answered, but not with a success. Asking again would not help."""
 
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
+    def __init__(self, words: str, status: int) -> None:
+        super().__init__(words)
         self.status = status
+
+
+class Failed(Unavailable):
+    """Every attempt met an error in the server, which may be because of what it was sent."""
 
 
 class Cancelled(Exception):
@@ -42,14 +46,26 @@ class Cancelled(Exception):
 class _Passing(Exception):
     """A failure that may be over soon. ``pause`` is how long the server asked to be left alone."""
 
-    def __init__(self, message: str, pause: float | None = None) -> None:
-        super().__init__(message)
-        self.pause = pause
+    def __init__(self, words: str, pause: float | None = None, status: int | None = None) -> None:
+        super().__init__(words)
+        self.pause, self.status = pause, status
 
 
 class _Session(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> None:
         """A redirect would take the key and the rows to an address that nobody named."""
+
+
+def reason_to_keep(error: InputError) -> Message:
+    """Why part of a result could not be computed. What is no fault of its rows is raised again.
+
+    A result is in bundles, so it must not quote an endpoint, whose words can repeat the rows.
+    """
+    if isinstance(error, Failed) or (isinstance(error, Refused) and error.status in (400, 422)):
+        return message("training.endpoint_refused")
+    if isinstance(error, Refused | Unavailable | Blocked):
+        raise error
+    return verbatim(str(error))
 
 
 def checked_address(url: str, key: str) -> str:
@@ -78,6 +94,7 @@ class Caller:
     at_once: int = 1
     #: The most attempts that begin in a minute.
     per_minute: float | None = None
+    attempts: int = 5
 
     def __post_init__(self) -> None:
         self.url = checked_address(self.url, self.key)
@@ -129,22 +146,22 @@ class Caller:
 
     def _call(self, method: str, path: str, body: object) -> Any:
         data = None if body is None else json.dumps(body, allow_nan=False).encode()
-        for attempt in range(ATTEMPTS):
+        for attempt in range(self.attempts):
             self._wait_for_turn()
             try:
                 return self._once(method, path, data)
             except _Passing as failure:
-                cause = str(failure)
+                cause, status = str(failure), failure.status
                 pause = FIRST_PAUSE * 2**attempt if failure.pause is None else failure.pause
             if pause > LONGEST_PAUSE:
                 words = _("The endpoint asks to be left alone for {minutes:,.0f} minutes. Try again then.")
                 raise Unavailable(words.format(minutes=pause / 60))
-            if attempt + 1 < ATTEMPTS:
+            if attempt + 1 < self.attempts:
                 with self._turns:
                     # Every thread pauses, since a server that is busy is busy for all of them.
                     self._not_before = max(self._not_before, time.monotonic() + pause)
         advice = _("It was tried {count} times. Check that it is running, then try again.")
-        raise Unavailable(f"{cause} {advice.format(count=ATTEMPTS)}")
+        raise (Failed if status == 500 else Unavailable)(f"{cause} {advice.format(count=self.attempts)}")
 
     def _wait_for_turn(self) -> None:
         while not self._stopped.is_set():
@@ -207,14 +224,17 @@ class Caller:
             return Refused(words, status)
         if status in (401, 403):
             # Its words are not quoted, since some servers repeat part of the key.
-            words = _("The endpoint did not accept the key, or needs one (status {status}).")
+            words = _(
+                "The endpoint did not accept the key, or needs one (status {status}). A command reads it "
+                "from FBD_MODEL_KEY. In an installation, an administrator enters it."
+            )
             return Refused(words.format(status=status), status)
         words = _("The endpoint answered with status {status}.").format(status=status)
         if said := self._quotable(content):
             words = _("The endpoint answered with status {status}, and said “{said}”.")
             words = words.format(status=status, said=said)
         if status in _PASSING:
-            return _Passing(words, _asked_pause(reply))
+            return _Passing(words, _asked_pause(reply), status)
         if status in (404, 405):
             return Refused(f"{words} {_('Check its address and protocol.')}", status)
         return Refused(words, status)

@@ -6,8 +6,9 @@ current one, so a job may be computed twice but is recorded once.
 """
 
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -34,6 +35,8 @@ Report = Callable[[int, str], None]
 Commit = Callable[[Cycle], None]
 #: Does the work with no lock held, and returns the step that stores the result under the lock.
 Handler = Callable[[Job, Report], Commit]
+
+_current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
 def start(cycle: Cycle, *, actor: User, kind: str, title: str, link: str, arguments: dict[str, Any]) -> Job:
@@ -80,6 +83,26 @@ def beat(job: Job) -> bool:
     return bool(_still_ours(job).update(heartbeat=timezone.now()))
 
 
+def current() -> Job | None:
+    """The job that this code runs for. None while a page is being made."""
+    return _current.get()
+
+
+def tell(message: str) -> None:
+    """Progress from deep within a step, which does not know how far the whole job is."""
+    if job := current():
+        _still_ours(job).update(message=message, heartbeat=timezone.now())
+
+
+@contextmanager
+def _doing(job: Job) -> Iterator[None]:
+    token = _current.set(job)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
 def perform(job: Job) -> None:
     """Do a claimed job in this process."""
 
@@ -87,7 +110,8 @@ def perform(job: Job) -> None:
         _still_ours(job).update(percent=percent, message=message, heartbeat=timezone.now())
 
     try:
-        commit = import_string(wiring.JOBS[job.kind])(job, report)
+        with _doing(job):
+            commit = import_string(wiring.JOBS[job.kind])(job, report)
         with ledger.locked(job.project) as cycle:
             if _still_ours(job).update(state=Job.State.DONE, percent=100, message=""):
                 commit(cycle)
@@ -100,7 +124,7 @@ def perform(job: Job) -> None:
 
 def assist(job: Job) -> None:
     """Compute parts of another worker's job. If one fails here, that worker does it, and reports why."""
-    with suppress(parts.NeededElsewhere, Exception):
+    with suppress(parts.NeededElsewhere, Exception), _doing(job):
         import_string(wiring.JOBS[job.kind])(job, lambda *_: None)
 
 

@@ -53,8 +53,8 @@ def test_a_failed_run_leads_to_a_downloaded_model(browser, installation, tmp_pat
     scored = pd.read_csv(owner.download("Download the decisions"))
     assert scored["decision"].tolist() == model.predict(new)["decision"].tolist()
     owner.navigate("Development and evaluation")
-    owner.click("Add a scikit-learn pipeline")
+    owner.click("Add your own model")
     owner.fill(file=tmp_path / "new.csv", favourable_class="yes")
-    owner.click("Check and upload")
+    owner.click("Check and add")
     owner.wait_for("Pickle and joblib files are refused", "refused")
     assert owner.faults == []

@@ -14,7 +14,7 @@ from experimenter.core.models import sandbox
 from experimenter.core.reports.experiments import group_swaps
 from experimenter.core.training.studies import Study
 from experimenter.models import Comparison
-from experimenter.services import analyses, comparisons, runs, trained
+from experimenter.services import analyses, comparisons, own_models, runs
 from fairbridge.services import plans
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
@@ -164,7 +164,7 @@ def test_a_stored_pipeline_from_another_scikit_learn_starts_no_new_run(team, mon
         earlier.setattr("experimenter.core.models.files.require_same_version", lambda _: None)
         data = skops.io.dumps(LogisticRegression().fit(FRAME[["debt"]], FRAME["repaid"]))
         file = SimpleUploadedFile("own.skops", data)
-        own = trained.upload_pipeline(team.project, actor=team.owner, file=file, favourable_class=["yes"])
+        own = own_models.add(team.project, actor=team.owner, file=file, favourable_class=["yes"])
     with pytest.raises(InputError, match=r"saved with scikit-learn 1\.3\.2"):
         team.run(pipeline=own)
 

@@ -10,6 +10,8 @@ import skops.io
 
 from experimenter.core.models.opening import open_model
 from fbd_engine.core.model_files import zipped
+from tests.endpoints.double import Double
+from tests.endpoints.scoring import frame_in
 from tests.learning import planted
 
 INPUTS = ["income", "district", "debt", "group"]
@@ -133,6 +135,15 @@ def mlflow_zip(number=False):
     return example
 
 
+@cache
+def endpoint(number=False):
+    """Its server lasts as long as the tests' process."""
+    example = function(number)
+    answer = example.source
+    server = Double(lambda call: {"predictions": answer(frame_in(call)).tolist()}).__enter__()
+    return Example(server.url, example.expected, example.favourable_class, {"columns": INPUTS})
+
+
 #: Each takes ``number``, which asks for a regressor. Every entry passes test_every_kind.py.
 EXAMPLES = {
     "skops": skops_file,
@@ -148,4 +159,5 @@ EXAMPLES = {
     "mlflow": mlflow_zip,
     "estimator": estimator,
     "function": function,
+    "endpoint": endpoint,
 }

@@ -63,7 +63,8 @@ def test_a_run_audits_it_finds_its_drivers_and_swaps_the_group(example, model):
     assert result.needs_sensitive_attribute and result.explanation.counterfactual[0].changed.value > 0
 
 
-def test_it_is_saved_whole_with_its_digest_or_says_why_not(example, model):
+def test_it_is_saved_whole_with_its_digest_or_says_why_not(example, model, monkeypatch):
+    monkeypatch.setenv("FBD_MODEL_URL", getattr(model, "url", ""))
     decider = fitted.Model.around(model)
     if model.digest is None:
         with pytest.raises(InputError, match="cannot be saved"):

@@ -29,6 +29,16 @@ class RepeatedSplits(Stored):
     finding: Message
 
 
+class Agreement(Stored):
+    """Between a team's own model and the scores that the table records."""
+
+    column: str
+    rows: int
+    differing: int
+    #: The model favours the end of the scores that the table calls unfavourable.
+    is_reversed: bool
+
+
 class ExperimentResult(Stored):
     audit: AuditResult
     findings: DataFindings
@@ -47,5 +57,6 @@ class ExperimentResult(Stored):
     infers_group: bool | None = None
     randomised: bool | None = None
     explanation: Explanation | None = None
+    agreement: Agreement | None = None
     #: Of the cells that the run used, in any order, so that a second test on them is recognised.
     rows_digest: str | None = None

@@ -14,13 +14,12 @@ from experimenter.core.observations.decisions import UNKNOWN, prepare
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped
 from experimenter.core.outputs import Limits
-from experimenter.core.stats.results import AuditResult, Doubt, Estimate
+from experimenter.core.stats.results import AuditResult
 from experimenter.core.training import doubting
 from experimenter.core.training.explaining import explain
 from experimenter.core.training.results import Explanation
 from experimenter.core.training.studies import people
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.messages import message
 from fbd_engine.core.stored import Stored
 
 _SCORE, _DECISION, _VALUE = "the model's score", "the model's decision", "the model's number"
@@ -49,7 +48,7 @@ def audit_model(
     if how["search"] and not how["inputs"]:
         how["inputs"] = _searchable(frame, roles, shaped.roles)
     audit = audit_table(replace(shaped, frame=frame, roles=roles), limits, seed=seed, **how)
-    audit = doubting.with_doubts(audit, _about_swapped_classes(audit))
+    audit = doubting.with_doubts(audit, doubting.about_swapped_classes(audit))
     explanation = None
     if model.output == "decision" and not (roles.weight or roles.probability):
         primary = next(iter(limits), "demographic_parity")
@@ -64,15 +63,6 @@ def audit_model(
     )
     fields = dict(audit) | {"warnings": [*audit.warnings, *model.cautions(frame)]}
     return ModelAudit(**fields, model=audited, explanation=explanation)
-
-
-def _about_swapped_classes(audit: AuditResult) -> list[Doubt]:
-    """A model that is worse than chance in every group was probably given the wrong favourable class."""
-    figures = [group.rates.get("auc") for group in audit.singles[0].groups if not group.small]
-    known = [auc for auc in figures if isinstance(auc, Estimate)]
-    if any(auc.high < 0.5 for auc in known) and all(auc.value < 0.5 for auc in known):
-        return [Doubt(key="wrong_class", message=message("training.ranks_backwards"))]
-    return []
 
 
 def _with_answers(frame: pd.DataFrame, roles: Roles, model: Model) -> tuple[pd.DataFrame, Roles]:
@@ -90,13 +80,14 @@ def _with_answers(frame: pd.DataFrame, roles: Roles, model: Model) -> tuple[pd.D
         return frame.assign(**{_VALUE: decided.scores}), replace(roles, value=_VALUE)
     if roles.output != "decision":
         raise InputError("The model gives classes, and no number. Name what really happened as “outcome”.")
-    frame = frame.assign(**{_SCORE: decided.scores})
-    roles = replace(roles, score=_SCORE, cutoff=model.rule.cutoffs[0], lower_is_favourable=False)
-    scored = decided.decisions != UNKNOWN
-    if np.array_equal(decided.scores[scored] >= roles.cutoff, decided.decisions[scored]):
-        return frame, roles
+    if model.gives_scores:
+        frame = frame.assign(**{_SCORE: decided.scores})
+        roles = replace(roles, score=_SCORE, cutoff=model.rule.cutoffs[0], lower_is_favourable=False)
+        scored = decided.decisions != UNKNOWN
+        if np.array_equal(decided.scores[scored] >= roles.cutoff, decided.decisions[scored]):
+            return frame, roles
     # A mitigated model's decisions do not follow from one cutoff.
-    frame[_DECISION] = np.array(["unfavourable", "favourable", ""])[decided.decisions]
+    frame = frame.assign(**{_DECISION: np.array(["unfavourable", "favourable", ""])[decided.decisions]})
     return frame, replace(roles, decision=_DECISION, favourable_decision=["favourable"], cutoff=None)
 
 

@@ -23,6 +23,7 @@ from experimenter.core.models.in_python import InPython
 from experimenter.core.models.own import OwnModel
 from experimenter.core.models.parts import ModelPart
 from experimenter.core.models.scorers import Linear, Prototypes, ScoreColumn, Step, Trees
+from experimenter.core.models.served import Served
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import values
 from fbd_engine.core import language, unfolding
@@ -35,7 +36,7 @@ FORMAT = 1
 _MOST_PARTS = 200
 _ROWS_AT_ONCE = 50_000
 
-Scorer = Annotated[Linear | Trees | ScoreColumn | ModelFile | InPython, Field(discriminator="kind")]
+Scorer = Annotated[Linear | Trees | ScoreColumn | ModelFile | InPython | Served, Field(discriminator="kind")]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -145,6 +146,10 @@ class Model(ModelPart):
         """What only its correction reads."""
         read = self.correction.encoder.columns if self.correction else []
         return [feature for feature in read if feature.column not in self.inputs]
+
+    @property
+    def gives_scores(self) -> bool:
+        return all(scorer.gives_scores for scorer in self.scorers if isinstance(scorer, OwnModel))
 
     @property
     def numeric_inputs(self) -> list[str]:

@@ -37,6 +37,8 @@ class Details(ModelPart):
     filler: str | None = None
     #: For a model whose answers leave it open.
     output: Literal["score", "number"] | None = None
+    #: The name of the answer to read, where an endpoint has several for each row.
+    answer: str | None = None
 
     @classmethod
     def of(cls, given: "Mapping[str, Any] | Details | None") -> "Details":
@@ -47,7 +49,8 @@ class Details(ModelPart):
             fault = f"cannot be read at {quoted(sorted(places))}" if places else "cannot be read"
             raise InputError(
                 f"The model's details {fault}. They can have a list of “columns”, a list of “levels” for "
-                "each column, a list of “classes”, a “filler” in quotes, and an “output” of score or number.",
+                "each column, a list of “classes”, a “filler” and an “answer” in quotes, and an “output” of "
+                "score or number.",
                 field="details",
             ) from None
 
@@ -91,6 +94,11 @@ class OwnModel(ModelPart):
     @property
     def output(self) -> Literal["score", "number"]:
         return "score" if self.classes or self.favourable else "number"
+
+    @property
+    def gives_scores(self) -> bool:
+        """False if it only names a class. Its predictions are then 0 or 1, and rank nobody."""
+        return True
 
     @property
     def can_refit(self) -> bool:
@@ -175,6 +183,8 @@ class OwnModel(ModelPart):
         return self.model_copy(update={"favourable": chosen})
 
     def deciding_at(self, cutoff: float) -> Self:
+        if not self.gives_scores and cutoff != self.cutoff:
+            raise InputError("The model gives only a class, so no cutoff can be applied.", field="cutoff")
         if not 0 < cutoff < 1:
             raise InputError(
                 "A model's score is a probability, so its cutoff lies between 0 and 1.", field="cutoff"
@@ -218,21 +228,31 @@ class OwnModel(ModelPart):
                     f"which knows {quoted([str(value) for value in known])}. Write them in that way."
                 )
 
+    def beside(self, own: np.ndarray, recorded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Its predictions for whichever class the recorded scores are of, and where the two differ."""
+        ways = [own, 1 - own] if self.output == "score" else [own]
+        own = min(ways, key=lambda way: float(np.abs(way - recorded).sum()))
+        return own, _differ(own, recorded)
+
+    def is_reversed(self, own: np.ndarray, recorded: np.ndarray, of_other_class: bool) -> bool:
+        """Of recorded scores that it gives again: whether they are not of the class that was said."""
+        return self.output == "score" and bool(_differ(1 - own if of_other_class else own, recorded).any())
+
     def require_agreement(
         self, frame: pd.DataFrame, missing: Sequence[str], column: str, *, of_other_class: bool | None = None
     ) -> int:
         """With recorded scores, which may be either class's unless that is said. Gives their number."""
         values.require_columns(list(frame.columns), [column])
+        if not self.gives_scores:
+            raise InputError(f"The model gives only a class, so it cannot be checked against “{column}”.")
         recorded = values.numbers(frame[column], missing)
         rows = np.flatnonzero(~np.isnan(recorded))
         if not len(rows):
             raise InputError(f"“{column}” is empty, so the model cannot be checked against it.")
-        own, recorded = self.predict(frame, missing).values[rows], recorded[rows]
-        places = next((n for n in range(2, 7) if np.allclose(recorded.round(n), recorded, 0, 1e-12)), 9)
-        room = 0.5 * 10.0**-places + _TOLERANCE * np.maximum(1, np.abs(recorded))
-        ways = [own, 1 - own] if self.output == "score" else [own]
-        own = min(ways, key=lambda way: float(np.abs(way - recorded).sum()))
-        if (off := np.abs(own - recorded) > room).any():
+        recorded = recorded[rows]
+        predicted = self.predict(frame, missing).values[rows]
+        own, off = self.beside(predicted, recorded)
+        if off.any():
             worst = int(np.abs(own - recorded).argmax())
             raise InputError(
                 f"The model does not give the scores in “{column}”: {off.sum():,} of {len(rows):,} differ. "
@@ -241,17 +261,18 @@ class OwnModel(ModelPart):
                 "inputs and their categories are written and ordered as in training.",
                 field="score",
             )
-        if (
-            len(ways) == 2
-            and of_other_class is not None
-            and (abs(ways[of_other_class] - recorded) > room).any()
-        ):
+        if of_other_class is not None and self.is_reversed(predicted, recorded, of_other_class):
             raise InputError(
                 f"“{column}” holds the probability of the other class than was said. Check the favourable "
                 "class, and whether a lower score is favourable.",
                 field="favourable_class",
             )
         return len(rows)
+
+
+def _differ(own: np.ndarray, recorded: np.ndarray) -> np.ndarray:
+    places = next((n for n in range(2, 7) if np.allclose(recorded.round(n), recorded, 0, 1e-12)), 9)
+    return np.abs(own - recorded) > 0.5 * 10.0**-places + _TOLERANCE * np.maximum(1, np.abs(recorded))
 
 
 def _numbers(column: pd.Series, missing: Sequence[str]) -> list[Cell]:

@@ -5,8 +5,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,7 @@ def _limit(name: str, default: float) -> float:
 class _Child:
     def __init__(self, stack: ExitStack) -> None:
         self.stack = stack
+        self.kept: dict[Hashable, Any] = {}
         self.process: subprocess.Popen[bytes] | None = None
 
     def _started(self, seconds: float, mebibytes: float) -> "subprocess.Popen[bytes]":
@@ -112,6 +113,15 @@ def session() -> Iterator[None]:
         if _session.get() is None:
             stack.callback(_session.reset, _session.set(_Child(stack)))
         yield
+
+
+def kept(key: Hashable, opened: Callable[[], AbstractContextManager[Any]]) -> Any:
+    """Something else that a model needs. It is opened once in the present session, and closed with it."""
+    child = _session.get()
+    assert child
+    if key not in child.kept:
+        child.kept[key] = child.stack.enter_context(opened())
+    return child.kept[key]
 
 
 def ask(action: str, **arguments: Any) -> Any:

@@ -95,7 +95,8 @@ def to_test(
 ) -> OwnModel:
     """A model that fits the table, and gives the scores or values that the table records."""
     cutoff, lower = roles.cutoff, roles.lower_is_favourable
-    own = open_model(source, details=details, table=frame)
+    withheld = [name for name in roles.columns if name not in (*roles.sensitive, *roles.given)]
+    own = open_model(source, details=details, table=frame, missing=roles.missing, withheld=withheld)
     if own.output == "score":
         if lower and not roles.score:
             raise InputError(
@@ -129,7 +130,15 @@ def to_use(
     if saved := saved_here(source):
         _require_settled(favourable_class, details, cutoff, recorded or missing)
         return saved, []
-    own = open_model(source, as_list(favourable_class) or None, details=details, cutoff=cutoff, table=frame)
+    own = open_model(
+        source,
+        as_list(favourable_class) or None,
+        details=details,
+        cutoff=cutoff,
+        table=frame,
+        missing=missing,
+        withheld=[recorded],
+    )
     notes = []
     if len(own.classes) == 2 and not own.favourable:
         own = own.favouring(own.classes[1:])

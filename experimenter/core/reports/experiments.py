@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from experimenter.core.analyses.experiment_results import DataFindings, ExperimentResult
 from experimenter.core.observations.groups import group_name
+from experimenter.core.reports.origins import Origin
 from experimenter.core.reports.phrases import share_in_full
 from experimenter.core.reports.rounding import share
 from experimenter.core.reports.words import Words
@@ -16,12 +17,19 @@ from fbd_engine.core.text import listed, quoted
 
 
 def model_sections(
-    result: ExperimentResult, description: str, seed: int, words: Words, declared: Sequence[str] | None
+    result: ExperimentResult,
+    description: str,
+    seed: int,
+    words: Words,
+    declared: Sequence[str] | None,
+    origin: Origin | None = None,
 ) -> list[Block]:
     if result.explanation is None:
         return []
     return [
-        blocks.section(_("The model"), [blocks.facts(model_facts(result, description, seed, declared))]),
+        blocks.section(
+            _("The model"), [blocks.facts(model_facts(result, description, seed, declared, origin))]
+        ),
         explanation_section(
             _("What drives the model"), result.explanation, words, scores_only=declared is not None
         ),
@@ -65,7 +73,11 @@ def use_of_rows(split: SplitSizes, seed: int) -> str:
 
 
 def model_facts(
-    result: ExperimentResult, description: str, seed: int, declared: Sequence[str] | None
+    result: ExperimentResult,
+    description: str,
+    seed: int,
+    declared: Sequence[str] | None,
+    origin: Origin | None = None,
 ) -> list[tuple[str, str]]:
     """What the model is and how it was fitted. Empty for an audit of recorded decisions.
 
@@ -80,8 +92,9 @@ def model_facts(
         by_lot = _("Turns some scores into decisions by lot")
     facts = [
         (_("Model"), description),
-        (_("Rows"), use_of_rows(result.split, seed)),
-        (_("Inputs"), ", ".join(result.inputs or []) if declared is None else declared_inputs(declared)),
+        *(origin.facts(result) if origin else []),
+        (_("Rows"), (origin.rows if origin else use_of_rows)(result.split, seed)),
+        (_("Inputs"), inputs_of(result, declared, origin)),
         (needs_group, _("Yes") if result.needs_sensitive_attribute else _("No")),
         (by_lot, _("Yes") if result.randomised else _("No")),
     ]
@@ -105,6 +118,12 @@ def inferring_words() -> str:
         "The model infers each person's group from the inputs, and decides by that guess. That can be direct "
         "discrimination, as deciding by a recorded group can."
     )
+
+
+def inputs_of(result: ExperimentResult, declared: Sequence[str] | None, origin: Origin | None) -> str:
+    if declared is not None:
+        return declared_inputs(declared)
+    return (origin.inputs if origin else ", ".join)(result.inputs or [])
 
 
 def declared_inputs(names: Sequence[str]) -> str:

@@ -25,8 +25,9 @@ from experimenter.core.training.results import (
 )
 from experimenter.core.training.studies import Progress, Study
 from experimenter.core.training.tasks import Inapplicable
+from fbd_engine.core.calling import reason_to_keep
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.messages import Message, message, verbatim
+from fbd_engine.core.messages import Message, message
 from fbd_engine.core.spreading import Spread, in_turn
 from fbd_engine.core.verdicts import Verdict
 
@@ -53,7 +54,7 @@ def compare(
         except Inapplicable as error:
             return UnfittedCandidate(**dict(_declared(methods)), status="skipped", reason=error.reason)
         except InputError as error:
-            reason = verbatim(str(error))
+            reason = reason_to_keep(error)
         except Exception as error:
             logger.warning("The method %s failed: %r", key, error)
             reason = message("training.stopped", error=type(error).__name__)

@@ -9,7 +9,7 @@ from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN, Decisi
 from experimenter.core.observations.repeats import Repeats
 from experimenter.core.stats.doubts import about_repeats
 from experimenter.core.stats.rates import is_computable
-from experimenter.core.stats.results import AuditResult, Check, Doubt, doubts_among
+from experimenter.core.stats.results import AuditResult, Check, Doubt, Estimate, doubts_among
 from fbd_engine.core.messages import message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict, worst
@@ -97,6 +97,17 @@ def about_dropped_rows(earlier: np.ndarray | None) -> list[Doubt]:
     if earlier is None or len(np.unique(earlier)) != 1 or earlier[0] == UNKNOWN:
         return []
     return [Doubt(key=_SELECTIVE, message=message("training.one_recorded_decision"))]
+
+
+def about_swapped_classes(audit: AuditResult) -> list[Doubt]:
+    """A model that is worse than chance in every group was probably given the wrong favourable class."""
+    figures = [group.rates.get("auc") for group in audit.singles[0].groups if not group.small]
+    known = [auc for auc in figures if isinstance(auc, Estimate)]
+    is_backwards = any(auc.high < 0.5 for auc in known) and all(auc.value < 0.5 for auc in known)
+    right, wrong = audit.overall.get("tpr"), audit.overall.get("fpr")
+    if not known and isinstance(right, Estimate) and isinstance(wrong, Estimate):
+        is_backwards = right.high < wrong.low
+    return [Doubt(key="wrong_class", message=message("training.ranks_backwards"))] if is_backwards else []
 
 
 def is_for_want_of_rows(doubt: Doubt) -> bool:

@@ -256,7 +256,7 @@ class Study:
         scores = decided.scores
         probable = not (np.nanmin(scores, initial=0) < 0 or np.nanmax(scores, initial=0) > 1)
         own = self.experiment.learner == "scores"
-        return replace(
+        cases = replace(
             rows.cases,
             decision=decided.decisions,
             score=scores if probable else rows.cases.score if own else None,
@@ -267,6 +267,9 @@ class Study:
             # The table's own decisions and cutoff are no longer what is judged.
             favourable=[said for said in rows.cases.favourable if said[0] == self.experiment.roles.outcome],
         )
+        if self.experiment.pipeline and not self.experiment.pipeline.gives_scores:
+            return replace(cases, score=None, raw_score=None)
+        return cases
 
     def _known_for(self, rows: Rows, decided: Decided) -> int | None:
         """Outcomes that one decision hid stay hidden, whatever a model or a mitigation then decides."""

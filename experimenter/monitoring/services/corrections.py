@@ -14,6 +14,7 @@ from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import assessment, intake, notices
 from experimenter.monitoring.services.totals import Totals
 from experimenter.monitoring.services.undoing import Undoing
+from experimenter.services import predictions
 from fbd_engine import access, files, progress
 from fbd_engine.access import Right
 from fbd_engine.core.errors import Blocked
@@ -77,7 +78,8 @@ def preview_for_review(correction: BatchCorrection, *, actor: User) -> Batch:
 
 
 def _tried(batch: Batch, options: BatchOptions | None, upload: BatchUpload | None, actor: User) -> Batch:
-    work = _prepare(batch, options, upload, actor)
+    with predictions.keeping_nothing():
+        work = _prepare(batch, options, upload, actor)
     assert work.replacement is not None
     with ledger.locked(batch.cycle.project) as cycle:
         made = _request(cycle, _drafted(batch, options, upload, ""), actor)

@@ -1,6 +1,7 @@
 """Takes in a batch whole or not at all. Once `receive` returns, its file and counts are on disk."""
 
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import IO
@@ -20,7 +21,7 @@ from experimenter.monitoring.results import OF_THE_FILE, BatchOptions, BatchRece
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import assessment
 from experimenter.monitoring.services.totals import Totals
-from experimenter.services import joins, marks, sources
+from experimenter.services import joins, marks, predictions, sources
 from fbd_engine import access, files, progress
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
@@ -66,7 +67,8 @@ def receive(
     batch = describe(project, file.name, stream, options)
     if earlier := same_file(batch):
         return Receipt(earlier, False)
-    read = examine(batch, stream, actor)
+    with predictions.keeping_nothing() if preview else nullcontext():
+        read = examine(batch, stream, actor)
     # Only now is its sheet known. Storing it would bring back a file that was purged.
     if earlier := same_file(batch):
         return Receipt(earlier, False)

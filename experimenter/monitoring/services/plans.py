@@ -231,9 +231,7 @@ def start_shadow(project: Project, *, actor: User, column: str = "", run: Run | 
         series = Series.of(selectors.in_service(project))
         column = clean_text(column, "column", limit=255, required=False)
         if bool(column) == bool(run):
-            raise InputError(
-                _("Either name a column, or choose a model that was trained here."), field="column"
-            )
+            raise InputError(_("Either name a column, or choose a run's model."), field="column")
         if run and not candidates.with_models(project).filter(pk=run.pk).exists():
             raise InputError(_("This run has no stored model."), field="run")
         if column in (

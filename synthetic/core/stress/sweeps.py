@@ -9,8 +9,9 @@ from experimenter.core.observations.groups import group_name
 from experimenter.core.outputs import Limits
 from experimenter.core.stats.results import AuditResult, Doubt
 from fairbridge.core.dials import DIALS, SCENARIOS
+from fbd_engine.core.calling import reason_to_keep
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.messages import Message, message, verbatim
+from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.spreading import Spread, in_turn
 from fbd_engine.core.stored import Stored
@@ -136,7 +137,7 @@ def _step(bench: Bench, sweep: Sweep, level: float) -> _Step:
         return _Step(stopped=refusal.reason, most=refusal.most)
     except InputError as refusal:
         # The model or its mitigation cannot work with the rows that are left.
-        return _Step(stopped=verbatim(str(refusal)))
+        return _Step(stopped=reason_to_keep(refusal))
     point = _point(bench, sweep, planted.sample, audit, level=level, achieved=planted.achieved)
     return _Step(point=point, column=planted.column)
 

@@ -171,7 +171,10 @@ SENTENCES = {
         "The figures leave out {count:,} row with no decision.",
         "The figures leave out {count:,} rows with no decision.",
     ),
-    "shadow_left_out": _("{name} was left out, as its columns are missing or cannot be read."),
+    "shadow_left_out": _(
+        "{name} was left out, as its columns are missing or cannot be read, or its model did not answer as "
+        "it did in its run."
+    ),
     "earlier_release": ngettext_noop(
         "{count:,} row dates from release {number}, and belongs to it.",
         "{count:,} rows date from release {number}, and belong to it.",

@@ -101,6 +101,19 @@ SENTENCES = {
     ),
     # Why a method was not fitted.
     "needs_training": _("{method} needs to train, and this model cannot be trained again here."),
+    "endpoint_refused": _("The endpoint refused the rows that this needs."),
+    "other_scores": _(
+        "The model does not give the figures that the table records in “{column}”: {differing:,} of {rows:,} "
+        "differ. So it may not be the model that made them. » Check its version, and how its inputs and "
+        "their categories are written. If the figures are another model's, say so when you add this one."
+    ),
+    "reversed_scores": _(
+        "The model gives the figures in “{column}”, but favours the end of them that the table calls "
+        "unfavourable. » Check the model's favourable class, and which end of the score is favourable."
+    ),
+    "other_cutoff": _(
+        "The model was given a cutoff of {own:g}, but its recorded scores have one of {recorded:g}."
+    ),
     "needs_learner": _("{method} cannot change an uploaded pipeline. Choose a learner instead."),
     "cannot_aim": _("{method} cannot aim at {metrics:any_metric}."),
     "too_many_groups": _("{method} handles {most} groups, and there are {groups}."),
