@@ -4,7 +4,7 @@ from compliance.documents.outline import part
 from compliance.documents.sources import Sources
 from experimenter.monitoring import selectors
 from experimenter.monitoring.history import change_history
-from experimenter.monitoring.series import schedule_in_words
+from experimenter.monitoring.series import obstacle, schedule_in_words
 from fairbridge.models import Plan
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
@@ -31,7 +31,7 @@ def response(sources: Sources) -> list[Block]:
         return [blocks.facts([("If a problem is found", f"{first} {plan.response}")])]
     first = (
         "The team records an incident, which opens a re-evaluation."
-        if sources.is_numeric or not sources.is_tested
+        if obstacle(sources.candidate.run)
         else "A re-evaluation opens."
     )
     return [blocks.facts([("If a limit is broken", f"{first} {plan.response}")])]

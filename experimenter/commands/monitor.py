@@ -3,15 +3,18 @@ from pathlib import Path
 from experimenter.commands import options as shared
 from experimenter.core import monitor
 from experimenter.core.monitoring import periods
+from experimenter.core.observations.roles import Roles
 from experimenter.core.outputs import check_limits
 from fbd_engine.core.errors import InputError
+
+_MEASURED = ("actual", "cluster", "rank", "top_k", "ranking")
 
 
 def main(argv: list[str]) -> int:
     parser = shared.parser(
         "monitor",
-        "Replay a log of decisions through the monitor. It exits with 0 only if it raises no fairness "
-        "alert, and the whole log passes each limit.",
+        "Replay a log of decisions, numbers or places through the monitor. It exits with 0 only if it raises "
+        "no fairness alert, and the whole log passes each limit.",
     )
     add = parser.add_argument
     add("--time", required=True, metavar="COL", help="when each decision was made")
@@ -25,18 +28,21 @@ def main(argv: list[str]) -> int:
         metavar="FILE",
         help="measure drift against this table, not the first periods",
     )
-    add("--shadow", metavar="COL", help="a candidate's decisions on the same cases")
+    add("--shadow", metavar="COL", help="a candidate's decisions, numbers or places for the same cases")
+    shared.add_roles(parser.add_argument_group("numbers and rankings"), _MEASURED)
     options = parser.parse_args(argv)
     if not (options.sensitive or options.probability):
         raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
-    check_limits(dict(options.limit))
+    roles = shared.chosen(options, [*shared.SHARED_ROLES, *_MEASURED], options.sensitive)
+    check_limits(dict(options.limit), Roles.of(roles).output)
     table = shared.read(options.file, shared.layout(options))[0]
     result = monitor(
         table.frame,
-        **shared.roles(options),
+        **roles,
+        **shared.joined(options),
+        seed=options.seed,
         time=options.time,
         every=options.every,
-        reference=dict(options.reference),
         limits=dict(options.limit),
         min_group=options.min_group,
         inputs=options.input,

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from experimenter.core import tables
 from experimenter.core.monitoring import rows
 from experimenter.core.monitoring.rows import Columns, Faults, Rows
+from experimenter.core.monitoring.tallies import tally_of
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.observations.groups import MIN_GROUP, counts_in
 from experimenter.core.observations.roles import Roles
@@ -21,7 +22,7 @@ from experimenter.core.observations.weights import doubts_about_counts
 from experimenter.core.tables import notation, values
 from experimenter.core.tables.reading import Table
 from experimenter.monitoring import candidates
-from experimenter.monitoring.models import Batch, Shadow
+from experimenter.monitoring.models import Batch
 from experimenter.monitoring.results import FeedColumns
 from experimenter.monitoring.series import Series
 from experimenter.services import datasets
@@ -83,9 +84,9 @@ def read(batch: Batch, frame: pd.DataFrame) -> Contents:
         values.require_columns(list(frame.columns), [feed.id])
         ids = rows.read_ids(frame[feed.id], faults)
     if batch.kind == Batch.Kind.OUTCOMES:
-        outcomes = _outcomes(series.columns(feed), frame, faults)
+        outcomes = _outcomes(series, feed, frame, faults)
     else:
-        outcomes = np.full(len(frame), UNKNOWN, dtype=np.int8)
+        outcomes = np.full(len(frame), np.nan)
         for own, positions in _by_series(series, series.columns(feed), frame, batch.day, faults):
             # An earlier release takes no new feed, so its own is still the one that it had.
             terms = feed if own == series else own.feed.model_copy(update={"id": feed.id, "time": feed.time})
@@ -103,7 +104,7 @@ def read(batch: Batch, frame: pd.DataFrame) -> Contents:
                 raise InputError(
                     problem.format(number=own.release.number, problem=error), field="file"
                 ) from error
-            decided = _with_candidate(batch, decided, own.shadow_before(batch.seq), columns, some, notes)
+            decided = _with_candidate(batch, decided, own, columns, some, notes)
             outcomes[positions] = decided.outcome
             own_ids = None if ids is None else [ids[at] for at in positions.tolist()]
             part = Part(own, positions, decided, own_ids)
@@ -133,13 +134,13 @@ def _shaped(batch: Batch, roles: Roles, frame: pd.DataFrame) -> Shaped:
     return shaped
 
 
-def _outcomes(columns: Columns, frame: pd.DataFrame, faults: Faults) -> np.ndarray:
-    if not (columns.id and columns.roles.outcome):
+def _outcomes(series: Series, feed: FeedColumns, frame: pd.DataFrame, faults: Faults) -> np.ndarray:
+    if not (feed.id and feed.late):
         raise InputError(
             _("Outcomes are joined by id. Name the id and outcome columns under “Live data” first.")
         )
-    values.require_columns(list(frame.columns), [columns.roles.outcome])
-    return rows.read_outcomes(frame, columns, faults)
+    values.require_columns(list(frame.columns), [feed.late])
+    return tally_of(series.baseline).outcomes(frame, series.columns(feed), faults)
 
 
 def _by_series(
@@ -179,8 +180,7 @@ def _decisions(
     decided = rows.read(frame, columns, series.baseline, series.every, faults, day=day)
     if not columns.id and (decided.decision == UNKNOWN).all():
         # With no ids, no later row could fill them in.
-        source = columns.roles.decision or columns.roles.score
-        faults.add(~faults.rows(len(frame)), _("“{}” holds no decision.").format(source))
+        faults.add(~faults.rows(len(frame)), _("“{}” holds no decision.").format(columns.roles.result))
     # A day ahead of UTC is still today somewhere.
     latest = np.datetime64(timezone.localdate() + timedelta(days=1))
     faults.add(decided.days > latest, _("The date is in the future."))
@@ -191,20 +191,20 @@ def _decisions(
 def _with_candidate(
     batch: Batch,
     decided: Rows,
-    shadow: Shadow | None,
+    series: Series,
     columns: Columns,
     frame: pd.DataFrame,
     notes: list[Message],
 ) -> Rows:
     """Whatever is wrong with the candidate must not cost the live decisions."""
-    if shadow is None:
+    if (shadow := series.shadow_before(batch.seq)) is None:
         return decided
     try:
         if shadow.run:
             candidate = candidates.decide(shadow.run, frame, batch)
         else:
             values.require_columns(list(frame.columns), [shadow.column])
-            candidate = rows.read_decisions(frame[shadow.column], columns, own := Faults())
+            candidate = tally_of(series.baseline).candidate(frame[shadow.column], columns, own := Faults())
             own.refuse()
     except InputError as error:
         left_out = message("monitoring.shadow_left_out", name=shadow.name)
@@ -214,4 +214,4 @@ def _with_candidate(
             raise Blocked(problem.format(name=shadow.name, problem=error)) from error
         notes.append(left_out)
         return decided
-    return replace(decided, shadow=shadow.name, candidate=candidate)
+    return decided.shadowed_by(shadow.name, candidate)

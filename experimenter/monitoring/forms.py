@@ -20,6 +20,7 @@ from experimenter.monitoring.models import (
 )
 from experimenter.monitoring.models.incidents import STEPS
 from experimenter.monitoring.results import BatchOptions, FeedColumns
+from experimenter.monitoring.series import RESULT_COLUMNS
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Expiry, Form, date_input, radios, text_area, ticks
 from fbd_engine.models import Release, User
@@ -78,7 +79,7 @@ class MonitoringPlanForm(EditForm):
     )
 
     def by_hand(self) -> None:
-        """For a system that gives no decisions, and so gets no alerts."""
+        """For a system that sends no batches, and so gets no alerts."""
         del self.fields["quiet_days"]
         self.fields["every"].label = _("How often will you check its results?")
         for name in ("every", "owner", "response"):
@@ -105,6 +106,12 @@ def _column(label: Any, hint: Any = "") -> forms.CharField:
     return forms.CharField(label=label, help_text=hint, required=False)
 
 
+_LABELS = {
+    "decision": ("favourable_decision", "unfavourable_decision"),
+    "outcome": ("favourable", "unfavourable"),
+}
+
+
 class FeedForm(EditForm):
     id = _column(
         _("Id column"), _("With it, a decision is never counted twice, and its outcome can follow later.")
@@ -119,27 +126,41 @@ class FeedForm(EditForm):
     outcome = _column(_("Outcome column"), _("A batch may leave it out, or leave cells empty."))
     favourable = Labels(_("Outcomes that are good for the person"))
     unfavourable = Labels(_("All other outcomes"))
+    value = _column(_("Value column"), _("The number that the system gave."))
+    actual = _column(
+        _("Column of actual values"),
+        _("It can follow later, by id. Write 0 for none: an empty cell is not known yet."),
+    )
+    rank = _column(_("Column of places"), _("1 is first. Empty means not ranked."))
+    ranking = _column(_("List column"), _("Such as the vacancy. Send every row of a list, with one date."))
+    cluster = _column(
+        _("Column of the speaker, user or other source"), _("Rows that share it are not independent.")
+    )
     weight = _column(_("Weight column"), _("If only a random sample is sent, or has its outcomes found out."))
     every_row = forms.BooleanField(
         label=_("Count every row, although the test kept only some"), required=False
     )
 
     def __init__(
-        self, *, has_scores: bool, needs_decision: bool, keeps_some: bool = False, **kwargs: Any
+        self, *, results: Sequence[str], needs_decision: bool, keeps_some: bool = False, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        if needs_decision:
-            self.fields["decision"].widget.attrs["data-needed"] = True
+        for name in ("value", "rank", *(["decision"] if needs_decision else [])):
+            self.fields[name].widget.attrs["data-needed"] = True
         if not keeps_some:
             del self.fields["every_row"]
-        if not has_scores:
-            del self.fields["score"]
+        for name in RESULT_COLUMNS:
+            if name not in results:
+                for field in (name, *_LABELS.get(name, ())):
+                    del self.fields[field]
+        if "rank" in results:
+            del self.fields["weight"]
 
 
 class _BatchOptionsForm(WrittenForm):
     def __init__(self, feed: FeedColumns, releases: Sequence[Release], **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        if feed.id and feed.outcome:
+        if feed.id and feed.late:
             self.fields["kind"] = radios(_("What does it hold?"), Batch.Kind.choices)
             self.initial.setdefault("kind", Batch.Kind.DECISIONS)
         if not feed.time:

@@ -24,6 +24,22 @@ class TestedColumns(Stored):
     favourable: list[str]
     unfavourable: list[str]
     weight: str = ""
+    # For a number, and for a ranking.
+    value: str = ""
+    actual: str = ""
+    rank: str = ""
+    ranking: str = ""
+    cluster: str = ""
+
+    @property
+    def result(self) -> str:
+        """The column of what the system put out."""
+        return self.value or self.rank or self.decision or self.score
+
+    @property
+    def late(self) -> str:
+        """The column of what really happened, which can follow by id."""
+        return self.outcome or self.actual
 
 
 class FeedColumns(TestedColumns):

@@ -107,7 +107,7 @@ def since_release(cycle: Cycle, release: Release) -> SinceRelease:
         law=_law(cycle, release),
         data=DataChanges(
             live_rows=live.n,
-            groups=[] if series.obstacle else _shares(series, live),
+            groups=_shares(series, live) if series.has_baseline else [],
             period=series.period_name(latest.start) if latest else None,
             drift=latest.summary.drift if latest else [],
         ),

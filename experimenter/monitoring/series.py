@@ -15,17 +15,27 @@ from experimenter.core.monitoring.findings import finding_of, findings_of
 from experimenter.core.monitoring.results import Findings, Summary
 from experimenter.core.monitoring.rows import Columns
 from experimenter.core.monitoring.summary import Terms, summary_of
+from experimenter.core.monitoring.tallies import TALLIES, tally_for
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import as_shaped
 from experimenter.core.stats.results import Doubt
 from experimenter.models import Run
-from experimenter.monitoring import selectors
+from experimenter.monitoring import candidates, selectors
 from experimenter.monitoring.models import Feed, MonitoringPlan, Period, ReleaseBaseline, Shadow
 from experimenter.monitoring.results import FeedColumns, LiveFindings
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.messages import Message, message
+from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict
 from fbd_engine.models import Project, Release
+
+#: By output, the fields of a feed that name its results and what goes with them.
+_RESULT_COLUMNS = {
+    "decision": ("decision", "score", "outcome"),
+    "number": ("value", "actual", "cluster"),
+    "ranking": ("rank", "ranking", "cluster"),
+}
+RESULT_COLUMNS = ("decision", "score", "outcome", "value", "actual", "rank", "ranking", "cluster")
 
 
 def obstacle(run: Run | None) -> str | None:
@@ -35,12 +45,21 @@ def obstacle(run: Run | None) -> str | None:
             "This system was not tested here, so there is no result to compare its live decisions with. "
             "Review it on schedule, and record any complaint or failure as an incident."
         )
-    if not (run.dataset.roles.get("value") or run.dataset.roles.get("rank")):
+    if run.dataset.as_roles().output in TALLIES:
         return None
     return _(
-        "This system was tested on a number or a ranking, and only decisions can be monitored here. "
-        "Test its later results in a quick audit, and record any failure as an incident."
+        "This system's results cannot be sent in batches. Test it again on schedule, and record any failure "
+        "as an incident."
     )
+
+
+def not_monitored(run: Run) -> list[str]:
+    """The names of the plan's limits that only a test set can show."""
+    if obstacle(run):
+        return []
+    watched = tally_for(run.dataset.as_roles().output).metrics
+    limited = (metric for metric, limit in run.plan.limits.items() if limit is not None)
+    return [METRICS[metric].label for metric in limited if metric not in watched]
 
 
 def schedule_in_words(plan: MonitoringPlan, run: Run | None, owner: str = "") -> str:
@@ -95,10 +114,24 @@ class Series:
         return selectors.released_monitoring_plan(self.release).every
 
     @cached_property
+    def _stored_baseline(self) -> ReleaseBaseline | None:
+        """Version 0.1.0 released numbers and rankings with none. They get one when live data is set up."""
+        released = ReleaseBaseline.objects.get(pk=self.release.manifest["baseline"]["record"])
+        return released if released.content else ReleaseBaseline.objects.filter(run=self.run).first()
+
+    @property
+    def has_baseline(self) -> bool:
+        return not self.obstacle and self._stored_baseline is not None
+
+    @cached_property
     def measured(self) -> ReleaseBaseline:
+        """Unsaved, unless the series `has_baseline`."""
         if problem := self.obstacle:
             raise Blocked(problem)
-        return ReleaseBaseline.objects.get(pk=self.release.manifest["baseline"]["record"])
+        if (record := self._stored_baseline) is None:
+            record = candidates.baseline_of(self.run)
+            record.run = self.run
+        return record
 
     @cached_property
     def baseline(self) -> Baseline:
@@ -107,9 +140,10 @@ class Series:
     @cached_property
     def terms(self) -> Terms:
         plan, dataset = self.run.plan, self.run.dataset
+        watched = plan.limits if self.obstacle else tally_for(dataset.as_roles().output).metrics
         return Terms(
             sensitive=[dataset.grounds[key] for key in plan.tested_grounds if key in dataset.grounds],
-            limits=plan.limits,
+            limits={metric: limit for metric, limit in plan.limits.items() if metric in watched},
             words=dataset.words,
             unknown_apart=bool(dataset.roles.get("unknown")),
         )
@@ -128,7 +162,15 @@ class Series:
         carried = {"id", "time"}
         if self.run.learner and earlier.decision:
             carried |= {"decision", "favourable_decision", "unfavourable_decision"}
+        if self.run.learner and earlier.value and released.value:
+            carried.add("value")
         return released.model_copy(update=earlier.model_dump(include=carried))
+
+    @property
+    def result_columns(self) -> list[str]:
+        """Those of `RESULT_COLUMNS` that its feed can name."""
+        lacking = {"score": not self.baseline.score_range, "actual": not self.measured.columns.get("actual")}
+        return [name for name in _RESULT_COLUMNS[self.baseline.output] if not lacking.get(name)]
 
     @property
     def is_connected(self) -> bool:
@@ -165,9 +207,11 @@ class Series:
         roles = replace(
             as_shaped(self.tested_roles),
             weight=feed.weight or None,
-            decision=feed.decision or None,
-            score=feed.score or None,
-            outcome=feed.outcome or None,
+            **{name: getattr(feed, name) or None for name in RESULT_COLUMNS},
+            # What only a test set has.
+            versus=None,
+            pair=None,
+            template=None,
             favourable=feed.favourable,
             favourable_decision=feed.favourable_decision,
             lower_is_favourable=self.measured.lower_is_favourable,
@@ -221,7 +265,8 @@ class Series:
     def tested(self) -> Findings:
         if self.candidate.run is None:
             return Findings(accuracy=None, findings=[])
-        return findings_of(self.run.audit, self.terms.limited, self.terms)
+        limited = [metric for metric, limit in self.run.plan.limits.items() if limit is not None]
+        return findings_of(self.run.audit, limited, self.terms)
 
     def live_findings(self, summary: Summary, since: date | None = None) -> LiveFindings:
         """For what `together` gives. Good periods cannot dilute one that failed."""
@@ -234,7 +279,7 @@ class Series:
                 broken = message("monitoring.broken_in", periods=names, finding=finding.finding)
                 finding = finding.model_copy(update={"verdict": Verdict.FAIL, "finding": broken})
             findings.append(finding)
-        return LiveFindings(n=summary.n, accuracy=summary.overall["accuracy"], findings=findings)
+        return LiveFindings(n=summary.n, accuracy=summary.overall.get("accuracy"), findings=findings)
 
 
 def all_series(project: Project) -> list[Series]:

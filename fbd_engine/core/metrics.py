@@ -26,6 +26,7 @@ class Metric:
     #: Compare groups only within each stratum of the legitimate factors, or each band of the score.
     within: Literal["strata", "score_bands"] | None = None
     needs_score: bool = False
+    needs_actual: bool = False
     #: Whether it allows for legitimate factors, and so needs some to be given.
     needs_factors: bool = False
     #: Other outputs that it serves as well.
@@ -47,6 +48,11 @@ class Metric:
     @property
     def needs_outcome(self) -> bool:
         return not set(self.rates) <= {"selection_rate", "selection_share", "adverse_rate", "no_answer_rate"}
+
+    @property
+    def comes_late(self) -> bool:
+        """Whether it needs what really happened, which is known only after the system has answered."""
+        return self.needs_outcome or self.needs_actual
 
     @property
     def needs_every_outcome(self) -> bool:
@@ -99,8 +105,10 @@ METRICS = {
     "template_dependence": Metric(_("Dependence on the template"), output="number", unit="deviations"),
     "group_regression": Metric(_("Regression of a group"), output="number", unit="deviations"),
     "uncovered_share": Metric(_("Users not covered"), output="number", unit="percent"),
-    "actual_ratio": Metric(_("Ratio of actual to expected"), output="number", comparison="ratio"),
-    "error_ratio": Metric(_("Ratio of errors"), output="number", comparison="ratio"),
+    "actual_ratio": Metric(
+        _("Ratio of actual to expected"), output="number", comparison="ratio", needs_actual=True
+    ),
+    "error_ratio": Metric(_("Ratio of errors"), output="number", comparison="ratio", needs_actual=True),
     "top_k_difference": Metric(_("Parity in the top places"), output="ranking"),
     "top_k_ratio": Metric(_("Ratio in the top places"), output="ranking", comparison="ratio"),
     "exposure_ratio": Metric(_("Ratio of exposure"), output="ranking", comparison="ratio"),

@@ -32,7 +32,7 @@ def test_a_speech_system_goes_through_its_gates_and_every_page_still_opens(team,
         "/",
     ):
         assert client.get(address).status_code == 200, address
-    assert client.get(team.project.url("upload-batch")).status_code == 409
+    assert client.get(team.project.url("upload-batch")).url == team.project.url("feed")
     again = analyses.reproduce(team.project, run, actor=team.owner)
     jobs.perform_now(again.job)
     assert type(again).objects.get(pk=again.pk).result.content["reproduced"]

@@ -5,10 +5,12 @@ from compliance.documents.outline import Item, Outline, answers, fixed, part, st
 from compliance.documents.outlines import exemptions
 from compliance.documents.provider import if_required, otherwise
 from compliance.documents.sources import Sources
-from experimenter.core.reports.monitoring import METHOD
+from experimenter.core.reports.monitoring_method import GATHERED, METHOD
+from experimenter.monitoring.series import not_monitored, obstacle
 from fairbridge.core.accuracy import in_words
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.text import listed
 
 
 def _stands_alone(sources: Sources) -> str:
@@ -27,21 +29,24 @@ def _analysis(sources: Sources) -> list[Block]:
                 "alert. The team reviews it on schedule, and records any failure as an incident."
             )
         ]
-    if sources.is_numeric:
+    if obstacle(sources.run):
         return [
             blocks.text(
-                "The system was tested on a number or a ranking, and this product monitors only decisions. "
-                "It gathers no live results, tests none for drift and raises no alert. The team audits later "
-                "results against the limits below, and records any failure as an incident."
+                "The system's results are not sent to this product, which tests none for drift. The team "
+                "tests it again against the limits below, and records any failure as an incident."
             )
         ]
+    output, method = sources.run.audit.output, []
+    if for_tests := not_monitored(sources.run):
+        method.append(
+            f"Only a test set can show these limits, so they are not monitored: {listed(for_tests)}."
+        )
     return [
         blocks.text(
-            "Live decisions are gathered with their dates, each person's groups and, once known, the "
-            "outcome. Each period is judged by the plan of the release in service, and each change in the "
-            "latest result enters the audit trail."
+            f"{GATHERED[output]} Each period is judged by the plan of the release in service, and each "
+            "change in the latest result enters the audit trail."
         ),
-        blocks.bullets(METHOD),
+        blocks.bullets([*METHOD[output], *method]),
     ]
 
 

@@ -13,10 +13,15 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.stats.contingency import SCORE_BANDS
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
+from fbd_engine.core.metrics import OutputKind
 from fbd_engine.core.stored import Stored
 
 #: Keys of the features that are not columns. No column's name has a line break.
 SCORE, DECISION, SHARES = "\nscore", "\ndecision", "\nshares "
+#: For a number, its value and whether that is beyond the caps. For a ranking, whether a place is in the top.
+VALUE, BEYOND, TOP = "\nvalue", "\nbeyond", "\ntop"
+#: A baseline has one of these, which counts every row that has a result.
+COUNTED = (DECISION, BEYOND, TOP)
 EVERYONE = ""
 #: The scope that counts everyone again, by a feature's ``marks``. In `Baseline.binned` it ends the key.
 TAILS = "\ntails"
@@ -54,6 +59,36 @@ class Feature(Stored):
         return bins
 
 
+class Scale(Stored):
+    """What was fixed about a number before any live row was seen."""
+
+    #: Sums are kept around this centre and in this unit, so that rounding cannot swamp them.
+    centre: float
+    unit: float
+    #: The lowest and the highest that a value, and an actual value, count for. None if there was no range.
+    caps: tuple[float, float] | None
+    actual_caps: tuple[float, float] | None
+    #: The values' standard deviation, and that over the capped values' own.
+    deviation: float
+    stretch: float
+    #: A group's blanks are taken to average between these.
+    blanks_between: tuple[float, float]
+    #: The legitimate factors that enter as straight lines, each with its centre and unit.
+    lines: dict[str, tuple[float, float]]
+
+    def is_beyond(self, numbers: np.ndarray) -> np.ndarray:
+        low, high = self.caps or (-np.inf, np.inf)
+        return (numbers < low) | (numbers > high)
+
+
+class Lists(Stored):
+    """What was fixed about a ranking."""
+
+    top_k: int
+    #: Whether the tested lists had every place. If so, a live list that lacks some is not complete yet.
+    are_whole: bool
+
+
 class Baseline(Stored):
     rows: int
     #: By sensitive column, each group's label and size.
@@ -63,6 +98,13 @@ class Baseline(Stored):
     #: The lowest and highest score, and the cuts between its bands. None if there was no score.
     score_range: list[float] | None
     score_cuts: list[float] | None
+    output: OutputKind = "decision"
+    scale: Scale | None = None
+    lists: Lists | None = None
+
+    @property
+    def counted(self) -> str:
+        return next(name for name in COUNTED if name in self.features)
 
     @property
     def inputs(self) -> list[str]:
@@ -87,9 +129,12 @@ class Baseline(Stored):
                 bins[name] = feature.of_column(column, numbers[name], missing)
         for attribute, labels in groups.items():
             bins[SHARES + attribute] = self.features[SHARES + attribute].of_labels(labels)
-        if score is not None and SCORE in self.features:
-            bins[SCORE], numbers[SCORE] = self.features[SCORE].of_numbers(score), score
-        bins[DECISION] = self.features[DECISION].of_numbers(decision.astype(float))
+        for name in (SCORE, VALUE):
+            if score is not None and name in self.features:
+                bins[name], numbers[name] = self.features[name].of_numbers(score), score
+        if self.scale and score is not None:
+            decision = self.scale.is_beyond(score)
+        bins[self.counted] = self.features[self.counted].of_numbers(decision.astype(float))
         for name, own in numbers.items():
             if marks := self.features[name].marks:
                 bins[name + TAILS] = tails.binned(marks, own)
@@ -109,7 +154,7 @@ class Baseline(Stored):
             if name + TAILS in binned:
                 counts = np.bincount(binned[name + TAILS], weight, tails.size(self.features[name].marks))
                 histograms[name][TAILS] = counts.round().astype(int).tolist()
-            if name == DECISION or name.startswith(SHARES):
+            if name in (DECISION, TOP) or name.startswith(SHARES):
                 continue
             for attribute, coded in groups.items():
                 slots = coded.codes.astype(np.int64) * size + bins
@@ -135,7 +180,15 @@ def identity(group: Mapping[str, str | None]) -> str:
     return json.dumps([label and values.same(label) for label in group.values()])
 
 
-def measure(frame: pd.DataFrame, cases: Decisions, roles: Roles, inputs: Sequence[str]) -> Baseline:
+def measure(
+    frame: pd.DataFrame,
+    cases: Decisions,
+    roles: Roles,
+    inputs: Sequence[str],
+    *,
+    scale: Scale | None = None,
+    lists: Lists | None = None,
+) -> Baseline:
     """``cases`` are the frame's rows, with the decisions and scores of the system to be monitored."""
     assert cases.decision is not None
     decided = np.flatnonzero(cases.decision != UNKNOWN)
@@ -146,9 +199,12 @@ def measure(frame: pd.DataFrame, cases: Decisions, roles: Roles, inputs: Sequenc
     features = {name: _input_feature(frame[name], roles.missing, cases.weight) for name in inputs}
     for attribute, labels in cases.attributes.items():
         features[SHARES + attribute] = _by_label(labels, cases.weight)
-    features[DECISION] = Feature(cuts=[1], labels=[])
+    features[BEYOND if scale else TOP if lists else DECISION] = Feature(cuts=[1], labels=[])
     score, score_range, score_cuts = cases.raw_score, None, None
-    if score is not None and not np.isnan(score).all():
+    if scale and score is not None:
+        cuts = values.quantile_cuts(score, _BINS, cases.weight)
+        features[VALUE] = Feature(cuts=cuts, labels=[], marks=tails.marks_of(score, cases.weight))
+    elif score is not None and not np.isnan(score).all():
         low, high = float(np.nanmin(score)), float(np.nanmax(score))
         score_range = [0.0, 1.0] if low >= 0 and high <= 1 else [low, high]
         score_cuts = values.quantile_cuts(score, SCORE_BANDS, cases.weight)
@@ -160,6 +216,9 @@ def measure(frame: pd.DataFrame, cases: Decisions, roles: Roles, inputs: Sequenc
         histograms={},
         score_range=score_range,
         score_cuts=score_cuts,
+        output=roles.output,
+        scale=scale,
+        lists=lists,
     )
     binned = baseline.binned(frame, cases.attributes, cases.decision, score, roles.missing)
     return baseline.model_copy(update={"histograms": baseline.count(binned, cases.attributes, cases.weight)})

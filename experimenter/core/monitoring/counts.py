@@ -1,7 +1,7 @@
 """A period as counts. They only add up, so neither the order of rows nor their batching matters."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
@@ -10,18 +10,16 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from experimenter.core.monitoring import periods
-from experimenter.core.monitoring.baseline import DECISION, EVERYONE, Baseline, Histograms
-from experimenter.core.monitoring.rows import Rows, Uncertain, uncertain_of
-from experimenter.core.observations.decisions import UNKNOWN, Decisions, known_for
-from experimenter.core.outputs.decision import DecisionEstimator
-from experimenter.core.stats.contingency import MEAN_SCORES, ContingencyTable
+from experimenter.core.monitoring.baseline import COUNTED, EVERYONE, Baseline, Histograms
+from experimenter.core.monitoring.rows import Rows, uncertain_of
+from experimenter.core.monitoring.tallies import Entries, Tally, tally_of
+from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
-from fbd_engine.core.messages import Message
 
 _same = lru_cache(maxsize=10_000)(values.same)
 #: What rounding leaves in a cell from which every share of a person has been moved.
-_RESIDUE = 1e-9
+RESIDUE = 1e-9
 #: The same, after a whole batch of shares has been taken out.
 _DUST = 1e-6
 
@@ -34,11 +32,13 @@ class StoredCounts(TypedDict):
 
 @dataclass
 class Counts:
-    #: By cell and outcome: the people, those with a score, and the sums of the scores and their squares.
+    #: By cell, the sums that its `Tally` keeps.
     cells: dict[str, np.ndarray] = field(default_factory=dict)
     histograms: Histograms = field(default_factory=dict)
     #: By the column that names a case, the rows that repeat one and so add no person.
     repeats: dict[str, float] = field(default_factory=dict)
+    #: In a total of periods, each cell's people from the last ones, for which no outcome has come yet.
+    awaited: dict[str, float] = field(default_factory=dict)
 
     def to_dict(self) -> StoredCounts:
         cells = {cell: sums.tolist() for cell, sums in self.cells.items()}
@@ -61,7 +61,7 @@ class Counts:
 
     @property
     def has_outcomes(self) -> bool:
-        return any(sums[:2, 0].any() for sums in self.cells.values())
+        return any(sums[:-1, 0].any() for sums in self.cells.values())
 
     def labels(self, position: int) -> set[str]:
         """The groups of one sensitive column that have any row, however they were spelt."""
@@ -93,21 +93,19 @@ class Counts:
 
     def tidy(self) -> None:
         """Leave no trace of what was taken out, such as a group or an input that no row has any more."""
-        cells = {cell: np.where(sums[:, :1] > _DUST, sums.clip(0), 0) for cell, sums in self.cells.items()}
+        cells = {
+            cell: np.where((sums[:, :1] > _DUST) & (np.abs(sums) > RESIDUE), sums, 0)
+            for cell, sums in self.cells.items()
+        }
         self.cells = {cell: sums for cell, sums in cells.items() if sums.any()}
         self.repeats = {column: count for column, count in self.repeats.items() if count > _DUST}
         self.histograms = {
             name: {scope: [max(count, 0) for count in bins] for scope, bins in scopes.items()}
             for name, scopes in self.histograms.items()
-            if name == DECISION or max(scopes[EVERYONE]) > 0
+            if name in COUNTED or max(scopes[EVERYONE]) > 0
         }
 
-    def add_row(self, cell: str, score: float | None, outcome: int, weight: float) -> None:
-        """A negative weight takes the row out again."""
-        person = np.array([1, 0, 0, 0] if score is None else [1, 1, score, score * score])
-        self.cells.setdefault(cell, np.zeros((3, 4)))[outcome] += weight * person
-
-    def shadowed(self, name: str) -> tuple["Counts", "Counts", int]:
+    def shadowed(self, name: str, tally: Tally) -> tuple["Counts", "Counts", int]:
         """The cases that a candidate saw, as decided and as it would have decided, and how many agree.
 
         A case that only one side decided counts just as the other side's blank.
@@ -116,87 +114,19 @@ class Counts:
         for key, sums in self.cells.items():
             groups, factors, _band, decision, shadow, *uncertain = json.loads(key)
             if shadow and shadow[0] == name:
-                # The scores are the live model's, so neither side is judged on them.
-                people = sums * [1, 0, 0, 0]
-                for side, own, other in ((live, decision, shadow[1]), (candidate, shadow[1], decision)):
+                sides = zip((live, candidate), tally.sides(sums), strict=True)
+                for (side, its_sums), own, other in zip(
+                    sides, (decision, shadow[1]), (shadow[1], decision), strict=True
+                ):
                     if own == UNKNOWN or other != UNKNOWN:
                         cell = json.dumps([groups, factors, -1, own, None, *uncertain])
-                        side.cells[cell] = side.cells.get(cell, 0) + people
+                        side.cells[cell] = side.cells.get(cell, 0) + its_sums
                 if decision == shadow[1] != UNKNOWN:
-                    agreed += sums[:, 0].sum()
+                    agreed += tally.agreeing(sums)
         return live, candidate, round(agreed)
 
     def shadows(self) -> set[str]:
         return {cell[4][0] for cell in map(json.loads, self.cells) if cell[4]}
-
-    def estimator(
-        self, sensitive: Sequence[str], min_group: int, *, unknown_apart: bool, doubts: Mapping[str, Message]
-    ) -> DecisionEstimator | None:
-        """The same that an audit would make of the rows. None if nobody has a decision."""
-        entries = [
-            (uncertain_of(cell), *cell[:4], outcome, self.cells[key][outcome])
-            for key, cell in ((key, json.loads(key)) for key in sorted(self.cells))
-            for outcome in (0, 1, UNKNOWN)
-            if self.cells[key][outcome, 0] > _RESIDUE
-        ]
-        if self.people <= self.undecided:
-            return None
-        uncertain, groups, factors, *numbers = zip(*entries, strict=True)
-        band, decision, outcome, sums = map(np.array, numbers)
-        strata = [", ".join(label or "(empty)" for label in labels) for labels in factors]
-        decided = decision != UNKNOWN
-        attributes = dict(zip(sensitive, map(_coded, zip(*groups, strict=True)), strict=True))
-        chances = {}
-        for position, name in enumerate(sensitive):
-            if any(str(position) in each.get("chances", {}) for each in uncertain):
-                attributes[name], chances[name] = _chances(uncertain, str(position))
-        weights = np.array([each.get("weight", 1) for each in uncertain])
-        if not weights[decided].any():
-            return None
-        rows = Decisions(
-            attributes=attributes,
-            chances=chances,
-            sampling=weights if any("weight" in each for each in uncertain) else None,
-            unknown_apart=unknown_apart,
-            doubts=dict(doubts),
-            outcome=outcome,
-            warnings=[],
-            weight=sums[:, 0],
-            decision=decision,
-            raw_score=np.where(band < 0, np.nan, band) if (band[decided] >= 0).any() else None,
-            strata=_coded(strata) if factors[0] else None,
-            known_for=known_for(decision, outcome, sums[:, 0]),
-        )
-        estimator = DecisionEstimator(rows, min_group)
-        if "score_bands" in estimator.table.stratified:
-            _add_scores(estimator.table, sums[decided])
-        return estimator if estimator.table.counts.any() else None
-
-
-def _chances(cells: Sequence[Uncertain], position: str) -> tuple[Coded, np.ndarray]:
-    """As `weights.probabilities` gives them. A cell with none is of unknown group."""
-    given = [cell.get("chances", {}).get(position, {}) for cell in cells]
-    labels = sorted({label for chances in given for label in chances}, key=_same)
-    table = np.array(
-        [[*(chances.get(label, 0) for label in labels), not chances] for chances in given], float
-    )
-    return Coded(np.full(len(given), len(labels)), [*labels, None]), table / table.sum(axis=1, keepdims=True)
-
-
-def _add_scores(table: ContingencyTable, sums: np.ndarray) -> None:
-    # The baseline's bands, so that each means the same in every period.
-    band = np.nan_to_num(np.asarray(table.rows.raw_score), nan=-1).astype(int).tolist()
-    table.stratify(
-        "score_bands", _coded([f"score band {number + 1}" if number >= 0 else None for number in band])
-    )
-    if table.rows.sampling is not None:
-        return
-    for name, side in MEAN_SCORES.items():
-        among = np.where((table.rows.outcome == side)[:, None], sums.clip(0), 0)
-        _people, scored, total, squares = (
-            np.bincount(table.group, column, len(table.parts)) for column in among.T
-        )
-        table.moments[name] = np.column_stack([np.minimum(total, scored), scored, squares])
 
 
 def together(periods: Iterable[Counts]) -> Counts:
@@ -204,6 +134,11 @@ def together(periods: Iterable[Counts]) -> Counts:
     total = Counts()
     for counts in periods:
         total.add(Counts(counts.cells, repeats=counts.repeats))
+        if counts.has_outcomes:
+            total.awaited.clear()
+        else:
+            for cell, sums in counts.cells.items():
+                total.awaited[cell] = total.awaited.get(cell, 0) + sums[-1, 0]
     return total
 
 
@@ -218,28 +153,37 @@ def added(first: Histograms, second: Histograms) -> Histograms:
     return total
 
 
-def _coded(labels: Sequence[str | None]) -> Coded:
+def coded(labels: Sequence[str | None]) -> Coded:
     spellings = {_same(label): label for label in sorted(filter(None, labels), reverse=True)}
     order = {key: code for code, key in enumerate(sorted(spellings))}
     codes = [order[_same(label)] if label else len(order) for label in labels]
     return Coded(np.array(codes), [*(spellings[key] for key in order), None])
 
 
+def summed(
+    tally: Tally, codes: np.ndarray, cells: Sequence[str], entries: Entries, weight: np.ndarray | None
+) -> Counts:
+    """``codes`` gives each row's place among the ``cells``."""
+    state, columns = tally.sums(entries)
+    slot, size = codes * tally.states + state, len(cells) * tally.states
+    sums = np.column_stack(
+        [np.bincount(slot, column if weight is None else weight * column, size) for column in columns]
+    )
+    return Counts(dict(zip(cells, sums.reshape(len(cells), tally.states, -1), strict=True)))
+
+
 def by_period(rows: Rows, baseline: Baseline, every: str) -> Iterator[tuple[date, Counts]]:
-    starts = periods.starts(rows.days, every)
+    starts, tally = periods.starts(rows.days, every), tally_of(baseline)
     order = np.argsort(starts, kind="stable")
     distinct, first = np.unique(starts[order], return_index=True)
     for start, chosen in zip(distinct.tolist(), np.split(order, first[1:]), strict=False):
         part = rows.take(chosen)
-        codes, cells = part.cells()
-        slot, scored = codes * 3 + part.outcome % 3, ~np.isnan(part.score)
-        weight, score = 1.0 if part.weight is None else part.weight, np.nan_to_num(part.score)
-        columns = [np.ones(len(slot)), scored, score, score**2]
-        sums = np.column_stack([np.bincount(slot, weight * column, 3 * len(cells)) for column in columns])
-        counts = Counts(dict(zip(cells, sums.reshape(-1, 3, 4), strict=True)))
+        counts = summed(tally, *part.cells(), Entries(part.score, part.outcome, part.extras), part.weight)
         # The baseline leaves out the rows with no decision too.
         decided = part.take(np.flatnonzero(part.decision != UNKNOWN))
         counts.histograms = baseline.count(decided.binned, decided.groups, decided.weight)
         if part.repeats:
-            counts.repeats[part.repeats.column] = len(slot) - sums[:, 0].sum()
+            counts.repeats[part.repeats.column] = len(chosen) - sum(
+                sums[:, 0].sum() for sums in counts.cells.values()
+            )
         yield start, counts

@@ -7,11 +7,14 @@ import numpy as np
 
 from experimenter.core.monitoring import movements, tails
 from experimenter.core.monitoring.baseline import (
+    BEYOND,
     DECISION,
     EVERYONE,
     SCORE,
     SHARES,
     TAILS,
+    TOP,
+    VALUE,
     Baseline,
     Histograms,
 )
@@ -77,13 +80,19 @@ def shifts(baseline: Baseline, live: Histograms, level: float) -> list[Shift]:
                 distance = float(np.abs(np.array(bins) / n - np.array(before) / m).sum() / 2)
                 chance = math.sqrt((1 / n + 1 / m) / 2 * math.log(2 ** len(bins) * tests / level))
                 measured.append(Shift(feature, scope, distance, chance, n, before, bins))
-    watched = {feature: _tails(baseline, feature, scopes) for feature, scopes in live.items()}
+    watched = [_tails(baseline, shift, live[shift.feature]) for shift in measured]
     # Each tail can move either way.
-    each = level * _FOR_TAILS / max(2 * sum(map(len, watched.values())), 1)
-    return [shift if shift.group else _with_tails(shift, watched[shift.feature], each) for shift in measured]
+    each = level * _FOR_TAILS / max(2 * sum(map(len, watched)), 1)
+    return [_with_tails(shift, own, each) for shift, own in zip(measured, watched, strict=True)]
 
 
-def _tails(baseline: Baseline, name: str, live: dict[str, list[int]]) -> list[tails.Tail]:
+def _tails(baseline: Baseline, shift: Shift, live: dict[str, list[int]]) -> list[tails.Tail]:
+    name = shift.feature
+    if name == BEYOND:
+        # A cap hides what lies beyond it, and so each group's share there is watched.
+        return [tails.Tail("beyond", 0, (shift.before[1], sum(shift.before)), (shift.now[1], shift.n))]
+    if shift.group:
+        return []
     feature, known = baseline.features[name], baseline.histograms[name]
     if TAILS in live:
         return tails.beside_marks(feature.marks, known[TAILS], live[TAILS])
@@ -134,7 +143,7 @@ def signal(baseline: Baseline, moved: list[Shift], then: Message, *, repeat: boo
     first = moved[0] if moved[0].group is None else max(moved, key=lambda shift: shift.distance)
     group = group_name(first.group) if first.group else None
     if first.tail:
-        said = movements.of_tail(first.feature, first.tail, then)
+        said = movements.of_tail(first.feature, group, first.tail, then)
     else:
         said = movements.described(baseline, first.feature, group, first.before, first.now, then)
     # A group that has only moved with everyone else is no further news.
@@ -162,6 +171,12 @@ def _feature_name(feature: str) -> Message:
         return message("monitoring.score")
     if feature == DECISION:
         return message("monitoring.decisions")
+    if feature == VALUE:
+        return message("monitoring.value")
+    if feature == BEYOND:
+        return message("monitoring.beyond")
+    if feature == TOP:
+        return message("monitoring.top")
     if feature.startswith(SHARES):
         return message("monitoring.mix_of_groups", column=feature.removeprefix(SHARES))
     return message("monitoring.input", column=feature)

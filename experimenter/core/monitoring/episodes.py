@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
-from experimenter.core.monitoring.baseline import DECISION, SCORE
+from experimenter.core.monitoring.baseline import COUNTED, SCORE, VALUE
 from experimenter.core.monitoring.results import Signal
 from fbd_engine.core.messages import Message, message
 
 #: The keys of what moves when an input does, in the order of cause and effect.
-_EFFECTS = [f"drift:{SCORE}", f"drift:{DECISION}"]
+_EFFECTS = [f"drift:{name}" for name in (SCORE, VALUE, *COUNTED)]
 #: Further inputs are only named.
 _MOST_DESCRIBED = 3
 

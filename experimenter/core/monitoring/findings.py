@@ -42,12 +42,13 @@ def findings_of(result: Summary | AuditResult, metrics: Iterable[str], terms: Te
 
 
 def comparison_of(name: str, both: Shadowed, metrics: Iterable[str], terms: Terms) -> ShadowComparison:
+    rate = both.live.leading_rate
     groups = [
         ShadowedGroup(
             name=group_name,
             n=group.n,
-            live=group.rates["selection_rate"],
-            candidate=shadowed.rates["selection_rate"],
+            live=group.rates[rate],
+            candidate=shadowed.rates[rate],
         )
         for live, candidate in zip(both.live.singles, both.candidate.singles, strict=True)
         for group_name, group, shadowed in zip(live.names, live.groups, candidate.groups, strict=True)
@@ -56,6 +57,7 @@ def comparison_of(name: str, both: Shadowed, metrics: Iterable[str], terms: Term
         name=name,
         n=both.live.n,
         agreement=both.agreed / both.live.n,
+        rate=rate,
         groups=groups,
         live=findings_of(both.live, metrics, terms),
         candidate=findings_of(both.candidate, metrics, terms),

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from experimenter.core.monitoring.baseline import DECISION, SCORE, SHARES, Baseline, Feature
+from experimenter.core.monitoring.baseline import (
+    BEYOND,
+    DECISION,
+    SCORE,
+    SHARES,
+    TOP,
+    VALUE,
+    Baseline,
+    Feature,
+)
 from experimenter.core.monitoring.tails import Tail
 from experimenter.core.tables import values
 from fbd_engine.core.messages import Message, message
@@ -24,6 +33,11 @@ def described(
     if name == DECISION:
         key = "monitoring.more_favourable" if is_now[1] > was[1] else "monitoring.fewer_favourable"
         return message(key, now=is_now[1], before=was[1], then=then)
+    if name == TOP:
+        return message("monitoring.top_changed", now=is_now[1], before=was[1], then=then)
+    if name == BEYOND:
+        what = _subject(name, group)
+        return message("monitoring.tail_beyond", what=what, now=is_now[1], before=was[1], then=then)
     feature, what = baseline.features[name], _subject(name, group)
     if feature.cuts and (one_way := _one_way(feature.cuts, was, is_now, what, then)):
         return one_way
@@ -33,11 +47,13 @@ def described(
     return message("monitoring.changed", what=what, part=part, before=was[grown], then=then)
 
 
-def of_tail(name: str, tail: Tail, then: Message) -> Message:
+def of_tail(name: str, group: str | None, tail: Tail, then: Message) -> Message:
     before, now = tail.shares
-    figures = {"what": _subject(name, None), "then": then, "now": now}
+    figures = {"what": _subject(name, group), "then": then, "now": now}
     if tail.side == "new":
         return message("monitoring.tail_new", **figures)
+    if tail.side == "beyond":
+        return message("monitoring.tail_beyond", before=before, **figures)
     key = "monitoring.tail_above" if tail.side == "above" else "monitoring.tail_below"
     return message(key, cut=tail.mark, before=before, **figures)
 
@@ -45,7 +61,10 @@ def of_tail(name: str, tail: Tail, then: Message) -> Message:
 def _subject(name: str, group: str | None) -> Message:
     if name.startswith(SHARES):
         return message("monitoring.groups_in", column=name.removeprefix(SHARES))
-    what = message("monitoring.scores") if name == SCORE else message("monitoring.values_of", column=name)
+    if name in (VALUE, BEYOND):
+        what = message("monitoring.own_values")
+    else:
+        what = message("monitoring.scores") if name == SCORE else message("monitoring.values_of", column=name)
     return message("monitoring.for_group", what=what, group=group) if group else what
 
 

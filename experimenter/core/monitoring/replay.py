@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.monitoring import periods, rows
-from experimenter.core.monitoring.baseline import Baseline, measure
+from experimenter.core.monitoring.baseline import Baseline
 from experimenter.core.monitoring.counts import Counts, by_period, together
 from experimenter.core.monitoring.results import (
     BaselineUsed,
@@ -19,8 +19,9 @@ from experimenter.core.monitoring.results import (
     Signal,
 )
 from experimenter.core.monitoring.summary import Terms, shadows_in, summary_of
+from experimenter.core.monitoring.tallies import tally_for
 from experimenter.core.monitoring.watch import Watch
-from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare
+from experimenter.core.observations.decisions import UNKNOWN, Decisions
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped
 from experimenter.core.stats.doubts import MANY_REPEATS
@@ -49,7 +50,8 @@ def replay(
 ) -> ReplayResult:
     """``tested`` is the table that drift is measured against, if not the log's own first periods."""
     frame, roles = shaped.frame, shaped.roles
-    cases, own_columns = prepare(frame, roles), [time, shadow] if shadow else [time]
+    tally = tally_for(roles.output)
+    cases, own_columns = tally.cases(frame, roles), [time, shadow] if shadow else [time]
     values.require_columns(list(frame.columns), own_columns)
     if taken := [name for name in own_columns if name in roles.columns]:
         raise InputError(f"{quoted(taken)} has more than one role. Give each column a single role.")
@@ -79,11 +81,10 @@ def replay(
     else:
         until, baseline = None, _given_baseline(tested, roles, inputs)
 
-    log = replace(
-        rows.read(frame, columns, baseline, every, faults), weight=cases.weight, repeats=cases.repeats
-    )
+    log = rows.read(frame, columns, baseline, every, faults)
+    log = replace(log, weight=cases.weight, repeats=cases.repeats)
     if shadow:
-        log = replace(log, shadow=shadow, candidate=rows.read_decisions(frame[shadow], columns, faults))
+        log = log.shadowed_by(shadow, tally(baseline).candidate(frame[shadow], columns, faults))
     faults.refuse()
     log = log.take(used)
     then = message("monitoring.in_baseline" if until is None else "monitoring.at_first")
@@ -110,7 +111,9 @@ def replay(
             excluded=shaped.excluded | ({"no decision": undecided} if undecided else {}),
             matched=shaped.matched,
         ),
-        baseline=BaselineUsed(rows=baseline.rows, until=until, inputs=baseline.inputs, left_out=left_out),
+        baseline=BaselineUsed(
+            rows=baseline.rows, until=until, inputs=baseline.inputs, left_out=left_out, **_caps(baseline)
+        ),
         periods=replayed,
         whole=whole,
         shadows=shadows_in(total, terms, baseline),
@@ -119,6 +122,10 @@ def replay(
         doubts=whole.doubts or [],
         warnings=warnings,
     )
+
+
+def _caps(baseline: Baseline) -> dict[str, tuple[float, float] | None]:
+    return baseline.scale.model_dump(include={"caps", "actual_caps"}) if baseline.scale else {}
 
 
 def _columns(frame: pd.DataFrame, roles: Roles, time: str) -> rows.Columns:
@@ -157,7 +164,7 @@ def _baseline_until(starts: np.ndarray, people: np.ndarray) -> date:
 def _own_baseline(
     frame: pd.DataFrame, cases: Decisions, first_rows: np.ndarray, roles: Roles, inputs: Sequence[str]
 ) -> Baseline:
-    baseline = measure(frame.iloc[first_rows], cases.take(first_rows), roles, inputs)
+    baseline = tally_for(roles.output).measure(frame.iloc[first_rows], cases.take(first_rows), roles, inputs)
     if not baseline.score_range or cases.raw_score is None:
         return baseline
     # The whole log's scores are known, so none need be cut off at the ends of the range.
@@ -167,13 +174,14 @@ def _own_baseline(
 
 def _given_baseline(tested: pd.DataFrame, roles: Roles, inputs: Sequence[str]) -> Baseline:
     rename = {column: labels for column, labels in roles.rename.items() if column != roles.outcome}
+    tally, actual = tally_for(roles.output), roles.actual if roles.actual in tested else None
     try:
-        cases = prepare(tested, replace(roles, outcome=None, rename=rename))
+        cases = tally.cases(tested, replace(roles, outcome=None, actual=actual, rename=rename))
         if not np.any(cases.decision != UNKNOWN):
             raise InputError("Every row has no decision.")
     except InputError as error:
         raise InputError(f"In the baseline: {error}", field="baseline") from error
-    return measure(tested, cases, roles, [name for name in inputs if name in tested])
+    return tally.measure(tested, cases, roles, [name for name in inputs if name in tested])
 
 
 def _periods(

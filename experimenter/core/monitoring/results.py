@@ -38,6 +38,11 @@ class Summary(Stored):
         return [grouping for grouping in self.groupings if len(grouping.by) == 1]
 
     @property
+    def leading_rate(self) -> str:
+        """The one that tells how a group fares, whatever really happens."""
+        return next((rate for rate in ("mean", "top_k_rate") if rate in self.overall), "selection_rate")
+
+    @property
     def failed_metrics(self) -> set[str]:
         checks = (check for grouping in self.groupings for check in grouping.checks)
         return {check.metric for check in checks if check.verdict == Verdict.FAIL}
@@ -122,7 +127,7 @@ class Findings(Stored):
 
 
 class ShadowedGroup(Stored):
-    """A group's share of favourable decisions."""
+    """A group's figure for the comparison's ``rate``."""
 
     name: str
     n: int
@@ -134,6 +139,7 @@ class ShadowComparison(Stored):
     name: str
     n: int
     agreement: float
+    rate: str = "selection_rate"
     groups: list[ShadowedGroup]
     live: Findings
     candidate: Findings
@@ -168,6 +174,9 @@ class BaselineUsed(Stored):
     inputs: list[str]
     #: The columns that were taken for ids, dates or free text, and so not checked for drift.
     left_out: list[str] = []
+    #: For a number, the least and the most that a value and an actual value count for in an alert.
+    caps: tuple[float, float] | None = None
+    actual_caps: tuple[float, float] | None = None
 
 
 class ReplayResult(Stored):

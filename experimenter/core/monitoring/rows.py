@@ -1,5 +1,6 @@
 """Reads live decisions by rules that were fixed beforehand, and names every row that breaks them."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ import pandas as pd
 
 from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.baseline import Baseline
+from experimenter.core.monitoring.tallies import Shadowing, tally_of
 from experimenter.core.observations import weights
 from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE, UNKNOWN
 from experimenter.core.observations.groups import MOST_VALUES, combine, once_each, repeats_in, set_apart
@@ -23,6 +25,8 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import listed, quoted
 
 LONGEST_ID = 200
+#: Lists and other clusters are hashed to this many slots, which bounds the totals and keeps no name.
+SLOTS = 4096
 
 
 class BadRows(InputError):
@@ -82,9 +86,12 @@ class Columns:
 
 
 class Uncertain(TypedDict, total=False):
-    """The last part of a cell whose rows have a sampling weight, or probabilities in place of a group."""
+    """The last part of a cell whose rows have a sampling weight, a source, or probabilities of groups."""
 
     weight: float
+    #: The slots of their cluster and of their list.
+    cluster: int
+    ranking: int
     #: By the sensitive column's position, and by group.
     chances: dict[str, dict[str, float]]
 
@@ -98,9 +105,12 @@ class Rows:
     days: np.ndarray
     groups: dict[str, Coded]
     factors: list[Coded]
+    #: For a number it is favourable unless that is blank, and for a place if that is in the top.
     decision: np.ndarray
+    #: 1 if favourable and 0 if not, or the actual number. NaN where it is not known.
     outcome: np.ndarray
-    #: From 0 to 1, higher being more favourable, or NaN. ``band`` is -1 where there is none.
+    #: A decision's score from 0 to 1, higher being more favourable, or the number, or the place. NaN where
+    #: there is none. ``band`` is -1 where there is no score.
     score: np.ndarray
     band: np.ndarray
     binned: dict[str, np.ndarray]
@@ -112,6 +122,10 @@ class Rows:
     #: As in `Observations`.
     sampling: np.ndarray | None = None
     chances: dict[str, np.ndarray] = field(default_factory=dict)
+    #: Further numbers of each row. The first two are a candidate's number and its decision.
+    extras: np.ndarray | None = None
+    #: By their key in `Uncertain`, each row's slots.
+    sources: dict[str, np.ndarray] = field(default_factory=dict)
 
     def take(self, rows: np.ndarray) -> "Rows":
         def pick(part: Coded) -> Coded:
@@ -132,7 +146,15 @@ class Rows:
             self.repeats and replace(self.repeats, case=self.repeats.case[rows]),
             None if self.sampling is None else self.sampling[rows],
             {name: chances[rows] for name, chances in self.chances.items()},
+            None if self.extras is None else self.extras[rows],
+            {name: slots[rows] for name, slots in self.sources.items()},
         )
+
+    def shadowed_by(self, name: str, candidate: Shadowing) -> "Rows":
+        extras = self.extras
+        if extras is not None and candidate.number is not None:
+            extras = np.column_stack([candidate.number, candidate.decision, extras[:, 2:]])
+        return replace(self, shadow=name, candidate=candidate.decision, extras=extras)
 
     def once_each(self, *within: np.ndarray) -> "Rows":
         """With the rows of one case counting as one person, in each group and for each code ``within``."""
@@ -159,17 +181,22 @@ class Rows:
 
     def _uncertain(self) -> tuple[np.ndarray, list[Any]]:
         """Each row's code, and each code's `Uncertain`. They are rounded, so that rows share cells."""
-        if self.sampling is None and not self.chances:
+        if self.sampling is None and not self.chances and not self.sources:
             return np.zeros(len(self.days), dtype=np.intp), []
         sampling = np.ones(len(self.days)) if self.sampling is None else self.sampling
         distinct, codes = np.unique(sampling, return_inverse=True)
         sampling = np.array([float(f"{weight:.3g}") for weight in distinct])[codes]
         rounded = {name: chances.round(2) for name, chances in self.chances.items()}
         _kinds, first, codes = np.unique(
-            np.column_stack([sampling, *rounded.values()]), axis=0, return_index=True, return_inverse=True
+            np.column_stack([sampling, *rounded.values(), *self.sources.values()]),
+            axis=0,
+            return_index=True,
+            return_inverse=True,
         )
-        described = [
-            Uncertain() if self.sampling is None else Uncertain(weight=sampling[row]) for row in first
+        described: list[Any] = [
+            {name: int(slots[row]) for name, slots in self.sources.items()}
+            | ({} if self.sampling is None else {"weight": sampling[row]})
+            for row in first
         ]
         for position, (name, groups) in enumerate(self.groups.items()):
             for cell, chances in zip(
@@ -207,43 +234,35 @@ def read(
     """``day`` dates the rows if they have no time column. The caller refuses whatever ``faults`` gathers."""
     roles = columns.roles
     recorded = [name for name in roles.sensitive if name not in roles.probability]
-    needed = [*recorded, *roles.sources, *roles.given, roles.decision or roles.score, roles.weight]
-    needed.append(None if day else columns.time)
+    needed = [*recorded, *roles.sources, *roles.given, roles.result, roles.weight]
+    needed += [roles.ranking, roles.cluster, None if day else columns.time]
     values.require_columns(list(frame.columns), [name for name in needed if name])
     days = np.full(len(frame), np.datetime64(day, "D")) if day else read_days(frame, columns, every, faults)
     groups, chances = {}, {}
     for name in roles.sensitive:
         if name in recorded:
-            groups[name] = set_apart(_groups(frame, name, roles, faults), roles)
+            groups[name] = set_apart(read_groups(frame, name, roles, faults), roles)
         else:
             groups[name], chances[name] = weights.probabilities(frame, roles.probability[name], roles.missing)
-    raw = _numbers(frame[roles.score], roles, faults) if roles.score in frame else None
-    if roles.decision:
-        decision = read_decisions(frame[roles.decision], columns, faults)
-    else:
-        assert raw is not None
-        assert roles.cutoff is not None
-        decision = np.where(np.isnan(raw), UNKNOWN, (raw >= roles.cutoff) != roles.lower_is_favourable)
-    score, band = np.full(len(frame), np.nan), np.full(len(frame), -1)
-    if raw is not None and baseline.score_range:
-        low, high = baseline.score_range
-        score = ((raw - low) / ((high - low) or 1)).clip(0, 1)
-        score = 1 - score if roles.lower_is_favourable else score
-        band = np.where(np.isnan(raw), -1, np.searchsorted(baseline.score_cuts or [], raw, side="right"))
+    tally = tally_of(baseline)
+    given = tally.read(frame, columns, faults)
     # The column that named the cases in the test need not be sent.
     named = roles if roles.id in frame else replace(roles, id=None)
     return Rows(
         days=days,
         groups=groups,
-        factors=[_groups(frame, name, roles, faults) for name in roles.given],
-        decision=decision.astype(np.int8),
-        outcome=read_outcomes(frame, columns, faults),
-        score=score,
-        band=band,
-        binned=baseline.binned(frame, groups, decision, raw, roles.missing),
-        repeats=repeats_in(frame, named, groups),
+        factors=given.factors,
+        decision=given.decision.astype(np.int8),
+        outcome=tally.outcomes(frame, columns, faults),
+        score=given.score,
+        band=given.band,
+        binned=baseline.binned(frame, groups, given.decision, given.raw, roles.missing),
+        # Clusters already allow for rows that belong together.
+        repeats=None if given.sources else repeats_in(frame, named, groups),
         sampling=weights.sampling_weights(frame[roles.weight]) if roles.weight else None,
         chances=chances,
+        extras=given.extras,
+        sources=given.sources,
     )
 
 
@@ -304,7 +323,16 @@ def _two_sided(
     return np.maximum(side_of_row, UNKNOWN)
 
 
-def _numbers(column: pd.Series, roles: Roles, faults: Faults) -> np.ndarray:
+def read_slots(column: pd.Series, roles: Roles, faults: Faults) -> np.ndarray:
+    """The same for a list or a cluster in every batch, however its name was spelt."""
+    labels = values.coded(column, roles.missing)
+    faults.add(labels.codes == len(labels.known), f"“{column.name}” is empty. Fill in every row of it.")
+    digests = (hashlib.sha256(values.same(label).encode()).digest() for label in labels.known)
+    slots = [int.from_bytes(digest[:4]) % SLOTS for digest in digests]
+    return np.asarray(np.array([*slots, 0])[labels.codes])
+
+
+def read_numbers(column: pd.Series, roles: Roles, faults: Faults) -> np.ndarray:
     try:
         return values.numbers(column, roles.missing)
     except InputError:
@@ -316,12 +344,12 @@ def _numbers(column: pd.Series, roles: Roles, faults: Faults) -> np.ndarray:
         return np.zeros(len(column))
 
 
-def _groups(frame: pd.DataFrame, name: str, roles: Roles, faults: Faults) -> Coded:
+def read_groups(frame: pd.DataFrame, name: str, roles: Roles, faults: Faults) -> Coded:
     column = frame[name]
     if name in roles.bands and dates.holds_dates(column, roles.missing):
         return values.banded(dates.to_band(frame, name, roles.missing), roles.bands[name])
     if name in roles.bands:
-        return values.banded(_numbers(column, roles, faults), roles.bands[name])
+        return values.banded(read_numbers(column, roles, faults), roles.bands[name])
     groups = _labels(column, roles, name)
     if len(groups.known) > MOST_VALUES:
         raise InputError(

@@ -8,26 +8,20 @@ import numpy as np
 from experimenter.core.monitoring.baseline import Baseline
 from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.results import LiveBreakdown, LiveGroup, Shadowed, Summary
-from experimenter.core.observations.groups import MIN_GROUP, every_combination
+from experimenter.core.monitoring.tallies import Tallied, tally_of
+from experimenter.core.observations.groups import MIN_GROUP, GroupValues, every_combination
 from experimenter.core.outputs import Limits, checks_of
-from experimenter.core.outputs.decision import DecisionEstimator
-from experimenter.core.stats.contingency import Grouping
 from experimenter.core.stats.doubts import BLANK_DECISIONS, Scrutiny, about_repeated_rows
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.judging import Gap, Interval, check_of
-from experimenter.core.stats.rate_gaps import rate_gap
-from experimenter.core.stats.rates import RATES
-from experimenter.core.stats.results import Check, Doubt, Figure, doubts_among, undefined
+from experimenter.core.stats.results import Check, Doubt, Figure, doubts_among
 from experimenter.core.tables import values
 from fbd_engine.core.messages import Message, message
-from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict, worst
 
 ABSENT_GROUPS = "absent_groups"
-_SHOWN = ("selection_rate", "tpr", "fpr", "fnr", "ppv", "accuracy")
 #: Shown for each group only where a metric compares them.
 ON_DEMAND = ("adverse_rate", "no_answer_rate")
-Groupings = Mapping[tuple[str, ...], Grouping]
 
 
 @dataclass(frozen=True)
@@ -53,20 +47,20 @@ class Terms:
 class _Gaps:
     """An audit's gaps and doubts, and the doubts that need more than the counted cells."""
 
-    estimator: DecisionEstimator
+    tallied: Tallied
     counts: Counts
     absent: Mapping[str, list[str]]
 
     def pairs(self, metric: str, by: tuple[str, ...]) -> int:
-        return self.estimator.pairs(metric, by)
+        return self.tallied.pairs(metric, by)
 
     def gap(self, metric: str, by: tuple[str, ...], tail: float) -> Gap | Message | None:
-        return self.estimator.groupings[by].gap(METRICS[metric], tail)
+        return self.tallied.gap(metric, by, tail)
 
     def scrutinise(
         self, metric: str, by: tuple[str, ...], limits: Limits, judged: Interval | None
     ) -> Scrutiny:
-        scrutiny = self.estimator.scrutinise(metric, by, limits, judged)
+        scrutiny = self.tallied.scrutinise(metric, by, limits, judged)
         doubts, cases = list(scrutiny.doubts), self.counts.people
         for column, count in self.counts.repeats.items():
             doubts += about_repeated_rows(
@@ -83,14 +77,7 @@ class _GapsWithoutSmallGroups(_Gaps):
     """None where no group is small."""
 
     def gap(self, metric: str, by: tuple[str, ...], tail: float) -> Gap | Message | None:
-        grouping = self.estimator.groupings[by]
-        compared = grouping.compared(METRICS[metric])
-        if grouping.is_probable or not any((rates.small & rates.defined).any() for rates in compared):
-            return None
-        large = [rates.without(rates.small) for rates in compared]
-        return rate_gap(
-            METRICS[metric], large, small=grouping.small | grouping.apart, names=grouping.names, tail=tail
-        )
+        return self.tallied.gap_among_large(metric, by, tail)
 
     def scrutinise(
         self, metric: str, by: tuple[str, ...], limits: Limits, judged: Interval | None
@@ -113,26 +100,29 @@ def absent_groups(counts: Counts, terms: Terms, baseline: Baseline) -> dict[str,
     return absent
 
 
-def estimator_of(counts: Counts, terms: Terms) -> DecisionEstimator | None:
-    return counts.estimator(
-        terms.sensitive, terms.min_group, unknown_apart=terms.unknown_apart, doubts=terms.doubts
-    )
-
-
 def summary_of(counts: Counts, terms: Terms, baseline: Baseline) -> Summary:
-    estimator = estimator_of(counts, terms)
-    if estimator is None:
-        return _undecided(counts.undecided, terms)
-    absent, every = absent_groups(counts, terms, baseline), list(estimator.groupings)
-    checks = checks_of(_Gaps(estimator, counts, absent), every, terms.limits)
-    checks_among_large = checks_of(_GapsWithoutSmallGroups(estimator, counts, absent), every, terms.limits)
+    tally = tally_of(baseline)
+    tallied = tally.tallied(counts, terms)
+    summary = Summary(
+        n=tallied.n if tallied else 0,
+        with_outcome=tallied.with_outcome if tallied else 0,
+        overall=tallied.overall() if tallied else dict(tally.nothing_overall()),
+        groupings=[],
+        verdict=None,
+        undecided=counts.undecided,
+    )
+    if tallied is None:
+        return with_groupings(summary, _undecided(counts.undecided, terms))
+    absent, every = absent_groups(counts, terms, baseline), every_combination(terms.sensitive)
+    checks = checks_of(_Gaps(tallied, counts, absent), every, terms.limits)
+    checks_among_large = checks_of(_GapsWithoutSmallGroups(tallied, counts, absent), every, terms.limits)
     breakdowns = []
-    for by, grouping in estimator.groupings.items():
+    for by in every:
         among_large = {check.metric: check for check in checks_among_large[by]}
         shown = [_for_the_trend(check, among_large.get(check.metric)) for check in checks[by]]
-        groups = _groups(grouping, terms) if len(by) == 1 else []
+        groups = tallied.groups(by, terms.limits) if len(by) == 1 else []
         breakdowns.append(LiveBreakdown(by=list(by), groups=groups, checks=shown))
-    return _summary(estimator.everyone, counts.undecided, breakdowns)
+    return with_groupings(summary, breakdowns)
 
 
 def with_groupings(summary: Summary, groupings: list[LiveBreakdown]) -> Summary:
@@ -142,23 +132,7 @@ def with_groupings(summary: Summary, groupings: list[LiveBreakdown]) -> Summary:
     return summary.model_copy(update={"groupings": groupings, "verdict": verdict, "doubts": doubts})
 
 
-def _summary(everyone: Grouping | None, undecided: int, groupings: list[LiveBreakdown]) -> Summary:
-    total = everyone.counts if everyone else np.zeros((1, 6), dtype=int)
-    figures = Summary(
-        n=int(total.sum()),
-        with_outcome=int(total[:, RATES["base_rate"].whole].sum()),
-        overall={
-            rate: everyone.figures(rate)[0] if everyone else undefined(message(RATES[rate].undefined))
-            for rate in _SHOWN
-        },
-        groupings=[],
-        verdict=None,
-        undecided=undecided,
-    )
-    return with_groupings(figures, groupings)
-
-
-def _undecided(people: int, terms: Terms) -> Summary:
+def _undecided(people: int, terms: Terms) -> list[LiveBreakdown]:
     """Rows of which none has a decision must not leave an earlier pass as the last word."""
     doubt = Doubt(key=BLANK_DECISIONS, message=message("monitoring.all_blank"))
     checks = [
@@ -167,14 +141,13 @@ def _undecided(people: int, terms: Terms) -> Summary:
         )
         for metric, limit in terms.limits.items()
     ]
-    breakdowns = [LiveBreakdown(by=list(by), checks=checks) for by in every_combination(terms.sensitive)]
-    return _summary(None, people, breakdowns)
+    return [LiveBreakdown(by=list(by), checks=checks) for by in every_combination(terms.sensitive)]
 
 
 def shadows_in(counts: Counts, terms: Terms, baseline: Baseline) -> dict[str, Shadowed]:
     shadows = {}
     for name in sorted(counts.shadows()):
-        *sides, agreed = counts.shadowed(name)
+        *sides, agreed = counts.shadowed(name, tally_of(baseline))
         live, candidate = (summary_of(side, terms, baseline) for side in sides)
         if live.n and candidate.n:
             shadows[name] = Shadowed(agreed=agreed, live=live, candidate=candidate)
@@ -197,20 +170,17 @@ def _for_the_trend(check: Check, among_large: Check | None) -> Check:
     return check.model_copy(update=figures | {"without_small_groups": "same"})
 
 
-def _groups(grouping: Grouping, terms: Terms) -> list[LiveGroup]:
-    rates: dict[str, list[Figure]] = {rate: grouping.figures(rate) for rate in _SHOWN}
-    for rate in ON_DEMAND:
-        if any(rate in METRICS[metric].rates for metric in terms.limits):
-            rates[rate] = grouping.estimates(rate).figures(message("audit.no_rows"))
-    sizes = grouping.counts.sum(axis=1)
+def live_groups(
+    groups: Sequence[GroupValues], sizes: np.ndarray, small: np.ndarray, rates: Mapping[str, list[Figure]]
+) -> list[LiveGroup]:
     shares = Estimates(sizes, np.full_like(sizes, sizes.sum())).figures(message("audit.no_rows"))
     return [
         LiveGroup(
             values=labels,
             n=int(sizes[position]),
-            small=bool(grouping.small[position]),
+            small=bool(small[position]),
             share=shares[position],
             rates={rate: figures[position] for rate, figures in rates.items()},
         )
-        for position, labels in enumerate(grouping.values)
+        for position, labels in enumerate(groups)
     ]

@@ -50,7 +50,8 @@ def binned(marks: Sequence[float], numbers: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Tail:
-    #: ``above`` or ``below`` the mark, or ``new`` for labels that the baseline never had.
+    #: ``above`` or ``below`` the mark, ``beyond`` a number's caps, or ``new`` for labels that the
+    #: baseline never had.
     side: str
     mark: float
     #: The cases in it, and all cases.

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from experimenter.core.monitoring import drift
-from experimenter.core.monitoring.baseline import DECISION, EVERYONE, Baseline, Histograms, identity
+from experimenter.core.monitoring.baseline import EVERYONE, Baseline, Histograms, identity
 from experimenter.core.monitoring.breaches import BrokenLimit, breach_key, broken_limits
-from experimenter.core.monitoring.counts import Counts, added
+from experimenter.core.monitoring.counts import Counts, StoredCounts, added
 from experimenter.core.monitoring.results import PeriodSummary, Signal, Summary
 from experimenter.core.monitoring.summary import (
     ABSENT_GROUPS,
     Terms,
     absent_groups,
-    estimator_of,
     shadows_in,
     summary_of,
     with_groupings,
 )
+from experimenter.core.monitoring.tallies import tally_of
 from experimenter.core.observations.groups import every_combination
 from experimenter.core.stats import sequential
 from experimenter.core.stats.results import Check
@@ -42,6 +42,8 @@ class Memory:
     #: By feature, the scopes in which it has drifted.
     drifting: dict[str, list[str]] = field(default_factory=dict)
     pool: Histograms = field(default_factory=dict)
+    #: What could add no evidence yet, such as the first part of a list.
+    waiting: StoredCounts = field(default_factory=lambda: Counts().to_dict())
 
     def dumps(self) -> str:
         return json.dumps(vars(self) | {"evidence": self.evidence.to_dict()})
@@ -74,25 +76,27 @@ class Watch:
         """
         memory = Memory.loads(self.memory.dumps()) if look else self.memory
         memory.periods += 1
-        estimator = estimator_of(unseen or counts, self.terms)
-        groupings = estimator.groupings if estimator else {}
-        broken = broken_limits(memory.evidence, groupings, self.terms, memory.periods, look)
+        tally = tally_of(self.baseline)
+        evidence, waiting = tally.settled(unseen or counts, Counts.from_dict(memory.waiting))
+        memory.waiting = waiting.to_dict()
+        settled = tally.tallied(evidence, self.terms)
+        own = settled if evidence is counts else tally.tallied(counts, self.terms)
+        watched = settled.watched(self.terms) if settled else []
+        broken = broken_limits(memory.evidence, watched, memory.periods, look)
         summary, signals = self._weighed(summary_of(counts, self.terms, self.baseline), broken, memory.told)
 
-        notes = []
-        if estimator and estimator.rows.sampling is not None:
-            notes.append(message("monitoring.weighted"))
-        if estimator and estimator.rows.chances:
-            notes.append(message("monitoring.probable", columns=list(estimator.rows.chances)))
+        notes = own.notes() if own else []
         if all(doubt.key != ABSENT_GROUPS for doubt in summary.doubts or []):
             absent = absent_groups(counts, self.terms, self.baseline).values()
             notes += [message("monitoring.absent_groups", groups=labels) for labels in absent if labels]
-        for by, grouping in groupings.items():
-            if (size := len(grouping.names)) > (most := sequential.MOST_GROUPS):
+        for by in every_combination(self.terms.sensitive):
+            if own and (size := own.size(by)) > (most := sequential.MOST_GROUPS):
                 notes.append(message("monitoring.many_groups", columns=" × ".join(by), size=size, most=most))
 
         shifts = []
-        if with_drift and any(counts.histograms[DECISION][EVERYONE]):
+        if own and own.is_incomplete:
+            notes.append(message("monitoring.drift_waits"))
+        elif with_drift and any(counts.histograms[self.baseline.counted][EVERYONE]):
             shifts = self._shifts(counts, memory, look)
             signals += [*self._drift_signals(shifts, memory), *self._new_groups(summary, memory.told)]
             notes += drift.unchecked(self.baseline, counts.histograms, shifts)
@@ -144,7 +148,8 @@ class Watch:
                     shifts[shift.feature, shift.scope] = shift
         # A feature that has raised its alert starts afresh, so that old rows cannot raise it again.
         spent = {shift.feature for shift in shifts.values() if shift.matters}
-        if sum(pooled[DECISION][EVERYONE]) >= drift.POOLED_UP_TO or shifts[DECISION, EVERYONE].matters:
+        counted = self.baseline.counted
+        if sum(pooled[counted][EVERYONE]) >= drift.POOLED_UP_TO or shifts[counted, EVERYONE].matters:
             memory.pool = {}
         else:
             memory.pool = {feature: scopes for feature, scopes in pooled.items() if feature not in spent}

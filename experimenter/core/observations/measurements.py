@@ -1,10 +1,11 @@
 """Reads a number or a rank for each item from a table, by the roles of its columns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import pandas as pd
 
+from experimenter.core.observations.decisions import UNKNOWN, Decisions
 from experimenter.core.observations.groups import (
     MOST_VALUES,
     Observations,
@@ -93,6 +94,17 @@ def read_ranks(frame: pd.DataFrame, roles: Roles) -> Measurements:
         cluster = roles.ranking
     exposure, selected = _ranks(frame, roles, lists, who.warnings)
     return replace(_measurements(frame, roles, who, exposure, cluster), selected=selected)
+
+
+def as_decisions(rows: Measurements, decision: np.ndarray) -> Decisions:
+    """The same people, for code that only sorts them into two kinds."""
+    who = {part.name: getattr(rows, part.name) for part in fields(Observations)}
+    return Decisions(**who, outcome=np.full(len(rows), UNKNOWN, np.int8), decision=decision.astype(np.int8))
+
+
+def exposure_of(places: np.ndarray) -> np.ndarray:
+    """It falls with the logarithm of the place (Singh and Joachims, 2018), and is 0 with no place."""
+    return np.asarray(np.nan_to_num(1 / np.log2(1 + places)))
 
 
 def _measurements(
@@ -191,7 +203,6 @@ def filled(column: pd.Series, roles: Roles) -> Coded:
 def _ranks(
     frame: pd.DataFrame, roles: Roles, lists: Coded | None, warnings: list[Message]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Exposure falls with the logarithm of the place (Singh and Joachims, 2018)."""
     ranks = _numbers(frame, roles.rank, roles)
     ranked = ~np.isnan(ranks)
     if len(bad := np.flatnonzero(ranked & ((ranks < 1) | (ranks != np.floor(ranks))))):
@@ -212,7 +223,7 @@ def _ranks(
         raise InputError(
             f"Everyone or nobody is in the top {roles.top_k}, so no gap could show.", field="top_k"
         )
-    return np.where(ranked, 1 / np.log2(1 + np.nan_to_num(ranks, nan=1)), 0), selected.astype(float)
+    return exposure_of(ranks), selected.astype(float)
 
 
 def _factors(frame: pd.DataFrame, roles: Roles, warnings: list[Message]) -> np.ndarray:

@@ -298,6 +298,11 @@ class Roles:
         return [column for by_group in self.probability.values() for column in by_group.values()]
 
     @property
+    def result(self) -> str | None:
+        """The column of what the system put out."""
+        return self.value or self.rank or self.decision or self.score
+
+    @property
     def output(self) -> OutputKind:
         if self.value or (self.actual and not self.rank):
             return "number"

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from experimenter.core.observations.groups import flagged
 from experimenter.core.observations.measurements import Measurements, read_numbers
 from experimenter.core.outputs import Limits, actuals, evaluations
 from experimenter.core.outputs.measured import MeanEstimator, Measured
-from experimenter.core.stats import means
+from experimenter.core.stats import means, measure_doubts
 from experimenter.core.stats.contrasts import Contrasts, Pairs, by_t
 from experimenter.core.stats.doubts import Scrutiny, about_repeats
-from experimenter.core.stats.intervals import TAIL, difference_floor
+from experimenter.core.stats.intervals import TAIL
 from experimenter.core.stats.judging import Interval
 from experimenter.core.stats.results import AuditResult, Check, Figure, GroupEstimate, undefined
 from experimenter.core.stats.slices import Slicing
@@ -99,7 +98,7 @@ class NumberEstimator(MeanEstimator):
             measured.rates = {"mean": rates["mean"]} | errors.errors.rates() | rates
             rates = measured.rates
             contrasts |= errors.contrasts()
-        contrasts["refusal_difference"] = _refusals(slicing)
+        contrasts["refusal_difference"] = measure_doubts.refusals(slicing)
         if len(self.used) < len(self.rows):
             rates["no_answer_rate"] = slicing.unanswered.figures(message("audit.no_rows"))
         reference = rows.reference_among(slicing.by, slicing.values)
@@ -142,26 +141,6 @@ def _range(value: np.ndarray) -> tuple[float, float]:
     if np.isin(value, [0, 1]).all():
         return 0, 1
     return (0 if value.min() >= 0 else -np.inf), np.inf
-
-
-def _refusals(slicing: Slicing) -> Contrasts:
-    """The differences between groups in their share of rows with no value."""
-    shares, small = slicing.unanswered, slicing.sizes < slicing.min_group
-    first, second = np.nonzero(~np.eye(slicing.size, dtype=bool))
-
-    def bounds(tail: float) -> tuple[np.ndarray, np.ndarray]:
-        floors = difference_floor(shares, shares, tail)
-        return floors[first, second], -floors[second, first]
-
-    return Contrasts(
-        value=shares.value[first] - shares.value[second],
-        bounds=bounds,
-        names=[[slicing.names[one], slicing.names[other]] for one, other in zip(first, second, strict=True)],
-        judged=~small[first] & ~small[second],
-        count=len(first) // 2,
-        small=flagged(slicing.names, small),
-        unseen=(),
-    )
 
 
 def _adjust(measured: Measured, factors: np.ndarray, plain: Pairs, scale: float) -> None:

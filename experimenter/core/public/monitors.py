@@ -8,6 +8,7 @@ from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.replay import replay
 from experimenter.core.monitoring.results import ReplayResult
 from experimenter.core.monitoring.summary import Terms
+from experimenter.core.monitoring.tallies import tally_for
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits
@@ -68,12 +69,19 @@ def monitor(
     age_on: str | None = None,
     categories: Sequence[str] = (),
     as_written: Sequence[str] = (),
+    value: str | None = None,
+    actual: str | None = None,
+    cluster: str | None = None,
+    rank: str | None = None,
+    top_k: int | None = None,
+    ranking: str | None = None,
 ) -> Replay:
-    """Judge a log of decisions by day, week or month, and raise the alerts that live monitoring would.
+    """Judge a log of decisions, numbers or places by day, week or month, and raise live monitoring's alerts.
 
     Evidence adds up from period to period, so that the chance of ever raising a false fairness alert is at
-    most 5%, if different cases are independent. No alert is not a pass: the verdict is a pass only if the
-    whole log meets every limit, and ``doubts`` lists no reason why its rows cannot show that.
+    most 5%, if different cases are independent. For numbers and places that bound is approximate. No alert
+    is not a pass: the verdict is a pass only if the whole log meets every limit, and ``doubts`` lists no
+    reason why its rows cannot show that.
 
     Args:
         frame: The log, with a row for each decision, in any order.
@@ -105,18 +113,24 @@ def monitor(
         rename: By column, old value to new. Values with the same new name are merged.
         reference: Checked as in an audit. Every pair of groups is monitored, whichever it names.
         limits: By metric, the most that a gap may be, or the least that a ratio may be. With none,
-            demographic parity is reported but not judged.
+            the plainest gap is reported but not judged.
         min_group: A smaller group can break a limit, but a pass does not speak for it.
         inputs: The columns to check for drift. The default is all others but ids, dates and free text.
         baseline: A table with the same columns, which drift is measured against. The default is the
             log's first periods, until they hold 1,000 rows or a quarter of the log.
-        shadow: The column of a candidate's decisions, in the labels of ``decision``, to compare with it.
+        shadow: The column of a candidate's numbers, places, or decisions in the labels of ``decision``.
         seed: Accepted as by the other functions. Nothing here is random.
         decimal: ``point`` or ``comma``, for a column of text whose numbers can be read both ways.
         dates: ``day-first`` or ``month-first``, likewise.
         age_on: The day, or the column of days, on which banded dates of birth are ages. Default: today.
         categories: Columns whose numbers are codes.
         as_written: Columns that are right as they are, though they seem to hold totals or misspellings.
+        value: The column of a number to monitor in place of a decision, such as a price.
+        actual: The column of the number that ``value`` predicts or should cover. Empty is not known yet.
+        cluster: Rows that share this column, such as one speaker's, are not independent.
+        rank: The column of each row's place, 1 being first.
+        top_k: How many places count as selected.
+        ranking: The column that says which list a place is in. Each list is one piece of evidence.
 
     Raises:
         ValueError: The table or an argument cannot be used. The message names the cause and the fix.
@@ -152,21 +166,29 @@ def monitor(
     log = checked(frame, roles, settings, time, shadow)
     tested = None if baseline is None else following(baseline, log, roles, locals(), "baseline").frame
     roles = log.roles
-    check_limits(limits or {})
+    check_limits(limits or {}, roles.output)
+    tally = tally_for(roles.output)
+    if for_tests := [metric for metric in limits or {} if metric not in tally.metrics]:
+        raise InputError(
+            f"{quoted(for_tests)} needs a test set, so it cannot be monitored. Audit it instead.",
+            field="metric",
+        )
+    if roles.actual and not (roles.value or roles.rank):
+        raise InputError("Name the value too, which the actual value is compared with.", field="value")
     if every not in periods.EVERY:
         raise InputError(f"“every” must be {quoted(list(periods.EVERY), joiner='or')}.", field="every")
     if not isinstance(min_group, Integral) or min_group < 1:
         raise InputError("The smallest group must be a whole number of at least 1.")
     if roles.outcome and not (roles.decision or roles.score):
         roles = replace(roles, decision=roles.outcome, favourable_decision=roles.favourable, outcome=None)
-    if shadow and not roles.decision:
+    if shadow and not (roles.decision or roles.value or roles.rank):
         raise InputError(
             "To shadow a candidate, name the live decision's column too. Both must use its labels."
         )
     return Replay(
         replay(
             replace(log, roles=roles),
-            Terms(list(roles.sensitive), dict(limits or {"demographic_parity": None}), int(min_group)),
+            Terms(list(roles.sensitive), dict(limits or {tally.plainest_metric: None}), int(min_group)),
             time=str(time),
             every=every,
             inputs=None if inputs is None else [str(name) for name in as_list(inputs)],

@@ -78,6 +78,8 @@ _DOUBTS_IN_BRIEF = {
     "probable_groups": _("groups that are known only as probabilities"),
     "repeats": _("repeated cases"),
     "small_groups": _("small groups that together break the limit"),
+    "unfinished_lists": _("lists that lack places"),
+    "short_lists": _("lists that seem cut short"),
     "unequal_refusals": _("a group that got fewer answers"),
     "many_refusals": _("many replies that could not be read"),
     "unmatched": _("cases with no partner"),

@@ -13,11 +13,10 @@ from experimenter.core.monitoring.results import (
     Summary,
 )
 from experimenter.core.monitoring.summary import ON_DEMAND, Terms
-from experimenter.core.reports import phrases
+from experimenter.core.reports import phrases, rounding
 from experimenter.core.reports.cells import gap_cell
 from experimenter.core.reports.raters import too_small
 from experimenter.core.reports.words import Words
-from experimenter.core.stats import sequential
 from experimenter.core.stats.doubts import BLANK_DECISIONS
 from experimenter.core.stats.judging import is_within
 from experimenter.core.stats.results import Check, Doubt, Estimate, Figure, deciding
@@ -28,20 +27,22 @@ from fbd_engine.core.language import gettext_noop, ngettext
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict, verdict_name
 
-#: The method, as documents state it.
-METHOD = [
-    "Each limit is tested by a sequential method (e-values) that adds up evidence from period to period. "
-    "While every limit holds and cases are independent, the chance of ever raising a fairness alert is at "
-    f"most {sequential.ENDED + sequential.RUNNING:.0%}, over all metrics, groups and periods together. "
-    "Rows or outcomes that arrive late cause further looks at a period, which that bound does not cover.",
-    "Inputs, scores, decisions and the mix of groups are compared with the data that the release was tested "
-    f"on. Drift raises an alert when at least {drift.SIZE:.0%} of cases have moved, overall or within a "
-    "group, and chance cannot explain it.",
-    "A group that the test did not include raises an alert, and so does a halt in the data.",
-    "The absence of an alert does not show that a limit is met. A period passes only if the whole interval "
-    "of each gap is within its limit.",
-]
 _RATES = ("selection_rate", "fnr", "fpr", "ppv", "accuracy")
+#: The headings of the figures of numbers and rankings, in the order of their columns.
+_MEASURED = {
+    "mean": gettext_noop("Average"),
+    "adjusted_mean": gettext_noop("Adjusted mean"),
+    "actual_over_expected": gettext_noop("Actual over expected"),
+    "mean_error": gettext_noop("Mean error"),
+    "mean_absolute_error": gettext_noop("Mean absolute error"),
+    "top_k_rate": gettext_noop("In the top places"),
+    "exposure": gettext_noop("Mean exposure"),
+}
+_BEYOND = {
+    "beyond_cap": gettext_noop("Values beyond the caps"),
+    "actual_beyond_cap": gettext_noop("Actual values beyond the caps"),
+}
+_AMOUNTS = _MEASURED.keys() - {"top_k_rate"}
 _HEADLINES = {
     Verdict.PASS: gettext_noop("Every limit was kept in this period."),
     Verdict.FAIL: gettext_noop("A limit is broken."),
@@ -66,17 +67,21 @@ def periods_table(periods: Sequence[PeriodRow], metrics: Sequence[str] = ()) -> 
     for period in periods:
         summary = period.summary
         if summary is None:
-            rows.append([period.name, "0", *("" for _metric in metrics), "", "", "", period.alerts])
+            rows.append([period.name, "0", *("" for _metric in metrics), "", "", "", "", period.alerts])
             continue
         gaps = [gap_cell(deciding(list(summary.groupings), metric)[1]) for metric in metrics]
-        accuracy = summary.overall["accuracy"].value
-        outcomes = [f"{summary.with_outcome:,}", share(accuracy)] if summary.with_outcome else ["", ""]
+        outcomes = ["", "", ""]
+        if summary.with_outcome and "accuracy" in summary.overall:
+            outcomes = [f"{summary.with_outcome:,}", share(summary.overall["accuracy"].value), ""]
+        elif summary.with_outcome:
+            error = summary.overall["mean_absolute_error"].value
+            outcomes = [f"{summary.with_outcome:,}", "", "–" if error is None else rounding.number(error)]
         verdict = verdict_name(summary.verdict) if summary.verdict else ""
         if summary.doubts and summary.verdict != Verdict.FAIL:
             verdict = cell(verdict, _("in doubt"))
         blank = _("and {count:,} blank").format(count=summary.undecided) if summary.undecided else ""
         rows.append([period.name, cell(f"{summary.n:,}", blank), *gaps, *outcomes, verdict, period.alerts])
-    figures = [_("Decisions"), *metrics, _("With an outcome"), _("Accuracy")]
+    figures = [_("Decisions"), *metrics, _("With an outcome"), _("Accuracy"), _("Mean absolute error")]
     columns = [_("Period"), *figures, _("Limits"), _("New alerts")]
     kept = [column for column in range(len(columns)) if any(row[column] for row in rows)]
     return blocks.table(
@@ -105,6 +110,13 @@ def opening(verdict: Verdict | None, doubts: Sequence[Doubt], headline: str, *de
     if verdict == Verdict.FAIL or not said:
         return blocks.verdict(verdict, headline, [*details, *said])
     return blocks.verdict(verdict, _("These rows cannot support a pass."), [*said, headline, *details])
+
+
+def caps_in_words(caps: tuple[float, float], actual_caps: tuple[float, float] | None) -> str:
+    sentence = _("For alerts, values are capped at {0} and {1}.")
+    if actual_caps:
+        sentence = _("For alerts, values are capped at {0} and {1}, and actual values at {2} and {3}.")
+    return sentence.format(*map(rounding.number, [*caps, *(actual_caps or [])]))
 
 
 def withheld_today(doubts: Sequence[Doubt]) -> list[Block]:
@@ -159,7 +171,7 @@ def what_next(metric: str, verdict: Verdict | None) -> str:
     """Empty unless the limit cannot be computed."""
     if verdict != Verdict.NOT_COMPUTABLE:
         return ""
-    if METRICS[metric].needs_outcome:
+    if METRICS[metric].comes_late:
         return _(
             "This limit needs each group's outcomes. Send them once they are known, and it is judged again."
         )
@@ -172,41 +184,54 @@ def _decisions(summary: Summary, release: int) -> str:
     made = ngettext(
         "Release {release} made {count:,} decision.", "Release {release} made {count:,} decisions.", summary.n
     )
-    known = (
-        _("The outcome is known for {known:,}.") if summary.with_outcome else _("No outcome is known yet.")
-    )
-    return f"{made} {known}".format(release=release, count=summary.n, known=summary.with_outcome)
+    known = ""
+    if summary.with_outcome:
+        known = _("The outcome is known for {known:,}.")
+    elif any(METRICS[check.metric].comes_late for each in summary.groupings for check in each.checks) or (
+        "accuracy" in summary.overall
+    ):
+        known = _("No outcome is known yet.")
+    return f"{made} {known}".strip().format(release=release, count=summary.n, known=summary.with_outcome)
 
 
 def _grouping(grouping: LiveBreakdown, rates: Sequence[str], terms: Terms) -> Block:
-    words = Words(**terms.words)
-    rates = [*(rate for rate in ON_DEMAND if grouping.groups and rate in grouping.groups[0].rates), *rates]
-    headings = [cell(words.rate_name(rate), words.rate_base(rate)) for rate in rates]
-    groups = [
-        [
-            cell(name, _("too small to judge") if group.small else ""),
-            cell(f"{group.n:,}", share(group.share.value)),
-            *(_rate(group.rates[rate]) for rate in rates),
+    words, given = Words(**terms.words), grouping.groups[0].rates if grouping.groups else {}
+    headings = {rate: _(heading) for rate, heading in _MEASURED.items() if rate in given}
+    for rate in (*ON_DEMAND, *rates):
+        if rate in given:
+            headings[rate] = cell(words.rate_name(rate), words.rate_base(rate))
+    beyond = {rate: _(heading) for rate, heading in _BEYOND.items() if rate in given}
+
+    def table(shown: Mapping[str, str], caption: str) -> Block:
+        groups = [
+            [
+                cell(name, _("too small to judge") if group.small else ""),
+                cell(f"{group.n:,}", share(group.share.value)),
+                *(_figure(rate, group.rates[rate]) for rate in shown),
+            ]
+            for name, group in zip(grouping.names, grouping.groups, strict=True)
+            if shown
         ]
-        for name, group in zip(grouping.names, grouping.groups, strict=True)
-    ]
+        return blocks.table(
+            [_("Group"), _("Rows"), *shown.values()],
+            groups,
+            numbers=range(1, len(shown) + 2),
+            detailed=[0],
+            caption=caption.format(columns=grouping.title),
+        )
+
     checks = [
         (terms.label(check.metric), finding(check), verdict_name(check.verdict)) for check in grouping.checks
     ]
     parts = [
-        blocks.table(
-            [_("Group"), _("Rows"), *headings],
-            groups,
-            numbers=range(1, len(rates) + 2),
-            detailed=[0],
-            caption=_("Figures by {columns}, with 95% intervals").format(columns=grouping.title),
-        ),
+        table(headings, _("Figures by {columns}, with 95% intervals")),
         blocks.table(
             [_("Metric"), _("Finding"), _("Verdict")],
             checks,
             verdicts=[2],
             caption=_("Gaps by {columns}").format(columns=grouping.title),
         ),
+        table(beyond, _("Extreme cases by {columns}, which count only up to the caps in an alert")),
     ]
     return blocks.section(_("By {columns}").format(columns=grouping.title), parts, grouping.verdict)
 
@@ -275,14 +300,27 @@ def shadow_section(comparison: ShadowComparison) -> Block:
         "Both decided {count:,} cases, and agreed on {agreement:.1%} of them. "
         "Outcomes followed the live decisions, so they can favour either side."
     )
+    rate, caption = comparison.rate, _("Favourable decisions, with 95% intervals")
+    if rate == "mean":
+        agreement = _(
+            "Both gave a value for {count:,} cases, and were within a tenth of a standard deviation for "
+            "{agreement:.1%} of them. Actual values followed the live ones, so they can favour either side."
+        )
+        caption = _("Averages, with 95% intervals")
+    elif rate == "top_k_rate":
+        agreement = _(
+            "Both ranked {count:,} cases, and agreed on whether {agreement:.1%} of them reach the top."
+        )
+        caption = _("Shares in the top places, with 95% intervals")
     rates = [
-        (group.name, f"{group.n:,}", _rate(group.live), _rate(group.candidate)) for group in comparison.groups
+        (group.name, f"{group.n:,}", _figure(rate, group.live), _figure(rate, group.candidate))
+        for group in comparison.groups
     ]
     groups = blocks.table(
         [_("Group"), _("Rows"), _("Live"), _("Candidate")],
         rates,
         numbers=[1, 2, 3],
-        caption=_("Favourable decisions, with 95% intervals"),
+        caption=caption,
     )
     parts = [
         blocks.text(agreement.format(count=comparison.n, agreement=comparison.agreement)),
@@ -294,6 +332,13 @@ def shadow_section(comparison: ShadowComparison) -> Block:
 
 def share(value: float | None) -> str:
     return "–" if value is None else f"{value:.1%}"
+
+
+def _figure(rate: str, figure: Figure) -> str:
+    if rate not in _AMOUNTS or not isinstance(figure, Estimate):
+        return _rate(figure)
+    value, low, high = map(rounding.number, (figure.value, figure.low, figure.high))
+    return cell(value, phrases.span(low, high))
 
 
 def _rate(figure: Figure) -> str:

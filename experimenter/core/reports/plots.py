@@ -6,7 +6,7 @@ from datetime import date
 from html import escape
 from typing import NotRequired, TypedDict
 
-from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, shortened, svg, text
+from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, shortened, svg, text
 from fbd_engine.core.language import gettext as _
 
 _ALERT, _BAND = "#a4262c", "#cfe0f3"
@@ -47,7 +47,7 @@ class Timeline(TypedDict):
     last: int
     releases: list[Mark]
     alerts: list[Mark]
-    #: A ratio is shown as it is, and anything else in hundredths with this unit.
+    #: A ratio or an amount is shown as it is, and anything else in hundredths with this unit.
     unit: str | None
 
 
@@ -68,7 +68,7 @@ class _Plot:
         ]
         highest = max([0.01, *heights])
         steps = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5)
-        self.step = next((step for step in steps if highest / step <= 5), math.ceil(highest / 5))
+        self.step = next((step for step in steps if highest / step <= 5), round_ticks(0, highest, 5)[1])
         self.steps = math.ceil(highest / self.step - 1e-9)
 
     def x(self, day: float) -> float:
@@ -84,7 +84,10 @@ class _Plot:
     def axes(self) -> Iterator[str]:
         unit = self.chart["unit"]
         for tick in (self.step * count for count in range(self.steps + 1)):
-            label = f"{tick:.2f}" if unit is None else f"{tick * 100:.3g}{unit}"
+            if unit is not None:
+                label = f"{tick * 100:.3g}{unit}"
+            else:
+                label = f"{tick:.2f}" if self.step <= 5 else f"{tick:.5g}"
             yield line(_LEFT, self.y(tick), self.right, self.y(tick), GRID)
             yield text(_LEFT - 6, self.y(tick) + 4, label, "end", MUTED, 11)
         taken = -math.inf

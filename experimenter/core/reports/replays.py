@@ -9,7 +9,13 @@ from experimenter.core.monitoring import episodes, periods
 from experimenter.core.monitoring.findings import comparison_of
 from experimenter.core.monitoring.results import ReplayedPeriod, ReplayResult, Signal
 from experimenter.core.monitoring.summary import Terms
-from experimenter.core.reports.monitoring import PeriodRow, opening, periods_table, shadow_section
+from experimenter.core.reports.monitoring import (
+    PeriodRow,
+    caps_in_words,
+    opening,
+    periods_table,
+    shadow_section,
+)
 from experimenter.core.reports.timelines import DrawnAlert, DrawnPeriod, Timelines
 from experimenter.core.stats.results import Check, deciding
 from fbd_engine.core import blocks, terminal
@@ -40,6 +46,8 @@ def replay_blocks(result: ReplayResult) -> list[Block]:
             "These look like ids, dates or free text, so they were not checked for drift: {columns}."
         )
         parts.append(blocks.note(unchecked.format(columns=quoted(result.baseline.left_out))))
+    if caps := result.baseline.caps:
+        parts.append(blocks.note(caps_in_words(caps, result.baseline.actual_caps)))
     if result.doubts:
         parts.insert(
             0,

@@ -104,6 +104,10 @@ class Timelines:
                 title, unit = _("{metric}, by {columns}: lowest ratio"), None
             elif METRICS[metric].comparison == "multiple":
                 title, unit = _("{metric}, by {columns}: highest ratio, drawn up to {top:g}"), None
+            elif METRICS[metric].unit == "deviations":
+                title, unit = _("{metric}, by {columns}: largest gap, in standard deviations"), None
+            elif METRICS[metric].unit == "own":
+                title, unit = _("{metric}, by {columns}: largest gap"), None
             else:
                 title, unit = _("{metric}, by {columns}: largest gap, in points"), ""
             latest, last = history[-1]
@@ -123,11 +127,14 @@ class Timelines:
         return {name: points for name, points in lines.items() if points}
 
     def _accuracy(self) -> Iterator[Block]:
-        points = []
-        for period in self.periods:
-            points += period.with_band(period.summary.overall["accuracy"])
-        if points:
-            yield self._chart(_("Accuracy, where the outcome is known"), {_("Live"): points}, [], "%")
+        for rate, title, unit in (
+            ("accuracy", _("Accuracy, where the outcome is known"), "%"),
+            ("actual_over_expected", _("Actual over expected, where the actual value is known"), None),
+            ("mean_absolute_error", _("Mean absolute error, where the actual value is known"), None),
+        ):
+            known = (period for period in self.periods if rate in period.summary.overall)
+            if points := [point for each in known for point in each.with_band(each.summary.overall[rate])]:
+                yield self._chart(title, {_("Live"): points}, [], unit)
 
     def _drift(self) -> Iterator[Block]:
         lines: dict[str, list[Point]] = defaultdict(list)

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 
+from experimenter.core.observations.groups import flagged
 from experimenter.core.stats import blanks
+from experimenter.core.stats.contrasts import Contrasts
 from experimenter.core.stats.doubts import (
     AT_WORST,
     BLANK_ACTUALS,
@@ -14,7 +17,7 @@ from experimenter.core.stats.doubts import (
     Scrutiny,
     about_blanks,
 )
-from experimenter.core.stats.intervals import TAIL, difference_floor
+from experimenter.core.stats.intervals import TAIL, Estimates, difference_floor
 from experimenter.core.stats.judging import Interval
 from experimenter.core.stats.results import Doubt
 from experimenter.core.stats.slices import Slicing
@@ -33,6 +36,19 @@ _FAR_OUT = 3
 _UNMOVED = ("uncovered_share", "refusal_difference")
 
 
+class Answering(Protocol):
+    """Groups, and how many of each got no value."""
+
+    names: list[str]
+    size: int
+    sizes: np.ndarray
+    apart: np.ndarray
+    min_group: int
+
+    @property
+    def unanswered(self) -> Estimates: ...
+
+
 def scrutinise(
     metric: str,
     limits: Mapping[str, float | None],
@@ -44,9 +60,9 @@ def scrutinise(
     assert limit is not None
     if metric in _UNMOVED:
         return Scrutiny([])
-    refusals = [] if limits.get("refusal_difference") is not None else list(_unequal_refusals(slicing))
+    unequal = [] if limits.get("refusal_difference") is not None else list(unequal_refusals(slicing))
     if judged is None:
-        return Scrutiny(refusals)
+        return Scrutiny(unequal)
     rows = slicing.rows
     value = rows.selected if rows.selected is not None and metric.startswith("top_k") else rows.value
     if METRICS[metric].unit == "deviations":
@@ -54,7 +70,7 @@ def scrutinise(
     possible = partial(_possible, metric, judged, slicing, value)
     on_blanks = about_blanks(metric, slicing.by, judged, limit, _counted(slicing, BLANK_VALUES), possible)
     extremes = _extremes(metric, limit, judged, slicing, deviation)
-    return Scrutiny([*refusals, *on_blanks.doubts, *extremes], on_blanks.assumes)
+    return Scrutiny([*unequal, *on_blanks.doubts, *extremes], on_blanks.assumes)
 
 
 def about_blank_actuals(
@@ -97,7 +113,27 @@ def _extremes(
         yield Doubt(key="extreme_values", message=said)
 
 
-def _unequal_refusals(slicing: Slicing) -> Iterator[Doubt]:
+def refusals(slicing: Answering) -> Contrasts:
+    """The differences between groups in their share of rows with no value."""
+    shares, small = slicing.unanswered, slicing.sizes < slicing.min_group
+    first, second = np.nonzero(~np.eye(slicing.size, dtype=bool))
+
+    def bounds(tail: float) -> tuple[np.ndarray, np.ndarray]:
+        floors = difference_floor(shares, shares, tail)
+        return floors[first, second], -floors[second, first]
+
+    return Contrasts(
+        value=shares.value[first] - shares.value[second],
+        bounds=bounds,
+        names=[[slicing.names[one], slicing.names[other]] for one, other in zip(first, second, strict=True)],
+        judged=~small[first] & ~small[second],
+        count=len(first) // 2,
+        small=flagged(slicing.names, small),
+        unseen=(),
+    )
+
+
+def unequal_refusals(slicing: Answering) -> Iterator[Doubt]:
     large = np.flatnonzero((slicing.sizes >= slicing.min_group) & ~slicing.apart)
     shares = slicing.unanswered[large]
     if len(large) < 2 or not shares.total.any():

@@ -10,6 +10,7 @@ import base64
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar, Protocol
 
 import numpy as np
 
@@ -18,8 +19,10 @@ from experimenter.core.stats.intervals import Estimates
 #: The chance of any false alert, from periods that have ended and from early looks at a running one.
 ENDED, RUNNING = 0.04, 0.01
 MOST_GROUPS = 100
-#: Each bet is the best one against a gap that exceeds the limit by this much.
-_EXCESSES = 0.32 / 2.0 ** np.arange(9)
+#: Each account splits its money between this many bets.
+BETS = 9
+#: Each bet on a rate is the best one against a gap that exceeds the limit by this much.
+_EXCESSES = 0.32 / 2.0 ** np.arange(BETS)
 #: Half of the money is paid in during this many periods.
 _HALF = 26
 #: No bet may lose more than this share on one person.
@@ -39,21 +42,61 @@ def level(look: int | None) -> float:
     return ENDED if look is None else RUNNING / (look * (look + 1))
 
 
+class Staked(Protocol):
+    """A claim about every pair of groups, with this period's figures. ``given`` picks some of the groups."""
+
+    #: How many figures are kept of each group's past.
+    remembered: ClassVar[int]
+
+    @property
+    def key(self) -> str: ...
+
+    @property
+    def groups(self) -> Sequence[str]:
+        """Each one's name, which must be the same in every period."""
+
+    @property
+    def n(self) -> np.ndarray: ...
+
+    def gains(self, given: np.ndarray, past: np.ndarray) -> np.ndarray:
+        """The logarithm of an e-value, by higher group, lower group and bet."""
+
+    def learned(self, given: np.ndarray, past: np.ndarray) -> np.ndarray:
+        """The past, once this period is part of it."""
+
+
 @dataclass(frozen=True)
 class Claim:
     """That one rate is within its limit for every pair of groups, with this period's counts."""
 
     key: str
-    #: Each group's name, which must be the same in every period.
     groups: Sequence[str]
     estimates: Estimates
     comparison: str
     limit: float
+    #: Each group's total and size in earlier periods, the older ones fading.
+    remembered: ClassVar[int] = 2
+
+    @property
+    def n(self) -> np.ndarray:
+        return self.estimates.n
+
+    def gains(self, given: np.ndarray, past: np.ndarray) -> np.ndarray:
+        """A harm can be rare, so with no past to go by, the stake is split between guesses of its rate."""
+        counts = self.estimates[given]
+        if self.comparison != "multiple" or past.any():
+            return log_gains(counts, (past[:, 0] + 0.5) / (past[:, 1] + 1), self)
+        guessed = [log_gains(counts, np.full(len(past), rate), self) for rate in _FIRST_GUESSES]
+        return np.asarray(np.logaddexp.reduce(guessed) - math.log(len(guessed)))
+
+    def learned(self, given: np.ndarray, past: np.ndarray) -> np.ndarray:
+        counts = self.estimates[given]
+        return np.asarray(past / 2 + np.column_stack([counts.total, counts.n]))
 
 
 @dataclass(frozen=True)
 class Breach:
-    claim: Claim
+    claim: Staked
     #: Positions in the claim's groups, the higher rate first.
     pair: tuple[int, int]
     log_wealth: float
@@ -61,15 +104,15 @@ class Breach:
 
 @dataclass
 class _Accounts:
-    groups: list[str] = field(default_factory=list)
-    #: Each group's total and size in earlier periods, the older ones fading.
-    past: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))
+    groups: list[str]
+    #: A row for each group, of what its claim remembers.
+    past: np.ndarray
     #: In logarithms, by the pair's higher group, its lower group and the bet.
-    wealth: np.ndarray = field(default_factory=lambda: np.zeros((0, 0, len(_EXCESSES))))
+    wealth: np.ndarray = field(default_factory=lambda: np.zeros((0, 0, BETS)))
 
-    def admit(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
+    def admit(self, claim: Staked) -> tuple[np.ndarray, np.ndarray]:
         """The groups that have rows and an account: their positions in the claim, and here."""
-        n, known = claim.estimates.n, set(self.groups)
+        n, known = claim.n, set(self.groups)
         present = [at for at in np.argsort(-n, kind="stable").tolist() if n[at] > 0]
         new = [claim.groups[at] for at in present if claim.groups[at] not in known]
         if new := new[: MOST_GROUPS - len(self.groups)]:
@@ -96,24 +139,24 @@ class SequentialTest:
     def from_dict(cls, stored: StoredAccounts) -> "SequentialTest":
         test = cls()
         for key, (groups, past, text) in stored.items():
-            shape = (len(groups), len(groups), len(_EXCESSES))
+            shape = (len(groups), len(groups), BETS)
             wealth = np.frombuffer(base64.b64decode(text), "<f8").reshape(shape).copy()
             test.accounts[key] = _Accounts(list(groups), np.array(past), wealth)
         return test
 
-    def weigh(self, claims: Sequence[Claim], period: int, look: int | None = None) -> list[Breach]:
+    def weigh(self, claims: Sequence[Staked], period: int, look: int | None = None) -> list[Breach]:
         """Settle a period's bets. A ``look`` at a running period rests on it alone, and moves no money."""
-        claims = [claim for claim in claims if np.count_nonzero(claim.estimates.n) > 1]
+        claims = [claim for claim in claims if np.count_nonzero(claim.n) > 1]
         breaches = []
         for claim in claims:
-            accounts = self.accounts.setdefault(claim.key, _Accounts())
+            accounts = self.accounts.setdefault(claim.key, _Accounts([], np.zeros((0, claim.remembered))))
             given, own = accounts.admit(claim)
             if len(own) < 2:
                 continue
-            counts, pairs = claim.estimates[given], np.ix_(own, own)
-            paid = math.log(allowance(period) / (len(claims) * len(own) * (len(own) - 1) * len(_EXCESSES)))
+            pairs = np.ix_(own, own)
+            paid = math.log(allowance(period) / (len(claims) * len(own) * (len(own) - 1) * BETS))
             past = accounts.past[own]
-            gains = _gains(counts, past, claim)
+            gains = claim.gains(given, past)
             wealth = gains + (paid if look else np.logaddexp(accounts.wealth[pairs], paid))
             wealth[np.arange(len(own)), np.arange(len(own))] = -np.inf
             total = np.logaddexp.reduce(wealth, axis=2)
@@ -124,16 +167,8 @@ class SequentialTest:
                 # Evidence is spent on its alert, so that the next alert needs fresh evidence.
                 wealth[broken] = -np.inf
                 accounts.wealth[pairs] = wealth
-                accounts.past[own] = past / 2 + np.column_stack([counts.total, counts.n])
+                accounts.past[own] = claim.learned(given, past)
         return breaches
-
-
-def _gains(counts: Estimates, past: np.ndarray, claim: Claim) -> np.ndarray:
-    """A harm can be rare, so with no past to go by, the stake is split between guesses of its rate."""
-    if claim.comparison != "multiple" or past.any():
-        return log_gains(counts, (past[:, 0] + 0.5) / (past[:, 1] + 1), claim)
-    guessed = [log_gains(counts, np.full(len(past), rate), claim) for rate in _FIRST_GUESSES]
-    return np.asarray(np.logaddexp.reduce(guessed) - math.log(len(guessed)))
 
 
 def log_gains(counts: Estimates, expected: np.ndarray, claim: Claim) -> np.ndarray:

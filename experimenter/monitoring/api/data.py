@@ -37,6 +37,7 @@ def _labels() -> s.ListField:
 
 class FeedShape(Input):
     id, time, decision, score, outcome, weight = (_column() for _ in range(6))
+    value, actual, rank, ranking, cluster = (_column() for _ in range(5))
     every_row = s.BooleanField(required=False, help_text="Count every row, although the test kept only some.")
     favourable_decision, unfavourable_decision, favourable, unfavourable = (_labels() for _ in range(4))
 

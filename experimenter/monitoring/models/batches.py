@@ -182,7 +182,12 @@ class Case(models.Model):
     day = models.IntegerField(null=True)
     cell = models.TextField(null=True)  # noqa: DJ001
     score = models.FloatField(null=True)
+    #: 1 if favourable or if it is a number, 0 if unfavourable, and -1 if it is not known.
     outcome = models.SmallIntegerField()
+    #: The outcome, where that is any number but 0 or 1.
+    actual = models.FloatField(null=True)
+    #: The row's `Rows.extras`, as JSON.
+    extras = models.TextField(null=True)  # noqa: DJ001
     #: Its share of a person, where its batch had several rows about them. Null stands for 1.
     weight = models.FloatField(null=True)
 

@@ -50,7 +50,8 @@ class ReleaseBaseline(Record):
     #: How the tested system's columns were named and labelled, as a feed would say it.
     columns = never_erased(CanonicalJSONField())
     lower_is_favourable = models.BooleanField()
-    #: Set if it was measured ahead of the release, as the run's second table was about to be purged.
+    #: Set if it was measured apart from a release: ahead of it, as the run's second table was about to be
+    #: purged, or after one that version 0.1.0 recorded with no baseline.
     run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="+")
 
 

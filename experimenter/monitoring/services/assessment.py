@@ -158,7 +158,7 @@ def log_reading(cycle: Cycle, series: Series) -> None:
         return
     known, findings = assessed.filter(has_outcomes=True).last() or latest, []
     for metric in series.terms.limited:
-        period = known if METRICS[metric].needs_outcome else latest
+        period = known if METRICS[metric].comes_late else latest
         finding = finding_of(period.summary, metric, series.terms)
         name = series.period_name(period.start, ended=period.ended)
         findings.append(PeriodFinding(**dict(finding), start=period.start, period=name))

@@ -24,7 +24,7 @@ from experimenter.monitoring.services.totals import Totals
 from experimenter.services import joins, marks, predictions, sources
 from fbd_engine import access, files, progress
 from fbd_engine.core.canonical import file_sha256
-from fbd_engine.core.errors import InputError
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import message
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text
@@ -100,7 +100,10 @@ def describe(project: Project, name: str | None, stream: IO[bytes], options: Bat
     cycle = project.current_cycle()
     progress.require_open(cycle)
     target = selectors.numbered_or_latest(project, options.release)
-    feed = Series.of(target).feed
+    series = Series.of(target)
+    if not (series.obstacle or series.has_baseline):
+        raise Blocked(_("This release has no baseline yet. Save the columns under “Live data” first."))
+    feed = series.feed
     if options.day and (feed.time or options.kind != Batch.Kind.DECISIONS):
         raise InputError(_("These rows take their dates from the time column, so give no day."), field="day")
     return Batch(

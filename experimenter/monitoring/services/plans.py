@@ -2,23 +2,18 @@
 
 from collections.abc import Collection
 
-import numpy as np
 from django.utils.translation import gettext as _
 
 from experimenter.candidate import identity, put_forward
-from experimenter.core.monitoring import rows
-from experimenter.core.monitoring.baseline import measure
-from experimenter.core.observations.decisions import prepare
 from experimenter.core.tables import values
 from experimenter.models import Run
 from experimenter.monitoring import candidates, responsibility, selectors
 from experimenter.monitoring.models import Feed, MonitoringPlan, ReleaseBaseline, Shadow
 from experimenter.monitoring.results import FeedColumns, TestedColumns
-from experimenter.monitoring.series import Series, obstacle
+from experimenter.monitoring.series import RESULT_COLUMNS, Series, obstacle
 from experimenter.selectors import nomination
-from experimenter.services import runs
 from fairbridge.selectors import is_buyer
-from fbd_engine import manifests, progress
+from fbd_engine import progress
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.phases import Phase
@@ -104,10 +99,11 @@ def measure_baseline(cycle: Cycle) -> tuple[ReleaseBaseline, Message]:
     earlier = selectors.releases(cycle.project).last()
     if earlier and identity(earlier) == str(run.pk):
         # Its file may have been purged since.
-        same = Series(earlier).measured.copy()
-        return same, manifests.read(earlier.manifest)["baseline"].summary
-    kept = ReleaseBaseline.objects.filter(run=run).last()
-    record = kept.copy() if kept else _measured(run)
+        record = Series(earlier).measured.copy()
+    elif kept := ReleaseBaseline.objects.filter(run=run).last():
+        record = kept.copy()
+    else:
+        record = candidates.baseline_of(run)
     return record, message(
         "evidence.baseline_rows", rows=record.content["rows"], title=run.dataset.stored_title
     )
@@ -124,7 +120,7 @@ def baseline_before_purge(cycle: Cycle, purged: Collection[str]) -> ReleaseBasel
     if run.dataset.join.sha256 not in purged or ReleaseBaseline.objects.filter(run=run).exists():
         return None
     try:
-        record = _measured(run)
+        record = candidates.baseline_of(run)
     except Blocked:
         # Another of its files has gone already, which must not keep this one from going.
         return None
@@ -132,38 +128,12 @@ def baseline_before_purge(cycle: Cycle, purged: Collection[str]) -> ReleaseBasel
     return record
 
 
-def _measured(run: Run) -> ReleaseBaseline:
-    frame, roles = runs.frame_of(run), runs.experiment_of(run).roles
-    favourable = list(roles.favourable) if roles.outcome else []
-    unfavourable = rows.other_labels(frame, roles, roles.outcome, favourable)
-    if run.learner:
-        frame, cases, (good, bad) = candidates.as_tested(run, frame)
-        decision, score = "decision", "score"
-    else:
-        cases, decision, score = prepare(frame, roles), roles.decision or "", roles.score or ""
-        good = list(roles.favourable_decision or roles.favourable) if roles.decision else []
-        bad = rows.other_labels(frame, roles, roles.decision, good)
-    baseline = measure(frame, cases, roles, run.dataset.inputs)
-    has_scores = cases.raw_score is not None and not np.isnan(cases.raw_score).all()
-    columns = TestedColumns(
-        decision=decision,
-        score=score if has_scores else "",
-        outcome=roles.outcome or "",
-        favourable_decision=good,
-        unfavourable_decision=bad,
-        favourable=favourable,
-        unfavourable=unfavourable,
-        weight=roles.weight or "",
-    )
-    return ReleaseBaseline(
-        content=baseline.stored(), columns=columns.stored(), lower_is_favourable=cases.lower_is_favourable
-    )
-
-
 def set_feed(project: Project, *, actor: User, **given: object) -> FeedColumns:
     """``given`` are the feed's fields that change. A label cannot swap sides once it has been counted."""
     with ledger.writing(project, actor=actor) as cycle:
         series = Series.of(selectors.in_service(project))
+        if not series.has_baseline:
+            ledger.log(cycle, None, "baseline.measured", series.measured, phase=Phase.MONITORING)
         feed = series.feed.model_copy(update={name: _cleaned(value, name) for name, value in given.items()})
         _check_columns(series, feed)
         tested = TestedColumns.model_validate(series.measured.columns)
@@ -196,16 +166,26 @@ def _check_columns(series: Series, feed: FeedColumns) -> None:
     roles = series.columns(feed).roles
     if feed.id and series.shaping(feed).has_totals:
         raise InputError(_("A row of totals is no single decision, so leave this empty."), field="id")
+    if feed.score and not series.baseline.score_range:
+        raise InputError(_("The release was tested without scores, so leave this empty."), field="score")
     taken = [*roles.sensitive, *roles.given, *roles.sources]
-    for field in ("id", "time", "decision", "score", "outcome", "weight"):
+    for field in ("id", "time", "weight", *RESULT_COLUMNS):
         name = getattr(feed, field)
-        if name in taken:
+        if name and field in RESULT_COLUMNS and field not in series.result_columns:
+            raise InputError(
+                _("The release was tested without such a column, so leave this empty."), field=field
+            )
+        if name in taken and not (field == "cluster" and name == feed.ranking):
             raise InputError(_("“{name}” already has another role.").format(name=name), field=field)
         if name:
             taken.append(name)
-    if feed.score and not series.baseline.score_range:
-        raise InputError(_("The release was tested without scores, so leave this empty."), field="score")
-    if not feed.decision and (series.run.learner or roles.cutoff is None or not feed.score):
+    tested = series.measured.columns
+    # Without its lists or clusters, a period would seem surer than it is.
+    for field in ("value", "rank", "ranking", "cluster"):
+        if tested.get(field) and not getattr(feed, field):
+            raise InputError(_("The release was tested with such a column, so name it."), field=field)
+    needs_decision = series.run.learner or roles.cutoff is None or not feed.score
+    if "decision" in series.result_columns and not feed.decision and needs_decision:
         raise InputError(_("Name the column that holds the system's decision."), field="decision")
 
 
@@ -234,13 +214,17 @@ def start_shadow(project: Project, *, actor: User, column: str = "", run: Run | 
             raise InputError(_("Either name a column, or choose a run's model."), field="column")
         if run and not candidates.with_models(project).filter(pk=run.pk).exists():
             raise InputError(_("This run has no stored model."), field="run")
+        if run and run.dataset.as_roles().output != series.baseline.output:
+            raise InputError(
+                _("This run's model gives another kind of result than the release."), field="run"
+            )
         if column in (
             *series.columns().roles.columns,
             series.feed.id or None,
             series.feed.time or None,
         ):
             raise InputError(_("“{name}” already has another role.").format(name=column), field="column")
-        if column and not series.feed.decision:
+        if column and "decision" in series.result_columns and not series.feed.decision:
             problem = _(
                 "Name the live decision's column and labels first, as the candidate must use those labels."
             )

@@ -54,7 +54,7 @@ def _silence(cycle: Cycle) -> Alert | None:
     if release is None or progress.suspension(release):
         return None
     series, resumed = Series.of(release), release.changes.last()
-    if series.obstacle or not selectors.released_monitoring_plan(release).has_feed:
+    if not series.has_baseline or not selectors.released_monitoring_plan(release).has_feed:
         return None
     last: date | None = series.periods.values_list("last_day", flat=True).last()
     since = max((resumed or series.release).created.date(), last or date.min)

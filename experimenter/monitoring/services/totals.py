@@ -1,6 +1,8 @@
 """Adds a batch to the periods' counts. The caller holds the project's lock."""
 
-from collections import Counter
+import json
+import math
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -11,8 +13,9 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from experimenter.core.monitoring import periods
-from experimenter.core.monitoring.counts import Counts, by_period
+from experimenter.core.monitoring.counts import Counts, by_period, summed
 from experimenter.core.monitoring.rows import Faults, essence
+from experimenter.core.monitoring.tallies import Entries, tally_of
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.monitoring import selectors
 from experimenter.monitoring.contents import Part
@@ -34,8 +37,15 @@ class Known(NamedTuple):
     day: int | None
     cell: str
     score: float | None
-    outcome: int
+    #: None if it is not known.
+    outcome: float | None
     weight: float
+    extras: str | None
+
+
+def listed(outcomes: np.ndarray) -> list[float | None]:
+    """As `Known` has them."""
+    return [None if math.isnan(outcome) else outcome for outcome in outcomes.tolist()]
 
 
 class Totals:
@@ -61,7 +71,7 @@ class Totals:
         fresh = np.ones(len(rows.days), dtype=bool)
         codes, cells = rows.cells()
         days, faults = rows.days.astype(np.int64).tolist(), Faults(part.positions)
-        differs, again, replaced = np.zeros_like(fresh), [], []
+        differs, again, replaced = np.zeros_like(fresh), [], list[Known]()
         for at, known in self.find(ids or []):
             if known.period is None:
                 rows.outcome[at] = known.outcome
@@ -77,8 +87,7 @@ class Totals:
                 differs[at] = then.labels != now.labels
             if then.decision == UNKNOWN != now.decision:
                 # A blank is filled in.
-                self.counts_of(known.period).add_row(known.cell, known.score, known.outcome, -known.weight)
-                if rows.outcome[at] == UNKNOWN:
+                if np.isnan(rows.outcome[at]):
                     rows.outcome[at] = known.outcome
                 replaced.append(known)
             else:
@@ -90,6 +99,7 @@ class Totals:
         undecided = int(people[rows.decision == UNKNOWN].sum())
         counted.update(decisions=int(people.sum()) - undecided, undecided=undecided, repeated=len(again))
         counted += self._record_outcomes(series, again, rows.outcome, faults)
+        self.take_out(replaced)
         self.forget(replaced)
 
         chosen, period_of = np.flatnonzero(fresh), {}
@@ -104,7 +114,8 @@ class Totals:
             period.last_day, period_of[start] = max(period.last_day, last), period.pk
         if ids:
             scores = np.where(np.isnan(rows.score), np.array(None), rows.score).tolist()
-            start_of_row, code_of_row, outcomes = starts.tolist(), codes.tolist(), rows.outcome.tolist()
+            start_of_row, code_of_row, outcomes = starts.tolist(), codes.tolist(), listed(rows.outcome)
+            extras = [None] * len(ids) if rows.extras is None else list(map(json.dumps, rows.extras.tolist()))
             weights = [None] * len(chosen) if new.weight is None else new.weight.tolist()
             self._insert(
                 [
@@ -115,8 +126,9 @@ class Totals:
                         days[at],
                         cells[code_of_row[at]],
                         scores[at],
-                        outcomes[at],
+                        *_stored(outcomes[at]),
                         weight,
+                        extras[at],
                     )
                     for at, weight in zip(chosen.tolist(), weights, strict=True)
                 ]
@@ -124,25 +136,46 @@ class Totals:
         return counted
 
     def join(self, series: Series, ids: list[str], outcomes: np.ndarray, number: int) -> Counter[str]:
-        given = outcomes != UNKNOWN
+        given = ~np.isnan(outcomes)
         matched = [(at, known) for at, known in self.find(ids) if given[at]]
         repeated = sum(known.outcome == outcomes[at] for at, known in matched)
         counted = self._record_outcomes(series, matched, outcomes, Faults())
         early = given.copy()
         early[[at for at, _known in matched]] = False
-        self._insert([_waiting(number, ids[at], int(outcomes[at])) for at in np.flatnonzero(early)])
+        self._insert([_waiting(number, ids[at], float(outcomes[at])) for at in np.flatnonzero(early)])
         counted.update(repeated=int(repeated), waiting=int(early.sum()), empty=int((~given).sum()))
         return counted
 
-    def settle(self, ids: list[str], outcomes: Mapping[str, tuple[int, int]]) -> None:
+    def settle(self, ids: list[str], outcomes: Mapping[str, tuple[float, int]]) -> None:
         """Give each of these ids its outcome, which comes with the number of its batch, or else none."""
         cases, changes = {ids[at]: known for at, known in self.find(ids)}, []
         for key, known in cases.items():
-            if (new := outcomes[key][0] if key in outcomes else UNKNOWN) != known.outcome:
+            if (new := outcomes[key][0] if key in outcomes else None) != known.outcome:
                 changes.append((new, known))
         self._set_outcomes(changes)
         early = [key for key in ids if key in outcomes and key not in cases]
         self._insert([_waiting(outcomes[key][1], key, outcomes[key][0]) for key in early])
+
+    def take_out(self, cases: Sequence[Known]) -> None:
+        """From their periods' cells. Their inputs stay in the histograms."""
+        self._count([known._replace(weight=-known.weight) for known in cases])
+
+    def _count(self, cases: Sequence[Known]) -> None:
+        by_period, tallies = defaultdict(list), {}
+        for known in cases:
+            if known.period is not None:
+                by_period[known.period].append(known)
+        for pk, own in by_period.items():
+            period, counts = self._period(pk)
+            if period.release_id not in tallies:
+                tallies[period.release_id] = tally_of(Series(period.release).baseline)
+            cells, codes = np.unique([known.cell for known in own], return_inverse=True)
+            score, outcome, weight = np.array(
+                [(each.score, each.outcome, each.weight) for each in own], float
+            ).T
+            extras = np.array([json.loads(str(known.extras)) for known in own]) if own[0].extras else None
+            entries = Entries(score, outcome, extras)
+            counts.add(summed(tallies[period.release_id], codes, cells.tolist(), entries, weight))
 
     def forget(self, cases: Sequence[Known]) -> None:
         self._execute(f"DELETE FROM {self.table} WHERE id = %s", [(known.pk,) for known in cases])
@@ -151,12 +184,13 @@ class Totals:
         self, series: Series, matched: Sequence[tuple[int, Known]], outcomes: np.ndarray, faults: Faults
     ) -> Counter[str]:
         counted = Counter[str]()
-        changes, foreign, fits = [], np.zeros(len(outcomes), dtype=bool), dict[int, bool]()
+        changes: list[tuple[float | None, Known]] = []
+        foreign, fits = np.zeros(len(outcomes), dtype=bool), dict[int, bool]()
         for at, known in matched:
-            if (new := int(outcomes[at])) in (UNKNOWN, known.outcome):
+            if math.isnan(new := float(outcomes[at])) or new == known.outcome:
                 continue
             changes.append((new, known))
-            counted["outcomes" if known.outcome == UNKNOWN else "corrected"] += 1
+            counted["outcomes" if known.outcome is None else "corrected"] += 1
             if known.period is not None:
                 period = self._period(known.period)[0]
                 if period.pk not in fits:
@@ -169,20 +203,18 @@ class Totals:
         self._set_outcomes(changes)
         return counted
 
-    def _set_outcomes(self, changes: Sequence[tuple[int, Known]]) -> None:
-        for new, known in changes:
-            if known.period is not None:
-                counts = self.counts_of(known.period)
-                counts.add_row(known.cell, known.score, known.outcome, -known.weight)
-                counts.add_row(known.cell, known.score, new, known.weight)
-        statement = f"UPDATE {self.table} SET outcome = %s WHERE id = %s"
-        self._execute(statement, [(new, known.pk) for new, known in changes])
+    def _set_outcomes(self, changes: Sequence[tuple[float | None, Known]]) -> None:
+        self.take_out([known for _new, known in changes])
+        self._count([known._replace(outcome=new) for new, known in changes])
+        statement = f"UPDATE {self.table} SET outcome = %s, actual = %s WHERE id = %s"
+        self._execute(statement, [(*_stored(new), known.pk) for new, known in changes])
 
     def _same_outcome(self, series: Series, period: Period) -> bool:
         if period.release_id == series.release.pk:
             return True
         own, other = series.feed, Series(period.release).feed
-        return own.outcome == other.outcome and set(own.favourable) == set(other.favourable)
+        is_alike = (own.outcome, own.actual) == (other.outcome, other.actual)
+        return is_alike and set(own.favourable) == set(other.favourable)
 
     def find(self, ids: list[str]) -> list[tuple[int, Known]]:
         matched = []
@@ -190,7 +222,8 @@ class Totals:
             for first in range(0, len(ids), _CHUNK):
                 position = {key: at for at, key in enumerate(ids[first : first + _CHUNK], first)}
                 cursor.execute(
-                    f'SELECT "key", id, batch, period, day, cell, score, outcome, COALESCE(weight, 1) '
+                    f'SELECT "key", id, batch, period, day, cell, score, '
+                    f"COALESCE(actual, NULLIF(outcome, {UNKNOWN})), COALESCE(weight, 1), extras "
                     f"FROM {self.table} WHERE project_id = %s "
                     f'AND "key" IN ({", ".join(["%s"] * len(position))})',
                     [self.project_id, *position],
@@ -200,8 +233,9 @@ class Totals:
 
     def _insert(self, cases: list[tuple[Any, ...]]) -> None:
         self._execute(
-            f'INSERT INTO {self.table} (project_id, batch, "key", period, day, cell, score, outcome, weight) '
-            "VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)",
+            f"INSERT INTO {self.table} "
+            '(project_id, batch, "key", period, day, cell, score, outcome, actual, weight, extras) '
+            "VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)",
             [(self.project_id, *case) for case in cases],
         )
 
@@ -209,9 +243,6 @@ class Totals:
         if rows:
             with connection.cursor() as cursor:
                 cursor.executemany(statement, rows)
-
-    def counts_of(self, pk: int) -> Counts:
-        return self._period(pk)[1]
 
     def counts_from(self, series: Series, start: date) -> Counts:
         return self._period_from(series, start, start)[1]
@@ -284,5 +315,12 @@ class Totals:
             period.save()
 
 
-def _waiting(number: int, key: str, outcome: int) -> tuple[Any, ...]:
-    return (number, key, None, None, None, None, outcome, None)
+def _stored(outcome: float | None) -> tuple[int, float | None]:
+    """A case's ``outcome`` and ``actual``."""
+    if outcome is None:
+        return UNKNOWN, None
+    return (int(outcome), None) if outcome in (0, 1) else (1, outcome)
+
+
+def _waiting(number: int, key: str, outcome: float) -> tuple[Any, ...]:
+    return (number, key, None, None, None, None, *_stored(outcome), None, None)

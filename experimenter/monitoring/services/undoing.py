@@ -10,7 +10,7 @@ from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.monitoring import contents, selectors, twins
 from experimenter.monitoring.contents import Contents, Part
 from experimenter.monitoring.models import Batch
-from experimenter.monitoring.services.totals import Known, Totals
+from experimenter.monitoring.services.totals import Known, Totals, listed
 from fbd_engine import files
 from fbd_engine.core.errors import Blocked
 from fbd_engine.models import Purge
@@ -21,7 +21,7 @@ class _Mention:
     """What another batch says of the same ids."""
 
     batch: Batch
-    outcomes: dict[str, int]
+    outcomes: dict[str, float | None]
     parts: list[Part]
 
 
@@ -54,7 +54,7 @@ class Undoing:
         for other in wanted:
             if other.number not in self._seen:
                 read = _read(other)
-                given = zip(read.ids or [], read.outcomes.tolist(), strict=True)
+                given = zip(read.ids or [], listed(read.outcomes), strict=True)
                 outcomes = {key: outcome for key, outcome in given if key in self.ids}
                 parts = [_among(part, self.ids) for part in read.parts]
                 self._seen[other.number] = _Mention(other, outcomes, parts)
@@ -73,7 +73,7 @@ class Undoing:
         number, receipt = self.batch.number, self.batch.receipt
         cases = {ids[at]: known for at, known in totals.find(ids)}
         given = {
-            key: each for key, each in zip(ids, self.own.outcomes.tolist(), strict=True) if each != UNKNOWN
+            key: each for key, each in zip(ids, listed(self.own.outcomes), strict=True) if each is not None
         }
         if (receipt["outcomes"] or receipt["corrected"]) and not given.keys() <= cases.keys():
             raise Blocked(
@@ -91,31 +91,33 @@ class Undoing:
                 if mention.batch.number < number:
                     # An earlier row gave way to this batch only if it was blank.
                     part = part.where(part.rows.decision == UNKNOWN)
-                part.rows.outcome[:] = UNKNOWN
+                part.rows.outcome[:] = np.nan
                 totals.add(part, mention.batch.number)
-        unsettled = [key for key, known in cases.items() if key in brought or known.outcome == given.get(key)]
+        unsettled = [
+            key
+            for key, known in cases.items()
+            if key in brought or (key in given and known.outcome == given[key])
+        ]
         totals.settle(unsettled, _outcomes(mentions))
 
 
 def _take_out(totals: Totals, part: Part, cases: dict[str, Known]) -> None:
     """The cases know their cells and latest outcomes. Only the file knows their inputs."""
     own = [cases[key] for key in part.ids or []]
-    for known in own:
-        assert known.period is not None
-        totals.counts_of(known.period).add_row(known.cell, known.score, known.outcome, -known.weight)
+    totals.take_out(own)
     rows = replace(part.rows, weight=np.array([known.weight for known in own]))
     for start, counts in by_period(rows, part.series.baseline, part.series.every):
         totals.counts_from(part.series, start).subtract(replace(counts, cells={}))
 
 
-def _outcomes(mentions: list[_Mention]) -> dict[str, tuple[int, int]]:
+def _outcomes(mentions: list[_Mention]) -> dict[str, tuple[float, int]]:
     """By id, the last outcome that was sent and the number of its batch."""
-    latest, decided = dict[str, tuple[int, int]](), set[str]()
+    latest, decided = dict[str, tuple[float, int]](), set[str]()
     for mention in mentions:
         is_decisions = mention.batch.kind == Batch.Kind.DECISIONS
         for key, outcome in mention.outcomes.items():
             # An outcome that waited for its decision is kept over the one that comes with it.
-            if outcome != UNKNOWN and not (is_decisions and key in latest and key not in decided):
+            if outcome is not None and not (is_decisions and key in latest and key not in decided):
                 latest[key] = (outcome, mention.batch.number)
         if is_decisions:
             decided.update(mention.outcomes)

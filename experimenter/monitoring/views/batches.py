@@ -65,12 +65,14 @@ def upload(request: Request, batch: int | None = None) -> HttpResponse:
     feed = series.feed
     if old is None and not series.is_connected:
         return redirect(project.url("feed"))
-    needed = dict.fromkeys([feed.id, feed.time, *series.needed, feed.decision or feed.score, feed.weight])
+    needed = dict.fromkeys(
+        [feed.id, feed.time, *series.needed, feed.result, feed.ranking, feed.cluster, feed.weight]
+    )
     intro = _("Decisions need the columns {names}.").format(
         names=", ".join(f"“{name}”" for name in needed if name)
     )
-    if feed.id and feed.outcome:
-        intro += " " + _("Outcomes need “{id}” and “{outcome}”.").format(id=feed.id, outcome=feed.outcome)
+    if feed.id and feed.late:
+        intro += " " + _("Outcomes need “{id}” and “{outcome}”.").format(id=feed.id, outcome=feed.late)
     initial = old.options.model_dump(exclude=set(OF_THE_FILE)) if old else None
     return form_page(
         request,

@@ -9,7 +9,7 @@ from experimenter.candidate import released
 from experimenter.core.reports.monitoring import period_blocks, withheld_today
 from experimenter.monitoring import dashboard, history, responsibility, selectors
 from experimenter.monitoring.models import Case
-from experimenter.monitoring.series import Series, obstacle
+from experimenter.monitoring.series import Series, not_monitored, obstacle
 from fbd_engine import progress
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, page, project_view
@@ -40,6 +40,7 @@ def panel(request: Request) -> str:
             "state": progress.release_state(release),
             "schedule": responsibility.schedule(project, release),
             "due": selectors.review_due(release),
+            "for_tests": not_monitored(run) if run else [],
             "untested": run.missing_grounds if run else [],
         }
     if rows:

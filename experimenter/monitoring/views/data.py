@@ -6,11 +6,12 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from experimenter.core.reports.monitoring import shadow_section
+from experimenter.candidate import put_forward
+from experimenter.core.reports.monitoring import caps_in_words, shadow_section
 from experimenter.monitoring import candidates, comparison, forms, responsibility, selectors
-from experimenter.monitoring.series import Series
+from experimenter.monitoring.series import Series, obstacle
 from experimenter.monitoring.services import plans
-from fairbridge.selectors import is_buyer, latest_plan
+from fairbridge.selectors import is_buyer
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import tokens
@@ -42,8 +43,8 @@ def plan(request: Request) -> HttpResponse:
     if plans.is_untested(request.cycle):
         intro = _("It needs no data. Say how you will watch the system in use ({law}).")
         form.by_review()
-    elif (fairness_plan := latest_plan(request.cycle)) and fairness_plan.output != "decision":
-        intro = _("Only decisions are monitored automatically. Say how you will check this system ({law}).")
+    elif (chosen := put_forward(request.cycle)) and obstacle(chosen.run):
+        intro = _("Its results cannot be sent in batches. Say how you will check this system ({law}).")
         form.by_hand()
     if is_buyer(request.cycle) and not plans.is_untested(request.cycle):
         form.offer_reviews(is_chosen=relies_on_reviews)
@@ -71,9 +72,9 @@ def feed(request: Request) -> HttpResponse:
         return request.project.url("phase", Phase.MONITORING)
 
     series = Series.of(selectors.in_service(request.project))
-    roles = series.columns().roles
+    roles, scale = series.columns().roles, series.baseline.scale
     form = forms.FeedForm(
-        has_scores=bool(series.baseline.score_range),
+        results=series.result_columns,
         needs_decision=bool(series.run.learner) or roles.cutoff is None,
         keeps_some=bool(series.tested_roles.where),
         **posted(request),
@@ -89,6 +90,8 @@ def feed(request: Request) -> HttpResponse:
         title=_("Live data"),
         needed=series.needed,
         inputs=series.baseline.inputs,
+        has_labels="decision" in series.result_columns,
+        caps=scale and scale.caps and caps_in_words(scale.caps, scale.actual_caps),
     )
 
 

@@ -1,7 +1,7 @@
 import calendar
 from datetime import date
 
-from experimenter.core.reports import phrases
+from experimenter.core.reports import phrases, rounding
 from experimenter.core.reports.monitoring import finding
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Check
@@ -32,6 +32,7 @@ FORMATS = {
     "date": _date,
     "share": _share,
     "value": lambda number: f"{float(f'{number:.6g}'):,.15g}",
+    "number": rounding.number,
     "month": lambda number: gettext(calendar.month_name[number]),
     "metric": lambda metric: METRICS[metric].label,
     "verdict": verdict_name,
@@ -52,6 +53,15 @@ SENTENCES = {
     "input": _("“{column}”"),
     "score": _("The score"),
     "decisions": _("The share of favourable decisions"),
+    "value": _("The system's values"),
+    "beyond": _("The share of values beyond the caps"),
+    "top": _("The share in the top places"),
+    "mean": _("the average"),
+    "adjusted_mean": _("the average at like factors"),
+    "actual_over_expected": _("actual over expected"),
+    "mean_absolute_error": _("the mean absolute error"),
+    "exposure": _("the mean exposure"),
+    "top_k_rate": _("the share in the top places"),
     "mix_of_groups": _("The mix of groups in “{column}”"),
     # Alerts.
     "fairness_alert": _("Alert {number}: Limit broken"),
@@ -68,10 +78,19 @@ SENTENCES = {
         "{label}, by {columns}: the evidence so far shows that the limit ({limit:limit}) is broken. In this "
         "period, the share “{name}” was {higher:.2%} for “{groups[0]}” and {lower:.2%} for “{groups[1]}”."
     ),
+    "breach_of_means": _(
+        "{label}, by {columns}: the evidence so far shows that the limit ({limit:limit}) is broken. In this "
+        "period, {name} was {higher:number} for “{groups[0]}” and {lower:number} for “{groups[1]}”."
+    ),
+    "breach_of_places": _(
+        "{label}, by {columns}: the evidence so far shows that the limit ({limit:limit}) is broken. In this "
+        "period, {name} was {higher:.1%} for “{groups[0]}” and {lower:.1%} for “{groups[1]}”."
+    ),
     "in_testing": _("in testing"),
     "in_baseline": _("in the baseline"),
     "at_first": _("at the start of the log"),
     "scores": _("Scores"),
+    "own_values": _("The system's values"),
     "values_of": _("Values of “{column}”"),
     "groups_in": _("The groups in “{column}”"),
     "for_group": _("{what} for “{group}”"),
@@ -91,6 +110,10 @@ SENTENCES = {
     "tail_above": _("{what} have changed: {now:.1%} are above {cut:value}, against {before:.1%} {then}."),
     "tail_below": _("{what} have changed: {now:.1%} are below {cut:value}, against {before:.1%} {then}."),
     "tail_new": _("{what} have changed: {now:.1%} have a value that did not occur {then}."),
+    "tail_beyond": _("{what} have changed: {now:.1%} are beyond the caps, against {before:.1%} {then}."),
+    "top_changed": _(
+        "The lists' lengths have changed: {now:share} reach the top, against {before:share} {then}."
+    ),
     "are_blank": _("{share:share} are blank"),
     "are_unusual": _("{share:share} have a new or rare value"),
     "are_not_numbers": _("{share:share} are not numbers"),
@@ -134,6 +157,21 @@ SENTENCES = {
         "There are no rows for {groups:quoted}, though earlier data suggests that there should be. "
         "Send their decisions, or find out why they no longer appear."
     ),
+    "no_whole_list": _("no list is complete"),
+    "unfinished_lists": ngettext_noop(
+        "{count:,} list lacks some places, so its {rows:,} rows are left out. » Send every row of a list, "
+        "dated by the day on which it was ranked.",
+        "{count:,} lists lack some places, so their {rows:,} rows are left out. » Send every row of a list, "
+        "dated by the day on which it was ranked.",
+    ),
+    "short_lists": _(
+        "The lists seem to be cut short: {now:share} of their rows are in the top places, against "
+        "{before:share} in the baseline. » Send everyone who was considered, and not only the first."
+    ),
+    "actuals_awaited": ngettext_noop(
+        "It leaves out {count:,} row of the latest periods, for which no actual value has come yet.",
+        "It leaves out {count:,} rows of the latest periods, for which no actual value has come yet.",
+    ),
     "grounds": _("Grounds"),
     "grounds_not_recorded": _(
         "The plan tests {grounds:listed}, but no column records it. » Test a new release on data that "
@@ -153,6 +191,11 @@ SENTENCES = {
     "probable": _(
         "{columns:quoted} is known only as probabilities. Alerts rest on the weighted estimate, which tends "
         "to understate a gap."
+    ),
+    "drift_waits": _("Drift was not checked, since the lists are not complete."),
+    "not_capped": _(
+        "The baseline had no range of values, or of actual values, to cap them by. False alerts can then be "
+        "more common than stated."
     ),
     "inputs_not_sent": _("Not sent, and so not checked for drift: {columns:quoted}."),
     "only_rare_labels": _(
