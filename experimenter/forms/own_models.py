@@ -37,7 +37,7 @@ class OwnModelForm(Form):
         required=False,
     )
     columns = text_area(
-        _("Its inputs"), hint=_("One on each line, in the order of training."), required=False
+        _("Its inputs"), hint=_("One on each line, as in training and in that order."), required=False
     )
     details = text_area(
         _("Other details, as JSON"),
@@ -55,10 +55,12 @@ class OwnModelForm(Form):
             dataset, choice = own_models.latest_dataset(cycle), self.fields["endpoint"]
             assert isinstance(choice, forms.ModelChoiceField)
             choice.queryset, self.fields["file"].required = offered, False
+            # One of the two is needed, so neither is marked as optional.
+            choice.widget.attrs["data-needed"] = self.fields["file"].widget.attrs["data-needed"] = True
             choice.help_text = _(
-                "Rows of {data} leave this installation for it, with {columns}, unless it or you name other "
-                "inputs."
-            ).format(data=dataset.title, columns=listed(dataset.inputs) or _("no columns"))
+                "The rows of {data} leave this installation. Unless you or the endpoint name other inputs, "
+                "it is sent {columns}."
+            ).format(data=dataset.upload.name, columns=listed(dataset.inputs) or _("no columns"))
         else:
             del self.fields["endpoint"]
         if not any(dataset.roles["score"] or dataset.roles.get("value") for dataset in datasets):

@@ -49,7 +49,7 @@ def add(
     stated, upload, line = Details.of(details), PipelineUpload(cycle=cycle, other_scores=other_scores), None
     model: OwnModel
     if endpoint and not file:
-        model, line = _tried(upload, endpoint, dataset or latest_dataset(cycle), stated)
+        model, line = _tried(upload, endpoint, dataset or latest_dataset(cycle), stated, actor)
         upload.name, upload.steps, data = endpoint.name, [], model.model_dump_json().encode()
         upload.endpoint, upload.address = endpoint, endpoint.url
     elif file and not endpoint:
@@ -105,7 +105,7 @@ def latest_dataset(cycle: Cycle) -> DatasetVersion:
 
 
 def _tried(
-    upload: PipelineUpload, endpoint: Endpoint, dataset: DatasetVersion, details: "Details"
+    upload: PipelineUpload, endpoint: Endpoint, dataset: DatasetVersion, details: "Details", actor: User
 ) -> tuple["Served", "StoredLine"]:
     from experimenter.core.models import served
     from experimenter.services.predictions import StoredLine
@@ -119,11 +119,15 @@ def _tried(
     # Only the upload is read, so that no cell of a second table leaves.
     roles, frame = dataset.as_roles(), datasets.read(dataset.upload, dataset.as_layout()).frame
     inputs = [name for name in dataset.inputs if name in frame]
-    if told := [name for name in (roles.outcome, roles.actual) if name and name in details.columns]:
+    line = StoredLine(upload, endpoint, dataset)
+    model = served.described(line, endpoint.protocol, details, frame, inputs, roles.missing)
+    if told := [name for name in model.columns if name in (roles.outcome, roles.actual)]:
         words = _("A model that is sent {columns} cannot be tested against it. Leave it out.")
         raise InputError(words.format(columns=quoted(told)), field="details")
-    line = StoredLine(upload, endpoint, dataset)
-    return served.first_asked(line, endpoint.protocol, details, frame, inputs, list(roles.missing)), line
+    # Before they leave, so that the trail tells of it even if the model is then refused.
+    with ledger.writing(upload.cycle.project, actor=actor) as cycle:
+        ledger.log(cycle, actor, "pipeline.tried", name=endpoint.name, table=dataset.title)
+    return served.tried(model, line, details, frame, roles.missing), line
 
 
 def require_runnable(upload: PipelineUpload) -> None:

@@ -5,7 +5,7 @@ import json
 import math
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cached_property
@@ -33,6 +33,10 @@ _SAVE_EVERY = 30
 _PAGE_SECONDS, _PAGE_ATTEMPTS = 30, 2
 
 _is_keeping = ContextVar("is_keeping", default=True)
+
+
+class _Purged(Exception):
+    """Answers must not outlive the table that they are about."""
 
 
 @contextmanager
@@ -118,9 +122,13 @@ class StoredLine(served.Line):
         if not (self._unsaved and _is_keeping.get()):
             return
         project = self.upload.cycle.project
-        with self.storing(project.current_cycle()) as record, ledger.locked(project) as cycle:
-            if any(map(files.purge_of, [self.dataset.upload] if self.dataset else [])):
-                raise Blocked(_("The table was purged while the endpoint was answering."))
+        with (
+            suppress(_Purged),
+            self.storing(project.current_cycle()) as record,
+            ledger.locked(project) as cycle,
+        ):
+            if self.dataset and files.purge_of(self.dataset.upload):
+                raise _Purged
             ledger.log(cycle, None, "pipeline.answered", record, name=self.upload.name, count=record.count)
         self._unsaved, self._saved = {}, time.monotonic()
 

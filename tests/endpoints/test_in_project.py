@@ -179,7 +179,7 @@ def test_a_file_comes_through_the_api_and_its_sensitive_input_needs_a_waiver(tea
 def test_a_model_that_does_not_suit_the_plan_or_would_be_told_the_outcome_leaves_nothing(team, server):
     team.to_development().data(csv(FRAME), COLUMNS)
     with pytest.raises(InputError, match="is sent “repaid”"):
-        connect(team, server, details={"columns": [*INPUTS, "repaid"]})
+        connect(team, server, details={"columns": [*INPUTS, "Repaid"]})
     assert not server.calls
     server.answer = mlflow(lambda p: 900 * p)
     with pytest.raises(InputError, match="gives a number"):

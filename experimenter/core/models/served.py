@@ -5,7 +5,7 @@ import json
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -171,10 +171,15 @@ def changed() -> Blocked:
     )
 
 
-def first_asked(
-    line: Line, protocol: str, details: Details, table: pd.DataFrame, inputs: list[str], missing: list[str]
+def described(
+    line: Line,
+    protocol: str,
+    details: Details,
+    table: pd.DataFrame,
+    inputs: list[str],
+    missing: Sequence[str],
 ) -> Served:
-    """Tried on some of the table's rows. It is sent ``inputs``, unless it or the details name others."""
+    """With what it is to be sent: ``inputs``, unless it or the details name others. No row leaves yet."""
     spoken = protocols.PROTOCOLS[protocol].at(line.caller)
     if spoken.width is not None and (not details.columns or spoken.width not in (-1, len(details.columns))):
         words = _(
@@ -196,7 +201,11 @@ def first_asked(
         categories=details.levels,
     ).named_as([str(name) for name in table.columns])
     values.require_columns(list(table.columns), model.columns)
-    model = _typed(model, table, missing)
+    return _typed(model, table, missing)
+
+
+def tried(model: Served, line: Line, details: Details, table: pd.DataFrame, missing: Sequence[str]) -> Served:
+    """With how its answers are read, which those for some of the table's rows settle."""
     rows = model._rows(model.cells(table, missing))[:: len(table) // _TRIAL_ROWS + 1]
     if not rows:
         raise InputError(_("The table has no rows to try the endpoint on."))
@@ -210,7 +219,7 @@ def first_asked(
     return model.model_copy(update=facts).through(lambda: line)
 
 
-def _typed(model: Served, table: pd.DataFrame, missing: list[str]) -> Served:
+def _typed(model: Served, table: pd.DataFrame, missing: Sequence[str]) -> Served:
     """Settled on the whole table, so that a row is sent in the same way whatever rows go with it."""
     declared = {tensor.name: tensor.datatype for tensor in getattr(model.protocol, "tensors", [])}
     numeric, labelled = [], list(model.categories)
@@ -235,7 +244,8 @@ def opened(source: str, details: Details, table: pd.DataFrame | None) -> Served:
     if table is None:
         raise InputError("An endpoint does not name its inputs, so it needs the table that it is to score.")
     line, inputs = Line(protocols.address_of(source.rstrip("/"))), [str(name) for name in table.columns]
-    model = first_asked(
-        line, protocols.spoken_at(source), details, table, inputs, table.attrs.get("missing", [])
+    missing = table.attrs.get("missing", [])
+    model = described(line, protocols.spoken_at(source), details, table, inputs, missing)
+    return tried(model, line, details, table, missing).model_copy(
+        update={"digest": model_files.digest(source)}
     )
-    return model.model_copy(update={"digest": model_files.digest(source)})

@@ -8,7 +8,7 @@ from typing import Any
 from experimenter.core.analyses.experiment_results import ExperimentResult
 from experimenter.core.training.results import SplitSizes
 from fbd_engine.core.language import gettext as _
-from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.text import quoted
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,12 @@ class Origin:
             (_("Stated by the team"), self._details()),
             (_("Check against recorded scores"), self._check(result)),
         ]
-        return [(_("Origin"), self._source()), *((label, words) for label, words in stated if words)]
+        source = self._source()
+        if self.is_mitigated:
+            source += " " + _(
+                "The results are for this model with the run's mitigation, and not for it alone."
+            )
+        return [(_("Origin"), source), *((label, words) for label, words in stated if words)]
 
     def _source(self) -> str:
         if self.address:
@@ -84,20 +89,23 @@ class Origin:
 
     def _details(self) -> str:
         names = {
-            "columns": _("its inputs"),
-            "levels": _("its categories and their order"),
-            "classes": _("the names of its classes"),
-            "filler": _("what stands for an empty category"),
-            "answer": _("which of its answers to read"),
+            "columns": _("Its inputs."),
+            "levels": _("Its categories, and their order."),
+            "classes": _("The names of its classes."),
+            "filler": _("What stands for an empty category."),
+            "answer": _("Which of its answers to read."),
         }
-        stated = [words for key, words in names.items() if key in self.details]
-        return _("The model does not tell {what}.").format(what=listed(stated, joiner="or")) if stated else ""
+        return " ".join(words for key, words in names.items() if key in self.details)
 
     def _check(self, result: ExperimentResult) -> str:
         if self.other_scores:
             return _("None. The team states that the table's scores are not this model's.")
         if (agreement := result.agreement) is None:
-            return _("None, since it gives no score.") if self.labels_only else _("None. The table has none.")
+            return (
+                _("None, since it gives no score.")
+                if self.labels_only
+                else _("None. No column was named as holding any.")
+            )
         if agreement.differing:
             words = _("It differs from “{column}” in {differing:,} of {rows:,} rows.")
         elif agreement.is_reversed:
