@@ -10,7 +10,7 @@ from compliance.documents.appendix import appendix
 from compliance.documents.drafts import draft
 from experimenter.core.analyses.experiments import fit
 from experimenter.core.observations.roles import Roles
-from experimenter.core.training.catalogue import METHODS
+from experimenter.core.training.catalogue import EVERY_METHOD, METHODS
 from experimenter.core.training.studies import Experiment
 from fairbridge import selectors
 from fairbridge.core import advise, planning, schema
@@ -54,7 +54,7 @@ def disclosures(team):
 
 def test_a_pack_can_name_exactly_what_the_experimenter_can_run():
     assert set(get_args(schema.MetricKey)) == METRICS.keys() - set(OTHER_NAMES)
-    assert set(get_args(schema.MethodKey)) == {each.family for each in METHODS.values()}
+    assert set(get_args(schema.MethodKey)) == {each.family for each in EVERY_METHOD.values()}
 
 
 def test_a_project_gets_the_same_advice_as_the_library_gives(team):

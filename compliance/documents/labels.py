@@ -84,6 +84,7 @@ LABELS = {
     "is_vocational": "Used for vocational training",
     "base_rate_explanation": "Why outcomes differ between groups",
     "scarce_group_response": "Response to a group that is scarce in the data",
+    "error_measure": "Measure of error",
     "accuracy_measure": "Measure of accuracy",
     "accuracy_metric": "The team's own measure of accuracy",
     "accuracy_direction": "Direction of that measure",

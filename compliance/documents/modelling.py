@@ -50,7 +50,7 @@ def explanation(sources: Sources) -> list[Block]:
     if sources.run.declared_inputs is not None:
         return [experiments.beyond_scores(explained)]
     return [
-        *experiments.drivers(explained, words, "What drives the decisions"),
+        *experiments.drivers(explained, words, f"What drives the {explained.output}s"),
         experiments.group_swaps(explained),
     ]
 
@@ -60,11 +60,13 @@ def _leaderboard(sources: Sources) -> list[Block]:
     if comparison is None:
         return []
     report, number = comparison.report(), comparison.number
+    weighed = "Accuracy" if report.output == "decision" else "The cost"
     return [
         blocks.heading("The candidates that it was chosen from"),
         blocks.text(f"{comparison.title}. {report.outcome}"),
-        *report.chart(f"Accuracy against the gap (comparison {number})"),
+        *report.chart(f"{weighed} against the gap (comparison {number})"),
         report.table(f"On validation rows, not the held-out test (comparison {number})", alone=True),
+        *report.other_gaps(),
     ]
 
 

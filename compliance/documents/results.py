@@ -182,6 +182,7 @@ def dataset(sources: Sources) -> list[Block]:
     run = sources.run
     data, roles = run.dataset, run.dataset.as_roles()
     grounds = {ground["key"]: ground["label"] for ground in run.plan.content["attributes"]}
+    top_k = run.audit.measure.top_k if run.audit.measure else None
     direction = "below" if roles.lower_is_favourable else "at or above"
     decided = roles.favourable_decision or roles.favourable
     renamed = [
@@ -214,7 +215,7 @@ def dataset(sources: Sources) -> list[Block]:
                 ),
                 ("What really happened", roles.actual or ""),
                 ("Earlier version's measure", roles.versus or ""),
-                ("Rank", f"{roles.rank}; the top is {roles.top_k} places" if roles.rank else ""),
+                ("Rank", f"{roles.rank}; the top is {top_k} places" if roles.rank else ""),
                 ("Ranked list", roles.ranking or ""),
                 ("Source of each item", roles.cluster or ""),
                 ("Matched pairs", roles.pair or ""),

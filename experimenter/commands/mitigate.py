@@ -10,13 +10,14 @@ from experimenter.core.public.mitigations import mitigate
 from experimenter.core.public.results import content_of, with_warnings
 from experimenter.core.tables import Layout, Table
 from experimenter.core.training import recipes
-from experimenter.core.training.catalogue import LEARNERS, METHODS
+from experimenter.core.training.catalogue import EVERY_METHOD, LEARNERS
 from experimenter.core.training.recommending import OBJECTIONS
 from experimenter.core.training.splits import SPLITS
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import Verdict
 
+_MEASURED = ("actual", "cluster", "rank", "top_k", "ranking")
 _AS_GIVEN = (
     *("learner", "methods", "allow", "inputs", "include", "exclude", "split", "split_column"),
     *("review_share", "model", "pipeline", "favourable_class", "min_group"),
@@ -46,12 +47,15 @@ def _parser() -> argparse.ArgumentParser:
     repeat(
         "--limit", "limits", "METRIC=VALUE", "the first is the primary", type=shared.pair("METRIC=0.1", float)
     )
-    add("--learner", choices=list(LEARNERS), help="default: the --score column if there is one, or boosting")
+    add("--learner", choices=list(LEARNERS), help="default: the --score, --value or --rank column, or boosting")
     add("--model", metavar="MODEL", help=f"your own: {model_options.MODELS}")
     add("--pipeline", type=Path, metavar="FILE", help="as --model, but --score is then an earlier system's")
     model_options.add(models, "as --favourable")
     repeat(
-        "--method", "methods", "NAME", f"one of {', '.join(METHODS)}, or a chain A+B; default: the quick ones"
+        "--method",
+        "methods",
+        "NAME",
+        f"one of {', '.join(EVERY_METHOD)}, or a chain A+B; default: the quick ones",
     )
     repeat("--allow", "allow", None, "recommend such a candidate too", choices=list(OBJECTIONS))
     repeat("--input", "inputs", "COL", "learn from these columns only")
@@ -74,6 +78,7 @@ def _parser() -> argparse.ArgumentParser:
         help="write the recommended model's decisions for --test",
     )
     add("--save", type=Path, metavar="MODEL.json", help="write the recommended model, for “fbd score”")
+    shared.add_roles(parser.add_argument_group("numbers and rankings"), _MEASURED)
     shared.add_words(parser)
     return parser
 
@@ -92,9 +97,10 @@ def main(argv: list[str]) -> int:
         [options.predictions, options.save],
         [options.file, options.test, options.pipeline, options.join, options.model and Path(options.model)],
     )
-    settings = shared.roles(options, without=["weight", "probability", "selected", "not_selected"]) | {
-        name: getattr(options, name) for name in _AS_GIVEN
-    }
+    settings = shared.roles(
+        options, without=["weight", "probability", "selected", "not_selected"], with_value=True
+    )
+    settings |= {name: getattr(options, name) for name in (*_AS_GIVEN, *_MEASURED)}
     settings |= {"limits": dict(options.limits), "reference": dict(options.reference)}
     settings |= shared.chosen(options, ["group_names"], options.sensitive) | {"words": dict(options.words)}
     settings["model_details"] = model_options.details(options)
@@ -102,9 +108,12 @@ def main(argv: list[str]) -> int:
         table = Table(recipes.cleaned(options.recipe, options.file), Layout(), [], [])
         for name, value in recipes.recipes()[options.recipe]["settings"].items():
             settings[name] = settings[name] or value
-    elif not (options.sensitive and options.outcome and options.favourable):
+    elif not (
+        options.sensitive and (options.actual or options.rank or (options.outcome and options.favourable))
+    ):
         raise InputError(
-            "Name the columns with --sensitive and --outcome, and the good outcome with --favourable."
+            "Name the columns with --sensitive and --outcome, and the good outcome with --favourable. "
+            "For a number, name --actual in their place, and for a ranking --rank and --top-k."
         )
     else:
         table = shared.read(options.file, shared.layout(options))[0]

@@ -188,11 +188,14 @@ def _by_column(pairs: Sequence[tuple[str, object]], columns: Sequence[str]) -> d
     return nested
 
 
-def roles(options: argparse.Namespace, without: Sequence[str] = ()) -> dict[str, Any]:
+def roles(
+    options: argparse.Namespace, without: Sequence[str] = (), *, with_value: bool = False
+) -> dict[str, Any]:
     """The keyword arguments that every public function on decisions takes, but for those ``without``."""
-    if options.value:
+    if options.value and not with_value:
         raise InputError("This command works on decisions. To compare a --value, use “fbd audit”.")
-    names = [name for name in usable(options, without) if name not in ("value", "reference")]
+    left_out = ("reference",) if with_value else ("value", "reference")
+    names = [name for name in usable(options, without) if name not in left_out]
     return chosen(options, names, options.sensitive) | {"seed": options.seed} | joined(options)
 
 

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from experimenter import selectors
-from experimenter.core.training.catalogue import LEARNERS, METHODS, STAGES, Method, usual_methods
+from experimenter.core.training.catalogue import STAGES, Method, learners_for, methods_for, usual_methods
 from experimenter.core.training.splits import SPLITS
 from experimenter.models import DatasetVersion
 from experimenter.models.comparisons import RECORDED
@@ -13,6 +13,12 @@ from fairbridge.selectors import latest_plan
 from fbd_engine.core.errors import Blocked
 from fbd_engine.forms import Form, radios, text_area, ticks
 from fbd_engine.models import Cycle
+
+_AS_RECORDED = {
+    "decision": _("Your own model, by its scores in the table (it cannot be retrained)"),
+    "number": _("Your own model, by its values in the table (they can only be adjusted)"),
+    "ranking": _("Your own ranker, by its places in the table (the shortlist or the order can change)"),
+}
 
 
 class _SetupForm(Form):
@@ -53,21 +59,21 @@ class _SetupForm(Form):
 
     def _subjects(self, datasets: list[DatasetVersion]) -> list[tuple[str, Any]]:
         subjects: list[tuple[str, Any]] = []
+        output = datasets[-1].as_roles().output if datasets else "decision"
         if self.audits_decisions and any(dataset.has_decisions for dataset in datasets):
-            decides = datasets[-1].as_roles().output == "decision"
             words = (
                 _("The decisions recorded in the table")
-                if decides
+                if output == "decision"
                 else _("The results recorded in the table")
             )
             subjects.append((RECORDED, words))
         if any(dataset.can_train for dataset in datasets):
             words = _("A model trained here: {learner}")
-            subjects += [(key, words.format(learner=name.lower())) for key, name in LEARNERS.items()]
+            subjects += [
+                (key, words.format(learner=name.lower())) for key, name in learners_for(output).items()
+            ]
         if any(dataset.has_scores for dataset in datasets):
-            subjects.append(
-                ("scores", _("Your own model, by its scores in the table (it cannot be retrained)"))
-            )
+            subjects.append(("scores", _AS_RECORDED[output]))
         return subjects + [
             (
                 key,
@@ -121,6 +127,9 @@ class _SetupForm(Form):
         self.fields["seed"] = forms.IntegerField(
             label=_("Seed"), min_value=0, max_value=2**31 - 1, required=False
         )
+        if self.plan.output != "decision":
+            del self.fields["review_percent"]
+            self.folded = [name for name in self.folded if name in self.fields]
         self.initial = {"split": "stratified", "review_percent": 10, "seed": 0} | self.initial
 
     def chain(self, values: dict[str, Any]) -> str:
@@ -144,7 +153,12 @@ class RunForm(_SetupForm):
     def add_methods(self) -> None:
         hint = _("From the plan. Choose at more than one stage to chain them.")
         self._add_stages(
-            [method for method in METHODS.values() if method.family in self.plan.mitigations], hint
+            [
+                method
+                for method in methods_for(self.plan.output).values()
+                if method.family in self.plan.mitigations
+            ],
+            hint,
         )
 
     def clean(self) -> dict[str, Any]:
@@ -157,14 +171,20 @@ class ComparisonForm(_SetupForm):
     folded = [*STAGES, *_SetupForm.folded]
 
     def add_methods(self) -> None:
-        offered = [method for method in METHODS.values() if method.family not in blocked(self.plan)]
+        offered = [
+            method
+            for method in methods_for(self.plan.output).values()
+            if method.family not in blocked(self.plan)
+        ]
         hint = _("Each is compared with no mitigation. One that is not in the plan is never recommended.")
         self.fields["methods"] = ticks(
             _("Mitigations"), [(method.key, self.label(method)) for method in offered], hint=hint
         )
         asked = self.initial.get("methods")
         self.initial["methods"] = (
-            asked.split(",") if asked else usual_methods(self.plan.limits, self.plan.mitigations)
+            asked.split(",")
+            if asked
+            else usual_methods(self.plan.limits, self.plan.mitigations, self.plan.output)
         )
         self._add_stages(offered, _("To add a chain as one more candidate, choose at two or three stages."))
 

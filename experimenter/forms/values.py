@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import chain
 from typing import Any
@@ -19,6 +20,7 @@ from experimenter.core.observations.groups import (
     is_code,
     needs_bands,
 )
+from experimenter.core.observations.measurements import above_median
 from experimenter.core.observations.notices import is_mark_or_blank
 from experimenter.core.observations.roles import ROLES, Roles
 from experimenter.core.reports.words import Words
@@ -93,6 +95,7 @@ class ValuesForm(EditForm):
         self._further_fields({name: used[name] for name in grouped if name not in self.banded})
         if chosen.output == "decision":
             self._word_fields(earlier.own_words if earlier else {})
+        if chosen.output == "decision" or chosen.actual:
             outcome = used[chosen.outcome] if chosen.outcome else None
             self._input_fields(frame, outcome, earlier.inputs if earlier else None)
 
@@ -233,6 +236,10 @@ class ValuesForm(EditForm):
         known = np.full(len(frame), decisions.UNKNOWN)
         if outcome is not None:
             known = np.where(outcome.codes < len(outcome.known), outcome.codes, known)
+        if self.chosen.actual:
+            # A cell that is no number is named once the form is sent.
+            with suppress(InputError):
+                known = above_median(features.numeric(frame[self.chosen.actual], self.earlier.missing))
         doubts = {
             **features.doubts(frame, self.chosen, known),
             **dict.fromkeys(self.chosen.sensitive, _("a protected ground: using it needs a waiver")),

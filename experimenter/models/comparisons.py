@@ -56,6 +56,8 @@ class Setup(Computation):
     def stored_subject(self) -> Message:
         if self.pipeline:
             return self.pipeline.stored_title
+        if self.learner == "scores" and self.plan.output != "decision":
+            return message("evidence.learner", learner="results")
         return message("evidence.learner", learner=self.learner)
 
     @property

@@ -181,7 +181,9 @@ class DatasetVersion(Record):
 
     @property
     def has_scores(self) -> bool:
-        """Enough to try other cutoffs on."""
+        """Enough to try what needs no training: other cutoffs, or an adjustment of values or places."""
+        if self.roles.get("rank") or (self.roles.get("value") and self.roles.get("actual")):
+            return self.is_plain
         return (
             self.is_plain
             and bool(self.roles["outcome"] and self.roles["score"])
@@ -189,5 +191,9 @@ class DatasetVersion(Record):
         )
 
     @property
+    def has_outcomes(self) -> bool:
+        return bool(self.roles["outcome"] or self.roles.get("actual"))
+
+    @property
     def can_train(self) -> bool:
-        return self.is_plain and bool(self.roles["outcome"] and self.inputs)
+        return self.is_plain and bool(self.has_outcomes and self.inputs)

@@ -6,11 +6,11 @@ from django.db import models
 from django.utils.translation import ngettext
 
 from experimenter.core.analyses.experiment_results import ExperimentResult
-from experimenter.core.reports.accuracy import measured
+from experimenter.core.reports.accuracy import measured, measured_error
 from experimenter.core.reports.audits import AuditReport, Setting, report_of
 from experimenter.core.reports.origins import Origin
 from experimenter.core.reports.words import Words
-from experimenter.core.stats.accuracy import Accuracy, judge_accuracy
+from experimenter.core.stats.accuracy import Accuracy, judge_accuracy, judge_error
 from experimenter.core.stats.results import AuditResult, Doubt
 from experimenter.core.tables import marks
 from experimenter.core.training import catalogue
@@ -18,7 +18,7 @@ from experimenter.core.training.doubting import with_rows_to_collect
 from experimenter.models.comparisons import Comparison, ComparisonResult, Setup
 from experimenter.models.computations import Result
 from experimenter.models.datasets import DatasetVersion, Upload
-from fairbridge.core.accuracy import OWN_MEASURE
+from fairbridge.core.accuracy import OWN_MEASURE, is_share
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.models import FileRecord, Record
@@ -158,12 +158,18 @@ class Run(Setup):
         threshold = self.plan.accuracy
         if threshold is None or threshold["measure"] == OWN_MEASURE:
             return None
+        if not is_share(threshold):
+            return judge_error(self.audit, threshold["measure"], threshold["limit"])
         return judge_accuracy(self.audit, threshold["measure"], threshold["limit"] / 100)
 
     @property
     def accuracy_in_words(self) -> str:
         threshold = self.plan.accuracy
-        return measured(self.audit, self.accuracy, threshold) if self.accuracy and threshold else ""
+        if not (self.accuracy and threshold):
+            return ""
+        if is_share(threshold):
+            return measured(self.audit, self.accuracy, threshold)
+        return measured_error(self.accuracy, threshold)
 
     @property
     def fairness(self) -> Verdict | None:

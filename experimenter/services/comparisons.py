@@ -29,7 +29,7 @@ def usual_learner(run: Run) -> str | None:
         return run.learner
     retrains = any(
         method.stage != "after" and method.family in run.plan.mitigations
-        for method in catalogue.METHODS.values()
+        for method in catalogue.methods_for(run.plan.output).values()
     )
     if run.dataset.has_scores and not (retrains and run.dataset.can_train):
         return "scores"
@@ -55,7 +55,8 @@ def start_comparison(
     comparison = setups.prepare(Comparison(dataset=dataset), project, actor=actor, **setup)
     plan = comparison.plan
     chains = [
-        catalogue.chain(name) for name in methods or catalogue.usual_methods(plan.limits, plan.mitigations)
+        catalogue.chain(name, plan.output)
+        for name in methods or catalogue.usual_methods(plan.limits, plan.mitigations, plan.output)
     ]
     if not chains:
         raise Blocked(
@@ -93,13 +94,13 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     from experimenter.core.models import sandbox
     from experimenter.core.training.comparison import compare
     from experimenter.core.training.recommending import Policy
-    from experimenter.core.training.studies import Study
+    from experimenter.core.training.studies import study_of
 
     comparison = Comparison.objects.get(pk=job.arguments["comparison"])
     policy = Policy(families=comparison.plan.mitigations, signed_off=comparison.signed_off)
     report(5, _("Reading the table"))
     with sandbox.session():
-        study = Study(setups.frame_of(comparison), setups.experiment_of(comparison))
+        study = study_of(setups.frame_of(comparison), setups.experiment_of(comparison))
         leaderboard = compare(study, comparison.methods, policy, report, parts.spread_of(job))[0]
     result = ComparisonResult(
         comparison=comparison, content=leaderboard.stored(), libraries=library_versions()

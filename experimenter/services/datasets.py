@@ -11,6 +11,7 @@ from experimenter.core import tables
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare, prepare_groups
 from experimenter.core.observations.groups import checked_names
+from experimenter.core.observations.measurements import above_median
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped, shape
 from experimenter.core.outputs import observe
@@ -288,7 +289,8 @@ def _inputs(
     frame: pd.DataFrame, roles: Roles, cases: Decisions, chosen: Sequence[str] | None
 ) -> tuple[list[str], list[Message]]:
     """The columns that a model may learn from, and a note on each that was chosen despite a doubt."""
-    doubts = features.doubts(frame, roles, cases.outcome) if roles.output == "decision" else {}
+    can_learn = roles.output == "decision" or roles.actual
+    doubts = features.doubts(frame, roles, cases.outcome) if can_learn else {}
     if chosen is None:
         chosen = [name for name, doubt in doubts.items() if not doubt]
     inputs = list(dict.fromkeys(chosen))
@@ -305,7 +307,10 @@ def _inputs(
 
 def _measured(frame: pd.DataFrame, roles: Roles) -> Decisions:
     """Who is in a table of numbers or ranks, if it can be audited."""
-    return replace(prepare_groups(frame, roles), warnings=observe(frame, roles).warnings)
+    who = replace(prepare_groups(frame, roles), warnings=observe(frame, roles).warnings)
+    if not roles.actual:
+        return who
+    return replace(who, outcome=above_median(features.numeric(frame[roles.actual], roles.missing)))
 
 
 def columns_of(dataset: DatasetVersion) -> dict[str, Any]:

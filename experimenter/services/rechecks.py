@@ -73,10 +73,10 @@ def _judged_again(record: Run | Analysis) -> Recheck:
 
 def _held_out(run: Run) -> Recheck:
     """The stored model decides the same rows again, so nothing is fitted."""
-    from experimenter.core.training.studies import Study
+    from experimenter.core.training.studies import study_of
 
     study, model, then = (
-        Study(setups.frame_of(run), setups.experiment_of(run)),
+        study_of(setups.frame_of(run), setups.experiment_of(run)),
         trained.model_of(run),
         run.audit,
     )

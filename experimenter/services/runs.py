@@ -13,6 +13,7 @@ from experimenter.core.outputs import disclosed
 from experimenter.core.training import catalogue
 from experimenter.models import Comparison, DatasetVersion, Nomination, Run, RunResult, TrainedModel
 from experimenter.services import datasets, rechecks, setups
+from experimenter.services.comparisons import blocked
 from fairbridge.selectors import current_plan
 from fbd_engine import files, gates, progress
 from fbd_engine.core import verdicts
@@ -49,7 +50,7 @@ def test_candidate(project: Project, comparison: Comparison, *, actor: User, met
 
 
 def _start(project: Project, run: Run, method: str, actor: User) -> Run:
-    methods = catalogue.chain(method)
+    methods = catalogue.chain(method, run.plan.output)
     if methods and not run.learner:
         raise InputError(
             _("A mitigation needs a model: choose a learner, or the table's scores."), field="method"
@@ -58,7 +59,8 @@ def _start(project: Project, run: Run, method: str, actor: User) -> Run:
     with ledger.writing(project, actor=actor) as cycle:
         setups.require_current(cycle, run)
         if barred := [step.key for step in methods if step.family not in run.plan.mitigations]:
-            choices = [key for key, step in catalogue.METHODS.items() if step.family in run.plan.mitigations]
+            suited = catalogue.methods_for(run.plan.output)
+            choices = [key for key, step in suited.items() if step.family in run.plan.mitigations]
             raise InputError(
                 _("The plan does not allow {keys}. It allows: {choices}.").format(
                     keys=quoted(barred), choices=quoted(choices, most=20) or _("none")
@@ -165,6 +167,8 @@ def obstacle_to_nominating(cycle: Cycle, run: Run) -> str | None:
         return _("This run has no result.")
     if not run.plan.says_the_same_as(current_plan(cycle)):
         return _("The plan has changed since this run. Run it again under the current plan.")
+    if "group_adjustment" in blocked(run.plan) and run.dataset.grounds.get("sex") in run.sensitive_inputs:
+        return _("Insurance may not be priced by sex (Test-Achats, C-236/09). Take it out of the inputs.")
     if selectors.replacement(cycle, run.dataset):
         return _("The data has a newer version. Run it again on that version.")
     if run.result.predates_doubts and not selectors.approved_with(cycle, run) and not rechecks.of(run).stands:

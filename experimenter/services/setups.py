@@ -11,7 +11,7 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped, as_shaped
 from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.tables.values import require_columns
-from experimenter.core.training.catalogue import LEARNERS
+from experimenter.core.training.catalogue import LEARNERS, learners_for
 from experimenter.core.training.splits import check_split
 from experimenter.models import PipelineUpload, Setup
 from experimenter.services import datasets, own_models
@@ -68,19 +68,21 @@ def prepare(
 def _check_learner(setup: Setup) -> None:
     learner, dataset = setup.learner, setup.dataset
     refusal = partial(InputError, field="learner")
-    is_known = learner in ("", "scores", "pipeline", *LEARNERS)
+    is_known = learner in ("", "scores", "pipeline", *learners_for(setup.plan.output))
     if not is_known or (learner == "pipeline") != bool(setup.pipeline):
         words = _("The learner must be {choices}, or a pipeline must be given in its place.")
-        raise refusal(words.format(choices=quoted([*LEARNERS, "scores"], joiner="or")))
+        raise refusal(words.format(choices=quoted([*learners_for(setup.plan.output), "scores"], joiner="or")))
     if learner:
         refuse_unless_recorded(dataset.as_roles(), "Training or mitigating a model")
     if learner in LEARNERS and not dataset.can_train:
         raise refusal(
             _("Training needs an outcome column and at least one input. Change the dataset's columns.")
         )
+    if learner == "scores" and not dataset.has_scores and setup.plan.output == "number":
+        raise refusal(_("This needs both the values and the actual ones. Change the dataset's columns."))
     if learner == "scores" and not dataset.has_scores:
         raise refusal(_("This needs an outcome, a score and its cutoff. Change the dataset's columns."))
-    if setup.pipeline and not (setup.pipeline.gives_number or dataset.roles["outcome"]):
+    if setup.pipeline and not dataset.has_outcomes:
         raise refusal(_("A model is tested against outcomes. Change the dataset's columns."))
     if not learner and not dataset.has_decisions:
         raise refusal(_("This dataset has no decision or score column to audit. Train a model instead."))

@@ -6,7 +6,13 @@ from fairbridge.core.results import AccuracyThreshold
 from fbd_engine.core import canonical
 from fbd_engine.core.language import gettext as _
 
-QUESTIONS = ("accuracy_measure", "accuracy_metric", "accuracy_direction", "accuracy_threshold")
+QUESTIONS = (
+    "accuracy_measure",
+    "error_measure",
+    "accuracy_metric",
+    "accuracy_direction",
+    "accuracy_threshold",
+)
 #: A measure that the team tests outside the product.
 OWN_MEASURE = "other"
 
@@ -15,10 +21,11 @@ def threshold(evaluation: Evaluation) -> AccuracyThreshold | None:
     answers = evaluation.counted
     if "accuracy_threshold" not in answers or any(each.key in QUESTIONS for each in evaluation.needed):
         return None
-    measure, limit = answers.get("accuracy_measure", OWN_MEASURE), float(answers["accuracy_threshold"])
+    question = "error_measure" if "error_measure" in answers else "accuracy_measure"
+    measure, limit = answers.get(question, OWN_MEASURE), float(answers["accuracy_threshold"])
     if measure != OWN_MEASURE:
-        label = answer_in_words(evaluation.book, "accuracy_measure", measure)
-        return {"measure": measure, "label": label, "limit": limit, "at_least": True}
+        label = answer_in_words(evaluation.book, question, measure)
+        return {"measure": measure, "label": label, "limit": limit, "at_least": question != "error_measure"}
     return {
         "measure": measure,
         "label": "The team's own measure",
@@ -28,7 +35,12 @@ def threshold(evaluation: Evaluation) -> AccuracyThreshold | None:
     }
 
 
+def is_share(threshold: AccuracyThreshold) -> bool:
+    """Otherwise it is in the unit of an error, or of the team's own measure."""
+    return threshold["at_least"] and threshold["measure"] != OWN_MEASURE
+
+
 def in_words(threshold: AccuracyThreshold) -> str:
-    figure = f"{threshold['limit']:g}" if threshold["measure"] == OWN_MEASURE else f"{threshold['limit']:g}%"
+    figure = f"{threshold['limit']:g}%" if is_share(threshold) else f"{threshold['limit']:g}"
     words = _("at least {figure}") if threshold["at_least"] else _("at most {figure}")
     return words.format(figure=figure)

@@ -109,6 +109,25 @@ rules:
     says: Correcting by inferred sex would price insurance by sex.
     source: Test-Achats, C-236/09
     then: {mitigation: inferred_group, stance: block}
+  - key: m10_no_prices_by_sex
+    when: {all: [insurance_pricing, {grounds_with_data: sex}, has_actuals]}
+    replaces: [n_by_group]
+    says: Adjusting premiums by sex would price insurance by sex, even where claims differ by sex.
+    source: Test-Achats, C-236/09
+    then: {mitigation: group_adjustment, stance: block}
+  - key: m10_no_prices_by_inferred_sex
+    when: m10_no_prices_by_sex
+    replaces: [n_by_inferred_group]
+    says: Adjusting premiums by inferred sex would price insurance by sex.
+    source: Test-Achats, C-236/09
+    certainty: derived
+    then: {mitigation: inferred_group, stance: block}
+  - key: premiums_without_claims
+    when: {all: [insurance_pricing, measures, {not: no_test}, {not: has_actuals}]}
+    says: Equal premiums can hide unequal loss ratios, and this plan cannot see them. If you know the claims, say so under “Your evaluation”.
+    source: AI Act Art 10(2)(f)
+    certainty: derived
+    then: {warning: plan}
   - key: finance_proxies
     when: finance
     says: Address, occupation and working hours often track sex and origin.

@@ -28,6 +28,16 @@ pages:
           tpr: People with the favourable outcome who get the favourable decision
           tnr: People with the unfavourable outcome who get the unfavourable decision
           other: Another measure, which we test outside this product
+      - key: error_measure
+        type: choice
+        always: true
+        when: has_actuals
+        text: Which measure of error will it be held to?
+        hint: Where most actual values are zero, as claims are, choose the second.
+        options:
+          mean_absolute_error: Mean absolute error
+          root_mean_squared_error: Root mean squared error
+          other: Another measure, which we test outside this product
       - key: accuracy_metric
         type: text
         always: true
@@ -44,7 +54,7 @@ pages:
         type: number
         always: true
         text: What is the worst result that you would accept?
-        hint: Write 85% as 85. For a measure of your own, use its unit.
+        hint: Write 85% as 85. For an error or a measure of your own, use its unit.
       - key: accuracy_reason
         type: text
         always: true
@@ -66,7 +76,7 @@ pages:
 
 rules:
   - key: accuracy_tested_elsewhere
-    when: {all: [high_risk_provider, {not: {accuracy_measure: [accuracy, ppv, npv, tpr, tnr]}}]}
+    when: {all: [high_risk_provider, {not: {accuracy_measure: [accuracy, ppv, npv, tpr, tnr]}}, {not: {error_measure: [mean_absolute_error, root_mean_squared_error]}}]}
     says: Accuracy is measured outside this product.
     source: AI Act Art 9(8)
   - key: accuracy_threshold_range

@@ -19,3 +19,32 @@ def book(ratios=(0.83, 0.57), sizes=(4000, 4000), tail="lognormal", seed=0):
     premium = random.uniform(300, 700, rows)
     claims = premium * np.repeat(ratios, sizes) * TAILS[tail](random, rows)
     return pd.DataFrame({"sex": np.repeat(["M", "F"], sizes), "premium": premium, "claims": claims}).round(2)
+
+
+def policies(rows=12000, seed=0):
+    """Claims go by mileage alone. The premium also loads part-time work, which is mostly women's."""
+    random = np.random.default_rng(seed)
+    sex, mileage = random.choice(["F", "M"], rows), random.integers(20, 70, rows)
+    is_part_time = random.random(rows) < np.where(sex == "F", 0.8, 0.1)
+    cost = 400 * np.exp((mileage - 45) / 30)
+    columns = {
+        "sex": sex,
+        "mileage": mileage,
+        "hours": np.where(is_part_time, "part", "full"),
+        "premium": 1.2 * cost * np.where(is_part_time, 1.8, 1),
+        "claims": cost * random.gamma(3, 1 / 3, rows),
+    }
+    return pd.DataFrame(columns).round(2)
+
+
+RANKS = {"sensitive": ["sex"], "rank": "place", "ranking": "vacancy", "top_k": 8}
+
+
+def shortlists(lists=200, each=40, seed=0):
+    """The ranker marks women down."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {"vacancy": np.repeat(range(lists), each), "sex": random.choice(["F", "M"], lists * each)}
+    )
+    score = pd.Series(random.normal(size=len(frame)) - 0.5 * (frame.sex == "F"))
+    return frame.assign(place=score.groupby(frame.vacancy).rank(ascending=False).astype(int))

@@ -15,13 +15,12 @@ from experimenter.core.models import sandbox
 from experimenter.core.models.fitted import Model
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare
-from experimenter.core.observations.groups import MIN_GROUP
+from experimenter.core.observations.groups import MIN_GROUP, Observations
 from experimenter.core.outputs import evaluate, observe
 from experimenter.core.stats.results import AuditResult
 from experimenter.core.training import catalogue
-from experimenter.core.training.explaining import explain
 from experimenter.core.training.splits import TEST_SHARE
-from experimenter.core.training.studies import Experiment, Progress, Study
+from experimenter.core.training.studies import Experiment, Progress, Study, study_of
 from experimenter.core.training.testing import about_scarce_groups, absent_groups
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
@@ -34,7 +33,7 @@ BASE_RATES_DIFFER_FROM = 0.02
 def fit(frame: pd.DataFrame, experiment: Experiment) -> Model:
     """The model that `conduct` fits for the same arguments."""
     with sandbox.session():
-        return Study(frame, experiment).fit(catalogue.chain(experiment.method))
+        return study_of(frame, experiment).fit(catalogue.chain(experiment.method))
 
 
 def conduct(
@@ -43,7 +42,7 @@ def conduct(
     roles = experiment.roles
     if roles.output != "decision":
         progress(40, _("Comparing groups"))
-        return _measured(frame, experiment), None
+        return _measured(frame, experiment, progress)
     cases = prepare(frame, roles)
     if cases.repeats:
         inputs = [name for name in experiment.inputs if name != cases.repeats.column]
@@ -62,19 +61,29 @@ def conduct(
         audit = _with_subgroups(evaluate(cases, experiment.limits), frame, cases, experiment)
         return ExperimentResult(audit=audit, findings=findings, notes=notes), None
     with sandbox.session():
-        return _trained(Study(frame, experiment), findings, notes, progress)
+        return _trained(study_of(frame, experiment), findings, notes, progress)
 
 
-def _measured(frame: pd.DataFrame, experiment: Experiment) -> ExperimentResult:
-    audit = evaluate(observe(frame, experiment.roles), experiment.limits)
+def _measured(
+    frame: pd.DataFrame, experiment: Experiment, progress: Progress
+) -> tuple[ExperimentResult, Model | None]:
+    rows = observe(frame, experiment.roles)
+    inputs = [name for name in experiment.inputs if name not in rows.attributes]
+    is_plain = not (experiment.roles.weight or experiment.roles.count)
+    proxies = features.proxies(frame, rows, inputs, experiment.roles.missing) if inputs and is_plain else None
+    if experiment.learner:
+        findings = DataFindings(base_rates_differ=None, proxies=proxies, scarce_groups=_scarce(rows))
+        with sandbox.session():
+            return _trained(study_of(frame, experiment), findings, [], progress)
+    audit = evaluate(rows, experiment.limits)
     scarce = [
         ScarceGroup(attribute=grouping.by[0], group=group.values[grouping.by[0]], n=group.n)
         for grouping in audit.singles
         for group in grouping.groups
         if group.small
     ]
-    findings = DataFindings(base_rates_differ=None, proxies=None, scarce_groups=scarce)
-    return ExperimentResult(audit=audit, findings=findings, notes=[])
+    findings = DataFindings(base_rates_differ=None, proxies=proxies, scarce_groups=scarce)
+    return ExperimentResult(audit=audit, findings=findings, notes=[]), None
 
 
 def _trained(
@@ -89,14 +98,16 @@ def _trained(
         baseline = study.audit(test, study.task.baseline.predict(test.frame), scarce)
         progress(55, _("Applying the mitigation"))
     model = study.fit(methods)
-    if study.split.repeats:
+    decides = model.output == "decision"
+    if study.split.repeats and decides:
         validated = study.audit(study.validation, study.validated(model, methods))
         finding = message("training.finding", check=validated.deciding(experiment.primary)[1].stored())
         repeated = RepeatedSplits(accuracy=validated.overall["accuracy"], finding=finding)
     progress(80, _("Comparing groups on held-out rows"))
     decided = model.predict(test.frame)
     audit = study.audit(test, decided, scarce)
-    audit = _with_subgroups(audit, test.frame, study.decided(test, decided), experiment)
+    if decides:
+        audit = _with_subgroups(audit, test.frame, study.decided(test, decided), experiment)
     absent = absent_groups(study.real.cases, test.cases)
     progress(90, _("Explaining the model"))
     result = ExperimentResult(
@@ -112,7 +123,7 @@ def _trained(
         needs_sensitive_attribute=study.reads_attribute(model),
         infers_group=any(method.infers_group for method in methods),
         randomised=any(method.randomised for method in methods),
-        explanation=explain(model, study.validation, experiment.primary, experiment.seed, audit),
+        explanation=study.explain(model, audit),
     )
     return result, model
 
@@ -133,15 +144,19 @@ def _findings(frame: pd.DataFrame, cases: Decisions, experiment: Experiment) -> 
         audit = evaluate(outcomes, {"demographic_parity": BASE_RATES_DIFFER_FROM})
         unequal = [grouping.by[0] for grouping in audit.singles if grouping.verdict == Verdict.FAIL]
     inputs = [name for name in experiment.inputs if name not in cases.attributes]
-    each_once = cases.take(cases.repeats.first_rows) if cases.repeats else cases
     return DataFindings(
         base_rates_differ=unequal,
         proxies=features.proxies(frame, cases, inputs, experiment.roles.missing) if inputs else None,
-        scarce_groups=[
-            ScarceGroup(attribute=name, group=label, n=count)
-            for name, groups in each_once.sizes().items()
-            for label, count in groups.items()
-            # Under this, the group has too few held-out rows to be judged.
-            if count < MIN_GROUP / TEST_SHARE
-        ],
+        scarce_groups=_scarce(cases),
     )
+
+
+def _scarce(cases: Observations) -> list[ScarceGroup]:
+    each_once = cases.take(cases.repeats.first_rows) if cases.repeats else cases
+    return [
+        ScarceGroup(attribute=name, group=label, n=count)
+        for name, groups in each_once.sizes().items()
+        for label, count in groups.items()
+        # Under this, the group has too few held-out rows to be judged.
+        if count < MIN_GROUP / TEST_SHARE
+    ]

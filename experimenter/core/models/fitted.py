@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, ValidationError, field_serializer, model_validator
 
+from experimenter.core.models.adjustments import AnyAdjustment
 from experimenter.core.models.corrections import Correction
 from experimenter.core.models.encoding import (
     MOST_CATEGORIES,
@@ -82,6 +83,21 @@ class Decided:
         return cls(numbers, np.full(size, UNKNOWN, np.int8), np.full(size, np.nan), np.zeros(size, bool))
 
 
+@dataclass(frozen=True)
+class Ranked(Decided):
+    """Its scores are places, and a favourable decision is a place on the shortlist."""
+
+    #: The length of each row's shortlist.
+    top_k: np.ndarray
+
+    @classmethod
+    def of_places(cls, places: np.ndarray, top_k: int) -> "Ranked":
+        selected, size = places <= top_k, len(places)
+        return cls(
+            places, selected.astype(np.int8), 1.0 * selected, np.zeros(size, bool), np.full(size, top_k)
+        )
+
+
 class Model(ModelPart):
     format: Literal[1] = 1
     #: For a number or a ranking, the score is the result, and nothing is decided.
@@ -97,6 +113,10 @@ class Model(ModelPart):
     draws_scorer: bool = False
     #: It comes between the scorers and the rule.
     correction: Correction | None = Field(None, exclude_if=lambda correction: correction is None)
+    #: What a mitigation does to the numbers or the places.
+    adjustment: AnyAdjustment | None = Field(None, exclude_if=lambda adjustment: adjustment is None)
+    #: For a ranking, how many places are selected.
+    top_k: Annotated[int, Field(ge=1, le=10**9)] | None = Field(None, exclude_if=lambda top_k: top_k is None)
     rule: Rule = Rule()
     #: A combination of known groups that has no rule of its own follows ``rule``.
     group_rules: list[GroupRule] = []
@@ -114,7 +134,7 @@ class Model(ModelPart):
 
     @classmethod
     def around(cls, own: OwnModel, missing: Sequence[str] = ()) -> "Model":
-        """A team's model as it stands. Its decisions are written as its classes are."""
+        """A team's model as it stands. A classifier's decisions are written as its classes are."""
         good = [name for at, name in enumerate(own.classes) if at in own.favourable]
         bad = [name for name in own.classes if name not in good]
         return cls(
@@ -139,6 +159,8 @@ class Model(ModelPart):
     def columns(self) -> list[str]:
         """Every column that it reads."""
         grouped = [attribute.column for attribute in self.attributes]
+        if self.adjustment:
+            return list(dict.fromkeys([*self.inputs, *self.adjustment.columns, *grouped]))
         return list(dict.fromkeys([*self.inputs, *(feature.column for feature in self._further), *grouped]))
 
     @property
@@ -165,7 +187,7 @@ class Model(ModelPart):
         self, frame: pd.DataFrame, columns: Sequence[str], donors: np.ndarray
     ) -> Iterator[Decided]:
         """For each column, the decisions if every row had its donor's cell there. The table is read once."""
-        if self.correction or not isinstance(self.scorers[0], Linear | Trees):
+        if self.correction or self.adjustment or not isinstance(self.scorers[0], Linear | Trees):
             for column in columns:
                 yield self.predict(frame.assign(**{column: frame[column].take(donors).set_axis(frame.index)}))
             return
@@ -182,8 +204,10 @@ class Model(ModelPart):
         assert isinstance(scores, np.ndarray)
         if self.correction:
             scores = self.correction(scores, frame)
+        if self.adjustment:
+            scores = self.adjustment(scores, frame, keys)
         if self.output != "decision":
-            return Decided.of_numbers(scores)
+            return Ranked.of_places(scores, self.top_k) if self.top_k else Decided.of_numbers(scores)
         chances = self.rule.chance(scores)
         if self.draws_scorer:
             chances = np.sum(
@@ -283,7 +307,10 @@ class Model(ModelPart):
     def table(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The decision for each row, in the outcome's own labels, with what it rests on."""
         decided, first = self.predict(frame), self.scorers[0]
-        if self.output != "decision":
+        if isinstance(decided, Ranked):
+            ranked = {"place": pd.array(decided.scores).astype("Int64"), "selected": decided.decisions == 1}
+            return pd.DataFrame(ranked, index=frame.index)
+        if self.output == "number":
             return pd.DataFrame({"value": decided.scores}, index=frame.index)
         sign = -1 if isinstance(first, ScoreColumn) and first.lower_is_favourable else 1
         columns = {
@@ -321,6 +348,10 @@ def loads(data: bytes) -> Model:
             _check_size(model.changed(encoder=model.correction.encoder))
             model.correction.cutoffs(pd.DataFrame(np.nan, [0], model.correction.encoder.inputs))
         if any(len(rule.group) != len(model.attributes) for rule in model.group_rules):
+            raise ValueError
+        if model.adjustment:
+            model.adjustment.require_fitting(len(model.attributes))
+        if (model.output == "ranking") != bool(model.top_k):
             raise ValueError
         if any(note.key != VERBATIM or "text" not in note.values for note in model.notes):
             raise ValueError

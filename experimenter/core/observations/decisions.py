@@ -75,15 +75,6 @@ class Decisions(Observations):
     def take(self, rows: np.ndarray) -> Self:
         return replace(super().take(rows), classes=self.classes.take(rows) if self.classes else None)
 
-    def sample(self, most: int, seed: int) -> np.ndarray:
-        """The rows of up to ``most`` people, in random order. A row that stands for many can recur."""
-        if self.repeats:
-            return np.random.default_rng(seed).permutation(self.repeats.first_rows)[:most]
-        ends = None if self.weight is None else np.cumsum(self.weight)
-        total = len(self) if ends is None else int(ends[-1])
-        people = np.random.default_rng(seed).choice(total, min(total, most), replace=False)
-        return people if ends is None else np.searchsorted(ends, people, side="right")
-
 
 def prepare_groups(frame: pd.DataFrame, roles: Roles) -> Decisions:
     """Only who is in the table, with no outcome known."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from experimenter.core.observations.decisions import UNKNOWN, Decisions
+from experimenter.core.observations.decisions import UNKNOWN
+from experimenter.core.observations.groups import Observations
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import recognition, values
 from experimenter.core.tables.values import Coded
@@ -72,7 +73,7 @@ def association(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def associations(
-    frame: pd.DataFrame, cases: Decisions, columns: Sequence[str], missing: Sequence[str]
+    frame: pd.DataFrame, cases: Observations, columns: Sequence[str], missing: Sequence[str]
 ) -> list[Association]:
     """Each of ``columns`` with each sensitive attribute, strongest first."""
     rows, pairs = cases.sample(SAMPLE, 0), []
@@ -85,7 +86,7 @@ def associations(
 
 
 def proxies(
-    frame: pd.DataFrame, cases: Decisions, columns: Sequence[str], missing: Sequence[str]
+    frame: pd.DataFrame, cases: Observations, columns: Sequence[str], missing: Sequence[str]
 ) -> list[Association]:
     pairs = associations(frame, cases, columns, missing)
     return [pair for pair in pairs if pair.strength >= PROXY_FROM]

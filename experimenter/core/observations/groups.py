@@ -91,6 +91,15 @@ class Observations:
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, **{part.name: _taken(getattr(self, part.name), rows) for part in fields(self)})
 
+    def sample(self, most: int, seed: int) -> np.ndarray:
+        """The rows of up to ``most`` people, in random order. A row that stands for many can recur."""
+        if self.repeats:
+            return np.random.default_rng(seed).permutation(self.repeats.first_rows)[:most]
+        ends = None if self.weight is None else np.cumsum(self.weight)
+        total = len(self.people) if ends is None else int(ends[-1])
+        people = np.random.default_rng(seed).choice(total, min(total, most), replace=False)
+        return people if ends is None else np.searchsorted(ends, people, side="right")
+
     def values_of(self, by: Sequence[str], codes: Iterable[int]) -> GroupValues:
         return {column: self.attributes[column].labels[code] for column, code in zip(by, codes, strict=True)}
 

@@ -57,8 +57,26 @@ class Measurements(Observations):
         """What each row counts for in a mean."""
         return np.ones(len(self)) if self.sampling is None else self.sampling
 
+    @property
+    def outcome(self) -> np.ndarray:
+        """Whether each was selected, or has a high actual value. Splits keep these in balance."""
+        if self.selected is not None:
+            return self.selected.astype(np.int8)
+        return above_median(np.full(len(self), np.nan) if self.actual is None else self.actual)
+
+    @property
+    def decision(self) -> None:
+        """No earlier decision hides whose results are known."""
+
     def __len__(self) -> int:
         return len(self.value)
+
+
+def above_median(actual: np.ndarray) -> np.ndarray:
+    """Actual values as outcomes of two kinds, for whatever works on those."""
+    is_known = ~np.isnan(actual)
+    median = np.median(actual[is_known]) if is_known.any() else 0
+    return np.where(is_known, actual > median, UNKNOWN).astype(np.int8)
 
 
 def read_numbers(frame: pd.DataFrame, roles: Roles) -> Measurements:
@@ -105,6 +123,12 @@ def as_decisions(rows: Measurements, decision: np.ndarray) -> Decisions:
 def exposure_of(places: np.ndarray) -> np.ndarray:
     """It falls with the logarithm of the place (Singh and Joachims, 2018), and is 0 with no place."""
     return np.asarray(np.nan_to_num(1 / np.log2(1 + places)))
+
+
+def with_places(rows: Measurements, places: np.ndarray, top_k: np.ndarray) -> Measurements:
+    """The same people in other places. ``top_k`` is the length of each one's shortlist."""
+    roles = replace(rows.roles, top_k=int(np.median(top_k)))
+    return replace(rows, value=exposure_of(places), selected=(places <= top_k).astype(float), roles=roles)
 
 
 def _measurements(
@@ -203,6 +227,7 @@ def filled(column: pd.Series, roles: Roles) -> Coded:
 def _ranks(
     frame: pd.DataFrame, roles: Roles, lists: Coded | None, warnings: list[Message]
 ) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's exposure, and whether it is selected."""
     ranks = _numbers(frame, roles.rank, roles)
     ranked = ~np.isnan(ranks)
     if len(bad := np.flatnonzero(ranked & ((ranks < 1) | (ranks != np.floor(ranks))))):

@@ -75,6 +75,10 @@ def observe(frame: pd.DataFrame, roles: Roles) -> Observations:
     return _output(roles.output).read(frame, roles)
 
 
+def estimator_of(rows: Observations, min_group: int) -> Estimator:
+    return _output(rows.output).estimator(rows, min_group)
+
+
 def evaluate(
     rows: Observations, limits: Limits, *, min_group: int = MIN_GROUP, every_metric: bool = False
 ) -> AuditResult:
@@ -83,7 +87,7 @@ def evaluate(
     ``every_metric`` also reports the metrics that have no limit, as far as the table allows.
     """
     check_limits(limits, rows.output)
-    estimator = _output(rows.output).estimator(rows, min_group)
+    estimator = estimator_of(rows, min_group)
     wanted = dict(limits)
     if every_metric:
         for metric in metrics_for(rows.output):

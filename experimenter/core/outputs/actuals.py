@@ -65,13 +65,26 @@ def overall(rows: Measurements) -> dict[str, Figure]:
     rows = rows.take(np.flatnonzero(~np.isnan(rows.value - rows.actual)))
     errors = Errors(rows, np.zeros(len(rows), int), 1)
     figures = {name: figure for name, (figure,) in errors.rates().items()}
-    (squared,) = errors.sample.mean((errors.value - errors.actual) ** 2).figures(
-        message("audit.no_actuals"), 0
-    )
-    if isinstance(squared, Estimate):
-        roots = {end: np.sqrt(getattr(squared, end)) for end in ("value", "low", "high")}
-        squared = squared.model_copy(update={end: float(root) for end, root in roots.items()})
-    return figures | {"root_mean_squared_error": squared}
+    figures["root_mean_squared_error"] = _root_mean_square(errors.sample, errors.value - errors.actual)
+    if len(rows):
+        figures |= _of_guessing(errors)
+    return figures
+
+
+def _of_guessing(errors: Errors) -> dict[str, Figure]:
+    """The errors of the best single number for everybody: the median for one, and the mean for the other."""
+    actual, sample, none = errors.actual, errors.sample, message("audit.no_actuals")
+    median = np.quantile(actual, 0.5, method="inverted_cdf", weights=sample.mass)
+    (absolute,) = sample.mean(np.abs(actual - median)).figures(none, 0)
+    squared = _root_mean_square(sample, actual - np.average(actual, weights=sample.mass))
+    return {"blind_mean_absolute_error": absolute, "blind_root_mean_squared_error": squared}
+
+
+def _root_mean_square(sample: Sample, error: np.ndarray) -> Figure:
+    (squared,) = sample.mean(error**2).figures(message("audit.no_actuals"), 0)
+    if not isinstance(squared, Estimate):
+        return squared
+    return squared.model_copy(update={end: getattr(squared, end) ** 0.5 for end in ("value", "low", "high")})
 
 
 class ErrorsByGroup:

@@ -43,7 +43,8 @@ class FittedModel:
         Returns:
             A table with the same index. ``decision`` is in the outcome's own labels, as text, and is empty
             where there is no score. ``score`` is what it rests on. If the model sends close cases to a
-            person, ``review`` marks them. ``attrs["warnings"]`` lists signs that ``frame`` is not written
+            person, ``review`` marks them. A model of a number gives only ``value``, and one of a ranking
+            ``place`` and ``selected``. ``attrs["warnings"]`` lists signs that ``frame`` is not written
             as the training rows were, such as other units.
 
         Raises:
@@ -170,8 +171,8 @@ def mitigate(
     frame: pd.DataFrame,
     *,
     sensitive: Sequence[str],
-    outcome: str,
-    favourable: Sequence[object],
+    outcome: str | None = None,
+    favourable: Sequence[object] = (),
     limits: Mapping[str, float],
     learner: str | None = None,
     methods: Sequence[str] = (),
@@ -192,6 +193,12 @@ def mitigate(
     score: str | None = None,
     cutoff: float | None = None,
     lower_is_favourable: bool = False,
+    value: str | None = None,
+    actual: str | None = None,
+    cluster: str | None = None,
+    rank: str | None = None,
+    top_k: int | None = None,
+    ranking: str | None = None,
     bands: Mapping[str, Sequence[float]] | None = None,
     given: Sequence[str] = (),
     count: str | None = None,
@@ -228,7 +235,8 @@ def mitigate(
         favourable: The outcomes that are good for the person. They are never guessed.
         limits: By metric, the most that a gap may be, or the least that a ratio may be. The first is the
             primary metric.
-        learner: "logistic", "boosting" or "forest", or "scores" for the ``score`` column.
+        learner: "logistic", "boosting" or "forest", or "scores" for the ``score``, ``value`` or ``rank``
+            column. For numbers, "linear" takes the place of "logistic".
         methods: The mitigations to compare with none, such as "reweighing". "a+b" chains two. The default
             is the quick ones. ``fbd mitigate --help`` names them all.
         test: The test rows, which are only ever scored. Without it, 30% of ``frame`` is held out.
@@ -252,7 +260,13 @@ def mitigate(
         favourable_decision: Its decisions in the person's favour, if not those in ``favourable``.
         score: The column of your own model's scores, which can be mitigated only after training.
         cutoff: A score at or above it is favourable.
-        lower_is_favourable: A score below the cutoff is favourable.
+        lower_is_favourable: A score below the cutoff, or a lower value, is favourable.
+        value: The column of your own model's numbers, which can be mitigated only after training.
+        actual: The column of what that number turned out to be. It takes the place of ``outcome``.
+        cluster: For numbers and ranks, rows that share this column stay on one side of every split.
+        rank: The column of each row's place, 1 being first. It takes the place of ``outcome``.
+        top_k: How many places count as selected.
+        ranking: The column that says which list a place is in, if there are several.
         bands: By column, the cuts that group its numbers, such as ``{"age": [25, 60]}``.
         given: Columns of legitimate factors, within which groups are also compared.
         count: The column that says how many people each row stands for.
@@ -312,11 +326,11 @@ def mitigate(
     from experimenter.core.models.opening import open_model
     from experimenter.core.public import own_models
     from experimenter.core.training import choosing, splits
-    from experimenter.core.training.studies import Experiment, Study
+    from experimenter.core.training.studies import Experiment, study_of
 
     if not isinstance(limits, Mapping) or not limits or None in limits.values():
         raise InputError("Give a limit for the mitigations to aim at, such as demographic_parity=0.1.")
-    check_limits(limits)
+    check_limits(limits, roles.output)
     if not isinstance(min_group, Integral) or min_group < 1:
         raise InputError("The smallest group must be a whole number of at least 1.")
     if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
@@ -355,7 +369,7 @@ def mitigate(
             inputs=names(inputs),
             limits=dict(limits),
             primary=next(iter(limits)),
-            learner=learner or ("pipeline" if own else "scores" if score else "boosting"),
+            learner=learner or ("pipeline" if own else "scores" if score or value or rank else "boosting"),
             seed=int(seed),
             split=split,
             split_column=split_column,
@@ -366,7 +380,7 @@ def mitigate(
         )
         experiment, warnings = choosing.with_inputs(frame, experiment, names(include), names(exclude), share)
         result, models = choosing.choose(
-            Study(frame, experiment, share), names(methods), policy, test, progress
+            study_of(frame, experiment, share), names(methods), policy, test, progress
         )
     return Mitigation(
         result.model_copy(update={"warnings": notes + warnings + result.warnings}), models, worded, called

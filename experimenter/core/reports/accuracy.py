@@ -1,7 +1,9 @@
 """A run's accuracy against the plan's threshold, in words."""
 
-from experimenter.core.reports.phrases import share_in_full
-from experimenter.core.reports.rounding import share
+from functools import partial
+
+from experimenter.core.reports.phrases import share_in_full, span, with_interval
+from experimenter.core.reports.rounding import beside, number, share
 from experimenter.core.stats.accuracy import Accuracy
 from experimenter.core.stats.results import AuditResult, Undefined
 from fairbridge.core.accuracy import in_words
@@ -24,6 +26,36 @@ def measured(audit: AuditResult, judged: Accuracy, threshold: AccuracyThreshold)
         measure=label, result=share_in_full(judged.estimate, at_least=least), threshold=in_words(threshold)
     )
     return f"{stated} {_doubt(judged, least) or position(judged.verdict)}"
+
+
+def measured_error(judged: Accuracy, threshold: AccuracyThreshold) -> str:
+    terms = {"measure": threshold["label"], "threshold": in_words(threshold)}
+    if (estimate := judged.estimate) is None:
+        return _(
+            "{measure}: not known. The threshold is {threshold}. Test on a table that holds the values, and "
+            "what really happened."
+        ).format(**terms)
+    value, low, high = (
+        beside(threshold["limit"], each, partial(number, each), at_least=False)
+        for each in (estimate.value, estimate.low, estimate.high)
+    )
+    doubts = {
+        "blind": _(
+            "One number for everybody would have an error of {figure}, so that threshold shows nothing."
+        ),
+        "blanks": _("Some cases have no value or no actual one. With them it could be as high as {figure}."),
+        "never_wrong": _("No value was wrong, which suggests that one column was copied from the other."),
+        "rows": _("The doubt about this run's rows applies to its accuracy too."),
+    }
+    stated = _("{measure}: {result}, against a threshold of {threshold}.").format(
+        result=with_interval(value, span(low, high)), **terms
+    )
+    said = (
+        doubts[judged.doubt].format(figure=number(judged.figure))
+        if judged.doubt
+        else position(judged.verdict)
+    )
+    return f"{stated} {said}"
 
 
 def _doubt(judged: Accuracy, threshold: float) -> str:

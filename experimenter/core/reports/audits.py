@@ -117,6 +117,9 @@ class AuditReport(ABC):
     @abstractmethod
     def further_charts(self) -> list[Block]: ...
 
+    def rate_alone(self, rate: str, value: float | None) -> str:
+        return phrases.percent(value)
+
     def largest_groups(self) -> str:
         """The headline's comparison for the two largest groups, where it is about others."""
         return ""
@@ -419,7 +422,7 @@ class AuditReport(ABC):
             for rate in columns:
                 lines = [self.rate_cell(rate, group.rates[rate])]
                 if before:
-                    was = phrases.percent(before.groups[position].rate(rate))
+                    was = self.rate_alone(rate, before.groups[position].rate(rate))
                     lines.append(_("before: {rate}").format(rate=was))
                 row.append(cell(*lines))
             rows.append(row)

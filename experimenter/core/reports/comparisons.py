@@ -7,11 +7,11 @@ from experimenter.core.observations.groups import GroupNames
 from experimenter.core.reports import advice, charts, experiments, phrases, rounding
 from experimenter.core.reports.audits import Setting, report_of
 from experimenter.core.reports.cells import verdict_cell, wide_table
-from experimenter.core.reports.frontier import FrontierChart, Mark, PlottedGap
+from experimenter.core.reports.frontier import Cost, FrontierChart, Mark, PlottedGap
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.phrases import amount, bare_amount, bounds, percent
 from experimenter.core.reports.words import Words
-from experimenter.core.stats.results import AuditResult, Estimate
+from experimenter.core.stats.results import AuditResult, Estimate, Figure
 from experimenter.core.training.effects import rates_shown
 from experimenter.core.training.results import (
     DeclaredCandidate,
@@ -44,6 +44,19 @@ _WITHOUT_CHOICE = {
     ),
 }
 _MOST_IN_CHART = 6
+_COSTS = {
+    "number": gettext_noop("root mean squared error"),
+    "ranking": gettext_noop("the share who join or leave the shortlist"),
+}
+#: The figures of groups that have no words of the team's own, and whether each is a share.
+_FIGURES = {
+    "mean": (gettext_noop("Average"), False),
+    "actual_over_expected": (gettext_noop("Actual over expected"), False),
+    "mean_error": (gettext_noop("Mean error"), False),
+    "mean_absolute_error": (gettext_noop("Mean absolute error"), False),
+    "top_k_rate": (gettext_noop("On the shortlist"), True),
+    "exposure": (gettext_noop("Mean exposure"), False),
+}
 
 
 class ComparisonReport:
@@ -63,7 +76,7 @@ class ComparisonReport:
             key=lambda candidate: (
                 candidate.method != self.board.recommended,
                 not candidate.within_limits,
-                -candidate.accuracy.value,
+                -candidate.merit,
             ),
         )
 
@@ -88,6 +101,7 @@ class ComparisonReport:
                 "{method} is recommended. On the validation rows, it takes the gap from {before} to {after}, "
                 "and {accuracy} from {accuracy_before} to {accuracy_after}."
             )
+        write = rounding.number if chosen.error else rounding.share
         return sentence.format(
             method=chosen.label,
             before=_("infinite")
@@ -95,8 +109,8 @@ class ComparisonReport:
             else bare_amount(metric, baseline.gap.value, limit),
             after=amount(metric, chosen.gap.value, limit),
             accuracy=self._accuracy,
-            accuracy_before=rounding.share(baseline.accuracy.value),
-            accuracy_after=rounding.share(chosen.accuracy.value),
+            accuracy_before=write(baseline.cost.value),
+            accuracy_after=write(chosen.cost.value),
         )
 
     @property
@@ -118,13 +132,21 @@ class ComparisonReport:
         ]
         if undefined:
             return advice.remedy(undefined[0].reason)
+        if self.output != "decision":
+            return _("Change the model or its inputs, or collect better data.")
         return _("Try the slower methods or a chain of them, or collect better data.")
 
     @property
+    def output(self) -> str:
+        return self.board.unmitigated.output
+
+    @property
     def _accuracy(self) -> str:
-        """Its name, which must not speak for rows that it leaves out."""
+        """The name of what gaps are weighed against. It must not speak for rows that it leaves out."""
+        if self.output in _COSTS:
+            return _(_COSTS[self.output])
         is_partial = (
-            self.board.baseline.accuracy.n or 0
+            self.board.baseline.cost.n or 0
         ) < self.board.rows.judged - self.board.baseline.undecided
         return _("accuracy where the outcome is known") if is_partial else _("accuracy")
 
@@ -166,7 +188,8 @@ class ComparisonReport:
     def _gaps_chart(self) -> list[Block]:
         """The leading candidates' gaps, under that of the model with no mitigation."""
         metric, baseline, rows = METRICS[self.board.primary], self.board.baseline, []
-        scale = 100 if metric.comparison in ("difference", "share") else 1
+        is_gap = metric.comparison in ("difference", "share")
+        scale = 100 if is_gap and not metric.is_unbounded else 1
         others = [candidate for candidate in self.ranked if candidate is not baseline]
         for candidate in [baseline, *others[: _MOST_IN_CHART - 1]]:
             gap = candidate.gap
@@ -186,7 +209,7 @@ class ComparisonReport:
             limit=None,
             ratio=False,
             numbers=True,
-            allowed=(0 if scale == 100 else 1, scale * limit),
+            allowed=(0 if is_gap else 1, scale * limit),
         )
         return [blocks.chart(chart)]
 
@@ -197,7 +220,7 @@ class ComparisonReport:
                 number=number,
                 point=(
                     PlottedGap(value=gap.value, low=gap.low, high=gap.high, limit=gap.limit),
-                    candidate.accuracy.value,
+                    candidate.merit,
                 ),
                 on_frontier=candidate.on_frontier,
                 recommended=candidate.method == self.board.recommended,
@@ -207,6 +230,8 @@ class ComparisonReport:
             if (gap := candidate.gap).value is not None and gap.low is not None and gap.limit is not None
         ]
         chart = FrontierChart(shown=marks, primary=self.board.primary)
+        if self.output in _COSTS:
+            chart["cost"] = Cost(name=capital(self._accuracy), is_share=self.output == "ranking")
         return [blocks.chart(chart, "frontier", caption)] if marks else []
 
     def table(self, caption: str, *, alone: bool) -> Block:
@@ -221,7 +246,7 @@ class ComparisonReport:
             interval = phrases.interval(gap.metric, gap.low, gap.high, gap.limit) or str(gap.reason)
             row = [
                 cell(f"{number}. {self.name(candidate)}", *remarks),
-                cell(percent(candidate.accuracy.value), bounds(candidate.accuracy)),
+                cell(*_written(candidate.cost, is_share=not candidate.error)),
                 cell(
                     _("infinite") if gap.is_infinite else amount(gap.metric, gap.value, gap.limit), interval
                 ),
@@ -234,6 +259,24 @@ class ComparisonReport:
             numbers.append(4)
         return blocks.table(columns, rows, numbers=numbers, verdicts=[3], detailed=[0], caption=caption)
 
+    def other_gaps(self) -> list[Block]:
+        """Decisions have too many for a table, and name only those that get worse."""
+        metrics = [metric for metric in self.board.baseline.gaps if metric != self.board.primary]
+        if self.output == "decision":
+            return []
+        rows = [
+            [
+                f"{number}. {self.name(candidate)}",
+                *(
+                    cell(amount(gap.metric, gap.value), phrases.interval(gap.metric, gap.low, gap.high))
+                    for gap in map(candidate.gaps.__getitem__, metrics)
+                ),
+            ]
+            for number, candidate in enumerate(self.ranked, 1)
+        ]
+        columns = [_("Candidate"), *(METRICS[metric].label for metric in metrics)]
+        return wide_table(_("The other gaps"), columns, rows, kept=1)
+
     def _standings(self) -> list[Block]:
         caption = _("On {count:,} validation rows, with 95% intervals").format(count=self.board.rows.judged)
         findings = [
@@ -245,7 +288,7 @@ class ComparisonReport:
             "The verdict is on all the limits. Gaps are among the groups that are large enough to judge. "
             "Candidates are tuned or chosen on these rows, so the held-out test can come out worse."
         )
-        if self.board.learner == "scores":
+        if self.board.learner == "scores" and self.output == "decision":
             hint += " " + _(
                 "Only the step from score to decision is compared. A person's group may have gone into the "
                 "score itself, whichever candidate is chosen."
@@ -253,6 +296,7 @@ class ComparisonReport:
         standings = [
             *self.chart(_("What each candidate gains and costs. The numbers are those of the table.")),
             self.table(caption, alone=False),
+            *self.other_gaps(),
             blocks.note(hint),
             blocks.bullets(findings),
         ]
@@ -294,7 +338,9 @@ class ComparisonReport:
             ]
             for rate in rates:
                 old, new = before.get(group.identity, {}).get(rate), group.rates[rate]
-                row.append(cell(f"{percent(old.value if old else None)} → {percent(new.value)}", bounds(new)))
+                is_share = _FIGURES[rate][1] if rate in _FIGURES else True
+                (was, _interval), (now, interval) = (_written(each, is_share=is_share) for each in (old, new))
+                row.append(cell(f"{was} → {now}", interval))
             rows.append(row)
         notes = [str(doubt.message) for doubt in candidate.doubts if doubt not in (self.board.doubts or [])]
         notes += [_("Worse: {change}.").format(change=change) for change in _worsenings(candidate)]
@@ -304,7 +350,8 @@ class ComparisonReport:
         notes += map(str, candidate.notes)
         if candidate.review:
             notes.append(experiments.review_sentence(candidate.review))
-        headings = [cell(self.words.rate_name(rate), _("before → after")) for rate in rates]
+        names = [_(_FIGURES[rate][0]) if rate in _FIGURES else self.words.rate_name(rate) for rate in rates]
+        headings = [cell(name, _("before → after")) for name in names]
         return [*wide_table("", [_("Group"), _("Rows"), *headings], rows, kept=2), blocks.bullets(notes)]
 
     def _unmitigated(self) -> Block:
@@ -353,6 +400,16 @@ class RecommendationReport(ComparisonReport):
             blocks.section(_("Notes"), [blocks.bullets(map(str, board.warnings))]),
             blocks.text(_("Verdict: {verdict}").format(verdict=board.verdict)),
         ]
+
+
+def _written(figure: Figure | None, *, is_share: bool) -> tuple[str, str]:
+    """Its value and its interval."""
+    if not isinstance(figure, Estimate):
+        return percent(None), ""
+    if is_share:
+        return percent(figure.value), bounds(figure)
+    value, low, high = map(rounding.number, (figure.value, figure.low, figure.high))
+    return value, phrases.span(low, high)
 
 
 def _why_not_computable(candidate: FittedCandidate) -> Message | None:

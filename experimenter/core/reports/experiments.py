@@ -6,14 +6,25 @@ from experimenter.core.analyses.experiment_results import DataFindings, Experime
 from experimenter.core.observations.groups import group_name
 from experimenter.core.reports.origins import Origin
 from experimenter.core.reports.phrases import share_in_full
-from experimenter.core.reports.rounding import share
+from experimenter.core.reports.rounding import number, share
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Estimate, ReviewShare
 from experimenter.core.training.results import Driver, Explanation, GroupSwap, SplitSizes
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.text import listed, quoted
+
+_NUMBER_GAPS = {
+    "mean": gettext_noop("On those rows, the average is {gap} higher for “{higher}” than for “{lower}”."),
+    "actual_over_expected": gettext_noop(
+        "On those rows, actual over expected is {gap} higher for “{higher}” than for “{lower}”."
+    ),
+    "mean_absolute_error": gettext_noop(
+        "On those rows, the mean absolute error is {gap} higher for “{higher}” than for “{lower}”."
+    ),
+}
 
 
 def model_sections(
@@ -158,6 +169,13 @@ def beyond_scores(explanation: Explanation) -> Block:
     columns = quoted([swap.attribute for swap in explanation.counterfactual], joiner="or")
     swaps = [_swap_sentence(swap) for swap in explanation.counterfactual if swap.changed]
     held = [_("With each score held as it is: {finding}").format(finding=swap) for swap in swaps]
+    if explanation.output != "decision":
+        sentence = _(
+            "Only the system's results were tested. They cannot show what drives it, or whether it reads "
+            "{columns}."
+        )
+        uses = _("The mitigation reads “{column}” for every case.")
+        held = [uses.format(column=swap.attribute) for swap in explanation.counterfactual if swap.reads_it]
     return blocks.bullets([sentence.format(columns=columns), *held])
 
 
@@ -165,13 +183,14 @@ def drivers(explanation: Explanation, words: Words, caption: str = "") -> list[B
     part = _("Its part in the gap")
     if explanation.gap:
         part = _("Its part in the gap by {columns}").format(columns=explanation.gap.attribute)
-    table = blocks.table(
-        [_("Input"), _("Decisions changed by shuffling it"), part],
-        [(driver.column, f"{driver.decisions:.1%}", _part_in_gap(driver)) for driver in explanation.drivers],
-        numbers=[1, 2],
-        caption=caption,
-    )
-    changes = [driver.decisions for driver in explanation.drivers]
+    changes = [driver.decisions or driver.moved or 0 for driver in explanation.drivers]
+    is_number = explanation.output == "number"
+    heading = _("Average change from shuffling it") if is_number else _("Decisions changed by shuffling it")
+    rows = [
+        (driver.column, number(change) if is_number else f"{change:.1%}", _part_in_gap(driver))
+        for driver, change in zip(explanation.drivers, changes, strict=True)
+    ]
+    table = blocks.table([_("Input"), heading, part], rows, numbers=[1, 2], caption=caption)
     most = max(changes, default=0) or 1
     return [
         blocks.with_bars(table, (change / most for change in changes)),
@@ -182,6 +201,12 @@ def drivers(explanation: Explanation, words: Words, caption: str = "") -> list[B
 def _part_in_gap(driver: Driver) -> str:
     if driver.gap is None or driver.margin is None:
         return _("undefined")
+    if driver.moved is not None:
+        return (
+            f"{driver.gap + 0.0:+.3g} ± {driver.margin:.2g}"
+            if abs(driver.gap) < 100
+            else f"{driver.gap:+,.0f} ± {driver.margin:,.0f}"
+        )
     # Adding zero turns -0.0 into 0.0.
     points = round(driver.gap * 100, 1) + 0.0
     return _("{amount} points").format(amount=f"{points:+.1f} ± {driver.margin * 100:.1f}")
@@ -192,7 +217,11 @@ def _method(explanation: Explanation, words: Words) -> str:
     if explanation.of_audited_rows:
         shuffled = _("Each input was shuffled among {count:,} of the rows.")
     sentences = [shuffled.format(count=explanation.rows)]
-    if gap := explanation.gap:
+    if (gap := explanation.gap) and gap.rate in _NUMBER_GAPS:
+        higher, lower = gap.groups
+        sentences.append(_(_NUMBER_GAPS[gap.rate]).format(gap=number(gap.value), higher=higher, lower=lower))
+        sentences.append(_("Below zero, an input holds the gap down."))
+    elif gap:
         sentence = _(
             "On those rows, the gap is {points:.1f} points in “{rate}” between “{higher}” and “{lower}”. "
             "Below zero, an input holds it down."
@@ -225,5 +254,8 @@ def _swap_sentence(swap: GroupSwap) -> str:
     if swap.changed is None:
         sentence = _("The model does not read “{column}”, so changing only that changes no decision.")
         return sentence.format(column=swap.attribute)
+    if swap.moved is not None:
+        sentence = _("Changing only “{column}” moves the value by {moved} on average.")
+        return sentence.format(column=swap.attribute, moved=number(swap.moved))
     sentence = _("Changing only “{column}” changes this share of decisions: {share}.")
     return sentence.format(column=swap.attribute, share=share_in_full(swap.changed))

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 from statistics import median
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from experimenter.core.reports.phrases import percent
+from experimenter.core.reports.rounding import number
 from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, svg, text
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.metrics import METRICS
@@ -35,11 +36,19 @@ class Mark(TypedDict):
     objections: list[str]
 
 
+class Cost(TypedDict):
+    """In place of accuracy, where less is better. Marks hold it negated, so the best is still on top."""
+
+    name: str
+    is_share: bool
+
+
 class FrontierChart(TypedDict):
     """Issued documents keep this shape for good."""
 
     shown: list[Mark]
     primary: str
+    cost: NotRequired[Cost]
 
 
 def draw(chart: FrontierChart) -> str:
@@ -47,7 +56,7 @@ def draw(chart: FrontierChart) -> str:
     marks = [mark for mark in chart["shown"] if mark["point"][0]["value"] is not None]
     if not marks:
         return ""
-    plot = _Plot(marks, chart["primary"])
+    plot = _Plot(marks, chart["primary"], chart.get("cost"))
     legend = _(
         "Line: the frontier; grey: 95% interval; shaded: within the limit; hollow: cannot be recommended"
     )
@@ -57,13 +66,14 @@ def draw(chart: FrontierChart) -> str:
         *plot.discs(),
         text(_RIGHT, _BOTTOM + 60, legend, "end", MUTED, size=11),
     ]
-    title = _("Accuracy against {metric}").format(metric=plot.metric.label.lower())
+    title = _("Accuracy against {metric}") if plot.cost is None else _("The cost against {metric}")
+    title = title.format(metric=plot.metric.label.lower())
     return svg(title, parts, _BOTTOM + 68)
 
 
 class _Plot:
-    def __init__(self, marks: list[Mark], primary: str) -> None:
-        self.marks, self.metric = marks, METRICS[primary]
+    def __init__(self, marks: list[Mark], primary: str, cost: Cost | None) -> None:
+        self.marks, self.metric, self.cost = marks, METRICS[primary], cost
         gaps, accuracies = [mark["point"][0] for mark in marks], [mark["point"][1] for mark in marks]
         self.limit = gaps[0]["limit"]
         start = min(self.limit, *(gap["low"] for gap in gaps)) if self.metric.is_ratio else 0
@@ -76,9 +86,14 @@ class _Plot:
             self.across = [1, *(tick for tick in self.across if tick > 1.001)]
         # One very poor candidate would squeeze all the others together, so it is drawn on the floor.
         best = max(accuracies)
-        floor = best - max(3 * (best - median(accuracies)), 0.04)
+        unit = (abs(best) or 1) if cost and not cost["is_share"] else 1
+        floor = best - max(3 * (best - median(accuracies)), 0.04 * unit)
         lowest = min(mark["point"][1] for mark in marks if mark["point"][1] >= floor or mark["recommended"])
-        self.up = round_ticks(lowest - 0.004, best + 0.002, 7)
+        self.up = round_ticks(lowest - 0.004 * unit, min(best + 0.002 * unit, 0 if cost else math.inf), 7)
+
+    def written(self, accuracy: float) -> str:
+        is_share = self.cost is None or self.cost["is_share"]
+        return f"{abs(accuracy) * 100:.3g}%" if is_share else number(abs(accuracy))
 
     def x(self, gap: float) -> float:
         first, last = self.across[0], self.across[-1]
@@ -98,19 +113,26 @@ class _Plot:
             start, end, scale, title = limit, float(_RIGHT), 1, _("{metric}: lowest ratio")
         elif self.metric.comparison == "multiple":
             start, end, scale, title = _LEFT, limit, 1, _("{metric}: highest group's rate over the lowest's")
+        elif self.metric.is_unbounded:
+            start, end, scale, title = _LEFT, limit, 1, _("{metric}: largest gap")
         else:
             start, end, scale, title = _LEFT, limit, 100, _("{metric}: largest gap, in points")
         size = f'width="{end - start:.1f}" height="{_BOTTOM - _TOP}"'
         yield f'<rect x="{start}" y="{_TOP}" {size} fill="#e4eef9"/>'
         for tick in self.up:
             yield line(_LEFT, self.y(tick), _RIGHT, self.y(tick), GRID)
-            yield text(_LEFT - 8, self.y(tick) + 4, f"{tick * 100:.3g}%", "end", MUTED)
+            yield text(_LEFT - 8, self.y(tick) + 4, self.written(tick), "end", MUTED)
         for tick in self.across:
             yield text(self.x(tick), _BOTTOM + 18, f"{tick * scale:.3g}", "middle", MUTED)
         yield text((_LEFT + _RIGHT) / 2, _BOTTOM + 38, title.format(metric=self.metric.label), "middle", INK)
-        yield text(_LEFT - 8, _TOP - 14, _("Accuracy"), "end", INK)
+        if self.cost:
+            yield text(
+                0, _TOP - 16, _("{cost}, least at the top").format(cost=self.cost["name"]), "start", INK
+            )
+        else:
+            yield text(_LEFT - 8, _TOP - 14, _("Accuracy"), "end", INK)
         yield line(limit, _TOP - 6, limit, _BOTTOM, MARK, 'stroke-dasharray="4 3"')
-        yield text(limit, _TOP - 11, _("Limit"), "middle", MARK)
+        yield text(limit, _TOP - (4 if self.cost else 11), _("Limit"), "middle", MARK)
 
     def lines(self) -> Iterator[str]:
         frontier = sorted(self.place(mark) for mark in self.marks if mark["on_frontier"])
@@ -137,7 +159,8 @@ class _Plot:
             yield f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="{stroke}"/>'
             yield text(x, y + 4, str(mark["number"]), "middle", ink, size=11)
             if (accuracy := mark["point"][1]) < self.up[0]:
-                yield text(x + 12, y - 6, f"↓ {percent(accuracy)}", "start", MUTED, size=11)
+                written = self.written(accuracy) if self.cost else percent(accuracy)
+                yield text(x + 12, y - 6, f"↓ {written}", "start", MUTED, size=11)
 
 
 def _free_spot(place: Spot, taken: list[Spot]) -> Spot:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from experimenter.core.outputs.actuals import COMPARED
 from experimenter.core.reports import charts
 from experimenter.core.reports.audits import MOST_GROUPS_SHOWN, AuditReport
-from experimenter.core.reports.cells import further_table
+from experimenter.core.reports.cells import further_table, gap_cell
 from experimenter.core.reports.phrases import percent, span, with_interval
 from experimenter.core.reports.rounding import number
 from experimenter.core.stats.results import Breakdown, Check, Estimate, Figure, Measure
@@ -19,6 +19,7 @@ from fbd_engine.core.verdicts import Verdict
 
 #: The metrics whose limit can be drawn on the chart of groups.
 _PLOTTED = ("top_k_difference", "top_k_ratio", "standardised_difference", "mean_difference", "mean_ratio")
+_SHARES = ("top_k_rate", "no_answer_rate")
 _AGAINST_ACTUALS = {
     "actual_over_expected": gettext_noop(
         "For each 1 of “{column}”, “{actual}” came to {one} for {first}, and {other} for {second}."
@@ -157,7 +158,31 @@ class MeasureReport(AuditReport):
         }
 
     def rate_cell(self, rate: str, figure: Figure) -> str:
-        return cell(*_parts(figure, percent if rate in ("top_k_rate", "no_answer_rate") else number))
+        return cell(*_parts(figure, percent if rate in _SHARES else number))
+
+    def rate_alone(self, rate: str, value: float | None) -> str:
+        return percent(value) if value is None or rate in _SHARES else number(value)
+
+    def before_and_after(self, *, judged_only: bool = False) -> list[Block]:
+        if (baseline := self.setting.baseline) is None:
+            return []
+        audits, rows = (baseline, self.audit), []
+        for metric in dict.fromkeys(
+            check.metric for check in self.audit.checks if check.verdict or not judged_only
+        ):
+            rows.append([self.label(metric), *(gap_cell(audit.deciding(metric)[1]) for audit in audits)])
+        costs = {
+            "root_mean_squared_error": _("Root mean squared error"),
+            "mean_absolute_error": _("Mean absolute error"),
+            "top_k_rate": _("On the shortlist"),
+        }
+        rows += [
+            [name, *(self.rate_cell(rate, audit.overall[rate]) for audit in audits)]
+            for rate, name in costs.items()
+            if rate in self.audit.overall
+        ]
+        columns = [_("Measure"), _("Without the mitigation"), _("With it")]
+        return [blocks.table(columns, rows, numbers=[1, 2], caption=_("On the same held-out rows"))]
 
     def chart(self, grouping: Breakdown, most: int = charts.MOST_ROWS) -> Block:
         rate, check = self._main_rate, self._plotted(grouping)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from experimenter.core.stats.blanks import OPEN_CASES
 from experimenter.core.stats.judging import Gap, Interval, judge
 from experimenter.core.stats.results import AuditResult, Estimate
 from fbd_engine.core.verdicts import Verdict
@@ -48,6 +49,27 @@ def judge_accuracy(audit: AuditResult, rate: str, threshold: float) -> Accuracy:
     if estimate.value == 1 and known >= _NEVER_WRONG:
         return Accuracy(Verdict.INCONCLUSIVE, estimate, "never_wrong")
     if any(doubt.key in _ABOUT_ROWS for doubt in audit.doubts or []):
+        return Accuracy(Verdict.INCONCLUSIVE, estimate, "rows")
+    return Accuracy(Verdict.PASS, estimate)
+
+
+def judge_error(audit: AuditResult, rate: str, threshold: float) -> Accuracy:
+    """``threshold`` is the largest error that is accepted."""
+    estimate = audit.overall.get(rate)
+    if not isinstance(estimate, Estimate):
+        return Accuracy(Verdict.NOT_COMPUTABLE)
+    verdict = against(Interval(estimate.value, estimate.low, estimate.high), threshold, at_least=False)
+    if verdict != Verdict.PASS:
+        return Accuracy(verdict, estimate)
+    if (blind := audit.overall[f"blind_{rate}"].value or 0) <= threshold:
+        return Accuracy(Verdict.INCONCLUSIVE, estimate, "blind", blind)
+    known = audit.rows.with_outcome / (audit.rows.used + audit.rows.excluded.get("no value", 0))
+    power = 2 if rate == "root_mean_squared_error" else 1
+    if (most := estimate.high * (known + (1 - known) * OPEN_CASES**power) ** (1 / power)) > threshold:
+        return Accuracy(Verdict.INCONCLUSIVE, estimate, "blanks", most)
+    if estimate.value == 0:
+        return Accuracy(Verdict.INCONCLUSIVE, estimate, "never_wrong")
+    if any(doubt.key in (*_ABOUT_ROWS, "heavy_tail") for doubt in audit.doubts or []):
         return Accuracy(Verdict.INCONCLUSIVE, estimate, "rows")
     return Accuracy(Verdict.PASS, estimate)
 

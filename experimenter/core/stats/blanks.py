@@ -14,6 +14,8 @@ from fbd_engine.core.metrics import Metric
 
 #: Where blanks are not taken at their worst, their odds lie within this factor of the other rows' odds.
 ODDS_FACTOR = 3
+#: Large claims stay open longest, so blank actual values may average this many times the rest.
+OPEN_CASES = 5
 
 
 @dataclass(frozen=True)

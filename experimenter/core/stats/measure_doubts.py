@@ -26,8 +26,6 @@ from fbd_engine.core.metrics import METRICS
 
 #: A number has no worst case, so a group's blanks are taken to average between these quantiles of the rest.
 BLANKS_BETWEEN = (0.05, 0.95)
-#: Large claims stay open longest, so blank actual values may also average this many times the rest.
-OPEN_CASES = 5
 #: Groups whose shares of blanks surely differ by more than this were treated differently.
 UNEQUAL_REFUSALS = 0.05
 #: A value is far out if it lies beyond the middle nine tenths by this many times their width.
@@ -176,7 +174,7 @@ def _moved(value: np.ndarray, slicing: Slicing, kinds: Collection[str], *, upwar
         # Among zeros and ones, the rarer could lie beyond the quantiles.
         ends = (0, 1) if np.isin(value, (0, 1)).all() else np.quantile(value, BLANKS_BETWEEN)
         if BLANK_ACTUALS in kinds:
-            ends = ends[0], max(ends[1], OPEN_CASES * value.mean())
+            ends = ends[0], max(ends[1], blanks.OPEN_CASES * value.mean())
         total += slicing.blank_mass * ends[int(upwards)]
         size += slicing.blank_mass
     if slicing.unknown is not None and UNKNOWN_GROUPS in kinds:

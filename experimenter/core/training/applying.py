@@ -5,21 +5,22 @@ from collections.abc import Iterable
 import numpy as np
 
 from experimenter.core.models.fitted import Model
-from experimenter.core.training import after, before, during
-from experimenter.core.training.catalogue import Method
+from experimenter.core.training import adjusting, after, before, during
+from experimenter.core.training.catalogue import Method, chain, key_of
 from experimenter.core.training.constrained import constrained
 from experimenter.core.training.correcting import score_correction
 from experimenter.core.training.tasks import Inapplicable, Task, finest_groups
 from fbd_engine.core.messages import message
 
 _FUNCTIONS = {
-    "before": vars(before),
+    "before": vars(before) | vars(adjusting),
     "during": vars(during) | {"constrained": constrained},
-    "after": vars(after) | {"score_correction": score_correction},
+    "after": vars(after) | vars(adjusting) | {"score_correction": score_correction},
 }
 
 
 def apply(task: Task, methods: list[Method]) -> Model:
+    methods = chain(key_of(methods), task.roles.output)
     for method in methods:
         _require_suitable(task, method)
     model = None

@@ -1,7 +1,7 @@
 """The learners and mitigations, and what each declares of itself. Importing this loads none of them."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from experimenter.core.training.goals import is_linear, is_steerable
@@ -15,13 +15,20 @@ from fbd_engine.core.text import quoted
 
 LEARNERS = {
     "logistic": _("Logistic regression"),
+    "linear": _("Linear regression"),
     "boosting": _("Gradient boosting"),
     "forest": _("Random forest"),
 }
 #: The user's own model, in the two forms that it can take.
 OWN_MODELS = {"scores": _("The table's scores"), "pipeline": _("Uploaded pipeline")}
-LEARNER_NAMES = LEARNERS | OWN_MODELS
+#: "results" only names "scores", where those are numbers or places.
+LEARNER_NAMES = LEARNERS | OWN_MODELS | {"results": _("The table's results")}
 UNMITIGATED = "none"
+_LEARNERS_FOR = {
+    "decision": ("logistic", "boosting", "forest"),
+    "number": ("linear", "boosting", "forest"),
+    "ranking": (),
+}
 
 STAGES = {"before": _("Before training"), "during": _("In training"), "after": _("After training")}
 _SELECTION = frozenset({"demographic_parity", "impact_ratio", "adverse_ratio"})
@@ -123,16 +130,81 @@ METHODS = {
     )
 }
 
+_LEVELS = frozenset({"actual_ratio", "standardised_difference", "mean_difference", "mean_ratio"})
+_adjusts = partial(_after, goals=_LEVELS, steered=True)
+NUMBER_METHODS = {
+    method.key: method
+    for method in (
+        replace(METHODS["drop_proxies"], goals=_LEVELS),
+        _reweighs(
+            "equal_weights",
+            message("training.equal_weights"),
+            goals=frozenset({"actual_ratio", "error_ratio"}),
+        ),
+        _after(
+            "recalibration",
+            message("training.recalibration"),
+            frozenset({"actual_ratio", "error_ratio"}),
+            family="recalibration",
+        ),
+        _adjusts(
+            "inferred_adjustment",
+            message("training.inferred_adjustment"),
+            family="inferred_group",
+            infers_group=True,
+        ),
+        _adjusts(
+            "group_adjustment",
+            message("training.group_adjustment"),
+            family="group_adjustment",
+            needs_attribute=True,
+        ),
+    )
+}
+_reorders = partial(_after, steered=True)
+RANKING_METHODS = {
+    method.key: method
+    for method in (
+        _reorders(
+            "shortlist_length",
+            message("training.shortlist_length"),
+            frozenset({"top_k_ratio", "top_k_difference"}),
+            family="shortlist_length",
+        ),
+        _reorders(
+            "reranking",
+            message("training.reranking"),
+            frozenset(metrics_for("ranking")),
+            family="reranking",
+            needs_attribute=True,
+        ),
+    )
+}
+_METHODS_FOR = {"decision": METHODS, "number": NUMBER_METHODS, "ranking": RANKING_METHODS}
+EVERY_METHOD = METHODS | {
+    key: each for key, each in (NUMBER_METHODS | RANKING_METHODS).items() if key not in METHODS
+}
 
-def chain(name: str | None) -> list[Method]:
-    """``reweighing+shared_cutoff`` names two methods, applied in turn."""
+
+def learners_for(output: str) -> dict[str, str]:
+    return {key: LEARNERS[key] for key in _LEARNERS_FOR.get(output, ())}
+
+
+def methods_for(output: str) -> dict[str, Method]:
+    return _METHODS_FOR.get(output, {})
+
+
+def chain(name: str | None, output: str | None = None) -> list[Method]:
+    """``reweighing+shared_cutoff`` names two methods, applied in turn. ``output`` is what they must suit."""
+    known = methods_for(output) if output else EVERY_METHOD
     keys = [key.strip().replace("-", "_") for key in (name or UNMITIGATED).split("+")]
     if keys == [UNMITIGATED]:
         return []
-    if unknown := [key for key in keys if key not in METHODS]:
-        choices = quoted(list(METHODS), most=len(METHODS), joiner="or")
-        raise InputError(f"There is no method {quoted(unknown)}. Choose {choices}.", field="method")
-    methods = [method for key, method in METHODS.items() if key in keys]
+    if unknown := [key for key in keys if key not in known]:
+        choices = quoted(list(known), most=len(known), joiner="or")
+        suited = f" for a {output}" if set(unknown) <= EVERY_METHOD.keys() else ""
+        raise InputError(f"There is no method {quoted(unknown)}{suited}. Choose {choices}.", field="method")
+    methods = [method for key, method in known.items() if key in keys]
     for kind in ([method for method in methods if method.stage == stage] for stage in ("during", "after")):
         if len(kind) > 1:
             raise InputError(
@@ -158,7 +230,9 @@ def label_of(methods: list[Method]) -> Message:
     return message("training.chain", first=label_of(earlier), then=last.name) if earlier else last.name
 
 
-def usual_methods(limits: Mapping[str, float | None], families: Collection[str] | None = None) -> list[str]:
+def usual_methods(
+    limits: Mapping[str, float | None], families: Collection[str] | None = None, output: str = "decision"
+) -> list[str]:
     """The quick methods, of a plan's ``families`` if there is a plan.
 
     One that only redraws decisions is pointless unless it can pursue a limit.
@@ -166,7 +240,7 @@ def usual_methods(limits: Mapping[str, float | None], families: Collection[str] 
     judged = {name for name, limit in limits.items() if limit is not None}
     return [
         key
-        for key, method in METHODS.items()
+        for key, method in methods_for(output).items()
         if method.by_default
         and (families is None or method.family in families)
         and (method.stage != "after" or method.steered or method.goals & judged)

@@ -13,10 +13,9 @@ from experimenter.core.stats.results import AuditResult
 from experimenter.core.tables import values
 from experimenter.core.training import catalogue, comparison, testing
 from experimenter.core.training.catalogue import LEARNERS
-from experimenter.core.training.explaining import explain
 from experimenter.core.training.recommending import Policy
 from experimenter.core.training.results import Recommendation
-from experimenter.core.training.studies import Experiment, Progress, Study, people, split_of
+from experimenter.core.training.studies import Experiment, Progress, Study, people, split_of, study_class
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
@@ -29,8 +28,11 @@ def with_inputs(
     """Unless the inputs are named, every column that raises no doubt outside the test rows. Also warnings."""
     roles, named = experiment.roles, [*experiment.inputs, *include]
     values.require_columns(list(frame.columns), [*named, *exclude])
-    if taken := [name for name in named if name in (roles.outcome, roles.count, roles.id)]:
+    if taken := [name for name in named if name in (roles.outcome, roles.actual, roles.count, roles.id)]:
         raise InputError(f"{quoted(taken)} has another role, so it cannot be an input.")
+    study_class(roles).checked(experiment)
+    if not catalogue.learners_for(roles.output):
+        return experiment, []
     # A column of scores has no inputs of its own, so these are what a correction of it may read.
     if experiment.learner not in (*LEARNERS, "scores"):
         if named or exclude:
@@ -71,7 +73,7 @@ def choose(
     with sandbox.session():
         if test is not None:
             testing.require_decidable(study, test)
-        names = methods or catalogue.usual_methods(experiment.limits)
+        names = methods or catalogue.usual_methods(experiment.limits, output=experiment.roles.output)
         board, models = comparison.compare(study, names, policy, progress)
         if board.recommended is None:
             verdict = board.validation_verdict
@@ -80,7 +82,7 @@ def choose(
         progress(95, _("Testing the recommended model"))
         audit, warnings = testing.tested(study, model, test)
         judged = audit if isinstance(audit, AuditResult) else None
-        explanation = explain(model, study.validation, experiment.primary, experiment.seed, judged)
+        explanation = study.explain(model, judged)
     fields = dict(board)
     if judged:
         fields["doubts"] = judged.doubts

@@ -4,16 +4,10 @@ import logging
 import time
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from experimenter.core.models.fitted import Model
-from experimenter.core.observations.decisions import UNKNOWN, Decisions
-from experimenter.core.stats.intervals import Estimates
-from experimenter.core.stats.results import AuditResult, Estimate
-from experimenter.core.tables import values
+from experimenter.core.stats.results import AuditResult
 from experimenter.core.training import catalogue, doubting, effects
 from experimenter.core.training.catalogue import UNMITIGATED, Method
-from experimenter.core.training.explaining import explain
 from experimenter.core.training.recommending import Policy, is_on_frontier, leading_doubts, recommend
 from experimenter.core.training.results import (
     ComparedRows,
@@ -38,7 +32,8 @@ def compare(
     study: Study, names: Sequence[str], policy: Policy, progress: Progress, spread: Spread = in_turn
 ) -> tuple[Leaderboard, dict[str, Model]]:
     """The models returned are those that were fitted in this process."""
-    chains = {catalogue.key_of(chain): chain for chain in map(catalogue.chain, [UNMITIGATED, *names])}
+    named = [catalogue.chain(name, study.experiment.roles.output) for name in (UNMITIGATED, *names)]
+    chains = {catalogue.key_of(chain): chain for chain in named}
     mitigations = list(chains.items())[1:]
     # Importing scikit-learn takes seconds, which are no part of the first candidate's time.
     study.task.classifier()
@@ -78,7 +73,7 @@ def compare(
         inputs=model.inputs,
         candidates=sorted([*fitted, *unfitted], key=lambda candidate: order.index(candidate.method)),
         tried=len(fitted),
-        unmitigated=explain(model, study.validation, experiment.primary, experiment.seed, audit),
+        unmitigated=study.explain(model, audit),
         recommended=recommended,
         reason=reason,
         doubts=leading_doubts(fitted, recommended),
@@ -112,11 +107,7 @@ def _fitted(
     decided = study.validated(model, methods)
     audit = study.audit(study.validation, decided)
     cases, doubts = study.decided(study.validation, decided), audit.doubts or []
-    accuracy, selection_rate = _accuracy(cases), audit.overall["selection_rate"]
-    if not isinstance(accuracy, Estimate) or not isinstance(selection_rate, Estimate):
-        raise InputError("No validation row has both a score and an outcome, so accuracy cannot be compared.")
-    experiment, primary = study.experiment, study.experiment.primary
-    gaps = effects.gaps(cases, experiment.limits, experiment.min_group)
+    costs, gaps, primary = study.costs(decided, audit), study.gaps(cases), study.experiment.primary
     groups = effects.group_figures(audit, primary)
     is_possible = audit.verdict in (Verdict.PASS, Verdict.INCONCLUSIVE) and all(
         doubting.is_for_want_of_rows(doubt) for check in audit.checks for doubt in check.doubts
@@ -128,8 +119,7 @@ def _fitted(
         **declared,
         status="done",
         seconds=round(seconds, 3),
-        accuracy=accuracy,
-        selection_rate=selection_rate,
+        **costs,
         verdict=audit.verdict,
         doubts=doubts,
         within_limits=is_possible and all(gap.seems_within_limit for gap in gaps.values()),
@@ -146,13 +136,6 @@ def _fitted(
         on_frontier=False,
     )
     return model, candidate, audit
-
-
-def _accuracy(cases: Decisions) -> Estimate | None:
-    """Among the rows with an outcome. That can rank candidates even where it says nothing of the others."""
-    known = (cases.outcome != UNKNOWN) & (cases.decision != UNKNOWN)
-    correct = known & (cases.outcome == cases.decision)
-    return Estimates(np.array([correct.sum()]), np.array([known.sum()])).known().get(0)
 
 
 def _among(
@@ -190,14 +173,7 @@ def _cautions(study: Study, baseline: FittedCandidate) -> list[Message]:
         ]
         if small:
             cautions.append(message("training.gaps_leave_out", column=column, size=least, groups=small))
-    accuracy, guess = baseline.accuracy.value, max(study.base_rate, 1 - study.base_rate)
-    if accuracy <= guess and study.experiment.learner in catalogue.LEARNERS:
-        cautions.append(message("training.no_better_than_guess", accuracy=accuracy, guess=guess))
-    elif accuracy <= guess:
-        cautions.append(message("training.own_model_no_better_than_guess", accuracy=accuracy, guess=guess))
-    roles, (bad, good) = study.experiment.roles, study.task.labels
-    if len(values.coded(study.real.frame[roles.outcome], roles.missing).known) > 2:
-        cautions.append(message("training.two_labels_only", good=good, bad=bad))
+    cautions += study.cautions(baseline)
     if baseline.undecided:
         cautions.append(message("training.unscored_rows", count=baseline.undecided))
     return cautions

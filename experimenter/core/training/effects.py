@@ -22,7 +22,19 @@ ALWAYS_WATCHED = (
 #: A rate or a gap that moves by less than this is taken to be the same.
 _SAME, _WORSE_FROM = 0.005, 0.01
 #: For the people in a group, less of these is better. Of any other rate, more is.
-BURDENS = ("adverse_rate", "fnr", "false_omission_rate", "fn_share")
+BURDENS = ("adverse_rate", "fnr", "false_omission_rate", "fn_share", "mean_absolute_error")
+#: By output, the figures that show what a mitigation did to each group.
+_SHOWN = {
+    "number": ["mean", "actual_over_expected", "mean_error", "mean_absolute_error"],
+    "ranking": ["top_k_rate", "exposure"],
+}
+#: By metric, what a group can gain or lose. Other numbers keep their total, so one's gain is another's loss.
+_AT_STAKE = {
+    "error_ratio": "mean_absolute_error",
+    "top_k_ratio": "top_k_rate",
+    "top_k_difference": "top_k_rate",
+    "exposure_ratio": "exposure",
+}
 _MOST_GROUPS = 24
 
 
@@ -70,6 +82,8 @@ def worsened(before: Mapping[str, WidestGap], after: Mapping[str, WidestGap]) ->
 
 def rates_shown(primary: str) -> list[str]:
     """The rates that the primary metric compares, then the selection rate and accuracy."""
+    if shown := _SHOWN.get(METRICS[primary].output):
+        return shown
     rates = METRICS[primary].rates
     selection = "adverse_rate" if METRICS[primary].comparison == "multiple" else "selection_rate"
     return list(dict.fromkeys([*rates, selection, "accuracy"]))
@@ -97,6 +111,10 @@ def levelling(before: list[GroupFigures], after: list[GroupFigures], gap: Widest
     """
     metric = METRICS[gap.metric]
     rates = metric.rates if is_steerable(metric) and metric.comparison != "share" else ["selection_rate"]
+    if metric.output != "decision":
+        if gap.metric not in _AT_STAKE:
+            return None
+        rates = [_AT_STAKE[gap.metric]]
     groups = [group for group in before if group.by == gap.by and not group.small]
     by_rate = [_moves(groups, after, rate) for rate in rates]
     widest = max(by_rate, key=lambda moves: moves[-1][0] - moves[0][0] if moves else 0)

@@ -1,5 +1,6 @@
 """Which inputs drive a model's decisions and its gap, and what a change of group alone would do."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ from experimenter.core.training.tasks import Rows
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict
 
-_ROWS, _MOST_INPUTS, _MOST_GROUPS = 4000, 60, 10
+_ROWS, MOST_INPUTS, _MOST_GROUPS = 4000, 60, 10
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,11 @@ def explain(
     model: Model, rows: Rows, primary: str, seed: int, audit: AuditResult | None = None
 ) -> Explanation:
     """``audit`` is the one that the explanation is shown beside."""
-    sample = rows.take(rows.cases.sample(_ROWS, seed))
-    rows = Rows(sample.frame[model.columns].reset_index(drop=True), sample.cases)
+    rows = sampled(model, rows, seed)
     decided = model.predict(rows.frame)
     pair = _to_explain(rows, decided.decisions, primary, audit)
     order = np.random.default_rng(seed).permutation(len(rows))
-    columns = model.columns[:_MOST_INPUTS]
+    columns = model.columns[:MOST_INPUTS]
     drivers = [
         _driver(column, rows, decided, shuffled, pair)
         for column, shuffled in zip(
@@ -48,11 +48,32 @@ def explain(
     ]
     return Explanation(
         rows=len(rows),
-        drivers=sorted(drivers, key=lambda driver: -driver.decisions),
+        drivers=sorted(drivers, key=lambda driver: -(driver.decisions or 0)),
         not_examined=len(model.columns) - len(drivers),
         gap=pair.gap if pair else None,
         counterfactual=[_group_swap(model, rows, attribute, decided) for attribute in rows.cases.attributes],
     )
+
+
+def sampled(model: Model, rows: Rows, seed: int) -> Rows:
+    sample = rows.take(rows.cases.sample(_ROWS, seed))
+    return Rows(sample.frame[model.columns].reset_index(drop=True), sample.cases)
+
+
+def groups_by(rows: Rows, by: list[str]) -> tuple[Coded, list[GroupValues]]:
+    codes, parts = combine([rows.cases.attributes[column].codes for column in by])
+    values = [rows.cases.values_of(by, part) for part in parts.tolist()]
+    names = [group_name(group) if len(by) > 1 else group[by[0]] or "not recorded" for group in values]
+    return Coded(codes, [*names, None]), values
+
+
+def in_other_groups(model: Model, rows: Rows, attribute: str) -> Iterator[Decided]:
+    """For each of the largest groups, the results if everybody were in it."""
+    codes = rows.cases.attributes[attribute].codes
+    for code in pd.Series(codes).value_counts().index[:_MOST_GROUPS]:
+        # Another member's own cell, so that a banded number gets a value from the band.
+        members = np.resize(np.flatnonzero(codes == code), len(rows))
+        yield _with_cells_of(model, rows, attribute, np.where(codes == code, np.arange(len(rows)), members))
 
 
 def _with_cells_of(model: Model, rows: Rows, column: str, donors: np.ndarray) -> Decided:
@@ -119,10 +140,7 @@ def _pair(
     rows: Rows, by: list[str], rate: str, decisions: np.ndarray, among: list[GroupValues]
 ) -> _Pair | None:
     """The two groups that lie furthest apart, ``among`` those if any are given."""
-    codes, parts = combine([rows.cases.attributes[column].codes for column in by])
-    values = [rows.cases.values_of(by, part) for part in parts.tolist()]
-    names = [group_name(group) if len(by) > 1 else group[by[0]] or "not recorded" for group in values]
-    groups = Coded(codes, [*names, None])
+    groups, values = groups_by(rows, by)
     estimates = _estimates(rows, groups, rate, decisions)
     rates = _rates(estimates)
     rates[[position for position, group in enumerate(values) if among and group not in among]] = np.nan
@@ -132,7 +150,7 @@ def _pair(
     gap = ExplainedGap(
         attribute=" × ".join(by),
         rate=rate,
-        groups=[names[top], names[bottom]],
+        groups=[groups.known[top], groups.known[bottom]],
         value=rates[top] - rates[bottom],
     )
     return _Pair(gap, groups, ends, estimates.n[ends])
@@ -141,11 +159,6 @@ def _pair(
 def _group_swap(model: Model, rows: Rows, attribute: str, decided: Decided) -> GroupSwap:
     if attribute not in model.columns:
         return GroupSwap(attribute=attribute, reads_it=False, changed=None)
-    codes, most = rows.cases.attributes[attribute].codes, np.zeros(len(rows))
-    for code in pd.Series(codes).value_counts().index[:_MOST_GROUPS]:
-        # Another member's own cell, so that a banded number gets a value from the band.
-        members = np.resize(np.flatnonzero(codes == code), len(rows))
-        donors = np.where(codes == code, np.arange(len(rows)), members)
-        most = np.maximum(most, _changed(decided, _with_cells_of(model, rows, attribute, donors)))
+    most = np.max([_changed(decided, other) for other in in_other_groups(model, rows, attribute)], axis=0)
     changed = Estimates(most.sum(keepdims=True), np.array([len(rows)])).known()[0]
     return GroupSwap(attribute=attribute, reads_it=True, changed=changed)

@@ -1,10 +1,10 @@
-"""scikit-learn's classifiers, and their fitted state as plain data."""
+"""scikit-learn's classifiers and regressors, and their fitted state as plain data."""
 
 from typing import Any
 
 import numpy as np
 
-from experimenter.core.models.scorers import Linear, Tree, Trees
+from experimenter.core.models.scorers import Linear, Link, Tree, Trees
 
 #: Log-odds that round to certainty.
 _SURE = 40.0
@@ -44,12 +44,63 @@ def new_guesser(seed: int, rows: int) -> Any:
     )
 
 
+def _is_amount(actual: np.ndarray) -> bool:
+    """Whether it is skewed and never negative, as a cost is. A log link then keeps predictions positive."""
+    return bool(actual.min() >= 0 and actual.std() > actual.mean() / 2)
+
+
+def new_regressor(learner: str, seed: int, actual: np.ndarray) -> Any:
+    """Leaves are large, since a few large cases would otherwise each get their own."""
+    from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
+    from sklearn.linear_model import PoissonRegressor, Ridge
+
+    rows = len(actual)
+    leaf = max(10, int(np.sqrt(rows)))
+    if learner == "linear":
+        return (
+            PoissonRegressor(alpha=actual.mean() / rows, solver="newton-cholesky")
+            if _is_amount(actual)
+            else Ridge()
+        )
+    if learner == "forest":
+        return RandomForestRegressor(
+            60,
+            min_samples_leaf=leaf,
+            max_leaf_nodes=256,
+            max_features=0.5,
+            max_samples=0.5,
+            random_state=seed,
+        )
+    return HistGradientBoostingRegressor(
+        loss="poisson" if _is_amount(actual) else "squared_error",
+        max_iter=int(np.clip(rows // 40, 40, 100)),
+        max_depth=3,
+        min_samples_leaf=leaf,
+        early_stopping=False,
+        random_state=seed,
+    )
+
+
+def regressed(
+    regressor: Any, encoded: np.ndarray, actual: np.ndarray, weights: np.ndarray | None
+) -> Linear | Trees:
+    regressor.fit(encoded, actual, sample_weight=weights)
+    link: Link = "log" if _is_amount(actual) and not hasattr(regressor, "estimators_") else "identity"
+    if hasattr(regressor, "coef_"):
+        return Linear(weights=regressor.coef_.tolist(), bias=regressor.intercept_, link=link)
+    return _trees(regressor, link)
+
+
 def scorer_of(classifier: Any, width: int) -> Linear | Trees:
     if len(classifier.classes_) < 2:
         return Linear(weights=[0] * width, bias=_SURE if classifier.classes_[0] else -_SURE)
     if hasattr(classifier, "coef_"):
         return Linear(weights=classifier.coef_[0].tolist(), bias=classifier.intercept_[0])
-    if hasattr(classifier, "estimators_"):
+    return _trees(classifier, "logit")
+
+
+def _trees(fitted: Any, link: Link) -> Trees:
+    if hasattr(fitted, "estimators_"):
         trees = [
             _tree(
                 tree.children_left < 0,
@@ -57,18 +108,18 @@ def scorer_of(classifier: Any, width: int) -> Linear | Trees:
                 tree.threshold,
                 tree.children_left,
                 tree.children_right,
-                tree.value[:, 0, 1],
+                tree.value[:, 0, -1],
             )
-            for tree in (member.tree_ for member in classifier.estimators_)
+            for tree in (member.tree_ for member in fitted.estimators_)
         ]
-        return Trees(kind="forest", trees=trees)
+        return Trees(kind="forest", trees=trees, link=link)
     # scikit-learn has no public view of these trees. A test compares the scores with its own.
     fields = ("feature_idx", "num_threshold", "left", "right", "value")
     trees = [
         _tree(predictor.nodes["is_leaf"] == 1, *(predictor.nodes[name] for name in fields))
-        for (predictor,) in classifier._predictors
+        for (predictor,) in fitted._predictors
     ]
-    return Trees(kind="boosting", trees=trees, bias=classifier._baseline_prediction.item())
+    return Trees(kind="boosting", trees=trees, bias=fitted._baseline_prediction.item(), link=link)
 
 
 def _tree(leaf: np.ndarray, *nodes: np.ndarray) -> Tree:

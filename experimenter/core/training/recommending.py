@@ -60,6 +60,10 @@ class Policy:
 
 def _is_constant(candidate: FittedCandidate, baseline: FittedCandidate, base_rate: float) -> bool:
     """Any gap can be closed by deciding nothing, and a search will stop just short of a fixed share."""
+    if not (
+        candidate.selection_rate and candidate.accuracy and baseline.selection_rate and baseline.accuracy
+    ):
+        return False
     selected, accuracy = candidate.selection_rate.value, candidate.accuracy.value
     guess = max(base_rate, 1 - base_rate)
     lead, kept = baseline.accuracy.value - guess, accuracy - guess
@@ -75,11 +79,11 @@ def _is_constant(candidate: FittedCandidate, baseline: FittedCandidate, base_rat
 
 def is_on_frontier(candidate: FittedCandidate, rivals: Sequence[FittedCandidate]) -> bool:
     """Whether no rival is at least as good on both accuracy and gap, and better on one."""
-    accuracy, unfairness = candidate.accuracy.value, candidate.gap.unfairness
+    accuracy, unfairness = candidate.merit, candidate.gap.unfairness
     return candidate.gap.is_defined and not any(
-        rival.accuracy.value >= accuracy
+        rival.merit >= accuracy
         and rival.gap.unfairness <= unfairness
-        and (rival.accuracy.value > accuracy or rival.gap.unfairness < unfairness)
+        and (rival.merit > accuracy or rival.gap.unfairness < unfairness)
         for rival in rivals
     )
 
@@ -92,16 +96,19 @@ def _held_back(fitted: Sequence[FittedCandidate]) -> list[FittedCandidate]:
 def leading_doubts(fitted: Sequence[FittedCandidate], recommended: str | None) -> list[Doubt]:
     """Those of the candidate that is recommended or comes closest, or else of the unmitigated model."""
     chosen = [candidate for candidate in fitted if candidate.method == recommended]
-    return max(chosen or _held_back(fitted) or fitted[:1], key=lambda each: each.accuracy.value).doubts
+    return max(chosen or _held_back(fitted) or fitted[:1], key=lambda each: each.merit).doubts
 
 
 def recommend(fitted: Sequence[FittedCandidate]) -> tuple[str | None, Message]:
     """The method, and why. A pass comes first. Ties go to the earlier, simpler candidate."""
     within = [candidate for candidate in fitted if candidate.within_limits]
     if allowed := [candidate for candidate in within if not candidate.objections]:
-        best = max(
-            allowed, key=lambda candidate: (candidate.verdict == Verdict.PASS, candidate.accuracy.value)
-        )
+        best = max(allowed, key=lambda candidate: (candidate.verdict == Verdict.PASS, candidate.merit))
+        if best.changed:
+            is_passed = best.verdict == Verdict.PASS
+            return best.method, message(
+                "training.mildest_that_passes" if is_passed else "training.mildest_but_open"
+            )
         if best.verdict == Verdict.PASS:
             return best.method, message("training.best_that_passes")
         return best.method, message("training.best_but_inconclusive")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from experimenter.core.stats.results import AuditResult, Doubt, Estimate, Figure, ReviewShare
 from fbd_engine.core.messages import Message
-from fbd_engine.core.metrics import METRICS
+from fbd_engine.core.metrics import METRICS, OutputKind
 from fbd_engine.core.stored import Stored
 from fbd_engine.core.verdicts import Verdict, worst
 
@@ -29,7 +29,9 @@ class Driver(Stored):
 
     column: str
     #: The share of decisions that change.
-    decisions: float
+    decisions: float | None = None
+    #: For a number, how far it moves on average.
+    moved: float | None = None
     #: How much of the explained gap goes, give or take ``margin``.
     gap: float | None
     margin: float | None = None
@@ -49,9 +51,12 @@ class GroupSwap(Stored):
     attribute: str
     reads_it: bool
     changed: Estimate | None
+    #: For a number, how far it moves on average.
+    moved: float | None = None
 
 
 class Explanation(Stored):
+    output: OutputKind = "decision"
     rows: int
     drivers: list[Driver]
     not_examined: int
@@ -142,9 +147,13 @@ class FittedCandidate(DeclaredCandidate):
 
     status: Literal["done"]
     seconds: float
-    #: Among the rows that have an outcome.
-    accuracy: Estimate
-    selection_rate: Estimate
+    #: For decisions. Accuracy is among the rows that have an outcome.
+    accuracy: Estimate | None = None
+    selection_rate: Estimate | None = None
+    #: For numbers, the root mean squared error.
+    error: Estimate | None = None
+    #: For rankings, the share of people who join or leave the shortlist.
+    changed: Estimate | None = None
     verdict: Verdict | None
     #: Why the validation rows cannot support a pass.
     doubts: list[Doubt] = []
@@ -165,6 +174,18 @@ class FittedCandidate(DeclaredCandidate):
     #: What keeps it from being recommended.
     objections: list[Message]
     on_frontier: bool
+
+    @property
+    def cost(self) -> Estimate:
+        """What its gaps are weighed against."""
+        figure = self.accuracy or self.error or self.changed
+        assert figure is not None
+        return figure
+
+    @property
+    def merit(self) -> float:
+        """That figure, on a scale where more is better."""
+        return self.cost.value if self.accuracy else -self.cost.value
 
     @property
     def seems_within_limits(self) -> bool:

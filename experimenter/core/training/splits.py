@@ -64,8 +64,12 @@ def split(
     by: str = "stratified",
     column: pd.Series | None = None,
     share: float = TEST_SHARE,
+    clusters: np.ndarray | None = None,
+    in_turns: bool = False,
 ) -> Split:
-    """``share`` of the rows are for the test.
+    """``share`` of the rows are for the test. ``in_turns`` gives each fold its turn, however large the data.
+
+    Rows with the same code among ``clusters`` stay together, and all of them count.
 
     Rows with no outcome cannot be learned from. Their share of the validation and test rows is kept,
     so that selection rates describe everyone and not only those whose outcome became known.
@@ -73,7 +77,10 @@ def split(
     generator, known = np.random.default_rng(seed), cases.outcome != UNKNOWN
     everyone, repeats, notes = np.ones(len(known), dtype=bool), cases.repeats, []
     judged = kept = counted = everyone
-    if column is None and repeats:
+    if column is None and clusters is not None:
+        codes, cluster = np.unique(clusters, return_inverse=True)
+        place = (generator.permutation(len(codes)) / len(codes))[cluster]
+    elif column is None and repeats:
         judged = counted = one_of_each(repeats.case, generator)
         places = np.empty(repeats.case.max() + 1)
         places[repeats.case[judged]] = _stratified(cases.take(np.flatnonzero(judged)), generator)
@@ -106,9 +113,10 @@ def split(
         for turn in range(FOLDS)
     ]
     held_out = np.flatnonzero(test & judged)
-    if by == "time" or np.sum(learned & counted) >= SMALL:
+    if by == "time" or (np.sum(learned & counted) >= SMALL and not in_turns):
         return Split(*turns[0], held_out, [], notes, unknown, again)
-    notes.append(message("training.repeated_splits", folds=FOLDS))
+    if not in_turns:
+        notes.append(message("training.repeated_splits", folds=FOLDS))
     return Split(np.flatnonzero(learned), np.arange(0), held_out, turns, notes, unknown, again)
 
 

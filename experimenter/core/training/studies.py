@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pkgutil import resolve_name
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -23,21 +25,27 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.outputs import evaluate
 from experimenter.core.stats.intervals import Estimates
-from experimenter.core.stats.results import AuditResult, Doubt, ReviewShare
+from experimenter.core.stats.results import AuditResult, Doubt, Estimate, ReviewShare
 from experimenter.core.tables import values
 from experimenter.core.tables.layout import MOST_ROWS
-from experimenter.core.training import doubting, splits
+from experimenter.core.training import doubting, effects, explaining, splits
 from experimenter.core.training.applying import apply
-from experimenter.core.training.catalogue import LEARNER_NAMES, LEARNERS, Method
+from experimenter.core.training.catalogue import LEARNERS, OWN_MODELS, Method, learners_for
 from experimenter.core.training.goals import nearly_constant
-from experimenter.core.training.results import SplitSizes
+from experimenter.core.training.results import Explanation, FittedCandidate, SplitSizes, WidestGap
 from experimenter.core.training.tasks import Rows, Task
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.messages import message
+from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
 #: Is told the per cent done, and the step that begins.
 Progress = Callable[[int, str], None]
+#: By output, its `Study`.
+STUDIES = {
+    "decision": "experimenter.core.training.studies.Study",
+    "number": "experimenter.core.training.measuring.NumberStudy",
+    "ranking": "experimenter.core.training.measuring.RankingStudy",
+}
 
 
 @dataclass(frozen=True)
@@ -66,21 +74,14 @@ class Experiment:
 
 def check(experiment: Experiment) -> None:
     roles, learner = experiment.roles, experiment.learner
-    if learner not in LEARNER_NAMES or (learner == "pipeline") != bool(experiment.pipeline):
-        choices = quoted([*LEARNERS, "scores"], joiner="or")
+    is_known = learner in (*learners_for(roles.output), *OWN_MODELS)
+    if not is_known or (learner == "pipeline") != bool(experiment.pipeline):
+        choices = quoted([*learners_for(roles.output), "scores"], joiner="or")
         raise InputError(f"The learner must be {choices}, or a pipeline must be given.", field="learner")
-    if not roles.outcome:
-        raise InputError("Models are fitted and compared on what really happened. Name the outcome column.")
-    if learner == "scores" and (not roles.score or roles.cutoff is None):
-        raise InputError(
-            "To work from a model's scores, name the score column and its cutoff.", field="learner"
-        )
     if learner in LEARNERS and not experiment.inputs:
         raise InputError("There is no column left to learn from. Name the inputs.", field="learner")
-    if experiment.pipeline and roles.outcome in experiment.pipeline.columns:
-        raise InputError(
-            f"The model reads the outcome, “{roles.outcome}”, so it cannot be tested against it."
-        )
+    if experiment.pipeline and (answer := roles.outcome or roles.actual) in experiment.pipeline.columns:
+        raise InputError(f"The model reads the outcome, “{answer}”, so it cannot be tested against it.")
     if experiment.top_up is not None and learner not in LEARNERS:
         raise InputError("Generated rows can top up only a model that is trained here.", field="top_up")
 
@@ -88,6 +89,10 @@ def check(experiment: Experiment) -> None:
 def people(frame: pd.DataFrame, roles: Roles) -> Rows:
     """Training splits people, not rows, so a row that stands for many is repeated."""
     refuse_unless_recorded(roles, "Training or mitigating a model")
+    return study_class(roles).rows_of(frame, roles)
+
+
+def _decided_people(frame: pd.DataFrame, roles: Roles) -> Rows:
     cases = prepare(frame, roles)
     if cases.weight is None:
         return Rows(frame, cases)
@@ -102,14 +107,7 @@ def split_of(rows: Rows, experiment: Experiment, share: float) -> splits.Split:
     splits.check_split(experiment.split, column, experiment.review_share)
     values.require_columns(list(rows.frame.columns), [column] if column else [])
     cells = rows.frame[column] if column else None
-    split = splits.split(rows.cases, experiment.seed, by=experiment.split, column=cells, share=share)
-    outcomes = rows.cases.outcome[np.setdiff1d(split.train, split.again)]
-    if min(np.sum(outcomes == side) for side in (FAVOURABLE, UNFAVOURABLE)) < 14:
-        repeats = rows.cases.repeats
-        raise InputError(
-            "Training needs at least 20 rows with a favourable outcome, and 20 with an unfavourable one."
-            + (f" Rows with the same “{repeats.column}” count once." if repeats else "")
-        )
+    split = study_class(experiment.roles).divided(rows, experiment, cells, share)
     if not (split.repeats or len(split.validation)) or (share and not len(split.test)):
         raise InputError(
             f"“{column}” has too few different values to split the rows by.", field="split_column"
@@ -123,14 +121,57 @@ def split_of(rows: Rows, experiment: Experiment, share: float) -> splits.Split:
     return split
 
 
+def study_class(roles: Roles) -> "type[Study]":
+    return cast(type[Study], resolve_name(STUDIES[roles.output]))
+
+
+def study_of(frame: pd.DataFrame, experiment: Experiment, test_share: float = splits.TEST_SHARE) -> "Study":
+    return study_class(experiment.roles)(frame, experiment, test_share)
+
+
 class Study:
-    """With a ``test_share`` of 0, the test rows are in another table."""
+    """Of decisions. With a ``test_share`` of 0, the test rows are in another table."""
+
+    task_class = Task
+    rows_of = staticmethod(_decided_people)
+
+    @staticmethod
+    def checked(experiment: Experiment) -> Experiment:
+        roles, own = experiment.roles, experiment.pipeline
+        if not roles.outcome:
+            raise InputError(
+                "Models are fitted and compared on what really happened. Name the outcome column."
+            )
+        if experiment.learner == "scores" and (not roles.score or roles.cutoff is None):
+            raise InputError(
+                "To work from a model's scores, name the score column and its cutoff.", field="learner"
+            )
+        if own and own.output == "number":
+            raise InputError(
+                "This model gives a number, and not a decision. Name the column of actual values, in place "
+                "of an outcome.",
+                field="learner",
+            )
+        return experiment
+
+    @staticmethod
+    def divided(rows: Rows, experiment: Experiment, column: pd.Series | None, share: float) -> splits.Split:
+        split = splits.split(rows.cases, experiment.seed, by=experiment.split, column=column, share=share)
+        outcomes = rows.cases.outcome[np.setdiff1d(split.train, split.again)]
+        if min(np.sum(outcomes == side) for side in (FAVOURABLE, UNFAVOURABLE)) < 14:
+            repeats = rows.cases.repeats
+            raise InputError(
+                "Training needs at least 20 rows with a favourable outcome, and 20 with an unfavourable one."
+                + (f" Rows with the same “{repeats.column}” count once." if repeats else "")
+            )
+        return split
 
     def __init__(
         self, frame: pd.DataFrame, experiment: Experiment, test_share: float = splits.TEST_SHARE
     ) -> None:
         if experiment.pipeline:
             experiment = replace(experiment, pipeline=experiment.pipeline.named_as(list(frame.columns)))
+        experiment = self.checked(experiment)
         check(experiment)
         self.experiment, roles, column = experiment, experiment.roles, experiment.split_column
         values.require_columns(list(frame.columns), experiment.inputs)
@@ -181,7 +222,7 @@ class Study:
         tuning = seen if split.repeats or experiment.learner == "scores" else split.validation
         extra = len(self.real) + np.flatnonzero(pool.cases.outcome[len(self.real) :] != UNKNOWN)
         limits = {name: experiment.limits.get(name) for name in (experiment.primary, *experiment.limits)}
-        return Task(
+        return self.task_class(
             train=pool.take(np.r_[train, extra]),
             tuning=pool.take(tuning),
             seen=pool.take(seen),
@@ -194,6 +235,7 @@ class Study:
             labels=self._labels,
             review_share=experiment.review_share,
             pipeline=experiment.pipeline,
+            min_group=experiment.min_group,
             reported_proxies=self._proxies,
             declared=self._declared if experiment.learner == "scores" else (),
         )
@@ -249,8 +291,11 @@ class Study:
         """For small data, each row is decided by a model that was fitted and tuned without it."""
         if not self.split.repeats:
             return model.predict(self.validation.frame)
-        turns = [vars(self.fit(methods, task).predict(rows.frame)) for task, rows in self._repeats]
-        return Decided(**{name: np.concatenate([turn[name] for turn in turns]) for name in turns[0]})
+        turns = [self.fit(methods, task).predict(rows.frame) for task, rows in self._repeats]
+        return replace(
+            turns[0],
+            **{name: np.concatenate([vars(turn)[name] for turn in turns]) for name in vars(turns[0])},
+        )
 
     def decided(self, rows: Rows, decided: Decided) -> Decisions:
         scores = decided.scores
@@ -314,6 +359,43 @@ class Study:
         ):
             return []
         return [Doubt(key="could_not_fail", message=message("training.same_answer"))]
+
+    def gaps(self, cases: Decisions) -> dict[str, WidestGap]:
+        return effects.gaps(cases, self.experiment.limits, self.experiment.min_group)
+
+    def costs(self, decided: Decided, audit: AuditResult) -> dict[str, Estimate]:
+        """What a candidate's gaps are weighed against, on the validation rows.
+
+        Accuracy is among the rows with an outcome, which can rank candidates even so.
+        """
+        outcome = self.validation.cases.outcome
+        known = (outcome != UNKNOWN) & (decided.decisions != UNKNOWN)
+        correct = known & (outcome == decided.decisions)
+        accuracy = Estimates(np.array([correct.sum()]), np.array([known.sum()])).known().get(0)
+        if accuracy is None or not isinstance(selection_rate := audit.overall["selection_rate"], Estimate):
+            raise InputError(
+                "No validation row has both a score and an outcome, so accuracy cannot be compared."
+            )
+        return {"accuracy": accuracy, "selection_rate": selection_rate}
+
+    def explain(self, model: Model, audit: AuditResult | None) -> Explanation:
+        return explaining.explain(
+            model, self.validation, self.experiment.primary, self.experiment.seed, audit
+        )
+
+    def cautions(self, baseline: FittedCandidate) -> list[Message]:
+        """What the candidates' accuracy would hide."""
+        accuracy, guess, cautions = baseline.merit, max(self.base_rate, 1 - self.base_rate), []
+        if accuracy <= guess and self.experiment.learner in LEARNERS:
+            cautions.append(message("training.no_better_than_guess", accuracy=accuracy, guess=guess))
+        elif accuracy <= guess:
+            cautions.append(
+                message("training.own_model_no_better_than_guess", accuracy=accuracy, guess=guess)
+            )
+        roles, (bad, good) = self.experiment.roles, self.task.labels
+        if len(values.coded(self.real.frame[roles.outcome], roles.missing).known) > 2:
+            cautions.append(message("training.two_labels_only", good=good, bad=bad))
+        return cautions
 
     def reads_attribute(self, model: Model) -> bool:
         return not set(model.columns).isdisjoint(self.experiment.roles.sensitive)

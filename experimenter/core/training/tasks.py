@@ -82,6 +82,7 @@ class Task:
     reported_proxies: Sequence[str] = ()
     #: For a model that is known only by its scores, the columns that a correction may read.
     declared: Sequence[str] = ()
+    min_group: int = MIN_GROUP
     #: What the methods before training have done so far.
     weights: np.ndarray | None = None
     steps: tuple[Step, ...] = ()

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from experimenter.core.models.fitted import Decided, Model
+from experimenter.core.models.fitted import Model
 from experimenter.core.observations import repeats
 from experimenter.core.observations.decisions import Decisions, prepare
 from experimenter.core.observations.groups import combine
@@ -17,7 +17,7 @@ from experimenter.core.tables.recognition import may_name_cases
 from experimenter.core.tables.values import Coded
 from experimenter.core.training import doubting, splits
 from experimenter.core.training.results import NotJudged
-from experimenter.core.training.studies import Study
+from experimenter.core.training.studies import Study, people
 from experimenter.core.training.tasks import Rows
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message, verbatim
@@ -51,7 +51,8 @@ def tested(
             whole = _rows(study, test, warnings)
             once = _new_cases(study, whole, warnings)
             # The whole table is decided, so that a lottery falls as it does in the written decisions.
-            decided = Decided(**{name: column[once] for name, column in vars(model.predict(test)).items()})
+            decided = model.predict(test)
+            decided = replace(decided, **{name: column[once] for name, column in vars(decided).items()})
             rows = whole.distinct(once)
             doubts = about_scarce_groups(study, rows.cases) + _copied(study, rows.frame)
             doubts += doubting.about_dropped_rows(whole.cases.decision)
@@ -168,6 +169,10 @@ def _rows(study: Study, test: pd.DataFrame, warnings: list[Message]) -> Rows:
         for name, names in roles.rename.items()
         if name in test and name != roles.decision
     }
+    if not roles.outcome:
+        return people(
+            test, replace(roles, id=roles.id if roles.id in test else None, rename=rename, reference={})
+        )
     outcome, favourable = str(roles.outcome), []
     labels = values.coded(test[outcome], roles.missing, rename.get(outcome)).known if outcome in test else []
     usual = values.coded(study.real.frame[outcome], roles.missing, roles.rename.get(outcome)).known

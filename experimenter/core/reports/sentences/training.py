@@ -1,4 +1,4 @@
-from experimenter.core.reports import phrases
+from experimenter.core.reports import phrases, rounding
 from experimenter.core.stats.results import Check
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.language import ngettext_noop
@@ -7,6 +7,7 @@ from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import listed
 
 FORMATS = {
+    "number": rounding.number,
     "lower": lambda name: say(name).lower(),
     "metric": lambda key: METRICS[key].label,
     "any_metric": lambda keys: listed([METRICS[key].label.lower() for key in keys], most=4, joiner="or"),
@@ -37,6 +38,12 @@ SENTENCES = {
     "equalized_odds": _("Equalized odds"),
     "calibrated_equalized_odds": _("Calibrated equalized odds"),
     "reject_option": _("Reject option"),
+    "equal_weights": _("Equal weight for each group"),
+    "recalibration": _("Recalibration"),
+    "inferred_adjustment": _("Adjustment by inferred group"),
+    "group_adjustment": _("Adjustment by group"),
+    "shortlist_length": _("Another length of shortlist"),
+    "reranking": _("Re-ranking by group"),
     # Why a column is no input, unless it is asked for.
     "protected_ground": _("seems to record a protected ground"),
     "single_value": _("has a single value"),
@@ -53,6 +60,7 @@ SENTENCES = {
         "The rows were split by “{column}”. One person's rows are not independent, so one row of each, "
         "drawn at random, counts in the figures."
     ),
+    "split_whole": _("Rows with the same “{column}” stay on one side of every split."),
     "split_by_case": _(
         "Rows with the same “{column}” stay on one side of every split. One of each, drawn at random, counts "
         "in the figures."
@@ -99,7 +107,25 @@ SENTENCES = {
         "{share:.0%} of the scores of “{group}”, drawn by lot, are replaced by its base rate. "
         "That evens out mean scores, and can widen the gaps in decisions."
     ),
+    "recalibrated": _(
+        "One curve for everybody brings the values into line with the actual ones, and keeps their total."
+    ),
+    "group_share": _("“{group}” {amount:+.1%}"),
+    "group_amount": _("“{group}” {amount:+.4g}"),
+    "adjusted_by_group": _("Each value is moved by the person's group: {amounts:listed30}."),
+    "adjusted_by_inputs": _(
+        "Each value is moved by the group that the inputs suggest, so it uses proxies on purpose."
+    ),
+    "not_for_insurance": _("Insurance may not be priced by sex in the EU (Test-Achats, C-236/09)."),
+    "length_changed": _("The shortlist's length is {length:,}, in place of {own:,}."),
+    "length_kept": _("No other length did better, so the shortlist's length stays at {own:,}."),
+    "reranked": _(
+        "Each list is sorted again, to undo {share:.0%} of the difference between the groups' places. "
+        "Within a group, the order stays."
+    ),
     # Why a method was not fitted.
+    "too_few_to_recalibrate": _("It needs {size} rows with an actual value to tune on."),
+    "groups_not_revealed": _("The inputs say too little about a person's group."),
     "needs_training": _("{method} needs to train, and this model cannot be trained again here."),
     "endpoint_refused": _("The endpoint refused the rows that this needs."),
     "other_scores": _(
@@ -148,6 +174,13 @@ SENTENCES = {
         "No allowed candidate passes on the validation rows. This is the most accurate whose gaps lie "
         "within the limits, but it is inconclusive: these rows do not rule out a larger gap."
     ),
+    "mildest_that_passes": _(
+        "Of the allowed candidates that pass every limit on validation rows, it changes the shortlist least."
+    ),
+    "mildest_but_open": _(
+        "No allowed candidate passes on the validation rows. Of those whose gaps lie within the limits, this "
+        "changes the shortlist least, but these rows do not rule out a larger gap."
+    ),
     "none_beyond_doubt": _(
         "Some gaps seem to lie within the limits, but the validation rows cannot support a pass."
     ),
@@ -170,6 +203,13 @@ SENTENCES = {
     "own_model_no_better_than_guess": _(
         "With no mitigation, {accuracy:.1%} of known outcomes match the decision. Always giving one answer "
         "would match {guess:.1%}. » Check which end of the score, or which class, is favourable."
+    ),
+    "no_better_than_average": _(
+        "With no mitigation, the root mean squared error is {error:number}. Giving everybody the average "
+        "actual value would make it {guess:number}."
+    ),
+    "quality_not_known": _(
+        "The table does not say who would have done well, so what a change costs in quality is not known."
     ),
     "two_labels_only": _(
         "The model tells only favourable from unfavourable. It writes “{good}” and “{bad}” for them, "
