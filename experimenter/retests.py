@@ -75,7 +75,8 @@ def _model(run: Run, result: ExperimentResult) -> list[object]:
     """What the team chose about it, besides the learner and the mitigation."""
     roles, reads_scores = run.dataset.as_roles(), run.learner in ("", "scores")
     return [
-        roles.outcome,
+        roles.outcome or roles.actual,
+        [roles.value, roles.rank, roles.top_k] if reads_scores else None,
         sorted(roles.favourable),
         [roles.score, roles.cutoff, roles.lower_is_favourable]
         if reads_scores

@@ -72,6 +72,7 @@ class CaseOut(s.Serializer):
     chance = s.FloatField(
         allow_null=True, help_text="Of a favourable decision: 0 or 1 unless it is drawn by lot."
     )
+    value = s.FloatField(allow_null=True, help_text="For a model of a number, which decides nothing.")
     review = s.BooleanField()
     ignored = s.ListField(child=s.CharField(), help_text="Inputs whose value the model did not learn.")
 

@@ -47,7 +47,11 @@ def _parser() -> argparse.ArgumentParser:
     repeat(
         "--limit", "limits", "METRIC=VALUE", "the first is the primary", type=shared.pair("METRIC=0.1", float)
     )
-    add("--learner", choices=list(LEARNERS), help="default: the --score, --value or --rank column, or boosting")
+    add(
+        "--learner",
+        choices=list(LEARNERS),
+        help="default: the --score, --value or --rank column, or boosting",
+    )
     add("--model", metavar="MODEL", help=f"your own: {model_options.MODELS}")
     add("--pipeline", type=Path, metavar="FILE", help="as --model, but --score is then an earlier system's")
     model_options.add(models, "as --favourable")

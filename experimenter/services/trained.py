@@ -110,6 +110,8 @@ class CaseDecision:
     favourable: bool | None = None
     score: float | None = None
     chance: float | None = None
+    #: In their place, for a model of a number.
+    value: float | None = None
 
 
 def decide(run: Run, cases: Sequence[Mapping[str, str | None]]) -> list[CaseDecision]:
@@ -122,6 +124,8 @@ def decide(run: Run, cases: Sequence[Mapping[str, str | None]]) -> list[CaseDeci
 
 
 def _decide(model: "Model", case: Mapping[str, str | None]) -> CaseDecision:
+    if model.output == "ranking":
+        raise Blocked(_("A place depends on the rest of the list. Score a file of whole lists instead."))
     if unknown := [name for name in case if name not in model.columns]:
         raise InputError(
             _("The model does not read {unknown}. It reads {known}.").format(
@@ -133,6 +137,8 @@ def _decide(model: "Model", case: Mapping[str, str | None]) -> CaseDecision:
     )
     decided, shown = model.predict(frame), model.table(frame).iloc[0]
     review, ignored = bool(decided.review[0]), list(model.unlearned(frame))
+    if "value" in shown and pd.notna(shown["value"]):
+        return CaseDecision(review, ignored, value=float(shown["value"]))
     if decided.decisions[0] == UNKNOWN:
         return CaseDecision(review, ignored)
     return CaseDecision(

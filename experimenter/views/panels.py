@@ -43,7 +43,8 @@ def runs(request: Request) -> str:
         "pipelines": selectors.pipelines(cycle),
         "datasets": selectors.datasets(cycle),
         "nomination": selectors.nomination(cycle),
-        "decides": plan is None or plan.output == "decision",
+        "can_mitigate": plan is None or plan.output == "decision" or bool(plan.mitigations),
+        "takes_models": plan is None or plan.output == "decision" or "recalibration" in plan.mitigations,
     }
     return render_to_string("experimenter/_development.html", context)
 

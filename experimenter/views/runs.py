@@ -9,6 +9,7 @@ from experimenter import causes, selectors
 from experimenter.core.reports import experiments
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Words
+from experimenter.core.training.catalogue import learners_for
 from experimenter.forms.runs import NominationForm, RunForm
 from experimenter.services import comparisons, rechecks, runs
 from fbd_engine import progress
@@ -80,6 +81,7 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
         "report": run.whole_report,
         "split": causes.finding(run),
         "may_compare": bool(run.plan.mitigations and comparisons.usual_learner(run)),
+        "plain_learner": next(iter(learners_for(run.plan.output)), ""),
         "sections": [blocks.folded(section) for section in sections],
     }
     return page(request, "experimenter/run.html", context)

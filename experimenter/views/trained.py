@@ -87,7 +87,17 @@ def what_if(request: Request, run_id: UUID) -> HttpResponse:
 def _outcome(results: list[trained.CaseDecision], row: int, is_changed: bool) -> Block:
     """``results`` has the recorded case and, once the form is sent, the changed one."""
     recorded, latest = results[0], results[-1]
-    if latest.decision is None:
+    old, new = (
+        result.decision if result.value is None else rounding.number(result.value)
+        for result in (recorded, latest)
+    )
+    if latest.value is not None and not is_changed:
+        headline = _("Row {row:,} gets the value {new}.")
+    elif latest.value is not None and old in (None, new):
+        headline = _("With your changes, the value is {new}.")
+    elif latest.value is not None:
+        headline = _("With your changes, the value goes from {old} to {new}.")
+    elif latest.decision is None:
         headline = _("This case has no score, so it gets no decision. Fill in its score.")
     elif not is_changed:
         headline = _("Row {row:,} gets the decision “{new}”.")
@@ -112,18 +122,17 @@ def _outcome(results: list[trained.CaseDecision], row: int, is_changed: bool) ->
     if latest.ignored:
         sentence = _("The model did not learn this value of {names}, and ignores it.")
         details.append(sentence.format(names=listed(latest.ignored)))
-    return blocks.verdict(None, headline.format(row=row, old=recorded.decision, new=latest.decision), details)
+    return blocks.verdict(None, headline.format(row=row, old=old, new=new), details)
 
 
 def _scores(results: list[trained.CaseDecision]) -> list[Block]:
     rows = [
-        charts.Row(name=name, figure=dict.fromkeys(("value", "low", "high"), result.score), small=False)
+        charts.Row(name=name, figure=dict.fromkeys(("value", "low", "high"), figure), small=False)
         for name, result in zip((_("As recorded"), _("As changed")), results, strict=False)
-        if result.score is not None
+        if (figure := result.score if result.value is None else result.value) is not None
     ]
-    chart = charts.IntervalChart(
-        title=_("The model's score"), rows=rows, limit=None, ratio=False, numbers=True
-    )
+    title = _("The model's score") if results[0].value is None else _("The model's value")
+    chart = charts.IntervalChart(title=title, rows=rows, limit=None, ratio=False, numbers=True)
     if all(0 <= row["figure"]["value"] <= 1 for row in rows):
         chart["span"] = (0, 1)
     return [blocks.chart(chart)] if rows else []

@@ -15,8 +15,7 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped
 from experimenter.core.outputs import Limits
 from experimenter.core.stats.results import AuditResult
-from experimenter.core.training import doubting
-from experimenter.core.training.explaining import explain
+from experimenter.core.training import doubting, explaining, explaining_numbers
 from experimenter.core.training.results import Explanation
 from experimenter.core.training.studies import people
 from fbd_engine.core.errors import InputError
@@ -36,7 +35,7 @@ class AuditedModel(Stored):
 
 class ModelAudit(AuditResult):
     model: AuditedModel
-    #: None for a number, and for rows with weights or probable groups.
+    #: None for rows with weights or probable groups, and for numbers with counts.
     explanation: Explanation | None
 
 
@@ -50,8 +49,9 @@ def audit_model(
     audit = audit_table(replace(shaped, frame=frame, roles=roles), limits, seed=seed, **how)
     audit = doubting.with_doubts(audit, doubting.about_swapped_classes(audit))
     explanation = None
-    if model.output == "decision" and not (roles.weight or roles.probability):
-        primary = next(iter(limits), "demographic_parity")
+    if not (roles.weight or roles.probability or (roles.count and roles.value)):
+        explain = explaining_numbers.explain if roles.value else explaining.explain
+        primary = next(iter(limits), "mean_difference" if roles.value else "demographic_parity")
         explanation = explain(model, people(frame, roles), primary, seed, audit)
         explanation = explanation.model_copy(update={"of_audited_rows": True})
     own = model.scorers[0] if isinstance(model.scorers[0], OwnModel) else None
@@ -67,6 +67,8 @@ def audit_model(
 
 def _with_answers(frame: pd.DataFrame, roles: Roles, model: Model) -> tuple[pd.DataFrame, Roles]:
     """The table and its roles, as if it had recorded what the model says."""
+    if model.output == "ranking":
+        raise InputError("This model re-ranks lists. Apply it with “fbd score”, and audit the new places.")
     if roles.decision or roles.rank:
         raise InputError(
             "The model's own answers are audited. Leave out the recorded decisions, or the model."

@@ -25,10 +25,11 @@ class _Pair:
 def explain(model: Model, rows: Rows, primary: str, seed: int, audit: AuditResult | None) -> Explanation:
     rows = sampled(model, rows, seed)
     numbers = model.predict(rows.frame).scores
-    pair = _to_explain(rows, numbers, primary, audit)
+    actual = np.full(len(rows), np.nan) if rows.cases.actual is None else rows.cases.actual
+    pair = _to_explain(rows, numbers, actual, primary, audit)
     order, columns = np.random.default_rng(seed).permutation(len(rows)), model.columns[:MOST_INPUTS]
     drivers = [
-        _driver(column, rows.cases.actual, numbers, shuffled.scores, pair)
+        _driver(column, actual, numbers, shuffled.scores, pair)
         for column, shuffled in zip(
             columns, model.with_each_shuffled(rows.frame, columns, order), strict=True
         )
@@ -51,13 +52,15 @@ def _figure(rate: str, numbers: np.ndarray, actual: np.ndarray) -> float:
     return np.nan if np.isnan(each).all() else float(np.nanmean(each))
 
 
-def _to_explain(rows: Rows, numbers: np.ndarray, primary: str, audit: AuditResult | None) -> _Pair | None:
+def _to_explain(
+    rows: Rows, numbers: np.ndarray, actual: np.ndarray, primary: str, audit: AuditResult | None
+) -> _Pair | None:
     """The gap that failed, and if none did, the widest."""
     metric, groupings, pairs = primary, [[column] for column in rows.cases.attributes], []
     if audit and audit.verdict == Verdict.FAIL:
         metric = audit.leading_metric(primary)
         groupings = [audit.deciding(metric)[0].by]
-    rate, actual = COMPARED.get(metric, "mean"), rows.cases.actual
+    rate = COMPARED.get(metric, "mean")
     for by in groupings:
         groups, _ = groups_by(rows, by)
         members = {name: np.flatnonzero(groups.codes == code) for code, name in enumerate(groups.known)}

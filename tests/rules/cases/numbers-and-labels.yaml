@@ -16,6 +16,15 @@ cases:
   - name: A language system's users, earlier version, prompts and templates each add a check.
     answers: {system_output: content, evaluation_has: [users, earlier_version, prompts, templates]}
     expect: {limits: {uncovered_share: 0.05, group_regression: 0.1, counterfactual_difference: 0.2, template_dependence: null}}
+  - name: Where actual values are known, they lead, and adjusting by group needs a lawyer.
+    answers: {system_output: number, evaluation_has: [actuals]}
+    expect:
+      primary: actual_ratio
+      supporting: [error_ratio, standardised_difference]
+      mitigations: {drop_proxies: recommend, reweighing: allow, recalibration: allow, group_adjustment: sign_off, inferred_group: sign_off}
+  - name: A shortlist's length may change, and re-ranking needs a lawyer.
+    answers: {system_output: ranking}
+    expect: {mitigations: {shortlist_length: allow, reranking: sign_off}}
   - name: A ranking is judged by who reaches the top, and by exposure.
     answers: {system_output: ranking}
     expect: {primary: top_k_ratio, limits: {top_k_ratio: 0.8}, supporting: [top_k_difference, exposure_ratio], not_asked: [has_factors]}
