@@ -37,7 +37,7 @@ def policies(rows=12000, seed=0):
     return pd.DataFrame(columns).round(2)
 
 
-RANKS = {"sensitive": ["sex"], "rank": "place", "ranking": "vacancy", "top_k": 8}
+RANKS = {"sensitive": ["sex"], "rank": "place", "ranking": "vacancy", "top_k": 12}
 
 
 def shortlists(lists=200, each=40, seed=0):

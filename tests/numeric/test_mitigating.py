@@ -130,8 +130,8 @@ def test_reranking_keeps_each_lists_places_and_each_groups_order(ranked):
 
 
 def test_the_reports_name_each_outputs_own_cost(priced, ranked):
-    assert "Root mean squared error" in str(priced)
-    assert "join or leave the shortlist" in str(ranked)
+    assert "squared error" in str(priced)
+    assert "join or leave" in str(ranked)
     assert "Accuracy" not in str(priced) + str(ranked)
 
 

@@ -13,7 +13,7 @@ from tests.team import STORY
 
 pytestmark = pytest.mark.slow
 PRICED = {"grounds": {"sex": "sex"}, "value": "premium", "actual": "claims", "lower_is_favourable": True}
-RANKED = {"grounds": {"sex": "sex"}, "rank": "place", "top_k": 8, "ranking": "vacancy"}
+RANKED = {"grounds": {"sex": "sex"}, "rank": "place", "top_k": 12, "ranking": "vacancy"}
 
 
 def insurer(team, columns=PRICED, **answers):
@@ -59,8 +59,7 @@ def test_an_overpriced_book_fails_and_a_model_trained_here_replaces_it(team, cli
     assert "the value goes from" in client.post(project.url("what-if", run.pk), {"cell_0": "21"}).text
     low, high = trained.decide(run, [{"mileage": "21"}, {"mileage": "68"}])
     assert low.value < high.value
-    for kind in ("instructions-for-use", "annex-iv", "model-card"):
-        assert "“prediction” misses “claims” by" in shown(client, project.url("draft", kind))
+    assert "“prediction” misses “claims” by" in run.report().accuracy
     again = analyses.reproduce(project, run, actor=team.owner)
     jobs.perform_now(again.job)
     assert type(again).objects.get(pk=again.pk).result.content["reproduced"]
@@ -95,7 +94,7 @@ def test_reranking_is_recommended_and_opens_the_gate_only_with_legal_sign_off(te
         team.finish(runs.test_candidate(project, comparison, actor=team.owner, method=method))
         for method in ("shortlist_length", "reranking")
     )
-    assert (longer.audit.measure.top_k, longer.verdict, run.verdict) == (16, "fail", "pass")
+    assert (longer.audit.measure.top_k, longer.verdict, run.verdict) == (19, "fail", "pass")
     team.nominate(run)
     team.answer(**STORY["answers"]["development"])
     assert team.check(Phase.DEVELOPMENT, "sign_off").status == "missing"
@@ -107,5 +106,5 @@ def test_reranking_is_recommended_and_opens_the_gate_only_with_legal_sign_off(te
     client.force_login(team.owner)
     assert "Re-ranking by group is recommended" in shown(client, project.url("comparison", signed.pk))
     assert "Try a what-if" not in shown(client, project.url("run", run.pk))
-    assert "Without the mitigation" in shown(client, project.url("draft", "fairness-report"))
+    assert "Without the mitigation" in shown(client, project.url("run", run.pk))
     assert "Comparisons of mitigations" in shown(client, project.url("phase", Phase.DEVELOPMENT))

@@ -1,7 +1,5 @@
 """Mitigations for numbers and rankings. Those on numbers keep their total, so a price keeps its margin."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from experimenter.core.models import adjustments
@@ -11,11 +9,9 @@ from experimenter.core.models.fitted import Model
 from experimenter.core.models.scorers import Linear
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.training.catalogue import NUMBER_METHODS
+from experimenter.core.training.measured_tasks import MeasuredTask
 from experimenter.core.training.tasks import Inapplicable, Rows, finest_groups, group_keys, group_labels
 from fbd_engine.core.messages import message
-
-if TYPE_CHECKING:
-    from experimenter.core.training.measuring import MeasuredTask
 
 #: The shares of a gap that a method tries to close, the mildest first.
 _STRENGTHS = (0.25, 0.5, 0.75, 1)
@@ -27,7 +23,7 @@ _LEAST_REVEALED = 0.03
 _LENGTHS = (0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.4, 1.6, 1.8, 2)
 
 
-def equal_weights(task: "MeasuredTask") -> "MeasuredTask":
+def equal_weights(task: MeasuredTask) -> MeasuredTask:
     """Every group counts the same in training, so that a small one is fitted as closely as a large one."""
     sizes = np.maximum(np.bincount(task.groups), MIN_GROUP)
     weights = 1 / sizes[task.groups]
@@ -45,7 +41,7 @@ def _multiplies(numbers: np.ndarray, actual: np.ndarray) -> bool:
     return bool(numbers.min() >= 0 and numbers.sum() > 0 and actual.sum() > 0)
 
 
-def recalibration(task: "MeasuredTask", model: Model) -> Model:
+def recalibration(task: MeasuredTask, model: Model) -> Model:
     """An isotonic curve through the mean actual value in each band of the model's."""
     from sklearn.isotonic import isotonic_regression
 
@@ -68,7 +64,7 @@ def recalibration(task: "MeasuredTask", model: Model) -> Model:
 class _Shortfalls:
     """By how much each large group's numbers would have to move, to close the gap that is aimed at."""
 
-    def __init__(self, task: "MeasuredTask", model: Model) -> None:
+    def __init__(self, task: MeasuredTask, model: Model) -> None:
         self.rows, self.numbers = _known(task.train, model)
         self.groups, self.parts = finest_groups(self.rows.cases)
         sizes, actual = np.bincount(self.groups), self.rows.cases.actual
@@ -89,7 +85,7 @@ class _Shortfalls:
             self.amounts = (due - totals) / sizes - (due - totals).sum() / sizes.sum()
 
 
-def group_adjustment(task: "MeasuredTask", model: Model) -> Model:
+def group_adjustment(task: MeasuredTask, model: Model) -> Model:
     short = _Shortfalls(task, model)
     cases, key = short.rows.cases, "training.group_share" if short.multiplies else "training.group_amount"
 
@@ -109,7 +105,7 @@ def group_adjustment(task: "MeasuredTask", model: Model) -> Model:
     return task.mildest(map(adjusted, short.strengths))
 
 
-def inferred_adjustment(task: "MeasuredTask", model: Model) -> Model:
+def inferred_adjustment(task: MeasuredTask, model: Model) -> Model:
     """Adds the mix of linear predictions of the groups that moves each group's mean by its shortfall."""
     short = _Shortfalls(task, model)
     inputs = [name for name in task.inputs or task.declared if name not in task.roles.sensitive]
@@ -136,7 +132,7 @@ def inferred_adjustment(task: "MeasuredTask", model: Model) -> Model:
     return task.mildest(map(adjusted, short.strengths))
 
 
-def shortlist_length(task: "MeasuredTask", model: Model) -> Model:
+def shortlist_length(task: MeasuredTask, model: Model) -> Model:
     """Any gap closes once everybody is selected, so a longer list may take in at most half of the people."""
     own, places = int(model.top_k or 1), model.predict(task.tuning.frame).scores
     lengths = {max(round(own * multiple), 1) for multiple in _LENGTHS}
@@ -148,7 +144,7 @@ def shortlist_length(task: "MeasuredTask", model: Model) -> Model:
     return best.changed(message("training.length_changed", length=best.top_k, own=own))
 
 
-def reranking(task: "MeasuredTask", model: Model) -> Model:
+def reranking(task: MeasuredTask, model: Model) -> Model:
     """Feldman and others' repair, on how far down a list people are. Each group keeps its own order."""
     rows, column = task.tuning, task.roles.ranking
     depth = adjustments.depths(model.predict(rows.frame).scores, adjustments.lists_of(rows.frame, column))

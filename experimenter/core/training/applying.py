@@ -1,5 +1,6 @@
 """Applies a chain of mitigations to a task."""
 
+from collections import ChainMap
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,7 +14,7 @@ from experimenter.core.training.tasks import Inapplicable, Task, finest_groups
 from fbd_engine.core.messages import message
 
 _FUNCTIONS = {
-    "before": vars(before) | vars(adjusting),
+    "before": ChainMap(vars(before), vars(adjusting)),
     "during": vars(during) | {"constrained": constrained},
     "after": vars(after) | vars(adjusting) | {"score_correction": score_correction},
 }
