@@ -32,6 +32,7 @@ MethodKey = Literal[
     "drop_proxies",
     "reweighing",
     "constrained",
+    "equal_weights",
     "recalibration",
     "group_adjustment",
     "shortlist_length",

@@ -52,7 +52,7 @@ rules:
     source: AI Act Art 10(2)(g) and (h)
     then: {task: "Check that every group is well represented, and correct biased outcomes"}
   - key: m2_proxies
-    when: {can_change: features}
+    when: {any: [{can_change: features}, has_actuals]}
     says: Take out inputs that stand in for a protected ground without justification, then test again.
     source: AI Act Art 10(2)(g)
     then: {mitigation: drop_proxies, stance: recommend}

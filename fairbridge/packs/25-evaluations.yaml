@@ -126,6 +126,7 @@ metrics:
     suits: It helps when the order within the top places matters too.
 
 mitigations:
+  - {key: equal_weights, label: Weigh the groups equally}
   - {key: recalibration, label: Recalibrate against actual values}
   - {key: group_adjustment, label: Adjust values by group, uses_attribute: true}
   - {key: shortlist_length, label: Change the shortlist's length}
@@ -155,12 +156,10 @@ rules:
   - {key: measures, when: {system_output: [number, content]}, says: The system is judged by a number for each item., source: The Fair-by-Design method}
   - {key: ranks, when: {system_output: ranking}, says: The system puts people in order., source: The Fair-by-Design method}
   - {key: has_actuals, when: {all: [measures, {evaluation_has: actuals}]}, says: What really happened is known for each number., source: The Fair-by-Design method}
-  - {key: n_actuals, when: has_actuals, says: "Equal averages can hide a group that pays more for the same cost, so each group's numbers are held against what really happened.", source: AI Act Art 10(2)(f) and Art 15(1), then: {primary: actual_ratio}}
+  - {key: n_actuals, when: has_actuals, says: "Equal averages can hide a group that pays more for the same cost, so each group's numbers are held against what really happened.", source: AI Act Art 10(2)(f) and Art 15(1), then: {primary: actual_ratio, takes_lead: true}}
   - {key: n_errors, when: has_actuals, says: A number can be right on average for a group and still miss by more for its members., source: AI Act Annex IV point 3, then: {supporting: error_ratio}}
-  - {key: n_means_beside, when: has_actuals, says: "What really happened can itself carry a disadvantage, so the gap in means is reported too.", source: "Wachter, Mittelstadt and Russell, 2021", then: {supporting: standardised_difference}}
-  - {key: n_adjusted_beside, when: {all: [has_actuals, usable_factors]}, says: The gap in means is also given among items alike in the legitimate factors., source: AI Act Art 10(2)(f), then: {supporting: adjusted_standardised_difference}}
-  - {key: n_means, when: {all: [measures, {not: has_actuals}, {not: usable_factors}]}, says: "Each item has a number, and the team named no legitimate factor to allow for, so the groups' means are compared.", source: The Fair-by-Design method, then: {primary: standardised_difference}}
-  - {key: n_adjusted, when: {all: [measures, {not: has_actuals}, usable_factors]}, says: "Each item has a number, which is compared among items alike in the legitimate factors.", source: AI Act Art 10(2)(f) and Annex IV point 3, then: {primary: adjusted_standardised_difference}}
+  - {key: n_means, when: {all: [measures, {not: usable_factors}]}, says: "Each item has a number, and the team named no legitimate factor to allow for, so the groups' means are compared.", source: The Fair-by-Design method, then: {primary: standardised_difference}}
+  - {key: n_adjusted, when: {all: [measures, usable_factors]}, says: "Each item has a number, which is compared among items alike in the legitimate factors.", source: AI Act Art 10(2)(f) and Annex IV point 3, then: {primary: adjusted_standardised_difference}}
   - {key: n_adjusted_units, when: {all: [measures, usable_factors]}, says: The adjusted gap is also given in the value's own unit., source: The Fair-by-Design method, then: {supporting: adjusted_difference}}
   - {key: n_units, when: measures, says: "The raw gap is always reported, in the value's own unit.", source: "Wachter, Mittelstadt and Russell, 2021", then: {supporting: mean_difference}}
   - {key: n_ratio, when: measures, says: A ratio shows a disadvantage that a widely spread value can hide., source: The Fair-by-Design method, then: {supporting: mean_ratio}}
@@ -173,8 +172,7 @@ rules:
   - {key: r_difference, when: ranks, says: The same gap is also given in points., source: The Fair-by-Design method, then: {supporting: top_k_difference}}
   - {key: r_exposure, when: ranks, says: "Two groups can reach the top equally often, while one always comes first.", source: The Fair-by-Design method, then: {supporting: exposure_ratio}}
 
-  - {key: n_proxies, when: has_actuals, says: "Take out inputs that stand in for a protected ground without justification, then test again.", source: AI Act Art 10(2)(g), then: {mitigation: drop_proxies, stance: recommend}}
-  - {key: n_weights, when: has_actuals, says: "Gives every group the same weight in training, so that a small one is fitted as closely as a large one.", source: AI Act Art 10(2)(g), then: {mitigation: reweighing, stance: allow}}
+  - {key: n_weights, when: has_actuals, says: "Gives every group the same weight in training, so that a small one is fitted as closely as a large one.", source: AI Act Art 10(2)(g), then: {mitigation: equal_weights, stance: allow}}
   - {key: n_recalibration, when: has_actuals, says: One curve for everybody corrects numbers that are too high or too low at one end. The group is not needed., source: AI Act Art 10(2)(g), then: {mitigation: recalibration, stance: allow}}
   - {key: n_by_group, when: has_actuals, says: "Two people with the same inputs get different numbers because of their group, which may be direct discrimination. Until a lawyer signs it off, it is a simulation only.", source: GDPR Art 22(4); Directives 2000/43 and 2004/113, certainty: unconfirmed, then: {mitigation: group_adjustment, stance: sign_off}}
   - {key: n_by_inferred_group, when: has_actuals, says: "Moving a number by the group that the inputs suggest is as doubtful in law as moving it by a known one. Until a lawyer signs it off, it is a simulation only.", source: GDPR Art 22(4); Directives 2000/43 and 2004/113, certainty: unconfirmed, then: {mitigation: inferred_group, stance: sign_off}}

@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from experimenter.core.models.fitted import Model
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.studies import Experiment, Study, study_of
 
 
 @dataclass(frozen=True)
@@ -22,4 +22,4 @@ class Subject:
     @cached_property
     def study(self) -> Study:
         """The rows, split as the run split them. Only an experiment with a learner has one."""
-        return Study(self.frame, self.experiment)
+        return study_of(self.frame, self.experiment)

@@ -136,10 +136,11 @@ NUMBER_METHODS = {
     method.key: method
     for method in (
         replace(METHODS["drop_proxies"], goals=_LEVELS),
-        _reweighs(
+        _before(
             "equal_weights",
             message("training.equal_weights"),
             goals=frozenset({"actual_ratio", "error_ratio"}),
+            family="equal_weights",
         ),
         _after(
             "recalibration",

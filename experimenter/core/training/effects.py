@@ -22,7 +22,7 @@ ALWAYS_WATCHED = (
 #: A rate or a gap that moves by less than this is taken to be the same.
 _SAME, _WORSE_FROM = 0.005, 0.01
 #: For the people in a group, less of these is better. Of any other rate, more is.
-BURDENS = ("adverse_rate", "fnr", "false_omission_rate", "fn_share", "mean_absolute_error")
+BURDENS = ("adverse_rate", "fnr", "false_omission_rate", "fn_share", "no_answer_rate", "mean_absolute_error")
 #: By output, the figures that show what a mitigation did to each group.
 _SHOWN = {
     "number": ["mean", "actual_over_expected", "mean_error", "mean_absolute_error"],

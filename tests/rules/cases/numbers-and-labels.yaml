@@ -21,7 +21,14 @@ cases:
     expect:
       primary: actual_ratio
       supporting: [error_ratio, standardised_difference]
-      mitigations: {drop_proxies: recommend, reweighing: allow, recalibration: allow, group_adjustment: sign_off, inferred_group: sign_off}
+      mitigations: {drop_proxies: recommend, equal_weights: allow, recalibration: allow, group_adjustment: sign_off, inferred_group: sign_off}
+  - name: Premiums may be adjusted by neither recorded nor inferred sex.
+    answers: {areas: [insurance], insurance_uses: [other_cover], system_output: number, evaluation_has: [actuals], grounds_with_data: [sex]}
+    expect:
+      mitigations: {drop_proxies: recommend, equal_weights: allow, recalibration: allow, group_adjustment: block, inferred_group: block}
+  - name: An insurer that tests premiums without their claims is told what it cannot see.
+    answers: {areas: [insurance], insurance_uses: [other_cover], system_output: number}
+    expect: {primary: standardised_difference, holds: [premiums_without_claims]}
   - name: A shortlist's length may change, and re-ranking needs a lawyer.
     answers: {system_output: ranking}
     expect: {mitigations: {shortlist_length: allow, reranking: sign_off}}
