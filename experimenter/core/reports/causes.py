@@ -95,7 +95,7 @@ def _is_sure(figure: Figure) -> bool:
 def summary(result: Decomposition) -> Block:
     effect = result.effects[result.deciding]
     details = [whole_gap(result), *_what_to_justify(result, effect)]
-    if result.check.limit is not None and result.check.value is not None:
+    if result.check.limit is not None and result.check.low is not None:
         details.append(against_limit(result))
     details += [str(doubt.message) for doubt in result.doubts[:1]]
     if effect.added and _is_sure(effect.added.total) and effect.added.total.value:
@@ -177,7 +177,7 @@ def against_limit(result: Decomposition) -> str:
     """For a result with a limit."""
     check, effect = result.check, result.effects[result.deciding]
     assert check.limit is not None
-    if check.value is None or check.low is None or check.high is None:
+    if check.low is None:
         return str(check.reason)
 
     def written(share: float) -> str:
@@ -192,7 +192,7 @@ def against_limit(result: Decomposition) -> str:
         sentence = _(
             "For “{group}”, those two parts come to at least {low} points, against a limit of {limit:g}."
         )
-    size, low, high = map(written, (check.value, check.low, check.high))
+    size, low, high = map(written, (check.value or 0, check.low, check.high or 0))
     return sentence.format(group=effect.name, size=size, low=low, high=high, limit=check.limit * 100)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,6 +26,8 @@ MOST_UNMATCHED = 0.05
 _MOST_PAIRED, _PRODUCT = 10, 0.3
 #: The larger side is thinned to this many times the smaller, to learn which side a row is on.
 _MOST_UNEVEN = 5
+#: It gives a side of n people with one result a margin of about 3 / n, as the rule of three does.
+_NEVER_SURE = 1.5
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,10 @@ def _curves(numbers: np.ndarray) -> np.ndarray:
 
 
 class Pair:
-    """A group and its reference. ``used`` marks the rows whose result is known."""
+    """A group and its reference. ``used`` marks the rows whose result is known.
+
+    A term's influence has an entry for each row, one for each side, and two for each fold.
+    """
 
     def __init__(self, design: Design, in_group: np.ndarray, used: np.ndarray, seed: int) -> None:
         self.design, self.group, self.reference = design, in_group & used, ~in_group & used
@@ -111,20 +115,23 @@ class Pair:
     def smaller(self) -> int:
         return int(min(self.group.sum(), self.reference.sum()))
 
-    def mean(self, values: np.ndarray, side: np.ndarray, *, is_sampled: bool = True) -> Term:
-        """Two more rows of influence keep an interval from closing on a side with only one result."""
-        value, count = float(values[side].mean()), side.sum()
-        spare = np.array([side is self.group, side is self.reference]) * 1.5 * is_sampled
-        return Term(value, np.r_[np.where(side, values - value, 0), spare] / count)
+    def mean(self, values: np.ndarray, side: np.ndarray) -> Term:
+        """The side's own entry keeps the interval open where all of it has the same result."""
+        value = float(values[side].mean())
+        own = np.array([side is self.group, side is self.reference]) * _NEVER_SURE
+        return Term(value, np.r_[np.where(side, values - value, 0), own, np.zeros(2 * FOLDS)] / side.sum())
 
     def odds(self, columns: Sequence[str]) -> np.ndarray:
         """How many times as common people like each row are in the reference as in the group."""
+        return self._held_out(self._odds_by_fold(columns))
+
+    def _odds_by_fold(self, columns: Sequence[str]) -> np.ndarray:
         key = tuple(sorted(columns))
         if key not in self._odds:
             kept = (self.group | self.reference) & (self._turns < _MOST_UNEVEN * self.smaller)
-            chance = self._crossfit(self.design.matrix(key), self.reference, kept).clip(1e-9, 1 - 1e-9)
+            chances = self._fitted(key, self.reference, kept).clip(1e-9, 1 - 1e-9)
             sizes = (self.group & kept).sum() / (self.reference & kept).sum()
-            self._odds[key] = chance / (1 - chance) * sizes
+            self._odds[key] = chances / (1 - chances) * sizes
         return self._odds[key]
 
     def unmatched(self, columns: Sequence[str]) -> float:
@@ -140,31 +147,40 @@ class Pair:
         if not columns:
             own = self.mean(results, source)
             return Term(own.value, own.influence, float(results[source].std()))
-        odds = 1 / self.odds(columns) if reverse else self.odds(columns)
-        weights = np.minimum(odds, 2 * _most_odds(source))
-        weights /= weights[source].mean()
-        expected = self._crossfit(self.design.matrix(sorted(columns)), results, source)
+        odds = self._odds_by_fold(columns) ** (-1 if reverse else 1)
+        odds = np.minimum(odds, 2 * _most_odds(source))
+        weights = self._held_out(odds) / self._held_out(odds)[source].mean()
+        fits = self._fitted(sorted(columns), results, source)
+        expected = self._held_out(fits)
         errors = results - expected
-        term = self.mean(expected, target, is_sampled=False) + self.mean(weights * errors, source)
+        term = self.mean(expected, target) + self.mean(weights * errors, source)
+        # On few rows, the noise in the two fits matters too. A jackknife over the folds measures it.
+        by_fit = fits[:, target].mean(axis=1) - (weights * fits)[:, source].mean(axis=1)
+        by_odds = (odds * errors)[:, source].sum(axis=1) / odds[:, source].sum(axis=1)
+        noise = np.r_[by_fit - by_fit.mean(), by_odds - by_odds.mean()] * np.sqrt(1 - 1 / FOLDS)
+        rows = len(results)
+        influence = np.r_[term.influence[:rows], self.mean(results, source).influence[rows : rows + 2], noise]
         # The bound of Chernozhukov, Cinelli, Newey, Sharma and Syrgkanis, "Long Story Short".
         exposure = np.sqrt(np.mean(errors[source] ** 2) * np.mean(weights[source] ** 2))
-        return Term(term.value, term.influence, float(exposure))
+        return Term(term.value, influence, float(exposure))
 
-    def _crossfit(self, matrix: np.ndarray, labels: np.ndarray, among: np.ndarray) -> np.ndarray:
-        """Each row's chance of the label, by a fit to the rows ``among`` of the other folds."""
+    def _fitted(self, columns: Sequence[str], labels: np.ndarray, among: np.ndarray) -> np.ndarray:
+        """For each fold, every row's chance of the label, by a fit to the rows ``among`` of the others."""
         from sklearn.linear_model import LogisticRegression
 
-        learner: Any = LogisticRegression(solver="newton-cholesky", tol=1e-5, warm_start=True)
-        chances, folds = np.zeros(len(labels)), self._turns % FOLDS
+        learner = LogisticRegression(solver="newton-cholesky", tol=1e-5, warm_start=True)
+        matrix, chances = self.design.matrix(columns), np.zeros((FOLDS, len(labels)))
         for fold in range(FOLDS):
-            taught, asked = among & (folds != fold), folds == fold
+            taught = among & (self._turns % FOLDS != fold)
             if matrix.shape[1] and 0 < labels[taught].mean() < 1:
-                chances[asked] = learner.fit(matrix[taught], labels[taught]).predict_proba(matrix[asked])[
-                    :, 1
-                ]
+                chances[fold] = learner.fit(matrix[taught], labels[taught]).predict_proba(matrix)[:, 1]
             else:
-                chances[asked] = labels[taught].mean()
+                chances[fold] = labels[taught].mean()
         return chances
+
+    def _held_out(self, by_fold: np.ndarray) -> np.ndarray:
+        """Each row's figure from the fit that did not see it."""
+        return np.asarray(by_fold[self._turns % FOLDS, np.arange(len(self._turns))])
 
 
 def _most_odds(side: np.ndarray) -> float:

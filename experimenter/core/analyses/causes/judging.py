@@ -50,12 +50,15 @@ def judged(groups: Sequence[Compared], limit: float | None, doubts: Sequence[Dou
     strengths = [_hidden_cause(each.split, limit, tail) for each in groups]
     failing = [at for at, size in sizes.items() if _verdict(size, limit) == Verdict.FAIL]
     blocked = [at for at in large or [0] if groups[at].split.obstacle]
-    if blocked and not failing:
+    if blocked and not failing and (limit is not None or not sizes):
         compared = groups[blocked[0]]
         why = message("causes.for_group", group=compared.group, reason=compared.split.obstacle)
         return Judged(check_of(METRIC, why, limit), blocked[0], strengths, None)
 
-    deciding = max(sizes, key=lambda at: sizes[at].low if failing or limit is None else sizes[at].high)
+    if failing or limit is None:
+        deciding = max(sizes, key=lambda at: (sizes[at].low, groups[at].split.pair.smaller))
+    else:
+        deciding = max(sizes, key=lambda at: sizes[at].high)
     widest = replace(sizes[deciding], between=[groups[deciding].group, groups[deciding].reference])
     gap = Gap(widest, widest, not_judged=[each.group for each in groups if each.split.is_small])
     if limit is not None and _verdict(widest, limit) == Verdict.PASS:
@@ -64,6 +67,9 @@ def judged(groups: Sequence[Compared], limit: float | None, doubts: Sequence[Dou
         raised += [*_opposite_sides(judged_groups, limit), *doubts]
         gap = replace(gap, doubts=list({doubt.key: doubt for doubt in reversed(raised)}.values())[::-1])
     check = check_of(METRIC, gap, limit)
+    if deciding in blocked:
+        # The sum of two parts is only a floor under their sizes.
+        check = check.model_copy(update={"value": None, "high": None})
     known = [strength for at in failing or large if (strength := strengths[at]) is not None]
     # A pass falls with its weakest group, and a fail only with its strongest.
     overall = {Verdict.PASS: min, Verdict.FAIL: max}.get(check.verdict) if check.verdict else None
