@@ -167,6 +167,14 @@ _TESTING = {
     ),
     _("Measurement noise"): _("Some of what is recorded about a group's members is wrong, at random."),
     _("Reweighing"): _("A mitigation that makes some rows count for more while a model learns."),
+    _("Direct part"): _(
+        "The part of a gap that remains between people who are alike in every input. It can be direct "
+        "discrimination, or the work of an input that the diagram lacks."
+    ),
+    _("Unjustified path|justified path"): _(
+        "A path is an input that a person's group might affect, such as hours worked. It is justified if the "
+        "team has said why the system may rely on it. Otherwise it can be indirect discrimination."
+    ),
     _("Cramér's V"): _(
         "How closely two columns go together. At 0 they are unrelated, and at 1 one gives the other away."
     ),

@@ -1,3 +1,4 @@
+from experimenter.commands import model_options
 from experimenter.commands import options as shared
 from experimenter.core import decompose
 from experimenter.core.public.results import content_of
@@ -26,6 +27,9 @@ def main(argv: list[str]) -> int:
         metavar="unjustified_gap=VALUE",
         help="on the direct and the unjustified part together",
     )
+    models = parser.add_argument_group("your own model, which also allows the counterfactual test")
+    models.add_argument("--model", metavar="MODEL", help=f"decide the rows with {model_options.ANY_MODEL}")
+    model_options.add(models, "as --favourable")
     shared.add_words(parser, of_decisions=False)
     options = parser.parse_args(argv)
     if not options.sensitive:
@@ -40,6 +44,9 @@ def main(argv: list[str]) -> int:
         through=options.through,
         justified=options.justified,
         limits=dict(options.limit),
+        model=options.model,
+        favourable_class=options.favourable_class,
+        model_details=model_options.details(options),
         min_group=options.min_group,
     )
     shared.show(result, table, as_json=options.json)

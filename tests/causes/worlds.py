@@ -50,8 +50,8 @@ class World:
         return pd.DataFrame(
             {
                 "group": np.where(in_group, "own", "ref"),
-                "age": age.round(3),
-                "skill": skill.round(3),
+                "age": age.round(2),
+                "skill": skill.round(2),
                 "district": np.where(north, "north", "south"),
                 "hired": np.where(hired, "yes", "no"),
             }

@@ -43,7 +43,7 @@ def audit_model(
     shaped: Shaped, model: Model, limits: Limits, *, digest: str | None, seed: int, **how: Any
 ) -> ModelAudit:
     """``how`` is as for `audit_table`."""
-    frame, roles = _with_answers(shaped.frame, shaped.roles, model)
+    frame, roles = with_answers(shaped.frame, shaped.roles, model)
     if how["search"] and not how["inputs"]:
         how["inputs"] = _searchable(frame, roles, shaped.roles)
     audit = audit_table(replace(shaped, frame=frame, roles=roles), limits, seed=seed, **how)
@@ -65,7 +65,7 @@ def audit_model(
     return ModelAudit(**fields, model=audited, explanation=explanation)
 
 
-def _with_answers(frame: pd.DataFrame, roles: Roles, model: Model) -> tuple[pd.DataFrame, Roles]:
+def with_answers(frame: pd.DataFrame, roles: Roles, model: Model) -> tuple[pd.DataFrame, Roles]:
     """The table and its roles, as if it had recorded what the model says."""
     if model.output == "ranking":
         raise InputError("This model re-ranks lists. Apply it with “fbd score”, and audit the new places.")

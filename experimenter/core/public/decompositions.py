@@ -1,14 +1,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from experimenter.core.analyses.causes.judging import METRIC
 from experimenter.core.analyses.causes.results import Decomposition, Factor, SplitSettings
 from experimenter.core.analyses.causes.splitting import split_rows
+from experimenter.core.analyses.model_audits import with_answers
 from experimenter.core.models import sandbox
+from experimenter.core.models.fitted import Model
 from experimenter.core.observations.groups import MIN_GROUP, GroupNames, checked_names
 from experimenter.core.observations.roles import Roles, as_list
+from experimenter.core.observations.shaping import Shaped
+from experimenter.core.public import own_models
 from experimenter.core.public.reading import checked
 from experimenter.core.public.results import Result
 from experimenter.core.reports.causes import SplitTheGap
@@ -45,6 +50,7 @@ def decompose(
     lower_is_favourable: bool = False,
     model: object = None,
     favourable_class: Sequence[object] = (),
+    model_details: Mapping[str, Any] | None = None,
     bands: Mapping[str, Sequence[float]] | None = None,
     given: Sequence[str] = (),
     count: str | None = None,
@@ -75,7 +81,7 @@ def decompose(
     Args:
         frame: The table, with a row for each person.
         sensitive: The columns of groups. Intersections are included.
-        reference: By sensitive column, the group to compare with. The default is the largest.
+        reference: By sensitive column, the group to compare with. The default is the best-off large group.
         background: Inputs that were settled regardless of a person's group.
         through: Inputs that the group might affect, which are called paths.
         justified: Inputs that it is justified to rely on. One that is not background is a path.
@@ -90,6 +96,7 @@ def decompose(
         model: A model file, an MLflow folder, a URL, a fitted estimator or a function of a DataFrame. It
             decides the rows, and is asked what it would decide if a person's group and paths were different.
         favourable_class: The model's classes that are good for the person. The default is ``favourable``.
+        model_details: What its file does not say, as for `audit`.
         bands: By column, the cuts that group its numbers, such as ``{"age": [25, 60]}``.
         given: Legitimate factors, which count as ``justified``.
         count: The column that says how many people each row stands for.
@@ -137,13 +144,27 @@ def decompose(
     )
     settings = SplitSettings(factors=factors, limit=_limit(limits or {}))
     table = checked(frame, replace(roles, given=()), arguments, *(factor.column for factor in factors))
-    rows, fitted = people(table.frame, table.roles), None
+    notes, fitted = table.notes, None
     with sandbox.session():
+        if model is not None:
+            fitted = own_models.ready(model, table, favourable_class, model_details)
+            notes = [*notes, *fitted.cautions(table.frame)]
+            table = _decided_by(fitted, table)
+        elif as_list(favourable_class) or model_details:
+            raise InputError("A favourable class and a model's details need a model. Give one as well.")
+        rows = people(table.frame, table.roles)
         result = split_rows(
             rows, table.roles, settings, lambda *_: None, fitted, seed=seed, min_group=min_group
         )
-    result = result.model_copy(update={"warnings": [*table.notes, *result.warnings]})
+    result = result.model_copy(update={"warnings": [*notes, *result.warnings]})
     return Decomposed(result, checked_names(table.frame, table.roles))
+
+
+def _decided_by(model: Model, table: Shaped) -> Shaped:
+    if model.output != "decision":
+        raise InputError("The model gives a number, and only a gap in decisions can be split.", field="model")
+    frame, roles = with_answers(table.frame, table.roles, model)
+    return replace(table, frame=frame, roles=roles)
 
 
 def _factors(roles: Roles, background: list[str], through: list[str], justified: list[str]) -> list[Factor]:

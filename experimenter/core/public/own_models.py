@@ -48,6 +48,15 @@ def _require_settled(favourable_class: object, details: Given, cutoff: float | N
         )
 
 
+def ready(source: object, table: Shaped, favourable_class: Sequence[object], details: Given) -> fitted.Model:
+    """Any model, to be tested on that table."""
+    roles = table.roles
+    if model := saved_here(source):
+        _require_settled(favourable_class, details, roles.cutoff, roles.score or roles.value)
+        return model
+    return fitted.Model.around(to_test(source, table.frame, roles, favourable_class, details), roles.missing)
+
+
 def audited(
     source: object,
     table: Shaped,
@@ -56,13 +65,8 @@ def audited(
     limits: Limits,
     how: Mapping[str, Any],
 ) -> ModelAudit:
-    roles = table.roles
     with sandbox.session():
-        if model := saved_here(source):
-            _require_settled(favourable_class, details, roles.cutoff, roles.score or roles.value)
-        else:
-            own = to_test(source, table.frame, roles, favourable_class, details)
-            model = fitted.Model.around(own, roles.missing)
+        model = ready(source, table, favourable_class, details)
         return audit_model(table, model, limits, digest=_digest(source, model), **how)
 
 

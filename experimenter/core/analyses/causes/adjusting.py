@@ -14,8 +14,11 @@ import pandas as pd
 from experimenter.core.models.encoding import Encoder, Number
 from experimenter.core.stats.intervals import TAIL
 from experimenter.core.stats.results import Estimate
+from fbd_engine.core.errors import InputError
 
 FOLDS = 5
+#: Of the matrix, in which a number takes five columns, and a category one for each of its values.
+MOST_WIDTH, MOST_CELLS = 1000, 10**8
 #: A person has no counterpart if people like them are this many times as common on their own side.
 MOST_ODDS = 100
 #: In a small group, those odds are reached once the counterparts would be fewer than this.
@@ -62,7 +65,14 @@ class Design:
     def __init__(self, frame: pd.DataFrame, columns: Sequence[str], missing: Sequence[str]) -> None:
         self._own: dict[str, np.ndarray] = {}
         self._paired: list[tuple[str, np.ndarray]] = []
-        for feature in Encoder.learn(frame, sorted(columns), missing).columns:
+        inputs = Encoder.learn(frame, sorted(columns), missing).columns
+        width = sum(5 if isinstance(feature, Number) else feature.width for feature in inputs)
+        if width > MOST_WIDTH or width * len(frame) > MOST_CELLS:
+            raise InputError(
+                f"The inputs make {width:,} columns over {len(frame):,} rows, and the limits are "
+                f"{MOST_WIDTH:,} columns and {MOST_CELLS:,} cells. Merge rare values, or use fewer rows."
+            )
+        for feature in inputs:
             encoded = feature.encode(frame[feature.column], missing).astype(float)
             if isinstance(feature, Number):
                 # Products are of ranks, since those of two rare large values would decide a whole fit.

@@ -1,6 +1,6 @@
 """From a run or an audit, and a diagram, to every group's split."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from experimenter.core.analyses.causes.results import Decomposition, Effect, Fac
 from experimenter.core.analyses.subjects import Subject
 from experimenter.core.models.fitted import Model
 from experimenter.core.observations import features
-from experimenter.core.observations.decisions import UNKNOWN, Decisions
+from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN, Decisions
 from experimenter.core.observations.groups import (
     FEW_UNKNOWN,
     GroupValues,
@@ -80,7 +80,7 @@ def split_rows(
     rows = _once_each(rows, seed)
     cases = rows.cases
     table = _Table(rows, roles, factors, model, seed, min_group)
-    contrasts = list(_contrasts(cases))
+    contrasts = list(_contrasts(cases, _references(cases, table.results)))
     if not contrasts:
         raise InputError("These rows hold only one group, so there is no gap to split.")
     if len(contrasts) > MOST_GROUPS:
@@ -118,7 +118,7 @@ def split_rows(
 def _factors(
     rows: Rows, roles: Roles, named: list[Factor], model: Model | None
 ) -> tuple[list[Factor], list[Message]]:
-    """A model's diagram holds exactly what it reads, so leaving out or adding an input gains nothing."""
+    """Whatever a model reads is in its diagram, and nothing else can justify its decisions."""
     values.require_columns(list(rows.frame.columns), [factor.column for factor in named])
     for factor in named:
         if factor.column in (roles.outcome, roles.decision, roles.score, roles.count, roles.id):
@@ -129,9 +129,15 @@ def _factors(
     factors, warnings = named, []
     if model:
         given = [factor.column for factor in named]
-        factors = [factor for factor in named if factor.column in model.columns]
+        unread = [
+            factor.column for factor in named if factor.justified and factor.column not in model.columns
+        ]
+        factors = [
+            factor.model_copy(update={"justified": False}) if factor.column in unread else factor
+            for factor in named
+        ]
         factors += [Factor(column=name) for name in model.columns if name not in given]
-        if unread := [name for name in given if name not in model.columns]:
+        if unread:
             warnings.append(message("causes.not_read", inputs=unread))
         if added := [name for name in model.columns if name not in given and name not in roles.sensitive]:
             warnings.append(message("causes.not_named", inputs=added))
@@ -164,20 +170,33 @@ class _Contrast:
     in_group: np.ndarray
 
 
-def _contrasts(cases: Decisions) -> Iterator[_Contrast]:
-    """Without a reference, the largest group is taken."""
+def _references(cases: Decisions, results: np.ndarray) -> dict[str, str | None]:
+    """Where none is named: of the groups at least half as large as the largest, the one that fares best."""
+    chosen, known = {}, results != UNKNOWN
+    for column, groups in cases.attributes.items():
+        sizes, favoured = (
+            np.bincount(groups.codes, each, len(groups.labels))[:-1]
+            for each in (known, results == FAVOURABLE)
+        )
+        rates = np.where(2 * sizes >= sizes.max(initial=0), favoured / np.maximum(sizes, 1), -1)
+        chosen[column] = cases.reference.get(column) or groups.labels[int(rates.argmax())]
+    return chosen
+
+
+def _contrasts(cases: Decisions, references: GroupValues) -> Iterator[_Contrast]:
+    """If nobody is in every reference group at once, the largest of the nearest combinations is taken."""
     for by in every_combination(list(cases.attributes)):
         codes, parts = combine([cases.attributes[column].codes for column in by])
         groups = [cases.values_of(by, part) for part in parts.tolist()]
         by_size = np.argsort(-np.bincount(codes), kind="stable").tolist()
-        reference = max(by_size, key=lambda at: _likeness(groups[at], cases.reference))
+        reference = max(by_size, key=lambda at: _likeness(groups[at], references))
         for at, group in enumerate(groups):
             if at != reference and not (cases.unknown_apart and None in group.values()):
                 rows = np.flatnonzero((codes == at) | (codes == reference))
                 yield _Contrast(by, group, groups[reference], rows, codes[rows] == at)
 
 
-def _likeness(group: GroupValues, wanted: Mapping[str, str]) -> tuple[bool, int]:
+def _likeness(group: GroupValues, wanted: GroupValues) -> tuple[bool, int]:
     return None not in group.values(), sum(wanted.get(column) == label for column, label in group.items())
 
 

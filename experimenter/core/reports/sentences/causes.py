@@ -69,7 +69,7 @@ SENTENCES = {
     "in_turn": "{sentences:sentences}",
     # Warnings.
     "no_inputs": _("The diagram has no inputs, so the whole gap counts as direct."),
-    "not_read": _("The diagram leaves out what the model does not read: {inputs:quoted}."),
+    "not_read": _("What the model does not read cannot justify its decisions: {inputs:quoted}."),
     "not_named": _(
         "What the model reads, and the diagram did not name, is an unjustified path: {inputs:quoted}."
     ),
