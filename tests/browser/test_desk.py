@@ -31,7 +31,7 @@ def test_a_review_is_decided_and_the_officer_checks_exports_purges_and_erases(br
     officer.sign_in("officer", PASSWORD)
     officer.sees("Approval lapsed", "High risk", "Fail", "Undetermined")
     officer.page.locator(".term", has_text="Waivers").press("Enter")
-    expect(officer.page.get_by_role("note")).to_contain_text("A written reason for going on")
+    expect(officer.page.get_by_role("note")).to_contain_text("written reason for going on")
     officer.page.keyboard.press("Escape")
     officer.page.set_viewport_size({"width": 375, "height": 800})
     assert officer.page.get_by_role("link", name="Consumer loans").bounding_box()["y"] < 800

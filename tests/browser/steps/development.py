@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from experimenter.core import read_table
 from tests.browser.steps import upload
 from tests.team import STORY
@@ -35,7 +37,7 @@ def develop(owner, case):
     owner.click("Start the run")
     owner.wait_for(case.finding, "audit")
     audit = owner.page.url
-    assert owner.page.locator(".wide svg.chart").count() == 1
+    expect(owner.page.locator(".wide svg.chart:visible")).to_have_count(1)
     owner.click("Train a mitigated model")
     owner.click("Start the run")
     owner.wait_for("Before and after the mitigation, on the same held-out rows", "mitigated")
