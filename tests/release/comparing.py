@@ -13,7 +13,7 @@ SAME_WORDING = os.environ.get("FBD_TEST_WORDING") == "same"
 _WORDED = {
     *("detail", "disclaimer", "feature", "finding", "headline", "hint", "label", "limit_note", "means"),
     *("message", "notes", "objections", "options", "reason", "reasons", "says", "statement", "summary"),
-    *("boundary", "method", "source", "text", "title", "warnings", "why", "words"),
+    *("boundary", "method", "source", "text", "title", "warnings", "why", "words", "answer"),
 }
 #: These depend on the clock, or on the versions installed, so only their type is kept.
 _PASSING = {"seconds", "time", "timestamp", "libraries", "pack", "packs"}
@@ -61,6 +61,9 @@ def departures(released, present, path="", worded=False):
 
 def _field(name, released, present, parent):
     if name in _PASSING and type(released) is type(present):
+        return
+    if name == "hint" and released == "" and not SAME_WORDING:
+        # A question may gain help.
         return
     if name == "goals" and isinstance(present, list):
         # A method may come to aim at newer metrics too.
