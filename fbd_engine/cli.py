@@ -21,6 +21,7 @@ COMMANDS = {
     "decompose": ("experimenter.commands.decompose", "Split a gap into direct, indirect and background."),
     "mitigate": ("experimenter.commands.mitigate", "Compare mitigations, and recommend a model."),
     "score": ("experimenter.commands.score", "Decide the rows of a table with a model."),
+    "explain": ("experimenter.commands.explain", "Explain why a model decided one row as it did."),
     "probe": ("experimenter.commands.probe", "Put paired cases to a language model, and audit its replies."),
     "synthesize": ("synthetic.commands.synthesize", "Generate a table with or without a chosen bias."),
     "monitor": ("experimenter.commands.monitor", "Replay a log of decisions through the monitor."),

@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from compliance.explanations import letter, services
+from compliance.explanations import decision_api, letter, services
 from compliance.explanations.models import FIELDS, ExplanationRequest
 from compliance.explanations.views import numbered
 from fbd_engine import downloads
@@ -99,4 +99,5 @@ urlpatterns = [
     path("explanations/<int:request_number>/", Detail.as_view(), name="api-explanation"),
     path("explanations/<int:request_number>/letter/", Letter.as_view(), name="api-explanation-letter"),
     path("explanations/<int:request_number>/erasure/", Erasure.as_view(), name="api-erase-explanation"),
+    *decision_api.urlpatterns,
 ]

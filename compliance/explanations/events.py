@@ -6,5 +6,6 @@ WORDING = {
     "explanation.closed": _("recorded that request {number} for an explanation was replied to on {day}"),
     "explanation.reopened": _("reopened request {number} for an explanation"),
     "explanation.downloaded": _("downloaded the letter for request {number} for an explanation"),
+    "explanation.inputs": _("said which inputs are fixed, and what they are called, for explanations"),
     "explanation.erased": _("erased the personal data of request {number} for an explanation"),
 }

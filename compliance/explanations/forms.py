@@ -1,8 +1,10 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from compliance.explanations.inputs import Input
 from compliance.explanations.models import FIELDS, LETTER, ExplanationRequest, label_of
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, date_input
@@ -57,3 +59,46 @@ class RequestForm(EditForm):
             (_("The reply"), ("closed", "no_letter")),
         ]
         return [(title, [self[name] for name in names]) for title, names in named]
+
+
+class CaseForm(Form):
+    """Names a row of a run, or else a live decision. With a ``request``, its letter is filled in."""
+
+    def __init__(self, *, is_live: bool, requests: Sequence[ExplanationRequest], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if is_live:
+            self.fields["id"] = forms.CharField(label=_("The decision's id"), max_length=200)
+        else:
+            self.fields["row"] = forms.IntegerField(label=_("Row of the run's data"), min_value=1)
+        choices = [(each.number, f"{each}: {each.person}") for each in requests]
+        self.fields["request"] = forms.TypedChoiceField(
+            label=_("Whose request is it?"), choices=choices, coerce=int, empty_value=None, required=False
+        )
+        self.fields["request"].widget.attrs["data-needed"] = True
+        self.fields["confirmed"] = forms.BooleanField(
+            label=_("This model made the decision about this person, from this row"), required=False
+        )
+        self.fields["confirmed"].widget.attrs["data-needed"] = True
+
+
+class InputsForm(EditForm):
+    """A box for each input's name. They are numbered, as a column's name can be any text."""
+
+    def __init__(self, inputs: Sequence[Input], **kwargs: Any) -> None:
+        initial: dict[str, Any] = {f"name_{at}": each.name for at, each in enumerate(inputs)}
+        initial |= {f"fixed_{at}": each.fixed for at, each in enumerate(inputs)}
+        super().__init__(initial=initial, **kwargs)
+        self.inputs = inputs
+        for at, each in enumerate(inputs):
+            self.fields[f"name_{at}"] = forms.CharField(label=each.column, max_length=100, required=False)
+            if not each.protected:
+                self.fields[f"fixed_{at}"] = forms.BooleanField(label=each.column, required=False)
+        for field in self.fields.values():
+            field.widget.attrs["data-needed"] = True
+
+    def named(self, prefix: str) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith(prefix)]
+
+    def said(self, prefix: str) -> dict[str, Any]:
+        names = {f"{prefix}_{at}": each.column for at, each in enumerate(self.inputs)}
+        return {column: self.cleaned_data[name] for name, column in names.items() if name in self.fields}

@@ -1,4 +1,4 @@
-"""The letter to the person. All that it says of the case is the team's own words."""
+"""The letter to the person. All that it says of the case is in the request's saved fields."""
 
 import re
 from datetime import date

@@ -6,8 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from fbd_engine.models import Project
-from fbd_engine.models.erasing import erasable
+from fbd_engine.models import CanonicalJSONField, Project, Record
+from fbd_engine.models.erasing import erasable, never_erased
 
 #: What the letter says. It is not written until each of them is given.
 LETTER = ("decided_on", "decision", "system", "system_role", "human_part", "factors", "appeal", "sender")
@@ -71,6 +71,15 @@ class ExplanationRequest(models.Model):
         if not self.explained:
             return "unexplained"
         return "explained_late" if self.closed > self.due else "explained"
+
+
+class InputNotes(Record):
+    """What the team says of its models' inputs, for explanations. The project's latest counts."""
+
+    #: By column, whether a person cannot change it. One that is not here is guessed from its name.
+    fixed = never_erased(CanonicalJSONField())
+    #: By column, what to call it in front of the person.
+    names = erasable(CanonicalJSONField())
 
 
 def label_of(name: str) -> str:

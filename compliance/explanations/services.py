@@ -37,19 +37,39 @@ def record(project: Project, *, actor: User, **given: Any) -> ExplanationRequest
 def change(project: Project, number: int, *, actor: User, **given: Any) -> ExplanationRequest:
     """Fields that are left out stay as they are."""
     with ledger.writing(project, actor=actor) as cycle:
-        request = project.explanation_requests.get(number=number)
-        require_present(request)
-        before = request.values()
-        _fill(request, before | given)
-        changed = {name for name, value in request.values().items() if value != before[name]}
-        if before["closed"] and request.closed and changed - {"closed"}:
-            message = _("This is the reply that was sent. To correct it, first clear its date and save.")
-            raise InputError(message, field="closed")
-        request.save()
-        if changed - {"closed"}:
-            ledger.log(cycle, actor, "explanation.changed", number=number, due=str(request.due))
-        if "closed" in changed:
-            _log_closing(cycle, actor, request)
+        return _change(cycle, actor, project.explanation_requests.get(number=number), given)
+
+
+def fill_in(project: Project, number: int, *, actor: User, **given: Any) -> ExplanationRequest:
+    """With what was worked out from the model. Nothing that anyone has written is replaced."""
+    with ledger.writing(project, actor=actor) as cycle:
+        request = project.explanation_requests.filter(number=min(number, 2**31 - 1)).first()
+        if request is None:
+            raise InputError(_("There is no request {number}.").format(number=number), field="request")
+        if request.factors or request.closed:
+            words = _(
+                "{request} already has its main factors or its reply. To replace them, clear them first."
+            )
+            raise Blocked(words.format(request=request), field="request")
+        empty = {name: value for name, value in given.items() if not getattr(request, name)}
+        return _change(cycle, actor, request, empty)
+
+
+def _change(
+    cycle: Cycle, actor: User, request: ExplanationRequest, given: dict[str, Any]
+) -> ExplanationRequest:
+    require_present(request)
+    before = request.values()
+    _fill(request, before | given)
+    changed = {name for name, value in request.values().items() if value != before[name]}
+    if before["closed"] and request.closed and changed - {"closed"}:
+        message = _("This is the reply that was sent. To correct it, first clear its date and save.")
+        raise InputError(message, field="closed")
+    request.save()
+    if changed - {"closed"}:
+        ledger.log(cycle, actor, "explanation.changed", number=request.number, due=str(request.due))
+    if "closed" in changed:
+        _log_closing(cycle, actor, request)
     return request
 
 

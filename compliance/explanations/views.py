@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from compliance.explanations import letter, services
+from compliance.explanations import cases, letter, services
 from compliance.explanations.forms import ArrivalForm, RequestForm
 from compliance.explanations.models import ExplanationRequest
 from compliance.organisation import selectors as organisation
@@ -26,9 +26,11 @@ def numbered(project: Project, number: int) -> ExplanationRequest:
 
 def panel(request: Request) -> str:
     waiting = list(request.project.explanation_requests.filter(closed=None, erased=None).order_by("received"))
-    if not waiting and "deployer" not in classification(request.cycle).roles:
+    has_model = Right.ROWS in request.can and cases.released_run(request.project) is not None
+    if not (waiting or has_model) and "deployer" not in classification(request.cycle).roles:
         return ""
-    return render_to_string("explanations/_panel.html", {"project": request.project, "requests": waiting})
+    context = {"project": request.project, "requests": waiting, "has_model": has_model}
+    return render_to_string("explanations/_panel.html", context)
 
 
 def _known(cycle: Cycle) -> dict[str, str]:
@@ -76,6 +78,7 @@ def request_page(request: Request, request_number: int) -> HttpResponse:
         template="explanations/request.html",
         phase=Phase.MONITORING,
         found=found,
+        has_model=cases.released_run(request.project) is not None,
         parts=[] if found.gaps or found.no_letter else letter.parts(found),
         may_edit=Right.EDIT in request.can,
     )

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from experimenter.core.public.agreements import agreement
     from experimenter.core.public.audits import audit
     from experimenter.core.public.decompositions import decompose
+    from experimenter.core.public.explanations import explain
     from experimenter.core.public.mitigations import load_model, mitigate
     from experimenter.core.public.monitors import monitor
     from experimenter.core.public.probes import probe
@@ -17,6 +18,7 @@ __all__ = [
     "agreement",
     "audit",
     "decompose",
+    "explain",
     "load_model",
     "mitigate",
     "monitor",
@@ -30,6 +32,7 @@ _MODULES = {
     "agreement": "public.agreements",
     "audit": "public.audits",
     "decompose": "public.decompositions",
+    "explain": "public.explanations",
     "load_model": "public.mitigations",
     "mitigate": "public.mitigations",
     "monitor": "public.monitors",

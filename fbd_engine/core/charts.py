@@ -19,11 +19,12 @@ DRAWINGS = {
     "labels": "experimenter.core.reports.curation_charts.draw",
     "waterfall": "experimenter.core.reports.cause_charts.waterfall",
     "diagram": "experimenter.core.reports.cause_charts.diagram",
+    "effects": "experimenter.core.reports.one_decision.draw",
     "timeline": "experimenter.core.reports.plots.draw",
     "sweep": "synthetic.core.charts.draw",
 }
 #: The kinds whose function also takes ``compact=True``, for a phone.
-COMPACT = {"groups", "labels", "timeline", "waterfall", "diagram"}
+COMPACT = {"effects", "groups", "labels", "timeline", "waterfall", "diagram"}
 
 WIDTH = 720
 INK, MUTED, MARK, GRID = "#16202c", "#55616f", "#1d4e89", "#dde2e8"

@@ -21,6 +21,7 @@ AREAS = {
     "audit": "experimenter.core.reports.sentences.audits",
     "table": "experimenter.core.reports.sentences.tables",
     "training": "experimenter.core.reports.sentences.training",
+    "explaining": "experimenter.core.reports.sentences.explaining",
     "raters": "experimenter.core.reports.sentences.raters",
     "causes": "experimenter.core.reports.sentences.causes",
     "probe": "experimenter.core.reports.sentences.probes",

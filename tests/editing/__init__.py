@@ -44,6 +44,7 @@ EDITS = {
     "organisation": texts("name", "address", who="officer"),
     "supplier-papers": texts("contact", "system"),
     "explanation": texts("decision", "appeal"),
+    "explain-inputs": texts("name_0", "name_1"),
     "risk": texts("measure", "owner"),
     "stakeholder": texts("engagement", "title"),
     "tasks": Edits(

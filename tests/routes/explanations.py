@@ -8,6 +8,10 @@ ACCESS = {
     **dict.fromkeys(("explanations", "api-explanations"), READ_EDIT),
     **{name: {"get": ROWS, "post": EDIT} for name in ("explanation", "api-explanation")},
     **{name: {"get": ROWS} for name in ("explanation-letter", "api-explanation-letter")},
+    **{name: {"get": ROWS, "post": ROWS} for name in ("explain-decision", "explain-row")},
+    **{name: {"post": ROWS} for name in ("api-explain-decision", "api-explain-row")},
+    "explain-inputs": {"get": EDIT, "post": EDIT},
+    "api-explain-inputs": {"get": ROWS, "post": EDIT},
     "erase-explanation": {"get": DISPOSE, "post": DISPOSE},
     "api-erase-explanation": {"post": DISPOSE},
 }

@@ -112,8 +112,8 @@ def _columns(facts: formats.Facts, details: Details) -> list[str]:
     if not len(set(details.columns)) == len(details.columns) == len(facts.columns):
         raise _refusal(
             f"The model reads {len(facts.columns)} inputs by position, and does not know their names. "
-            "Give that many “columns” in the model's details, in the order of training, and the “levels” "
-            "of any that were coded as 0, 1, 2 and so on."
+            "Fit it on a pandas DataFrame, or give that many “columns” in the model's details, in the order "
+            "of training, with the “levels” of any that were coded as 0, 1, 2 and so on."
         )
     return details.columns
 

@@ -66,10 +66,12 @@ class InPython(Described):
 
 
 def _as_given(frame: pd.DataFrame, model: InPython, missing: Sequence[str]) -> pd.DataFrame:
-    """A function gets the caller's own types. Only a table that was read here as text gets its numbers."""
-    if "layout" in frame.attrs and all(pd.api.types.is_string_dtype(frame[name]) for name in frame):
-        return model.inputs(model.cells(frame, missing)).frame()
-    return frame.rename(columns=model.known_as).reset_index(drop=True)
+    """A function gets the caller's own types. Only columns that were read here as text get their numbers."""
+    given = frame.rename(columns=model.known_as).reset_index(drop=True)
+    texts = [name for name in given if pd.api.types.is_string_dtype(given[name])]
+    if "layout" in frame.attrs and texts:
+        given[texts] = model.inputs(model.cells(frame, missing)).frame()[texts]
+    return given
 
 
 def _as_array(returned: Any) -> np.ndarray:

@@ -105,6 +105,11 @@ class OwnModel(ModelPart):
         """Otherwise it is frozen, and only what follows its score can change."""
         return False
 
+    @property
+    def is_remote(self) -> bool:
+        """Whether each row that it scores leaves this machine, so that few should."""
+        return False
+
     def refit(
         self, frame: pd.DataFrame, missing: Sequence[str], labels: np.ndarray, weights: np.ndarray | None
     ) -> Self:
@@ -232,11 +237,11 @@ class OwnModel(ModelPart):
         """Its predictions for whichever class the recorded scores are of, and where the two differ."""
         ways = [own, 1 - own] if self.output == "score" else [own]
         own = min(ways, key=lambda way: float(np.abs(way - recorded).sum()))
-        return own, _differ(own, recorded)
+        return own, differ(own, recorded)
 
     def is_reversed(self, own: np.ndarray, recorded: np.ndarray, of_other_class: bool) -> bool:
         """Of recorded scores that it gives again: whether they are not of the class that was said."""
-        return self.output == "score" and bool(_differ(1 - own if of_other_class else own, recorded).any())
+        return self.output == "score" and bool(differ(1 - own if of_other_class else own, recorded).any())
 
     def require_agreement(
         self, frame: pd.DataFrame, missing: Sequence[str], column: str, *, of_other_class: bool | None = None
@@ -270,7 +275,8 @@ class OwnModel(ModelPart):
         return len(rows)
 
 
-def _differ(own: np.ndarray, recorded: np.ndarray) -> np.ndarray:
+def differ(own: np.ndarray, recorded: np.ndarray) -> np.ndarray:
+    """Whether each score is surely not the recorded one, which may have been rounded."""
     places = next((n for n in range(2, 7) if np.allclose(recorded.round(n), recorded, 0, 1e-12)), 9)
     return np.abs(own - recorded) > 0.5 * 10.0**-places + _TOLERANCE * np.maximum(1, np.abs(recorded))
 

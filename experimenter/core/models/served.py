@@ -89,6 +89,10 @@ class Served(OwnModel):
     def gives_scores(self) -> bool:
         return self.reading.gives != "label"
 
+    @property
+    def is_remote(self) -> bool:
+        return True
+
     def through(self, line: Callable[[], Line]) -> Self:
         model = self.model_copy()
         model._line = line

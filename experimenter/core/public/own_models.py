@@ -24,13 +24,15 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message, verbatim
 
+SECOND_CLASS = "training.second_class"
+
 Given = Mapping[str, Any] | None
 
 
 def saved_here(source: object) -> fitted.Model | None:
-    """The model, if it is a file that a run or `mitigate` wrote."""
+    """The model, if a run or `mitigate` made it."""
     if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):
-        return None
+        return source if isinstance(source, fitted.Model) else None
     try:
         with open(source, "rb") as file:
             start = file.read(200)
@@ -146,7 +148,7 @@ def to_use(
     notes = []
     if len(own.classes) == 2 and not own.favourable:
         own = own.favouring(own.classes[1:])
-        notes.append(message("training.second_class", name=own.classes[1]))
+        notes.append(message(SECOND_CLASS, name=own.classes[1]))
     if recorded:
         own.require_agreement(frame, missing, recorded)
     else:

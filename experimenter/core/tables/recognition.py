@@ -72,6 +72,15 @@ _VALUES = {
         "homosexuel bisexuel eterosessuale omosessuale bisessuale heteroseksueel homoseksueel biseksueel"
     ),
 }
+#: Beside the protected grounds: a person's family, body and past.
+_FIXED_TRAITS = _words(
+    "marital married spouse relationship family children kids dependents dependants mother father parent "
+    "parents siblings born birthplace country origin height pregnant pregnancy health diagnosis genetic "
+    "veteran prior priors previous past history convictions juv juvenile bankruptcies "
+    "familienstand kinder geburtsort geburtsland vorstrafen matrimonial matrimoniale enfants famille "
+    "antecedents civil civile hijos familia antecedentes figli famiglia precedenti burgerlijke kinderen "
+    "geboorteplaats geboorteland"
+)
 _COLOURS = _words("red blue green grey gray silver rot blau rouge bleu rojo azul rosso blu rood blauw")
 _SIZES = _words("s l xs xl")
 _IDENTIFYING_NAMES = _words(
@@ -107,6 +116,10 @@ def _tokens(text: str) -> set[str]:
 
 def names_a_weight(column: str) -> bool:
     return any(_NAMES_A_WEIGHT.fullmatch(word) for word in _tokens(column))
+
+
+def names_a_fixed_trait(column: str) -> bool:
+    return not _FIXED_TRAITS.isdisjoint(_tokens(column))
 
 
 def names_a_person(column: str) -> bool:

@@ -166,8 +166,12 @@ def describe(model: Any) -> Facts:
             "The model must be a fitted classifier with predict_proba, a fitted regressor, "
             "or a pipeline that ends in one."
         )
+    steps = [type(step).__name__ for step in _steps(model)]
     if not hasattr(model, "feature_names_in_"):
-        raise Refused("The pipeline does not know its columns' names. Fit it on a pandas DataFrame.")
+        if not hasattr(model, "n_features_in_"):
+            raise Refused("The model does not know its inputs. Fit it on a pandas DataFrame.")
+        places = [f"x{at}" for at in range(model.n_features_in_)]
+        return Facts(columns=places, is_named=False, classes=classes, steps=steps, numeric=places)
     columns = [str(name) for name in model.feature_names_in_]
     first = _steps(model)[0]
     if getattr(first, "remainder", None) == "drop":
@@ -181,12 +185,14 @@ def describe(model: Any) -> Facts:
         categories=_categories(model, columns) | passed,
         labelled=list(passed),
         classes=classes,
-        steps=[type(step).__name__ for step in _steps(model)],
+        steps=steps,
         can_refit=bool(classes) and of_object(_steps(model)[-1]) == "skops",
     )
 
 
 def _whole(model: Any, inputs: Inputs) -> Any:
+    if not hasattr(model, "feature_names_in_"):
+        return inputs.matrix()
     return inputs.frame(_passed_as_categories(model)).reindex(columns=model.feature_names_in_)
 
 

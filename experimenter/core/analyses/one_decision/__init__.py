@@ -1,0 +1,1 @@
+"""Why one case got its score, and what would have turned its decision."""
