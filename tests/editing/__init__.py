@@ -44,7 +44,7 @@ EDITS = {
     "organisation": texts("name", "address", who="officer"),
     "supplier-papers": texts("contact", "system"),
     "explanation": texts("decision", "appeal"),
-    "explain-inputs": texts("name_0", "name_1"),
+    "explain-inputs": Edits({"name_0": "Your income"}, {"fixed_0": "on"}, {"name_0": "Your pay"}),
     "risk": texts("measure", "owner"),
     "stakeholder": texts("engagement", "title"),
     "tasks": Edits(
