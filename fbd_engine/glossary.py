@@ -149,6 +149,10 @@ _TESTING = {
     _("AUC"): _(
         "How well a score puts people in order. At 0.5 it does no better than a coin, and at 1 it never errs."
     ),
+    _("Shapley value"): _(
+        "One input's share in how far a case's score lies from the average. The shares add up to all of it."
+    ),
+    _("Log-odds"): _("A scale for probabilities on which effects add up. 0 is 50%, and 1 is about 73%."),
     _("Seed"): _("A number that fixes the random choices, so that the same work gives the same result."),
     _("Synthetic data|synthetic rows"): _(
         "Made-up rows that follow the patterns of real ones. They are no evidence about real people."

@@ -127,7 +127,9 @@ def in_service(project: Project, key: str, *, actor: User) -> Found:
         raise Blocked(_("No decision is recorded for this case, so there is none to explain."))
     downloads.rows_shown(batch, actor=actor)
     favourable = decision == FAVOURABLE if model.output == "decision" else None
-    case = Case(frame, position, favourable, _number(frame, feed.score, model.encoder.missing, position))
+    case = Case(
+        frame, position, favourable, _number(frame, feed.score or feed.value, model.encoder.missing, position)
+    )
     others = case.others if files.purge_of(run.dataset.upload) else tested_rows(run, model)
     assert live.day is not None
     return Found(run, model, case, others, day=date(1970, 1, 1) + timedelta(days=live.day))

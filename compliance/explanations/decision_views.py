@@ -34,7 +34,8 @@ def explain(request: Request, run_id: UUID | None = None) -> HttpResponse:
                 found = cases.in_service(project, given["id"], actor=actor)
             result = decisions.explain(found)
             context |= {"model_run": found.run, "result": result}
-            context["parts"] = report(result, model_inputs.notes_of(project).names)
+            opening, *parts = report(result, model_inputs.notes_of(project).names)
+            context |= {"opening": [opening], "parts": parts}
             context["may_fill"] = Right.EDIT in request.can and not found.decided_otherwise
             if "fill" in request.POST and given["request"]:
                 decisions.fill_in(found, result, given["request"], actor=actor, confirmed=given["confirmed"])

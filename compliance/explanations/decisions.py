@@ -50,7 +50,7 @@ def fill_in(
     parts: dict[str, Any] = {
         "decided_on": found.day,
         "decision": _decision(result, found.run.dataset.words),
-        "system": project.name,
+        "system": _("the AI system “{name}”").format(name=project.name),
         "system_role": _role(result),
         "factors": "\n".join(_factors(result, inputs.notes_of(project).names)),
     }

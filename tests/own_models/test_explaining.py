@@ -105,6 +105,8 @@ def test_the_change_is_the_smallest_realistic_one_and_never_to_a_protected_or_fi
     assert changes(any_of, fixed=["income"], changeable=["prior_defaults"]) == [{"prior_defaults": "2"}]
     with pytest.raises(InputError, match="protected trait"):
         changes(any_of, changeable=["sex"])
+    # A step against the model's own trend is no advice.
+    assert changes(lambda rows: (rows["income"] == 18) * 0.4 + rows["income"] / 100) == [{"income": "50"}]
     # Nobody has a degree without the years, no woman is a chairman, and nobody earns 100.
     assert changes(lambda rows: (rows["degree"] == "master") & (rows["years"] > 0)) == [
         {"degree": "master", "years": "18"}

@@ -101,6 +101,7 @@ def explain(
             details=model_details,
             cutoff=cutoff,
             missing=as_list(missing),
+            withheld=recorded,
         )
         frame, position = values.headed(frame, decider.columns), int(row) - 1
         case = explaining.Case(

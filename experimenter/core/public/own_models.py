@@ -131,6 +131,7 @@ def to_use(
     cutoff: float | None = None,
     missing: Sequence[str] = (),
     recorded: str | None = None,
+    withheld: Sequence[str] = (),
 ) -> tuple[fitted.Model, list[Message]]:
     """Any model, ready to score rows that have no outcome, and what the caller should know of it."""
     if saved := saved_here(source):
@@ -143,7 +144,7 @@ def to_use(
         cutoff=cutoff,
         table=frame,
         missing=missing,
-        withheld=[recorded],
+        withheld=[recorded, *withheld],
     )
     notes = []
     if len(own.classes) == 2 and not own.favourable:

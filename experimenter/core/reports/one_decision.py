@@ -6,7 +6,7 @@ from typing import TypedDict
 from experimenter.core.analyses.one_decision.results import Contribution, InputChange, OneDecision
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
-from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, shortened, svg, text
+from fbd_engine.core.charts import GRID, INK, MARK, MUTED, line, shortened, svg, text
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import listed, quoted
 
@@ -111,7 +111,7 @@ def _changes(result: OneDecision, names: Mapping[str, str]) -> list[Block]:
         first = _("The decision would have been the opposite if {change}.")
         if result.decision is None:
             first = _("The decision would surely have been favourable if {change}.")
-        also = _("So it would if {change}.")
+        also = _("The same is true if {change}.")
         sentences = [
             first.format(change=change_in_words(result.changes, names)),
             *(also.format(change=change_in_words(other, names)) for other in result.alternatives),
@@ -141,7 +141,7 @@ def _chart(result: OneDecision, names: Mapping[str, str]) -> Block:
 
 
 def draw(chart: EffectsChart, *, compact: bool = False) -> str:
-    width, left, right, pitch = (320, 10, 310, 42) if compact else (WIDTH, 290, 710, 30)
+    width, left, right, pitch = (320, 10, 310, 42) if compact else (600, 250, 595, 28)
     middle, top, bars = (left + right) / 2, 26, chart["bars"]
     longest = max(abs(bar["effect"]) for bar in bars) or 1
     parts = [

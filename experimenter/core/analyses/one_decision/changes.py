@@ -5,6 +5,7 @@ of values that those rows all but never have, such as a doctorate after nine yea
 means the fewest inputs, and then the fewest people passed on the way.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -55,7 +56,7 @@ class Search:
 
     def smallest(self, inputs: Sequence[str]) -> list[Change]:
         """The best change first, and then any as short that touch other inputs. ``inputs`` are by weight."""
-        moves = [move for name in inputs for move in self._moves(name)][:_MOST_MOVES]
+        moves = self._with_the_trend([move for name in inputs for move in self._moves(name)][:_MOST_MOVES])
         tried: list[Change] = [(move,) for move in moves]
         for size in range(1, MOST_INPUTS + 1):
             tried = sorted(filter(self._is_realistic, tried), key=_cost)[: self.most_rows]
@@ -70,6 +71,21 @@ class Search:
                 longer = ((*change, move) for change in nearest for move in moves)
             tried = [change for change in longer if len({move.input for move in change}) > size]
         return []
+
+    def _with_the_trend(self, moves: list[Move]) -> list[Move]:
+        """Trees have small steps against their own trend, by which a lower income could turn a refusal."""
+        if not moves:
+            return moves
+        start, *progress = self._outcomes([(), *((move,) for move in moves)])[1]
+        numbers = {name: self._numbers(name) for name in {move.input for move in moves}}
+        sides: list[tuple[str, bool] | None] = [
+            None if (own := numbers[move.input]) is None else (move.input, bool(own[move.donor] > own[0]))
+            for move in moves
+        ]
+        gains: dict[tuple[str, bool] | None, float] = defaultdict(float)
+        for side, reached in zip(sides, progress, strict=True):
+            gains[side] += reached - start
+        return [move for move, side in zip(moves, sides, strict=True) if side is None or gains[side] > -1e-9]
 
     def _distinct(self, turning: list[Change]) -> list[Change]:
         chosen: list[Change] = []

@@ -11,6 +11,7 @@ from experimenter.core.analyses.one_decision.changes import Change, Search
 from experimenter.core.analyses.one_decision.results import Contribution, InputChange, OneDecision
 from experimenter.core.analyses.one_decision.shapley import shares_of
 from experimenter.core.models import sandbox
+from experimenter.core.models.adjustments import ByInputs
 from experimenter.core.models.encoding import Category
 from experimenter.core.models.fitted import Decided, Model, Rule
 from experimenter.core.models.own import OwnModel, differ
@@ -35,10 +36,6 @@ class Case:
     #: What was recorded for it, where anything was.
     favourable: bool | None = None
     score: float | None = None
-
-    @property
-    def row(self) -> pd.DataFrame:
-        return self.frame.iloc[[self.position]]
 
     @property
     def others(self) -> pd.DataFrame:
@@ -84,7 +81,7 @@ def explain(
             free = [name for name in ranked if name not in (*protected, *settled)]
             changes = Search(model, table, not favourable, most_rows).smallest(free)
         unlearned = list(model.unlearned(table.head(1)))
-    written = {name: _written(case.row[name].iloc[0]) for name in model.columns}
+    written = {name: _written(table[name][0]) for name in model.columns}
     described = [
         [
             InputChange(
@@ -183,7 +180,7 @@ def _beyond_score(model: Model, decided: Decided) -> list[Message]:
     if model.group_rules:
         columns = [attribute.column for attribute in model.attributes]
         said.append(message("explaining.rule_by_group", columns=columns))
-    if model.correction:
+    if model.correction or isinstance(model.adjustment, ByInputs):
         said.append(message("explaining.infers_group"))
     if model.output == "decision" and not np.isclose(chance, round(chance)):
         said.append(message("explaining.by_lot", chance=chance))

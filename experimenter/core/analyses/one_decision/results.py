@@ -11,7 +11,7 @@ Scale = Literal["score", "log_odds"]
 
 class Contribution(Stored):
     input: str
-    #: As the table writes it. None if the cell is empty.
+    #: None if the cell is empty.
     value: str | None
     #: Its Shapley value. Above zero, it raised the score.
     effect: float

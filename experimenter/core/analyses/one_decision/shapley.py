@@ -36,10 +36,10 @@ def shares_of(model: Model, table: pd.DataFrame, score: float, most_rows: int, s
 
 def _from_own_library(model: Model, case: pd.DataFrame, score: float) -> Shares | None:
     own = model.scorers[0]
-    if not isinstance(own, OwnModel):
+    if not isinstance(own, OwnModel) or model.correction or model.adjustment:
         return None
     given = own.contributions(own.cells(case, model.encoder.missing))
-    if given is None or model.correction:
+    if given is None:
         return None
     parts = -given[0] if own.favourable == [0] else given[0]
     total = expit(parts.sum()) if own.output == "score" else parts.sum()
@@ -58,7 +58,8 @@ def _from_shap(model: Model, table: pd.DataFrame, most_rows: int, seed: int) -> 
         raise InputError(f"Explaining this model needs shap. Install it with: {line}") from None
 
     # A group's own rule comes after the score, and can replace it by lot.
-    model = model.changed(group_rules=[], attributes=model.attributes if model.steps else [])
+    reads_group = model.steps or model.adjustment
+    model = model.changed(group_rules=[], attributes=model.attributes if reads_group else [])
     columns = model.columns
     coalitions = min(max(_COALITIONS, 4 * len(columns)), 2 ** len(columns) - 2)
     affordable = min(most_rows, _MOST_CELLS // len(columns)) // max(coalitions, 1)
