@@ -23,6 +23,7 @@ from experimenter.core.training import catalogue, recipes
 from experimenter.core.training.studies import Experiment, Study
 
 MOMENTS = {"demographic_parity": reductions.DemographicParity, "equalized_odds": reductions.EqualizedOdds}
+SHOWN = ("none", "constrained", "constrained_refined", "score_correction")
 LIMITS = {
     ("adult", "demographic_parity"): 0.03,
     ("adult", "equalized_odds"): 0.05,
@@ -41,24 +42,26 @@ def judged(study: Study, decisions: np.ndarray) -> dict[str, float]:
     }
 
 
-def one_split(frame: pd.DataFrame, settings: dict, metric: str, seed: int) -> list[dict]:
+def one_split(frame: pd.DataFrame, settings: dict, metric: str, seed: int, *, with_peer: bool) -> list[dict]:
     roles = Roles.of(settings)
     experiment = Experiment(roles, settings["inputs"], settings["limits"], metric, "boosting", seed=seed)
-    started = time.process_time()
-    chosen = mitigate(frame, **settings, seed=seed).to_dict()["recommended"]
-    whole, rows = time.process_time() - started, []
-    for name, method in (("no mitigation", "none"), ("constrained", "constrained"), ("recommended", chosen)):
-        if method is None:
-            continue
-        study, started = Study(frame, experiment), time.process_time()
-        model = study.fit(catalogue.chain(method))
-        seconds, test = time.process_time() - started, study.test.frame
-        decisions, order = model.predict(test).decisions, np.random.default_rng(0).permutation(len(test))
-        moved = np.mean(model.predict(test.iloc[order]).decisions != decisions[order])
-        rows.append(
-            {"model": name, "method": method, **judged(study, decisions), "seconds": seconds, "moved": moved}
-        )
+    study, started = Study(frame, experiment), time.process_time()
+    result = mitigate(frame, **settings, seed=seed)
+    whole, chosen, test = time.process_time() - started, result.to_dict()["recommended"], study.test.frame
+    order, rows = np.random.default_rng(0).permutation(len(test)), []
+    for name, method in (*((name, name) for name in SHOWN), ("recommended", chosen)):
+        if method is not None:
+            model = result.model(method)._model
+            decisions = model.predict(test).decisions
+            moved = np.mean(model.predict(test.iloc[order]).decisions != decisions[order])
+            rows.append({"model": name, "method": method, **judged(study, decisions), "moved": moved})
+    if chosen and with_peer:
+        started = time.process_time()
+        Study(frame, experiment).fit(catalogue.chain(chosen))
+        rows[-1]["seconds"] = time.process_time() - started
     rows.append({"model": "default comparison", "method": "", "seconds": whole})
+    if not with_peer:
+        return rows
 
     seen = study.real.take(np.r_[study.split.train, study.split.validation])
     inputs, test_inputs = study.task.encoder(seen.frame), study.task.encoder(test)
@@ -80,6 +83,7 @@ def main() -> int:
     parser.add_argument("adult", type=Path)
     parser.add_argument("compas", type=Path)
     parser.add_argument("--only", choices=["adult", "compas"])
+    parser.add_argument("--peer", action=argparse.BooleanOptionalAction, default=True, help="it is slow")
     options, means = parser.parse_args(), {}
     warnings.simplefilter("ignore", pd.errors.Pandas4Warning)
     for (name, metric), limit in LIMITS.items():
@@ -88,13 +92,17 @@ def main() -> int:
         recipe, frame = recipes.recipes()[name], recipes.cleaned(name, getattr(options, name))
         settings = recipe["settings"] | {"limits": {metric: limit}}
         rows = pd.DataFrame(
-            [row for seed in recipe["seeds"] for row in one_split(frame, settings, metric, seed)]
+            [
+                row
+                for seed in recipe["seeds"]
+                for row in one_split(frame, settings, metric, seed, with_peer=options.peer)
+            ]
         )
         means[name, metric] = rows.groupby("model", sort=False).mean(numeric_only=True)
         chosen = ", ".join(rows.loc[rows["model"] == "recommended", "method"]) or "nothing"
         print(f"\n{name}, {metric} at most {limit}. Recommended: {chosen}", flush=True)
         print(means[name, metric].to_string(float_format="%.4f".__mod__, na_rep=""), flush=True)
-    if options.only == "compas":
+    if options.only == "compas" or not options.peer:
         return 0
     ours, peer, whole = (
         means["adult", "demographic_parity"].loc[each]

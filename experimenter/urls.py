@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from experimenter.models import Analysis, DatasetVersion, Run
-from experimenter.views import analyses, comparisons, datasets, joins, runs, trained, why
+from experimenter.views import analyses, comparisons, datasets, joins, row_files, runs, trained, why
 
 urlpatterns = [
     path("upload/", datasets.upload, {"purpose": "development"}, name="upload"),
@@ -10,6 +10,8 @@ urlpatterns = [
     path("uploads/<uuid:upload_id>/join/", joins.add, name="join"),
     path("datasets/<uuid:dataset_id>/", datasets.dataset_page, name="dataset"),
     path("datasets/<uuid:dataset_id>/rows/", datasets.rows, name="rows"),
+    path("datasets/<uuid:dataset_id>/weights/", row_files.weights, name="weights"),
+    path("analyses/<uuid:ranking_id>/rows/", row_files.harmful_rows, name="harmful-rows"),
     path("datasets/<uuid:dataset_id>/unmark/", datasets.unmark, name="unmark"),
     path("nomination/withdraw/", runs.withdraw, name="withdraw-nomination"),
     path("runs/new/", runs.start, name="new-run"),

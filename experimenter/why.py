@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.analyses.causes.results import Factor, SplitSettings
+from experimenter.core.analyses.influence_results import InfluenceSettings
 from experimenter.core.observations.roles import Roles
 from experimenter.core.reports.analyses import analysis_of
 from experimenter.models import Analysis, DatasetVersion, Run
@@ -79,6 +80,12 @@ SECTIONS = {
         _("Split the gap"),
         _split_settings,
         "experimenter/_diagram_link.html",
+    ),
+    "influence": Section(
+        _("See which training rows most harm the group that the model serves worst, and what they share."),
+        _("Find the rows"),
+        lambda _record: InfluenceSettings(),
+        "experimenter/_harmful_rows.html",
     ),
 }
 

@@ -19,6 +19,8 @@ COMMANDS = {
     "audit": ("experimenter.commands.audit", "Compare groups in a table, and judge the gaps."),
     "profile": ("experimenter.commands.profile", "Describe a table: gaps, proxies, leaks and more."),
     "decompose": ("experimenter.commands.decompose", "Split a gap into direct, indirect and background."),
+    "influence": ("experimenter.commands.influence", "Rank training rows by their harm to a group."),
+    "weights": ("experimenter.commands.weights", "Weigh training rows, for retraining in your own pipeline."),
     "mitigate": ("experimenter.commands.mitigate", "Compare mitigations, and recommend a model."),
     "score": ("experimenter.commands.score", "Decide the rows of a table with a model."),
     "explain": ("experimenter.commands.explain", "Explain why a model decided one row as it did."),

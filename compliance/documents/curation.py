@@ -6,6 +6,7 @@ from compliance.documents.outline import Link, part
 from compliance.documents.sources import Sources
 from experimenter.core.reports import curation as waterfalls
 from experimenter.core.reports import raters as rated
+from experimenter.core.reports.naming import named
 from experimenter.labels import selectors
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
@@ -18,7 +19,7 @@ _DEVELOPMENT: Link = ["Development", "phase", Phase.DEVELOPMENT.value]
 def log(sources: Sources) -> list[Block]:
     pipeline = selectors.Pipeline(sources.cycle, sources.run.dataset, sources.run)
     if not pipeline.log:
-        return []
+        return _removal(sources)
     rows, prompts = [], []
     for name, step in pipeline.named_steps:
         counts = _("{rows_before:,} to {rows:,} rows") if step.is_change else _("{rows:,} rows")
@@ -34,7 +35,33 @@ def log(sources: Sources) -> list[Block]:
             "The columns were given other meanings after the last step, so these counts are not the run's."
         )
         parts.append(blocks.text(stale))
-    return parts + blocks.flat(map(waterfalls.section, pipeline.waterfall))
+    return parts + blocks.flat(map(waterfalls.section, pipeline.waterfall)) + _removal(sources)
+
+
+def _removal(sources: Sources) -> list[Block]:
+    """A curation step that the run's mitigation took, and that the log therefore lacks."""
+    run = sources.run
+    if run.removal is None:
+        return []
+    counts = [group["values"] for group in named(run.removal, run.dataset.group_names).values["by_group"]]
+    rows = [
+        (
+            *(each["by"][0], each["group"], each["outcome"]),
+            *(f"{each['rows']:,}", f"{each['removed']:,}", f"{each['removed'] / each['rows']:.1%}"),
+        )
+        for each in counts
+    ]
+    columns = [_("Column"), _("Group"), _("Outcome"), _("Training rows"), _("Removed"), _("Share")]
+    words = _(
+        "Run {number} ranked its {rows:,} training rows by how much they harmed the worst-served group, and "
+        "removed the top {removed:,}. No test row was removed, or played a part in choosing them. An "
+        "improvement does not prove that their labels were wrong."
+    )
+    return [
+        blocks.heading(_("Rows removed before training")),
+        blocks.text(words.format(number=run.number, **run.removal.values)),
+        blocks.table(columns, rows, numbers=[3, 4, 5]),
+    ]
 
 
 @part(_DEVELOPMENT, is_evidence=True)

@@ -132,6 +132,8 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
     needed = "The model's mitigation needed a lawyer's opinion."
     if run.experiment.needs_sensitive_attribute:
         needed = "The model uses a protected ground in live decisions."
+    if removal := run.removal:
+        told.append(f"{removal} An improvement does not prove that their labels were wrong.")
     if run.experiment.infers_group:
         told.append(inferring_words())
     told += [

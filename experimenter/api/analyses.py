@@ -14,6 +14,7 @@ from experimenter import downloads
 from experimenter.api.datasets import DataView
 from experimenter.core.analyses import reproduction
 from experimenter.core.analyses.causes.results import Decomposition
+from experimenter.core.analyses.influence_results import Influence
 from experimenter.core.analyses.profiling import ProfileResult
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.models import Analysis, DatasetVersion, Run
@@ -55,7 +56,7 @@ class AnalysisOut(RecordOut):
 
 class AnalysisDetailOut(AnalysisOut):
     result = StoredField(
-        Audited | ProfileResult | reproduction.Reproduction | Decomposition,
+        Audited | ProfileResult | reproduction.Reproduction | Decomposition | Influence,
         source="outcome.content",
         allow_null=True,
     )

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from experimenter.core.public.audits import audit
     from experimenter.core.public.decompositions import decompose
     from experimenter.core.public.explanations import explain
+    from experimenter.core.public.influences import influence
     from experimenter.core.public.mitigations import load_model, mitigate
     from experimenter.core.public.monitors import monitor
     from experimenter.core.public.probes import probe
@@ -19,6 +20,7 @@ __all__ = [
     "audit",
     "decompose",
     "explain",
+    "influence",
     "load_model",
     "mitigate",
     "monitor",
@@ -33,6 +35,7 @@ _MODULES = {
     "audit": "public.audits",
     "decompose": "public.decompositions",
     "explain": "public.explanations",
+    "influence": "public.influences",
     "load_model": "public.mitigations",
     "mitigate": "public.mitigations",
     "monitor": "public.monitors",

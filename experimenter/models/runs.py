@@ -104,6 +104,11 @@ class Run(Setup):
         return [key for key in families if self.plan.mitigations[key]["stance"] == "sign_off"]
 
     @property
+    def removal(self) -> Message | None:
+        """If its mitigation removed training rows, the note that says how many of each group."""
+        return next((note for note in self.experiment.notes if note.key == "training.rows_removed"), None)
+
+    @property
     def declared_inputs(self) -> list[str] | None:
         """For a system that is known only by its output, the team's word on what it reads."""
         return self.dataset.inputs if self.learner in ("", "scores") else None

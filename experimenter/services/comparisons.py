@@ -66,7 +66,9 @@ def start_comparison(
         {method.key for chain in chains for method in chain if method.family in blocked(plan)}
     ):
         raise InputError(_("The plan rules out {keys}.").format(keys=quoted(barred)), field="methods")
-    comparison.methods = list(dict.fromkeys(map(catalogue.key_of, chains)))
+    comparison.methods = catalogue.with_rivals(
+        [catalogue.key_of(chain) for chain in chains], plan.output, blocked(plan)
+    )
     if len(comparison.methods) > MOST_CANDIDATES:
         raise InputError(
             _("Compare at most {most} candidates at a time.").format(most=MOST_CANDIDATES), field="methods"

@@ -68,8 +68,7 @@ def score_file(run: Run, file: File, *, actor: User, despite: bool = False, **wr
             " ".join([*map(str, cautions), _("Correct the table, or ask to decide despite this.")]),
             field="despite",
         )
-    own = frame.astype("str").rename(columns={name: f"{name} (as uploaded)" for name in decided})
-    both = pd.concat([own, decided], axis=1).rename(columns=inert).map(_inert)
+    both = beside(decided, frame)
     name = f"run-{run.number}-decisions.csv"
     if run.learned_from_generated_rows:
         # The rows themselves may well be real, so this is not the mark of generated rows.
@@ -79,6 +78,12 @@ def score_file(run: Run, file: File, *, actor: User, despite: bool = False, **wr
         )
     data = both.to_csv(index=False).encode("utf-8-sig")
     return downloads.made(project, data, actor=actor, name=name, holds_rows=True)
+
+
+def beside(figures: pd.DataFrame, frame: pd.DataFrame) -> pd.DataFrame:
+    """A table's own cells and then the figures, safe to open in a spreadsheet."""
+    own = frame.astype("str").rename(columns={name: f"{name} (as uploaded)" for name in figures})
+    return pd.concat([own, figures], axis=1).rename(columns=inert).map(_inert)
 
 
 def _inert(cell: Any) -> Any:

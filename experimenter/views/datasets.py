@@ -15,7 +15,7 @@ from experimenter.forms.reading import FirstRows, LayoutForm
 from experimenter.forms.uploads import ColumnsForm, UnmarkForm, UploadForm
 from experimenter.forms.values import ValuesForm
 from experimenter.models import DatasetVersion, Join, Upload
-from experimenter.services import analyses, datasets, joins, sources
+from experimenter.services import analyses, datasets, joins, row_files, sources
 from fairbridge.models import Plan
 from fbd_engine import downloads
 from fbd_engine.access import Right
@@ -202,6 +202,7 @@ def dataset_page(request: Request, dataset_id: UUID) -> HttpResponse:
         "may_unmark": dataset.upload.may_be_mistaken
         and not hasattr(dataset, "generation_result")
         and dataset == DatasetVersion.objects.filter(upload__lineage=dataset.upload.lineage).last(),
+        "no_weights": row_files.obstacle_to_weights(dataset),
         "usable": dataset in selectors.datasets(request.cycle),
     }
     return page(request, "experimenter/dataset.html", context)

@@ -43,7 +43,7 @@ def test_the_most_accurate_allowed_pass_is_recommended_and_only_it_is_tested():
     assert by_method(result)["none"]["on_frontier"]
     # Each group and outcome rounds its own share of the rows.
     assert result["test"]["rows"]["used"] == pytest.approx(3600, abs=4)
-    assert result["tried"] == len(result["candidates"]) == 11
+    assert result["tried"] == len(result["candidates"]) == 13
 
 
 @pytest.mark.parametrize(

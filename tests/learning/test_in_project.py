@@ -50,11 +50,11 @@ def test_from_a_comparison_to_a_downloaded_model_through_the_api(team, client, t
     client.force_login(developing(team).owner)
     started = post("api-comparisons", dataset=team.dataset.pk, learner="logistic")
     result = client.get(team.project.url("api-comparison", started["id"])).json()["result"]
-    assert "test" not in result and result["tried"] == 10
+    assert "test" not in result and result["tried"] == 12
     run = selectors.all_runs(team.project).get(
         pk=post("api-candidate", started["id"], method=result["recommended"])["id"]
     )
-    assert str(run.selection()).startswith("In this cycle, 10 candidates were tried")
+    assert str(run.selection()).startswith("In this cycle, 12 candidates were tried")
     assert run.was_recommended and run.verdict != "fail"
 
     (tmp_path / "model.json").write_bytes(client.get(team.project.url("api-model", run.pk)).getvalue())

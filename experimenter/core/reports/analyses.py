@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 #: By the kind that its records have for good, in the order of the page.
 ANALYSES = {
     "decomposition": "experimenter.core.reports.causes.SplitTheGap",
+    "influence": "experimenter.core.reports.influence.FindTheRows",
 }
 
 Settings = TypeVar("Settings", bound=Stored)

@@ -103,6 +103,11 @@ def some_rows(frame: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
     return frame.iloc[positions].set_axis(pd.Index(row_numbers(frame)[positions] - 1, name=_PLACE))
 
 
+def numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    """All the rows, likewise."""
+    return some_rows(frame, np.arange(len(frame)))
+
+
 def row_numbers(rows: pd.DataFrame | pd.Series) -> np.ndarray:
     """Counted from 1 in the file, even if only some of its rows were kept."""
     return np.asarray(rows.index if rows.index.name == _PLACE else np.arange(len(rows))) + 1

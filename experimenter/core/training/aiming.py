@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.models.fitted import Model
-from experimenter.core.observations.decisions import UNKNOWN
+from experimenter.core.observations.decisions import UNKNOWN, Decisions
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.training.goals import PRICE, Goal, errors_in
 from experimenter.core.training.splits import FOLDS
@@ -15,12 +15,15 @@ from fbd_engine.core.messages import message
 
 #: The share of its usual margin by which a gap on the validation rows is kept inside its limit.
 _JUST_INSIDE = 0.15
+#: A candidate that misses a limit there is never recommended, however accurate it is.
+_PRICE_OF_MISSING = 5 * PRICE
 
 
 class Aim:
     """The seen rows must meet the aim, and the validation rows the limit, since they judge the candidate.
 
-    Every array has the seen rows first, and then the validation rows. ``model`` is the unmitigated one.
+    It has the terms and pairs of both `Goal`s. Every array has the seen rows first, and then the validation
+    rows. ``model`` is the unmitigated one.
     """
 
     def __init__(self, task: Task, model: Model, *, linear: bool = False) -> None:
@@ -30,29 +33,45 @@ class Aim:
         self._decided = [part.decisions != UNKNOWN for part in decided]
         # A pass is sought on one fold, whose intervals are wider than those of the others together.
         cautions = ((FOLDS - 1) ** 0.5, _JUST_INSIDE)
-        self.goals = [
+        self._goals = goals = [
             Goal(rows.cases, limits, part.decisions, caution)
             for rows, part, caution in zip(self._parts, decided, cautions, strict=False)
         ]
-        if not self.goals[0].names:
+        if not goals[0].names:
             raise Inapplicable(message("training.too_few_to_tune", size=MIN_GROUP))
+        self._starts = (0, len(goals[0].names))
+        self.names = [name for goal in goals for name in goal.names]
+        self.first = np.concatenate([goal.first + at for goal, at in zip(goals, self._starts, strict=False)])
+        self.second = np.concatenate(
+            [goal.second + at for goal, at in zip(goals, self._starts, strict=False)]
+        )
+        self.factor = np.concatenate([goal.factor for goal in goals])
+        self.bound = np.concatenate([goal.bound for goal in goals])
 
     def over(self, function: Callable[[pd.DataFrame], np.ndarray]) -> np.ndarray:
         return np.concatenate([function(rows.frame) for rows in self._parts])
 
-    def counts(self, chances: np.ndarray) -> list[np.ndarray]:
-        """Each goal's, for these chances of a favourable decision."""
-        parts = np.split(chances, [len(self._parts[0])])
-        return [goal.expected(*own) for goal, *own in zip(self.goals, parts, self._decided, strict=False)]
+    def slopes(self, cases: Decisions) -> tuple[np.ndarray, np.ndarray]:
+        """As `Goal.slopes`."""
+        kinds, slopes = zip(*(goal.slopes(cases) for goal in self._goals), strict=True)
+        return kinds[0], np.hstack(slopes)
+
+    def _counts(self, chances: np.ndarray) -> list[tuple[Goal, np.ndarray]]:
+        parts = zip(self._goals, np.split(chances, [len(self._parts[0])]), self._decided, strict=False)
+        return [(goal, goal.expected(own, decided)) for goal, own, decided in parts]
+
+    def rates(self, chances: np.ndarray) -> np.ndarray:
+        """Each term's, for these chances of a favourable decision."""
+        return np.concatenate([goal.rates(counts) for goal, counts in self._counts(chances)])
 
     def measured(self, chances: np.ndarray) -> tuple[float, np.ndarray]:
         """The share of errors, and how far each pair is beyond its bound."""
-        counts = self.counts(chances)
-        beyond = [goal.beyond(goal.rates(own)) for goal, own in zip(self.goals, counts, strict=True)]
-        return float(errors_in(counts[0])), np.concatenate(beyond)
+        counted = self._counts(chances)
+        beyond = [goal.beyond(goal.rates(counts)) for goal, counts in counted]
+        return float(errors_in(counted[0][1])), np.concatenate(beyond)
 
     def loss(self, decisions: np.ndarray) -> float:
         """As `Goal.loss`."""
-        (goal, seen), *others = zip(self.goals, self.counts(decisions), strict=True)
-        excess = sum(max(other.excess(other.rates(counts)), 0) for other, counts in others)
-        return float(goal.loss(seen) + PRICE * excess)
+        (goal, seen), *validation = self._counts(decisions)
+        excess = sum(max(other.excess(other.rates(counts)), 0) for other, counts in validation)
+        return float(goal.loss(seen) + _PRICE_OF_MISSING * excess)

@@ -8,14 +8,15 @@ import numpy as np
 from experimenter.core.models.fitted import Model
 from experimenter.core.training import adjusting, after, before, during
 from experimenter.core.training.catalogue import Method, chain, key_of
-from experimenter.core.training.constrained import constrained
+from experimenter.core.training.constrained import constrained, constrained_refined
 from experimenter.core.training.correcting import score_correction
+from experimenter.core.training.removing import remove_harmful_rows
 from experimenter.core.training.tasks import Inapplicable, Task, finest_groups
 from fbd_engine.core.messages import message
 
 _FUNCTIONS = {
-    "before": ChainMap(vars(before), vars(adjusting)),
-    "during": vars(during) | {"constrained": constrained},
+    "before": ChainMap(vars(before), vars(adjusting), {"remove_harmful_rows": remove_harmful_rows}),
+    "during": vars(during) | {"constrained": constrained, "constrained_refined": constrained_refined},
     "after": vars(after) | vars(adjusting) | {"score_correction": score_correction},
 }
 

@@ -1,6 +1,6 @@
 """The learners and mitigations, and what each declares of itself. Importing this loads none of them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -43,7 +43,7 @@ _BALANCE = frozenset({"balance_positive", "balance_negative"})
 
 @dataclass(frozen=True)
 class Method:
-    #: Also the name of its function, in the module named after its stage.
+    #: Also the name of its function, in the module named after its stage or in one of its own.
     key: str
     name: Message
     #: The metrics whose gaps it narrows.
@@ -64,6 +64,10 @@ class Method:
     by_default: bool = True
     #: Whether all that it asks of a learner is a fit to weighted rows, which an uploaded pipeline can do.
     any_learner: bool = False
+    #: The methods that also change what is learned, but are tuned on the validation rows alone.
+    steadier_than: tuple[str, ...] = ()
+    #: A simpler method that sometimes does better, and so is always compared beside it.
+    rival: str | None = None
 
     @property
     def label(self) -> str:
@@ -83,6 +87,14 @@ METHODS = {
     method.key: method
     for method in (
         _before("drop_proxies", message("training.drop_proxies"), family="drop_proxies"),
+        _before(
+            "remove_harmful_rows",
+            message("training.remove_harmful_rows"),
+            goals=_DECISIONS,
+            family="reweighing",
+            steered=True,
+            rival="shared_cutoff",
+        ),
         _reweighs("reweighing", message("training.reweighing")),
         _reweighs("resampling", message("training.resampling")),
         _decorrelates("residualise_proxies", message("training.residualise_proxies")),
@@ -94,6 +106,13 @@ METHODS = {
             by_default=False,
         ),
         _during("constrained", message("training.constrained"), _LINEAR, any_learner=True),
+        _during(
+            "constrained_refined",
+            message("training.constrained_refined"),
+            _LINEAR,
+            any_learner=True,
+            steadier_than=("constrained", "remove_harmful_rows"),
+        ),
         _slow(
             "exponentiated_gradient", message("training.exponentiated_gradient"), _REDUCIBLE, randomised=True
         ),
@@ -229,6 +248,14 @@ def label_of(methods: list[Method]) -> Message:
         return message("training.no_mitigation")
     *earlier, last = methods
     return message("training.chain", first=label_of(earlier), then=last.name) if earlier else last.name
+
+
+def with_rivals(names: Sequence[str], output: str, barred: Collection[str] = ()) -> list[str]:
+    """The candidates' keys, and then any rivals of theirs whose family is not ``barred``."""
+    chains = [chain(name, output) for name in names]
+    rivals = [METHODS[method.rival] for methods in chains for method in methods if method.rival]
+    chains += [[rival] for rival in rivals if rival.family not in barred]
+    return list(dict.fromkeys(map(key_of, chains)))
 
 
 def usual_methods(

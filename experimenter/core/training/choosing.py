@@ -74,6 +74,7 @@ def choose(
         if test is not None:
             testing.require_decidable(study, test)
         names = methods or catalogue.usual_methods(experiment.limits, output=experiment.roles.output)
+        names = catalogue.with_rivals(names, experiment.roles.output)
         board, models = comparison.compare(study, names, policy, progress)
         if board.recommended is None:
             verdict = board.validation_verdict

@@ -62,7 +62,7 @@ def compare(
     fitted = [baseline, *(FittedCandidate(**stored) for stored in attempts if stored["status"] == "done")]
     unfitted = [UnfittedCandidate(**stored) for stored in attempts if stored["status"] != "done"]
     fitted = [_among(fitted, candidate, policy, study.base_rate) for candidate in fitted]
-    recommended, reason = recommend(fitted)
+    recommended, reason = recommend(fitted, tuned_on_them=not study.split.repeats)
     experiment, order = study.experiment, list(chains)
     leaderboard = Leaderboard(
         format=1,
@@ -101,7 +101,7 @@ def _fitted(
     started = time.perf_counter()
     model = study.fit(methods)
     seconds = time.perf_counter() - started
-    if baseline and (methods[0].stage == "after" or methods[0].key == "constrained"):
+    if baseline and (methods[0].stage == "after" or methods[0].key.startswith("constrained")):
         # These start from the unmitigated model, which was fitted once for all of them.
         seconds += baseline.seconds
     decided = study.validated(model, methods)

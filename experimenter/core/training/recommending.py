@@ -99,8 +99,13 @@ def leading_doubts(fitted: Sequence[FittedCandidate], recommended: str | None) -
     return max(chosen or _held_back(fitted) or fitted[:1], key=lambda each: each.merit).doubts
 
 
-def recommend(fitted: Sequence[FittedCandidate]) -> tuple[str | None, Message]:
-    """The method, and why. A pass comes first. Ties go to the earlier, simpler candidate."""
+def recommend(
+    fitted: Sequence[FittedCandidate], *, tuned_on_them: bool = False
+) -> tuple[str | None, Message]:
+    """The method, and why. A pass comes first. Ties go to the earlier, simpler candidate.
+
+    ``tuned_on_them`` is whether the methods were tuned on the validation rows.
+    """
     within = [candidate for candidate in fitted if candidate.within_limits]
     if allowed := [candidate for candidate in within if not candidate.objections]:
         best = max(allowed, key=lambda candidate: (candidate.verdict == Verdict.PASS, candidate.merit))
@@ -111,6 +116,14 @@ def recommend(fitted: Sequence[FittedCandidate]) -> tuple[str | None, Message]:
             )
         if best.verdict == Verdict.PASS:
             return best.method, message("training.best_that_passes")
+        # Where the validation rows cannot settle a gap, tuning on them alone flatters it.
+        methods = [catalogue.METHODS[each.method] for each in allowed if each.method in catalogue.METHODS]
+        shaky = {key for method in methods for key in method.steadier_than}
+        if tuned_on_them and best.method in shaky:
+            others = [candidate for candidate in allowed if candidate.method not in shaky]
+            passed_over = [candidate.label for candidate in allowed if candidate.method in shaky]
+            steadier = max(others, key=lambda candidate: candidate.merit)
+            return steadier.method, message("training.steadier_but_inconclusive", passed_over=passed_over)
         return best.method, message("training.best_but_inconclusive")
     if _held_back(fitted):
         return None, message("training.none_beyond_doubt")

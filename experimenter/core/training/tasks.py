@@ -52,6 +52,12 @@ def finest_groups(cases: Decisions) -> tuple[np.ndarray, np.ndarray]:
     return combine([groups.codes for groups in cases.attributes.values()])
 
 
+def pooled_groups(cases: Decisions) -> np.ndarray:
+    """Each row's combination of groups, with the small ones as one."""
+    codes = finest_groups(cases)[0]
+    return np.unique(np.where(np.bincount(codes)[codes] < MIN_GROUP, -1, codes), return_inverse=True)[1]
+
+
 def group_labels(cases: Decisions, codes: Sequence[int]) -> list[str]:
     return [groups.labels[code] or "" for groups, code in zip(cases.attributes.values(), codes, strict=False)]
 
@@ -91,7 +97,7 @@ class Task:
     def changed(self, *notes: Message, **changes: Any) -> "Task":
         task = replace(self, notes=(*self.notes, *notes), **changes)
         if "inputs" not in changes:
-            kept = ["encoder"] if "steps" in changes else ["encoder", "encoded"]
+            kept = ["encoder"] if changes.keys() & {"steps", "train"} else ["encoder", "encoded"]
             vars(task).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return task
 
@@ -128,9 +134,7 @@ class Task:
 
     @cached_property
     def groups(self) -> np.ndarray:
-        """Each training row's combination of groups, with the small ones as one."""
-        codes = finest_groups(self.train.cases)[0]
-        return np.unique(np.where(np.bincount(codes)[codes] < MIN_GROUP, -1, codes), return_inverse=True)[1]
+        return pooled_groups(self.train.cases)
 
     @property
     def is_frozen(self) -> bool:

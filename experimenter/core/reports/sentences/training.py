@@ -23,11 +23,13 @@ SENTENCES = {
     "chain": _("{first}, then {then:lower}"),
     "drop_proxies": _("Removing proxies"),
     "reweighing": _("Reweighing"),
+    "remove_harmful_rows": _("Removing harmful rows"),
     "resampling": _("Resampling"),
     "residualise_proxies": _("Residualising proxies"),
     "correlation_removal": _("Correlation removal"),
     "fair_representations": _("Learned representations"),
     "constrained": _("Constrained training"),
+    "constrained_refined": _("Refined constrained training"),
     "exponentiated_gradient": _("Exponentiated gradient"),
     "grid_search": _("Grid search"),
     "fairness_penalty": _("Fairness penalty"),
@@ -76,6 +78,16 @@ SENTENCES = {
     # What a method did.
     "aims_elsewhere": _("{method} aims at {metrics:any_metric}, on which there is no limit."),
     "resampled": _("Resampling left out {left_out:,} training rows, and repeated {repeated:,}."),
+    "rows_removed": _(
+        "{removed:,} of the {rows:,} training rows were removed, as those that most harmed the worst-served "
+        "group. No validation or test row was. By group and outcome: {by_group:listed12}."
+    ),
+    "removed_of_group": _("{removed:,} of {rows:,} “{group}” with “{outcome}”"),
+    "removal_effect": _(
+        "On the rows that chose how many to remove, the worst-served group's share of right decisions went "
+        "from {before:.0%} to {after:.0%}. An improvement does not prove that the removed labels were wrong."
+    ),
+    "no_rows_removed": _("Removing rows did no better than keeping them all, so none was removed."),
     "proxies_removed": _("Removed as proxies: {columns:quoted50}."),
     "proxies_residualised": _("The linear effect of a person's group is taken out of {columns:quoted50}."),
     "only_linear_effects": _("Only linear effects are removed, so trees can still tell the groups apart."),
@@ -157,6 +169,34 @@ SENTENCES = {
     "needs_both_outcomes": _("It needs two groups of at least {size} rows, each with both outcomes."),
     "needs_probabilities": _("It needs scores that are probabilities of the favourable outcome."),
     "stopped": _("It stopped with a {error}."),
+    # Ranking the training rows, and weighing them.
+    "too_few_to_rank": _(
+        "Fewer than two groups have {size} validation rows with the same outcome, so it cannot be told who "
+        "is served worst. » Add rows, or merge groups."
+    ),
+    "ranks_for_decisions": _("Rows can be ranked only for a model that decides yes or no."),
+    "no_training_rows": _(
+        "This result has no model, so it has no training rows. » To rank them, upload the table that your "
+        "system learned from, and train a model on it here."
+    ),
+    "not_its_rows": _(
+        "Your model was not trained here, so these rows are ranked by the harm that they would do in "
+        "training."
+    ),
+    "served_in_sample": _(
+        "The data is small, so the groups' figures are from rows that the model learned from, and flatter it."
+    ),
+    "group_with": _("“{group}” with “{outcome}”"),
+    "too_few_to_serve": _("Too few to be considered, though they may be served worse: {cells:listed12}."),
+    "unranked_rows": ngettext_noop(
+        "{count:,} row has no outcome, and so is not ranked.",
+        "{count:,} rows have no outcome, and so are not ranked.",
+    ),
+    "unweighted_rows": ngettext_noop(
+        "{count:,} row has no weight, since it has no outcome or was not kept.",
+        "{count:,} rows have no weight, since they have no outcome or were not kept.",
+    ),
+    "cannot_even_out": _("Everyone in one group has the same outcome, and no weights can even that out."),
     # Objections to a candidate.
     "needs_group": _("needs a person's group in order to decide"),
     "infers_group": _("infers a person's group from the inputs, and decides by it"),
@@ -180,6 +220,11 @@ SENTENCES = {
     "mildest_but_open": _(
         "No allowed candidate passes on the validation rows. Of those whose gaps lie within the limits, this "
         "changes the shortlist least, but these rows do not rule out a larger gap."
+    ),
+    "steadier_but_inconclusive": _(
+        "No allowed candidate passes on the validation rows, so this is inconclusive. It is the most "
+        "accurate whose gaps lie within the limits, apart from what was tuned on too few rows to be likely "
+        "to hold: {passed_over:quoted}."
     ),
     "none_beyond_doubt": _(
         "Some gaps seem to lie within the limits, but the validation rows cannot support a pass."
