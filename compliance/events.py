@@ -11,6 +11,13 @@ WORDING = {
     "input.specified": _("specified the input “{name}”"),
     "judgement.accepted": _("recorded as accepted: “{title}”"),
     "judgement.refused": _("recorded as not accepted: “{title}”"),
+    "model.submitted": _("submitted “{name}” for testing"),
+    "retrain.submitted": _("submitted “{name}” as a retrain of release {number}"),
+    "retrain.compared": _("compared the retrain “{name}” with release {number}"),
+    "retrain.approved": _(
+        "approved the retrain “{name}”. Scoping and Risk assessment keep their approvals from release "
+        "{number}, and Development and Deployment were approved anew"
+    ),
     "declaration.signed": _("signed the declaration of conformity"),
     "classification.signed": _("signed the classification record"),
     "classification.continued": _("chose to go on through all six phases"),

@@ -1,7 +1,11 @@
+from functools import cached_property
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from fbd_engine.models import CanonicalJSONField, FileRecord, Record, Review, User
+from compliance.retraining.results import Contrast
+from experimenter.models import Result, Run
+from fbd_engine.models import CanonicalJSONField, FileRecord, Record, Release, Review, User
 from fbd_engine.models.erasing import erasable, never_erased
 from fbd_engine.models.records import JSONTextField
 
@@ -75,6 +79,39 @@ class Judgement(Record):
     holds = models.BooleanField()
     reason = erasable(models.TextField())
     judged_by = erasable(models.CharField(max_length=300))
+
+
+class ModelSubmission(Record):
+    """A table and a model that were sent in one step. With a release, it is a retrain of that one's model."""
+
+    run = models.OneToOneField(Run, models.PROTECT, related_name="+")
+    release = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
+    #: What the release of a retrain will be called.
+    name = erasable(models.CharField(max_length=100))
+    note = erasable(models.TextField(blank=True))
+    #: The digest of all that was sent, so that a pipeline which sends it again finds this.
+    request = never_erased(models.CharField(max_length=64))
+
+    @property
+    def url(self) -> str:
+        return self.cycle.project.url("model-submission", self.pk)
+
+    @property
+    def predecessor(self) -> Release:
+        assert self.release is not None
+        return self.release
+
+    @cached_property
+    def earlier_run(self) -> Run:
+        return Run.objects.get(pk=self.predecessor.manifest["run"]["record"])
+
+
+class RetrainComparison(Result):
+    retrain = models.OneToOneField(ModelSubmission, models.PROTECT, related_name="comparison")
+
+    @cached_property
+    def contrast(self) -> Contrast:
+        return Contrast.model_validate(self.content)
 
 
 class Signature(Record):

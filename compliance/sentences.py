@@ -143,6 +143,29 @@ SENTENCES = {
     "judged_process": _("Conformity: development and monitoring"),
     "upheld": _("Accepted by {name}: {reason}"),
     "not_upheld": _("Not accepted by {name}: {reason}"),
+    "retrain": _("Retrain"),
+    "retrain_of": _("“{name}” is a retrain of the model in release {number}."),
+    "retrain_foreseen": _(
+        "It is put forward as one of the changes planned in advance (Art 43(4)), which are: {words}"
+    ),
+    "retrain_comparison": _("Old against new"),
+    "retrain_compared": _("Release {number} beside run {run}, by group"),
+    "retrain_same_rows": _(
+        "Both models decided the same {rows:,} rows of the new table. If the earlier one learned from any "
+        "of them, its figures flatter it."
+    ),
+    "retrain_recorded": _(
+        "The figures are from different rows, because the product holds recorded results and no model. "
+        "A difference may come from the rows."
+    ),
+    "retrain_endpoint": _(
+        "The figures are from different rows, because the earlier model's endpoint may now answer for "
+        "another. A difference may come from the rows."
+    ),
+    "retrain_unscorable": _(
+        "The figures are from different rows, because the earlier model was purged or cannot read the new "
+        "table. A difference may come from the rows."
+    ),
     "system_name": _("Name of the system"),
     "content": _("Content {digest}…"),
     "document": _("{kind}, version {version}"),

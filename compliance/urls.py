@@ -2,11 +2,14 @@ from django.urls import path
 
 from compliance.organisation import views as organisation
 from compliance.provider import views as provider
+from compliance.retraining import views as retraining
 from compliance.views import drafts, inputs, issued, short_path
 
 urlpatterns = [
     path("short-path/", short_path.finish, name="short-path"),
     path("full-path/", short_path.go_on, name="full-path"),
+    path("submit-model/", retraining.new, name="submit-model"),
+    path("submitted/<uuid:submission_id>/", retraining.detail, name="model-submission"),
     path("organisation/", organisation.newer_details, name="newer-details"),
     path("documents/", drafts.readiness_page, name="documents"),
     path("documents/statements/", inputs.statements_page, name="statements"),

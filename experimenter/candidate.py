@@ -44,6 +44,20 @@ def released(release: Release) -> Candidate:
     return Candidate(stand_in=_stand_in(manifests.read(release.manifest)))
 
 
+def model_digest(run: Run | None) -> str | None:
+    """Of the file whose decisions were tested. Recorded results and endpoints have none."""
+    if run is None or run.learner in ("", "scores") or not hasattr(run, "model"):
+        return None
+    if run.pipeline and not (run.method and run.pipeline.model_digest):
+        return run.pipeline.model_digest
+    return run.model.sha256
+
+
+def digest_put_forward(cycle: Cycle) -> str | None:
+    chosen = put_forward(cycle)
+    return model_digest(chosen.run) if chosen else None
+
+
 def identity(release: Release) -> str:
     """The same for releases of one system. An exemption names no system, so there the cycle does."""
     key = next(key for key in ("run", *STAND_INS) if key in release.manifest)

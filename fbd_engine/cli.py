@@ -14,6 +14,7 @@ from fbd_engine.core.errors import InputError, is_out_of_room
 COMMANDS = {
     "serve": ("fbd_engine.commands.serve", "Run the web server and a worker."),
     "demo": ("compliance.commands.demo", "Take the example project through every phase."),
+    "submit": ("experimenter.commands.submit", "Send data and a model to a project, and test them."),
     "gate": ("experimenter.commands.gate", "For a pipeline: fail unless the release may ship."),
     "verify": ("compliance.commands.verify", "Check an exported bundle, or the whole installation."),
     "audit": ("experimenter.commands.audit", "Compare groups in a table, and judge the gaps."),

@@ -65,6 +65,7 @@ GATES: dict[Phase, list[Requirement]] = {
         ),
     ],
     Phase.DEPLOYMENT: [
+        Requirement("retrain", "compliance.retraining.gates.retrain_compared"),
         Requirement("tasks", "fairbridge.gates.tasks_addressed"),
         Requirement("monitoring_plan", "experimenter.monitoring.gates.monitoring_planned"),
         Requirement("statements", "compliance.gates.statements_written"),
@@ -105,6 +106,8 @@ RELEASE_CHECKS = ["compliance.gates.documents_issued"]
 
 #: Takes a cycle, and returns an unsaved record of the data that its release was tested on, and a summary.
 BASELINE = "experimenter.monitoring.services.plans.measure_baseline"
+#: Takes a cycle, and returns the digest of the model that it puts forward, or None if that is not known.
+MODEL_DIGEST = "experimenter.candidate.digest_put_forward"
 
 #: Each takes a project, and yields what is wrong with the totals that it keeps outside its records. The
 #: first also takes its records, its trail and the trusted keys. The second reads files, so it is slow.
@@ -149,7 +152,11 @@ WORK = {
         "experimenter.labels.views.curation.panel",
         "synthetic.views.panels.generations",
     ],
-    "runs": ["experimenter.views.panels.runs", "synthetic.views.panels.stress_tests"],
+    "runs": [
+        "compliance.retraining.views.panel",
+        "experimenter.views.panels.runs",
+        "synthetic.views.panels.stress_tests",
+    ],
 }
 
 #: Takes a cycle, and returns its datasets. The menu offers Data and Runs to any team that has some.
@@ -162,8 +169,15 @@ CYCLE_STARTERS = [
     "compliance.suppliers.services.carry_over",
 ]
 
-#: Takes a review, inside the transaction that records it, and tells the people who are waiting for it.
-REVIEWED = "experimenter.monitoring.services.notices.tell_of_review"
+#: Each takes a review, inside the transaction that records it.
+REVIEWED = [
+    "experimenter.monitoring.services.notices.tell_of_review",
+    "compliance.retraining.steps.after_review",
+]
+#: Takes a cycle and a phase. If that is reviewed together with another, it gives the page on which.
+JOINT_REVIEW = "compliance.retraining.standing.review_address"
+#: Takes a cycle and a job, inside the transaction that stores the job's result.
+JOB_DONE = "compliance.retraining.steps.after_job"
 
 #: Takes a cycle, and returns what its runs found, for FairBridge to follow up.
 OBSERVER = "experimenter.selectors.observations"
@@ -182,6 +196,8 @@ JOBS = {
     "stress": "synthetic.services.stress.perform",
     "raters": "experimenter.labels.services.ratings.perform",
     "document": "compliance.services.documents.perform",
+    "retrain": "compliance.retraining.steps.compare",
+    "release": "compliance.retraining.steps.release",
 }
 
 #: Takes a job, and returns the address of the page on which it can be asked for again.
@@ -239,7 +255,10 @@ def every_path() -> Iterator[str]:
         BASELINE,
         TOTALS_CHECK,
         TOTALS_RECOUNT,
-        REVIEWED,
+        *REVIEWED,
+        JOINT_REVIEW,
+        JOB_DONE,
+        MODEL_DIGEST,
         JOB_FORM,
         OBSERVER,
         HAS_RESULTS,

@@ -22,6 +22,7 @@ ROUTES_BY_BUDGET = {
     40: "project retention api-retention api-gate api-raw-file raw-file api-stress-actions waive submit "
     "review api-compare-releases api-since-release api-events-export trail-export",
     60: "api-documents api-document issued document document-copy system-trail stress-test since-release "
+    "model-submission api-model-submission "
     "runs phase phase-development phase-deployment phase-monitoring api-projects api-project",
     75: "api-draft draft api-draft-file draft-file api-document-changes document-changes documents past "
     f"api-readiness {FORGOTTEN}",

@@ -5,8 +5,9 @@ import json
 from typing import Any
 from uuid import UUID
 
-from fbd_engine.commands.remote import REFUSALS, Remote, printable
+from fbd_engine.client import Client, Refused
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.text import printable
 
 _STEPS = {
     "preview": "show exactly what would leave",
@@ -16,6 +17,7 @@ _STEPS = {
     "retract": "take it back from review",
     "withdraw": "delete it from the catalogue",
 }
+_NO_ENTRY = "The server has no such project or entry for this token. “fbd publish list” shows the ids."
 _TYPED = ("kind", "source", "name", "description", "keywords", "licence", "address", "about")
 
 
@@ -55,10 +57,13 @@ def main(argv: list[str]) -> int:
         body = {name: given[name] for name in _TYPED if name in given}
     elif options.step not in ("list", "preview"):
         path, body = f"{path}steps/", {name: given[name] for name in ("step", "digest") if name in given}
-    status, answer = Remote(options.url, options.project, 200).ask(path, body)
     try:
-        if status != 200:
-            raise InputError(printable([_refusal(status, answer, "entry" in given)]))
+        answer = Client(options.url, options.project, timeout=200).ask(path, body)
+    except Refused as refusal:
+        if refusal.status == 404 and "entry" in given:
+            raise InputError(_NO_ENTRY) from refusal
+        raise
+    try:
         entries = answer if options.step == "list" else [answer]
         lines = [line for each in entries for line in _in_words(each, options.step)]
     except (KeyError, TypeError) as error:
@@ -66,20 +71,6 @@ def main(argv: list[str]) -> int:
     as_json = json.dumps({"format": 1, "entries": entries}, indent=2)
     print(as_json if options.json else printable(lines or ["Nothing has been described yet."]))
     return 0
-
-
-def _refusal(status: int, answer: Any, of_an_entry: bool) -> str:
-    if status == 404 and of_an_entry:
-        return "The server has no such project or entry for this token. “fbd publish list” shows the ids."
-    return REFUSALS.get(status) or " ".join(
-        [
-            answer["detail"],
-            *(
-                f"--{name}: {problems[0] if isinstance(problems, list) else problems}"
-                for name, problems in answer.get("errors", {}).items()
-            ),
-        ]
-    )
 
 
 def _in_words(entry: dict[str, Any], step: str) -> list[str]:

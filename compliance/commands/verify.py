@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from compliance.core import bundle
+from compliance.core import approvals, bundle
 from fbd_engine.commands import require_installation
 from fbd_engine.core import rotation, signing
 from fbd_engine.core.errors import InputError
@@ -55,6 +55,12 @@ def main(argv: list[str]) -> int:
             {"slug": slug, "event": seq, "rewrote": sorted(commitments)}
             for slug, trail in findings.trails.items()
             for seq, commitments in trail.erasures.items()
+        ],
+        "releases": [
+            {"slug": slug, **release}
+            for slug, trail in findings.trails.items()
+            if not findings.problems
+            for release in approvals.of_releases(trail)
         ],
         "keys": [signing.fingerprint(key) for key in findings.public_keys],
         "signer": findings.signer,
@@ -113,6 +119,7 @@ def _lines(report: dict[str, Any], options: argparse.Namespace) -> list[str]:
         return lines
     lines = [f"{each['slug']}: {each['events']} events, head {each['head']}" for each in report["projects"]]
     lines += [f"{slug} is a made-up example, and describes no real system." for slug in report["examples"]]
+    lines += [_retrain(release) for release in report["releases"] if release["retrain"]]
     if document := report["pdf"]:
         later = " A later version has been issued." if document["superseded"] else ""
         lines.append(
@@ -136,6 +143,17 @@ def _lines(report: dict[str, Any], options: argparse.Namespace) -> list[str]:
             "To establish who made the bundle, get the fingerprint from its issuer and pass it with --key."
         )
     return lines
+
+
+def _retrain(release: dict[str, Any]) -> str:
+    def phases(*, carried_over: bool) -> str:
+        given = [each for each in release["approvals"] if each["carried_over"] == carried_over]
+        return listed([f"{each['phase']} (event {each['event']})" for each in given]) or "none"
+
+    return (
+        f"{release['slug']}: release {release['number']} is a retrain. Approvals carried over: "
+        f"{phases(carried_over=True)}. Given anew: {phases(carried_over=False)}."
+    )
 
 
 def _installation(fingerprints: list[str]) -> bundle.Findings:

@@ -6,10 +6,11 @@ from django.utils import translation
 
 from compliance import selectors
 from compliance.core.editions import Appendix
-from compliance.documents import drafts, history, modelling, standing, stress
+from compliance.documents import drafts, history, modelling, retraining, standing, stress
 from compliance.models import Attachment, Document, InputSpecification, Statement
 from compliance.prompts import PROMPTS
 from compliance.provider import selectors as provider
+from compliance.retraining.selectors import foreseen
 from experimenter import selectors as experiments
 from experimenter.models import Analysis, Run
 from experimenter.monitoring import selectors as monitoring
@@ -81,7 +82,8 @@ def appendix(
             added["notices"] += _written_since_assessment(cycle)
         if kind == standing.DECLARATION and provider.is_required(cycle):
             # Annex V fixes its content. The technical documentation, which embeds it, tells the rest.
-            added["notices"], added["candidates"], added["blocks"] = [], "", []
+            added["candidates"], added["blocks"] = "", []
+            added["notices"] = retraining.on_the_declaration(sources)
         elif kind == drafts.NOTICES:
             # They are handed out, and make no claim that a test could qualify.
             added["notices"], added["candidates"] = [], ""
@@ -133,9 +135,18 @@ def _by(record: Record, independent: bool) -> str:
 def _approvals(cycle: Cycle) -> tuple[list[Block], bool]:
     phases = [gates.gate(cycle, phase) for phase in BEFORE_RELEASE]
     approved = [(gate, gate.approval) for gate in phases if gate.approval and gate.is_approved]
+    retrain = foreseen(cycle)
+
+    def named(gate: gates.Gate, review: Record) -> str:
+        if retrain is None:
+            return gate.name
+        if review.seq < retrain.seq:
+            return f"{gate.name} (carried over from release {retrain.predecessor.number})"
+        return f"{gate.name} (given anew)"
+
     rows = [
         (
-            gate.name,
+            named(gate, review),
             str(review.submission.author),
             _by(review, review.independent),
             _when(review),

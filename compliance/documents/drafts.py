@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from compliance import backing, selectors
 from compliance.core.editions import Content, Summary
-from compliance.documents import evidence, provider
+from compliance.documents import evidence, provider, retraining
 from compliance.documents.disclosures import disclosures
 from compliance.documents.outline import Outline
 from compliance.documents.outlines import OUTLINES, incident_report
@@ -16,6 +16,7 @@ from compliance.documents.sources import Draft, Sources
 from compliance.models import Document
 from compliance.prompts import PROMPTS
 from compliance.provider.selectors import printed_in
+from compliance.retraining.selectors import foreseen
 from experimenter.candidate import Candidate, put_forward, released
 from experimenter.monitoring import selectors as monitoring
 from experimenter.selectors import nomination
@@ -188,6 +189,8 @@ def _shared(cycle: Cycle) -> tuple[list[Any], int]:
         cycle, [*task_updates(cycle).values(), *filter(None, [monitoring.monitoring_plan(cycle)])]
     )
     records += filter(None, map(gates.footing, earlier))
+    if retrain := foreseen(cycle):
+        records += [retrain, retrain.comparison]
     digests = [[gate.digest for gate in earlier], sorted(record.digest for record in records)]
     # A team that works ahead drafts its documents from phases that are not yet submitted.
     records += [
@@ -285,5 +288,5 @@ def _summary(outline: Outline, sources: Sources) -> Summary:
             ("Tested on", run.dataset.title if run else ""),
         ],
         "result": provider.headline(sources),
-        "disclosures": disclosures(sources),
+        "disclosures": [*retraining.disclosed(sources), *disclosures(sources)],
     }

@@ -6,7 +6,9 @@ from compliance.documents.labels import LABELS
 from compliance.documents.outline import Link, Part, answers, classification_link, part
 from compliance.documents.sources import Sources
 from compliance.models import Document
+from compliance.retraining.selectors import assessed_run
 from experimenter.core.reports.phrases import limit_text
+from experimenter.models import Run
 from fairbridge import selectors
 from fairbridge.core.advice import CERTAINTY_NOTES, STANCES
 from fairbridge.core.classification import DISCLAIMER
@@ -45,17 +47,29 @@ def class_in_words(sources: Sources) -> str:
 
 @part(["Name of the system", "project"], is_evidence=True)
 def identity(sources: Sources) -> list[Block]:
+    return _identity(sources, sources.candidate.run, sources.result_digest if sources.is_tested else "")
+
+
+@part(["Name of the system", "project"], is_evidence=True)
+def as_assessed(sources: Sources) -> list[Block]:
+    """A foreseen retrain leaves the declaration's text as it was, and so its signature."""
+    if sources.retrain and (run := assessed_run(sources.cycle)):
+        return _identity(sources, run, run.result.digest)
+    return identity.build(sources)
+
+
+def _identity(sources: Sources, run: Run | None, result_digest: str) -> list[Block]:
     project = sources.cycle.project
     reference = f"Record {project.pk}, cycle {sources.cycle.number}"
-    if sources.is_tested:
-        reference += f", run {sources.run.number}"
+    if run:
+        reference += f", run {run.number}"
     return [
         blocks.facts(
             [
                 ("Name", project.name),
                 ("Type", f"AI system. {class_in_words(sources)}"),
                 ("Reference", reference),
-                ("Digest of its test result", sources.result_digest if sources.is_tested else ""),
+                ("Digest of its test result", result_digest),
             ]
         )
     ]

@@ -132,8 +132,10 @@ def inputs(described: Part) -> list[Part]:
     return if_required(_inputs, replace(described, exemption=unless_listed))
 
 
-def _signed(judgement: Judgement) -> str:
-    return blocks.cell(judgement.judged_by, f"{judgement.created:%Y-%m-%d}")
+def _signed(judgement: Judgement, sources: Sources) -> str:
+    is_kept = sources.retrain and judgement.seq < sources.retrain.seq
+    kept = "Carried over from an earlier model" if is_kept else None
+    return blocks.cell(judgement.judged_by, f"{judgement.created:%Y-%m-%d}", kept)
 
 
 def _judged(sources: Sources, *, about_risk: bool) -> list[Block]:
@@ -146,7 +148,7 @@ def _judged(sources: Sources, *, about_risk: bool) -> list[Block]:
             ),
             yes if judgement.holds else no,
             judgement.reason,
-            _signed(judgement),
+            _signed(judgement, sources),
         )
         for point in points
         if (judgement := point.judgement)

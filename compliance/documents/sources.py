@@ -7,7 +7,8 @@ from typing import Any
 
 from compliance import selectors
 from compliance.core.editions import Content
-from compliance.models import Attachment, Statement
+from compliance.models import Attachment, ModelSubmission, Statement
+from compliance.retraining.selectors import foreseen
 from experimenter.candidate import Candidate
 from experimenter.core.reports.audits import AuditReport
 from experimenter.models import Run
@@ -66,6 +67,12 @@ class Sources:
         """Only for a part that has ``needs_run``, or that has asked `is_tested`."""
         assert self.candidate.run is not None
         return self.candidate.run
+
+    @property
+    def retrain(self) -> ModelSubmission | None:
+        """The run's submission, if it is a retrain that keeps earlier approvals."""
+        retrain = foreseen(self.cycle) if self.is_tested and not self.reported else None
+        return retrain if retrain and retrain.run_id == self.run.pk else None
 
     @property
     def plan(self) -> Plan:

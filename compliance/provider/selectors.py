@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from compliance.models import InputSpecification, Judgement
+from compliance.retraining.selectors import assessed_run
 from experimenter.selectors import nomination
 from fairbridge import selectors as rules
 from fairbridge.models import Risk
@@ -54,9 +55,12 @@ def is_required(cycle: Cycle) -> bool:
 
 @per_cycle
 def points(cycle: Cycle) -> list[Point]:
-    """Each risk, their sum and the points of Annex VI. Another run or a changed risk reopens them."""
-    chosen = nomination(cycle)
-    tested = str(chosen.run_id) if chosen else None
+    """Each risk, their sum and the points of Annex VI. A changed risk reopens them.
+
+    So does another run, unless it is a retrain that the technical file foresaw.
+    """
+    assessed = assessed_run(cycle)
+    tested = str(assessed.pk) if assessed else None
     latest = {judgement.key: judgement for judgement in records(cycle, Judgement)}
     found = []
     for risk in rules.risks(cycle):

@@ -43,6 +43,8 @@ def change_history(project: Project) -> list[Entry]:
     for before, release in pairwise([None, *releases]):
         assert release is not None
         detail = candidate.described(release)
+        if "retrain" in release.manifest:
+            detail += f" {_sentence(str(manifests.read(release.manifest)['retrain'].summary))}"
         if before and (
             changed := list(dict.fromkeys(change.label for change in differences(before, release)))
         ):

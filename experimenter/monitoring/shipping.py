@@ -2,25 +2,23 @@
 
 from collections.abc import Iterator
 
-from experimenter.candidate import released
-from experimenter.monitoring import dashboard, history, review, selectors
+from experimenter.candidate import model_digest, released
+from experimenter.monitoring import dashboard, history, review, selectors, succession
 from experimenter.monitoring.results import ShippedRelease, ShippingAnswer
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import assessment
 from fbd_engine import gates, integrity, progress
 from fbd_engine.checks import Status
 from fbd_engine.core.messages import Message, message
-from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.core.phases import Phase
 from fbd_engine.endings import finished
 from fbd_engine.manifests import choice
 from fbd_engine.models import Cycle, Project, Release
 from fbd_engine.services import ledger
 
-_MOST_CAUSES = 5
 
-
-def ask(project: Project, name: str | None = None) -> ShippingAnswer:
-    """The answer, and a checkpoint of the trail that it follows from."""
+def ask(project: Project, name: str | None = None, model: str | None = None) -> ShippingAnswer:
+    """The answer, and a checkpoint of the trail that it follows from. ``model`` is a digest."""
     if problems := integrity.check_project(project, with_files=False)[1]:
         # Nothing else that the database says can be relied on, and a checkpoint would vouch for it.
         broken = message("monitoring.trail_broken", count=len(problems), problem=problems[0])
@@ -30,26 +28,37 @@ def ask(project: Project, name: str | None = None) -> ShippingAnswer:
     assessment.assess(project)
     with ledger.locked(project) as cycle:
         release = progress.release_in_service(project)
-        reasons = _reasons(cycle, release, name) if cycle.is_open else [message("monitoring.system_retired")]
+        begun = succession.begun_at(cycle, release) if release else None
+        reasons, warnings = [message("monitoring.system_retired")], _warnings(cycle)
+        if cycle.is_open:
+            reasons = _reasons(cycle, release, name, begun)
+        if release and model is not None:
+            reasons += _against_model(release, model)
+        if release and begun:
+            warnings.append(message("monitoring.successor", number=release.number))
         raised, unraised = dashboard.latest_doubts(Series.of(release)) if release else ([], [])
         return ShippingAnswer(
             ok=not reasons,
             release=ShippedRelease.model_validate(release, from_attributes=True) if release else None,
             reasons=reasons,
             doubts=raised + unraised,
-            warnings=_warnings(cycle),
+            warnings=warnings,
+            model=model,
             checkpoint=ledger.checkpoint(project.pk),
         )
 
 
-def _reasons(cycle: Cycle, release: Release | None, name: str | None) -> list[Message]:
+def _reasons(cycle: Cycle, release: Release | None, name: str | None, begun: int | None) -> list[Message]:
     if finished(cycle):
         return [message("monitoring.short_path")]
-    reasons = list(_against_approvals(cycle))
-    if not reasons and not gates.is_released(cycle):
-        reasons.append(message("monitoring.not_released"))
-    elif release is None and progress.latest_release(cycle):
-        reasons.append(message("monitoring.release_retired"))
+    if release and begun:
+        reasons = succession.against_predecessor(cycle, release, begun)
+    else:
+        reasons = list(succession.against_approvals(cycle))
+        if not reasons and not gates.is_released(cycle):
+            reasons.append(message("monitoring.not_released"))
+        elif release is None and progress.latest_release(cycle):
+            reasons.append(message("monitoring.release_retired"))
     if release:
         reasons += _against_release(cycle, release, name)
     for alert in selectors.breaches(cycle.project):
@@ -63,24 +72,6 @@ def _reasons(cycle: Cycle, release: Release | None, name: str | None) -> list[Me
     return reasons
 
 
-def _against_approvals(cycle: Cycle) -> Iterator[Message]:
-    for phase in BEFORE_RELEASE:
-        gate = gates.gate(cycle, phase)
-        if gate.is_stale:
-            causes = [str(cause.label) for cause in gate.changes or gate.blockers][:_MOST_CAUSES]
-            yield message(
-                "monitoring.approval_lapsed",
-                phase=message("evidence.phase", phase=phase.value),
-                causes="; ".join(causes),
-            )
-        elif not gate.is_approved:
-            yield message(
-                "monitoring.not_approved",
-                phase=message("evidence.phase", phase=phase.value),
-                cycle=cycle.number,
-            )
-
-
 def _against_release(cycle: Cycle, release: Release, name: str | None) -> Iterator[Message]:
     if name is not None and name != release.name:
         yield message("monitoring.other_release", name=release.name, wanted=name)
@@ -91,6 +82,19 @@ def _against_release(cycle: Cycle, release: Release, name: str | None) -> Iterat
     for waiver in selectors.continuing_waivers(release):
         if waiver.expires < cycle.today:
             yield message("monitoring.waiver_ended", day=str(waiver.expires), finding=waiver.finding)
+
+
+def _against_model(release: Release, digest: str) -> Iterator[Message]:
+    run = released(release).run
+    # A release of version 0.1.0 names the same file through its run.
+    approved, own = release.model_digest or model_digest(run), run.pipeline if run else None
+    if approved is None:
+        yield message("monitoring.model_at_endpoint" if own else "monitoring.model_unknown")
+    elif run and digest not in (approved, run.model.sha256):
+        if own and digest == own.model_digest:
+            yield message("monitoring.model_uncorrected", run=run.number)
+        else:
+            yield message("monitoring.other_model", given=digest[:12], approved=approved[:12])
 
 
 def _warnings(cycle: Cycle) -> list[Message]:

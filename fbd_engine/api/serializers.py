@@ -160,6 +160,7 @@ class ReleasedEvidenceOut(s.Serializer):
 class ReleaseOut(RecordOut):
     number = s.IntegerField()
     name = s.CharField()
+    model_digest = s.CharField(allow_null=True, help_text="Of the model that may ship, if that is known.")
     manifest = s.DictField(child=ReleasedEvidenceOut(), help_text="The evidence that it rests on, by key.")
 
 

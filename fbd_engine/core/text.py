@@ -61,3 +61,8 @@ def mentions(name: str) -> re.Pattern[str]:
     """Finds a name as whole words, in any case and however they are spaced."""
     words = r"\s+".join(re.escape(word) for word in name.split())
     return re.compile(rf"(?<![^\W_]){words}(?![^\W_])", re.IGNORECASE)
+
+
+def printable(lines: list[str]) -> str:
+    """What people typed must not send the terminal, or a CI runner, commands."""
+    return "\n".join(re.sub("[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines)

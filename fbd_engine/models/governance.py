@@ -44,6 +44,8 @@ class Release(Record):
     name = erasable(models.CharField(max_length=100))
     approval = models.OneToOneField(Review, models.PROTECT, related_name="+")
     manifest = erasable_messages(CanonicalJSONField(), texts=("label", "summary"))
+    #: Of the file that may ship. Null if no file decides, and in the releases of version 0.1.0.
+    model_digest = never_erased(models.CharField(max_length=64, null=True))
 
 
 class ReleaseChange(Record):

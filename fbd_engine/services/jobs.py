@@ -115,6 +115,7 @@ def perform(job: Job) -> None:
         with ledger.locked(job.project) as cycle:
             if _still_ours(job).update(state=Job.State.DONE, percent=100, message=""):
                 commit(cycle)
+                import_string(wiring.JOB_DONE)(cycle, job)
     except (InputError, PermissionDenied) as error:
         fail(job, str(error))
     except Exception:

@@ -31,6 +31,7 @@ def record_release(project: Project, *, actor: User, name: str) -> Release:
             number=Release.objects.filter(cycle__project=project).count() + 1,
             name=name,
             approval=approval,
+            model_digest=import_string(wiring.MODEL_DIGEST)(cycle),
             manifest=manifest_of(evidence),
         )
         ledger.log(cycle, actor, "release.recorded", release, number=release.number, name=release.name)

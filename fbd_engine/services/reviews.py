@@ -96,7 +96,8 @@ def _review(gate: gates.Gate, actor: User, digest: str, approve: bool, reason: s
         action = "gate.approved" if decided.independent else "gate.self_approved"
     decision = progress.proposed_decision(cycle)
     ledger.log(cycle, actor, action, decided, phase=phase, reason=decided.reason)
-    import_string(wiring.REVIEWED)(decided)
+    for path in wiring.REVIEWED:
+        import_string(path)(decided)
     if approve:
         if phase == Phase.REEVALUATION and decision:
             lifecycle.carry_out(cycle, decision, actor=actor)

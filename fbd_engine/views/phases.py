@@ -116,6 +116,8 @@ def review(request: Request, phase: Phase) -> HttpResponse:
         messages.success(request, _("Your decision on {phase} was recorded.").format(phase=names))
         return request.project.url()
 
+    if request.method != "POST" and "in_full" not in request.GET and (joint := _joint_review(request, phase)):
+        return redirect(joint)
     context = _review_context(request, phase, request.session.pop(_draft_key(request, phase), {}))
     if request.method == "POST":
         context["decision_form"] = forms.ReviewForm(_later_choices(context["gate"]), data=request.POST)
@@ -132,9 +134,14 @@ def comment(request: Request, phase: Phase) -> HttpResponse:
             reviews.comment(request.project, phase, actor=request.user, **form.cleaned_data)
             if draft:
                 request.session[_draft_key(request, phase)] = draft
-            return redirect(request.project.url("review", phase) + "#comments")
+            query = "?in_full" if _joint_review(request, phase) else ""
+            return redirect(f"{request.project.url('review', phase)}{query}#comments")
     context = _review_context(request, phase, draft)
     return page(request, _REVIEW, context | {"form": form, "comment_form": form})
+
+
+def _joint_review(request: Request, phase: Phase) -> str:
+    return str(import_string(wiring.JOINT_REVIEW)(request.cycle, phase))
 
 
 def _draft_key(request: Request, phase: Phase) -> str:

@@ -152,7 +152,7 @@ def test_monitoring_goes_on_in_a_new_cycle_whose_release_is_compared_and_listed_
     assert (live.cycle.number, phase(live), rules.latest_plan(live.cycle)) == (2, Phase.SCOPING, None)
     assert rules.evaluation(live.cycle).counted == before
     assert rules.risks(live.cycle)[0].title == live.risk.title
-    assert "Scoping is not approved in cycle 2" in refusal(live)
+    assert refusal(live) == ""
     live.batch(BREACH, weeks=1)
     live.decide("continue")
     assert blockers(live) == ["batches"]

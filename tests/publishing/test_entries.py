@@ -9,7 +9,7 @@ from compliance.commands import publish
 from compliance.publishing import catalogue, connections, listings, metadata, steps
 from compliance.publishing.models import Entry
 from fbd_engine import integrity
-from fbd_engine.commands.remote import Remote
+from fbd_engine.client import Client, Refused, _refusal
 from fbd_engine.core.errors import Blocked, InputError, Unavailable
 from fbd_engine.models import AuditEvent
 from tests.publishing.conftest import NAMES, connect
@@ -225,7 +225,9 @@ def test_the_command_takes_every_step_through_the_api(aiod, team, client, monkey
     def ask(_remote, path, body=None):
         url = team.project.url("api-project") + path
         reply = client.post(url, body, content_type="application/json") if body else client.get(url)
-        return reply.status_code, reply.json()
+        if reply.status_code != 200:
+            raise Refused(_refusal(reply.status_code, reply.json()), reply.status_code)
+        return reply.json()
 
     def run(step, *arguments):
         assert publish.main([step, "loans", *arguments, "--url", "http://127.0.0.1", "--json"]) == 0
@@ -233,7 +235,7 @@ def test_the_command_takes_every_step_through_the_api(aiod, team, client, monkey
 
     client.force_login(team.owner)
     monkeypatch.setenv("FBD_TOKEN", "token")
-    monkeypatch.setattr(Remote, "ask", ask)
+    monkeypatch.setattr(Client, "ask", ask)
     typed = ["--name", "A guide", "--description", "Text.", "--address", "https://example.invalid/"]
     entry = run("describe", "learning_resource", *typed)
     assert run("preview", entry["id"]) == run("list") == entry

@@ -1,6 +1,16 @@
 """The technical documentation of Art 11, with one section for each item of Annex IV."""
 
-from compliance.documents import causes, curation, evidence, modelling, operation, provider, results, stress
+from compliance.documents import (
+    causes,
+    curation,
+    evidence,
+    modelling,
+    operation,
+    provider,
+    results,
+    retraining,
+    stress,
+)
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from compliance.documents.outlines.exemptions import internal_control
 from compliance.documents.provider import if_required, otherwise
@@ -64,7 +74,7 @@ OUTLINE = Outline(
             curation.raters,
         ),
         Item("Annex IV 2(e)", "Human oversight", answers(Section.OVERSIGHT, "reading_guidance")),
-        Item("Annex IV 2(f)", "Changes planned in advance", stated("planned_changes")),
+        Item("Annex IV 2(f)", "Changes planned in advance", stated("planned_changes"), retraining.compared),
         Item(
             "Annex IV 2(g)",
             "Validation and testing",
@@ -75,6 +85,7 @@ OUTLINE = Outline(
             stress.in_full,
             fixed(blocks.heading("Other tests")),
             stated("robustness"),
+            retraining.older_tests,
             fixed(
                 blocks.note(
                     "The last part lists every run, with who started it and who approved the evidence."

@@ -45,7 +45,7 @@ OUTLINE = Outline(
     "Regulation (EU) 2024/1689, Article 47 and Annex V",
     "The provider's signed statement that the system meets the requirements.",
     [
-        Item("Annex V 1", "The system", evidence.identity, stated("version", labelled=True)),
+        Item("Annex V 1", "The system", evidence.as_assessed, stated("version", labelled=True)),
         Item(
             "Annex V 2",
             "The provider",

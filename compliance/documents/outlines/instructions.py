@@ -1,6 +1,6 @@
 """What Art 13(3) has a provider tell its deployers."""
 
-from compliance.documents import evidence, modelling, provider, results, stress
+from compliance.documents import evidence, modelling, provider, results, retraining, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, part, stated
 from compliance.documents.outlines import exemptions
 from compliance.documents.provider import if_required
@@ -64,6 +64,7 @@ OUTLINE = Outline(
             evidence.limits,
             answers("model_limits"),
             stated("robustness", "cybersecurity"),
+            retraining.older_tests,
             *if_required(stated("security_testing", labelled=True)),
             stress.in_brief,
         ),

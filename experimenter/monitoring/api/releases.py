@@ -47,11 +47,16 @@ class NewConfirmation(Input):
 class Shipping(ProjectView):
     @extend_schema(
         summary="Whether the release may ship. Read “ok”: a refusal also answers 200",
-        parameters=[OpenApiParameter("release", str, description="The name that the release must have.")],
+        parameters=[
+            OpenApiParameter("release", str, description="The name that the release must have."),
+            OpenApiParameter("model", str, description="The digest that its model must have."),
+        ],
         responses=StoredReply(results.ShippingAnswer),
     )
     def get(self, request: Request, slug: str) -> Response:
-        answer = shipping.ask(self.project, request.query_params.get("release"))
+        answer = shipping.ask(
+            self.project, request.query_params.get("release"), request.query_params.get("model")
+        )
         return Response(answer.public(), headers={"Cache-Control": "no-store"})
 
 

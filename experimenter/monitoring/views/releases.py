@@ -37,7 +37,7 @@ _CHANGES = {
         gettext_lazy("It can never be put back in service. Its documents and figures stay."),
     ),
 }
-_FIXED = ("run", *STAND_INS, "model", "result", "dataset", "plan", "baseline", "monitoring_plan")
+_FIXED = ("retrain", "run", *STAND_INS, "model", "result", "dataset", "plan", "baseline", "monitoring_plan")
 
 
 @project_view()

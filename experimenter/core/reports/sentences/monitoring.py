@@ -298,6 +298,24 @@ SENTENCES = {
     ),
     "not_released": _("The approved evidence has not been recorded as a release."),
     "release_retired": _("The release is retired."),
+    "successor": _("A successor is being prepared. This answer is about release {number} alone."),
+    "other_model": _("This is not the released model. Its digest begins {given}, and that one's {approved}."),
+    "model_uncorrected": _(
+        "The release was approved with a mitigation, and this is the model without it. Ship the model that "
+        "you download from run {run}."
+    ),
+    "model_unknown": _(
+        "The release rests on recorded results or on a supplier's papers, so it has no model to compare "
+        "with. Submit the model itself, or ask without one."
+    ),
+    "model_at_endpoint": _(
+        "The release was tested at an endpoint, and an address cannot show which model answers there now. "
+        "Submit the model's file, or ask without a model."
+    ),
+    "other_terms": _("The purpose, answers, plan or rules were changed after this release was approved."),
+    "now_prohibited": _("By the present answers and rules, the use is prohibited."),
+    "unmitigable_harm": _("The team has since reported a serious harm that it cannot mitigate."),
+    "breach_unaccepted": _("{title} was not waived, so the release that raised it cannot go on. {finding}"),
     "other_release": _("The release in service is “{name}”, not “{wanted}”."),
     "suspended": _("The release is suspended: {reason}"),
     "modified": _("The system was substantially modified after it was tested."),
