@@ -83,6 +83,16 @@ def test_it_reads_only_permitted_columns_and_is_skipped_without_any():
     assert bare["status"] == "skipped" and "needs inputs" in bare["reason"]
 
 
+def test_a_brought_model_is_corrected_from_its_own_inputs():
+    def own(rows):
+        north = np.where(rows["district"] == "north", 0.7, -0.7)
+        return expit(1.6 * rows["income"].fillna(0) - rows["debt"] + north)
+
+    result = corrected(FRAME.drop(columns="chance"), score=None, model=own, favourable_class=[1])
+    assert result.to_dict()["recommended"] == "score_correction"
+    assert spread(FRESH, result.model().predict(FRESH)["decision"] == "yes") < 0.1
+
+
 def test_the_command_recommends_it_only_if_inferring_the_group_is_allowed(tmp_path, capsys):
     FRAME.to_csv(tmp_path / "loans.csv", index=False)
     flags = "--sensitive=group --outcome=repaid --favourable=yes --score=chance --cutoff=0.5 --json"
