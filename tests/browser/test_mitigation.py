@@ -32,7 +32,7 @@ def test_a_failed_run_leads_to_a_downloaded_model(browser, installation, tmp_pat
     owner.wait_for("needs its column", "error")
     owner.visit(comparison)
     owner.click("Test it on the held-out rows")
-    owner.wait_for("10 candidates were tried", "mitigated")
+    owner.wait_for("12 candidates were tried", "mitigated")
     model = load_model(owner.download("Download the model"))
 
     run = owner.page.url

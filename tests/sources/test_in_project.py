@@ -24,7 +24,7 @@ from experimenter.models import Analysis, DatasetVersion, Join, Upload
 from experimenter.monitoring.models import Case
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import corrections, intake
-from experimenter.services import analyses, datasets, joins, trained
+from experimenter.services import analyses, datasets, joins, row_files, trained
 from fbd_engine import integrity
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
@@ -213,6 +213,8 @@ def test_only_the_custodian_sees_the_group_file_and_a_purge_keeps_results_and_ap
         assert browser(user).get(url("raw-file", join.pk)).status_code in (403, 404)
     assert api(team, team.owner).get(url("api-raw-file", join.pk)).status_code == 403
     owner = browser(team.owner)
+    with pytest.raises(Blocked, match="would give away"):
+        row_files.weights(dataset, actor=team.owner)
     for address in (url("rows", dataset.pk), url("columns", upload.pk), url("raw-file", upload.pk)):
         shown = owner.get(address).getvalue()
         assert (b"A7" in shown, b"confided" in shown, b">F<" in shown, b",F" in shown) == (
