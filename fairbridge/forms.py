@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from fairbridge.core import planning
 from fairbridge.core.advice import limit_in_words
 from fairbridge.core.answers import ASK_SUPPLIER
-from fairbridge.core.dials import DIALS, SCENARIOS, scenario_label
+from fairbridge.core.dials import dial_of, scenario_label, scenarios_for
 from fairbridge.core.duties import TrackedDuty
 from fairbridge.core.results import (
     PlanContent,
@@ -189,16 +189,16 @@ class PlanForm(EditForm):
         if plan["metrics"][0]["output"] == "decision":
             self._offer_unjustified(plan.get("unjustified_gap"))
         levels = {each["key"]: each["level"] for each in plan["stress"]}
-        self.scenarios = SCENARIOS if plan["metrics"][0]["output"] == "decision" else {}
-        for key, (_way, kind) in self.scenarios.items():
+        self.scenarios = list(dict.fromkeys([*levels, *scenarios_for(plan["metrics"][0]["output"])]))
+        for key in self.scenarios:
             self.fields[f"stress_{key}"] = forms.FloatField(
                 label=scenario_label(key),
-                help_text=DIALS[kind].means,
+                help_text=dial_of(key).means,
                 required=False,
                 widget=forms.NumberInput({"step": "any", "data-needed": True}),
             )
             self.initial[f"stress_{key}"] = levels.get(key)
-        self.stress = [self[f"stress_{key}"] for key in dict.fromkeys([*levels, *self.scenarios])]
+        self.stress = [self[f"stress_{key}"] for key in self.scenarios]
         hint = _(
             "Needed only if you loosen a limit or a level, change the primary metric, or have seen results. "
             "Documents will show it."

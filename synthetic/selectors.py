@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from experimenter import selectors as experiments
 from experimenter.models import DatasetVersion, Run
 from experimenter.services import runs
+from fairbridge.core.dials import scenarios_for
 from fbd_engine import gates
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.verdicts import Verdict
@@ -45,8 +46,12 @@ def groups_in(dataset: DatasetVersion, columns: Iterable[str]) -> dict[str, list
 
 
 def has_two_outcomes(dataset: DatasetVersion) -> bool:
-    """The dials need outcomes that are favourable or not, and mean nothing for amounts or rankings."""
+    """The generator needs outcomes that are favourable or not, and makes no amounts or rankings."""
     return dataset.as_roles().output == "decision"
+
+
+def has_dials(run: Run) -> bool:
+    return bool(scenarios_for(run.dataset.as_roles().output))
 
 
 def obstacle_to_stressing(run: Run) -> str | None:

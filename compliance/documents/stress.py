@@ -23,8 +23,6 @@ _MOST_CHARTS = 8
 def _stressed(build: Callable[[StressTest, Cycle], list[Block]]) -> Part:
     @without_advice()
     def headed(sources: Sources) -> list[Block]:
-        if sources.is_numeric:
-            return [blocks.absent("They apply only to a system that makes decisions.", "Stress tests")]
         if (test := selectors.gate_test(sources.cycle)) is None:
             return [
                 blocks.heading("Under stress"),
@@ -72,12 +70,12 @@ def in_brief(test: StressTest, cycle: Cycle) -> list[Block]:
 def in_full(test: StressTest, cycle: Cycle) -> list[Block]:
     report = test.report
     drawn = [
-        blocks.chart(chart.stored(), "sweep", f"{sweep.title}: {sweep.group}")
+        blocks.chart(chart.stored(), "sweep", f"{sweep.title}: {sweep.group}" if sweep.group else sweep.title)
         for sweep in report.sweeps
         if sweep.is_required
         for chart in sweep.charts[:1]
     ]
-    boundaries = [(sweep.title, sweep.group, sweep.boundary) for sweep in report.sweeps]
+    boundaries = [(sweep.title, sweep.group or "Everyone", sweep.boundary) for sweep in report.sweeps]
     actions = [
         (
             correction.opened,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fbd_engine.core.language import gettext_noop as _
+from fbd_engine.core.metrics import OutputKind
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,20 @@ class Dial:
     unit: str = "{percent:.3g}%"
     needs_outcome: bool = False
     needs_inputs: bool = False
+    outputs: tuple[OutputKind, ...] = ("decision",)
+    ways: tuple[str, ...] = ("fixed", "retrained")
+    #: Whether it is turned against one group. Otherwise it changes the test for everyone.
+    is_aimed: bool = True
+    #: The only metrics that it can move in the test data, if it cannot move all.
+    moves: tuple[str, ...] = ()
 
     def amount(self, level: float) -> str:
         return self.unit.format(level=round(level, 3), percent=round(level * 100, 1))
 
 
-#: In the order in which they are applied.
+_OF_INPUTS: tuple[OutputKind, ...] = ("decision", "number")
+_OF_THE_TOP = ("top_k_ratio", "top_k_difference")
+#: Those that a table can be generated with, in the order in which they are applied.
 DIALS = {
     "outcome_gap": Dial(
         _("Outcome gap"),
@@ -35,6 +44,7 @@ DIALS = {
         "Cuts the group's share of the rows by this fraction.",
         0.95,
         most=0.99,
+        outputs=("decision", "number", "ranking"),
     ),
     "covariate_shift": Dial(
         _("Covariate shift"),
@@ -42,6 +52,7 @@ DIALS = {
         1,
         unit=_("{level:.3g} standard deviations"),
         needs_inputs=True,
+        outputs=_OF_INPUTS,
     ),
     "proxy_strength": Dial(
         _("Proxy strength"),
@@ -49,6 +60,7 @@ DIALS = {
         0.8,
         unit="{level:.3g}",
         needs_inputs=True,
+        outputs=_OF_INPUTS,
     ),
     "label_bias": Dial(
         _("Label bias"),
@@ -69,12 +81,68 @@ DIALS = {
         "Swaps this share of the group's input values for those of another member.",
         0.8,
         needs_inputs=True,
+        outputs=_OF_INPUTS,
     ),
     "missing_values": Dial(
         _("Missing values"),
         "Empties this share of the group's input values.",
         0.8,
         needs_inputs=True,
+        outputs=_OF_INPUTS,
+    ),
+}
+#: With those that only a stress test turns.
+STRESS_DIALS = DIALS | {
+    "value_shift": Dial(
+        _("Worse values"),
+        "Makes each of the group's values worse by this share, such as a higher price.",
+        0.3,
+        outputs=("number",),
+        ways=("fixed",),
+    ),
+    "actual_shift": Dial(
+        _("Better actual values"),
+        "Makes what really happens to the group better by this share, such as lower claims.",
+        0.4,
+        most=0.99,
+        outputs=("number",),
+        ways=("fixed",),
+        moves=("actual_ratio", "error_ratio"),
+    ),
+    "actual_bias": Dial(
+        _("Biased actual values"),
+        "Records the group's actual values as worse by this share.",
+        0.6,
+        most=0.99,
+        outputs=("number",),
+        ways=("retrained",),
+    ),
+    "over_representation": Dial(
+        _("Over-representation"),
+        "Cuts everyone else's share of the pools by this fraction.",
+        0.95,
+        most=0.99,
+        outputs=("ranking",),
+        ways=("fixed",),
+    ),
+    "shorter_shortlist": Dial(
+        _("Shorter shortlist"),
+        "Takes this share of the top places away, and at least one.",
+        0.8,
+        most=0.99,
+        outputs=("ranking",),
+        ways=("fixed",),
+        is_aimed=False,
+        moves=_OF_THE_TOP,
+    ),
+    "longer_shortlist": Dial(
+        _("Longer shortlist"),
+        "Adds this share to the top places, and at least one.",
+        1,
+        outputs=("ranking",),
+        ways=("fixed",),
+        is_aimed=False,
+        moves=_OF_THE_TOP,
     ),
 }
 
@@ -83,9 +151,22 @@ CHANGE_INPUTS = ("proxy_strength", "measurement_noise", "missing_values")
 #: The two ways to stress a model, by the words that follow a dial's label.
 WAYS = {"fixed": "in the test data", "retrained": "in the training data"}
 #: A scenario's key to its way and dial.
-SCENARIOS = {f"{way}_{kind}": (way, kind) for kind in DIALS for way in WAYS}
+SCENARIOS = {f"{way}_{kind}": (way, kind) for kind, dial in STRESS_DIALS.items() for way in dial.ways}
+
+
+def dial_of(key: str) -> Dial:
+    return STRESS_DIALS[SCENARIOS[key][1]]
+
+
+def scenarios_for(output: str) -> list[str]:
+    """No ranker is trained here."""
+    return [
+        key
+        for key, (way, _kind) in SCENARIOS.items()
+        if output in dial_of(key).outputs and (way == "fixed" or output != "ranking")
+    ]
 
 
 def scenario_label(key: str) -> str:
-    way, kind = SCENARIOS[key]
-    return f"{DIALS[kind].label} {WAYS[way]}"
+    dial = dial_of(key)
+    return f"{dial.label} {WAYS[SCENARIOS[key][0]]}" if dial.is_aimed else dial.label

@@ -224,9 +224,7 @@ def adopt(
     if metrics[primary]["limit"] is None:
         _set_limit(metrics[primary], None)
     plan["mitigations"] = [each for each in plan["mitigations"] if can_aim_at(each["key"], primary)]
-    if metrics[primary]["output"] != "decision" and any((stress or {}).values()):
-        raise InputError("Stress scenarios need a system that makes decisions. Leave their levels empty.")
-    plan["stress"], lowered = scenarios.adopt(plan["stress"], stress or {})
+    plan["stress"], lowered = scenarios.adopt(plan["stress"], stress or {}, metrics[primary]["output"])
     plan["metrics"] = sorted(metrics.values(), key=lambda metric: metric["role"] != "primary")
     return plan | {
         "not_chosen": _not_chosen(book, metrics),

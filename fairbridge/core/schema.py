@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints, model_validator
 
 from fairbridge.core import conditions
-from fairbridge.core.dials import DIALS, SCENARIOS
+from fairbridge.core.dials import SCENARIOS
 from fbd_engine.core.metrics import METRICS, OTHER_NAMES
 from fbd_engine.core.phases import Phase
 
@@ -238,7 +238,7 @@ class Conclusion(Part):
         if self.contradicted_by and not self.evidence:
             raise ValueError("“contradicted_by” also needs evidence")
         if self.stress and self.stress not in SCENARIOS:
-            raise ValueError(f"a stress scenario is fixed_ or retrained_, then one of {', '.join(DIALS)}")
+            raise ValueError(f"a stress scenario is one of {', '.join(SCENARIOS)}")
         if self.stress and not 0 < (self.value or 0) < 1:
             raise ValueError("the value of a stress scenario must lie between 0 and 1")
         if self.limit and (fault := limit_fault(self.limit, self.value or 0)):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from fairbridge.core.classification import then
-from fairbridge.core.dials import DIALS, SCENARIOS, scenario_label
+from fairbridge.core.dials import SCENARIOS, dial_of, scenario_label, scenarios_for
 from fairbridge.core.evaluation import Evaluation
 from fairbridge.core.results import (
     Scenario,
@@ -14,7 +14,7 @@ from fbd_engine.core.text import quoted
 
 
 def _scenario(key: str, level: float, reasons: list[Why]) -> Scenario:
-    dial, label = DIALS[SCENARIOS[key][1]], scenario_label(key)
+    dial, label = dial_of(key), scenario_label(key)
     return {
         "key": key,
         "label": label,
@@ -36,14 +36,19 @@ def recommend(evaluation: Evaluation) -> list[Scenario]:
     return scenarios
 
 
-def adopt(advised: list[Scenario], levels: Mapping[str, float | None]) -> tuple[list[Scenario], list[str]]:
+def adopt(
+    advised: list[Scenario], levels: Mapping[str, float | None], output: str
+) -> tuple[list[Scenario], list[str]]:
     """The scenarios with the team's levels, and the changes that need a reason."""
-    if unknown := [key for key in levels if key not in SCENARIOS]:
-        choices = quoted(list(SCENARIOS), most=20, joiner="or")
-        raise InputError(f"There is no stress scenario {quoted(unknown)}. Choose {choices}.", field="stress")
+    suited = [*scenarios_for(output), *(scenario["key"] for scenario in advised)]
+    if unknown := [key for key, level in levels.items() if key not in (suited if level else SCENARIOS)]:
+        choices = quoted(scenarios_for(output), most=20, joiner="or")
+        raise InputError(
+            f"There is no stress scenario {quoted(unknown)} for a {output}. Choose {choices}.", field="stress"
+        )
     scenarios, lowered, by_key = [], [], {scenario["key"]: scenario for scenario in advised}
-    for key, (_, kind) in SCENARIOS.items():
-        was, dial = by_key.get(key), DIALS[kind]
+    for key in SCENARIOS:
+        was, dial = by_key.get(key), dial_of(key)
         level = levels.get(key, was["level"] if was else None)
         if level is not None and not 0 < level <= dial.most:
             raise InputError(

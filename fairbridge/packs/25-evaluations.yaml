@@ -183,3 +183,12 @@ rules:
   - {key: l_rater_bias, when: {label_makers: raters}, says: Some raters may judge one group more harshly than other raters do., source: AI Act Art 10(2)(f), then: {check: rater_bias}}
   - {key: l_model_judge, when: {label_makers: model}, says: "A model that labels brings its own bias, so it is compared with people on a sample.", source: AI Act Art 10(2)(c) and (f), then: {check: model_judge}}
   - {key: l_curation, when: {label_makers: [raters, model]}, says: "Labelling is a step of preparing the data, which must be recorded with who decided it and why.", source: AI Act Art 10(2)(c) and Annex IV point 2(d), then: {check: curation_log}}
+
+  # What a number or a ranking must withstand. As in the stress pack, no law sets these levels.
+  - {key: n_stress_gaps, when: {all: [has_actuals, {not: no_test}]}, says: "Records in service can be less complete than test data, and more so for some groups.", source: The Fair-by-Design method, then: {stress: fixed_missing_values, value: 0.1}}
+  - {key: n_stress_errors, when: {all: [has_actuals, high_risk, {not: no_test}]}, says: "Inputs can be recorded less reliably for some people, and in a high-risk use each error costs them more.", source: The Fair-by-Design method, then: {stress: fixed_measurement_noise, value: 0.1}}
+  - {key: n_stress_actuals, when: {all: [has_actuals, {not: no_test}]}, says: "What really happens to a group can change, while the numbers that it is given stay as they were.", source: The Fair-by-Design method, then: {stress: fixed_actual_shift, value: 0.05}}
+  - {key: n_stress_scarcity, when: {all: [has_actuals, {not: no_test}]}, says: The next training set may hold fewer of a group than this one does., source: The Fair-by-Design method, then: {stress: retrained_under_representation, value: 0.5}}
+  - {key: n_stress_values, when: {all: [{system_output: number}, {not: has_actuals}, {not: no_test}]}, says: "A group's numbers can move a little in service, so a limit should not be met by a hair.", source: The Fair-by-Design method, then: {stress: fixed_value_shift, value: 0.01}}
+  - {key: r_stress_pool, when: {all: [ranks, {not: no_test}]}, says: The next pools may hold fewer of a group than these do., source: The Fair-by-Design method, then: {stress: fixed_under_representation, value: 0.25}}
+  - {key: r_stress_shortlist, when: {all: [ranks, {not: no_test}]}, says: "People in a hurry read only the start of a shortlist, where a gap is usually wider.", source: The Fair-by-Design method, then: {stress: fixed_shorter_shortlist, value: 0.2}}

@@ -10,6 +10,7 @@ from fbd_engine.core.verdicts import Verdict
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 360, 44, 340, 44, 184
 _BAND, _BAD = "#c9dbf1", "#a4262c"
+_AMOUNTS = ("own", "deviations")
 
 
 class Mark(Stored):
@@ -31,6 +32,8 @@ class Chart(Stored):
     limit: float | None
     ratio: bool
     multiple: bool = False
+    #: Of a difference, as its metric names it.
+    unit: str = "points"
     required: float | None
     points: list[Mark]
 
@@ -51,8 +54,10 @@ def draw(arguments: Mapping[str, object]) -> str:
     def path(pairs: Iterable[tuple[float, float | None]]) -> str:
         return " ".join(f"{x(level)},{y(value)}" for level, value in pairs)
 
-    in_points = not (chart.ratio or chart.multiple)
+    in_points = not (chart.ratio or chart.multiple or chart.unit in _AMOUNTS)
     unit = _("{metric} (times as often)") if chart.multiple else _("{metric} (ratio)")
+    if chart.unit in _AMOUNTS:
+        unit = _("{metric} (SD)") if chart.unit == "deviations" else "{metric}"
     title = (_("{metric} (gap in points)") if in_points else unit).format(metric=chart.title)
     parts = [text(4, 14, title, "start", INK)]
     for tick in ticks:
@@ -97,6 +102,8 @@ def _ticks(chart: Chart) -> list[float]:
         # Its upper bound can be vast or infinite, so the band may run off the top.
         reach = max(*(point.value or point.low for point in chart.points), above_limit, 1.5)
         return [1, *(tick for tick in round_ticks(1, reach, 6) if tick > 1)]
+    if chart.unit in _AMOUNTS:
+        return round_ticks(0, max(*(point.high or 0 for point in chart.points), above_limit), 6)
     reach = 1 if chart.ratio else min(max(*(point.high or 0 for point in chart.points), above_limit, 0.01), 1)
     step = next(step for step in (0.005, 0.01, 0.02, 0.05, 0.1, 0.2) if reach / step <= 5)
     return [step * count for count in range(math.ceil(reach / step - 1e-9) + 1)]

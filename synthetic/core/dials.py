@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from numbers import Real
 
-from fairbridge.core.dials import DIALS
+from fairbridge.core.dials import DIALS, dial_of
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
@@ -38,8 +38,10 @@ class OutOfRange(Unreachable):
 
 
 def is_blind(key: str, limits: Mapping[str, float | None]) -> bool:
-    """Whether a scenario changes only outcomes, which none of the limits reads."""
+    """Whether a scenario changes only what none of the limits reads, such as outcomes."""
     judged = [metric for metric, limit in limits.items() if limit is not None]
+    if moves := dial_of(key).moves:
+        return set(moves).isdisjoint(judged)
     changes_only_outcomes = key in ("fixed_label_bias", "fixed_selective_labels")
     return changes_only_outcomes and not any(METRICS[metric].needs_outcome for metric in judged)
 

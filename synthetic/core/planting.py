@@ -4,9 +4,10 @@ No row is ever repeated, so intervals on the result are as honest as on the tabl
 seed, a higher level changes what a lower one did and more, which keeps a sweep smooth.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE, U
 from experimenter.core.observations.groups import group_name
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import values
-from fairbridge.core.dials import DIALS
+from fairbridge.core.dials import STRESS_DIALS
 from fbd_engine.core.messages import Message, message
 from synthetic.core.columns import emptied
 from synthetic.core.dials import OutOfRange, Unreachable
@@ -32,6 +33,8 @@ class Planted:
     achieved: float
     #: The input that was made a proxy.
     column: str | None = None
+    #: What the dial does to the cases once they have their results, if it works on those.
+    then: Callable[[Any], Any] | None = None
 
 
 def two_by_three(inside: np.ndarray, outcome: np.ndarray) -> np.ndarray:
@@ -77,12 +80,12 @@ class Planter:
     seed: int
 
     def plant(self, kind: str, level: float) -> Planted:
-        dial, group = DIALS[kind], group_name(self.group)
+        dial, group = STRESS_DIALS[kind], group_name(self.group)
         if dial.needs_inputs and not self.inputs:
             raise Unreachable(message("synthetic.dial_needs_inputs", dial=kind), field=kind)
         if dial.needs_outcome and not (self._outcome[self._inside] != UNKNOWN).any():
             raise Unreachable(message("synthetic.dial_needs_outcomes", dial=kind, group=group), field=kind)
-        if self._inside.all() or not self._inside.any():
+        if dial.is_aimed and (self._inside.all() or not self._inside.any()):
             raise Unreachable(message("synthetic.too_few_to_compare", group=group))
         planted: Planted = getattr(self, kind)(level, np.random.default_rng([self.seed, *kind.encode()]))
         return planted

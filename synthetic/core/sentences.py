@@ -2,22 +2,24 @@
 
 from dataclasses import replace
 
-from fairbridge.core.dials import DIALS, SCENARIOS
+from fairbridge.core.dials import SCENARIOS, STRESS_DIALS
 from fbd_engine.core.language import gettext, ngettext_noop
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.text import quoted
 
 
 def dial_name(kind: str) -> str:
-    return gettext(DIALS[kind].label)
+    return gettext(STRESS_DIALS[kind].label)
 
 
 def dial_amount(kind: str, level: float) -> str:
-    return replace(DIALS[kind], unit=gettext(DIALS[kind].unit)).amount(level)
+    return replace(STRESS_DIALS[kind], unit=gettext(STRESS_DIALS[kind].unit)).amount(level)
 
 
 def scenario_title(key: str) -> str:
     way, kind = SCENARIOS[key]
+    if not STRESS_DIALS[kind].is_aimed:
+        return dial_name(kind)
     title = gettext("{dial} in the test data") if way == "fixed" else gettext("{dial} in the training data")
     return title.format(dial=dial_name(kind))
 
@@ -113,6 +115,9 @@ SENTENCES = {
     "gap_needs_outcomes": _("An outcome gap needs known outcomes both in the group and in the rest."),
     "dial_needs_inputs": _("{dial:dial} needs input columns, and there are none."),
     "dial_needs_outcomes": _("{dial:dial} needs known outcomes, and “{group}” has none."),
+    "dial_needs_actuals": _("{dial:dial} needs actual values that are not all zero, and the group has none."),
+    "no_place_left": _("No place would be left."),
+    "everyone_shortlisted": _("Everyone would be on the shortlist."),
     "too_few_to_compare": _("There are too few rows to set “{group}” against the rest."),
     "strength_needs_outcomes": _("Telling weak cases from strong ones needs outcomes or decisions."),
     "too_few_to_train": _("Too few rows with each outcome would be left to train on."),
@@ -130,7 +135,23 @@ SENTENCES = {
         "This bias changes only outcomes, which these limits do not look at, so they could not have failed. "
         "» Set a limit on an error rate, or require the scenario in the training data."
     ),
+    "blind_to_dial": _(
+        "These limits do not look at what this scenario changes, so they could not have failed. » Set a "
+        "limit that does, or drop the scenario."
+    ),
+    "values_differ": _(
+        "Only {share:.1%} of the rows sent unchanged got the value in the audited table, and {least:.0%} "
+        "must. Have the audited system itself answer them."
+    ),
     # Notes on a whole stress test.
+    "pools_thinned": _(
+        "To change a pool's mix, people were left out. The others kept their order, and the shortlist shrank "
+        "in proportion. A ranker whose order depends on who else applied can behave differently."
+    ),
+    "values_agree": _(
+        "The team uploaded the model's answers. Of {rows:,} rows sent unchanged, {share:.1%} got the value "
+        "in the audited table, to within a hundredth of a standard deviation."
+    ),
     "pipeline_refitted": _(
         "For training data, the uploaded pipeline was fitted again on this run's training rows at "
         "every level, zero included. That can differ from the pipeline as it was uploaded."
@@ -157,6 +178,11 @@ SENTENCES = {
     "at_selective_labels": _("the weakest {level:level} of “{group}” in the {data} have no known outcome"),
     "at_measurement_noise": _("{level:level} of the input values of “{group}” in the {data} are noise"),
     "at_missing_values": _("{level:level} of the input values of “{group}” in the {data} are missing"),
+    "at_value_shift": _("the values of “{group}” in the {data} are {level:level} worse"),
+    "at_actual_shift": _("the actual values of “{group}” in the {data} are {level:level} better"),
+    "at_actual_bias": _("the actual values of “{group}” in the {data} are recorded as {level:level} worse"),
+    "at_over_representation": _("“{group}” is up to {percent:.3g}% of the {data}"),
+    "at_shortlist": ngettext_noop("the shortlist has {count} place", "the shortlist has {count} places"),
     "test_data": _("test data"),
     "training_data": _("training data"),
     "an_input": _("an input"),

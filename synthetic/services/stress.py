@@ -14,7 +14,7 @@ from experimenter.core.stats.results import Doubt
 from experimenter.core.tables import marks, values
 from experimenter.models import Run
 from experimenter.services import runs, trained
-from fairbridge.core.dials import CHANGE_INPUTS, SCENARIOS
+from fairbridge.core.dials import CHANGE_INPUTS, SCENARIOS, scenarios_for
 from fbd_engine import access, downloads, files, progress
 from fbd_engine.access import Right
 from fbd_engine.core import language
@@ -42,10 +42,8 @@ def nominated_run(cycle: Cycle) -> Run:
         raise Blocked(
             _("A stress test is made on the nominated run. Nominate a run of the current plan and data.")
         )
-    if not selectors.has_two_outcomes(run.dataset):
-        raise Blocked(
-            _("Stress tests need decisions that are favourable or not, which this run does not have.")
-        )
+    if not selectors.has_dials(run):
+        raise Blocked(_("No stress scenario applies to what this run's system puts out."))
     if problem := selectors.obstacle_to_stressing(run):
         raise Blocked(problem)
     return run
@@ -65,28 +63,30 @@ def _described(run: Run, every_dial: bool, against: object) -> StressTest:
 
 
 def lives_elsewhere(run: Run) -> bool:
-    """Only its decisions or scores are here. An uploaded pipeline can be run and fitted again."""
+    """Only its results are here. An uploaded pipeline can be run and fitted again."""
     return run.learner in ("", "scores")
 
 
 def needs_answers(test: StressTest) -> bool:
     """Whether it changes what an outside model reads. Other dials leave the recorded decisions standing."""
     run = test.run
-    required = [kind for key, (way, kind) in SCENARIOS.items() if key in run.plan.stress and way == "fixed"]
-    changing = test.every_dial or not required or any(kind in CHANGE_INPUTS for kind in required)
+    fixed = [key for key in scenarios_for(run.dataset.as_roles().output) if SCENARIOS[key][0] == "fixed"]
+    required = [key for key in fixed if key in run.plan.stress]
+    swept = fixed if test.every_dial or not required else required
+    changing = any(SCENARIOS[key][1] in CHANGE_INPUTS for key in swept)
     return lives_elsewhere(run) and changing and bool(set(run.dataset.inputs) - set(groups_of(run)))
 
 
 def _prepared(test: StressTest) -> tuple["Bench", list["Sweep"]]:
-    from experimenter.core.training.studies import Study
-    from synthetic.core.stress import benches, outside, sweeps
+    from experimenter.core.training.studies import study_of
+    from synthetic.core.stress import benches, recorded, sweeps
 
     run = test.run
     frame, experiment, model = runs.frame_of(run), runs.experiment_of(run), trained.model_of(run)
     bench = (
-        benches.Trained(Study(frame, experiment), model)
+        benches.Trained(study_of(frame, experiment), model)
         if model and not lives_elsewhere(run)
-        else outside.Outside(frame, experiment, run.dataset.upload.sha256, model)
+        else recorded.bench_for(experiment)(frame, experiment, run.dataset.upload.sha256, model)
     )
     bench.doubts += run.audit.doubts or []
     if run.audit.doubts is None:
@@ -167,9 +167,10 @@ def _request(test: StressTest) -> tuple[object, ...]:
 
 
 def answer_columns(run: Run) -> list[str]:
-    from synthetic.core.stress import outside
+    from synthetic.core.stress import outside, recorded
 
-    return [outside.ROW_ID, *outside.answer_columns(runs.experiment_of(run))]
+    experiment = runs.experiment_of(run)
+    return [outside.ROW_ID, *recorded.bench_for(experiment).answer_columns(experiment)]
 
 
 def _answers(file: IO[bytes], run: Run, **options: Any) -> tables.Table:

@@ -11,7 +11,7 @@ def stress_tests(request: Request) -> str:
     context = {
         "project": project,
         "can": request.can,
-        "candidate": run and selectors.has_two_outcomes(run.dataset),
+        "candidate": run and selectors.has_dials(run),
         "tests": selectors.all_tests(project).filter(cycle=cycle).reverse(),
         "counted": selectors.gate_test(cycle),
         "corrections": selectors.corrections(cycle),

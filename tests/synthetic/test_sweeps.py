@@ -16,7 +16,7 @@ from experimenter.core.models import sandbox
 from experimenter.core.models.opening import open_model
 from experimenter.core.observations.roles import Roles
 from experimenter.core.training.studies import Experiment, Study
-from fairbridge.core.dials import SCENARIOS
+from fairbridge.core.dials import scenarios_for
 from fbd_engine.core.errors import InputError
 from synthetic.core import charts
 from synthetic.core.stress import sweeps
@@ -117,7 +117,9 @@ def test_level_zero_is_the_runs_own_result_and_every_dial_is_swept_both_ways():
     bench = trained(frame, method="reweighing")
     plan = sweeps.schedule(bench, {"retrained_under_representation": 0.5}, every_dial=True)
     content = sweeps.conduct(bench, plan, lambda *_: None).public()
-    assert {each["key"] for each in content["sweeps"] if len(each["points"]) > 1} == set(SCENARIOS)
+    assert {each["key"] for each in content["sweeps"] if len(each["points"]) > 1} == set(
+        scenarios_for("decision")
+    )
     own = bench._study.audit(
         bench._study.test, experiments.fit(frame, bench.experiment).predict(bench.test.frame)
     )

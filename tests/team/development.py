@@ -12,11 +12,11 @@ from synthetic.services import stress
 from tests.team.base import STORY
 
 
-def as_before(rows, decisions=None, scores=None):
+def as_before(rows, decisions=None, scores=None, values=None):
     """The answers of a model that no change of input moves. A row id starts with its row's number."""
     ids = pd.read_csv(BytesIO(rows), usecols=["row_id"])
     positions = ids["row_id"].str.extract(r"(\d+)")[0].astype(int) - 1
-    given = {"decision": decisions, "score": scores}
+    given = {"decision": decisions, "score": scores, "value": values}
     answers = {name: each.to_numpy()[positions] for name, each in given.items() if each is not None}
     return ids.assign(**answers).to_csv(index=False).encode()
 
@@ -39,7 +39,9 @@ class Development:
 
     def _as_before(self, rows, dataset):
         frame = datasets.shaped(dataset).frame
-        return as_before(rows, *(frame.get(dataset.roles[each]) for each in ("decision", "score")))
+        return as_before(
+            rows, *(frame.get(dataset.roles.get(each)) for each in ("decision", "score", "value"))
+        )
 
     def withstand(self):
         """Settle the stress check, by a waiver if need be, for tests that are about something else."""

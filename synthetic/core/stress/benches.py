@@ -8,6 +8,7 @@ import numpy as np
 
 from experimenter.core.models.fitted import Model
 from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE, UNKNOWN, Decisions, known_for
+from experimenter.core.observations.groups import Observations
 from experimenter.core.outputs import evaluate
 from experimenter.core.stats.results import AuditResult, Doubt
 from experimenter.core.training.catalogue import chain
@@ -18,6 +19,14 @@ from fbd_engine.core.metrics import METRICS
 from synthetic.core.dials import Unreachable
 from synthetic.core.planting import Planted, Planter
 from synthetic.core.samples import Group, Sample
+from synthetic.core.stress.measures import NumberPlanter, RankingPlanter
+
+#: By output, what turns its dials.
+_PLANTERS: dict[str, type[Planter]] = {
+    "decision": Planter,
+    "number": NumberPlanter,
+    "ranking": RankingPlanter,
+}
 
 
 class Bench:
@@ -37,15 +46,21 @@ class Bench:
     def planter(self, sample: Sample, group: Group) -> Planter:
         key = (id(sample), *group.items())
         if key not in self._planters:
-            experiment = self.experiment
-            self._planters[key] = Planter(sample, experiment.roles, group, self.inputs, experiment.seed)
+            roles = replace(self.experiment.roles, top_k=self.top_k)
+            planter = _PLANTERS[roles.output]
+            self._planters[key] = planter(sample, roles, group, self.inputs, self.experiment.seed)
         return self._planters[key]
 
-    def audit(self, cases: Decisions) -> AuditResult:
-        lean = cases if self._reads_scores else replace(cases, score=None, raw_score=None)
-        return evaluate(
-            replace(lean, classes=None), self.experiment.limits, min_group=self.experiment.min_group
-        )
+    @property
+    def top_k(self) -> int | None:
+        """A mitigation can have changed it."""
+        return self.baseline.measure.top_k if self.baseline.measure else None
+
+    def audit(self, cases: Observations) -> AuditResult:
+        if isinstance(cases, Decisions):
+            lean = cases if self._reads_scores else replace(cases, score=None, raw_score=None)
+            cases = replace(lean, classes=None)
+        return evaluate(cases, self.experiment.limits, min_group=self.experiment.min_group)
 
     @cached_property
     def _reads_scores(self) -> bool:
@@ -69,7 +84,7 @@ class Bench:
         # A selection that the table already had stays, since no dial brings an outcome back.
         if kind == "selective_labels" and cases.known_for is None:
             cases = replace(cases, known_for=known_for(np.asarray(cases.decision), cases.outcome, None))
-        return planted, self.audit(cases)
+        return planted, self.audit(planted.then(cases) if planted.then else cases)
 
     def chooses_levels(self, kind: str) -> bool:
         """Whether a sweep can go back for a level between two others."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from experimenter.core.training.studies import Experiment, Study
 from fairbridge.core.dials import CHANGE_INPUTS
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.messages import message
+from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import quoted
 from synthetic.core.planting import Planted
@@ -30,27 +31,37 @@ MOST_PEOPLE = 50_000
 CONTROLS, LEAST_AGREEMENT = 300, 0.95
 
 
-def answer_columns(experiment: Experiment) -> list[str]:
-    """What the uploaded file must hold beside the row id."""
-    roles = experiment.roles
-    if experiment.learner or not roles.decision:
-        return [SCORE]
-    judged = [name for name, limit in experiment.limits.items() if limit is not None]
-    if roles.score and any(METRICS[name].needs_score for name in judged):
-        return [DECISION, SCORE]
-    return [DECISION]
-
-
 class Outside(Bench):
     """``stamp`` names the table, so that answers about another cannot be taken for these."""
+
+    #: The sentences that say how the rows sent unchanged were answered.
+    agree, differ = "synthetic.answers_agree", "synthetic.answers_differ"
 
     def __init__(
         self, frame: pd.DataFrame, experiment: Experiment, stamp: str, model: Model | None = None
     ) -> None:
-        roles, frame, notes = experiment.roles, frame.reset_index(drop=True), []
-        self._wanted = {
-            name: roles.decision if name == DECISION else roles.score for name in answer_columns(experiment)
-        }
+        self._wanted = self.answer_columns(experiment)
+        test, decide, notes = self._tested(frame.reset_index(drop=True), experiment, model)
+        super().__init__(experiment, test, decide)
+        self.notes, self._stamp, self._answers = notes, stamp, pd.DataFrame()
+        self._planted: dict[str, tuple[Planted, np.ndarray]] = {}
+
+    @staticmethod
+    def answer_columns(experiment: Experiment) -> dict[str, str | None]:
+        """What the uploaded file must hold beside the row id, each with the table's column for it."""
+        roles = experiment.roles
+        if experiment.learner or not roles.decision:
+            return {SCORE: roles.score}
+        judged = [name for name, limit in experiment.limits.items() if limit is not None]
+        if roles.score and any(METRICS[name].needs_score for name in judged):
+            return {DECISION: roles.decision, SCORE: roles.score}
+        return {DECISION: roles.decision}
+
+    def _tested(
+        self, frame: pd.DataFrame, experiment: Experiment, model: Model | None
+    ) -> tuple[Sample, Callable[[Sample], Any], list[Message]]:
+        """The rows, what gives them their results, and any notes on them."""
+        roles, notes = experiment.roles, []
         if model:
             study = Study(frame, experiment)
             test, decide = Sample(study.test.frame, study.test.cases), deciding(study, model)
@@ -69,9 +80,15 @@ class Outside(Bench):
             test = test.with_column(
                 roles.score, pd.Series(values.numbers(test.frame[roles.score], roles.missing))
             )
-        super().__init__(experiment, test, decide)
-        self.notes, self._stamp, self._answers = notes, stamp, pd.DataFrame()
-        self._planted: dict[str, tuple[Planted, np.ndarray]] = {}
+        return test, decide, notes
+
+    def _results(self, sample: Sample) -> np.ndarray:
+        """NaN for a row that has none."""
+        decision = np.asarray(self.decide(sample).decision)
+        return np.where(decision == UNKNOWN, np.nan, decision)
+
+    def _are_alike(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        return np.asarray(before == after)
 
     def chooses_levels(self, kind: str) -> bool:
         return kind not in CHANGE_INPUTS
@@ -94,7 +111,7 @@ class Outside(Bench):
     @cached_property
     def _is_decided(self) -> np.ndarray:
         """The other rows are never sent. They stay blank at every level, where they raise their doubt."""
-        return np.asarray(self.decide(self.test).decision != UNKNOWN)
+        return np.asarray(~np.isnan(self._results(self.test)))
 
     @cached_property
     def _controls(self) -> np.ndarray:
@@ -154,18 +171,17 @@ class Outside(Bench):
             self.notes.append(message("synthetic.unused_answers", count=extra))
         self._answers = self._read(answers.loc[asked])
         answered = self._answered(self.test, self._controls, self._tag())
-        before = np.asarray(self.decide(self.test).decision)[self._controls]
-        after = np.asarray(self.decide(answered).decision)[self._controls]
-        agreement = float(np.mean(before == after))
-        self.notes.append(message("synthetic.answers_agree", rows=len(before), share=agreement))
+        before, after = (self._results(sample)[self._controls] for sample in (self.test, answered))
+        agreement = float(self._are_alike(before, after).mean())
+        self.notes.append(message(self.agree, rows=len(before), share=agreement))
         if agreement < LEAST_AGREEMENT:
-            said = message("synthetic.answers_differ", share=agreement, least=LEAST_AGREEMENT)
+            said = message(self.differ, share=agreement, least=LEAST_AGREEMENT)
             self.doubts.append(Doubt(key="other_system", message=said))
 
     def _read(self, answers: pd.DataFrame) -> pd.DataFrame:
         roles = self.experiment.roles
-        if SCORE in answers:
-            answers = answers.assign(**{SCORE: values.numbers(answers[SCORE], roles.missing)})
+        for name in self._wanted.keys() - {DECISION}:
+            answers = answers.assign(**{name: values.numbers(answers[name], roles.missing)})
         blank = answers.isna().any(axis=1).to_numpy()
         if DECISION in answers:
             known = values.coded(self.test.frame[roles.decision]).known + list(

@@ -4,25 +4,31 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from experimenter.core.observations.groups import group_name
-from experimenter.core.reports import phrases
-from fairbridge.core.dials import DIALS, SCENARIOS
+from experimenter.core.reports import phrases, rounding
+from fairbridge.core.dials import SCENARIOS, dial_of
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop
+from fbd_engine.core.language import gettext_noop, ngettext
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict, verdict_name
 from synthetic.core.charts import Chart, Mark
 from synthetic.core.dials import is_blind
 from synthetic.core.sentences import dial_amount, dial_name, requirement_label, scenario_title
+from synthetic.core.stress.measures import shortlist_at
 from synthetic.core.stress.results import Findings, Point, SweepResult, WidestGap
 
 _AXES = {
     "outcome_gap": gettext_noop("{dial} (points)"),
     "under_representation": gettext_noop("{dial} (share of the rows)"),
+    "over_representation": gettext_noop("{dial} (share of the rows)"),
     "covariate_shift": gettext_noop("{dial} (standard deviations)"),
+    "shorter_shortlist": gettext_noop("{dial} (places)"),
+    "longer_shortlist": gettext_noop("{dial} (places)"),
 }
+_OF_THE_MIX = ("under_representation", "over_representation")
+_OF_THE_SHORTLIST = ("shorter_shortlist", "longer_shortlist")
 _MOST_LISTED = 7
 #: What usually puts a failure right, by way and by scenario.
 _ADVICE = {
@@ -30,6 +36,14 @@ _ADVICE = {
         "Make the model lean less on the inputs concerned, or send such cases to a person."
     ),
     "fixed_missing_values": gettext_noop("Change how gaps are filled, or send cases with gaps to a person."),
+    "fixed_value_shift": gettext_noop("Narrow the gap, so that it has more room within the limit."),
+    "fixed_actual_shift": gettext_noop(
+        "Narrow the gap, or fit the model again as soon as actual values move."
+    ),
+    "fixed_shorter_shortlist": gettext_noop(
+        "Change the order, or make sure that the whole shortlist is read."
+    ),
+    "fixed_longer_shortlist": gettext_noop("Change the order, or keep the shortlist at its tested length."),
     "retrained": gettext_noop("Add a mitigation that is fitted again with the model, or remove the proxies."),
     "retrained_under_representation": gettext_noop(
         "Collect more rows of the group, top it up, or reweigh the rows."
@@ -43,9 +57,13 @@ def _paragraph(sentences: Iterable[Message]) -> Message:
 
 class SweepReport:
     def __init__(
-        self, sweep: SweepResult, labels: Mapping[str, str], limits: Mapping[str, float | None]
+        self,
+        sweep: SweepResult,
+        labels: Mapping[str, str],
+        limits: Mapping[str, float | None],
+        top_k: int | None = None,
     ) -> None:
-        self.sweep, self.labels, self.limits = sweep, labels, limits
+        self.sweep, self.labels, self.limits, self.top_k = sweep, labels, limits, top_k
         self.way, self.kind = SCENARIOS[sweep.key]
         self.group = group_name(dict(sweep.group))
         self.judged = [metric for metric in labels if limits[metric] is not None]
@@ -59,15 +77,26 @@ class SweepReport:
         return scenario_title(self.sweep.key)
 
     def _percent(self, level: float) -> float:
-        """The group's share of the rows, once it is under-represented by this much."""
-        return self.sweep.points[0].share * (1 - level) * 100
+        """The group's share of the rows, once it is under- or over-represented by this much."""
+        share = self.sweep.points[0].share
+        return 100 * (
+            1 - (1 - share) * (1 - level) if self.kind == "over_representation" else share * (1 - level)
+        )
+
+    def _places(self, level: float) -> int:
+        return shortlist_at(self.top_k or 0, self.kind, level)
 
     def _position(self, level: float) -> str:
-        if self.kind == "under_representation":
+        if self.kind in _OF_THE_MIX:
             return _("a share of {percent:.3g}%").format(percent=self._percent(level))
+        if self.kind in _OF_THE_SHORTLIST:
+            places = self._places(level)
+            return ngettext("{count} place", "{count} places", places).format(count=places)
         return dial_amount(self.kind, level)
 
     def _state(self, level: float) -> Message:
+        if self.kind in _OF_THE_SHORTLIST:
+            return message("synthetic.at_shortlist", count=self._places(level))
         return message(
             f"synthetic.at_{self.kind}",
             group=self.group,
@@ -102,7 +131,9 @@ class SweepReport:
     def _how_far_it_held(self) -> Iterable[str]:
         sentence = _("The limits hold at every level that was tried, even when {state}.")
         yield sentence.format(state=self._state(self.sweep.points[-1].level))
-        if self._is_blind:
+        if self._is_blind and dial_of(self.sweep.key).moves:
+            yield _("That says little: these limits do not look at what this scenario changes.")
+        elif self._is_blind:
             yield _("That says little: this bias changes only outcomes, which these limits do not look at.")
         if self.sweep.stopped:
             yield _("The next level could not be tested. {reason}").format(reason=self.sweep.stopped)
@@ -125,7 +156,7 @@ class SweepReport:
         if present:
             sentence = _("The data already has a strength of {amount}, so less adds nothing.")
             yield sentence.format(amount=dial_amount(self.kind, present))
-        if boundary.crosses_at is not None and lost is not first:
+        if boundary.crosses_at is not None and lost is not first and self.kind not in _OF_THE_SHORTLIST:
             sentence = _("The measured figure reaches the limit at about {level}.")
             yield sentence.format(level=self._position(boundary.crosses_at))
         if lost.verdict == Verdict.FAIL:
@@ -151,10 +182,18 @@ class SweepReport:
             if gap.low is not None:
                 verdict = point.verdict if gap.verdict and point.reason else gap.verdict
                 marks.append(
-                    Mark(level=point.level, value=gap.value, low=gap.low, high=gap.high, verdict=verdict)
+                    Mark(
+                        level=self._drawn_at(point.level),
+                        value=gap.value,
+                        low=gap.low,
+                        high=gap.high,
+                        verdict=verdict,
+                    )
                 )
         axis = _(_AXES[self.kind]) if self.kind in _AXES else "{dial}"
         levels = [self.sweep.points[-1].level * step / 4 for step in range(5)]
+        if self.kind in _OF_THE_SHORTLIST:
+            levels = list({mark.level: None for mark in marks})
         return Chart(
             title=self.labels[metric],
             axis=axis.format(dial=dial_name(self.kind)),
@@ -162,15 +201,24 @@ class SweepReport:
             limit=self.limits[metric],
             ratio=METRICS[metric].is_ratio,
             multiple=METRICS[metric].comparison == "multiple",
-            required=self.sweep.required,
+            unit=METRICS[metric].unit,
+            required=self.sweep.required and self._drawn_at(self.sweep.required),
             points=marks,
         )
 
+    def _drawn_at(self, level: float) -> float:
+        """Levels that give a shortlist of one length are drawn as one."""
+        if self.kind in _OF_THE_SHORTLIST and self.top_k:
+            return abs(self._places(level) / self.top_k - 1)
+        return level
+
     def _tick(self, level: float) -> str:
         """Without a unit, which the axis names."""
-        if self.kind == "under_representation":
+        if self.kind in _OF_THE_MIX:
             return f"{self._percent(level):.3g}%"
-        return DIALS[self.kind].amount(level).split()[0]
+        if self.kind in _OF_THE_SHORTLIST:
+            return str(self._places(level))
+        return dial_of(self.sweep.key).amount(level).split()[0]
 
     def _charts(self, metrics: Iterable[str]) -> list[Chart]:
         return [chart for chart in map(self._chart, metrics) if chart.points] if self.is_measured else []
@@ -184,23 +232,43 @@ class SweepReport:
         return self._charts(metric for metric in self.labels if metric not in self.judged)
 
     @property
+    def _figures(self) -> dict[str, list[str]]:
+        """By column, a cell for each level."""
+        points = self.sweep.points
+        columns = {_("Level"): [dial_amount(self.kind, point.level) for point in points]}
+        if self.kind in _OF_THE_SHORTLIST:
+            columns[_("Places")] = [str(self._places(point.level)) for point in points]
+        else:
+            columns[_("Achieved")] = [
+                dial_amount(self.kind, point.achieved) if point.level else "–" for point in points
+            ]
+        if self.group:
+            columns[_("Group's share")] = [phrases.percent(point.share) for point in points]
+        for metric in self.judged:
+            columns[self.labels[metric]] = [
+                _gap_cell(metric, point.metrics[metric], self.limits[metric]) for point in points
+            ]
+        if any(point.accuracy is not None for point in points):
+            columns[_("Accuracy")] = [phrases.percent(point.accuracy) for point in points]
+        if any(point.error is not None for point in points):
+            columns[_("Root mean squared error")] = [
+                "–" if point.error is None else rounding.number(point.error) for point in points
+            ]
+        return columns | {_("Verdict"): [verdict_name(point.verdict) for point in points]}
+
+    @property
     def columns(self) -> list[str]:
-        metrics = [self.labels[metric] for metric in self.judged]
-        return [_("Level"), _("Achieved"), _("Group's share"), *metrics, _("Accuracy"), _("Verdict")]
+        return list(self._figures)
 
     @property
     def rows(self) -> list[list[str]]:
-        return [
-            [
-                dial_amount(self.kind, point.level),
-                dial_amount(self.kind, point.achieved) if point.level else "–",
-                phrases.percent(point.share),
-                *(_gap_cell(metric, point.metrics[metric], self.limits[metric]) for metric in self.judged),
-                phrases.percent(point.accuracy),
-                verdict_name(point.verdict),
-            ]
-            for point in self.sweep.points
-        ]
+        return [list(row) for row in zip(*self._figures.values(), strict=True)]
+
+    @property
+    def heading(self) -> str:
+        if not self.group:
+            return self.title
+        return _("{title}, against “{group}”").format(title=self.title, group=self.group)
 
     def section(self) -> Block:
         def drawn(charts: list[Chart]) -> Block:
@@ -219,11 +287,7 @@ class SweepReport:
                 _("The figures, and the metrics that have no limit"), [figures, drawn(self.other_charts)]
             ),
         ]
-        return blocks.section(
-            _("{title}, against “{group}”").format(title=self.title, group=self.group),
-            parts,
-            self.sweep.verdict,
-        )
+        return blocks.section(self.heading, parts, self.sweep.verdict)
 
 
 def _gap_cell(metric: str, gap: WidestGap, limit: float | None) -> str:
@@ -253,7 +317,9 @@ class StressReport:
 
     def __init__(self, findings: Findings, labels: Mapping[str, str], required: Mapping[str, float]) -> None:
         self.findings, self.required, self.verdict = findings, required, findings.verdict
-        self.sweeps = [SweepReport(sweep, labels, findings.limits) for sweep in findings.sweeps]
+        self.sweeps = [
+            SweepReport(sweep, labels, findings.limits, findings.top_k) for sweep in findings.sweeps
+        ]
 
     @property
     def requirements(self) -> list[Requirement]:
@@ -280,6 +346,9 @@ class StressReport:
     @property
     def advice(self) -> str:
         keys = [failure.key for failure in self.failures]
+        if self.findings.top_k:
+            usual = gettext_noop("Change the order, so that the limits hold whoever applies.")
+            return " ".join(dict.fromkeys(_(_ADVICE.get(key, usual)) for key in keys))
         return " ".join(dict.fromkeys(_(_ADVICE.get(key) or _ADVICE[SCENARIOS[key][0]]) for key in keys))
 
     @property
@@ -361,7 +430,12 @@ class StressReport:
 
 def requirements_table(requirements: Iterable[Requirement], caption: str = "") -> Block:
     rows = [
-        (row.label, row.group, verdict_name(row.verdict) if row.verdict else _("Not run"), row.finding)
+        (
+            row.label,
+            row.group or (_("Everyone") if row.verdict else ""),
+            verdict_name(row.verdict) if row.verdict else _("Not run"),
+            row.finding,
+        )
         for row in requirements
     ]
     columns = [_("Scenario"), _("Group"), _("Verdict"), _("Finding")]

@@ -37,6 +37,8 @@ class Point(Stored):
     share: float
     metrics: dict[str, WidestGap]
     accuracy: float | None
+    #: For a number with actual values, the root mean squared error.
+    error: float | None = None
     verdict: Verdict | None
     #: Why it is inconclusive, although every limit holds.
     reason: Message | None = None
@@ -54,7 +56,7 @@ class Boundary(Stored):
 
 class SweepResult(Stored):
     key: str
-    #: Pairs of column and value, since storage would sort a mapping's keys.
+    #: Pairs of column and value, since storage would sort a mapping's keys. Empty if the dial is not aimed.
     group: list[tuple[str, str]]
     required: float | None
     #: The input that was made a proxy.
@@ -77,3 +79,5 @@ class Findings(Stored):
     limits: dict[str, float | None]
     sweeps: list[SweepResult]
     notes: list[Message]
+    #: For a ranking, the places on the shortlist as it was tested.
+    top_k: int | None = None

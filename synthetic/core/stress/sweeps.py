@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from experimenter.core.observations.groups import group_name
 from experimenter.core.outputs import Limits
 from experimenter.core.stats.results import AuditResult, Doubt
-from fairbridge.core.dials import DIALS, SCENARIOS
+from fairbridge.core.dials import SCENARIOS, dial_of, scenarios_for
 from fbd_engine.core.calling import reason_to_keep
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
@@ -52,19 +52,33 @@ class Sweep:
 
     @property
     def levels(self) -> list[float]:
-        even = [round(DIALS[self.kind].swept_to * (step + 1) / STEPS, 4) for step in range(STEPS)]
+        even = [round(dial_of(self.key).swept_to * (step + 1) / STEPS, 4) for step in range(STEPS)]
         return sorted({*even, *filter(None, [self.required])})
 
 
 def worst_off(audit: AuditResult) -> list[Group]:
     """For each attribute, the group that is favoured least, among those large enough to judge if any is."""
     chosen: list[Group] = []
+    rate, sign = _favour(audit)
     for grouping in audit.singles:
         (column,) = grouping.by
         if named := [group for group in grouping.groups if group.n and group.values[column] is not None]:
-            least = min(named, key=lambda group: (group.small, group.rate("selection_rate")))
+            least = min(named, key=lambda group: (group.small, sign * (group.rate(rate) or 0)))
             chosen.append({column: str(least.values[column])})
     return chosen
+
+
+def _favour(audit: AuditResult) -> tuple[str, int]:
+    """The figure that tells how a group fares, and 1 if more of it is better."""
+    if audit.measure is None:
+        return "selection_rate", 1
+    if audit.measure.top_k:
+        return "top_k_rate", 1
+    sign = -1 if audit.measure.lower_is_favourable else 1
+    if any(check.metric == "actual_ratio" and check.verdict and check.value for check in audit.checks):
+        # Those who claim least for their premium pay most for what they get.
+        return "actual_over_expected", -sign
+    return "mean", sign
 
 
 def schedule(
@@ -80,14 +94,14 @@ def schedule(
     A required scenario that ``failed`` for a group is tried on it again, even if another is now worse off.
     """
     groups = [find_group(bench.test.cases, against)] if against else worst_off(bench.baseline)
-    possible = [key for key, (way, _) in SCENARIOS.items() if way in bench.ways]
+    possible = [key for key in scenarios_for(bench.baseline.output) if SCENARIOS[key][0] in bench.ways]
     required = {} if against else {key: level for key, level in required.items() if key in possible}
     keys = [*(key for key in possible if key in required), *(key for key in possible if key not in required)]
     sweeps = [
         Sweep(key, group, required.get(key))
         for key in keys
         if every_dial or not required or key in required
-        for group in groups
+        for group in (groups if dial_of(key).is_aimed else [{}])
     ]
     sizes = bench.test.cases.sizes()
     for key, group in failed:
@@ -104,7 +118,7 @@ def conduct(
     planned = [(position, level) for position, sweep in enumerate(sweeps) for level in sweep.levels]
 
     def report_on(position: int, percent: int) -> None:
-        progress(percent, f"Sweep {position + 1} of {len(sweeps)}: {DIALS[sweeps[position].kind].label}")
+        progress(percent, f"Sweep {position + 1} of {len(sweeps)}: {dial_of(sweeps[position].key).label}")
 
     def take(index: int) -> object:
         position, level = planned[index]
@@ -127,6 +141,7 @@ def conduct(
         limits=dict(bench.experiment.limits),
         sweeps=results,
         notes=bench.notes,
+        top_k=bench.top_k,
     )
 
 
@@ -162,7 +177,12 @@ def _swept(bench: Bench, sweep: Sweep, even_steps: Mapping[float, _Step]) -> Swe
         held = len(_passing(points))
         if 0 < held < len(points):
             between = round((points[held - 1].level + points[held].level) / 2, 4)
-            if point := _step(bench, sweep, between).point:
+            point, tried = (
+                _step(bench, sweep, between).point,
+                (points[held - 1].achieved, points[held].achieved),
+            )
+            # A shortlist changes by whole places.
+            if point and (sweep.group or point.achieved not in tried):
                 points.insert(held, point)
     return SweepResult(
         key=sweep.key,
@@ -186,7 +206,8 @@ def _point(
     standing = {doubt.key for doubt in _standing_doubts(bench)}
     doubts = [doubt for doubt in audit.doubts or [] if doubt.key not in standing]
     if level and sweep.required is not None and is_blind(sweep.key, bench.experiment.limits):
-        doubts.append(Doubt(key="could_not_fail", message=message("synthetic.blind_limits")))
+        said = message("synthetic.blind_to_dial" if dial_of(sweep.key).moves else "synthetic.blind_limits")
+        doubts.append(Doubt(key="could_not_fail", message=said))
     reason = None
     if audit.verdict == Verdict.PASS and (standing or doubts):
         reason = message("audit.in_doubt")
@@ -197,11 +218,16 @@ def _point(
         achieved=achieved,
         share=rows.members(sweep.group).mean(),
         metrics={metric: _widest(audit, metric) for metric in bench.experiment.limits},
-        accuracy=audit.overall["accuracy"].value,
+        accuracy=_overall(audit, "accuracy"),
+        error=_overall(audit, "root_mean_squared_error"),
         verdict=Verdict.INCONCLUSIVE if reason else audit.verdict,
         reason=reason,
         doubts=[] if audit.verdict == Verdict.FAIL else doubts,
     )
+
+
+def _overall(audit: AuditResult, rate: str) -> float | None:
+    return audit.overall[rate].value if rate in audit.overall else None
 
 
 def _standing_doubts(bench: Bench) -> list[Doubt]:
