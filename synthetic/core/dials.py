@@ -46,6 +46,12 @@ def is_blind(key: str, limits: Mapping[str, float | None]) -> bool:
     return changes_only_outcomes and not any(METRICS[metric].needs_outcome for metric in judged)
 
 
+def shortlist_at(top_k: int, kind: str, level: float) -> int:
+    """Its places. Any level above zero changes it by at least one."""
+    change = math.ceil(level * top_k - 1e-9)
+    return top_k - change if kind == "shorter_shortlist" else top_k + change
+
+
 def checked(levels: Mapping[str, float]) -> dict[str, float]:
     if unknown := [str(kind) for kind in levels if kind not in DIALS]:
         raise InputError(f"There is no dial {quoted(unknown)}. Choose {quoted(list(DIALS), joiner='or')}.")

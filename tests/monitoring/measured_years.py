@@ -28,7 +28,7 @@ def values(tail, gap=0.0, since=0):
 
 
 def policies(tail, ratio=1.0, since=0, people=500, times=1):
-    """From the week ``since``, a third claim ``ratio`` as much for their premium, which is ``times`` as high."""
+    """From the week ``since``, a third claim ``ratio`` as much for a premium that is ``times`` as high."""
 
     def draw(random, week, weeks=1):
         is_few = np.arange(people * weeks) % 3 == 0
@@ -48,7 +48,7 @@ def _tally(frame, roles):
 
 
 def _watched(tally, limits, weeks):
-    """The week, counted from 1, of the first alert or else infinity, and the verdict on the weeks until then."""
+    """The week, counted from 1, of the first alert or else infinity, and the verdict on all the weeks."""
     terms, test, so_far = Terms(["sex"], limits), SequentialTest(), []
     for week, counts in enumerate(weeks, 1):
         so_far.append(counts)

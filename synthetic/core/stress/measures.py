@@ -1,6 +1,5 @@
 """The dials that only a number or a ranking has. Those that leave rows out or change inputs are shared."""
 
-import math
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -11,15 +10,9 @@ from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.observations.measurements import Measurements, with_places
 from experimenter.core.tables import values
 from fbd_engine.core.messages import message
-from synthetic.core.dials import OutOfRange, Unreachable
+from synthetic.core.dials import OutOfRange, Unreachable, shortlist_at
 from synthetic.core.planting import Planted, Planter, share_of, with_fewer
 from synthetic.core.samples import Sample
-
-
-def shortlist_at(top_k: int, kind: str, level: float) -> int:
-    """Its places. Any level above zero changes it by at least one."""
-    change = math.ceil(level * top_k - 1e-9)
-    return top_k - change if kind == "shorter_shortlist" else top_k + change
 
 
 class NumberPlanter(Planter):

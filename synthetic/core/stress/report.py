@@ -14,9 +14,8 @@ from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict, verdict_name
 from synthetic.core.charts import Chart, Mark
-from synthetic.core.dials import is_blind
+from synthetic.core.dials import is_blind, shortlist_at
 from synthetic.core.sentences import dial_amount, dial_name, requirement_label, scenario_title
-from synthetic.core.stress.measures import shortlist_at
 from synthetic.core.stress.results import Findings, Point, SweepResult, WidestGap
 
 _AXES = {
