@@ -10,6 +10,7 @@ PRICE_COLUMNS = {
     "value": "premium",
     "actual": "claims",
     "lower_is_favourable": True,
+    "inputs": ["power", "area"],
 }
 PLACE_COLUMNS = {
     "grounds": {"sex": "sex"},
@@ -23,16 +24,15 @@ def as_file(frame):
     return frame.to_csv(index=False).encode()
 
 
-def planned(team, output, answers=None, **plan):
-    team.to_risk(**AS_DEPLOYER).assess(system_output=output, **answers or {}).adopt(**plan)
-    team.approve(Phase.RISK)
-    team.hand_in_papers()
-    return team
+def planned(team, output, scoping=AS_DEPLOYER, **answers):
+    """A deployer has few documents to write, and need not stress the system."""
+    return team.to_development(scoping=scoping, system_output=output, **answers)
 
 
-def pricing(team):
-    planned(team, "number", {"evaluation_has": []}, limits={"actual_ratio": 0.8})
-    team.nominate(team.run(team.data(as_file(prices(seed=100)), PRICE_COLUMNS)))
+def pricing(team, scoping=AS_DEPLOYER, **run):
+    planned(team, "number", scoping, evaluation_has=["actuals"])
+    book = prices(weeks=12 if run else 8, seed=100)
+    team.nominate(team.run(team.data(as_file(book), PRICE_COLUMNS), **run))
     return team
 
 
@@ -44,7 +44,9 @@ def ranking(team):
 
 def released(team, **feed):
     team.answer(**STORY["answers"]["development"])
-    team.withstand().approve(Phase.DEVELOPMENT)
+    if any(check.key == "stress" for check in team.gate(Phase.DEVELOPMENT).checks):
+        team.withstand()
+    team.approve(Phase.DEVELOPMENT)
     team.document().approve(Phase.DEPLOYMENT)
     team.release()
     team.feed(time="day", **feed)

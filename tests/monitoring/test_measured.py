@@ -71,7 +71,7 @@ def test_the_command_finds_a_price_rise_for_one_group_in_the_week_in_which_it_be
     result = json.loads(capsys.readouterr().out)
     ((week, said),) = news(result, "fairness")
     assert week == 3 and "for “sex F”" in said
-    assert news(result, "drift")[0][0] == 3 and "values for “sex F” are higher" in news(result, "drift")[0][1]
+    assert news(result, "drift")[0][0] == 3 and "largest for “sex F”" in news(result, "drift")[0][1]
 
 
 def test_a_gap_that_lies_beyond_the_caps_gives_no_pass_and_raises_drift():
@@ -79,9 +79,7 @@ def test_a_gap_that_lies_beyond_the_caps_gives_no_pass_and_raises_drift():
     log.loc[(log["sex"] == "F") & (log.index % 25 == 0) & (log.index >= 2000), "premium"] = 20_000
     result = watched(log, limits={"mean_difference": 60})
     assert result["verdict"] == "inconclusive" and result["whole"]["groupings"][0]["checks"][0]["value"] > 400
-    assert any(
-        "for “sex F” have changed" in said and "beyond the caps" in said for _, said in news(result, "drift")
-    )
+    assert any("for “sex F”" in said and "beyond the caps" in said for _, said in news(result, "drift"))
 
 
 def test_one_typing_error_neither_raises_an_alert_nor_hides_a_later_gap():

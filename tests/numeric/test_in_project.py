@@ -48,7 +48,7 @@ def test_a_shortlist_that_puts_women_lower_closes_the_gate_and_its_report_says_s
     assert check.status == "fail" and "0.25" in check.message
     team.answer(**STORY["answers"]["development"])
     team.waive(Phase.DEVELOPMENT, check.key)
-    team.approve(Phase.DEVELOPMENT)
+    team.withstand().approve(Phase.DEVELOPMENT)
     client.force_login(team.owner)
     report = client.get(team.project.url("draft", "fairness-report")).content.decode()
     assert "80.00%" in report and "20.00%" in report

@@ -48,6 +48,14 @@ class DecisionTally(Tally):
     def measure(cls, frame: pd.DataFrame, cases: Decisions, roles: Roles, inputs: Sequence[str]) -> Baseline:
         return measure(frame, cases, roles, inputs)
 
+    def for_whole_log(self, frame: pd.DataFrame, cases: Decisions, roles: Roles) -> Baseline:
+        """No score need be cut off at the ends of the range."""
+        baseline, raw = self.baseline, cases.raw_score
+        if not baseline.score_range or raw is None:
+            return baseline
+        scores = [*baseline.score_range, float(np.nanmin(raw)), float(np.nanmax(raw))]
+        return baseline.model_copy(update={"score_range": [min(scores), max(scores)]})
+
     def read(self, frame: pd.DataFrame, columns: Columns, faults: Faults) -> Given:
         roles, baseline = columns.roles, self.baseline
         raw = rows.read_numbers(frame[roles.score], roles, faults) if roles.score in frame else None

@@ -41,6 +41,15 @@ def _lacks_places(lists: np.ndarray, places: np.ndarray, ranked: np.ndarray) -> 
     return np.asarray((total > count * (count + 1) / 2 + 1e-6) & (lists >= 0))
 
 
+def _lists_of(frame: pd.DataFrame, roles: Roles) -> Lists:
+    assert roles.top_k is not None
+    places, lists = values.numbers(frame[roles.rank], roles.missing), np.zeros(len(frame), dtype=np.intp)
+    if roles.ranking:
+        lists += values.coded(frame[roles.ranking], roles.missing).codes
+    lacking = _lacks_places(lists, np.nan_to_num(places), ~np.isnan(places))
+    return Lists(top_k=roles.top_k, are_whole=lacking.mean() <= FEW_LEFT_OUT)
+
+
 class RankingTally(Tally):
     metrics = tuple(metrics_for("ranking"))
     plainest_metric = "top_k_difference"
@@ -60,13 +69,11 @@ class RankingTally(Tally):
 
     @classmethod
     def measure(cls, frame: pd.DataFrame, cases: Decisions, roles: Roles, inputs: Sequence[str]) -> Baseline:
-        assert roles.top_k is not None
-        places, lists = values.numbers(frame[roles.rank], roles.missing), np.zeros(len(frame), dtype=np.intp)
-        if roles.ranking:
-            lists += values.coded(frame[roles.ranking], roles.missing).codes
-        lacking = _lacks_places(lists, np.nan_to_num(places), ~np.isnan(places))
-        fixed = Lists(top_k=roles.top_k, are_whole=lacking.mean() <= FEW_LEFT_OUT)
-        return measure(frame, cases, roles, inputs, lists=fixed)
+        return measure(frame, cases, roles, inputs, lists=_lists_of(frame, roles))
+
+    def for_whole_log(self, frame: pd.DataFrame, cases: Decisions, roles: Roles) -> Baseline:
+        """A list can begin in those periods and end after them."""
+        return self.baseline.model_copy(update={"lists": _lists_of(frame, roles)})
 
     def read(self, frame: pd.DataFrame, columns: Columns, faults: Faults) -> Given:
         roles = columns.roles

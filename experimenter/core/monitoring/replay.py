@@ -164,12 +164,9 @@ def _baseline_until(starts: np.ndarray, people: np.ndarray) -> date:
 def _own_baseline(
     frame: pd.DataFrame, cases: Decisions, first_rows: np.ndarray, roles: Roles, inputs: Sequence[str]
 ) -> Baseline:
-    baseline = tally_for(roles.output).measure(frame.iloc[first_rows], cases.take(first_rows), roles, inputs)
-    if not baseline.score_range or cases.raw_score is None:
-        return baseline
-    # The whole log's scores are known, so none need be cut off at the ends of the range.
-    scores = [*baseline.score_range, float(np.nanmin(cases.raw_score)), float(np.nanmax(cases.raw_score))]
-    return baseline.model_copy(update={"score_range": [min(scores), max(scores)]})
+    tally = tally_for(roles.output)
+    baseline = tally.measure(frame.iloc[first_rows], cases.take(first_rows), roles, inputs)
+    return tally(baseline).for_whole_log(frame, cases, roles)
 
 
 def _given_baseline(tested: pd.DataFrame, roles: Roles, inputs: Sequence[str]) -> Baseline:

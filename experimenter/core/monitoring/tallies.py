@@ -127,6 +127,10 @@ class Tally(ABC):
     def measure(cls, frame: pd.DataFrame, cases: Decisions, roles: Roles, inputs: Sequence[str]) -> Baseline:
         """``cases`` are the frame's rows, with the results of the system to be monitored."""
 
+    def for_whole_log(self, frame: pd.DataFrame, cases: Decisions, roles: Roles) -> Baseline:
+        """The baseline of a log's first periods, with whatever only all its rows can tell."""
+        return self.baseline
+
     @abstractmethod
     def read(self, frame: pd.DataFrame, columns: "Columns", faults: "Faults") -> Given: ...
 

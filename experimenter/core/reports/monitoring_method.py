@@ -39,8 +39,9 @@ METHOD = {
         f"For numbers this is an approximation, which was checked by simulation. {_LATE}",
         "For alerts, extreme values count only up to caps that the release fixes from its tested rows. The "
         "reported figures are not capped, and a pass needs the limit to be met with the caps and without.",
-        "Inputs, values, each group's share of values beyond the caps and the mix of groups are compared "
-        f"with the data that the release was tested on. {_DRIFT} Less will do beyond the caps.",
+        "The values, each group's share of them beyond the caps, the mix of groups and any named inputs are "
+        f"compared with the data that the release was tested on. {_DRIFT} "
+        "Less will do beyond the caps.",
         *_SHARED,
     ],
     "ranking": [
@@ -50,7 +51,7 @@ METHOD = {
         f"simulation. {_LATE}",
         "A list is left out while it lacks places, unless the tested lists did too. No pass is given while "
         "many do, or while the lists are far shorter than those that were tested.",
-        "Inputs, the share of people in the top places and the mix of groups are compared with the data that "
+        "The share of people in the top places and the mix of groups are compared with the data that "
         f"the release was tested on. {_DRIFT}",
         *_SHARED,
     ],

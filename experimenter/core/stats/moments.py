@@ -42,8 +42,12 @@ class Cells:
 
     def deviation(self, form: np.ndarray) -> float:
         """Over all groups together."""
-        whole = replace(self, group=np.zeros_like(self.group), size=1)
-        return float(np.sqrt(whole.ratio(form, np.eye(len(form))[0]).spread[0]))
+        moments, people = np.tensordot(self.weight, self.moments, 1), self.people.sum()
+        if not moments[0, 0]:
+            return 0
+        centred = form - moments[0] @ form / moments[0, 0] * np.eye(len(form))[0]
+        variance = max(centred @ moments @ centred, 0) / moments[0, 0]
+        return float(np.sqrt(variance * people / max(people - 1, 1)))
 
     def ratio(self, over: np.ndarray, under: np.ndarray) -> Summed:
         """Of each group's sums. A group whose sum of ``under`` is not positive has none."""
