@@ -5,6 +5,7 @@ from tests.monitoring.measured import prices, shortlists
 from tests.team import STORY
 
 AS_DEPLOYER = {"activities": ["use"], "changes_made": []}
+HELD_TO = {"error_measure": "root_mean_squared_error", "accuracy_threshold": 700}
 PRICE_COLUMNS = {
     "grounds": {"sex": "sex"},
     "value": "premium",
@@ -30,7 +31,7 @@ def planned(team, output, scoping=AS_DEPLOYER, **answers):
 
 
 def pricing(team, scoping=AS_DEPLOYER, **run):
-    planned(team, "number", scoping, evaluation_has=["actuals"])
+    planned(team, "number", scoping, evaluation_has=["actuals"], **({} if scoping else HELD_TO))
     book = prices(weeks=12 if run else 8, seed=100)
     team.nominate(team.run(team.data(as_file(book), PRICE_COLUMNS), **run))
     return team

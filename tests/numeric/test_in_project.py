@@ -74,6 +74,6 @@ def test_the_plan_and_the_data_must_be_about_the_same_kind_of_output(team):
         team.adopt(limits={"demographic_parity": 0.1})
     with pytest.raises(InputError, match="needs a limit"):
         team.adopt(primary="mean_difference", reason="We think in errors.")
-    with pytest.raises(InputError, match="makes decisions"):
+    with pytest.raises(InputError, match="no stress scenario"):
         team.adopt(stress={"fixed_missing_values": 0.1})
     assert team.adopt(limits={"mean_difference": 2.5}).limits["mean_difference"] == 2.5
