@@ -7,7 +7,8 @@ import pandas as pd
 from django.db.models import QuerySet
 
 from experimenter.core.monitoring import rows
-from experimenter.core.monitoring.tallies import Shadowing, tally_for
+from experimenter.core.monitoring.rows import Shadowing
+from experimenter.core.monitoring.tallies import tally_for
 from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN, Decisions
 from experimenter.core.observations.roles import Roles
 from experimenter.models import Run

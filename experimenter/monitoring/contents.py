@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from experimenter.core import tables
-from experimenter.core.monitoring import rows
+from experimenter.core.monitoring import counting, rows
 from experimenter.core.monitoring.rows import Columns, Faults, Rows
 from experimenter.core.monitoring.tallies import tally_of
 from experimenter.core.observations.decisions import UNKNOWN
@@ -177,7 +177,7 @@ def _by_series(
 def _decisions(
     series: Series, columns: Columns, frame: pd.DataFrame, day: date | None, faults: Faults
 ) -> Rows:
-    decided = rows.read(frame, columns, series.baseline, series.every, faults, day=day)
+    decided = counting.read(frame, columns, series.baseline, series.every, faults, day=day)
     if not columns.id and (decided.decision == UNKNOWN).all():
         # With no ids, no later row could fill them in.
         faults.add(~faults.rows(len(frame)), _("“{}” holds no decision.").format(columns.roles.result))

@@ -6,7 +6,7 @@ from datetime import date
 from uuid import UUID
 
 from experimenter.core import tables
-from experimenter.core.monitoring import periods, rows
+from experimenter.core.monitoring import counting, periods, rows
 from experimenter.core.monitoring.rows import Essence
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.monitoring import seals, selectors
@@ -61,7 +61,7 @@ def _counted(batches: list[Batch]) -> dict[_Place, Counter[tuple[Essence, int]]]
                 outcomes[key] = outcome
         if not is_decisions:
             continue
-        read = rows.read(frame, columns, series.baseline, series.every, faults, day=batch.day)
+        read = counting.read(frame, columns, series.baseline, series.every, faults, day=batch.day)
         codes, cells = read.cells()
         for at, start in enumerate(periods.starts(read.days, series.every).tolist()):
             place, case = (series.release.pk, start), rows.essence(cells[codes[at]])

@@ -14,8 +14,9 @@ from experimenter.core.monitoring.counts import Counts, together
 from experimenter.core.monitoring.findings import finding_of, findings_of
 from experimenter.core.monitoring.results import Findings, Summary
 from experimenter.core.monitoring.rows import Columns
-from experimenter.core.monitoring.summary import Terms, summary_of
+from experimenter.core.monitoring.summary import summary_of
 from experimenter.core.monitoring.tallies import TALLIES, tally_for
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import as_shaped
 from experimenter.core.stats.results import Doubt

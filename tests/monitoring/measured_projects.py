@@ -5,7 +5,7 @@ from tests.monitoring.measured import prices, shortlists
 from tests.team import STORY
 
 AS_DEPLOYER = {"activities": ["use"], "changes_made": []}
-HELD_TO = {"error_measure": "root_mean_squared_error", "accuracy_threshold": 700}
+HELD_TO = {"error_measure": "other"}
 PRICE_COLUMNS = {
     "grounds": {"sex": "sex"},
     "value": "premium",

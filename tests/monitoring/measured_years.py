@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.monitoring.breaches import broken_limits
-from experimenter.core.monitoring.counts import summed, together
-from experimenter.core.monitoring.summary import Terms, summary_of
+from experimenter.core.monitoring.counting import summed
+from experimenter.core.monitoring.counts import together
+from experimenter.core.monitoring.summary import summary_of
 from experimenter.core.monitoring.tallies import Entries, tally_for
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.roles import Roles
 from experimenter.core.stats.sequential import SequentialTest
 from tests.monitoring.measured import PLACES, PRICES, shortlists

@@ -75,5 +75,5 @@ def test_the_plan_and_the_data_must_be_about_the_same_kind_of_output(team):
     with pytest.raises(InputError, match="needs a limit"):
         team.adopt(primary="mean_difference", reason="We think in errors.")
     with pytest.raises(InputError, match="no stress scenario"):
-        team.adopt(stress={"fixed_missing_values": 0.1})
+        team.adopt(stress={"fixed_label_bias": 0.1})
     assert team.adopt(limits={"mean_difference": 2.5}).limits["mean_difference"] == 2.5

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from experimenter.core.monitoring.results import Signal
-from experimenter.core.monitoring.summary import Terms
 from experimenter.core.monitoring.tallies import Watched
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.stats.sequential import Breach, SequentialTest
 from fbd_engine.core.messages import message
 

@@ -1,18 +1,15 @@
 """A period as counts. They only add up, so neither the order of rows nor their batching matters."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from functools import lru_cache
 from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from experimenter.core.monitoring import periods
-from experimenter.core.monitoring.baseline import COUNTED, EVERYONE, Baseline, Histograms
-from experimenter.core.monitoring.rows import Rows, uncertain_of
-from experimenter.core.monitoring.tallies import Entries, Tally, tally_of
+from experimenter.core.monitoring.baseline import COUNTED, EVERYONE, Histograms
+from experimenter.core.monitoring.rows import uncertain_of
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
@@ -105,26 +102,6 @@ class Counts:
             if name in COUNTED or max(scopes[EVERYONE]) > 0
         }
 
-    def shadowed(self, name: str, tally: Tally) -> tuple["Counts", "Counts", int]:
-        """The cases that a candidate saw, as decided and as it would have decided, and how many agree.
-
-        A case that only one side decided counts just as the other side's blank.
-        """
-        live, candidate, agreed = Counts(), Counts(), 0.0
-        for key, sums in self.cells.items():
-            groups, factors, _band, decision, shadow, *uncertain = json.loads(key)
-            if shadow and shadow[0] == name:
-                sides = zip((live, candidate), tally.sides(sums), strict=True)
-                for (side, its_sums), own, other in zip(
-                    sides, (decision, shadow[1]), (shadow[1], decision), strict=True
-                ):
-                    if own == UNKNOWN or other != UNKNOWN:
-                        cell = json.dumps([groups, factors, -1, own, None, *uncertain])
-                        side.cells[cell] = side.cells.get(cell, 0) + its_sums
-                if decision == shadow[1] != UNKNOWN:
-                    agreed += tally.agreeing(sums)
-        return live, candidate, round(agreed)
-
     def shadows(self) -> set[str]:
         return {cell[4][0] for cell in map(json.loads, self.cells) if cell[4]}
 
@@ -158,32 +135,3 @@ def coded(labels: Sequence[str | None]) -> Coded:
     order = {key: code for code, key in enumerate(sorted(spellings))}
     codes = [order[_same(label)] if label else len(order) for label in labels]
     return Coded(np.array(codes), [*(spellings[key] for key in order), None])
-
-
-def summed(
-    tally: Tally, codes: np.ndarray, cells: Sequence[str], entries: Entries, weight: np.ndarray | None
-) -> Counts:
-    """``codes`` gives each row's place among the ``cells``."""
-    state, columns = tally.sums(entries)
-    slot, size = codes * tally.states + state, len(cells) * tally.states
-    sums = np.column_stack(
-        [np.bincount(slot, column if weight is None else weight * column, size) for column in columns]
-    )
-    return Counts(dict(zip(cells, sums.reshape(len(cells), tally.states, -1), strict=True)))
-
-
-def by_period(rows: Rows, baseline: Baseline, every: str) -> Iterator[tuple[date, Counts]]:
-    starts, tally = periods.starts(rows.days, every), tally_of(baseline)
-    order = np.argsort(starts, kind="stable")
-    distinct, first = np.unique(starts[order], return_index=True)
-    for start, chosen in zip(distinct.tolist(), np.split(order, first[1:]), strict=False):
-        part = rows.take(chosen)
-        counts = summed(tally, *part.cells(), Entries(part.score, part.outcome, part.extras), part.weight)
-        # The baseline leaves out the rows with no decision too.
-        decided = part.take(np.flatnonzero(part.decision != UNKNOWN))
-        counts.histograms = baseline.count(decided.binned, decided.groups, decided.weight)
-        if part.repeats:
-            counts.repeats[part.repeats.column] = len(chosen) - sum(
-                sums[:, 0].sum() for sums in counts.cells.values()
-            )
-        yield start, counts

@@ -11,9 +11,10 @@ from experimenter.core.monitoring import rows
 from experimenter.core.monitoring.baseline import Baseline, identity, measure
 from experimenter.core.monitoring.counts import RESIDUE, Counts, coded
 from experimenter.core.monitoring.results import LiveGroup
-from experimenter.core.monitoring.rows import Columns, Faults, Uncertain, uncertain_of
-from experimenter.core.monitoring.summary import ON_DEMAND, Terms, live_groups
-from experimenter.core.monitoring.tallies import Entries, Given, Shadowing, Tally, Watched
+from experimenter.core.monitoring.rows import Columns, Faults, Shadowing, Uncertain, uncertain_of
+from experimenter.core.monitoring.summary import ON_DEMAND, live_groups
+from experimenter.core.monitoring.tallies import Entries, Given, Tally, Watched
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, known_for, prepare
 from experimenter.core.observations.roles import Roles
 from experimenter.core.outputs import Limits

@@ -10,7 +10,7 @@ from experimenter.core.monitoring.results import (
     ShadowedGroup,
     Summary,
 )
-from experimenter.core.monitoring.summary import Terms
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.stats.results import AuditResult, deciding, doubts_among
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import Verdict

@@ -12,8 +12,9 @@ from experimenter.core.monitoring.baseline import identity
 from experimenter.core.monitoring.counts import RESIDUE, Counts, coded
 from experimenter.core.monitoring.results import LiveGroup
 from experimenter.core.monitoring.rows import uncertain_of
-from experimenter.core.monitoring.summary import Terms, live_groups
+from experimenter.core.monitoring.summary import live_groups
 from experimenter.core.monitoring.tallies import Watched
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.observations.groups import (
     combine,

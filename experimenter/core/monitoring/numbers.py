@@ -25,9 +25,9 @@ from experimenter.core.monitoring.means import (
     products,
     unpacked,
 )
-from experimenter.core.monitoring.rows import Columns, Faults
-from experimenter.core.monitoring.summary import Terms
-from experimenter.core.monitoring.tallies import Entries, Given, Shadowing, Tally, Watched
+from experimenter.core.monitoring.rows import Columns, Faults, Shadowing
+from experimenter.core.monitoring.tallies import Entries, Given, Tally, Watched
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN, Decisions
 from experimenter.core.observations.groups import counts_in
 from experimenter.core.observations.measurements import as_decisions, read_numbers

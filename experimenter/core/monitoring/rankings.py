@@ -12,9 +12,9 @@ from experimenter.core.monitoring import rows
 from experimenter.core.monitoring.baseline import EVERYONE, TOP, Baseline, Lists, measure
 from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.means import Compared, Division, MeanTallied, halves, products, unpacked
-from experimenter.core.monitoring.rows import Columns, Faults, uncertain_of
-from experimenter.core.monitoring.summary import Terms
-from experimenter.core.monitoring.tallies import Entries, Given, Shadowing, Tally
+from experimenter.core.monitoring.rows import Columns, Faults, Shadowing, uncertain_of
+from experimenter.core.monitoring.tallies import Entries, Given, Tally
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.decisions import Decisions
 from experimenter.core.observations.measurements import as_decisions, exposure_of, read_ranks
 from experimenter.core.observations.roles import Roles

@@ -7,9 +7,10 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from experimenter.core.monitoring import periods, rows
+from experimenter.core.monitoring import counting, periods, rows
 from experimenter.core.monitoring.baseline import Baseline
-from experimenter.core.monitoring.counts import Counts, by_period, together
+from experimenter.core.monitoring.counting import by_period
+from experimenter.core.monitoring.counts import Counts, together
 from experimenter.core.monitoring.results import (
     BaselineUsed,
     EmptyPeriod,
@@ -18,8 +19,9 @@ from experimenter.core.monitoring.results import (
     ReplayResult,
     Signal,
 )
-from experimenter.core.monitoring.summary import Terms, shadows_in, summary_of
+from experimenter.core.monitoring.summary import shadows_in, summary_of
 from experimenter.core.monitoring.tallies import tally_for
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.monitoring.watch import Watch
 from experimenter.core.observations.decisions import UNKNOWN, Decisions
 from experimenter.core.observations.roles import Roles
@@ -81,7 +83,7 @@ def replay(
     else:
         until, baseline = None, _given_baseline(tested, roles, inputs)
 
-    log = rows.read(frame, columns, baseline, every, faults)
+    log = counting.read(frame, columns, baseline, every, faults)
     log = replace(log, weight=cases.weight, repeats=cases.repeats)
     if shadow:
         log = log.shadowed_by(shadow, tally(baseline).candidate(frame[shadow], columns, faults))

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from functools import lru_cache
 from typing import Any, NamedTuple, TypedDict
 
@@ -12,11 +11,8 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.monitoring import periods
-from experimenter.core.monitoring.baseline import Baseline
-from experimenter.core.monitoring.tallies import Shadowing, tally_of
-from experimenter.core.observations import weights
 from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE, UNKNOWN
-from experimenter.core.observations.groups import MOST_VALUES, combine, once_each, repeats_in, set_apart
+from experimenter.core.observations.groups import MOST_VALUES, combine, once_each
 from experimenter.core.observations.repeats import Repeats
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import dates, values
@@ -98,6 +94,13 @@ class Uncertain(TypedDict, total=False):
 
 def uncertain_of(cell: list[Any]) -> Uncertain:
     return cell[5] if len(cell) > 5 else Uncertain()
+
+
+class Shadowing(NamedTuple):
+    """What a candidate would have decided, and the number or place behind that."""
+
+    decision: np.ndarray
+    number: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -220,50 +223,6 @@ def essence(cell: str) -> Essence:
     """What a cell tells of a case, however it was spelt and whatever was shadowed."""
     groups, factors, band, decision, *_rest = json.loads(cell)
     return Essence(tuple(label and values.same(label) for label in groups + factors), band, decision)
-
-
-def read(
-    frame: pd.DataFrame,
-    columns: Columns,
-    baseline: Baseline,
-    every: str,
-    faults: Faults,
-    *,
-    day: date | None = None,
-) -> Rows:
-    """``day`` dates the rows if they have no time column. The caller refuses whatever ``faults`` gathers."""
-    roles = columns.roles
-    recorded = [name for name in roles.sensitive if name not in roles.probability]
-    needed = [*recorded, *roles.sources, *roles.given, roles.result, roles.weight]
-    needed += [roles.ranking, roles.cluster, None if day else columns.time]
-    values.require_columns(list(frame.columns), [name for name in needed if name])
-    days = np.full(len(frame), np.datetime64(day, "D")) if day else read_days(frame, columns, every, faults)
-    groups, chances = {}, {}
-    for name in roles.sensitive:
-        if name in recorded:
-            groups[name] = set_apart(read_groups(frame, name, roles, faults), roles)
-        else:
-            groups[name], chances[name] = weights.probabilities(frame, roles.probability[name], roles.missing)
-    tally = tally_of(baseline)
-    given = tally.read(frame, columns, faults)
-    # The column that named the cases in the test need not be sent.
-    named = roles if roles.id in frame else replace(roles, id=None)
-    return Rows(
-        days=days,
-        groups=groups,
-        factors=given.factors,
-        decision=given.decision.astype(np.int8),
-        outcome=tally.outcomes(frame, columns, faults),
-        score=given.score,
-        band=given.band,
-        binned=baseline.binned(frame, groups, given.decision, given.raw, roles.missing),
-        # Clusters already allow for rows that belong together.
-        repeats=None if given.sources else repeats_in(frame, named, groups),
-        sampling=weights.sampling_weights(frame[roles.weight]) if roles.weight else None,
-        chances=chances,
-        extras=given.extras,
-        sources=given.sources,
-    )
 
 
 def read_days(frame: pd.DataFrame, columns: Columns, every: str, faults: Faults) -> np.ndarray:

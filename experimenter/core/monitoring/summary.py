@@ -1,15 +1,17 @@
 """The plan's figures for one set of counts, taken by itself."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from experimenter.core.monitoring.baseline import Baseline
+from experimenter.core.monitoring.counting import shadowed
 from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.results import LiveBreakdown, LiveGroup, Shadowed, Summary
 from experimenter.core.monitoring.tallies import Tallied, tally_of
-from experimenter.core.observations.groups import MIN_GROUP, GroupValues, every_combination
+from experimenter.core.monitoring.terms import Terms
+from experimenter.core.observations.groups import GroupValues, every_combination
 from experimenter.core.outputs import Limits, checks_of
 from experimenter.core.stats.doubts import BLANK_DECISIONS, Scrutiny, about_repeated_rows
 from experimenter.core.stats.intervals import Estimates
@@ -22,25 +24,6 @@ from fbd_engine.core.verdicts import Verdict, worst
 ABSENT_GROUPS = "absent_groups"
 #: Shown for each group only where a metric compares them.
 ON_DEMAND = ("adverse_rate", "no_answer_rate")
-
-
-@dataclass(frozen=True)
-class Terms:
-    sensitive: Sequence[str]
-    limits: Limits
-    min_group: int = MIN_GROUP
-    #: The dataset's own words for its outcomes and decisions.
-    words: Mapping[str, str] = field(default_factory=dict)
-    unknown_apart: bool = False
-    #: By key, the doubts about the log itself.
-    doubts: Mapping[str, Message] = field(default_factory=dict)
-
-    @property
-    def limited(self) -> dict[str, float]:
-        return {metric: limit for metric, limit in self.limits.items() if limit is not None}
-
-    def label(self, metric: str) -> Message:
-        return message("monitoring.metric", metric=metric)
 
 
 @dataclass(frozen=True)
@@ -147,7 +130,7 @@ def _undecided(people: int, terms: Terms) -> list[LiveBreakdown]:
 def shadows_in(counts: Counts, terms: Terms, baseline: Baseline) -> dict[str, Shadowed]:
     shadows = {}
     for name in sorted(counts.shadows()):
-        *sides, agreed = counts.shadowed(name, tally_of(baseline))
+        *sides, agreed = shadowed(counts, name, tally_of(baseline))
         live, candidate = (summary_of(side, terms, baseline) for side in sides)
         if live.n and candidate.n:
             shadows[name] = Shadowed(agreed=agreed, live=live, candidate=candidate)

@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, cast
+from typing import ClassVar, NamedTuple, Protocol, cast
 
 import numpy as np
 import pandas as pd
 
 from experimenter.core.monitoring.baseline import Baseline
+from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.results import LiveGroup
+from experimenter.core.monitoring.rows import Columns, Faults, Shadowing
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.decisions import Decisions
 from experimenter.core.observations.roles import Roles
 from experimenter.core.outputs import Gaps, Limits
@@ -19,11 +22,6 @@ from experimenter.core.stats.results import Figure
 from experimenter.core.stats.sequential import Staked
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.messages import Message
-
-if TYPE_CHECKING:
-    from experimenter.core.monitoring.counts import Counts
-    from experimenter.core.monitoring.rows import Columns, Faults
-    from experimenter.core.monitoring.summary import Terms
 
 #: By output, a module whose ``tally`` is a `Tally`. They are imported on use, as the outputs are.
 TALLIES = {
@@ -53,13 +51,6 @@ class Entries(NamedTuple):
     score: np.ndarray
     outcome: np.ndarray
     extras: np.ndarray | None
-
-
-class Shadowing(NamedTuple):
-    """What a candidate would have decided, and the number or place behind that."""
-
-    decision: np.ndarray
-    number: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -101,7 +92,7 @@ class Tallied(Gaps, Protocol):
 
     def overall(self) -> dict[str, Figure]: ...
 
-    def watched(self, terms: "Terms") -> Iterable[Watched]: ...
+    def watched(self, terms: Terms) -> Iterable[Watched]: ...
 
     def notes(self) -> list[Message]: ...
 
@@ -132,14 +123,14 @@ class Tally(ABC):
         return self.baseline
 
     @abstractmethod
-    def read(self, frame: pd.DataFrame, columns: "Columns", faults: "Faults") -> Given: ...
+    def read(self, frame: pd.DataFrame, columns: Columns, faults: Faults) -> Given: ...
 
-    def outcomes(self, frame: pd.DataFrame, columns: "Columns", faults: "Faults") -> np.ndarray:
+    def outcomes(self, frame: pd.DataFrame, columns: Columns, faults: Faults) -> np.ndarray:
         """NaN where it is not known."""
         return np.full(len(frame), np.nan)
 
     @abstractmethod
-    def candidate(self, column: pd.Series, columns: "Columns", faults: "Faults") -> Shadowing: ...
+    def candidate(self, column: pd.Series, columns: Columns, faults: Faults) -> Shadowing: ...
 
     @abstractmethod
     def sums(self, entries: Entries) -> tuple[np.ndarray, Iterable[np.ndarray]]:
@@ -153,12 +144,12 @@ class Tally(ABC):
         """The people on whom they agree, in a cell in which they made the same decision."""
         return float(sums[:, 0].sum())
 
-    def settled(self, counts: "Counts", waiting: "Counts") -> tuple["Counts", "Counts"]:
+    def settled(self, counts: Counts, waiting: Counts) -> tuple[Counts, Counts]:
         """What can add evidence in this period, and what must wait for rows of a later one."""
         return counts, waiting
 
     @abstractmethod
-    def tallied(self, counts: "Counts", terms: "Terms") -> Tallied | None:
+    def tallied(self, counts: Counts, terms: Terms) -> Tallied | None:
         """None if nobody has a result."""
 
     def nothing_overall(self) -> Mapping[str, Figure]:

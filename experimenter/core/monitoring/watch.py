@@ -11,13 +11,13 @@ from experimenter.core.monitoring.counts import Counts, StoredCounts, added
 from experimenter.core.monitoring.results import PeriodSummary, Signal, Summary
 from experimenter.core.monitoring.summary import (
     ABSENT_GROUPS,
-    Terms,
     absent_groups,
     shadows_in,
     summary_of,
     with_groupings,
 )
 from experimenter.core.monitoring.tallies import tally_of
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.groups import every_combination
 from experimenter.core.stats import sequential
 from experimenter.core.stats.results import Check

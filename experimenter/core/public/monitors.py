@@ -7,8 +7,8 @@ import pandas as pd
 from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.replay import replay
 from experimenter.core.monitoring.results import ReplayResult
-from experimenter.core.monitoring.summary import Terms
 from experimenter.core.monitoring.tallies import tally_for
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits

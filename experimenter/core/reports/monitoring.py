@@ -12,7 +12,8 @@ from experimenter.core.monitoring.results import (
     ShadowComparison,
     Summary,
 )
-from experimenter.core.monitoring.summary import ON_DEMAND, Terms
+from experimenter.core.monitoring.summary import ON_DEMAND
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.reports import phrases, rounding
 from experimenter.core.reports.cells import gap_cell
 from experimenter.core.reports.raters import too_small

@@ -8,7 +8,7 @@ import pandas as pd
 from experimenter.core.monitoring import episodes, periods
 from experimenter.core.monitoring.findings import comparison_of
 from experimenter.core.monitoring.results import ReplayedPeriod, ReplayResult, Signal
-from experimenter.core.monitoring.summary import Terms
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.reports.monitoring import (
     PeriodRow,
     caps_in_words,

@@ -8,7 +8,7 @@ from datetime import date
 from experimenter.core.monitoring import drift
 from experimenter.core.monitoring.breaches import breach_key
 from experimenter.core.monitoring.results import PeriodSummary
-from experimenter.core.monitoring.summary import Terms
+from experimenter.core.monitoring.terms import Terms
 from experimenter.core.reports.plots import MOST_LINES, Mark, Point, Timeline
 from experimenter.core.stats.results import Check, Figure
 from fbd_engine.core import blocks

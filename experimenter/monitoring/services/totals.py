@@ -13,7 +13,8 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from experimenter.core.monitoring import periods
-from experimenter.core.monitoring.counts import Counts, by_period, summed
+from experimenter.core.monitoring.counting import by_period, summed
+from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.rows import Faults, essence
 from experimenter.core.monitoring.tallies import Entries, tally_of
 from experimenter.core.observations.decisions import UNKNOWN

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from django.utils.translation import gettext as _
 
-from experimenter.core.monitoring.counts import by_period
+from experimenter.core.monitoring.counting import by_period
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.monitoring import contents, selectors, twins
 from experimenter.monitoring.contents import Contents, Part

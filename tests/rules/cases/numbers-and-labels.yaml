@@ -22,6 +22,14 @@ cases:
       primary: actual_ratio
       supporting: [error_ratio, standardised_difference]
       mitigations: {drop_proxies: recommend, equal_weights: allow, recalibration: allow, group_adjustment: sign_off, inferred_group: sign_off}
+  - name: High-risk premiums must withstand noisy inputs and a change in claims.
+    answers: {areas: [insurance], insurance_uses: [life_health], system_output: number, evaluation_has: [actuals]}
+    expect:
+      holds: [n_stress_gaps, n_stress_errors, n_stress_actuals, n_stress_scarcity]
+      fails: [n_stress_values, r_stress_pool]
+  - name: A ranking must withstand another pool and a shorter shortlist.
+    answers: {system_output: ranking}
+    expect: {holds: [r_stress_pool, r_stress_shortlist], fails: [stress_gaps, n_stress_gaps]}
   - name: Premiums may be adjusted by neither recorded nor inferred sex.
     answers: {areas: [insurance], insurance_uses: [other_cover], system_output: number, evaluation_has: [actuals], grounds_with_data: [sex]}
     expect:
