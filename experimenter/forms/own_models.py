@@ -67,6 +67,11 @@ class OwnModelForm(Form):
             del self.fields["other_scores"]
         if own_models.expects_number(cycle):
             del self.fields["favourable_class"], self.fields["cutoff"]
+            if tick := self.fields.get("other_scores"):
+                tick.label = _("The values in the table are not this model's own")
+                tick.help_text = _(
+                    "The model is checked against the table's values. If they differ, no run passes."
+                )
 
     def clean_details(self) -> dict[str, Any]:
         try:

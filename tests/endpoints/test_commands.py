@@ -27,7 +27,9 @@ def test_an_audit_of_an_endpoint_is_that_of_its_scores_and_never_sends_the_outco
         main(["audit", rows, *FLAGS, *model, "--json"])
     limits = {"demographic_parity": 0.05}
     plain = audit(NEW.assign(score=chance(NEW)), **COLUMNS, score="score", cutoff=0.5, limits=limits)
-    assert json.loads(capsys.readouterr().out)["groupings"] == plain.to_dict()["groupings"]
+    printed = capsys.readouterr()
+    assert "it is sent “group”, “income”" in printed.err
+    assert json.loads(printed.out)["groupings"] == plain.to_dict()["groupings"]
     sent = rows_sent(server)
     assert list(sent) == ["group", "income", "debt", "district", "hobby"] and not sent.duplicated().any()
 

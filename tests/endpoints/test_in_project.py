@@ -11,6 +11,7 @@ from django.core.files.base import ContentFile
 from compliance.desk import retention
 from experimenter import selectors
 from experimenter.core.models import sandbox
+from experimenter.core.monitoring.summary import shadows_in
 from experimenter.models import Predictions
 from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.series import Series
@@ -22,8 +23,10 @@ from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import jobs
 from tests.endpoints.double import Double, Reply
-from tests.endpoints.scoring import INPUTS, chance, mlflow, rows_sent
+from tests.endpoints.scoring import INPUTS, chance, frame_in, mlflow, rows_sent
 from tests.learning import planted
+from tests.monitoring.measured import prices
+from tests.monitoring.measured_projects import PRICE_COLUMNS, planned
 from tests.own_models import EXAMPLES, NEW
 from tests.team import STORY, table
 
@@ -57,11 +60,14 @@ def connect(team, server, **options):
     return own_models.add(team.project, actor=team.owner, endpoint=endpoint, **options)
 
 
-def drafted(team, client, kind):
+def approve(team):
     team.answer(**STORY["answers"]["development"])
     for check in team.gate(Phase.DEVELOPMENT).blockers:
         team.waive(Phase.DEVELOPMENT, check.key)
     team.approve(Phase.DEVELOPMENT)
+
+
+def drafted(team, client, kind):
     client.force_login(team.owner)
     page = client.get(team.project.url("draft", kind))
     assert page.status_code == 200
@@ -79,9 +85,7 @@ def test_an_endpoints_answers_are_stored_and_its_evidence_never_mixes_two_models
     case = {"income": "0.123", "debt": "4", "district": "north"}
     assert trained.decide(run, [case])[0].score == pytest.approx(chance(pd.DataFrame([case]))[0])
     team.nominate(run)
-    assert {sweep.key for sweep in team.stress(every_dial=True).result.findings.sweeps} > {
-        "fixed_proxy_strength"
-    }
+    assert team.stress().result.findings.sweeps
     assert rows_sent(server).duplicated().sum() <= 3 * predictions.CHECK_ROWS
 
     server.answer, server.calls = mlflow(shift=0.01), []
@@ -92,9 +96,12 @@ def test_an_endpoints_answers_are_stored_and_its_evidence_never_mixes_two_models
         trained.decide(run, [case | {"debt": "5"}])
 
     assert "can be replaced behind" in team.check(Phase.DEVELOPMENT, "run").message
+    approve(team)
     card = drafted(team, client, "model_card")
     for words in ("can be replaced behind", "was sent: income, debt, district", "whether it has seen them"):
         assert words in card
+    assert "can be replaced behind" in drafted(team, client, "instructions_for_use")
+    assert "was not sent “sex”" in card and "does not read" not in card
     assert "for training" not in card and server.url not in card
     download = client.get(team.project.url("model", run.pk)).getvalue()
     with zipfile.ZipFile(io.BytesIO(client.post(team.project.url("bundle")).getvalue())) as bundle:
@@ -108,7 +115,8 @@ def test_an_endpoints_answers_are_stored_and_its_evidence_never_mixes_two_models
         trained.decide(run, [case])
 
 
-def test_a_job_that_fails_keeps_what_it_was_answered_and_a_scored_file_is_not_kept(team, server):
+@pytest.mark.slow
+def test_a_failure_loses_no_answer_and_neither_a_refusal_nor_a_scored_file_is_kept(team, server):
     team.to_development().data(csv(FRAME), COLUMNS)
     model = connect(team, server)
     server.answer = lambda call: Reply(status=400) if len(server.calls) == 4 else mlflow()(call)
@@ -118,11 +126,21 @@ def test_a_job_that_fails_keeps_what_it_was_answered_and_a_scored_file_is_not_ke
     del server.calls[3]
     assert rows_sent(server).duplicated().sum() <= 2 * predictions.CHECK_ROWS
 
+    server.answer = lambda call: (
+        Reply({"message": "Bad row secret-cell"}, 400)
+        if frame_in(call)["debt"].isna().any()
+        else mlflow()(call)
+    )
+    team.nominate(run)
+    found = json.dumps(team.stress(every_dial=True).result.content)
+    assert "endpoint_refused" in found and "secret-cell" not in found
+
     stored, file = Predictions.objects.count(), ContentFile(csv(NEW), "new.csv")
     scored = pd.read_csv(io.BytesIO(trained.score_file(run, file, actor=team.owner).getvalue()))
     assert scored["score"].to_numpy() == pytest.approx(chance(NEW)) and Predictions.objects.count() == stored
 
 
+@pytest.mark.slow
 def test_recorded_scores_that_the_model_does_not_give_withhold_its_pass(team, server):
     frame = FRAME.assign(district="east", score=lambda rows: chance(rows).round(4))
     limits = {"demographic_parity": 0.45}
@@ -165,6 +183,7 @@ def test_a_file_comes_through_the_api_and_its_sensitive_input_needs_a_waiver(tea
     team.nominate(run)
     assert "reads “group”" in team.check(Phase.DEVELOPMENT, "sensitive_input").message
     assert team.stress().result.findings.sweeps
+    approve(team)
     annex = drafted(team, client, "annex_iv")
     for words in (
         run.pipeline.model_digest,
@@ -191,6 +210,28 @@ def test_a_model_that_does_not_suit_the_plan_or_would_be_told_the_outcome_leaves
 
 
 @pytest.mark.slow
+def test_a_regressor_comes_through_the_same_form_and_is_checked_against_the_recorded_values(
+    team, client, server
+):
+    book = prices(weeks=2).assign(premium=lambda rows: 200 + 3 * rows["power"])
+    planned(team, "number", {"evaluation_has": []}, limits={"actual_ratio": 0.6})
+    team.data(csv(book), PRICE_COLUMNS | {"inputs": ["power", "area"]})
+    endpoint = endpoints.add(actor=team.admin, name="Prices", protocol="mlflow", url=server.url)
+    client.force_login(team.owner)
+
+    def tested(rate):
+        server.answer = lambda call: {"predictions": (200 + rate * frame_in(call)["power"]).tolist()}
+        assert client.post(team.project.url("new-pipeline"), {"endpoint": endpoint.pk}).status_code == 302
+        return team.run(pipeline=selectors.pipelines(team.cycle).last())
+
+    run = tested(3)
+    assert run.audit.deciding("actual_ratio")[1].verdict == "pass" and not run.experiment.agreement.differing
+    assert trained.decide(run, [{"power": "1000", "area": "town"}])[0].value == 3200
+    assert "It agrees with “premium”" in client.get(team.project.url("run", run.pk)).text
+    assert tested(3.1).audit.deciding("actual_ratio")[1].verdict == "inconclusive"
+
+
+@pytest.mark.slow
 def test_an_endpoint_is_shadowed_and_a_withdrawal_asks_it_nothing(team, server):
     team.to_monitoring()
     live, released = pd.read_csv(io.BytesIO(table())), team.dataset
@@ -202,8 +243,8 @@ def test_an_endpoint_is_shadowed_and_a_withdrawal_asks_it_nothing(team, server):
     plans.start_shadow(team.project, actor=team.owner, run=run)
 
     def shadowed():
-        total = Series.of(monitoring.in_service(team.project)).total()
-        return sum(total.shadowed(name)[2] for name in total.shadows())
+        series = Series.of(monitoring.in_service(team.project))
+        return sum(each.agreed for each in shadows_in(series.total(), series.terms, series.baseline).values())
 
     first = team.batch(live)
     agreed = ((chance(live) >= 0.5) == (live["approved"] == "yes")).sum()

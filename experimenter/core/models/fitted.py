@@ -174,6 +174,10 @@ class Model(ModelPart):
         return all(scorer.gives_scores for scorer in self.scorers if isinstance(scorer, OwnModel))
 
     @property
+    def is_remote(self) -> bool:
+        return any(scorer.is_remote for scorer in self.scorers if isinstance(scorer, OwnModel))
+
+    @property
     def numeric_inputs(self) -> list[str]:
         labelled = {feature.column for feature in self.encoder.columns if isinstance(feature, Category)}
         return [name for name in self.inputs if name not in labelled]

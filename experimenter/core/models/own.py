@@ -64,7 +64,7 @@ class Predictions:
 class OwnModel(ModelPart):
     """A kind defines `kind`, `name` and `answers`. It is plain data, and a scorer of `fitted.Model`."""
 
-    #: The inputs, as the table names them. The model reads nothing else.
+    #: The inputs, as the table names them. The model is given nothing else.
     columns: list[str]
     #: The model's own name for an input that the table spells otherwise.
     known_as: dict[str, str] = {}

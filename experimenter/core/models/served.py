@@ -250,6 +250,11 @@ def opened(source: str, details: Details, table: pd.DataFrame | None) -> Served:
     line, inputs = Line(protocols.address_of(source.rstrip("/"))), [str(name) for name in table.columns]
     missing = table.attrs.get("missing", [])
     model = described(line, protocols.spoken_at(source), details, table, inputs, missing)
-    return tried(model, line, details, table, missing).model_copy(
-        update={"digest": model_files.digest(source)}
-    )
+    if not (details.columns or model.protocol.inputs):
+        words = _(
+            "The endpoint does not name its inputs, so it is sent {names}, and counts as reading them all. "
+            "If it needs fewer, list its “columns” in the model's details."
+        )
+        print(f"fbd: {words.format(names=quoted(model.columns, most=30))}", file=sys.stderr)
+    model = tried(model, line, details, table, missing)
+    return model.model_copy(update={"digest": model_files.digest(source)})

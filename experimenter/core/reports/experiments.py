@@ -251,6 +251,11 @@ def group_swaps(explanation: Explanation) -> Block:
 
 
 def _swap_sentence(swap: GroupSwap) -> str:
+    if swap.may_look_up:
+        sentence = _(
+            "The endpoint was not sent “{column}”. Whether it looks that up elsewhere was not tested."
+        )
+        return sentence.format(column=swap.attribute)
     if swap.changed is None:
         sentence = _("The model does not read “{column}”, so changing only that changes no decision.")
         return sentence.format(column=swap.attribute)

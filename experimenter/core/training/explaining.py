@@ -156,9 +156,13 @@ def _pair(
     return _Pair(gap, groups, ends, estimates.n[ends])
 
 
+def not_read(model: Model, attribute: str) -> GroupSwap:
+    return GroupSwap(attribute=attribute, reads_it=False, changed=None, may_look_up=model.is_remote or None)
+
+
 def _group_swap(model: Model, rows: Rows, attribute: str, decided: Decided) -> GroupSwap:
     if attribute not in model.columns:
-        return GroupSwap(attribute=attribute, reads_it=False, changed=None)
+        return not_read(model, attribute)
     most = np.max([_changed(decided, other) for other in in_other_groups(model, rows, attribute)], axis=0)
     changed = Estimates(most.sum(keepdims=True), np.array([len(rows)])).known()[0]
     return GroupSwap(attribute=attribute, reads_it=True, changed=changed)

@@ -9,7 +9,7 @@ from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.outputs.actuals import COMPARED
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.results import AuditResult
-from experimenter.core.training.explaining import MOST_INPUTS, groups_by, in_other_groups, sampled
+from experimenter.core.training.explaining import MOST_INPUTS, groups_by, in_other_groups, not_read, sampled
 from experimenter.core.training.results import Driver, ExplainedGap, Explanation, GroupSwap
 from experimenter.core.training.tasks import Rows
 from fbd_engine.core.verdicts import Verdict
@@ -99,7 +99,7 @@ def _driver(
 
 def _group_swap(model: Model, rows: Rows, attribute: str, numbers: np.ndarray) -> GroupSwap:
     if attribute not in model.columns:
-        return GroupSwap(attribute=attribute, reads_it=False, changed=None)
+        return not_read(model, attribute)
     changes = [np.nan_to_num(other.scores - numbers) for other in in_other_groups(model, rows, attribute)]
     most = np.abs(changes).max(axis=0)
     changed = Estimates(np.array([np.count_nonzero(most)]), np.array([len(rows)])).known()[0]

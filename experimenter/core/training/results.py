@@ -51,6 +51,8 @@ class GroupSwap(Stored):
     attribute: str
     reads_it: bool
     changed: Estimate | None
+    #: It was not given the group, but lives elsewhere and could find it out.
+    may_look_up: bool | None = None
     #: For a number, how far it moves on average.
     moved: float | None = None
 
