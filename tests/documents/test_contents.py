@@ -1,5 +1,7 @@
 """What each document holds, and when it is due."""
 
+from html import escape
+
 import pytest
 
 from compliance import pdf
@@ -9,6 +11,7 @@ from compliance.documents.outlines import OUTLINES
 from compliance.documents.outlines.incident_report import FOR_BUYER
 from compliance.downloads import Copy
 from compliance.prompts import PROMPTS
+from compliance.templatetags.documents import sectioned
 from experimenter.services import comparisons, runs
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
@@ -139,8 +142,8 @@ def test_readiness_tells_the_four_statuses_apart_and_leads_to_each_gap(team, cli
     client.force_login(team.owner)
     items = [item for each in readiness.of_all(team.cycle) for item in each.items]
     assert all(item["reason"] for item in items if item["status"] in ("missing", "not_applicable"))
-    fix = next(item for item in items if item["reference"] == "Annex IV 1(e)")["links"][0]["url"]
-    assert f'href="{fix}"' in client.get(team.project.url("documents")).text
+    fix = sectioned(next(item for item in items if item["reference"] == "Annex IV 1(e)")["links"][0]["url"])
+    assert f'href="{escape(fix)}"' in client.get(team.project.url("documents")).text
     assert {
         link["label"] for item in items for link in item["links"] if link["url"] == team.project.url()
     } == {"Name of the system"}
