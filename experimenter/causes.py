@@ -9,6 +9,7 @@ from experimenter import selectors, why
 from experimenter.core.analyses.causes.judging import METRIC
 from experimenter.core.analyses.causes.results import Decomposition, Factor
 from experimenter.core.reports import causes
+from experimenter.core.reports.audits import AuditReport
 from experimenter.core.reports.naming import named
 from experimenter.gates import result_evidence
 from experimenter.models import Analysis, Run
@@ -60,6 +61,16 @@ def finding(run: Run) -> tuple[Status, str] | None:
             sentence = _("Too small to split, and so not judged: {groups}.")
             sentences.append(sentence.format(groups=quoted(result.check.not_judged)))
         return Status(str(result.verdict)), " ".join([*sentences, causes.whole_gap(result)])
+
+
+def whole_report(run: Run) -> AuditReport:
+    """For where the run stands alone. It shows no pass while the plan's limit on the parts is not met."""
+    found = finding(run)
+    if found is None or found[0] == Status.PASS:
+        return run.whole_report
+    status, words = found
+    verdict = Verdict.INCONCLUSIVE if status == Status.MISSING else Verdict(status)
+    return run.whole_report.held_to(verdict, words)
 
 
 def excused_after_a_split(run: Run, diagram: Diagram) -> list[str]:

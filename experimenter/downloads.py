@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.http import FileResponse, Http404
 from django.utils.translation import gettext as _
 
+from experimenter import causes
 from experimenter.core.reports import exports
 from experimenter.core.reports.audits import report_of
 from experimenter.core.reports.experiments import inferring_words
@@ -53,7 +54,7 @@ def _handout(project: Project, record: Run | Analysis) -> Handout:
         (_("Data"), dataset.title),
         (_("SHA-256 of the file"), dataset.upload.sha256),
     ]
-    shown = record.whole_report if isinstance(record, Run) else record.report()
+    shown = causes.whole_report(record) if isinstance(record, Run) else record.report()
     handout = _rechecked(Handout(shown, project.name, record.outcome.created, facts), record)
     for mark in examples.mark(project):
         handout = handout.warned(mark["text"], _("Made-up example"))

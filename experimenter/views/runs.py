@@ -78,8 +78,9 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
         experiments.findings_section(found.findings),
     ]
     context |= {
-        "report": run.whole_report,
-        "split": causes.finding(run),
+        "report": causes.whole_report(run),
+        "may_ask_why": run.plan.output == "decision"
+        and (run.fairness != "pass" or run.plan.unjustified_limit),
         "may_compare": bool(run.plan.mitigations and comparisons.usual_learner(run)),
         "plain_learner": next(iter(learners_for(run.plan.output)), ""),
         "sections": [blocks.folded(section) for section in sections],

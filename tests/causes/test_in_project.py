@@ -64,7 +64,8 @@ def printed(team, kind):
 def test_an_approval_rests_on_the_diagram_and_documents_print_its_justifications(team):
     run = nominated(team)
     assert status(team) == "missing" and not team.check(Phase.DEVELOPMENT, LIMIT).needs_waiver
-    assert "leaves out the plan's limit" in Tab(signed_in(team.owner), team.project.url("run", run.pk)).text
+    opening = Tab(signed_in(team.owner), team.project.url("run", run.pk)).page.find_class("verdict")[0]
+    assert run.verdict == "pass" and "Inconclusive" in opening.text_content()
     draw(team, **SKILL)
     explained(team, run, "decomposition")
     assert (status(team), status(team, "diagram")) == ("pass", "untested")

@@ -31,6 +31,8 @@ _MOST_PAIRED, _PRODUCT = 10, 0.3
 _MOST_UNEVEN = 5
 #: It gives a side of n people with one result a margin of about 3 / n, as the rule of three does.
 _NEVER_SURE = 1.5
+#: The jackknife's own factor, times Student's t over z, since five folds give only four degrees of freedom.
+_JACKKNIFE = (1 - 1 / FOLDS) ** 0.5 * 2.776 / 1.96
 
 
 @dataclass(frozen=True)
@@ -167,7 +169,7 @@ class Pair:
         # On few rows, the noise in the two fits matters too. A jackknife over the folds measures it.
         by_fit = fits[:, target].mean(axis=1) - (weights * fits)[:, source].mean(axis=1)
         by_odds = (odds * errors)[:, source].sum(axis=1) / odds[:, source].sum(axis=1)
-        noise = np.r_[by_fit - by_fit.mean(), by_odds - by_odds.mean()] * np.sqrt(1 - 1 / FOLDS)
+        noise = np.r_[by_fit - by_fit.mean(), by_odds - by_odds.mean()] * _JACKKNIFE
         rows = len(results)
         influence = np.r_[term.influence[:rows], self.mean(results, source).influence[rows : rows + 2], noise]
         # The bound of Chernozhukov, Cinelli, Newey, Sharma and Syrgkanis, "Long Story Short".
