@@ -91,7 +91,7 @@ def _panel(panel: Panel, ticks: list[float], left: int, right: int, top: int, pi
     def x(value: float) -> float:
         return round(left + 6 + (right - left - 68) * (value - ticks[0]) / (ticks[-1] - ticks[0]), 1)
 
-    parts = [text(left, top + 16, panel["title"], "start", INK, size=13)]
+    parts = [text(left + 6, top + 19, panel["title"], "start", INK, size=13)]
     for tick in ticks:
         parts += [
             line(x(tick), first, x(tick), bottom, GRID if tick else MUTED),

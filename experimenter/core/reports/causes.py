@@ -55,19 +55,27 @@ class SplitTheGap:
     def present(self, result: Decomposition, names: GroupNames) -> list[Block]:
         result = named(result, names)
         effect = result.effects[result.deciding]
+        details = {
+            _("The parts in figures"): figures(result),
+            _("The diagram"): diagrams(result.factors, _columns(result), result.of),
+            _("If the group and its paths were different"): counterfactuals(result),
+            _("How far this can be trusted"): [blocks.bullets(trust(result))],
+        }
         return [
             summary(result),
             waterfall(result, effect),
             blocks.note(rests_on()),
-            blocks.fold(_("The parts in figures"), figures(result)),
-            blocks.fold(_("The diagram"), diagrams(result.factors, _columns(result), result.of)),
-            blocks.fold(_("If the group and its paths were different"), counterfactuals(result)),
-            blocks.fold(_("How far this can be trusted"), [blocks.bullets(trust(result))]),
+            *(blocks.folded(blocks.section(title, parts)) for title, parts in details.items()),
         ]
 
 
 def _columns(result: Decomposition) -> list[str]:
     return [*dict.fromkeys(column for effect in result.effects for column in effect.by)]
+
+
+def _was_asked(result: Decomposition) -> bool:
+    """Whether there was a model to ask, whose inputs are then all known."""
+    return any(effect.counterfactual for effect in result.effects)
 
 
 def rests_on() -> str:
@@ -99,18 +107,16 @@ def summary(result: Decomposition) -> Block:
         details.append(against_limit(result))
     details += [str(doubt.message) for doubt in result.doubts[:1]]
     if effect.added and _is_sure(effect.added.total) and effect.added.total.value:
-        lower = _(
-            "Against the recorded outcomes, the decisions move the gap {size:.1f} points against this group."
-        )
+        lower = _("The decisions leave this group {size:.1f} points worse off than the recorded outcomes do.")
         higher = _(
-            "Against the recorded outcomes, the decisions move the gap {size:.1f} points in its favour."
+            "The decisions leave this group {size:.1f} points better off than the recorded outcomes do."
         )
         added = effect.added.total.value
         details.append((lower if added < 0 else higher).format(size=abs(added) * 100))
-    return blocks.verdict(result.verdict, _headline(effect), details)
+    return blocks.verdict(result.verdict, _headline(result, effect), details)
 
 
-def _headline(effect: Effect) -> str:
+def _headline(result: Decomposition, effect: Effect) -> str:
     direct, unjustified = _is_sure(effect.direct), _is_sure(effect.unjustified)
     if not isinstance(effect.to_justify, Estimate):
         return _("The direct part and the unjustified paths cannot be told apart in these rows.")
@@ -122,8 +128,9 @@ def _headline(effect: Effect) -> str:
         return _("The part that comes through unjustified paths needs a justification.")
     if effect.to_justify.low > 0:
         return _("Some of the gap needs a justification, but it is not clear which part.")
-    if _is_sure(effect.background) and not _is_sure(effect.justified):
-        return _("The gap shows in the background. Relying on those inputs still needs a justification.")
+    unexplained = [each for each in result.factors if each.is_background(effect.by) and not each.justified]
+    if _is_sure(effect.background) and unexplained:
+        return _("Part of the gap comes from background inputs, and relying on them needs a justification.")
     sentence = _(
         "No direct or unjustified part was found, though up to {size:.1f} points could have been missed."
     )
@@ -162,13 +169,15 @@ def _what_to_justify(result: Decomposition, effect: Effect) -> list[str]:
             "Between people who are alike in every input, {size:.1f} points remain. That is the direct part."
         )
         sentences.append(sentence.format(size=abs(direct) * 100))
+        if not _was_asked(result):
+            sentences.append(_("It includes whatever comes through inputs that the diagram lacks."))
     if _is_sure(effect.unjustified):
         sentence = _("Another {size:.1f} points come through {inputs}, which nobody has justified.")
         if not sentences:
             sentence = _("A gap of {size:.1f} points comes through {inputs}, which nobody has justified.")
         inputs = Diagram.of(result.factors, effect.by).unjustified
         sentences.append(sentence.format(size=abs(paths) * 100, inputs=quoted(inputs, most=4)))
-    if len(sentences) == 2 and direct * paths < 0:
+    if _is_sure(effect.direct) and _is_sure(effect.unjustified) and direct * paths < 0:
         sentences.append(_("The two pull in opposite directions, and one does not excuse the other."))
     return [" ".join(sentences)]
 
@@ -328,23 +337,27 @@ def trust(result: Decomposition) -> list[str]:
         sentence = _("Not every part is known for “{group}”. {reason}")
         sentences += [sentence.format(group=effect.name, reason=reason) for reason in reasons[:1]]
     shares = [effect.unmatched or 0 for effect in result.effects if isinstance(effect.to_justify, Estimate)]
-    if shares:
+    if shares and not max(shares):
+        sentences.append(
+            _("Where the parts are known, the groups overlap: everyone has their like in the other.")
+        )
+    elif shares:
         sentence = _(
             "Where the parts are known, at most {share} of a group resemble almost nobody in the other."
         )
         sentences.append(sentence.format(share=rounding.share(max(shares))))
     if small := [effect.name for effect in result.effects if effect.small]:
         sentences.append(_("Too small to split, and so not judged: {groups}.").format(groups=listed(small)))
-    if result.of == "decisions" and not any(effect.counterfactual for effect in result.effects):
+    if result.of == "decisions" and not _was_asked(result):
         sentences.append(
             _("No counterfactual test was made. It needs a model, and groups of like background.")
         )
-    if isinstance(result.effects[result.deciding].direct, Estimate):
-        sentences.append(_("An input that is missing from the diagram shows up in the direct part."))
     return [*filter(None, sentences), *map(str, result.warnings)]
 
 
 def hidden_cause(result: Decomposition) -> str:
+    if result.verdict == Verdict.INCONCLUSIVE:
+        return _("The verdict is open as it is. A cause that is not in the table could move it either way.")
     if result.hidden_cause is None:
         return ""
     sentences = {

@@ -150,8 +150,10 @@ class Split:
         The larger of the two is the sum of the parts' sizes.
         """
         known = [self.remaining(self.diagram.excused)]
-        if self.diagram.unjustified:
-            known.append(less(self.parts["direct"], self.parts["unjustified"]))
+        direct = self.parts["direct"]
+        # A model that never goes by the group has no direct part to add.
+        if self.diagram.unjustified and isinstance(direct, Term) and (direct.value or direct.margin()):
+            known.append(less(direct, self.parts["unjustified"]))
         return [term for term in known if isinstance(term, Term)]
 
     @property
