@@ -102,11 +102,15 @@ def settings_for(record: Explained, kind: str) -> WhySettings:
     return WhySettings(analysis=str(record.pk), asked=asked)
 
 
-def made_of(record: Explained, kind: str) -> list[Analysis]:
-    """The finished analyses of this kind, oldest first."""
-    made = Analysis.objects.filter(dataset=record.dataset_id, kind=kind, result__isnull=False)
+def asked_of(record: Explained, kind: str) -> list[Analysis]:
+    """The analyses of this kind that were started, oldest first."""
+    asked = Analysis.objects.filter(dataset=record.dataset_id, kind=kind).select_related("result")
     own = str(record.pk)
-    return [each for each in made if own in (each.settings.get("run"), each.settings.get("analysis"))]
+    return [each for each in asked if own in (each.settings.get("run"), each.settings.get("analysis"))]
+
+
+def made_of(record: Explained, kind: str) -> list[Analysis]:
+    return [each for each in asked_of(record, kind) if each.outcome]
 
 
 def current(record: Explained, kind: str) -> Analysis | None:

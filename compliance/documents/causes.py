@@ -47,8 +47,8 @@ def _justifications(sources: Sources) -> list[Block]:
     return [
         blocks.heading("Why the inputs are relied on"),
         blocks.text(told),
-        *causes.drawing(diagram, inputs, sensitive),
         *blocks.shown([blocks.table(["Input", "Its place", "Is relying on it justified?"], rows)]),
+        *causes.drawing(diagram, inputs, sensitive),
     ]
 
 

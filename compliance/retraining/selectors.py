@@ -29,7 +29,7 @@ KEY = "retrain"
 KEPT, RENEWED = (Phase.SCOPING, Phase.RISK), (Phase.DEVELOPMENT, Phase.DEPLOYMENT)
 #: The Development gate's evidence that is about one model or one table. Any other must be as it was.
 _OF_THE_MODEL = (
-    *("file", "dataset", "run", "nomination", "result", "model", "stress_test", "stress_result"),
+    *("file", "dataset", "run", "nomination", "result", "model", "stress_test", "stress_result", "split"),
     *("correction.*", "remedy.*", "curation.*", "supplier", "supplier.*", "attachment.paper.*"),
     *("answer.accuracy_value", "answer.accuracy_low", "answer.accuracy_high", "answer.accuracy_report"),
 )

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from compliance.models import ModelSubmission
 from compliance.retraining import selectors
 from compliance.retraining.results import Stage, Standing, Task
-from experimenter.models import Run
+from experimenter import causes, why
+from experimenter.models import Analysis, Run
 from experimenter.selectors import nomination
 from fbd_engine import gates
-from fbd_engine.checks import Check
+from fbd_engine.checks import Check, Status
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.models import Cycle, Job, Release
@@ -22,6 +23,9 @@ from synthetic.selectors import all_tests
 def jobs_of(submission: ModelSubmission) -> QuerySet[Job]:
     stress = StressTest.objects.filter(run=submission.run_id, against__isnull=True).values("job")
     own = Q(pk=submission.run.job_id) | Q(pk__in=stress) | Q(link=submission.url)
+    if submission.run.plan.unjustified_limit is not None:
+        splits = why.asked_of(submission.run, Analysis.Kind.DECOMPOSITION)
+        own |= Q(pk__in=[split.job_id for split in splits])
     return submission.cycle.project.jobs.filter(own).order_by("created")
 
 
@@ -47,13 +51,19 @@ def of(cycle: Cycle, submission: ModelSubmission, *, sees_rows: bool) -> Standin
     """``cycle`` is the project's current one."""
     run, jobs = submission.run, list(jobs_of(submission))
     active = next((job for job in jobs if job.is_active), None)
-    stress, why = _stress(cycle, run) if run.outcome and not active else (None, [])
-    verdict = worst([run.verdict, stress]) if run.outcome and not active else None
+    stress, of_stress = _stress(cycle, run) if run.outcome and not active else (None, [])
+    split, of_split = _split(run) if run.outcome and not active else (None, [])
+    verdict = worst([run.verdict, stress, split]) if run.outcome and not active else None
 
     def at(stage: Stage, words: str, reasons: Sequence[str] = (), checks: Iterable[Check] = ()) -> Standing:
         tasks = [Task(message=f"{check.label}: {check.message}", link=check.link) for check in checks]
         return Standing(
-            stage=stage, message=words, verdict=verdict, stress=stress, reasons=[*why, *reasons], tasks=tasks
+            stage=stage,
+            message=words,
+            verdict=verdict,
+            stress=stress,
+            reasons=[*of_stress, *of_split, *reasons],
+            tasks=tasks,
         )
 
     def stopped(job: Job) -> Standing:
@@ -103,3 +113,13 @@ def _stress(cycle: Cycle, run: Run) -> tuple[Verdict | None, list[str]]:
         return None, []
     words = _("The plan requires a stress test, which could not be made from what was sent.")
     return Verdict.NOT_COMPUTABLE, [words]
+
+
+def _split(run: Run) -> tuple[Verdict | None, list[str]]:
+    """Likewise for the plan's limit on the direct and unjustified parts of the gap."""
+    found = causes.finding(run) if run.verdict in (Verdict.PASS, None) else None
+    if found is None:
+        return None, []
+    status, words = found
+    verdict = Verdict.NOT_COMPUTABLE if status == Status.MISSING else Verdict(status)
+    return verdict, [] if verdict == Verdict.PASS else [words]

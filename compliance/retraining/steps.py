@@ -1,4 +1,4 @@
-"""What follows a submission by itself: the nomination, the stress test, the review's request, the release.
+"""What follows a submission by itself: the nomination, the further tests, the review's request, the release.
 
 Each step is the ordinary service, taken in the submitter's name. One that is refused is left to the team,
 and the submission's page says what is missing.
@@ -17,7 +17,8 @@ from compliance.models import ModelSubmission, RetrainComparison
 from compliance.retraining import comparing, selectors, standing
 from compliance.services import documents
 from experimenter.core.analyses.reproduction import library_versions
-from experimenter.services import runs
+from experimenter.models import Analysis
+from experimenter.services import analyses, runs
 from fbd_engine import gates
 from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
@@ -48,7 +49,7 @@ def _start(cycle: Cycle, submission: ModelSubmission, kind: str, title: str) -> 
 
 def after_job(cycle: Cycle, job: Job) -> None:
     """In the transaction that stores the job's result, so that no step is lost with a worker."""
-    if job.kind not in ("run", "stress", "retrain", "document") or not cycle.is_open:
+    if job.kind not in ("run", "stress", "analysis", "retrain", "document") or not cycle.is_open:
         return
     if job.kind == "document":
         _release_if_ready(cycle)
@@ -74,6 +75,9 @@ def _put_forward(cycle: Cycle, submission: ModelSubmission) -> None:
         if run.plan.stress:
             with _unless_refused():
                 stress.start_test(project, actor=actor)
+        if run.plan.unjustified_limit is not None:
+            with _unless_refused():
+                analyses.explain(project, run, actor=actor, kind=Analysis.Kind.DECOMPOSITION)
 
 
 def _ask_for_review(project: Project, submission: ModelSubmission) -> None:

@@ -13,6 +13,7 @@ from fbd_engine.core.phases import Phase
 from fbd_engine.services import jobs
 from tests.causes.worlds import World
 from tests.editing.tabs import Tab, signed_in
+from tests.retraining.support import ROLES, Provider, loans
 from tests.team import STORY
 from tests.test_why import explained
 from tests.words import visible
@@ -159,3 +160,20 @@ def test_the_plan_keeps_the_limit_and_dropping_it_after_results_needs_a_reason(t
     assert current_plan(team.cycle).unjustified_limit == 0.08
     with pytest.raises(InputError, match="Results already exist"):
         team.adopt()
+
+
+@pytest.mark.slow
+def test_a_pipeline_gets_the_split_made_and_no_pass_without_it(db):
+    team = Provider()
+    team.to_risk().assess(accuracy_measure="accuracy").adopt(limits={"unjustified_gap": 0.06})
+    team.approve(Phase.RISK)
+    assert team.send_model(loans(1), learner="logistic", columns=ROLES).verdict == "pass"
+    team.first_release()
+    assert team.send_model(loans(2)).stage == "in_review"
+    diagrams.save(team.project, actor=team.owner, inputs={"debt": {"affected_by": {"sex": False}}})
+    standing = team.stands()
+    assert (team.sent.run.verdict, standing.verdict, standing.stage) == (
+        "pass",
+        "not_computable",
+        "full_path",
+    )
