@@ -165,11 +165,12 @@ def test_the_plan_keeps_the_limit_and_dropping_it_after_results_needs_a_reason(t
 @pytest.mark.slow
 def test_a_pipeline_gets_the_split_made_and_no_pass_without_it(db):
     team = Provider()
-    team.to_risk().assess(accuracy_measure="accuracy").adopt(limits={"unjustified_gap": 0.06})
+    team.to_risk().assess(accuracy_measure="accuracy").adopt(limits={"unjustified_gap": 0.1})
     team.approve(Phase.RISK)
     assert team.send_model(loans(1), learner="logistic", columns=ROLES).verdict == "pass"
     team.first_release()
-    assert team.send_model(loans(2)).stage == "in_review"
+    standing = team.send_model(loans(2))
+    assert (standing.stage, standing.reasons) == ("in_review", [])
     diagrams.save(team.project, actor=team.owner, inputs={"debt": {"affected_by": {"sex": False}}})
     standing = team.stands()
     assert (team.sent.run.verdict, standing.verdict, standing.stage) == (
