@@ -2,10 +2,9 @@ from typing import Any
 
 from django.apps import AppConfig
 from django.core import checks
-from django.utils import translation
 from django.utils.module_loading import import_string
 
-from fbd_engine.core import language
+from fbd_engine import languages
 
 
 class EngineConfig(AppConfig):
@@ -13,7 +12,7 @@ class EngineConfig(AppConfig):
 
     def ready(self) -> None:
         checks.register(check_wiring)
-        language.follow(translation)
+        languages.take_over()
 
 
 def check_wiring(**_: Any) -> list[checks.CheckMessage]:

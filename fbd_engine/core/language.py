@@ -1,10 +1,16 @@
-"""Translation for the core packages, which cannot import Django's."""
+"""The language that is being spoken, and translation for the core packages, which cannot import Django's."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from gettext import NullTranslations
 from typing import Protocol
+
+ENGLISH = "en"
+#: Everything is translated into these. Each is named in its own words.
+IN_FULL = {"en": "English", "de": "Deutsch", "fr": "Français"}
+#: Only what is handed to outsiders is translated into these: the declaration, notices and letters.
+FOR_OUTSIDERS = {"es": "Español", "it": "Italiano", "nl": "Nederlands"}
 
 
 class Translator(Protocol):
@@ -12,38 +18,83 @@ class Translator(Protocol):
 
     def ngettext(self, singular: str, plural: str, number: int, /) -> str: ...
 
-
-_ENGLISH = NullTranslations()
-_translator: Translator = _ENGLISH
-_only_english = ContextVar("only_english", default=False)
+    def pgettext(self, context: str, message: str, /) -> str: ...
 
 
-def follow(translator: Translator) -> None:
+class Framework(Translator, Protocol):
+    """Keeps a language of its own. To it, None means that nothing is translated."""
+
+    def get_language(self) -> str | None: ...
+
+    def override(self, code: str | None, /) -> AbstractContextManager[object]: ...
+
+
+_UNTRANSLATED = NullTranslations()
+_framework: Framework | None = None
+#: The language until a framework is followed.
+_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
+
+
+def follow(framework: Framework) -> None:
     """The web application passes Django's, so that results are in the language of their page."""
-    global _translator
-    _translator = translator
+    global _framework
+    _framework = framework
+
+
+def current() -> str:
+    """The code of the language, such as ``de`` or ``pt-br``."""
+    return (_framework.get_language() if _framework else _spoken.get()) or ENGLISH
 
 
 @contextmanager
-def english() -> Iterator[None]:
-    """For JSON, which never changes with the reader's language."""
-    token = _only_english.set(True)
+def speaking(code: str | None) -> Iterator[None]:
+    """Sets the language, for the core packages and for Django alike."""
+    token = _spoken.set(code)
     try:
-        yield
+        with _framework.override(code) if _framework else nullcontext():
+            yield
     finally:
-        _only_english.reset(token)
+        _spoken.reset(token)
+
+
+def english() -> AbstractContextManager[None]:
+    """For JSON and whatever is stored, which change with neither the reader nor a catalogue."""
+    return speaking(None)
+
+
+def offered() -> dict[str, str]:
+    """The languages of pages and commands, by code, with those that the organisation has added."""
+    from fbd_engine.core import catalogues
+
+    return IN_FULL | catalogues.added()
+
+
+def offered_to_outsiders() -> dict[str, str]:
+    return offered() | FOR_OUTSIDERS
 
 
 def _active() -> Translator:
-    return _ENGLISH if _only_english.get() else _translator
+    if _framework:
+        return _framework
+    if (code := _spoken.get()) is None:
+        return _UNTRANSLATED
+    from fbd_engine.core import catalogues
+
+    return catalogues.translator(code)
 
 
 def gettext(sentence: str) -> str:
-    return _active().gettext(sentence)
+    # A catalogue keeps its header under the empty sentence.
+    return _active().gettext(sentence) if sentence else sentence
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
     return _active().ngettext(singular, plural, number)
+
+
+def pgettext(context: str, sentence: str) -> str:
+    """For a short word with two meanings. The context tells a translator which is meant."""
+    return _active().pgettext(context, sentence)
 
 
 def gettext_noop(sentence: str) -> str:
