@@ -11,6 +11,7 @@ EXAMPLES = {
     "provider": "compliance.example.journey.play",
     "deployer": "compliance.example.deployer.play",
     "chatbot": "compliance.example.chatbot.play",
+    "pricing": "compliance.example.pricing.play",
 }
 
 

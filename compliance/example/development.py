@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from compliance.example.cast import Cast, finish, numbered
+from experimenter.models import DatasetVersion
 from experimenter.services import comparisons, runs
 from fairbridge.services import answers
 from fbd_engine import gates
@@ -28,23 +29,30 @@ class Development(Cast):
         plain = self.finish_run(runs.start_run(project, dataset, actor=owner, learner="logistic"))
         runs.nominate(project, plain, actor=owner, reason=self.story["nominations"]["plain"])
         answers.save_answers(project, actor=owner, answers=self.story["answers"]["development"])
+        self.meet_closed_gate()
+        reason = self.story["nominations"]["reweighed"]
+        self.put_forward(dataset, learner="logistic", method="reweighing", reason=reason)
+
+    def meet_closed_gate(self) -> None:
         try:
-            reviews.submit(project, Phase.DEVELOPMENT, actor=owner)
+            reviews.submit(self.project, Phase.DEVELOPMENT, actor=self.owner)
         except Blocked:
-            blockers = gates.gate(project.current_cycle(), Phase.DEVELOPMENT).blockers
+            blockers = gates.gate(self.project.current_cycle(), Phase.DEVELOPMENT).blockers
             self.say(
                 "   The gate stays closed: "
                 f"{', '.join(f'{each.label} ({tag_words(each.status).lower()})' for each in blockers)}."
             )
+
+    def put_forward(self, dataset: DatasetVersion, *, learner: str, method: str, reason: str) -> None:
+        """Compare the mitigations, and take one of them through its test, its stress test and the gate."""
+        project, owner = self.project, self.owner
         comparison = comparisons.start_comparison(
-            project, dataset, actor=owner, learner="logistic", methods=self.story["mitigations"]
+            project, dataset, actor=owner, learner=learner, methods=self.story["mitigations"]
         )
         finish(comparison.job)
         self.say(f"   {comparison.title}.")
-        self.candidate = self.finish_run(
-            runs.test_candidate(project, comparison, actor=owner, method="reweighing")
-        )
-        runs.nominate(project, self.candidate, actor=owner, reason=self.story["nominations"]["reweighed"])
+        self.candidate = self.finish_run(runs.test_candidate(project, comparison, actor=owner, method=method))
+        runs.nominate(project, self.candidate, actor=owner, reason=reason)
         test = stress.start_test(project, actor=owner)
         finish(test.job)
         self.say(f"   {test.title}: {tag_words(test.verdict).lower()}. {test.summary}")

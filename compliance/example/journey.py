@@ -32,18 +32,20 @@ class Journey(Development, Deployment):
         self.approve(Phase.RISK)
         self.say(f"2. Risk assessment: plan adopted. {plan.summary}")
 
+    def travel(self, *, voluntary: bool) -> Project:
+        """With ``voluntary``, the documents that no duty calls for are issued too."""
+        self.scope()
+        self.assess_risks()
+        self.develop()
+        self.prepare_deployment()
+        self.release(voluntary=voluntary)
+        self.monitor()
+        self.reevaluate()
+        return self.project
+
 
 def play(say: Callable[[str], None], *, voluntary: bool = True) -> Project:
-    """With ``voluntary``, the documents that no duty calls for are issued too."""
-    lender = Journey("provider", say=say)
-    lender.scope()
-    lender.assess_risks()
-    lender.develop()
-    lender.prepare_deployment()
-    lender.release(voluntary=voluntary)
-    lender.monitor()
-    lender.reevaluate()
-    return lender.project
+    return Journey("provider", say=say).travel(voluntary=voluntary)
 
 
 def play_briefly(say: Callable[[str], None]) -> Project:

@@ -38,8 +38,8 @@ class Operation(Cast):
         decided = model.predict(log)
         log["decision"], log["score"] = np.array(model.labels)[decided.decisions], decided.scores.round(4)
         feed = plans.set_feed(self.project, actor=self.owner, id="application_id", time="decided_on")
-        self._send(log.drop(columns=feed.outcome), "decisions.csv", Batch.Kind.DECISIONS)
-        self._send(log.loc[week < 8, [feed.id, feed.outcome]], "outcomes.csv", Batch.Kind.OUTCOMES)
+        self.send(log.drop(columns=feed.outcome), "decisions.csv", Batch.Kind.DECISIONS)
+        self.send(log.loc[week < 8, [feed.id, feed.outcome]], "outcomes.csv", Batch.Kind.OUTCOMES)
         for alert in selectors.alerts(self.project):
             self.say(f"   {alert.title}. {alert.said}")
             alerts.act(alert, "acknowledged", actor=self.owner)
@@ -54,7 +54,7 @@ class Operation(Cast):
             incidents.update(incident, actor=self.owner, step=step, text=text)
         self.say(f"   {incident.name} is recorded and closed.")
 
-    def _send(self, frame: pd.DataFrame, name: str, kind: str) -> None:
+    def send(self, frame: pd.DataFrame, name: str, kind: str) -> None:
         batch = intake.receive(self.project, actor=self.owner, file=as_file(frame, name), kind=kind).batch
         self.say(f"   Monitored batch {batch.number}: {batch.summary}")
 
