@@ -250,6 +250,17 @@ _METRICS = {
     _("Standardised difference"): _(
         "The gap between two groups' averages, divided by how much the values usually vary."
     ),
+    _("Ratio of actual to expected"): _(
+        "Compares the groups by what really happened over what the system gave, such as claims over premiums."
+    ),
+    _("Ratio of errors"): _("Compares the groups by how far the system's numbers miss, on average."),
+    _("Actual over expected"): _(
+        "What really happened, divided by what the system gave. For insurance, it is claims over premiums."
+    ),
+    _("Mean absolute error"): _("How far the system's numbers are from what really happened, on average."),
+    _("Root mean squared error"): _(
+        "How far the system's numbers are from what really happened, with large misses counting for more."
+    ),
     _("Counterfactual difference"): _(
         "How much the result changes when a case stays the same and only the person's group is swapped."
     ),

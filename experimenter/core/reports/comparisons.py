@@ -231,7 +231,7 @@ class ComparisonReport:
         ]
         chart = FrontierChart(shown=marks, primary=self.board.primary)
         if self.output in _COSTS:
-            chart["cost"] = Cost(name=capital(self._accuracy), is_share=self.output == "ranking")
+            chart["cost"] = Cost(name=self._accuracy, is_share=self.output == "ranking")
         return [blocks.chart(chart, "frontier", caption)] if marks else []
 
     def table(self, caption: str, *, alone: bool) -> Block:

@@ -66,9 +66,12 @@ def draw(chart: FrontierChart) -> str:
         *plot.discs(),
         text(_RIGHT, _BOTTOM + 60, legend, "end", MUTED, size=11),
     ]
-    title = _("Accuracy against {metric}") if plot.cost is None else _("The cost against {metric}")
-    title = title.format(metric=plot.metric.label.lower())
-    return svg(title, parts, _BOTTOM + 68)
+    metric = plot.metric.label.lower()
+    if plot.cost is None:
+        return svg(_("Accuracy against {metric}").format(metric=metric), parts, _BOTTOM + 68)
+    cost = _("Cost: {cost}, with the least at the top").format(cost=plot.cost["name"])
+    parts.append(text(_RIGHT, _BOTTOM + 74, cost, "end", MUTED, size=11))
+    return svg(_("The cost against {metric}").format(metric=metric), parts, _BOTTOM + 82)
 
 
 class _Plot:
@@ -125,14 +128,9 @@ class _Plot:
         for tick in self.across:
             yield text(self.x(tick), _BOTTOM + 18, f"{tick * scale:.3g}", "middle", MUTED)
         yield text((_LEFT + _RIGHT) / 2, _BOTTOM + 38, title.format(metric=self.metric.label), "middle", INK)
-        if self.cost:
-            yield text(
-                0, _TOP - 16, _("{cost}, least at the top").format(cost=self.cost["name"]), "start", INK
-            )
-        else:
-            yield text(_LEFT - 8, _TOP - 14, _("Accuracy"), "end", INK)
+        yield text(_LEFT - 8, _TOP - 14, _("Cost") if self.cost else _("Accuracy"), "end", INK)
         yield line(limit, _TOP - 6, limit, _BOTTOM, MARK, 'stroke-dasharray="4 3"')
-        yield text(limit, _TOP - (4 if self.cost else 11), _("Limit"), "middle", MARK)
+        yield text(limit, _TOP - 11, _("Limit"), "middle", MARK)
 
     def lines(self) -> Iterator[str]:
         frontier = sorted(self.place(mark) for mark in self.marks if mark["on_frontier"])

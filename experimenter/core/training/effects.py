@@ -75,7 +75,9 @@ def worsened(before: Mapping[str, WidestGap], after: Mapping[str, WidestGap]) ->
     return [
         Worsening(metric=metric, before=old, after=gap.value)
         for metric, gap in after.items()
-        if (old := before[metric].value) is not None
+        # In the value's own unit, nothing says how much is a change. The gap in deviations stands for it.
+        if METRICS[metric].unit != "own"
+        and (old := before[metric].value) is not None
         and gap.unfairness - before[metric].unfairness >= _WORSE_FROM
     ]
 
