@@ -28,7 +28,7 @@ def policies(count: int, *, seed: int, first: int) -> pd.DataFrame:
     is_part_time = random.random(count) < np.where(is_woman, 0.75, 0.08)
     cover, earlier = random.integers(0, 3, count), random.poisson(1.2, count).clip(0, 6)
     cost = 420 * 1.5**cover * 1.25**earlier * np.where(smokes, 1.4, 1)
-    claims = cost * (random.random(count) < 0.8) * random.lognormal(-0.125, 0.5, count) / 0.8
+    claims = cost * (random.random(count) < 0.9) * random.lognormal(-0.06, 0.35, count) / 0.9
     return pd.DataFrame(
         {
             "policy": [f"P{first + row}" for row in range(count)],

@@ -41,8 +41,8 @@ answers:
     has_factors: false
     prices_by_sex: false
     error_measure: root_mean_squared_error
-    accuracy_threshold: 950
-    accuracy_reason: A year's claims are largely chance, so no premium can come close to them. At this error, in euros, the model still does clearly better than one premium for everybody.
+    accuracy_threshold: 660
+    accuracy_reason: A year's claims are largely chance, so no premium can come close to them. At this error, in euros, the model still does better than one premium for everybody.
     human_review: every
     overseer_powers: [understand, override, halt]
     oversight_arrangements: Underwriters see the main reasons with each premium, and are trained every year on its limits.

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from experimenter.commands import mitigate as command
-from experimenter.core import load_model, mitigate
+from experimenter.core import audit, load_model, mitigate
 from experimenter.core.training import learners
 from fbd_engine.core.errors import InputError
 from tests.numeric.books import RANKS, policies, shortlists
@@ -81,15 +81,14 @@ def test_a_baseline_is_trained_tested_and_explained(tmp_path, capsys):
     assert result["explanation"]["drivers"][0]["column"] == "mileage"
 
 
-def test_a_brought_regressor_is_explained_by_the_input_that_overprices(tmp_path):
-    import skops.io
+def test_a_brought_regressor_is_explained_by_the_input_that_overprices():
     from sklearn.linear_model import LinearRegression
 
     frame = policies().assign(part_time=lambda rows: 1 * (rows.hours == "part"))
-    skops.io.dump(
-        LinearRegression().fit(frame[["mileage", "part_time"]], frame.premium), tmp_path / "m.skops"
-    )
-    result = mitigate(frame, **PRICES, pipeline=tmp_path / "m.skops", methods=["recalibration"]).to_dict()
+    own = LinearRegression().fit(frame[["mileage", "part_time"]], frame.premium)
+    audited = audit(frame, **PRICES, model=own).to_dict()
+    assert (audited["verdict"], audited["explanation"]["gap"]["rate"]) == ("fail", "actual_over_expected")
+    result = mitigate(frame, **PRICES, model=own, methods=["recalibration"]).to_dict()
     explained = result["unmitigated"]
     assert result["candidates"][0]["verdict"] == "fail"
     assert max(explained["drivers"], key=lambda driver: driver["gap"])["column"] == "part_time"

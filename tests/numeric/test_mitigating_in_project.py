@@ -1,7 +1,12 @@
 import html
+import re
+from functools import partial
 
 import pytest
+from django.core.files.base import ContentFile
 
+from compliance.example import pricing
+from compliance.selectors import issued
 from experimenter import selectors
 from experimenter.services import analyses, comparisons, runs, trained
 from fairbridge.services import plans
@@ -63,6 +68,42 @@ def test_an_overpriced_book_fails_and_a_model_trained_here_replaces_it(team, cli
     again = analyses.reproduce(project, run, actor=team.owner)
     jobs.perform_now(again.job)
     assert type(again).objects.get(pk=again.pk).result.content["reproduced"]
+
+
+def test_a_brought_regressor_is_tested_mitigated_and_tried_through_the_api(team, client):
+    from lightgbm import LGBMRegressor
+
+    frame, project = policies(2000), insurer(team, PRICED | {"value": None}).project
+    booster = LGBMRegressor(n_estimators=20, verbose=-1).fit(frame[["mileage"]], frame.claims).booster_
+    file = ContentFile(booster.model_to_string().encode(), name="model.txt")
+    client.force_login(team.owner)
+    added = client.post(project.url("api-pipelines"), {"file": file}).json()
+    post = partial(client.post, content_type="application/json")
+    setup = {"dataset": str(team.dataset.pk), "pipeline": added["id"], "methods": ["recalibration"]}
+    started = post(project.url("api-comparisons"), setup).json()
+    comparison = finished(team, selectors.comparisons(project).get(pk=started["id"]))
+    candidates = client.get(project.url("api-comparison", comparison.pk)).json()["result"]["candidates"]
+    assert [candidate["error"]["value"] < 320 for candidate in candidates] == [True, True]
+    run = team.finish(runs.test_candidate(project, comparison, actor=team.owner, method="none"))
+    assert (run.fairness, run.experiment.explanation.drivers[0].column) == ("pass", "mileage")
+    tried = post(project.url("api-what-if", run.pk), {"case": {"mileage": "30"}}).json()
+    assert tried["value"] == pytest.approx(booster.predict([[30]])[0])
+
+
+def test_the_pricing_example_fails_at_first_and_then_goes_through_all_six_phases(db):
+    said = []
+    project = pricing.Insurer("pricing", say=said.append, told=pricing.told()).travel(voluntary=False)
+    tariff, refitted = selectors.all_runs(project)
+    ratios = [group.rate("actual_over_expected") for group in tariff.audit.groupings[0].groups]
+    assert (tariff.verdict, refitted.verdict) == ("fail", "pass")
+    assert ratios == pytest.approx([0.57, 0.83], abs=0.02)
+    assert any("Adjusting the tariff by sex is refused" in line for line in said)
+    assert said[-1].startswith("6. Re-evaluation")
+    (instructions,) = (
+        each for each in issued(project.current_cycle()) if each.kind.startswith("instructions")
+    )
+    assert "“prediction” misses “claims” by" in str(instructions.content)
+    assert not re.search(r"\b(bank|loan|applicant)", str(pricing.told()), re.IGNORECASE)
 
 
 def test_insurance_cannot_be_priced_by_sex_in_any_way(team):

@@ -9,7 +9,7 @@ from typing import Self
 
 from experimenter.core.observations.groups import GroupNames
 from experimenter.core.reports import advice, charts, phrases
-from experimenter.core.reports.cells import gap_cell, verdict_cell, wide_table
+from experimenter.core.reports.cells import MOST_COLUMNS, gap_cell, verdict_cell, wide_table
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Pair, Words
 from experimenter.core.stats.results import AuditResult, Breakdown, Check, Favourable, Figure
@@ -72,6 +72,9 @@ def report_of(audit: AuditResult, setting: Setting | None = None) -> "AuditRepor
 
 
 class AuditReport(ABC):
+    #: Of figures, in one table of groups.
+    most_columns = MOST_COLUMNS
+
     def __init__(self, audit: AuditResult, setting: Setting) -> None:
         self.audit, self.setting = audit, setting
         self.verdict = worst([audit.verdict, setting.at_best])
@@ -427,7 +430,9 @@ class AuditReport(ABC):
                 row.append(cell(*lines))
             rows.append(row)
         caption = _("Figures by {columns}, with 95% intervals").format(columns=grouping.title)
-        tables = wide_table(caption, [_("Group"), _("Rows"), *columns.values()], rows, kept=2)
+        tables = wide_table(
+            caption, [_("Group"), _("Rows"), *columns.values()], rows, kept=2, most=self.most_columns
+        )
         if not_shown := len(grouping.groups) - len(rows):
             sentence = _("Smaller groups that were tested too, and are in the workbook: {count:,}.")
             tables.append(blocks.note(sentence.format(count=not_shown)))

@@ -9,7 +9,7 @@ from fbd_engine.core.messages import Message
 from fbd_engine.core.verdicts import Verdict, verdict_name
 
 #: More columns of figures than this do not fit across a page.
-_MOST_COLUMNS = 6
+MOST_COLUMNS = 6
 
 
 def verdict_cell(verdict: Verdict | None, reason: Message | None) -> str:
@@ -36,11 +36,13 @@ def _estimators(check: Check) -> str:
     return _("weighted estimate {weighted}, linear {linear}").format(weighted=weighted, linear=linear)
 
 
-def wide_table(caption: str, columns: list[str], rows: list[list[str]], *, kept: int) -> list[Block]:
+def wide_table(
+    caption: str, columns: list[str], rows: list[list[str]], *, kept: int, most: int = MOST_COLUMNS
+) -> list[Block]:
     """As many tables as the columns need, each repeating the first ``kept`` of them."""
     tables: list[Block] = []
-    for start in range(kept, max(len(columns), kept + 1), _MOST_COLUMNS):
-        shown = [*range(kept), *range(start, min(start + _MOST_COLUMNS, len(columns)))]
+    for start in range(kept, max(len(columns), kept + 1), most):
+        shown = [*range(kept), *range(start, min(start + most, len(columns)))]
         tables.append(
             blocks.table(
                 [columns[column] for column in shown],

@@ -31,6 +31,9 @@ _AGAINST_ACTUALS = {
 
 
 class MeasureReport(AuditReport):
+    # Amounts and their intervals are wider than percentages.
+    most_columns = 5
+
     @property
     def measure(self) -> Measure:
         assert self.audit.measure is not None
@@ -153,9 +156,10 @@ class MeasureReport(AuditReport):
         }
 
     def columns(self, grouping: Breakdown) -> dict[str, str]:
-        return {
-            rate: cell(*lines) for rate, lines in self._headings().items() if rate in grouping.groups[0].rates
-        }
+        """The figure that is judged comes first, since a short table shows few."""
+        headings = self._headings()
+        rates = dict.fromkeys([self._main_rate, *headings])
+        return {rate: cell(*headings[rate]) for rate in rates if rate in grouping.groups[0].rates}
 
     def rate_cell(self, rate: str, figure: Figure) -> str:
         return cell(*_parts(figure, percent if rate in _SHARES else number))
@@ -292,7 +296,8 @@ class MeasureReport(AuditReport):
 
 def _about(grouping: Breakdown) -> Iterator[str]:
     column = grouping.title
-    if worst := grouping.worst_group:
+    # It goes by the mean, which says little beside actual values.
+    if (worst := grouping.worst_group) and "actual_mean" not in grouping.groups[0].rates:
         yield _("By “{column}”, “{group}” has the worst figure in these rows.").format(
             column=column, group=worst.group
         )

@@ -45,7 +45,7 @@ def recalibration(task: MeasuredTask, model: Model) -> Model:
     """An isotonic curve through the mean actual value in each band of the model's."""
     from sklearn.isotonic import isotonic_regression
 
-    rows, numbers = _known(task.tuning, model)
+    rows, numbers = _known(task.train, model)
     if (count := min(len(rows) // _ROWS_PER_POINT, _POINTS)) < 2:
         raise Inapplicable(message("training.too_few_to_recalibrate", size=2 * _ROWS_PER_POINT))
     cuts = np.quantile(numbers, np.arange(1, count) / count)
