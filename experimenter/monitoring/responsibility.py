@@ -3,10 +3,9 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from experimenter.candidate import released
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import MonitoringPlan
-from experimenter.monitoring.series import schedule_in_words
+from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import notices
 from fbd_engine.core.chain import ERASED
 from fbd_engine.models import Project, Release, Role, User
@@ -57,4 +56,4 @@ def schedule(project: Project, release: Release) -> str:
     """The release's plan in words, with whoever is responsible today."""
     own, naming = selectors.released_monitoring_plan(release), naming_plan(project, release)
     owner = naming.owner if naming else str(_stand_in(project, own) or _("nobody"))
-    return schedule_in_words(own, released(release).run, owner)
+    return str(own.schedule(is_automatic=Series.of(release).has_baseline, owner=owner))

@@ -63,9 +63,9 @@ def not_monitored(run: Run) -> list[str]:
     return [METRICS[metric].label for metric in limited if metric not in watched]
 
 
-def schedule_in_words(plan: MonitoringPlan, run: Run | None, owner: str = "") -> str:
+def schedule_in_words(plan: MonitoringPlan, run: Run | None) -> str:
     """It promises no check or alert that the product cannot make for this run."""
-    return str(plan.schedule(is_automatic=not obstacle(run), owner=owner))
+    return str(plan.schedule(is_automatic=not obstacle(run)))
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ def test_a_ranker_fails_is_replaced_stressed_released_monitored_and_reevaluated(
 
     owner.visit(home + "upload/")
     owner.fill(file=tested)
+    owner.page.get_by_label("A new version of").check()
     owner.click("Upload and preview")
     owner.fill(rank="place", ranking="vacancy", ground_sex="sex")
     owner.click("Continue")

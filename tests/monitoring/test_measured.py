@@ -143,6 +143,11 @@ def test_what_cannot_be_monitored_is_refused(options, problem):
         watched(LOG, **options)
 
 
+def test_actual_values_that_merely_copy_the_values_earn_no_pass():
+    result = watched(LOG.assign(claims=LOG["premium"]), limits={"actual_ratio": 0.8})
+    assert (result["verdict"], doubts(result)) == ("inconclusive", {"could_not_fail"})
+
+
 def test_values_that_are_all_the_same_earn_no_pass():
     log = pd.DataFrame({"day": "2025-01-06", "sex": ["F", "M"] * 100, "premium": 0.1, "claims": np.nan})
     assert watched(log, limits={"mean_difference": 1, "actual_ratio": 0.8})["verdict"] == "not_computable"

@@ -1,6 +1,7 @@
 """A release of numbers or of a ranking takes batches, late actual values and corrections as any other."""
 
 from copy import deepcopy
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -11,9 +12,9 @@ from experimenter.core.monitoring.rows import BadRows
 from experimenter.monitoring import comparison, dashboard, selectors, shipping
 from experimenter.monitoring.models import Case, Period
 from experimenter.monitoring.series import Series
-from experimenter.monitoring.services import plans
+from experimenter.monitoring.services import plans, schedule
 from fbd_engine import integrity
-from fbd_engine.core.errors import InputError
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import lifecycle
 from tests.monitoring import measured_projects as projects
@@ -157,3 +158,21 @@ def test_lists_that_straddle_batches_give_no_pass_and_no_alert_until_they_are_wh
     assert (row.summary.verdict, row.summary.n, alerts(recruiter)) == ("pass", 4000, [])
     rates = log.assign(top=log["place"] <= 5).groupby("sex")["top"].mean()
     assert whole(recruiter, "top_k_ratio").value == pytest.approx(rates.min() / rates.max())
+
+
+def test_a_release_that_had_no_baseline_gets_one_with_its_feed_and_stays_approved(db, later):
+    """As version 0.1.0 recorded it."""
+    team = Team("Earlier")
+    with mock.patch.object(plans, "obstacle", return_value="Only decisions can be monitored."):
+        projects.ranking(team)
+        with mock.patch.object(team, "feed"):
+            projects.released(team)
+    log = shortlists(weeks=1, lists=10, first_day=weeks_ago(1))
+    later(days=20)
+    assert schedule._silence(team.cycle) is None
+    with pytest.raises(Blocked, match="no baseline yet"):
+        team.send(log, day=weeks_ago(1))
+    team.feed(id="application", time="day")
+    team.send(log)
+    assert dashboard.rows(team.project)[0].summary.n == 200
+    assert shipping.ask(team.project).ok and integrity.check_project(team.project)[1] == []

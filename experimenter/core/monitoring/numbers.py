@@ -42,7 +42,7 @@ from experimenter.core.stats.heavy_tails import Tailed
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.judging import Interval
 from experimenter.core.stats.moments import Summed
-from experimenter.core.stats.results import Figure, undefined
+from experimenter.core.stats.results import Doubt, Figure, undefined
 from experimenter.core.stats.sequential import Claim
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
@@ -57,7 +57,7 @@ _FURTHEST = 1e6
 #: One typing error must not hide a gap for good, so a capped row loses at most this many standard deviations.
 _MOST_LOST = 20
 #: A row's vector holds 1, its value, its actual value and its absolute error, and then the straight lines.
-_BEFORE_LINES = 4
+_ERROR, _BEFORE_LINES = 3, 4
 
 
 class NumberTally(Tally):
@@ -279,6 +279,8 @@ class _Tallied(MeanTallied):
         doubts, assumes = scrutiny.doubts, scrutiny.assumes
         if limits.get(REFUSALS) is None:
             doubts = [*measure_doubts.unequal_refusals(self.divisions[by]), *doubts]
+        if metric in COMPARED and self.with_outcome and self.errors[0][:, 0, _ERROR].sum() < 1e-9:
+            doubts = [Doubt(key="could_not_fail", message=message("monitoring.never_wrong")), *doubts]
         if metric in COMPARED and (count := round(self.awaited.sum())):
             said = message("monitoring.actuals_awaited", count=count)
             assumes = message("audit.sentences", sentences=[assumes, said]) if assumes else said

@@ -168,6 +168,10 @@ SENTENCES = {
         "The lists seem to be cut short: {now:share} of their rows are in the top places, against "
         "{before:share} in the baseline. » Send everyone who was considered, and not only the first."
     ),
+    "never_wrong": _(
+        "Every value equals its actual one, so this limit could not have failed. » Send the values that were "
+        "given before the result was known."
+    ),
     "actuals_awaited": ngettext_noop(
         "It leaves out {count:,} row of the latest periods, for which no actual value has come yet.",
         "It leaves out {count:,} rows of the latest periods, for which no actual value has come yet.",
