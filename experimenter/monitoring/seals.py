@@ -134,8 +134,9 @@ def _is_sealed(period: Period, public_keys: list[str]) -> bool:
 def _census(period: Period) -> Census:
     census = Counter[tuple[Essence, int]]()
     for cell, sums in Counts.from_dict(period.counts).cells.items():
-        for outcome in (0, 1, UNKNOWN):
-            census[essence(cell), outcome] += round(sums[outcome, 0])
+        # A cell of numbers or places has fewer rows. It comes here only if its seal was removed.
+        for outcome, people in zip((0, 1, UNKNOWN), sums[:, 0], strict=False):
+            census[essence(cell), outcome] += round(people)
     return census
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,8 @@ class Sample:
     """A table and its cases, kept in step. The frame's index says which row each came from."""
 
     frame: pd.DataFrame
-    cases: Decisions
+    #: `Decisions`, or for a number or a ranking `Measurements`.
+    cases: Any
 
     def __len__(self) -> int:
         return len(self.frame)

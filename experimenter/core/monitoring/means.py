@@ -120,8 +120,8 @@ class Division:
         blank = table.people * table.is_blank
         if not table.is_weighted:
             return Estimates(self.count(blank), self.sizes)
-        sides = ([self.mass(side, power) for power in (1, 2)] for side in (blank, table.people - blank))
-        return effective(*sides, self.sizes)
+        part, rest = ([self.mass(side, power) for power in (1, 2)] for side in (blank, table.people - blank))
+        return effective(part, rest, self.sizes)
 
 
 @dataclass(frozen=True)

@@ -162,11 +162,12 @@ class Totals:
         self._count([known._replace(weight=-known.weight) for known in cases])
 
     def _count(self, cases: Sequence[Known]) -> None:
-        by_period, tallies = defaultdict(list), {}
+        in_period: dict[int, list[Known]] = defaultdict(list)
+        tallies = {}
         for known in cases:
             if known.period is not None:
-                by_period[known.period].append(known)
-        for pk, own in by_period.items():
+                in_period[known.period].append(known)
+        for pk, own in in_period.items():
             period, counts = self._period(pk)
             if period.release_id not in tallies:
                 tallies[period.release_id] = tally_of(Series(period.release).baseline)

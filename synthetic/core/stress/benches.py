@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Bench:
 
     ways: tuple[str, ...] = ("fixed",)
 
-    def __init__(self, experiment: Experiment, test: Sample, decide: Callable[[Sample], Decisions]) -> None:
+    def __init__(self, experiment: Experiment, test: Sample, decide: Callable[[Sample], Any]) -> None:
         self.experiment, self.test, self.decide = experiment, test, decide
         self.inputs = [name for name in experiment.inputs if name not in experiment.roles.sensitive]
         #: What a reader must know about the whole test.
@@ -91,7 +92,7 @@ class Bench:
         return True
 
 
-def deciding(study: Study, model: Model) -> Callable[[Sample], Decisions]:
+def deciding(study: Study, model: Model) -> Callable[[Sample], Any]:
     return lambda sample: study.decided(Rows(sample.frame, sample.cases), model.predict(sample.frame))
 
 
