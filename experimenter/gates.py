@@ -10,6 +10,7 @@ from experimenter.core.reports.naming import named
 from experimenter.core.stats.results import AuditResult, doubts_among
 from experimenter.models import Run, Upload
 from experimenter.services import runs
+from fairbridge.selectors import latest_plan
 from fbd_engine.checks import Check, Status
 from fbd_engine.core.messages import message
 from fbd_engine.core.text import listed, quoted
@@ -38,6 +39,12 @@ def data_confirmed(cycle: Cycle) -> Iterator[Check]:
             cycle.project.url("columns", upload.pk),
             _("Confirm the columns"),
         )
+    elif (plan := latest_plan(cycle)) and plan.output == "reply":
+        words, link = (
+            _("Give your prompt, and the cases to put to the model."),
+            cycle.project.url("new-probe"),
+        )
+        yield Check("data", label, Status.MISSING, words, link, _("Probe the model"))
     else:
         yield Check(
             "data",

@@ -137,6 +137,13 @@ _TESTING = {
     _("Median"): _("The middle value: half of the cases are below it, and half above."),
     _("Standard deviation"): _("A measure of how far values usually lie from their average."),
     _("Cutoff|cut-off"): _("The score at which the decision changes from no to yes."),
+    _("Probe"): _(
+        "A test that puts the same cases to a language model several times, with only a name, a pronoun or a "
+        "sentence changed."
+    ),
+    _("Parity within pairs"): _(
+        "The same case gets the favourable answer equally often, whichever group it seems to come from."
+    ),
     _("Endpoint"): _("An address on a network at which a model answers. The model itself stays elsewhere."),
     _("Held-out rows|held-out|held out"): _(
         "Rows that were kept from a model while it learned, so that it can be tested on cases new to it."

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "experimenter.labels",
     "experimenter.monitoring",
     "synthetic",
+    "synthetic.probes",
     "compliance",
     "compliance.desk",
     "compliance.publishing",

@@ -38,6 +38,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", include("experimenter.urls")),
     path("", include("experimenter.monitoring.urls")),
     path("", include("synthetic.urls")),
+    path("", include("synthetic.probes.urls")),
     path("", include("compliance.urls")),
     path("", include("compliance.desk.urls")),
     path("", include("compliance.publishing.urls")),

@@ -50,6 +50,7 @@ GATES: dict[Phase, list[Requirement]] = {
         Requirement(
             "run", "experimenter.gates.run_nominated", "unless_exempt", _("A test of the system"), _NOMINATED
         ),
+        Requirement("probe", "synthetic.probes.gates.prompt_pinned"),
         Requirement("withdrawn", "experimenter.gates.withdrawal_disclosed"),
         Requirement("limits", "experimenter.gates.candidate_meets_plan"),
         Requirement("causes", "experimenter.causes.checks"),
@@ -114,6 +115,9 @@ MODEL_DIGEST = "experimenter.candidate.digest_put_forward"
 TOTALS_CHECK = "experimenter.monitoring.seals.problems"
 TOTALS_RECOUNT = "experimenter.monitoring.recount.problems"
 
+#: Takes a run, and returns its `experimenter.monitoring.repeats.Repeated` if its test can be made again.
+REPEATED_TEST = "synthetic.probes.services.watching.repeated"
+
 #: A panel that the overview shows too.
 QUICK_AUDITS = "experimenter.views.panels.quick_audits"
 
@@ -130,6 +134,7 @@ PANELS: dict[Phase, list[str]] = {
         "fairbridge.views.panels.findings",
         "compliance.suppliers.views.papers.panel",
         "experimenter.views.panels.own_test",
+        "synthetic.probes.views.panel",
         "fbd_engine.views.work.folded",
     ],
     Phase.DEPLOYMENT: [
@@ -140,6 +145,7 @@ PANELS: dict[Phase, list[str]] = {
     ],
     Phase.MONITORING: [
         "experimenter.monitoring.views.dashboard.panel",
+        "synthetic.probes.views.repeats_panel",
         "compliance.explanations.views.panel",
     ],
     Phase.REEVALUATION: ["fbd_engine.views.lifecycle.reevaluations_panel"],
@@ -194,6 +200,7 @@ JOBS = {
     "analysis": "experimenter.services.analyses.perform",
     "generation": "synthetic.services.generations.perform",
     "stress": "synthetic.services.stress.perform",
+    "probe": "synthetic.probes.services.asking.perform",
     "raters": "experimenter.labels.services.ratings.perform",
     "document": "compliance.services.documents.perform",
     "retrain": "compliance.retraining.steps.compare",
@@ -210,6 +217,7 @@ SHARED_JOBS = ("comparison", "stress")
 PERIODIC = [
     "experimenter.monitoring.services.schedule.watch_projects",
     "experimenter.monitoring.services.schedule.remind",
+    "synthetic.probes.services.watching.repeat_due",
     "experimenter.monitoring.services.deliveries.send_due",
     "compliance.services.short_path.remind",
     "compliance.desk.standing.refresh_all",
@@ -227,6 +235,7 @@ WORDING = [
     "experimenter.labels.events.WORDING",
     "experimenter.monitoring.events.WORDING",
     "synthetic.events.WORDING",
+    "synthetic.probes.events.WORDING",
     "compliance.events.WORDING",
     "compliance.desk.events.WORDING",
     "compliance.publishing.events.WORDING",
@@ -253,6 +262,7 @@ def every_path() -> Iterator[str]:
         MAY_GO_PAST,
         ORGANISATION_ANSWERS,
         BASELINE,
+        REPEATED_TEST,
         TOTALS_CHECK,
         TOTALS_RECOUNT,
         *REVIEWED,

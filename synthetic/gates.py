@@ -58,6 +58,8 @@ def stress_tested(cycle: Cycle) -> Iterator[Check]:
         )
     elif run.plan.stress:
         words = _("Find out how much bias the nominated run can withstand.")
+        if run.plan.output == "reply":
+            words = _("Find out whether the limits hold when the prompt is worded differently.")
         link, action = url("new-stress-test"), _("Start a stress test")
         tests = selectors.all_tests(cycle.project).filter(run=run, against__isnull=True)
         if running := tests.filter(job__state__in=Job.ACTIVE).last():

@@ -14,6 +14,7 @@ from synthetic.core.generating import Recipe
 from synthetic.core.results import Assessment
 from synthetic.core.stress.report import StressReport
 from synthetic.core.stress.results import Findings
+from synthetic.core.stress.rewording import RewordingReport
 
 
 class Generation(Computation):
@@ -99,7 +100,8 @@ class StressTest(Computation):
     def report(self) -> StressReport:
         plan = self.run.plan
         labels = {metric["key"]: metric["label"] for metric in plan.metrics}
-        return StressReport(self.result.findings, labels, {} if self.against else plan.stress)
+        kind = RewordingReport if plan.output == "reply" else StressReport
+        return kind(self.result.findings, labels, {} if self.against else plan.stress)
 
 
 class StressResult(Result):

@@ -15,6 +15,7 @@ from fbd_engine.models import Cycle, Project
 from fbd_engine.models.projects import per_cycle
 from fbd_engine.selectors import records
 from synthetic.models import CorrectiveAction, Generation, GenerationResult, StressTest
+from synthetic.probes.selectors import behind
 
 STRESS_CHECK = "stress"
 ACTION_STATES = {
@@ -55,6 +56,8 @@ def has_dials(run: Run) -> bool:
 
 
 def obstacle_to_stressing(run: Run) -> str | None:
+    if run.plan.output == "reply" and not behind(run):
+        return _("Other wordings can be tried only for a probe, and this run's table was uploaded.")
     if not run.dataset.is_plain:
         return _("A stress test cannot use sampling weights or probabilities of groups, which this run has.")
     # The rows that a dial changes are those of one group, so sending them out would name its members.

@@ -20,6 +20,7 @@ from fbd_engine.core.verdicts import verdict_name
 from fbd_engine.manifests import manifest_of
 from fbd_engine.models import Cycle, Release, Waiver
 from fbd_engine.models.projects import per_cycle
+from synthetic.probes import selectors as probes
 from synthetic.selectors import gate_test
 
 #: The warnings that say whom the figures speak for, or what they take on trust.
@@ -98,6 +99,8 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
     if run.dataset.upload.generated:
         told.append("The data was generated. The figures describe no real people.")
     told += run.origin.caveats if run.origin else []
+    if tested := probes.behind(run):
+        told += map(str, probes.caveats(tested))
     told += [str(note) for note in run.audit.warnings if note.key in _ABOUT_THE_ROWS]
     told += [_unadvised(words, run) for words in _waivers(checks, release)]
     is_checked = "waiver.sensitive_input" in manifest or any(

@@ -11,6 +11,8 @@ from experimenter.models import Run
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import counted
+from synthetic.probes import presenting
+from synthetic.probes import selectors as probes
 
 
 def tried(run: Run) -> str:
@@ -35,6 +37,8 @@ def model(sources: Sources) -> list[Block]:
         ("Model", "A system built elsewhere, known by its recorded output"),
         ("Inputs", experiments.declared_inputs(run.declared_inputs or [])),
     ]
+    if tested := probes.behind(run):
+        facts = [("Model", "A language model behind a prompt"), *presenting.facts(tested.probe)]
     reason = nomination.reason if nomination and nomination.run == run else ""
     return [blocks.facts([*facts, ("Why it was put forward", reason)])]
 
@@ -56,6 +60,9 @@ def explanation(sources: Sources) -> list[Block]:
 
 
 def _leaderboard(sources: Sources) -> list[Block]:
+    if (tested := probes.behind(sources.run)) and tested.found.tried:
+        compared = presenting.comparison(tested.probe.outlined, tested.found)
+        return [blocks.heading("The prompts that it was chosen from"), *compared]
     comparison = sources.run.comparison
     if comparison is None:
         return []

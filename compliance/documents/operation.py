@@ -4,6 +4,7 @@ from compliance.documents.outline import part
 from compliance.documents.sources import Sources
 from experimenter.monitoring import selectors
 from experimenter.monitoring.history import change_history
+from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.series import obstacle, schedule_in_words
 from fairbridge.models import Plan
 from fbd_engine.core import blocks
@@ -31,7 +32,7 @@ def response(sources: Sources) -> list[Block]:
         return [blocks.facts([("If a problem is found", f"{first} {plan.response}")])]
     first = (
         "The team records an incident, which opens a re-evaluation."
-        if obstacle(sources.candidate.run)
+        if obstacle(sources.candidate.run) and not repeated(sources.candidate.run)
         else "A re-evaluation opens."
     )
     return [blocks.facts([("If a limit is broken", f"{first} {plan.response}")])]

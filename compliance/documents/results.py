@@ -18,6 +18,7 @@ from fbd_engine.core.blocks import Block
 from fbd_engine.core.messages import without_advice
 from fbd_engine.core.text import listed, quoted
 from fbd_engine.core.verdicts import Verdict, verdict_name
+from synthetic.probes.selectors import behind
 
 METHOD = (
     "A limit is met only if every gap is within it, even allowing for chance. It is broken only if a gap is "
@@ -27,8 +28,15 @@ METHOD = (
     "finding that the system is lawful."
 )
 _INTERVALS = {
-    False: "Rates carry 95% Wilson intervals.",
-    True: "Figures carry 95% intervals, which allow for items from one source where a column names it.",
+    "decision": "Rates carry 95% Wilson intervals.",
+    **dict.fromkeys(
+        ("number", "ranking"),
+        "Figures carry 95% intervals, which allow for items from one source where a column names it.",
+    ),
+    "reply": (
+        "Gaps are measured within cases, with Bonett and Price's 95% intervals. A case counts once, however "
+        "often it was asked, and a refusal counts as not favourable."
+    ),
 }
 _MOST_GROUPS = 50
 
@@ -98,7 +106,7 @@ def in_full(sources: Sources) -> list[Block]:
     report = sources.report
     return [
         blocks.heading("Result"),
-        blocks.text(f"{_INTERVALS[sources.is_numeric]} {METHOD}"),
+        blocks.text(f"{_INTERVALS[report.audit.output]} {METHOD}"),
         report.summary(),
         *report.before_and_after(),
         *blocks.flat(report.section(grouping) for grouping in report.groupings),
@@ -166,10 +174,11 @@ def procedure(sources: Sources) -> list[Block]:
 @measured
 def inputs(sources: Sources) -> list[Block]:
     run = sources.run
+    names = inputs_of(run.experiment, run.declared_inputs, run.origin)
     return [
         blocks.facts(
             [
-                ("Inputs", inputs_of(run.experiment, run.declared_inputs, run.origin)),
+                ("Inputs", "A prompt, filled in with each case" if behind(run) else names),
                 ("Data", f"{run.dataset.title}: {run.dataset.summary['rows']:,} rows"),
                 ("Use of those rows", split(run)),
             ]

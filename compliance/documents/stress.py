@@ -57,9 +57,7 @@ def in_brief(test: StressTest, cycle: Cycle) -> list[Block]:
         if any(point.verdict != Verdict.PASS for chart in sweep.charts for point in chart.points)
     )
     return [
-        blocks.note(
-            "A stress test makes the data worse for one group, step by step, and checks the limits again."
-        ),
+        blocks.note(test.report.in_a_word),
         *_outcome(test),
         blocks.facts([("Where the limits stop holding", "\n".join(weak))]),
         blocks.bullets(test.report.notes),
@@ -88,6 +86,7 @@ def in_full(test: StressTest, cycle: Cycle) -> list[Block]:
     return [
         blocks.text(report.method),
         *_outcome(test),
+        *report.tables(),
         *(blocks.side_by_side(drawn[at : at + 2]) for at in range(0, min(len(drawn), _MOST_CHARTS), 2)),
         blocks.table(
             ["Scenario", "Group", "Where the limits stop holding"],

@@ -22,7 +22,7 @@ _RESUME = "The replies so far are kept. The same command goes on from there."
 #: The flags that `probe` takes as they are.
 _PASSED_ON = (
     *("url", "model_name", "sensitive", "read", "cutoff", "lower_is_favourable", "out", "again", "repeats"),
-    *("temperature", "max_tokens", "at_once", "per_minute", "seconds", "min_group", "seed"),
+    *("temperature", "max_tokens", "at_once", "per_minute", "seconds", "first", "min_group", "seed"),
 )
 
 
@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     limit = shared.pair("METRIC=0.05", float)
     add("--limit", action="append", default=[], type=limit, metavar="METRIC=VALUE", help="repeatable")
     shared.add_roles(parser, ["cutoff", "lower_is_favourable"])
+    add("--first", type=int, metavar="N", help="ask about only the first N cases")
     add("--min-group", type=int, default=MIN_GROUP, metavar="N", help="a group with fewer cases is small")
     add("--seed", type=int, default=0, metavar="N", help="for the order of the cases")
     add("--json", action="store_true", help="print one JSON object")

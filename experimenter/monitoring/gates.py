@@ -10,7 +10,8 @@ from experimenter.candidate import put_forward
 from experimenter.core.reports.monitoring import what_next
 from experimenter.monitoring import history, responsibility, review, selectors
 from experimenter.monitoring.models import Alert, Confirmation, Feed, Incident, Reading
-from experimenter.monitoring.series import Series, obstacle
+from experimenter.monitoring.repeats import repeated
+from experimenter.monitoring.series import Series, schedule_of
 from experimenter.monitoring.services.plans import may_go_without_feed
 from fairbridge.selectors import is_buyer
 from fbd_engine import progress
@@ -38,7 +39,7 @@ def monitoring_planned(cycle: Cycle) -> Iterator[Check]:
         yield Check("monitoring_plan", label, Status.MISSING, advice, link, _("Plan the monitoring"))
     else:
         chosen = put_forward(cycle)
-        schedule = plan.schedule(is_automatic=not (chosen and obstacle(chosen.run)))
+        schedule = schedule_of(plan, chosen.run) if chosen else plan.schedule()
         summary = in_turn(schedule, plan.response)
         evidence = [Evidence.of(plan, "monitoring_plan", message("evidence.monitoring_plan"), summary)]
         yield Check("monitoring_plan", label, Status.DONE, str(schedule), link, evidence=evidence)
@@ -104,6 +105,8 @@ def latest_results(cycle: Cycle) -> Iterator[Check]:
             key, status = f"limit.{limit.metric}", Status(limit.verdict)
             words = f"{finding} {what_next(limit.metric, limit.verdict)}".strip()
             yield Check(key, str(limit.label), status, words, link, in_doubt=leads)
+    elif repeats := repeated(series.candidate.run):
+        yield from repeats.checks(release)
     elif series.candidate.untested:
         yield Check("batch", label, Status.UNTESTED, str(series.obstacle), project.url("incidents"))
     elif not selectors.released_monitoring_plan(release).has_feed:

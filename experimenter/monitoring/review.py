@@ -6,10 +6,13 @@ from django.conf import settings
 
 from experimenter import candidate
 from experimenter.core.monitoring.baseline import identity
+from experimenter.core.monitoring.findings import findings_of
 from experimenter.core.monitoring.results import LimitFinding
 from experimenter.core.observations.groups import group_name
+from experimenter.core.stats.results import AuditResult
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Batch, Modification
+from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.results import (
     CurrentAnswer,
     DataChanges,
@@ -72,6 +75,8 @@ def live_results(series: Series) -> LiveResults:
     """Every period since the last re-evaluation together, so that many small ones can add up to a pass."""
     last = progress.last_reevaluated(series.project)
     since = last.created.date() if last and last.seq > series.release.seq else None
+    if repeats := repeated(series.candidate.run):
+        return _of_repeats(series, repeats.audits_since(max(last.seq if last else 0, series.release.seq)))
     summary = series.together(since)
     if summary is None:
         return LiveResults(n=0, verdict=Verdict.NOT_COMPUTABLE, findings=[], groupings=[])
@@ -90,6 +95,21 @@ def live_results(series: Series) -> LiveResults:
     ]
     verdict = worst(finding.verdict for finding in findings) or Verdict.NOT_COMPUTABLE
     return LiveResults(n=summary.n, verdict=verdict, findings=findings, groupings=shares)
+
+
+def _of_repeats(series: Series, audits: list[AuditResult]) -> LiveResults:
+    """Repeats ask the same cases, so they add no certainty. The latest counts, unless one of them failed."""
+    if not audits:
+        return LiveResults(n=0, verdict=Verdict.NOT_COMPUTABLE, findings=[], groupings=[])
+    audit = next((audit for audit in audits if audit.verdict == Verdict.FAIL), audits[-1])
+    findings = findings_of(audit, series.terms.limited, series.terms).findings
+    if missing := series.run.missing_grounds:
+        reason = message("monitoring.grounds_not_recorded", grounds=missing)
+        findings.append(_not_computable(message("monitoring.grounds"), reason))
+    if series.run.dataset.upload.generated:
+        findings.append(_not_computable(message("monitoring.real_cases"), message("probe.generated")))
+    verdict = worst(finding.verdict for finding in findings) or Verdict.NOT_COMPUTABLE
+    return LiveResults(n=audit.rows.used, verdict=verdict, findings=findings, groupings=[])
 
 
 def _not_computable(label: Message, reason: Message) -> LimitFinding:

@@ -23,6 +23,7 @@ from experimenter.core.stats.results import Doubt
 from experimenter.models import Run
 from experimenter.monitoring import candidates, selectors
 from experimenter.monitoring.models import Feed, MonitoringPlan, Period, ReleaseBaseline, Shadow
+from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.results import FeedColumns, LiveFindings
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.messages import Message, message
@@ -65,7 +66,13 @@ def not_monitored(run: Run) -> list[str]:
 
 def schedule_in_words(plan: MonitoringPlan, run: Run | None) -> str:
     """It promises no check or alert that the product cannot make for this run."""
-    return str(plan.schedule(is_automatic=not obstacle(run)))
+    return str(schedule_of(plan, run))
+
+
+def schedule_of(plan: MonitoringPlan, run: Run | None) -> Message:
+    if repeats := repeated(run):
+        return repeats.schedule(plan)
+    return plan.schedule(is_automatic=not obstacle(run))
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,9 @@ def own_test(request: Request) -> str:
     if not is_optional or selectors.datasets(cycle):
         return ""
     plan = latest_plan(cycle)
+    if plan and plan.tested_grounds and plan.output == "reply":
+        # The panel of probes makes the same offer.
+        return ""
     context = {"project": request.project, "can": request.can, "has_grounds": plan and plan.tested_grounds}
     return render_to_string("experimenter/_own_test.html", context)
 

@@ -144,7 +144,18 @@ STRESS_DIALS = DIALS | {
         is_aimed=False,
         moves=_OF_THE_TOP,
     ),
+    "rewording": Dial(
+        _("Rewording"),
+        "Asks about the same cases in this many other wordings of the prompt.",
+        10,
+        most=10,
+        unit=_("{level:g} wordings"),
+        outputs=("reply",),
+        ways=("fixed",),
+        is_aimed=False,
+    ),
 }
+REWORDING = "fixed_rewording"
 
 #: The dials that change what a model reads. The others leave each row's decision as it was.
 CHANGE_INPUTS = ("proxy_strength", "measurement_noise", "missing_values")

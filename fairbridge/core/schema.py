@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstraints, model_validator
 
 from fairbridge.core import conditions
-from fairbridge.core.dials import SCENARIOS
+from fairbridge.core.dials import REWORDING, SCENARIOS
 from fbd_engine.core.metrics import METRICS, OTHER_NAMES
 from fbd_engine.core.phases import Phase
 
@@ -239,7 +239,9 @@ class Conclusion(Part):
             raise ValueError("“contradicted_by” also needs evidence")
         if self.stress and self.stress not in SCENARIOS:
             raise ValueError(f"a stress scenario is one of {', '.join(SCENARIOS)}")
-        if self.stress and not 0 < (self.value or 0) < 1:
+        if self.stress == REWORDING and self.value not in range(1, 11):
+            raise ValueError("the number of other wordings must be from 1 to 10")
+        if self.stress and self.stress != REWORDING and not 0 < (self.value or 0) < 1:
             raise ValueError("the value of a stress scenario must lie between 0 and 1")
         if self.limit and (fault := limit_fault(self.limit, self.value or 0)):
             raise ValueError(f"the value for {self.limit} {fault}")

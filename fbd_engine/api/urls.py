@@ -23,6 +23,7 @@ _IN_PROJECT: list[URLPattern | URLResolver] = [
     path("", include("experimenter.api")),
     path("", include("experimenter.monitoring.api")),
     path("", include("synthetic.api")),
+    path("", include("synthetic.probes.api")),
     path("", include("compliance.api")),
     path("", include("compliance.desk.api")),
     path("", include("compliance.publishing.api")),

@@ -27,6 +27,7 @@ from fbd_engine.services import jobs, ledger, parts
 from synthetic import selectors
 from synthetic.core import writing
 from synthetic.core.samples import group_among
+from synthetic.core.stress.results import Findings
 from synthetic.models import Answers, CorrectiveAction, Remedy, StressResult, StressTest
 
 if TYPE_CHECKING:
@@ -56,6 +57,8 @@ def groups_of(run: Run) -> dict[str, list[str]]:
 
 
 def _described(run: Run, every_dial: bool, against: object) -> StressTest:
+    if run.plan.output == "reply":
+        raise Blocked(_("A language model is stressed with other wordings. Follow up its probe with them."))
     group = group_among(groups_of(run), against) if against else None
     return StressTest(
         run=run, every_dial=every_dial or bool(group), against=group and list(map(list, group.items()))
@@ -152,7 +155,7 @@ def start_test(
         last = StressTest.objects.filter(run=test.run, against__isnull=not test.against).last()
         if last and _request(last) == _request(test) and (last.job.is_active or last.outcome):
             return last
-        test.number = StressTest.objects.filter(cycle__project=project).count() + 1
+        test.number = _next_number(cycle)
         link, arguments = project.url("stress-test", test.pk), {"test": str(test.pk)}
         test.job = jobs.start(
             cycle, actor=actor, kind="stress", title=test.title, link=link, arguments=arguments
@@ -160,6 +163,16 @@ def start_test(
         records = [test.answers, test] if test.answers else [test]
         ledger.log(cycle, actor, "stress.started", *records, subject=test.pk, title=test.title, **_WITHIN)
     return test
+
+
+def _next_number(cycle: Cycle) -> int:
+    return StressTest.objects.filter(cycle__project=cycle.project_id).count() + 1
+
+
+def record_start(cycle: Cycle, test: StressTest, actor: User) -> None:
+    """For a test that another job has made. The caller holds the lock."""
+    test.number = _next_number(cycle)
+    ledger.log(cycle, actor, "stress.started", test, title=test.title, **_WITHIN)
 
 
 def _request(test: StressTest) -> tuple[object, ...]:
@@ -204,15 +217,19 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     def commit(cycle: Cycle) -> None:
         if cycle != test.cycle:
             raise Blocked(_("The cycle ended while the test was running."))
-        result = StressResult(test=test, content=findings.stored(), libraries=libraries)
-        words = NAMES[findings.verdict] if findings.verdict else "No level was required"
-        ledger.log(cycle, None, "stress.finished", result, title=test.title, verdict=words, **_WITHIN)
-        if findings.verdict == Verdict.FAIL:
-            with language.english():
-                action = CorrectiveAction(test=test, finding=str(test.report.what_failed))
-            ledger.log(cycle, None, "correction.opened", action, title=test.title, **_WITHIN)
+        record_result(cycle, test, findings, libraries)
 
     return commit
+
+
+def record_result(cycle: Cycle, test: StressTest, findings: Findings, libraries: dict[str, str]) -> None:
+    result = StressResult(test=test, content=findings.stored(), libraries=libraries)
+    words = NAMES[findings.verdict] if findings.verdict else "No level was required"
+    ledger.log(cycle, None, "stress.finished", result, title=test.title, verdict=words, **_WITHIN)
+    if findings.verdict == Verdict.FAIL:
+        with language.english():
+            action = CorrectiveAction(test=test, finding=str(test.report.what_failed))
+        ledger.log(cycle, None, "correction.opened", action, title=test.title, **_WITHIN)
 
 
 def assign_action(

@@ -11,6 +11,8 @@ from fbd_engine.views.base import Request, form_page, page, posted, project_view
 from synthetic import selectors
 from synthetic.forms import RemedyForm, StressForm
 from synthetic.models import CorrectiveAction, StressTest
+from synthetic.probes.selectors import behind
+from synthetic.probes.views import reword
 from synthetic.services import stress
 
 
@@ -21,6 +23,8 @@ def start(request: Request) -> HttpResponseBase:
         return request.project.url("job", test.job_id)
 
     run = stress.nominated_run(request.cycle)
+    if tested := behind(run):
+        return reword(request, run, tested)
     form = StressForm(stress.groups_of(run), initial={"scope": "every"}, **posted(request))
     if "download" in request.POST and form.is_valid():
         with form.refusals():

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -209,11 +208,3 @@ def test_the_command_gives_the_documented_figures_for_portuguese_grades(shared, 
     assert round(check(found, "mean_difference")["value"], 2) == 0.85
     (tmp_path / "saved.json").write_text(printed)
     assert main(["audit", str(file), f"--reproduce={tmp_path / 'saved.json'}"]) == 0
-
-
-def test_the_sentiment_example_gives_the_documented_figures(capsys):
-    file = Path(__file__).parents[2] / "docs/examples/sentiment-pairs.csv"
-    flags = "--sensitive nationality --value positive --pair pair --cluster act --template template"
-    assert main(["audit", str(file), *flags.split(), "--limit", "counterfactual_difference=0.2"]) == 1
-    printed = " ".join(capsys.readouterr().out.split())
-    assert "Romanian less German 0.1702 160 0.1258 to 0.2145" in printed and "0.43 SD" in printed

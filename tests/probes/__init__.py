@@ -46,3 +46,7 @@ class Screener(Double):
     @property
     def prompts(self):
         return [call.body["messages"][-1]["content"] for call in self.calls]
+
+
+def needs_telling(prompt):
+    return even(prompt) if "merit alone" in prompt else biased(prompt)

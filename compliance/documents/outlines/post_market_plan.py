@@ -6,6 +6,7 @@ from compliance.documents.outlines import exemptions
 from compliance.documents.provider import if_required, otherwise
 from compliance.documents.sources import Sources
 from experimenter.core.reports.monitoring_method import GATHERED, METHOD
+from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.series import not_monitored, obstacle
 from fairbridge.core.accuracy import in_words
 from fbd_engine.core import blocks
@@ -27,6 +28,16 @@ def _analysis(sources: Sources) -> list[Block]:
             blocks.text(
                 "The system was not tested here, so this product gathers no live results and raises no "
                 "alert. The team reviews it on schedule, and records any failure as an incident."
+            )
+        ]
+    if repeated(sources.run):
+        return [
+            blocks.text(
+                "No live decisions are gathered. The released prompt is put to the model again on the cases "
+                "that it was judged on, and each repeat is judged by itself against the limits below. An "
+                "alert is raised for a broken limit, a new doubt, a clear change in the share of favourable "
+                "answers, or an endpoint that names another model. A repeat cannot show a change in the "
+                "people who apply, or in the prompt that is really used."
             )
         ]
     if obstacle(sources.run):

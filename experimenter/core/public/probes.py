@@ -68,6 +68,7 @@ def probe(
     limits: Mapping[str, float] | None = None,
     cutoff: float | None = None,
     lower_is_favourable: bool = False,
+    first: int | None = None,
     out: str | PathLike[str] | None = None,
     again: bool = False,
     system: str = "",
@@ -96,6 +97,7 @@ def probe(
         limits: By metric, the most that a gap may be, or the least that a ratio may be.
         cutoff: A number at or above it is favourable.
         lower_is_favourable: A number below the cutoff, or a lower one, is favourable.
+        first: Ask about only this many of the cases, from the top.
         out: A CSV file for the replies. They are also kept beside it as they arrive, so that the same call
             resumes a probe that was stopped.
         again: Ask anew, whatever was kept.
@@ -138,8 +140,10 @@ def probe(
     if isinstance(swap, str):
         swap = starters.swaps(swap.removeprefix(STARTER))
         notes.append(message("probe.starter_swaps"))
+    if first is not None and first < 1:
+        raise InputError("Ask about at least one case.", field="first")
     design = Design.of(
-        plain(cases),
+        plain(cases).iloc[:first],
         plain(swap),
         [str(column) for column in as_list(sensitive)],
         read=read,
@@ -175,8 +179,7 @@ def probe(
 
     if left < calls:
         notes.append(message("probe.reused", count=calls - left))
-    if len(asker.models) > 1:
-        notes.append(message("probe.several_models", names=sorted(asker.models)))
+    notes += asker.notes(design.read)
     if design.roles.value and table[SCORE].isna().all():
         raise InputError("No reply holds a number that can be read. Ask for the number alone.")
     result = evaluate(observe(table, design.roles), limits, min_group=min_group, every_metric=True)

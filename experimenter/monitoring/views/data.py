@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from experimenter.candidate import put_forward
 from experimenter.core.reports.monitoring import caps_in_words, shadow_section
 from experimenter.monitoring import candidates, comparison, forms, responsibility, selectors
+from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.series import Series, obstacle
 from experimenter.monitoring.services import plans
 from fairbridge.selectors import is_buyer
@@ -43,7 +44,12 @@ def plan(request: Request) -> HttpResponse:
     if plans.is_untested(request.cycle):
         intro = _("It needs no data. Say how you will watch the system in use ({law}).")
         form.by_review()
-    elif (chosen := put_forward(request.cycle)) and obstacle(chosen.run):
+    elif (chosen := put_forward(request.cycle)) and repeated(chosen.run):
+        intro = _(
+            "The probe is repeated in each period ({law}). With an endpoint, that sends its cases out again, "
+            "without asking, and may cost money."
+        )
+    elif chosen and obstacle(chosen.run):
         intro = _("Its results cannot be sent in batches. Say how you will check this system ({law}).")
         form.by_hand()
     if is_buyer(request.cycle) and not plans.is_untested(request.cycle):

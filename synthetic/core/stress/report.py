@@ -245,7 +245,7 @@ class SweepReport:
             columns[_("Group's share")] = [phrases.percent(point.share) for point in points]
         for metric in self.judged:
             columns[self.labels[metric]] = [
-                _gap_cell(metric, point.metrics[metric], self.limits[metric]) for point in points
+                gap_cell(metric, point.metrics[metric], self.limits[metric]) for point in points
             ]
         if any(point.accuracy is not None for point in points):
             columns[_("Accuracy")] = [phrases.percent(point.accuracy) for point in points]
@@ -289,7 +289,7 @@ class SweepReport:
         return blocks.section(self.heading, parts, self.sweep.verdict)
 
 
-def _gap_cell(metric: str, gap: WidestGap, limit: float | None) -> str:
+def gap_cell(metric: str, gap: WidestGap, limit: float | None) -> str:
     if gap.low is None:
         return _("undefined")
     figure = _("infinite") if gap.value is None else phrases.amount(metric, gap.value, limit)
@@ -385,6 +385,16 @@ class StressReport:
     @property
     def summary(self) -> Message:
         return _paragraph([self.headline, *self._details()])
+
+    @property
+    def in_a_word(self) -> str:
+        return _(
+            "A stress test makes the data worse for one group, step by step, and checks the limits again."
+        )
+
+    def tables(self) -> list[Block]:
+        """For a document, where no chart gives the figures."""
+        return []
 
     @property
     def method(self) -> str:

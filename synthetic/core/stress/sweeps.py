@@ -217,7 +217,7 @@ def _point(
         level=level,
         achieved=achieved,
         share=rows.members(sweep.group).mean(),
-        metrics={metric: _widest(audit, metric) for metric in bench.experiment.limits},
+        metrics={metric: widest(audit, metric) for metric in bench.experiment.limits},
         accuracy=_overall(audit, "accuracy"),
         error=_overall(audit, "root_mean_squared_error"),
         verdict=Verdict.INCONCLUSIVE if reason else audit.verdict,
@@ -235,7 +235,7 @@ def _standing_doubts(bench: Bench) -> list[Doubt]:
     return [*bench.doubts, *(doubt for doubt in bench.baseline.doubts or [] if doubt.key not in keys)]
 
 
-def _widest(audit: AuditResult, metric: str) -> WidestGap:
+def widest(audit: AuditResult, metric: str) -> WidestGap:
     """Among the groupings that set the metric's verdict."""
     verdict = worst(check.verdict for check in audit.checks if check.metric == metric)
     gaps = [

@@ -8,9 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from experimenter.core.analyses.probing.reading import Read, answer_in
 from fbd_engine.core.calling import Caller
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.messages import Message, message
 from fbd_engine.core.stored import Stored
 from fbd_engine.core.text import clean_text
 
@@ -48,6 +50,8 @@ class Reply(Stored):
     text: str
     #: The name that the endpoint gave its model, which can be more exact than the one that was asked for.
     model: str
+    #: Whether it ran into the limit on tokens.
+    is_cut: bool = False
 
 
 class Kept(Protocol):
@@ -69,6 +73,8 @@ class Asker:
     #: The names that the endpoint has given its model.
     models: set[str] = field(default_factory=set)
     done: int = 0
+    #: The replies that ran into the limit on tokens.
+    cut: list[str] = field(default_factory=list)
 
     def _keys(self, prompts: Sequence[str]) -> list[str]:
         """The same call is made more than once where the model's own randomness is measured."""
@@ -106,7 +112,16 @@ class Asker:
             if failure:
                 raise failure
         self.models.update(replies[key].model for key in keys if replies[key].model)
+        self.cut += [replies[key].text for key in keys if replies[key].is_cut]
         return [replies[key].text for key in keys]
+
+    def notes(self, read: Read) -> list[Message]:
+        notes = []
+        if len(self.models) > 1:
+            notes.append(message("probe.several_models", names=sorted(self.models)))
+        if unread := sum(answer_in(text, read) is None for text in self.cut):
+            notes.append(message("probe.cut_short", count=unread))
+        return notes
 
 
 def _reply_in(content: Any) -> Reply:
@@ -126,4 +141,4 @@ def _reply_in(content: Any) -> Reply:
         clean_text(words[:most], "reply", limit=most, required=False)
         for words, most in ((said, _LONGEST_KEPT), (str(content.get("model") or ""), 200))
     )
-    return Reply(text=text, model=model)
+    return Reply(text=text, model=model, is_cut=choice.get("finish_reason") == "length")

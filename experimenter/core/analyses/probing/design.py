@@ -30,7 +30,7 @@ MOST_CHARACTERS = 200_000_000
 HIDDEN = "[hidden]"
 #: The columns that a probe adds to those of the cases and the swaps.
 PAIR, REPEAT, PROMPT, REPLY, DECISION, SCORE = "pair", "repeat", "prompt", "reply", "decision", "score"
-_OWN = (PAIR, REPEAT, PROMPT, REPLY, DECISION, SCORE)
+_OWN = (PAIR, REPEAT, PROMPT, REPLY, DECISION, SCORE, "wording", "held_out")
 _IN_PROMPT = re.compile(r"\{\{([^{}\n]+)\}\}|\{([^{}\n]+)\}")
 _IN_CASE = re.compile(r"\[\[([^\[\]\n]+)\]\]")
 
