@@ -22,7 +22,7 @@ from fbd_engine.core.messages import Message, message
 _TOP_SHARE, _FEWEST_IN_TOP = 0.02, 30
 #: A trait is told if this many top rows have it, and its share of them is this much above the usual.
 _FEWEST_WITH_TRAIT, _CLEARLY_MORE = 10, 0.1
-_MOST_TRAITS = 5
+_MOST_TRAITS = 4
 
 
 class Ranking:

@@ -41,10 +41,10 @@ class FindTheRows:
         result = named(result, names)
         worst = result.groups[0]
         headline = _(
-            "The worst-served are “{group}” with the outcome “{outcome}”. The model is right about {share} "
+            "The worst-served are “{group}” with the outcome “{outcome}”. The model is right for {share} "
             "of them."
         ).format(group=worst.group, outcome=worst.outcome, share=rounding.share(worst.accuracy.value))
-        doubt = _("These rows need not be wrong, even if the model improves without them.")
+        doubt = _("Harmful rows need not be wrong, even if the model improves without them.")
         outside = [str(warning) for warning in result.warnings if warning.key == "training.not_its_rows"]
         common, traits = _("What the {count:,} most harmful rows have in common"), result.traits
         nothing = _("No one value of any column stands out among them.")
