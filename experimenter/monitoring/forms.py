@@ -142,10 +142,10 @@ class FeedForm(EditForm):
     )
 
     def __init__(
-        self, *, results: Sequence[str], needs_decision: bool, keeps_some: bool = False, **kwargs: Any
+        self, *, results: Sequence[str], needed: Iterable[str], keeps_some: bool = False, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        for name in ("value", "rank", *(["decision"] if needs_decision else [])):
+        for name in needed:
             self.fields[name].widget.attrs["data-needed"] = True
         if not keeps_some:
             del self.fields["every_row"]
@@ -155,6 +155,9 @@ class FeedForm(EditForm):
                     del self.fields[field]
         if "rank" in results:
             del self.fields["weight"]
+            self.fields["id"].help_text = _(
+                "Of one row, such as an application, so that it is never counted twice."
+            )
 
 
 class _BatchOptionsForm(WrittenForm):

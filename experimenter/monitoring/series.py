@@ -181,6 +181,11 @@ class Series:
         return [name for name in _RESULT_COLUMNS[self.baseline.output] if not lacking.get(name)]
 
     @property
+    def kept_columns(self) -> list[str]:
+        """Its feed must name these. Without lists or clusters, a period would seem surer than it is."""
+        return [name for name in ("value", "rank", "ranking", "cluster") if self.measured.columns.get(name)]
+
+    @property
     def is_connected(self) -> bool:
         return Feed.objects.filter(cycle__project=self.project).exists()
 

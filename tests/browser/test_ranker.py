@@ -23,7 +23,12 @@ team.document().approve(Phase.DEPLOYMENT)
 team.issue_due()
 """
 #: Other tests check how these look.
-SEEN = (*USUAL, "p-phases-scoping", "p-phases-risk-assessment", "p-phases-deployment")
+SEEN = (
+    *USUAL,
+    *("p-plan", "p-uploads-id", "p-datasets-id", "p-stress-tests-new", "p-release", "p-upload-batch"),
+    *("p-phases-deployment", "p-phases-monitoring", "p-phases-re-evaluation", "p-batches-preview-id"),
+    *("p-since-release", "p-decision"),
+)
 
 
 def test_a_ranker_fails_is_replaced_stressed_released_monitored_and_reevaluated(

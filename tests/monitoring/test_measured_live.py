@@ -5,7 +5,9 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from django.core.files.base import ContentFile
 from django.db import transaction
+from django.test import Client
 
 from experimenter.core import audit
 from experimenter.core.monitoring.rows import BadRows
@@ -16,7 +18,7 @@ from experimenter.monitoring.services import plans, schedule
 from fbd_engine import integrity
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
-from fbd_engine.services import lifecycle
+from fbd_engine.services import lifecycle, tokens
 from tests.monitoring import measured_projects as projects
 from tests.monitoring.measured import PRICES, prices, shortlists
 from tests.monitoring.test_corrections import approve, correct
@@ -176,3 +178,17 @@ def test_a_release_that_had_no_baseline_gets_one_with_its_feed_and_stays_approve
     team.send(log)
     assert dashboard.rows(team.project)[0].summary.n == 200
     assert shipping.ask(team.project).ok and integrity.check_project(team.project)[1] == []
+
+
+def test_prices_with_no_ids_come_through_the_api_and_leave_nothing_when_withdrawn(insurer):
+    secret = tokens.create_token(actor=insurer.owner, project=insurer.project, name="Test")
+    client, url = Client(headers={"Authorization": f"Bearer {secret}"}), insurer.project.url
+    feed = client.post(url("api-feed"), {"id": "", "value": "price"}, content_type="application/json").json()
+    assert (feed["value"], feed["actual"]) == ("price", "claims")
+    log = prices(weeks=1, rows=300, first_day=weeks_ago(1)).rename(columns={"premium": "price"})
+    file = ContentFile(projects.as_file(log), "week.csv")
+    assert client.post(url("api-batches"), {"file": file}).status_code == 201
+    (period,) = client.get(url("api-periods")).json()
+    assert period["figures"]["overall"]["mean"]["value"] == pytest.approx(log["price"].mean())
+    approve(insurer, correct(insurer, selectors.batches(insurer.project).get()))
+    assert client.get(url("api-periods")).json() == []

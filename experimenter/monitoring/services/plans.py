@@ -179,10 +179,8 @@ def _check_columns(series: Series, feed: FeedColumns) -> None:
             raise InputError(_("“{name}” already has another role.").format(name=name), field=field)
         if name:
             taken.append(name)
-    tested = series.measured.columns
-    # Without its lists or clusters, a period would seem surer than it is.
-    for field in ("value", "rank", "ranking", "cluster"):
-        if tested.get(field) and not getattr(feed, field):
+    for field in series.kept_columns:
+        if not getattr(feed, field):
             raise InputError(_("The release was tested with such a column, so name it."), field=field)
     needs_decision = series.run.learner or roles.cutoff is None or not feed.score
     if "decision" in series.result_columns and not feed.decision and needs_decision:

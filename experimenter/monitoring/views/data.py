@@ -81,7 +81,7 @@ def feed(request: Request) -> HttpResponse:
     roles, scale = series.columns().roles, series.baseline.scale
     form = forms.FeedForm(
         results=series.result_columns,
-        needs_decision=bool(series.run.learner) or roles.cutoff is None,
+        needed=[*series.kept_columns, *(["decision"] if series.run.learner or roles.cutoff is None else [])],
         keeps_some=bool(series.tested_roles.where),
         **posted(request),
         initial=series.feed.model_dump(),
