@@ -40,13 +40,13 @@ def contrast(earlier: Run, run: Run) -> Contrast:
 
 def _on_the_same_rows(earlier: Run, run: Run) -> Contrast:
     from experimenter.core.models import sandbox
-    from experimenter.core.training.studies import Study
+    from experimenter.core.training.studies import study_of
 
     old, new = trained.model_of(earlier), trained.model_of(run)
     if old is None or new is None:
         raise InputError("One of the runs has no model.")
     with sandbox.session():
-        study = Study(runs.frame_of(run), runs.experiment_of(run))
+        study = study_of(runs.frame_of(run), runs.experiment_of(run))
         rows = study.test
         before, after = old.predict(rows.frame), new.predict(rows.frame)
         audit = study.audit(rows, before)
