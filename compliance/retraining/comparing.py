@@ -126,7 +126,7 @@ def _groups(
             own = turned.get(name)
             yield from (f"{own.gained:,}", f"{own.lost:,}") if own else ("", "")
 
-    columns = [_("Group"), *sides, *([_("Now favourable"), _("No longer")] if turned else [])]
+    columns = [_("Group"), *sides, *([_("Turned favourable"), _("Turned unfavourable")] if turned else [])]
     caption = _("Favourable decisions, by {by}") if of_decisions else _("Each group's mean, by {by}")
     return blocks.table(
         columns,

@@ -29,7 +29,16 @@ def jobs_of(submission: ModelSubmission) -> QuerySet[Job]:
     return submission.cycle.project.jobs.filter(own).order_by("created")
 
 
-def stopped_job(jobs: Iterable[Job]) -> Job | None:
+def active_job(cycle: Cycle, submission: ModelSubmission) -> Job | None:
+    """One of its own or, between a retrain's approval and its release, the one that issues the documents."""
+    active = cycle.project.jobs.filter(state__in=Job.ACTIVE)
+    job = active.filter(Q(kind="document") | Q(pk__in=jobs_of(submission))).first()
+    if job and job.kind == "document" and (selectors.foreseen(cycle) != submission or _release(submission)):
+        return active.filter(pk__in=jobs_of(submission)).first()
+    return job
+
+
+def _stopped_job(jobs: Iterable[Job]) -> Job | None:
     """One that failed or was cancelled, and that no later one of its kind has made up for."""
     latest = {job.kind: job for job in jobs}
     return next((job for job in latest.values() if not job.is_active and job.state != Job.State.DONE), None)
@@ -49,8 +58,8 @@ def review_address(cycle: Cycle, phase: Phase) -> str:
 
 def of(cycle: Cycle, submission: ModelSubmission, *, sees_rows: bool) -> Standing:
     """``cycle`` is the project's current one."""
-    run, jobs = submission.run, list(jobs_of(submission))
-    active = next((job for job in jobs if job.is_active), None)
+    # Asked first, so that the results are there if no job is.
+    active, run = active_job(cycle, submission), submission.run
     stress, of_stress = _stress(cycle, run) if run.outcome and not active else (None, [])
     split, of_split = _split(run) if run.outcome and not active else (None, [])
     verdict = worst([run.verdict, stress, split]) if run.outcome and not active else None
@@ -80,7 +89,7 @@ def of(cycle: Cycle, submission: ModelSubmission, *, sees_rows: bool) -> Standin
     if is_nominated and selectors.foreseen(cycle) and deployment.is_approved:
         waiting = [check for check in gates.release_checks(cycle) if not check.satisfied]
         return at("approved", _("It is approved, and not yet released."), checks=waiting)
-    if job := stopped_job(jobs):
+    if job := _stopped_job(jobs_of(submission)):
         return stopped(job)
     if not is_nominated and run.verdict not in (Verdict.PASS, None):
         return at("not_passed", _("It did not pass the plan, so it was not put forward."))
@@ -94,7 +103,7 @@ def of(cycle: Cycle, submission: ModelSubmission, *, sees_rows: bool) -> Standin
         words = _("One review is not enough for this retrain. It takes the full path through the phases.")
         return at("full_path", words, obstacles)
     if awaits_review(cycle):
-        return at("in_review", _("It is waiting for one review. It ships only once that approves it."))
+        return at("in_review", _("It is waiting for one review, and cannot ship until it is approved."))
     words = _("The team must finish it and submit it. It then needs one review.")
     return at("incomplete", words, checks=development.to_do or deployment.to_do)
 

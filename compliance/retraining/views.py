@@ -48,8 +48,8 @@ class RetrainReviewForm(Form):
     decision = radios(
         gettext_lazy("Your decision"),
         [
-            ("approve", gettext_lazy("It is no substantial modification. Approve and release it")),
-            ("return", gettext_lazy("Send it back, to take the full path")),
+            ("approve", gettext_lazy("Approve and release it: it is not a substantial modification")),
+            ("return", gettext_lazy("Send it back: it must take the full path")),
         ],
     )
     reason = text_area(
@@ -101,7 +101,7 @@ def detail(request: Request, submission_id: UUID) -> HttpResponse:
     found = standing.of(cycle, submission, sees_rows=Right.ROWS in request.can)
     context: dict[str, Any] = {"submission": submission, "standing": found}
     if found.stage == "working":
-        context["job"] = next((job for job in standing.jobs_of(submission) if job.is_active), None)
+        context["job"] = standing.active_job(cycle, submission)
     elif hasattr(submission, "comparison"):
         context["parts"] = comparing.laid_out(submission)
     if found.stage == "in_review":

@@ -41,6 +41,7 @@ def _gate_context(request: Request, gate: gates.Gate) -> dict[str, Any]:
     checks = gate.checks + (gates.release_checks(request.cycle) if releasing else [])
     return {
         "gate": gate,
+        "joint_review": _joint_review(request, gate.phase) if gate.is_stale else "",
         "aim": _AIMS[gate.phase],
         "ending": steps.ending_at(gate) if gate.cycle.is_open else ending(gate.cycle),
         "step": steps.next_step(request, gate),

@@ -48,10 +48,12 @@ def test_one_review_releases_it_and_only_then_may_it_ship(waiting, client):
     assert (waiting.refusal(old), "not the released model" in waiting.refusal(new)) == ("", True)
     judged, signed, reviews = Judgement.objects.count(), Signature.objects.count(), Review.objects.count()
     client.force_login(waiting.reviewer)
+    assert "has lapsed" not in client.get(waiting.project.url()).text
     page = client.get(waiting.project.url("review", Phase.DEVELOPMENT), follow=True)
     assert (page.request["PATH_INFO"], PLANNED["text"] in page.text) == (waiting.sent.url, True)
     assert len(visible.words(page.text)) <= 400
     client.post(waiting.sent.url, {"digest": page.context["digest"], "decision": "approve"})
+    assert client.get(waiting.sent.url).context["job"].kind == "document"
     waiting.work()
 
     assert (waiting.stands().stage, digest_of(2)) == ("released", new)
