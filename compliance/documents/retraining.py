@@ -43,6 +43,15 @@ def compared(sources: Sources) -> list[Block]:
 
 
 @part()
+def version(sources: Sources) -> list[Block]:
+    if (retrain := sources.retrain) is None:
+        return []
+    return [
+        blocks.facts([("Model", f"“{retrain.name}”, retrained from release {retrain.predecessor.number}")])
+    ]
+
+
+@part()
 def older_tests(sources: Sources) -> list[Block]:
     retrain, statement = sources.retrain, sources.statements.get("robustness")
     if retrain and statement and statement.seq < retrain.predecessor.seq:

@@ -16,8 +16,10 @@ from experimenter.services import runs, trained
 from fbd_engine import integrity, progress
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.verdicts import Verdict
 from fbd_engine.models import Release, Review
 from fbd_engine.services import lifecycle, projects
+from synthetic.models import StressTest
 from tests.retraining.support import PLANNED, loans
 from tests.words import visible
 
@@ -165,6 +167,18 @@ def test_a_new_version_in_the_declaration_waits_for_its_signature(waiting):
     waiting.issue()
     waiting.work()
     assert waiting.stands().stage == "released"
+
+
+def test_a_retrain_that_does_not_pass_its_stress_test_takes_the_full_path(waiting, monkeypatch):
+    monkeypatch.setattr(StressTest, "verdict", Verdict.INCONCLUSIVE)
+    found = waiting.stands()
+    assert (found.stage, found.verdict, "“Stress test”" in found.reasons[-1]) == (
+        "full_path",
+        "inconclusive",
+        True,
+    )
+    with pytest.raises(Blocked):
+        waiting.review_retrain()
 
 
 def test_a_retrain_that_fails_its_plan_is_not_put_forward_and_lapses_nothing(waiting):

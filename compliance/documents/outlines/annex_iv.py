@@ -33,6 +33,7 @@ OUTLINE = Outline(
             "Purpose, provider and version",
             answers("purpose"),
             stated("provider", "version"),
+            retraining.version,
         ),
         Item("Annex IV 1(b)", "Interaction with other systems", stated("interactions")),
         Item("Annex IV 1(c)", "Software versions and updates", stated("software")),

@@ -54,6 +54,7 @@ OUTLINE = Outline(
             "Intended purpose",
             answers("purpose", "affected_people"),
             stated("version", labelled=True),
+            retraining.version,
         ),
         Item(
             "Art 13(3)(b)(ii)",
