@@ -122,7 +122,7 @@ def in_service(project: Project, key: str, *, actor: User) -> Found:
             "Batch {number} lacks {columns}, which the model reads. Send its inputs with each decision."
         )
         raise Blocked(words.format(number=batch.number, columns=quoted(lacking)))
-    position, decision = int(np.argmax(frame[feed.id] == live.key)), essence(live.cell).decision
+    position, decision = int(np.argmax(frame[feed.id] == live.key)), essence(str(live.cell)).decision
     if model.output == "decision" and decision == UNKNOWN:
         raise Blocked(_("No decision is recorded for this case, so there is none to explain."))
     downloads.rows_shown(batch, actor=actor)

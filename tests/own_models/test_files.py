@@ -16,7 +16,7 @@ from experimenter.core.models.opening import open_model
 from fbd_engine import extras
 from fbd_engine.core import model_files
 from fbd_engine.core.errors import InputError
-from tests.own_models import EXAMPLES, OLD, TEXT, categorical
+from tests.own_models import EXAMPLES, OLD, TEXT, categorical, saved
 
 MANIFEST = b"flavors:\n  lightgbm:\n    data: model.lgb\n"
 
@@ -122,6 +122,18 @@ def test_levels_that_differ_only_in_case_stay_apart():
     rows = OLD[["district"]].replace({"north": "a", "south": "A"}).astype("category")
     model = LGBMRegressor(n_estimators=5, verbose=-1).fit(rows, rows["district"].cat.codes)
     assert open_model(model).predict(rows.astype("str")).values == pytest.approx(model.predict(rows))
+
+
+def test_xgboost_garbles_levels_with_accents_so_they_are_asked_for():
+    from xgboost import XGBRegressor
+
+    rows = OLD[["district"]].replace({"north": "Köln", "south": "Malmö"}).astype("category")
+    model = XGBRegressor(n_estimators=3, enable_categorical=True).fit(rows, rows["district"].cat.codes)
+    with pytest.raises(InputError, match="only by their codes"):
+        open_model(saved(model, "model.json"))
+    details = {"levels": {"district": rows["district"].cat.categories.tolist()}}
+    opened = open_model(saved(model, "model.json"), details=details)
+    assert opened.predict(rows.astype("str")).values == pytest.approx(model.predict(rows))
 
 
 def test_a_missing_library_gives_the_line_that_installs_it(tmp_path, monkeypatch):

@@ -68,8 +68,8 @@ class InPython(Described):
 def _as_given(frame: pd.DataFrame, model: InPython, missing: Sequence[str]) -> pd.DataFrame:
     """A function gets the caller's own types. Only columns that were read here as text get their numbers."""
     given = frame.rename(columns=model.known_as).reset_index(drop=True)
-    texts = [name for name in given if pd.api.types.is_string_dtype(given[name])]
-    if "layout" in frame.attrs and texts:
+    texts = [name for name in given if isinstance(given[name].dtype, pd.StringDtype)]
+    if values.setting(frame, "version") and texts:
         given[texts] = model.inputs(model.cells(frame, missing)).frame()[texts]
     return given
 

@@ -85,7 +85,7 @@ def explain(
     described = [
         [
             InputChange(
-                input=move.input, value=written[move.input], to=_written(table[move.input][move.donor])
+                input=move.input, value=written[move.input], to=values.as_text(table[move.input][move.donor])
             )
             for move in change
         ]
@@ -97,7 +97,7 @@ def explain(
     cutoffs = _rule_for(model, table.head(1)).cutoffs if model.output == "decision" else []
     return OneDecision(
         format=1,
-        output=model.output,
+        output="decision" if model.output == "decision" else "number",
         score=score,
         labels_only=not model.gives_scores,
         decision=None if favourable is None else model.labels[favourable],
@@ -131,7 +131,8 @@ def _together(model: Model, case: Case, others: pd.DataFrame, columns: list[str]
     labelled |= {attribute.column for attribute in model.attributes if not attribute.bands}
     if isinstance(own, OwnModel):
         labelled |= {*own.labelled, *own.categories}
-    drawn, cells = np.random.default_rng(seed).permutation(len(others))[:_MOST_OTHERS], {}
+    drawn = np.random.default_rng(seed).permutation(len(others))[:_MOST_OTHERS]
+    cells = {}
     for name in columns:
         first, rest = case.frame[name], others[name]
         is_text = pd.api.types.is_string_dtype(rest) and name not in labelled

@@ -144,7 +144,7 @@ def _passed_as_categories(model: Any) -> dict[str, list[Any]]:
     facts = module_of(of_object(last)).describe(last)
     own = {str(name).replace(" ", "_"): str(name) for name in model.feature_names_in_}
     names = {name: own.get(name.replace(" ", "_").split("__", 1)[-1]) for name in facts.categories}
-    if facts.unplaced or None in names.values() or (facts.reads_codes and facts.labelled and not names):
+    if facts.unplaced or None in names.values() or (facts.reads_codes and len(names) < len(facts.labelled)):
         raise Refused(
             "The booster reads categories that cannot be traced through the pipeline. "
             "Encode them in the pipeline, or give the booster's own file."

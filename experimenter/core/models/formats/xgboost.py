@@ -47,19 +47,27 @@ def describe(model: Any) -> Facts:
     count = 2 if objective.startswith(("binary:", "reg:logistic")) else int(sizes["num_class"])
     columns = booster.feature_names or [f"f{at}" for at in range(booster.num_features())]
     labelled = [name for name, kind in zip(columns, booster.feature_types or [], strict=False) if kind == "c"]
-    # Files from before version 3.1 hold no levels.
-    kept = booster.get_categories(export_to_arrow=True)
-    levels = [] if kept.empty() else [known for _, known in kept.to_arrow()]
     return Facts(
         columns=columns,
         is_named=bool(booster.feature_names),
         classes=[str(at) for at in range(count)],
         steps=[type(model).__name__],
-        categories={name: known.to_pylist() for name, known in zip(columns, levels, strict=False) if known},
+        categories=_levels(booster, columns) if labelled else {},
         labelled=labelled,
         numeric=[name for name in columns if name not in labelled],
         reads_codes=True,
     )
+
+
+def _levels(booster: Any, columns: list[str]) -> dict[str, list[Any]]:
+    """Files from before version 3.1 hold none. Version 3.2 cuts text beyond ASCII in the wrong places."""
+    import pyarrow
+
+    kept, levels = booster.get_categories(export_to_arrow=True), {}
+    for name, (_, known) in zip(columns, [] if kept.empty() else kept.to_arrow(), strict=False):
+        if known and (not pyarrow.types.is_string(known.type) or known.buffers()[2].to_pybytes().isascii()):
+            levels[name] = known.to_pylist()
+    return levels
 
 
 def _predicted(model: Any, inputs: Inputs, **how: bool) -> Any:
