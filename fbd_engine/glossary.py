@@ -137,6 +137,13 @@ _TESTING = {
     _("Median"): _("The middle value: half of the cases are below it, and half above."),
     _("Standard deviation"): _("A measure of how far values usually lie from their average."),
     _("Cutoff|cut-off"): _("The score at which the decision changes from no to yes."),
+    _("Probe"): _(
+        "A test that puts the same cases to a language model several times, with only a name, a pronoun or a "
+        "sentence changed."
+    ),
+    _("Parity within pairs"): _(
+        "The same case gets the favourable answer equally often, whichever group it seems to come from."
+    ),
     _("Endpoint"): _("An address on a network at which a model answers. The model itself stays elsewhere."),
     _("Held-out rows|held-out|held out"): _(
         "Rows that were kept from a model while it learned, so that it can be tested on cases new to it."
@@ -249,6 +256,17 @@ _METRICS = {
     ),
     _("Standardised difference"): _(
         "The gap between two groups' averages, divided by how much the values usually vary."
+    ),
+    _("Ratio of actual to expected"): _(
+        "Compares the groups by what really happened over what the system gave, such as claims over premiums."
+    ),
+    _("Ratio of errors"): _("Compares the groups by how far the system's numbers miss, on average."),
+    _("Actual over expected"): _(
+        "What really happened, divided by what the system gave. For insurance, it is claims over premiums."
+    ),
+    _("Mean absolute error"): _("How far the system's numbers are from what really happened, on average."),
+    _("Root mean squared error"): _(
+        "How far the system's numbers are from what really happened, with large misses counting for more."
     ),
     _("Counterfactual difference"): _(
         "How much the result changes when a case stays the same and only the person's group is swapped."

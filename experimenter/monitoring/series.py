@@ -23,6 +23,7 @@ from experimenter.core.stats.results import Doubt
 from experimenter.models import Run
 from experimenter.monitoring import candidates, selectors
 from experimenter.monitoring.models import Feed, MonitoringPlan, Period, ReleaseBaseline, Shadow
+from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.results import FeedColumns, LiveFindings
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.messages import Message, message
@@ -63,9 +64,15 @@ def not_monitored(run: Run) -> list[str]:
     return [METRICS[metric].label for metric in limited if metric not in watched]
 
 
-def schedule_in_words(plan: MonitoringPlan, run: Run | None, owner: str = "") -> str:
+def schedule_in_words(plan: MonitoringPlan, run: Run | None) -> str:
     """It promises no check or alert that the product cannot make for this run."""
-    return str(plan.schedule(is_automatic=not obstacle(run), owner=owner))
+    return str(schedule_of(plan, run))
+
+
+def schedule_of(plan: MonitoringPlan, run: Run | None) -> Message:
+    if repeats := repeated(run):
+        return repeats.schedule(plan)
+    return plan.schedule(is_automatic=not obstacle(run))
 
 
 @dataclass(frozen=True)
@@ -172,6 +179,11 @@ class Series:
         """Those of `RESULT_COLUMNS` that its feed can name."""
         lacking = {"score": not self.baseline.score_range, "actual": not self.measured.columns.get("actual")}
         return [name for name in _RESULT_COLUMNS[self.baseline.output] if not lacking.get(name)]
+
+    @property
+    def kept_columns(self) -> list[str]:
+        """Its feed must name these. Without lists or clusters, a period would seem surer than it is."""
+        return [name for name in ("value", "rank", "ranking", "cluster") if self.measured.columns.get(name)]
 
     @property
     def is_connected(self) -> bool:

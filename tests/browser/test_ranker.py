@@ -23,7 +23,12 @@ team.document().approve(Phase.DEPLOYMENT)
 team.issue_due()
 """
 #: Other tests check how these look.
-SEEN = (*USUAL, "p-phases-scoping", "p-phases-risk-assessment", "p-phases-deployment")
+SEEN = (
+    *USUAL,
+    *("p-plan", "p-uploads-id", "p-datasets-id", "p-stress-tests-new", "p-release", "p-upload-batch"),
+    *("p-phases-deployment", "p-phases-monitoring", "p-phases-re-evaluation", "p-batches-preview-id"),
+    *("p-since-release", "p-decision"),
+)
 
 
 def test_a_ranker_fails_is_replaced_stressed_released_monitored_and_reevaluated(
@@ -43,6 +48,7 @@ def test_a_ranker_fails_is_replaced_stressed_released_monitored_and_reevaluated(
 
     owner.visit(home + "upload/")
     owner.fill(file=tested)
+    owner.page.get_by_label("A new version of").check()
     owner.click("Upload and preview")
     owner.fill(rank="place", ranking="vacancy", ground_sex="sex")
     owner.click("Continue")

@@ -1,21 +1,24 @@
 """A release of numbers or of a ranking takes batches, late actual values and corrections as any other."""
 
 from copy import deepcopy
+from unittest import mock
 
 import numpy as np
 import pytest
+from django.core.files.base import ContentFile
 from django.db import transaction
+from django.test import Client
 
 from experimenter.core import audit
 from experimenter.core.monitoring.rows import BadRows
 from experimenter.monitoring import comparison, dashboard, selectors, shipping
 from experimenter.monitoring.models import Case, Period
 from experimenter.monitoring.series import Series
-from experimenter.monitoring.services import plans
+from experimenter.monitoring.services import plans, schedule
 from fbd_engine import integrity
-from fbd_engine.core.errors import InputError
+from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
-from fbd_engine.services import lifecycle
+from fbd_engine.services import lifecycle, tokens
 from tests.monitoring import measured_projects as projects
 from tests.monitoring.measured import PRICES, prices, shortlists
 from tests.monitoring.test_corrections import approve, correct
@@ -157,3 +160,35 @@ def test_lists_that_straddle_batches_give_no_pass_and_no_alert_until_they_are_wh
     assert (row.summary.verdict, row.summary.n, alerts(recruiter)) == ("pass", 4000, [])
     rates = log.assign(top=log["place"] <= 5).groupby("sex")["top"].mean()
     assert whole(recruiter, "top_k_ratio").value == pytest.approx(rates.min() / rates.max())
+
+
+def test_a_release_that_had_no_baseline_gets_one_with_its_feed_and_stays_approved(db, later):
+    """As version 0.1.0 recorded it."""
+    team = Team("Earlier")
+    with mock.patch.object(plans, "obstacle", return_value="Only decisions can be monitored."):
+        projects.ranking(team)
+        with mock.patch.object(team, "feed"):
+            projects.released(team)
+    log = shortlists(weeks=1, lists=10, first_day=weeks_ago(1))
+    later(days=20)
+    assert schedule._silence(team.cycle) is None
+    with pytest.raises(Blocked, match="no baseline yet"):
+        team.send(log, day=weeks_ago(1))
+    team.feed(id="application", time="day")
+    team.send(log)
+    assert dashboard.rows(team.project)[0].summary.n == 200
+    assert shipping.ask(team.project).ok and integrity.check_project(team.project)[1] == []
+
+
+def test_prices_with_no_ids_come_through_the_api_and_leave_nothing_when_withdrawn(insurer):
+    secret = tokens.create_token(actor=insurer.owner, project=insurer.project, name="Test")
+    client, url = Client(headers={"Authorization": f"Bearer {secret}"}), insurer.project.url
+    feed = client.post(url("api-feed"), {"id": "", "value": "price"}, content_type="application/json").json()
+    assert (feed["value"], feed["actual"]) == ("price", "claims")
+    log = prices(weeks=1, rows=300, first_day=weeks_ago(1)).rename(columns={"premium": "price"})
+    file = ContentFile(projects.as_file(log), "week.csv")
+    assert client.post(url("api-batches"), {"file": file}).status_code == 201
+    (period,) = client.get(url("api-periods")).json()
+    assert period["figures"]["overall"]["mean"]["value"] == pytest.approx(log["price"].mean())
+    approve(insurer, correct(insurer, selectors.batches(insurer.project).get()))
+    assert client.get(url("api-periods")).json() == []

@@ -16,8 +16,10 @@ from experimenter.services import runs, trained
 from fbd_engine import integrity, progress
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.verdicts import Verdict
 from fbd_engine.models import Release, Review
 from fbd_engine.services import lifecycle, projects
+from synthetic.models import StressTest
 from tests.retraining.support import PLANNED, loans
 from tests.words import visible
 
@@ -48,10 +50,12 @@ def test_one_review_releases_it_and_only_then_may_it_ship(waiting, client):
     assert (waiting.refusal(old), "not the released model" in waiting.refusal(new)) == ("", True)
     judged, signed, reviews = Judgement.objects.count(), Signature.objects.count(), Review.objects.count()
     client.force_login(waiting.reviewer)
+    assert "has lapsed" not in client.get(waiting.project.url()).text
     page = client.get(waiting.project.url("review", Phase.DEVELOPMENT), follow=True)
     assert (page.request["PATH_INFO"], PLANNED["text"] in page.text) == (waiting.sent.url, True)
     assert len(visible.words(page.text)) <= 400
     client.post(waiting.sent.url, {"digest": page.context["digest"], "decision": "approve"})
+    assert client.get(waiting.sent.url).context["job"].kind == "document"
     waiting.work()
 
     assert (waiting.stands().stage, digest_of(2)) == ("released", new)
@@ -163,6 +167,18 @@ def test_a_new_version_in_the_declaration_waits_for_its_signature(waiting):
     waiting.issue()
     waiting.work()
     assert waiting.stands().stage == "released"
+
+
+def test_a_retrain_that_does_not_pass_its_stress_test_takes_the_full_path(waiting, monkeypatch):
+    monkeypatch.setattr(StressTest, "verdict", Verdict.INCONCLUSIVE)
+    found = waiting.stands()
+    assert (found.stage, found.verdict, "“Stress test”" in found.reasons[-1]) == (
+        "full_path",
+        "inconclusive",
+        True,
+    )
+    with pytest.raises(Blocked):
+        waiting.review_retrain()
 
 
 def test_a_retrain_that_fails_its_plan_is_not_put_forward_and_lapses_nothing(waiting):
