@@ -35,6 +35,7 @@ COMMANDS = {
     "backup": ("fbd_engine.commands.backup", "Save the database, files and keys in one file."),
     "restore": ("fbd_engine.commands.restore", "Rebuild an installation from a backup, and verify it."),
     "rotate-key": ("fbd_engine.commands.rotate_key", "Replace the signing key."),
+    "translations": ("compliance.commands.translations", "List what needs translating."),
     "worker": ("fbd_engine.commands.worker", "Run a further worker."),
     "make-examples": ("compliance.commands.examples", None),
     "run-job": ("fbd_engine.commands.run_job", None),

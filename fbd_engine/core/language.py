@@ -1,6 +1,6 @@
 """The language that is being spoken, and translation for the core packages, which cannot import Django's."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from gettext import NullTranslations
@@ -71,6 +71,14 @@ def offered() -> dict[str, str]:
 
 def offered_to_outsiders() -> dict[str, str]:
     return offered() | FOR_OUTSIDERS
+
+
+def closest(asked: str, codes: Collection[str]) -> str | None:
+    """``de-CH`` and ``de_DE.UTF-8`` are served by ``de``, and ``pt`` by ``pt-br`` if there is no other."""
+    code = asked.strip().partition(".")[0].lower().replace("_", "-")
+    wider = code.partition("-")[0]
+    related = (each for each in codes if each.startswith(f"{wider}-"))
+    return next((each for each in (code, wider, *related) if each in codes), None)
 
 
 def _active() -> Translator:

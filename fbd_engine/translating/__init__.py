@@ -1,0 +1,1 @@
+"""For translators: finds the marked sentences, and keeps the .po files in step with them."""
