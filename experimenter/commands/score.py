@@ -45,7 +45,8 @@ def main(argv: list[str]) -> int:
         counts, undecided = decided["decision"].value_counts().to_dict(), decided["decision"].isna().sum()
         told = f"Wrote {len(decided) - undecided:,} decisions for {len(decided):,} rows to {options.out}."
     else:
-        decided["score"], counts, undecided = decided["value"], {}, decided["value"].isna().sum()
+        numbers = decided["place" if "place" in decided else "value"]
+        decided["score"], counts, undecided = numbers, {}, numbers.isna().sum()
         told = f"Wrote {len(decided) - undecided:,} numbers for {len(decided):,} rows to {options.out}."
     write(decided, options.out)
     for warning in warnings:

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from experimenter.commands import mitigate as command
-from experimenter.core import audit, load_model, mitigate
+from experimenter.commands import score
+from experimenter.core import audit, explain, load_model, mitigate
 from experimenter.core.training import learners
 from fbd_engine.core.errors import InputError
 from tests.numeric.books import RANKS, policies, shortlists
@@ -154,3 +155,13 @@ def test_a_single_list_can_be_mitigated():
     result = mitigate(frame, **roles, limits={"top_k_ratio": 0.6}, allow=["attribute"], methods=["reranking"])
     assert pd.Series(result.model().predict(frame)["selected"]).sum() == 400
     assert result.to_dict()["test"]["measure"]["top_k"] == 400
+
+
+def test_a_saved_reranking_is_applied_by_the_command_but_explains_no_single_row(ranked, tmp_path):
+    frame, model = shortlists(3), tmp_path / "model.json"
+    ranked.model().save(model)
+    frame.to_csv(tmp_path / "lists.csv", index=False)
+    assert score.main([str(model), str(tmp_path / "lists.csv"), "--out", str(tmp_path / "out.csv")]) == 0
+    assert pd.read_csv(tmp_path / "out.csv")["selected"].sum() == 3 * RANKS["top_k"]
+    with pytest.raises(InputError, match="cannot show what led to one"):
+        explain(frame, model=model, row=1)

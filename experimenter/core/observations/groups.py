@@ -81,6 +81,9 @@ class Observations:
         size = len(next(iter(self.attributes.values())).codes)
         return np.ones(size) if self.weight is None else self.weight
 
+    def __len__(self) -> int:
+        return len(self.people)
+
     def people_in(self, column: str, among: np.ndarray | bool = True) -> np.ndarray:
         """For each of a sensitive column's labels."""
         groups, people = self.attributes[column], self.people * among
@@ -96,7 +99,7 @@ class Observations:
         if self.repeats:
             return np.random.default_rng(seed).permutation(self.repeats.first_rows)[:most]
         ends = None if self.weight is None else np.cumsum(self.weight)
-        total = len(self.people) if ends is None else int(ends[-1])
+        total = len(self) if ends is None else int(ends[-1])
         people = np.random.default_rng(seed).choice(total, min(total, most), replace=False)
         return people if ends is None else np.searchsorted(ends, people, side="right")
 

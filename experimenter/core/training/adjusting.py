@@ -33,7 +33,7 @@ def equal_weights(task: MeasuredTask) -> MeasuredTask:
 def _known(rows: Rows, model: Model) -> tuple[Rows, np.ndarray]:
     """The rows that have both an actual value and the model's, and the model's."""
     numbers = model.predict(rows.frame).scores
-    known = np.flatnonzero(~np.isnan(numbers - rows.cases.actual))
+    known = np.flatnonzero(~np.isnan(numbers - rows.actual))
     return rows.take(known), numbers[known]
 
 
@@ -50,7 +50,7 @@ def recalibration(task: MeasuredTask, model: Model) -> Model:
         raise Inapplicable(message("training.too_few_to_recalibrate", size=2 * _ROWS_PER_POINT))
     cuts = np.quantile(numbers, np.arange(1, count) / count)
     bands = np.unique(np.searchsorted(cuts, numbers), return_inverse=True)[1]
-    sizes, actual = np.bincount(bands), rows.cases.actual
+    sizes, actual = np.bincount(bands), rows.actual
     before = np.bincount(bands, numbers) / sizes
     after = isotonic_regression(np.bincount(bands, actual) / sizes, sample_weight=sizes)
     if multiplies := _multiplies(numbers, actual):
@@ -67,7 +67,7 @@ class _Shortfalls:
     def __init__(self, task: MeasuredTask, model: Model) -> None:
         self.rows, self.numbers = _known(task.train, model)
         self.groups, self.parts = finest_groups(self.rows.cases)
-        sizes, actual = np.bincount(self.groups), self.rows.cases.actual
+        sizes, actual = np.bincount(self.groups), self.rows.actual
         totals = np.bincount(self.groups, self.numbers)
         self.multiplies = _multiplies(self.numbers, actual)
         self.large = np.flatnonzero((sizes >= MIN_GROUP) & ((totals > 0) | (not self.multiplies)))
@@ -75,7 +75,7 @@ class _Shortfalls:
             raise Inapplicable(message("training.too_few_to_tune", size=MIN_GROUP))
         aim = next(name for name in task.limits if name in NUMBER_METHODS["group_adjustment"].goals)
         # Matching the actual values costs no accuracy, so there is no reason to stop short.
-        self.strengths = (1,) if aim == "actual_ratio" else _STRENGTHS
+        self.strengths: tuple[float, ...] = (1,) if aim == "actual_ratio" else _STRENGTHS
         target = actual if aim == "actual_ratio" else np.ones(len(actual))
         due, totals, sizes = (each[self.large] for each in (np.bincount(self.groups, target), totals, sizes))
         if self.multiplies and due.sum() > 0:

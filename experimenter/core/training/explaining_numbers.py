@@ -24,8 +24,7 @@ class _Pair:
 
 def explain(model: Model, rows: Rows, primary: str, seed: int, audit: AuditResult | None) -> Explanation:
     rows = sampled(model, rows, seed)
-    numbers = model.predict(rows.frame).scores
-    actual = np.full(len(rows), np.nan) if rows.cases.actual is None else rows.cases.actual
+    numbers, actual = model.predict(rows.frame).scores, rows.actual
     pair = _to_explain(rows, numbers, actual, primary, audit)
     order, columns = np.random.default_rng(seed).permutation(len(rows)), model.columns[:MOST_INPUTS]
     drivers = [

@@ -57,11 +57,7 @@ class MeasuredTask(Task):
         return self.learner not in LEARNERS
 
     def classifier(self) -> Any:
-        return (
-            None
-            if self.is_frozen
-            else learners.new_regressor(self.learner, self.seed, self.train.cases.actual)
-        )
+        return None if self.is_frozen else learners.new_regressor(self.learner, self.seed, self.train.actual)
 
     @cached_property
     def baseline(self) -> Model:
@@ -71,14 +67,14 @@ class MeasuredTask(Task):
             recorded = ScoreColumn(column=str(roles.value or roles.rank), lower_is_favourable=False)
             plain = Encoder.learn(self.train.frame, [], roles.missing)
             return self.model(self.pipeline or recorded, **shared).changed(encoder=plain)
-        scorer = learners.regressed(self.classifier(), self.encoded, self.train.cases.actual, self.weights)
+        scorer = learners.regressed(self.classifier(), self.encoded, self.train.actual, self.weights)
         return self.model(scorer, **shared)
 
     def mildest(self, models: Iterable[Model]) -> Model:
         """The first that is well within the limits on the tuning rows, or else the one that comes closest."""
         tried = []
         for model in models:
-            cases = measured(self.tuning.cases, model.predict(self.tuning.frame))
+            cases = measured(self.tuning.measurements, model.predict(self.tuning.frame))
             gaps = widest_gaps(cases, self.limits, self.min_group).values()
             used = max((_room_used(gap) for gap in gaps if gap.is_defined), default=0)
             if used <= _AIM:

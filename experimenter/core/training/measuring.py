@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.models.fitted import Decided, Model
+from experimenter.core.observations.decisions import Decisions
 from experimenter.core.observations.measurements import Measurements
 from experimenter.core.observations.roles import Roles
 from experimenter.core.outputs import evaluate, observe
@@ -38,14 +39,16 @@ class MeasuredStudy(Study):
         if roles.count:
             raise InputError("A model of a number needs one row for each case, and no counts.", field="count")
         cases = cast(Measurements, observe(frame, roles))
-        return Rows(frame, replace(cases, actual=cases.value) if roles.actual and not roles.value else cases)
+        if roles.actual and not roles.value:
+            cases = replace(cases, actual=cases.value)
+        return Rows(frame, cast(Decisions, cases))
 
     @staticmethod
     def divided(rows: Rows, experiment: Experiment, column: pd.Series | None, share: float) -> splits.Split:
         """A list or a source stays whole. A ranking is quick to redo, so all of it has a turn to validate."""
-        cases = rows.cases
+        cases = rows.measurements
         split = splits.split(
-            cases,
+            rows.cases,
             experiment.seed,
             by=experiment.split,
             column=column,
@@ -68,8 +71,8 @@ class MeasuredStudy(Study):
     def _labels(self) -> tuple[str, str]:
         return "not selected", "selected"
 
-    def decided(self, rows: Rows, decided: Decided) -> Measurements:
-        return measured(rows.cases, decided)
+    def decided(self, rows: Rows, decided: Decided) -> Measurements:  # type: ignore[override]
+        return measured(rows.measurements, decided)
 
     def audit_apart(self, rows: Rows, decided: Decided, doubts: Sequence[Doubt]) -> AuditResult:
         audit = evaluate(self.decided(rows, decided), self._watched, min_group=self.experiment.min_group)
@@ -84,7 +87,7 @@ class MeasuredStudy(Study):
         """Equal values have no gap to judge, so they need no doubt."""
         return []
 
-    def gaps(self, cases: Measurements) -> dict[str, WidestGap]:
+    def gaps(self, cases: Measurements) -> dict[str, WidestGap]:  # type: ignore[override]
         return widest_gaps(cases, self._watched, self.experiment.min_group)
 
 
@@ -122,7 +125,7 @@ class NumberStudy(MeasuredStudy):
         return explaining_numbers.explain(model, self.validation, experiment.primary, experiment.seed, audit)
 
     def cautions(self, baseline: FittedCandidate) -> list[Message]:
-        guess = float(np.nanstd(self.validation.cases.actual))
+        guess = float(np.nanstd(self.validation.actual))
         if baseline.error and baseline.error.value >= guess:
             return [message("training.no_better_than_average", error=baseline.error.value, guess=guess)]
         return []
@@ -138,7 +141,7 @@ class RankingStudy(MeasuredStudy):
         return experiment
 
     def costs(self, decided: Decided, audit: AuditResult) -> dict[str, Estimate]:
-        changed = np.sum(decided.decisions != self.validation.cases.selected)
+        changed = np.sum(decided.decisions != self.validation.measurements.selected)
         return {"changed": Estimates(np.array([changed]), np.array([len(self.validation)])).known()[0]}
 
     def explain(self, model: Model, audit: AuditResult | None) -> Explanation:

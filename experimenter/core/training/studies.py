@@ -92,16 +92,6 @@ def people(frame: pd.DataFrame, roles: Roles) -> Rows:
     return study_class(roles).rows_of(frame, roles)
 
 
-def _decided_people(frame: pd.DataFrame, roles: Roles) -> Rows:
-    cases = prepare(frame, roles)
-    if cases.weight is None:
-        return Rows(frame, cases)
-    if cases.weight.sum() > MOST_ROWS:
-        raise InputError(f"The counts add up to more than the {MOST_ROWS:,} people that can be trained on.")
-    rows = np.repeat(np.arange(len(frame)), cases.weight)
-    return Rows(frame.iloc[rows], replace(cases.take(rows), weight=None))
-
-
 def split_of(rows: Rows, experiment: Experiment, share: float) -> splits.Split:
     column = experiment.split_column
     splits.check_split(experiment.split, column, experiment.review_share)
@@ -132,8 +122,19 @@ def study_of(frame: pd.DataFrame, experiment: Experiment, test_share: float = sp
 class Study:
     """Of decisions. With a ``test_share`` of 0, the test rows are in another table."""
 
-    task_class = Task
-    rows_of = staticmethod(_decided_people)
+    task_class: type[Task] = Task
+
+    @staticmethod
+    def rows_of(frame: pd.DataFrame, roles: Roles) -> Rows:
+        cases = prepare(frame, roles)
+        if cases.weight is None:
+            return Rows(frame, cases)
+        if cases.weight.sum() > MOST_ROWS:
+            raise InputError(
+                f"The counts add up to more than the {MOST_ROWS:,} people that can be trained on."
+            )
+        rows = np.repeat(np.arange(len(frame)), cases.weight)
+        return Rows(frame.iloc[rows], replace(cases.take(rows), weight=None))
 
     @staticmethod
     def checked(experiment: Experiment) -> Experiment:

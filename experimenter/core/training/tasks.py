@@ -14,6 +14,7 @@ from experimenter.core.models.own import OwnModel
 from experimenter.core.models.scorers import GroupEffects, ScoreColumn, Step
 from experimenter.core.observations.decisions import Decisions
 from experimenter.core.observations.groups import MIN_GROUP, combine
+from experimenter.core.observations.measurements import Measurements
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import values
 from experimenter.core.training import learners
@@ -34,7 +35,18 @@ class Inapplicable(InputError):
 @dataclass(frozen=True)
 class Rows:
     frame: pd.DataFrame
+    #: For a number or a ranking they are `measurements`, which splits and groups treat alike.
     cases: Decisions
+
+    @property
+    def measurements(self) -> Measurements:
+        return cast(Measurements, self.cases)
+
+    @property
+    def actual(self) -> np.ndarray:
+        """NaN where it is not known."""
+        actual = self.measurements.actual
+        return np.full(len(self), np.nan) if actual is None else actual
 
     def take(self, rows: np.ndarray) -> "Rows":
         return Rows(self.frame.iloc[rows], self.cases.take(rows))
