@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 from experimenter.core import load_model, mitigate
+from experimenter.core.public.results import content_of
 from experimenter.core.stats.results import Estimate
 from experimenter.core.training import before, effects, recipes
+from experimenter.core.training.recommending import recommend
 from experimenter.core.training.results import GroupFigures, WidestGap
 from fbd_engine.cli import main
 from fbd_engine.core.errors import InputError
@@ -91,6 +93,20 @@ def test_a_candidate_that_levels_down_is_passed_over():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(effects, "levelling", lambda *_: "down")
         assert "levels down" in compared(methods=["reweighing"])["reason"]
+
+
+def test_where_nothing_passes_the_candidate_that_was_tuned_on_more_rows_is_preferred():
+    options = {"learner": "logistic", "methods": ["constrained"], "limits": {"demographic_parity": 0.1}}
+    fitted = content_of(mitigate(FRAME.head(4000), **COLUMNS, **options)).fitted[1]
+
+    def recommended(verdict, tuned_on_them):
+        plain = fitted.model_copy(update={"verdict": verdict, "within_limits": True, "objections": []})
+        less = plain.accuracy.model_copy(update={"value": plain.accuracy.value - 0.01})
+        refined = plain.model_copy(update={"method": "constrained_refined", "accuracy": less})
+        return recommend([plain, refined], tuned_on_them=tuned_on_them)[0]
+
+    assert recommended("inconclusive", True) == "constrained_refined"
+    assert recommended("pass", True) == recommended("inconclusive", False) == "constrained"
 
 
 def test_a_skipped_or_broken_method_does_not_lose_the_others(monkeypatch):
