@@ -58,13 +58,17 @@ def _decisions(run: Run, frame: pd.DataFrame, roles: Roles) -> _Tested:
         frame, cases = study.test.frame, study.decided(study.test, model.predict(study.test.frame))
         decision, score, good, bad = "decision", "score", [model.labels[1]], [model.labels[0]]
     else:
-        cases, decision, score = tally_for(roles.output).cases(frame, roles), roles.decision, roles.score
+        cases, decision, score = (
+            tally_for(roles.output).cases(frame, roles),
+            roles.decision or "",
+            roles.score or "",
+        )
         good = list(roles.favourable_decision or roles.favourable) if roles.decision else []
         bad = rows.other_labels(frame, roles, roles.decision, good)
     has_scores = cases.raw_score is not None and not np.isnan(cases.raw_score).all()
     columns = TestedColumns(
-        decision=decision or "",
-        score=(score or "") if has_scores else "",
+        decision=decision,
+        score=score if has_scores else "",
         outcome=roles.outcome or "",
         favourable_decision=good,
         unfavourable_decision=bad,

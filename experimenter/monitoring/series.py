@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -217,10 +218,11 @@ class Series:
 
     def columns(self, feed: FeedColumns | None = None) -> Columns:
         feed = feed or self.feed
+        results: dict[str, Any] = {name: getattr(feed, name) or None for name in RESULT_COLUMNS}
         roles = replace(
             as_shaped(self.tested_roles),
             weight=feed.weight or None,
-            **{name: getattr(feed, name) or None for name in RESULT_COLUMNS},
+            **results,
             # What only a test set has.
             versus=None,
             pair=None,

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -40,8 +41,8 @@ from fbd_engine.core.metrics import METRICS
 
 def products(columns: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
     """The sums from which `unpacked` makes a cell's moments. The first column must be all ones."""
-    for first, second in zip(*np.triu_indices(len(columns)), strict=True):
-        yield columns[first] * columns[second]
+    for first, second in combinations_with_replacement(columns, 2):
+        yield first * second
 
 
 def unpacked(sums: np.ndarray, size: int) -> np.ndarray:
