@@ -86,6 +86,9 @@ class Design:
             self._own[feature.column] = encoded
             self._paired += [(feature.column, row - row.mean()) for row in leading]
 
+    def width(self, columns: Sequence[str]) -> int:
+        return sum(len(self._own[name]) for name in columns)
+
     def matrix(self, columns: Sequence[str]) -> np.ndarray:
         own = [(name, row) for name, row in self._paired if name in columns]
         # Each input's first row comes before any input's second.
@@ -113,7 +116,7 @@ def _curves(numbers: np.ndarray) -> np.ndarray:
 class Pair:
     """A group and its reference. ``used`` marks the rows whose result is known.
 
-    A term's influence has an entry for each row, one for each side, and two for each fold.
+    A term's influence has an entry for each row, one for each side, two for each fold, and one more.
     """
 
     def __init__(self, design: Design, in_group: np.ndarray, used: np.ndarray, seed: int) -> None:
@@ -131,7 +134,9 @@ class Pair:
         """The side's own entry keeps the interval open where all of it has the same result."""
         value = float(values[side].mean())
         own = np.array([side is self.group, side is self.reference]) * _NEVER_SURE
-        return Term(value, np.r_[np.where(side, values - value, 0), own, np.zeros(2 * FOLDS)] / side.sum())
+        return Term(
+            value, np.r_[np.where(side, values - value, 0), own, np.zeros(2 * FOLDS + 1)] / side.sum()
+        )
 
     def odds(self, columns: Sequence[str]) -> np.ndarray:
         """How many times as common people like each row are in the reference as in the group."""
@@ -170,7 +175,9 @@ class Pair:
         by_fit = fits[:, target].mean(axis=1) - (weights * fits)[:, source].mean(axis=1)
         by_odds = (odds * errors)[:, source].sum(axis=1) / odds[:, source].sum(axis=1)
         noise = np.r_[by_fit - by_fit.mean(), by_odds - by_odds.mean()] * _JACKKNIFE
-        rows = len(results)
+        # An error in a slope times one in an input's mean is left even where both fits come out flat.
+        product = errors[source].std() * np.sqrt(self.design.width(columns)) / source.sum()
+        noise, rows = np.r_[noise, product], len(results)
         influence = np.r_[term.influence[:rows], self.mean(results, source).influence[rows : rows + 2], noise]
         # The bound of Chernozhukov, Cinelli, Newey, Sharma and Syrgkanis, "Long Story Short".
         exposure = np.sqrt(np.mean(errors[source] ** 2) * np.mean(weights[source] ** 2))
