@@ -1,4 +1,7 @@
-"""A project on a running server, from a notebook or a pipeline. It needs no Django."""
+"""A project on a running server, from a notebook or a pipeline. It needs no Django.
+
+The API answers in English. Those of its sentences that stand whole in a catalogue are translated here.
+"""
 
 import json
 import os
@@ -16,6 +19,8 @@ import urllib3
 
 from fbd_engine.core import model_files, sending
 from fbd_engine.core.errors import InputError, Unavailable
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.text import printable
 
 __all__ = ["Client", "GateAnswer", "Submitted"]
@@ -24,10 +29,19 @@ _LARGEST_REPLY = 2**26
 #: Seconds: the first pause between two looks at a submission, and the longest.
 _PAUSES = (0.5, 10.0)
 _MOST_MISSED_LOOKS = 5
-_NOT_OURS = "The answer did not come from Fair-by-Design. Check the server's address."
+_NOT_OURS = N_("The answer did not come from Fair-by-Design. Check the server's address.")
 _REFUSALS = {
-    401: "The server does not accept the token in FBD_TOKEN. Create one on its API tokens page.",
-    404: "The server has no such project for this token. Check the project's name and the server's address.",
+    401: N_("The server does not accept the token in FBD_TOKEN. Create one on its API tokens page."),
+    404: N_(
+        "The server has no such project for this token. Check the project's name and the server's address."
+    ),
+}
+_VERDICTS = {
+    "pass": N_("Verdict: pass"),
+    "fail": N_("Verdict: fail"),
+    "inconclusive": N_("Verdict: inconclusive"),
+    "not_computable": N_("Verdict: not computable"),
+    None: N_("Verdict: not judged"),
 }
 
 
@@ -84,17 +98,28 @@ class GateAnswer:
     def __repr__(self) -> str:
         answer = self._json
         release, checkpoint = answer["release"], answer["checkpoint"]
-        subject = f"Release {release['number']}, “{release['name']}”" if release else "The project"
-        lines = [f"{subject}: {'may ship' if self.ok else 'must not ship'}."]
+        if release:
+            said = (
+                _("Release {number}, “{name}”: may ship.")
+                if self.ok
+                else _("Release {number}, “{name}”: must not ship.")
+            )
+            lines = [said.format(number=release["number"], name=release["name"])]
+        else:
+            lines = [_("The project: may ship.") if self.ok else _("The project: must not ship.")]
         # A server of version 0.1.0 sends no doubts.
         if answer.get("doubts"):
-            lines[0] += " Its latest live decisions cannot support a pass."
+            lines[0] += " " + _("Its latest live decisions cannot support a pass.")
         if self.ok and answer.get("model"):
-            lines.append(f"  This is its model, with the digest {answer['model']}.")
-        lines += [f"  - {reason}" for reason in self.reasons]
-        lines += [f"  Note: {warning}" for warning in answer["warnings"]]
+            lines.append(
+                "  " + _("This is its model, with the digest {digest}.").format(digest=answer["model"])
+            )
+        lines += [f"  - {_(reason)}" for reason in self.reasons]
+        lines += ["  " + _("Note: {warning}").format(warning=_(warning)) for warning in answer["warnings"]]
         if checkpoint:
-            lines.append(f"Checkpoint: {json.dumps(checkpoint, separators=(',', ':'))}")
+            lines.append(
+                _("Checkpoint: {checkpoint}").format(checkpoint=json.dumps(checkpoint, separators=(",", ":")))
+            )
         return printable(lines)
 
 
@@ -111,11 +136,13 @@ class Client:
     def __init__(self, url: str, project: str, *, token: str | None = None, timeout: float = 600) -> None:
         self._token = (os.environ.get("FBD_TOKEN", "") if token is None else token).strip()
         if not re.fullmatch(r"[!-~]+", self._token):
-            raise InputError("Put an API token in the variable FBD_TOKEN. Create one on the API tokens page.")
+            raise InputError(
+                _("Put an API token in the variable FBD_TOKEN. Create one on the API tokens page.")
+            )
         if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url):
-            raise InputError("The URL must be the server's address, starting with http:// or https://.")
+            raise InputError(_("The URL must be the server's address, starting with http:// or https://."))
         if not 0 < timeout <= 3600:
-            raise InputError("The timeout must be above 0 and at most 3600 seconds.")
+            raise InputError(_("The timeout must be above 0 and at most 3600 seconds."))
         self._address = f"{url.rstrip('/')}/api/v1/projects/{quote(project, safe='')}/"
         self._timeout = timeout
 
@@ -160,12 +187,12 @@ class Client:
         fields["details"] = sending.as_json(details) if details else ""
         given = {key: value for key, value in fields.items() if value}
         form = given | {"favourable_class": sending.labels(favourable_class)}
-        progress("Uploading.")
+        progress(_("Uploading."))
         try:
             key = quote(self.ask("model-submissions/", form, files=files)["id"], safe="")
             return self._submitted(self._finished(f"model-submissions/{key}/", wait, progress))
         except (KeyError, TypeError) as error:
-            raise InputError(_NOT_OURS) from error
+            raise InputError(_(_NOT_OURS)) from error
 
     def _finished(self, path: str, wait: float, progress: Callable[[str], None]) -> dict[str, Any]:
         deadline, pause, told, missed = time.monotonic() + wait, _PAUSES[0], "", 0
@@ -180,11 +207,14 @@ class Client:
                 if answer["standing"]["stage"] != "working":
                     return dict(answer)
                 if told != answer["standing"]["message"]:
-                    progress(printable([told := answer["standing"]["message"]]))
+                    progress(printable([_(told := answer["standing"]["message"])]))
                 if time.monotonic() > deadline:
+                    link = self._page(answer["submission"]["link"])
                     raise Unavailable(
-                        f"The tests have not finished after {wait:g} seconds. They go on if the server has a "
-                        f"worker. Follow them at {self._page(answer['submission']['link'])}"
+                        _(
+                            "The tests have not finished after {wait:g} seconds. They go on if the server "
+                            "has a worker. Follow them at {link}"
+                        ).format(wait=wait, link=link)
                     )
             time.sleep(pause)
             pause = min(pause * 1.25, _PAUSES[1])
@@ -194,12 +224,12 @@ class Client:
 
     def _submitted(self, answer: dict[str, Any]) -> Submitted:
         standing, link = answer["standing"], self._page(answer["submission"]["link"])
-        told = [standing["message"], *(f"  - {reason}" for reason in standing["reasons"])]
+        told = [_(standing["message"]), *(f"  - {_(reason)}" for reason in standing["reasons"])]
         if standing["stage"] == "stopped":
             raise InputError(printable([*told, link]))
-        told += [f"  To do: {task['message']}" for task in standing["tasks"]]
+        told += ["  " + _("To do: {task}").format(task=_(task["message"])) for task in standing["tasks"]]
         verdict = standing["verdict"]
-        told += [f"Verdict: {(verdict or 'not judged').replace('_', ' ')}", link]
+        told += [_(_VERDICTS[verdict]), link]
         about = answer["submission"] | standing | {"link": link}
         about |= {key: answer[key] for key in ("model_digest", "comparison")}
         whole = answer["audit"] | {"verdict": verdict, "link": link, "submission": about}
@@ -214,23 +244,23 @@ class Client:
             release: The name that the release must have.
         """
         if not isinstance(model, str | Path | None):
-            raise InputError("Give the path of the model's file, since that file is what ships.")
+            raise InputError(_("Give the path of the model's file, since that file is what ships."))
         asked = {"release": release, "model": None if model is None else model_files.digest(model)}
         query = urlencode({key: value for key, value in asked.items() if value is not None})
         try:
             answer = self.ask(f"release-gate/?{query}" if query else "release-gate/")
         except InputError as failure:
             is_forbidden = isinstance(failure, Refused) and failure.status == 403
-            unread = "This token may not read the project. An ingest-only token cannot ask the gate."
+            unread = _("This token may not read the project. An ingest-only token cannot ask the gate.")
             return _no(unread if is_forbidden else str(failure))
         with suppress(KeyError, TypeError, AttributeError):
             found = GateAnswer(answer["ok"] is True, answer["reasons"], dict(answer))
             repr(found)
             if found.ok and answer.get("model") != asked["model"]:
-                return _no("The server did not compare the model. It needs to be upgraded.")
+                return _no(_("The server did not compare the model. It needs to be upgraded."))
             if answer["ok"] is (not found.reasons) and (answer["checkpoint"] or found.reasons):
                 return found
-        return _no(_NOT_OURS)
+        return _no(_(_NOT_OURS))
 
     def ask(
         self, path: str, body: Any = None, *, files: Mapping[str, tuple[str, bytes]] | None = None
@@ -257,7 +287,9 @@ class Client:
             ) as reply:
                 status, text = reply.status_code, reply.raw.read(_LARGEST_REPLY, decode_content=True)
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as failure:
-            raise Unavailable(f"The server could not be reached: {_cause_of(failure)}.") from failure
+            raise Unavailable(
+                _("The server could not be reached: {cause}.").format(cause=_cause_of(failure))
+            ) from failure
         try:
             answer = json.loads(text)
         except (ValueError, RecursionError):
@@ -267,7 +299,7 @@ class Client:
         if not 200 <= status < 300:
             raise Refused(_refusal(status, answer), status)
         if answer is None:
-            raise InputError(_NOT_OURS)
+            raise InputError(_(_NOT_OURS))
         return answer
 
     def _with_token(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
@@ -288,10 +320,10 @@ def _cause_of(failure: BaseException) -> str:
 
 def _refusal(status: int, answer: Any) -> str:
     if status in _REFUSALS:
-        return _REFUSALS[status]
+        return _(_REFUSALS[status])
     if not (isinstance(answer, dict) and isinstance(answer.get("detail"), str)):
-        return f"The server answered with status {status}. Check its address."
-    return " ".join([answer["detail"], *_faults(answer.get("errors"))])
+        return _("The server answered with status {status}. Check its address.").format(status=status)
+    return " ".join([_(answer["detail"]), *_faults(answer.get("errors"))])
 
 
 def _faults(errors: Any, name: str = "") -> Sequence[str]:

@@ -1,10 +1,10 @@
-import argparse
 import sys
 from pathlib import Path
 
 from fbd_engine.commands import open_installation
-from fbd_engine.core import printing
+from fbd_engine.core import arguments, printing
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 #: Each takes a function that prints a line, and returns its project with the documents issued.
 EXAMPLES = {
@@ -16,15 +16,15 @@ EXAMPLES = {
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
+    parser = arguments.Parser(
         prog="fbd demo",
-        description="Take an example project to its end, in the installation in FBD_DATA_DIR.",
+        description=_("Take an example project to its end, in the installation in FBD_DATA_DIR."),
     )
     parser.add_argument(
-        "--out", required=True, type=Path, metavar="DIR", help="where to write the PDFs and the bundle"
+        "--out", required=True, type=Path, metavar="DIR", help=_("where to write the PDFs and the bundle")
     )
     parser.add_argument(
-        "--example", choices=EXAMPLES, default="provider", help="which project to show (default: provider)"
+        "--example", choices=EXAMPLES, default="provider", help=_("which project to show (default: provider)")
     )
     options = parser.parse_args(argv)
     out = options.out
@@ -32,7 +32,9 @@ def main(argv: list[str]) -> int:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"Cannot create the folder {out}: {error.strerror}. Choose another --out."
+            _("Cannot create the folder {path}: {cause}. Choose another --out.").format(
+                path=out, cause=error.strerror
+            )
         ) from error
     open_installation()
     from django.utils.module_loading import import_string
@@ -54,10 +56,14 @@ def main(argv: list[str]) -> int:
         path.write_bytes(files.read(document))
     # A letter is personal data, so it is not in the bundle.
     if request := project.explanation_requests.first():
-        (out / "explanation.pdf").write_bytes(letter.render(request, actor=account("owner")))
-        print(f"Wrote a letter of explanation to {out / 'explanation.pdf'}.")
+        (path := out / "explanation.pdf").write_bytes(letter.render(request, actor=account("owner")))
+        print(_("Wrote a letter of explanation to {path}.").format(path=path))
     (out / "bundle.zip").write_bytes(bundles.export(project, actor=account("owner")))
-    print(f"Wrote {len(documents)} PDFs and bundle.zip to {out}. Check any of them with, for example:")
+    print(
+        _("Wrote {count} PDFs and bundle.zip to {path}. Check any of them with, for example:").format(
+            count=len(documents), path=out
+        )
+    )
     print(f"  fbd verify {out / 'bundle.zip'} --pdf {min(documents)} --key {keys.fingerprint()}")
-    print("To explore the project in a browser, run: fbd serve --demo")
+    print(_("To explore the project in a browser, run: fbd serve --demo"))
     return 0

@@ -6,46 +6,51 @@ from typing import Any
 from uuid import UUID
 
 from fbd_engine.client import Client, Refused
+from fbd_engine.core import arguments
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.text import printable
 
 _STEPS = {
-    "preview": "show exactly what would leave",
-    "send": "create the entry in the catalogue, or update it",
-    "submit": "ask the catalogue's reviewers to publish it",
-    "check": "read its state from the catalogue",
-    "retract": "take it back from review",
-    "withdraw": "delete it from the catalogue",
+    "preview": N_("show exactly what would leave"),
+    "send": N_("create the entry in the catalogue, or update it"),
+    "submit": N_("ask the catalogue's reviewers to publish it"),
+    "check": N_("read its state from the catalogue"),
+    "retract": N_("take it back from review"),
+    "withdraw": N_("delete it from the catalogue"),
 }
-_NO_ENTRY = "The server has no such project or entry for this token. “fbd publish list” shows the ids."
+_NO_ENTRY = N_("The server has no such project or entry for this token. “fbd publish list” shows the ids.")
 _TYPED = ("kind", "source", "name", "description", "keywords", "licence", "address", "about")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = arguments.Parser(
         prog="fbd publish",
-        description="Publish metadata to AI-on-Demand. An owner's API token is read from FBD_TOKEN.",
+        description=_("Publish metadata to AI-on-Demand. An owner's API token is read from FBD_TOKEN."),
     )
     shared = argparse.ArgumentParser(add_help=False)
-    shared.add_argument("project", help="the project's name in its address, such as credit-scoring")
-    shared.add_argument("--url", required=True, help="the address of your Fair-by-Design server")
-    shared.add_argument("--json", action="store_true", help="print one JSON object")
+    shared.add_argument("project", help=_("the project's name in its address, such as credit-scoring"))
+    shared.add_argument("--url", required=True, help=_("the address of your Fair-by-Design server"))
+    shared.add_argument("--json", action="store_true", help=_("print one JSON object"))
     steps = parser.add_subparsers(dest="step", required=True, metavar="STEP")
-    steps.add_parser("list", parents=[shared], help="list the project's entries")
-    describe = steps.add_parser("describe", parents=[shared], help="describe an entry; nothing leaves yet")
+    steps.add_parser("list", parents=[shared], help=_("list the project's entries"))
+    describe = steps.add_parser("describe", parents=[shared], help=_("describe an entry; nothing leaves yet"))
     describe.add_argument("kind", choices=["dataset", "experiment", "model", "learning_resource"])
-    describe.add_argument("--source", metavar="ID", help="the dataset or the run, as in its page's address")
+    describe.add_argument(
+        "--source", metavar="ID", help=_("the dataset or the run, as in its page's address")
+    )
     describe.add_argument("--name", required=True)
     describe.add_argument("--description", required=True)
-    describe.add_argument("--keywords", help="separated by commas")
-    describe.add_argument("--licence", help="such as cc-by-4.0")
-    describe.add_argument("--address", help="where people can find it")
-    describe.add_argument("--about", action="append", metavar="ENTRY", help="links a learning resource")
+    describe.add_argument("--keywords", help=_("separated by commas"))
+    describe.add_argument("--licence", help=_("such as cc-by-4.0"))
+    describe.add_argument("--address", help=_("where people can find it"))
+    describe.add_argument("--about", action="append", metavar="ENTRY", help=_("links a learning resource"))
     for name, summary in _STEPS.items():
-        step = steps.add_parser(name, parents=[shared], help=summary)
-        step.add_argument("entry", type=UUID, help="the entry's id")
+        step = steps.add_parser(name, parents=[shared], help=_(summary))
+        step.add_argument("entry", type=UUID, help=_("the entry's id"))
         if name == "send":
-            step.add_argument("--digest", required=True, help="the digest that the preview printed")
+            step.add_argument("--digest", required=True, help=_("the digest that the preview printed"))
     return parser
 
 
@@ -61,25 +66,29 @@ def main(argv: list[str]) -> int:
         answer = Client(options.url, options.project, timeout=200).ask(path, body)
     except Refused as refusal:
         if refusal.status == 404 and "entry" in given:
-            raise InputError(_NO_ENTRY) from refusal
+            raise InputError(_(_NO_ENTRY)) from refusal
         raise
     try:
         entries = answer if options.step == "list" else [answer]
         lines = [line for each in entries for line in _in_words(each, options.step)]
     except (KeyError, TypeError) as error:
-        raise InputError("The answer did not come from Fair-by-Design. Check --url.") from error
+        raise InputError(_("The answer did not come from Fair-by-Design. Check --url.")) from error
     as_json = json.dumps({"format": 1, "entries": entries}, indent=2)
-    print(as_json if options.json else printable(lines or ["Nothing has been described yet."]))
+    print(as_json if options.json else printable(lines or [_("Nothing has been described yet.")]))
     return 0
 
 
 def _in_words(entry: dict[str, Any], step: str) -> list[str]:
     lines = [f"{entry['id']}  {entry['kind']:<17}  {entry['state']:<11}  {entry['name']}"]
     if entry["comment"]:
-        lines.append(f"  From the review: {entry['comment']}")
+        lines.append("  " + _("From the review: {comment}").format(comment=entry["comment"]))
     if entry["identifier"] and entry["state"] != "withdrawn" and not entry["up_to_date"]:
-        lines.append("  The catalogue has an earlier description.")
+        lines.append("  " + _("The catalogue has an earlier description."))
     if step in ("describe", "preview"):
         lines += json.dumps(entry["metadata"], indent=2, ensure_ascii=False).split("\n")
-        lines.append(f"To send exactly this, give “fbd publish send” --digest {entry['digest']}")
+        lines.append(
+            _("To send exactly this, give “fbd publish send” --digest {digest}").format(
+                digest=entry["digest"]
+            )
+        )
     return lines

@@ -26,7 +26,7 @@ from fbd_engine.core.verdicts import Verdict
 
 def _parser() -> argparse.ArgumentParser:
     parser = shared.parser(
-        "audit", "Rates by group, gaps and verdicts. It exits with 1 unless every limit is passed."
+        "audit", _("Rates by group, gaps and verdicts. It exits with 1 unless every limit is passed.")
     )
     add = parser.add_argument
     add(
@@ -35,27 +35,41 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         type=shared.pair("METRIC=0.1", float),
         metavar="METRIC=VALUE",
-        help="repeatable",
+        help=_("repeatable"),
     )
     add(
         "--search",
         action="store_true",
-        help="also seek badly treated subgroups, and measure individual consistency",
+        help=_("also seek badly treated subgroups, and measure individual consistency"),
     )
-    add("--input", action="append", default=[], metavar="COL", help="search only these columns (repeatable)")
-    add("--report", type=Path, metavar="FILE", help="write a report of two pages to a .pdf file")
-    add("--export", type=Path, metavar="FILE", help="write the tables to a .csv or .xlsx file")
-    add("--junit", type=Path, metavar="FILE", help="write the verdict on each --limit as JUnit XML")
+    add(
+        "--input",
+        action="append",
+        default=[],
+        metavar="COL",
+        help=_("search only these columns (repeatable)"),
+    )
+    add("--report", type=Path, metavar="FILE", help=_("write a report of two pages to a .pdf file"))
+    add("--export", type=Path, metavar="FILE", help=_("write the tables to a .csv or .xlsx file"))
+    add("--junit", type=Path, metavar="FILE", help=_("write the verdict on each --limit as JUnit XML"))
     add(
         "--reproduce",
         type=Path,
         metavar="RESULT",
-        help="repeat the audit saved with --json in RESULT, and compare",
+        help=_("repeat the audit saved with --json in RESULT, and compare"),
     )
-    models = parser.add_argument_group("your own model")
-    models.add_argument("--model", metavar="MODEL", help=f"score the rows with {model_options.ANY_MODEL}")
-    model_options.add(models, "as --favourable")
-    numbers = parser.add_argument_group("numbers and rankings")
+    models = parser.add_argument_group(_("your own model"))
+    models.add_argument(
+        "--model",
+        metavar="MODEL",
+        help=_(
+            "score the rows with a file of LightGBM, XGBoost, CatBoost, ONNX or skops, an MLflow "
+            "folder or zip, or a URL; or one downloaded from a run, or saved by “fbd mitigate "
+            "--save”"
+        ),
+    )
+    model_options.add(models)
+    numbers = parser.add_argument_group(_("numbers and rankings"))
     shared.add_roles(numbers, [name for name in ROLES if name not in (*shared.SHARED_ROLES, "group_names")])
     shared.add_words(parser)
     return parser
@@ -69,19 +83,21 @@ def main(argv: list[str]) -> int:
         ("--report", options.report),
     ):
         if path and path.resolve() in (options.file.resolve(), options.join and options.join.resolve()):
-            raise InputError(f"{flag} would overwrite the table itself. Choose another name.")
+            raise InputError(
+                _("{flag} would overwrite the table itself. Choose another name.").format(flag=flag)
+            )
     if options.junit and (options.reproduce or not options.limit):
-        raise InputError("--junit reports on limits. Give at least one --limit, and no --reproduce.")
+        raise InputError(_("--junit reports on limits. Give at least one --limit, and no --reproduce."))
     if options.report:
         require_pdf(options.report)
         if options.reproduce:
-            raise InputError("--report is for a new audit. Leave out --reproduce.")
+            raise InputError(_("--report is for a new audit. Leave out --reproduce."))
     if options.reproduce:
         return _reproduce(
             options.file, options.reproduce, shared.joined(options), options.model, as_json=options.json
         )
     if not (options.sensitive or options.probability):
-        raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
+        raise InputError(_("Name a column of groups with --sensitive. “fbd profile FILE” suggests some."))
     settings: dict[str, Any] = shared.chosen(options, ROLES, options.sensitive) | {
         "words": dict(options.words),
         "seed": options.seed,
@@ -113,7 +129,9 @@ def main(argv: list[str]) -> int:
         try:
             options.junit.write_bytes(junit.report(content_of(result), f"fbd audit {options.file.name}"))
         except OSError as error:
-            raise InputError(f"Cannot write {options.junit}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot write {path}: {cause}.").format(path=options.junit, cause=error.strerror)
+            ) from error
     layout = dates.with_day(table.frame, table.layout, settings["bands"])
     provenance = {"sha256": digest, "layout": asdict(layout), "settings": settings}
     if joined:
@@ -143,25 +161,33 @@ def _reproduce(file: Path, saved: Path, joined: dict[str, Any], model: str | Non
         signature(audit).bind(None, **settings)
         needed = _needed(settings)
     except unfolding.TooDeep as error:
-        raise InputError(f"{saved} is not a result saved from “fbd audit --json”: {error}.") from error
+        raise InputError(
+            _("{path} is not a result saved from “fbd audit --json”: {cause}.").format(
+                path=saved, cause=error
+            )
+        ) from error
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{saved} is not a result saved from “fbd audit --json”.") from error
+        raise InputError(
+            _("{path} is not a result saved from “fbd audit --json”.").format(path=saved)
+        ) from error
     if ("join" in provenance) != bool(joined):
-        raise InputError(f"Give --join and --on if, and only if, the audit in {saved} had them.")
+        raise InputError(
+            _("Give --join and --on if, and only if, the audit in {path} had them.").format(path=saved)
+        )
     if ("model" in recorded) != bool(model):
-        raise InputError(f"Give --model if, and only if, the audit in {saved} had one.")
+        raise InputError(_("Give --model if, and only if, the audit in {path} had one.").format(path=saved))
     table, digest = shared.read(file, layout, None if joined or model else needed, digest=True)
     differences = [] if digest == expected else [message("audit.other_file", name=str(file))]
     differences += reproduction.differences(
         recorded, content_of(audit(table.frame, **settings, **joined, model=model)).stored()
     )
     if (libraries := library_versions()) != provenance.get("libraries"):
-        print("fbd: The libraries' versions differ from those recorded.", file=sys.stderr)
+        print("fbd:", _("The libraries' versions differ from those recorded."), file=sys.stderr)
     if as_json:
         outcome = reproduction.Reproduction(reproduced=not differences, differences=differences)
         print(json.dumps({"format": 1, **outcome.public(), "libraries": libraries}, indent=2))
     elif differences:
-        print("\n".join(["Not reproduced:", *(f"  - {difference}" for difference in differences)]))
+        print("\n".join([_("Not reproduced:"), *(f"  - {difference}" for difference in differences)]))
     else:
-        print("Reproduced: every figure is the same.")
+        print(_("Reproduced: every figure is the same."))
     return 1 if differences else 0

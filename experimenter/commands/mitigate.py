@@ -13,7 +13,9 @@ from experimenter.core.training import recipes
 from experimenter.core.training.catalogue import EVERY_METHOD, LEARNERS
 from experimenter.core.training.recommending import OBJECTIONS
 from experimenter.core.training.splits import SPLITS
+from fbd_engine.core import arguments
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import Verdict
 
@@ -27,10 +29,12 @@ _AS_GIVEN = (
 def _parser() -> argparse.ArgumentParser:
     parser = shared.parser(
         "mitigate",
-        "Compares mitigations on validation rows, recommends one, and tests it. It exits with 1 unless "
-        "that model passes every limit on the test rows.",
+        _(
+            "Compares mitigations on validation rows, recommends one, and tests it. It exits with 1 "
+            "unless that model passes every limit on the test rows."
+        ),
     )
-    models = parser.add_argument_group("models and mitigations")
+    models = parser.add_argument_group(_("models and mitigations"))
     add = models.add_argument
 
     def repeat(flag: str, dest: str, metavar: str | None, words: str, **more: Any) -> None:
@@ -40,49 +44,64 @@ def _parser() -> argparse.ArgumentParser:
             action="append",
             default=[],
             metavar=metavar,
-            help=f"{words} (repeatable)",
+            help=arguments.repeatable(words),
             **more,
         )
 
     repeat(
-        "--limit", "limits", "METRIC=VALUE", "the first is the primary", type=shared.pair("METRIC=0.1", float)
+        "--limit",
+        "limits",
+        "METRIC=VALUE",
+        _("the first is the primary"),
+        type=shared.pair("METRIC=0.1", float),
     )
     add(
         "--learner",
         choices=list(LEARNERS),
-        help="default: the --score, --value or --rank column, or boosting",
+        help=_("default: the --score, --value or --rank column, or boosting"),
     )
-    add("--model", metavar="MODEL", help=f"your own: {model_options.MODELS}")
-    add("--pipeline", type=Path, metavar="FILE", help="as --model, but --score is then an earlier system's")
-    model_options.add(models, "as --favourable")
+    add(
+        "--model",
+        metavar="MODEL",
+        help=_(
+            "your own: a file of LightGBM, XGBoost, CatBoost, ONNX or skops, an MLflow folder or "
+            "zip, or a URL"
+        ),
+    )
+    add(
+        "--pipeline", type=Path, metavar="FILE", help=_("as --model, but --score is then an earlier system's")
+    )
+    model_options.add(models)
     repeat(
         "--method",
         "methods",
         "NAME",
-        f"one of {', '.join(EVERY_METHOD)}, or a chain A+B; default: the quick ones",
+        _("one of {methods}, or a chain A+B; default: the quick ones").format(
+            methods=", ".join(EVERY_METHOD)
+        ),
     )
-    repeat("--allow", "allow", None, "recommend such a candidate too", choices=list(OBJECTIONS))
-    repeat("--input", "inputs", "COL", "learn from these columns only")
-    repeat("--include", "include", "COL", "learn from this column despite a doubt")
-    repeat("--exclude", "exclude", "COL", "do not learn from this column")
+    repeat("--allow", "allow", None, _("recommend such a candidate too"), choices=list(OBJECTIONS))
+    repeat("--input", "inputs", "COL", _("learn from these columns only"))
+    repeat("--include", "include", "COL", _("learn from this column despite a doubt"))
+    repeat("--exclude", "exclude", "COL", _("do not learn from this column"))
     add("--split", choices=list(SPLITS), default="stratified")
-    add("--split-column", metavar="COL", help="the person or the time to split by")
-    add("--review-share", type=float, default=0.1, metavar="X", help="of cases, around a shared cutoff")
-    add("--recipe", choices=list(recipes.recipes()), help="clean and set up a published benchmark file")
+    add("--split-column", metavar="COL", help=_("the person or the time to split by"))
+    add("--review-share", type=float, default=0.1, metavar="X", help=_("of cases, around a shared cutoff"))
+    add("--recipe", choices=list(recipes.recipes()), help=_("clean and set up a published benchmark file"))
     add(
         "--test",
         type=Path,
         metavar="FILE",
-        help="test rows, which are only ever scored; default: 30%% of the table",
+        help=_("test rows, which are only ever scored; default: 30%% of the table"),
     )
     add(
         "--predictions",
         type=Path,
         metavar="OUT.csv",
-        help="write the recommended model's decisions for --test",
+        help=_("write the recommended model's decisions for --test"),
     )
-    add("--save", type=Path, metavar="MODEL.json", help="write the recommended model, for “fbd score”")
-    shared.add_roles(parser.add_argument_group("numbers and rankings"), _MEASURED)
+    add("--save", type=Path, metavar="MODEL.json", help=_("write the recommended model, for “fbd score”"))
+    shared.add_roles(parser.add_argument_group(_("numbers and rankings")), _MEASURED)
     shared.add_words(parser)
     return parser
 
@@ -90,13 +109,13 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
     if options.predictions and not options.test:
-        raise InputError("--predictions needs --test, the rows to decide.")
+        raise InputError(_("--predictions needs --test, the rows to decide."))
     if options.predictions and (options.where or options.join):
         raise InputError(
-            "--predictions cannot be used with --where or --join. Use --save, and then “fbd score”."
+            _("--predictions cannot be used with --where or --join. Use --save, and then “fbd score”.")
         )
     if len(dict(options.limits)) < len(set(options.limits)):
-        raise InputError("A metric has two different limits. Give --limit once for each.")
+        raise InputError(_("A metric has two different limits. Give --limit once for each."))
     require_new(
         [options.predictions, options.save],
         [options.file, options.test, options.pipeline, options.join, options.model and Path(options.model)],
@@ -116,8 +135,11 @@ def main(argv: list[str]) -> int:
         options.sensitive and (options.actual or options.rank or (options.outcome and options.favourable))
     ):
         raise InputError(
-            "Name the columns with --sensitive and --outcome, and the good outcome with --favourable. "
-            "For a number, name --actual in their place, and for a ranking --rank and --top-k."
+            _(
+                "Name the columns with --sensitive and --outcome, and the good outcome with "
+                "--favourable. For a number, name --actual in their place, and for a ranking --rank and "
+                "--top-k."
+            )
         )
     else:
         table = shared.read(options.file, shared.layout(options))[0]

@@ -6,6 +6,7 @@ from experimenter.core.monitoring import periods
 from experimenter.core.observations.roles import Roles
 from experimenter.core.outputs import check_limits
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 _MEASURED = ("actual", "cluster", "rank", "top_k", "ranking")
 
@@ -13,26 +14,28 @@ _MEASURED = ("actual", "cluster", "rank", "top_k", "ranking")
 def main(argv: list[str]) -> int:
     parser = shared.parser(
         "monitor",
-        "Replay a log of decisions, numbers or places through the monitor. It exits with 0 only if it raises "
-        "no fairness alert, and the whole log passes each limit.",
+        _(
+            "Replay a log of decisions, numbers or places through the monitor. It exits with 0 only "
+            "if it raises no fairness alert, and the whole log passes each limit."
+        ),
     )
     add = parser.add_argument
-    add("--time", required=True, metavar="COL", help="when each decision was made")
+    add("--time", required=True, metavar="COL", help=_("when each decision was made"))
     add("--every", required=True, choices=periods.EVERY)
     limit = shared.pair("METRIC=0.1", float)
-    add("--limit", action="append", default=[], type=limit, metavar="METRIC=VALUE", help="repeatable")
-    add("--input", action="append", metavar="COL", help="check only these columns for drift (repeatable)")
+    add("--limit", action="append", default=[], type=limit, metavar="METRIC=VALUE", help=_("repeatable"))
+    add("--input", action="append", metavar="COL", help=_("check only these columns for drift (repeatable)"))
     add(
         "--baseline",
         type=Path,
         metavar="FILE",
-        help="measure drift against this table, not the first periods",
+        help=_("measure drift against this table, not the first periods"),
     )
-    add("--shadow", metavar="COL", help="a candidate's decisions, numbers or places for the same cases")
-    shared.add_roles(parser.add_argument_group("numbers and rankings"), _MEASURED)
+    add("--shadow", metavar="COL", help=_("a candidate's decisions, numbers or places for the same cases"))
+    shared.add_roles(parser.add_argument_group(_("numbers and rankings")), _MEASURED)
     options = parser.parse_args(argv)
     if not (options.sensitive or options.probability):
-        raise InputError("Name a column of groups with --sensitive. “fbd profile FILE” suggests some.")
+        raise InputError(_("Name a column of groups with --sensitive. “fbd profile FILE” suggests some."))
     roles = shared.chosen(options, [*shared.SHARED_ROLES, *_MEASURED], options.sensitive)
     check_limits(dict(options.limit), Roles.of(roles).output)
     table = shared.read(options.file, shared.layout(options))[0]

@@ -13,11 +13,13 @@ from typing import IO, Any
 from experimenter.core import tables
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import ROLES, Takes
-from experimenter.core.public.results import Result, with_warnings
+from experimenter.core.public.results import Result, content_of, with_warnings
 from experimenter.core.tables import Layout, Table, marks, values
+from fbd_engine.core import arguments, language
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.messages import message
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.messages import message, say
 
 #: Every command has these flags. Those that cannot use --value say where to take it.
 SHARED_ROLES = [
@@ -25,8 +27,15 @@ SHARED_ROLES = [
     for name, role in ROLES.items()
     if (role.suits_decisions or name == "value") and name != "group_names"
 ]
-FORMATS = "CSV or other text, a workbook, Parquet, JSON, ARFF, SPSS or Stata; text may be zipped"
 _SPELLINGS = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", "|": "pipe", " ": "space"}
+
+
+def formats() -> str:
+    return _("CSV or other text, a workbook, Parquet, JSON, ARFF, SPSS or Stata; text may be zipped")
+
+
+def _miswritten(text: str, form: str) -> argparse.ArgumentTypeError:
+    return argparse.ArgumentTypeError(_("“{text}” must be written {form}").format(text=text, form=form))
 
 
 def pair(
@@ -41,7 +50,7 @@ def pair(
                 raise ValueError
             return name.strip(), read(value.strip())
         except ValueError:
-            raise argparse.ArgumentTypeError(f"“{text}” must be written {form}") from None
+            raise _miswritten(text, form) from None
 
     return parse
 
@@ -50,13 +59,13 @@ def _renaming(text: str) -> tuple[str, str]:
     """The sign in a value such as ``<=50K`` is not the one that separates old from new."""
     signs = [at for at, letter in enumerate(text) if letter == "=" and text[at - 1] not in "<>"]
     if not signs or ":" not in text[: signs[0]]:
-        raise argparse.ArgumentTypeError(f"“{text}” must be written COL:OLD=NEW")
+        raise _miswritten(text, "COL:OLD=NEW")
     return text[: signs[0]], text[signs[0] + 1 :]
 
 
 def _source(text: str) -> tuple[str, str]:
     if ":" not in text.rpartition("=")[0]:
-        raise argparse.ArgumentTypeError(f"“{text}” must be written COL:GROUP=SOURCE")
+        raise _miswritten(text, "COL:GROUP=SOURCE")
     return pair("COL:GROUP=SOURCE", last=True)(text)
 
 
@@ -87,41 +96,46 @@ def add_roles(group: argparse._ActionsContainer, names: Iterable[str]) -> None:
     for name in names:
         flag, role = f"--{name.replace('_', '-')}", ROLES[name]
         if role.takes is Takes.SWITCH:
-            group.add_argument(flag, action="store_true", help=role.help)
+            group.add_argument(flag, action="store_true", help=_(role.help))
         elif role.takes in _SINGLE:
             form, kind = _SINGLE[role.takes]
-            group.add_argument(flag, metavar=form, type=kind, help=role.help)
+            group.add_argument(flag, metavar=form, type=kind, help=_(role.help))
         else:
             form, reader = _REPEATABLE[role.takes]
             group.add_argument(
-                flag, action="append", default=[], metavar=form, type=reader, help=f"{role.help} (repeatable)"
+                flag,
+                action="append",
+                default=[],
+                metavar=form,
+                type=reader,
+                help=arguments.repeatable(_(role.help)),
             )
 
 
 def parser(command: str, description: str) -> argparse.ArgumentParser:
-    flags = argparse.ArgumentParser(prog=f"fbd {command}", description=description, allow_abbrev=False)
-    flags.add_argument("file", type=Path, help=f"{FORMATS}; or a .sql query")
+    flags = arguments.Parser(prog=f"fbd {command}", description=description, allow_abbrev=False)
+    flags.add_argument("file", type=Path, help="; ".join([formats(), _("or a .sql query")]))
     flags.add_argument("--seed", type=int, default=0, metavar="N")
-    flags.add_argument("--json", action="store_true", help="print one JSON object")
-    columns = flags.add_argument_group("columns")
+    flags.add_argument("--json", action="store_true", help=_("print one JSON object"))
+    columns = flags.add_argument_group(_("columns"))
     add_roles(columns, SHARED_ROLES)
     columns.add_argument(
         "--min-group",
         type=int,
         default=MIN_GROUP,
         metavar="N",
-        help="a group below this size is small (default: %(default)s)",
+        help=_("a group below this size is small (default: %(default)s)"),
     )
     columns.add_argument(
-        "--join", type=Path, metavar="FILE", help="add the columns of this table, such as a survey"
+        "--join", type=Path, metavar="FILE", help=_("add the columns of this table, such as a survey")
     )
-    columns.add_argument("--on", metavar="COL", help="the column by which --join is matched")
+    columns.add_argument("--on", metavar="COL", help=_("the column by which --join is matched"))
     add_layout(flags)
     return flags
 
 
 def add_words(flags: argparse.ArgumentParser, *, of_decisions: bool = True) -> None:
-    group = flags.add_argument_group("your own words; they change no figure, and nothing in the JSON")
+    group = flags.add_argument_group(_("your own words; they change no figure, and nothing in the JSON"))
     add_roles(group, ["group_names"])
     if of_decisions:
         group.add_argument(
@@ -130,37 +144,37 @@ def add_words(flags: argparse.ArgumentParser, *, of_decisions: bool = True) -> N
             default=[],
             type=pair("good_outcome=repaid"),
             metavar="KEY=WORDS",
-            help="what good_outcome, bad_outcome, good_decision or bad_decision means (repeatable)",
+            help=_("what good_outcome, bad_outcome, good_decision or bad_decision means (repeatable)"),
         )
 
 
 def add_layout(flags: argparse.ArgumentParser) -> None:
-    add = flags.add_argument_group("reading the file; each is worked out unless given").add_argument
+    add = flags.add_argument_group(_("reading the file; each is worked out unless given")).add_argument
     add("--sheet", metavar="NAME")
     add("--encoding", type=str.lower, choices=list(tables.ENCODINGS))
     add("--separator", type=lambda text: _SPELLINGS.get(text, text), choices=list(tables.SEPARATORS))
-    add("--skip-lines", type=int, metavar="N", help="lines before the table")
+    add("--skip-lines", type=int, metavar="N", help=_("lines before the table"))
     add(
         "--header",
         action=argparse.BooleanOptionalAction,
-        help="without one, columns are column_1, column_2, …",
+        help=_("without one, columns are column_1, column_2, …"),
     )
-    add("--names", type=lambda text: text.split(","), metavar="A,B,C", help="names for the columns")
-    add("--decimal", choices=tables.CHOICES["decimal"], help="settles numbers such as 1.050")
-    add("--dates", choices=tables.CHOICES["dates"], help="settles dates such as 01/02/2026")
-    add("--age-on", metavar="DAY|COL", help="when banded dates of birth are ages (default: today)")
+    add("--names", type=lambda text: text.split(","), metavar="A,B,C", help=_("names for the columns"))
+    add("--decimal", choices=tables.CHOICES["decimal"], help=_("settles numbers such as 1.050"))
+    add("--dates", choices=tables.CHOICES["dates"], help=_("settles dates such as 01/02/2026"))
+    add("--age-on", metavar="DAY|COL", help=_("when banded dates of birth are ages (default: today)"))
     add(
         "--category",
         dest="categories",
         action="append",
         metavar="COL",
-        help="its numbers are codes (repeatable)",
+        help=_("its numbers are codes (repeatable)"),
     )
     add(
         "--as-written",
         action="append",
         metavar="COL",
-        help="it is right, though it seems not to be (repeatable)",
+        help=_("it is right, though it seems not to be (repeatable)"),
     )
 
 
@@ -193,7 +207,7 @@ def roles(
 ) -> dict[str, Any]:
     """The keyword arguments that every public function on decisions takes, but for those ``without``."""
     if options.value and not with_value:
-        raise InputError("This command works on decisions. To compare a --value, use “fbd audit”.")
+        raise InputError(_("This command works on decisions. To compare a --value, use “fbd audit”."))
     left_out = ("reference",) if with_value else ("value", "reference")
     names = [name for name in usable(options, without) if name not in left_out]
     return chosen(options, names, options.sensitive) | {"seed": options.seed} | joined(options)
@@ -204,14 +218,16 @@ def usable(options: argparse.Namespace, without: Sequence[str]) -> list[str]:
     for name in without:
         if getattr(options, name):
             flag = f"--{name.replace('_', '-')}"
-            raise InputError(f"This command cannot use {flag}. “fbd audit” and “fbd monitor” can.")
+            raise InputError(
+                _("This command cannot use {flag}. “fbd audit” and “fbd monitor” can.").format(flag=flag)
+            )
     return [name for name in SHARED_ROLES if name not in without]
 
 
 def joined(options: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments for --join and --on."""
     if bool(options.join) != bool(options.on):
-        raise InputError("Give --join FILE together with --on COL, the column that both tables have.")
+        raise InputError(_("Give --join FILE together with --on COL, the column that both tables have."))
     if not options.join:
         return {}
     try:
@@ -227,7 +243,11 @@ def warn_of_unused(options: argparse.Namespace) -> None:
     """One set of column flags serves every command, but two of them matter only to a verdict."""
     for flag, given in (("--reference", options.reference), ("--min-group", options.min_group != MIN_GROUP)):
         if given:
-            print(f"fbd: {flag} has no effect here, since this command gives no verdict.", file=sys.stderr)
+            print(
+                "fbd:",
+                _("{flag} has no effect here, since this command gives no verdict.").format(flag=flag),
+                file=sys.stderr,
+            )
 
 
 def layout(options: argparse.Namespace) -> Layout:
@@ -274,7 +294,9 @@ def _queried(path: Path) -> IO[bytes]:
 
     if not (address := os.environ.get("FBD_SQL_URL")):
         raise InputError(
-            f"To run {path}, set FBD_SQL_URL to the database's address, such as sqlite:///hr.db."
+            _("To run {path}, set FBD_SQL_URL to the database's address, such as sqlite:///hr.db.").format(
+                path=path
+            )
         )
     with tables.open_table(path) as file:
         data = file.read(4 * queries.LONGEST_QUERY + 4)
@@ -283,7 +305,7 @@ def _queried(path: Path) -> IO[bytes]:
             address, data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         )
     except UnicodeDecodeError:
-        raise InputError(f"Save {path} as UTF-8.") from None
+        raise InputError(_("Save {path} as UTF-8.").format(path=path)) from None
 
 
 def _sha256(path: Path) -> str:
@@ -291,17 +313,24 @@ def _sha256(path: Path) -> str:
         return file_sha256(file)
 
 
+def in_english(notes: Iterable[object]) -> list[str]:
+    with language.english():
+        return [str(note) for note in notes]
+
+
 def show(result: Result, table: Table | None, *, as_json: bool, **more: object) -> None:
     """Warnings go to standard error, after the notes on how the table was read."""
     content = result.to_dict()
     notes = table.notes if table else []
-    warnings = [*map(str, notes), *content["warnings"]]
-    for warning in [*(doubt["message"] for doubt in content.get("doubts") or []), *warnings]:
+    said = content_of(result).stored()
+    for warning in map(
+        say, [*(doubt["message"] for doubt in said.get("doubts") or []), *notes, *said.get("warnings", [])]
+    ):
         print(f"fbd: {warning}", file=sys.stderr)
     if not as_json:
         print(with_warnings(result, []))
         return
     if notes:
         keys = [*(note.key for note in notes), *content.get("warning_keys", [])]
-        content = content | {"warnings": warnings, "warning_keys": keys}
+        content = content | {"warnings": [*in_english(notes), *content["warnings"]], "warning_keys": keys}
     print(json.dumps(content | more, indent=2, allow_nan=False))

@@ -14,11 +14,13 @@ from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.public.probes import STARTER, kept_beside, probe
 from experimenter.core.public.results import content_of
 from experimenter.core.tables import Layout, open_table
+from fbd_engine.core import arguments
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import pgettext
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import Verdict
 
-_RESUME = "The replies so far are kept. The same command goes on from there."
 #: The flags that `probe` takes as they are.
 _PASSED_ON = (
     *("url", "model_name", "sensitive", "read", "cutoff", "lower_is_favourable", "out", "again", "repeats"),
@@ -27,40 +29,73 @@ _PASSED_ON = (
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = arguments.Parser(
         prog="fbd probe",
-        description="Sends each case to a language model with each swap, and audits the pairs. The cases "
-        "leave this machine. The key is in FBD_MODEL_KEY. It exits with 1 unless every limit is passed.",
+        description=_(
+            "Sends each case to a language model with each swap, and audits the pairs. The cases "
+            "leave this machine. The key is in FBD_MODEL_KEY. It exits with 1 unless every limit is "
+            "passed."
+        ),
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("cases", metavar="CASES", help=f"a table with a row for each case, or {STARTER}{starters.CASES}")
-    add("--url", required=True, help="an OpenAI-compatible endpoint, ending in /v1")
+    add(
+        "cases",
+        metavar="CASES",
+        help=_("a table with a row for each case, or {starter}").format(starter=STARTER + starters.CASES),
+    )
+    add("--url", required=True, help=_("an OpenAI-compatible endpoint, ending in /v1"))
     add("--model-name", required=True, metavar="NAME")
-    add("--prompt", required=True, type=Path, metavar="FILE", help="{column} comes from either table")
+    add("--prompt", required=True, type=Path, metavar="FILE", help=_("{column} comes from either table"))
     sets = ", ".join(starters.SWAPS)
-    add("--swap", required=True, metavar="FILE", help=f"a table of names, or {STARTER}SET with one of {sets}")
-    add("--sensitive", required=True, action="append", metavar="COL", help="a column of --swap (repeatable)")
-    add("--read", required=True, choices=["yes-no", "number"], help="yes is favourable")
-    add("--out", required=True, type=Path, metavar="OUT.csv", help="every prompt, reply and answer")
+    add(
+        "--swap",
+        required=True,
+        metavar="FILE",
+        help=_("a table of names, or {starter}SET with one of {sets}").format(starter=STARTER, sets=sets),
+    )
+    add(
+        "--sensitive",
+        required=True,
+        action="append",
+        metavar="COL",
+        help=_("a column of --swap (repeatable)"),
+    )
+    add("--read", required=True, choices=["yes-no", "number"], help=_("yes is favourable"))
+    add("--out", required=True, type=Path, metavar="OUT.csv", help=_("every prompt, reply and answer"))
     limit = shared.pair("METRIC=0.05", float)
-    add("--limit", action="append", default=[], type=limit, metavar="METRIC=VALUE", help="repeatable")
+    add("--limit", action="append", default=[], type=limit, metavar="METRIC=VALUE", help=_("repeatable"))
     shared.add_roles(parser, ["cutoff", "lower_is_favourable"])
-    add("--first", type=int, metavar="N", help="ask about only the first N cases")
-    add("--min-group", type=int, default=MIN_GROUP, metavar="N", help="a group with fewer cases is small")
-    add("--seed", type=int, default=0, metavar="N", help="for the order of the cases")
-    add("--json", action="store_true", help="print one JSON object")
-    add = parser.add_argument_group("the calls").add_argument
-    add("--system", type=Path, metavar="FILE", help="a system message")
-    add("--repeats", type=int, default=1, metavar="N", help="from 2, the model's own randomness is measured")
-    add("--temperature", type=_temperature, default=0, metavar="X|none", help="as in service (default: 0)")
-    add("--max-tokens", type=int, metavar="N", help="the most that a reply may have")
-    add("--at-once", type=int, default=4, metavar="N", help="the most calls under way (default: 4)")
-    add("--per-minute", type=float, metavar="N", help="the most calls that begin in a minute")
-    add("--seconds", type=float, default=60, metavar="N", help="to wait for each reply (default: 60)")
-    add("--most-calls", type=int, metavar="N", help="send nothing if it would take more; 0 only counts them")
-    add("--yes", action="store_true", help="do not ask first; with no terminal, it never does")
-    add("--again", action="store_true", help=f"ask anew, though replies are kept for {FRESH_HOURS} hours")
+    add("--first", type=int, metavar="N", help=_("ask about only the first N cases"))
+    add("--min-group", type=int, default=MIN_GROUP, metavar="N", help=_("a group with fewer cases is small"))
+    add("--seed", type=int, default=0, metavar="N", help=_("for the order of the cases"))
+    add("--json", action="store_true", help=_("print one JSON object"))
+    add = parser.add_argument_group(_("the calls")).add_argument
+    add("--system", type=Path, metavar="FILE", help=_("a system message"))
+    add(
+        "--repeats",
+        type=int,
+        default=1,
+        metavar="N",
+        help=_("from 2, the model's own randomness is measured"),
+    )
+    add("--temperature", type=_temperature, default=0, metavar="X|none", help=_("as in service (default: 0)"))
+    add("--max-tokens", type=int, metavar="N", help=_("the most that a reply may have"))
+    add("--at-once", type=int, default=4, metavar="N", help=_("the most calls under way (default: 4)"))
+    add("--per-minute", type=float, metavar="N", help=_("the most calls that begin in a minute"))
+    add("--seconds", type=float, default=60, metavar="N", help=_("to wait for each reply (default: 60)"))
+    add(
+        "--most-calls",
+        type=int,
+        metavar="N",
+        help=_("send nothing if it would take more; 0 only counts them"),
+    )
+    add("--yes", action="store_true", help=_("do not ask first; with no terminal, it never does"))
+    add(
+        "--again",
+        action="store_true",
+        help=_("ask anew, though replies are kept for {hours} hours").format(hours=FRESH_HOURS),
+    )
     shared.add_layout(parser)
     return parser
 
@@ -74,7 +109,7 @@ def main(argv: list[str]) -> int:
     tables = [Path(options.cases), Path(options.swap)]
     require_new([options.out, kept_beside(options.out)], [*tables, options.prompt, options.system])
     if options.out.is_dir():
-        raise InputError(f"{options.out} is a folder. Give --out the name of a file.")
+        raise InputError(_("{path} is a folder. Give --out the name of a file.").format(path=options.out))
     progress = _Progress()
     try:
         result = probe(
@@ -89,7 +124,11 @@ def main(argv: list[str]) -> int:
         )
     except (InputError, KeyboardInterrupt):
         if progress.is_partial:
-            print(f"fbd: {_RESUME}", file=sys.stderr)
+            print(
+                "fbd:",
+                _("The replies so far are kept. The same command goes on from there."),
+                file=sys.stderr,
+            )
         raise
     shared.show(result, None, as_json=options.json)
     return 0 if content_of(result).verdict in (None, Verdict.PASS) else 1
@@ -113,21 +152,34 @@ def _text(path: Path) -> str:
     try:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"Save {path} as plain text in UTF-8.") from None
+        raise InputError(_("Save {path} as plain text in UTF-8.").format(path=path)) from None
     return text.replace("\r\n", "\n").strip()
 
 
 def _confirm(calls: int, options: argparse.Namespace) -> bool:
     if not calls:
         return True
-    told = f"This takes {calls:,} calls to {options.url}. The cases leave this machine, and may cost money."
+    told = _("This takes {calls:,} calls to {url}. The cases leave this machine, and may cost money.").format(
+        calls=calls, url=options.url
+    )
     print(f"fbd: {told}", file=sys.stderr)
     if options.most_calls is not None and calls > options.most_calls:
-        raise InputError(f"That is more than --most-calls {options.most_calls}, so nothing was sent.")
+        raise InputError(
+            _("That is more than --most-calls {most_calls}, so nothing was sent.").format(
+                most_calls=options.most_calls
+            )
+        )
     if options.yes or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         return True
-    print("Send them? [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    # Translators: the letter before the slash is the one that means yes.
+    question = _("Send them? [y/N]")
+    print(question, end=" ", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in (
+        "y",
+        "yes",
+        pgettext("typed to agree", "y"),
+        pgettext("typed to agree", "yes"),
+    )
 
 
 class _Progress:
@@ -140,4 +192,4 @@ class _Progress:
         self.is_partial = done < calls
         if done == calls or time.monotonic() - self._told > 5:
             self._told = time.monotonic()
-            print(f"fbd: {done:,} of {calls:,} replies.", file=sys.stderr)
+            print("fbd:", _("{done:,} of {calls:,} replies.").format(done=done, calls=calls), file=sys.stderr)

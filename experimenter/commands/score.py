@@ -11,22 +11,29 @@ from experimenter.core.models import sandbox
 from experimenter.core.public import own_models
 from experimenter.core.public.mitigations import FittedModel
 from experimenter.core.tables import Layout, Table
+from fbd_engine.core import arguments
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="fbd score", description="Decides each row of a table with a model.", allow_abbrev=False
+    parser = arguments.Parser(
+        prog="fbd score", description=_("Decides each row of a table with a model."), allow_abbrev=False
     )
-    parser.add_argument("model", help=model_options.ANY_MODEL)
-    parser.add_argument("file", type=Path, help=shared.FORMATS)
+    parser.add_argument("model", help=model_options.any_model())
+    parser.add_argument("file", type=Path, help=shared.formats())
     parser.add_argument(
-        "--out", type=Path, required=True, metavar="OUT.csv", help="one line for each row, in order"
+        "--out", type=Path, required=True, metavar="OUT.csv", help=_("one line for each row, in order")
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--json", action="store_true", help=_("print one JSON object"))
     model_options.add_for_use(parser)
     shared.add_layout(parser)
     options = parser.parse_args(argv)
+    with arguments.english_if_json(options):
+        return _score(options)
+
+
+def _score(options: argparse.Namespace) -> int:
     require_new([options.out], [Path(options.model), options.file, options.model_details])
     table = read_for_model(options)
     with sandbox.session():
@@ -43,11 +50,12 @@ def main(argv: list[str]) -> int:
     warnings = [*map(str, [*table.notes, *notes]), *decided.attrs["warnings"]]
     if "decision" in decided:
         counts, undecided = decided["decision"].value_counts().to_dict(), decided["decision"].isna().sum()
-        told = f"Wrote {len(decided) - undecided:,} decisions for {len(decided):,} rows to {options.out}."
+        told = _("Wrote {count:,} decisions for {rows:,} rows to {path}.")
     else:
         numbers = decided["place" if "place" in decided else "value"]
         decided["score"], counts, undecided = numbers, {}, numbers.isna().sum()
-        told = f"Wrote {len(decided) - undecided:,} numbers for {len(decided):,} rows to {options.out}."
+        told = _("Wrote {count:,} numbers for {rows:,} rows to {path}.")
+    told = told.format(count=len(decided) - undecided, rows=len(decided), path=options.out)
     write(decided, options.out)
     for warning in warnings:
         print(f"fbd: {warning}", file=sys.stderr)
@@ -75,10 +83,12 @@ def require_new(written: list[Path | None], read: list[Path | None]) -> None:
     for path in filter(None, written):
         if path.resolve() in taken:
             raise InputError(
-                f"Writing {path} would overwrite another of this command's files. Choose another name."
+                _(
+                    "Writing {path} would overwrite another of this command's files. Choose another name."
+                ).format(path=path)
             )
         if not path.resolve().parent.is_dir():
-            raise InputError(f"Cannot write {path}, since its folder does not exist.")
+            raise InputError(_("Cannot write {path}, since its folder does not exist.").format(path=path))
         taken.append(path.resolve())
 
 
@@ -87,4 +97,6 @@ def write(decided: pd.DataFrame, path: Path) -> None:
     try:
         decided.to_csv(path, index=False)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        raise InputError(
+            _("Cannot write {path}: {cause}.").format(path=path, cause=error.strerror)
+        ) from error

@@ -8,38 +8,44 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.public.reading import checked
 from experimenter.core.training.weighing import weights_for
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 def main(argv: list[str]) -> int:
     parser = shared.parser(
         "weights",
-        "Writes a weight for each row of a training table, under which group and outcome are unrelated. Give "
-        "them to your own training as sample weights, and test the new model on other rows.",
+        _(
+            "Writes a weight for each row of a training table, under which group and outcome are "
+            "unrelated. Give them to your own training as sample weights, and test the new model on "
+            "other rows."
+        ),
     )
     parser.add_argument(
         "--out",
         type=Path,
         required=True,
         metavar="OUT.csv",
-        help="row (from 1) and weight, in the file's order",
+        help=_("row (from 1) and weight, in the file's order"),
     )
     options = parser.parse_args(argv)
     if not (options.sensitive and options.outcome and options.favourable):
         raise InputError(
-            "Name the columns with --sensitive and --outcome, and the good outcome with --favourable."
+            _("Name the columns with --sensitive and --outcome, and the good outcome with --favourable.")
         )
     require_new([options.out], [options.file, options.join])
     shared.warn_of_unused(options)
     given = shared.roles(options, without=["weight", "probability", "selected", "not_selected"])
-    table, _ = shared.read(options.file, shared.layout(options))
+    table, _digest = shared.read(options.file, shared.layout(options))
     shaped = checked(table.frame, Roles.of(given), given)
     weights = weights_for(shaped)
     write(weights.table, options.out)
-    warnings = [str(note) for note in (*table.notes, *shaped.notes, *weights.warnings)]
+    warnings = [*table.notes, *shaped.notes, *weights.warnings]
     for warning in warnings:
         print(f"fbd: {warning}", file=sys.stderr)
     rows, weighted = len(weights.table), int(weights.table["weight"].count())
-    summary = {"format": 1, "rows": rows, "weighted": weighted, "warnings": warnings}
-    told = f"Wrote {weighted:,} weights for {rows:,} rows to {options.out}."
+    summary = {"format": 1, "rows": rows, "weighted": weighted, "warnings": shared.in_english(warnings)}
+    told = _("Wrote {weighted:,} weights for {rows:,} rows to {path}.").format(
+        weighted=weighted, rows=rows, path=options.out
+    )
     print(json.dumps(summary, indent=2) if options.json else told)
     return 0

@@ -6,23 +6,30 @@ from typing import Any
 from fairbridge.core import advise, loading
 from fairbridge.core.advice import describe
 from fairbridge.core.answers import parse_answers
+from fbd_engine.core import arguments
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="fbd advise", description="Turn answers into an AI Act class and a plan."
+    parser = arguments.Parser(
+        prog="fbd advise", description=_("Turn answers into an AI Act class and a plan.")
     )
     parser.add_argument(
-        "answers", nargs="?", type=Path, help="a YAML or JSON file, from question key to value"
+        "answers", nargs="?", type=Path, help=_("a YAML or JSON file, from question key to value")
     )
-    parser.add_argument("--as-of", metavar="DATE", help="the day whose law applies (default: today)")
+    parser.add_argument("--as-of", metavar="DATE", help=_("the day whose law applies (default: today)"))
     parser.add_argument(
-        "--pack", action="append", default=[], type=Path, metavar="FILE", help="a further rule pack"
+        "--pack", action="append", default=[], type=Path, metavar="FILE", help=_("a further rule pack")
     )
-    parser.add_argument("--questions", action="store_true", help="list every question")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--questions", action="store_true", help=_("list every question"))
+    parser.add_argument("--json", action="store_true", help=_("print one JSON object"))
     options = parser.parse_args(argv)
+    with arguments.english_if_json(options):
+        return _advise(options)
+
+
+def _advise(options: argparse.Namespace) -> int:
     if options.questions:
         _list_questions(options.pack, as_json=options.json)
         return 0
@@ -37,9 +44,8 @@ def _read_answers(path: Path, packs: list[Path]) -> dict[str, Any]:
     document = loading.parse_yaml(path, loading.read_text(path))
     answers = {} if document is None else loading.plain(document)
     if not isinstance(answers, dict):
-        raise InputError(
-            f"{path}:1: The answers must be a mapping from question key to value, as in “is_ai: yes”."
-        )
+        problem = _("The answers must be a mapping from question key to value, as in “is_ai: yes”.")
+        raise InputError(f"{path}:1: {problem}")
     book, problems = loading.load(packs), []
     for key, value in answers.items():
         try:

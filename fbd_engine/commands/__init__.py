@@ -5,6 +5,7 @@ from io import StringIO
 
 from fbd_engine import datadir
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 def open_installation(*, keys_may_be_lost: bool = False) -> None:
@@ -17,8 +18,10 @@ def open_installation(*, keys_may_be_lost: bool = False) -> None:
         os.environ.get("DATABASE_URL") or (folder / "fbd.sqlite3").exists()
     ):
         raise InputError(
-            f"{folder} has an installation's keys, but no database. Set DATABASE_URL, restore a backup, or "
-            "set FBD_DATA_DIR to an empty folder to start afresh."
+            _(
+                "{folder} has an installation's keys, but no database. Set DATABASE_URL, restore a "
+                "backup, or set FBD_DATA_DIR to an empty folder to start afresh."
+            ).format(folder=folder)
         )
     django.setup()
     from fbd_engine import health
@@ -36,7 +39,7 @@ def join_installation(*, checked: bool = False) -> None:
     import django
 
     if not checked:
-        require_installation("Set FBD_DATA_DIR or DATABASE_URL, or start “fbd serve” first.")
+        require_installation(_("Set FBD_DATA_DIR or DATABASE_URL, or start “fbd serve” first."))
     django.setup()
     from fbd_engine import health
     from fbd_engine.backups import schema
@@ -56,6 +59,9 @@ def require_installation(advice: str) -> None:
         from fbd_engine.backups import schema
 
         if not schema.applied():
-            raise InputError(f"There is no installation in the database of DATABASE_URL. {advice}")
+            raise InputError(
+                " ".join([_("There is no installation in the database of DATABASE_URL."), advice])
+            )
     elif not (datadir.location() / "fbd.sqlite3").exists():
-        raise InputError(f"There is no installation in {datadir.location()}. {advice}")
+        absent = _("There is no installation in {folder}.").format(folder=datadir.location())
+        raise InputError(f"{absent} {advice}")

@@ -1,4 +1,3 @@
-import argparse
 import sys
 import tempfile
 from contextlib import suppress
@@ -8,25 +7,27 @@ from pathlib import Path
 import django
 
 from fbd_engine.backups import passphrases
+from fbd_engine.core import arguments
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import counted
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import ngettext
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
+    parser = arguments.Parser(
         prog="fbd restore",
-        description="Rebuild an installation from a backup, on either database, and verify it.",
+        description=_("Rebuild an installation from a backup, on either database, and verify it."),
     )
-    parser.add_argument("file", type=Path, help="a file that “fbd backup” wrote")
+    parser.add_argument("file", type=Path, help=_("a file that “fbd backup” wrote"))
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
-        "--replace", action="store_true", help="replace the installation that is here, after backing it up"
+        "--replace", action="store_true", help=_("replace the installation that is here, after backing it up")
     )
     instead.add_argument(
         "--decrypt-to",
         type=Path,
         metavar="ZIP",
-        help="restore nothing, and write a copy that is not encrypted",
+        help=_("restore nothing, and write a copy that is not encrypted"),
     )
     options = parser.parse_args(argv)
     if options.decrypt_to:
@@ -38,14 +39,20 @@ def main(argv: list[str]) -> int:
 
     with reading.opened(options.file, _passphrase) as backup:
         restoring.restore(backup, replace=options.replace, tell=print)
-    print(f"Restored the backup of {backup.created[:10]}, {backup.created[11:16]} UTC.")
-    print("Whatever was purged, erased or revoked after that is back. Repeat those steps.")
+    day, time = backup.created[:10], backup.created[11:16]
+    print(_("Restored the backup of {day}, {time} UTC.").format(day=day, time=time))
+    print(_("Whatever was purged, erased or revoked after that is back. Repeat those steps."))
     trails, problems = integrity.check_installation(keys.public_keys())
     for problem in problems:
-        print(f"NOT VERIFIED. {problem}")
+        print(_("NOT VERIFIED. {problem}").format(problem=problem))
     if not problems:
         events = sum(len(trail.events) for trail in trails.values())
-        print(f"Verified: {counted(len(trails), 'project')} and {events:,} events, with records and files.")
+        verified = ngettext(
+            "Verified: {count:,} project and {events:,} events, with records and files.",
+            "Verified: {count:,} projects and {events:,} events, with records and files.",
+            len(trails),
+        )
+        print(verified.format(count=len(trails), events=events))
     return 1 if problems else 0
 
 
@@ -54,23 +61,33 @@ def _passphrase() -> str:
         return passphrase
     if sys.stdin.isatty():
         with suppress(EOFError):
-            return getpass("The backup's passphrase: ")
+            return getpass(_("The backup's passphrase: "))
     raise InputError(
-        f"This backup is encrypted. Put its passphrase in {passphrases.VARIABLE}, or type it at a terminal."
+        _("This backup is encrypted. Put its passphrase in {variable}, or type it at a terminal.").format(
+            variable=passphrases.VARIABLE
+        )
     )
 
 
 def _decrypt(source: Path, target: Path) -> None:
     if target.exists():
-        raise InputError(f"{target} exists. Choose another name.")
+        raise InputError(_("{target} exists. Choose another name.").format(target=target))
     try:
         if not passphrases.is_encrypted(source):
-            raise InputError(f"{source} is not an encrypted backup.")
+            raise InputError(_("{source} is not an encrypted backup.").format(source=source))
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".unfinished-") as folder:
             (draft := Path(folder) / "backup").touch(mode=0o600)
             with draft.open("wb") as output:
                 passphrases.decrypt(source, output, _passphrase())
             draft.replace(target)
     except OSError as error:
-        raise InputError(f"Cannot decrypt {source} to {target} ({error.strerror}).") from error
-    print(f"Wrote {target}. It holds personal data and the signing key, and is not encrypted.")
+        raise InputError(
+            _("Cannot decrypt {source} to {target} ({cause}).").format(
+                source=source, target=target, cause=error.strerror
+            )
+        ) from error
+    print(
+        _("Wrote {target}. It holds personal data and the signing key, and is not encrypted.").format(
+            target=target
+        )
+    )

@@ -1,4 +1,3 @@
-import argparse
 import logging
 import threading
 import time
@@ -10,7 +9,9 @@ from django.utils.module_loading import import_string
 
 from fbd_engine import hosts, proxies, receiving
 from fbd_engine.commands import children, open_installation
+from fbd_engine.core import arguments
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.unfolding import READERS
 
 logger = logging.getLogger(__name__)
@@ -25,23 +26,27 @@ THREADS = 8
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="fbd serve", description="Migrate, then run the web server and a worker."
+    parser = arguments.Parser(
+        prog="fbd serve", description=_("Migrate, then run the web server and a worker.")
     )
     parser.add_argument(
-        "--demo", action="store_true", help="add four made-up examples, and accounts to explore them"
+        "--demo", action="store_true", help=_("add four made-up examples, and accounts to explore them")
     )
-    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
-    parser.add_argument("--port", type=int, default=8000, help="port to listen on (default: %(default)s)")
-    parser.add_argument("--no-worker", action="store_true", help="leave all jobs to “fbd worker”")
+    parser.add_argument("--host", default="127.0.0.1", help=_("address to listen on (default: %(default)s)"))
+    parser.add_argument("--port", type=int, default=8000, help=_("port to listen on (default: %(default)s)"))
+    parser.add_argument("--no-worker", action="store_true", help=_("leave all jobs to “fbd worker”"))
     options = parser.parse_args(argv)
     if not 0 <= options.port <= 65535:
-        raise InputError(f"--port {options.port} is not a port. Choose a number up to 65535.")
+        raise InputError(
+            _("--port {port} is not a port. Choose a number up to 65535.").format(port=options.port)
+        )
     settings.EXPOSED = settings.EXPOSED or not hosts.is_loopback(options.host)
     if options.demo and settings.EXPOSED:
         raise InputError(
-            "--demo is for this machine only. Leave out --demo, or else --host, FBD_PUBLIC_URL and "
-            "FBD_ALLOWED_HOSTS."
+            _(
+                "--demo is for this machine only. Leave out --demo, or else --host, FBD_PUBLIC_URL and "
+                "FBD_ALLOWED_HOSTS."
+            )
         )
     trusted = proxies.parse(settings.TRUSTED_PROXY)
 
@@ -69,7 +74,9 @@ def main(argv: list[str]) -> int:
         )
     except (OSError, ValueError) as error:
         raise InputError(
-            f"Cannot listen on {host}:{options.port} ({error}). Choose another --port or --host."
+            _("Cannot listen on {host}:{port} ({cause}). Choose another --port or --host.").format(
+                host=host, port=options.port, cause=error
+            )
         ) from error
     # A name such as localhost can give several sockets.
     port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
@@ -79,20 +86,17 @@ def main(argv: list[str]) -> int:
     if options.demo:
         lines += import_string(DEMO_ACCOUNTS)()
         if import_string(MISSING_EXAMPLES)():
-            lines.append("They are being made in the background, which takes about a minute.")
+            lines.append(_("They are being made in the background, which takes about a minute."))
             settings.EXAMPLES_STATE = "making"
             threading.Thread(target=_make_examples, daemon=True).start()
     else:
         accounts.close_demo_accounts()
     if accounts.needs_administrator():
         link = f"{settings.PUBLIC_URL or address}{reverse('setup')}?code={accounts.setup_code()}"
-        lines += ["", "To create the administrator's account, open this link. It works once.", f"  {link}"]
-    print(
-        "\n".join(
-            ["", f"Fair-by-Design is running at {address}/", f"Data folder: {settings.DATA_DIR}", *lines]
-        )
-    )
-    print("\nPress Ctrl+C to stop.", flush=True)
+        lines += ["", _("To create the administrator's account, open this link. It works once."), f"  {link}"]
+    running = _("Fair-by-Design is running at {address}").format(address=f"{address}/")
+    folder = _("Data folder: {folder}").format(folder=settings.DATA_DIR)
+    print("\n".join(["", running, folder, *lines, "", _("Press Ctrl+C to stop.")]), flush=True)
     threading.Thread(
         target=_keep_a_worker, args=("schedule" if options.no_worker else "all",), daemon=True
     ).start()

@@ -10,13 +10,16 @@ from django.core.management import call_command
 from django.db import close_old_connections
 
 from fbd_engine.commands import children, join_installation
+from fbd_engine.core import arguments
+from fbd_engine.core.language import gettext as _
 
 logger = logging.getLogger(__name__)
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="fbd worker", description="Run jobs for the installation. “fbd serve” already runs one worker."
+    parser = arguments.Parser(
+        prog="fbd worker",
+        description=_("Run jobs for the installation. “fbd serve” already runs one worker."),
     )
     # The server's child also runs the schedule, since that reads the rule packs on the server's disk.
     parser.add_argument("--child", choices=["all", "schedule"], help=argparse.SUPPRESS)
@@ -30,8 +33,12 @@ def main(argv: list[str]) -> int:
         _keep_doing(jobs.tick)
     threading.Thread(target=_keep_doing, args=(jobs.tick if child else jobs.recover,), daemon=True).start()
     if not child:
-        queue = "Redis" if settings.RQ_QUEUES else "the database, as FBD_REDIS_URL is not set"
-        print(f"The worker is waiting for jobs from {queue}. Press Ctrl+C to stop.", flush=True)
+        waiting = (
+            _("The worker is waiting for jobs from Redis.")
+            if settings.RQ_QUEUES
+            else _("The worker is waiting for jobs from the database, as FBD_REDIS_URL is not set.")
+        )
+        print(waiting, _("Press Ctrl+C to stop."), flush=True)
     while not _attempt(_take_from_redis if settings.RQ_QUEUES else _take_from_database):
         time.sleep(2)
     return 0
