@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 from django.core import checks
 from django.utils.module_loading import import_string
 
@@ -13,6 +14,7 @@ class EngineConfig(AppConfig):
     def ready(self) -> None:
         checks.register(check_wiring)
         languages.take_over()
+        user_logged_in.connect(languages.note_at_sign_in)
 
 
 def check_wiring(**_: Any) -> list[checks.CheckMessage]:

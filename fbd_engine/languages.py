@@ -1,12 +1,40 @@
-"""Django's side of ``core.language``."""
+"""Django's side of ``core.language``, and which language a person reads."""
 
 from contextlib import AbstractContextManager
 from functools import cache
+from typing import TYPE_CHECKING, Any
 
+from django.http import HttpRequest
 from django.utils import translation
 from django.utils.translation import trans_real
 
 from fbd_engine.core import catalogues, language
+
+if TYPE_CHECKING:
+    from fbd_engine.models import User
+
+#: Holds the choice of someone who is not signed in.
+COOKIE = "language"
+
+
+def of_browser(request: HttpRequest) -> str:
+    accepted = trans_real.parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    asked = [request.COOKIES.get(COOKIE, ""), *(code for code, weight in accepted if weight)]
+    return next(
+        filter(None, (language.closest(code, language.offered()) for code in asked)), language.ENGLISH
+    )
+
+
+def of_person(user: "User") -> str:
+    """For an email. Someone who has never signed in gets the language of whoever caused it."""
+    known = (code for code in (user.language, user.last_language) if code in language.offered())
+    return next(known, language.current())
+
+
+def note_at_sign_in(user: "User", **_signal: Any) -> None:
+    if user.last_language != language.current():
+        user.last_language = language.current()
+        user.save(update_fields=["last_language"])
 
 
 class Django:

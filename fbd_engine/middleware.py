@@ -1,10 +1,13 @@
 from collections.abc import Callable
+from contextlib import nullcontext
 from urllib.parse import unquote
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 
-from fbd_engine import health
+from fbd_engine import health, languages
+from fbd_engine.core import language
 from fbd_engine.core.errors import InputError, status_of
 from fbd_engine.views.base import Request, page
 
@@ -34,6 +37,34 @@ def plain_addresses(respond: Respond) -> Respond:
         return respond(request)
 
     return answer
+
+
+def browsers_language(respond: Respond) -> Respond:
+    """It needs no database, so it also serves the page which says that the database is down."""
+
+    def answer(request: HttpRequest) -> HttpResponse:
+        if _is_for_programs(request):
+            with language.english():
+                return respond(request)
+        with language.speaking(languages.of_browser(request)):
+            response = respond(request)
+        patch_vary_headers(response, ["Accept-Language", "Cookie"])
+        return response
+
+    return answer
+
+
+def chosen_language(respond: Respond) -> Respond:
+    def answer(request: HttpRequest) -> HttpResponse:
+        chosen = "" if _is_for_programs(request) else getattr(request.user, "language", "")
+        with language.speaking(chosen) if chosen in language.offered() else nullcontext():
+            return respond(request)
+
+    return answer
+
+
+def _is_for_programs(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/")
 
 
 class Refusals(MiddlewareMixin):

@@ -72,10 +72,12 @@ MIDDLEWARE = [
     "fbd_engine.middleware.plain_addresses",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "fbd_engine.middleware.browsers_language",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "fbd_engine.middleware.chosen_language",
     # Pages are private unless their view says otherwise.
     "fbd_engine.unsaved.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",

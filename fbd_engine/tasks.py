@@ -9,11 +9,12 @@ from contextlib import suppress
 from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django_tasks import task
 
 from fbd_engine import wiring
 from fbd_engine.commands import children
+from fbd_engine.core import language
+from fbd_engine.core.language import gettext as _
 from fbd_engine.models import Job
 from fbd_engine.services import jobs, parts
 
@@ -32,7 +33,8 @@ def supervise(job_id: str) -> None:
     if time.monotonic() < deadline:
         jobs.retry(job)
     else:
-        jobs.fail(job, _("It took more than the limit of {limit:g} seconds.").format(limit=limit))
+        with language.speaking(job.language):
+            jobs.fail(job, _("It took more than the limit of {limit:g} seconds.").format(limit=limit))
     parts.clear()
 
 

@@ -5,7 +5,7 @@ from django.views.generic import TemplateView
 
 from fbd_engine import glossary
 from fbd_engine.core.phases import Phase
-from fbd_engine.views import accounts, jobs, lifecycle, phases, projects, signing_in, team, work
+from fbd_engine.views import accounts, jobs, languages, lifecycle, phases, projects, signing_in, team, work
 
 
 class PhaseConverter(StringConverter):
@@ -58,6 +58,7 @@ urlpatterns = [
     path("sign-in/oidc/", signing_in.sign_on, name="sign-on"),
     path("sign-in/oidc/callback/", signing_in.sign_on_return, name="sign-on-return"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("language/", languages.choose, name="language"),
     path("account/password/", accounts.password, name="password"),
     path("account/tokens/", accounts.tokens, name="tokens"),
     path("account/tokens/<uuid:token_id>/revoke/", accounts.revoke_token, name="revoke-token"),

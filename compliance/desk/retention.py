@@ -14,6 +14,7 @@ from django.db.models import ProtectedError, QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from compliance.desk import copies
 from compliance.desk.models import Verification
@@ -114,7 +115,9 @@ def purge(
         for record in doomed:
             record.forget_rows()
         # Why a job failed can quote a table's cells.
-        project.jobs.filter(state=Job.State.FAILED).update(message=_("The reason was removed in a purge."))
+        project.jobs.filter(state=Job.State.FAILED).update(
+            message=gettext_noop("The reason was removed in a purge."), reason=None
+        )
         ledger.checkpoint(project.pk)
         scrubbing.after_commit()
     # Only now, so that no file is gone without its event. Verification names any that a crash leaves.

@@ -90,7 +90,7 @@ def _is_occupied(backup: Backup) -> bool:
                     return True
     except DatabaseError:
         return True
-    if any(_differs(backup, f"packs/{name}") for name in backup.under("packs")):
+    if any(_differs(backup, name) for name in backup.members if name.startswith(("packs/", "locale/"))):
         return True
     ours = backup.text("keys/signing.key") if "signing.key" in backup.under("keys") else None
     return "signing.key" in keystore.names() and keystore.read("signing.key") != ours
@@ -113,7 +113,7 @@ def _set_aside(passphrase: str) -> Path:
             "This version cannot back up what is here. Restore into an empty database and an empty bucket."
         )
     connection.close()
-    return _move_aside([*_SQLITE, "files", "keys", "packs", "secret-key"])
+    return _move_aside([*_SQLITE, "files", "keys", "packs", "locale", "secret-key"])
 
 
 def _move_aside(names: list[str]) -> Path:
@@ -144,7 +144,7 @@ def _remove_what_is_not_in(backup: Backup) -> None:
                 default_storage.delete(name)
     for name in set(keystore.names()) - set(backup.under("keys")):
         keystore.remove(name)
-    for name in set(saving.own_packs()) - set(backup.members):
+    for name in set(saving.own_files()) - set(backup.members):
         (settings.DATA_DIR / name).unlink()
 
 
@@ -153,6 +153,6 @@ def _put_keys_and_packs(backup: Backup) -> None:
         keystore.write(name, backup.text(f"keys/{name}"))
     folder = FolderStorage(settings.DATA_DIR)
     for name in backup.members:
-        if name.startswith(("packs/", "secret-key")):
+        if name.startswith(("packs/", "locale/", "secret-key")):
             with files.reaching():
                 folder.save(name, ContentFile(backup.read(name)))

@@ -20,9 +20,10 @@ from fbd_engine.core.errors import InputError
 
 FORMAT = 1
 MANIFEST = "backup.json"
+_CATALOGUE = r"locale/\w+/LC_MESSAGES/django\.[pm]o"
 MEMBER = re.compile(
     r"secret-key|tables/[a-z_.]+\.jsonl|files/[0-9a-f-]{36}/[0-9a-f]{64}"
-    r"|keys/\w+\.(key|pub|rotation)|packs/[^/\\:\0]+\.ya?ml"
+    r"|keys/\w+\.(key|pub|rotation)|packs/[^/\\:\0]+\.ya?ml|" + _CATALOGUE
 )
 
 
@@ -99,7 +100,7 @@ def _fill(archive: zipfile.ZipFile) -> list[str]:
     for name in keystore.names():
         if name != "next.key":
             add(f"keys/{name}", [keystore.read(name).encode()])
-    for name in ["secret-key", *own_packs()]:
+    for name in ["secret-key", *own_files()]:
         with suppress(FileNotFoundError):
             add(name, [(settings.DATA_DIR / name).read_bytes()])
     manifest = {
@@ -113,13 +114,17 @@ def _fill(archive: zipfile.ZipFile) -> list[str]:
     return damaged
 
 
-def own_packs() -> list[str]:
+def own_files() -> list[str]:
+    """The organisation's rule packs and catalogues."""
     names = [
         f"packs/{path.name}" for path in settings.DATA_DIR.glob("packs/*") if path.suffix in (".yaml", ".yml")
     ]
     if odd := [name for name in names if not MEMBER.fullmatch(name)]:
         raise InputError(f"Rename {odd[0]}: a backup cannot hold a name with a colon or a backslash.")
-    return names
+    found = (
+        path.relative_to(settings.DATA_DIR).as_posix() for path in settings.DATA_DIR.glob("locale/*/*/*")
+    )
+    return names + [name for name in found if re.fullmatch(_CATALOGUE, name)]
 
 
 def _needed_files(models: dict[str, type[Model]]) -> list[str]:

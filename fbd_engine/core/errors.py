@@ -12,6 +12,8 @@ class InputError(ValueError):
     def __init__(self, message: object, *, field: str | None = None) -> None:
         super().__init__(str(message))
         self.field = field
+        #: As it was given. A `Message` can be stored, and put into another reader's language.
+        self.said = message
 
 
 class Blocked(InputError):

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from fbd_engine.core.language import gettext, ngettext
+from fbd_engine.core.placeholders import split_advice
 from fbd_engine.core.text import listed, quoted
 
 #: A key begins with its area, whose module has a table ``SENTENCES`` of the rest of the key.
@@ -31,8 +32,7 @@ AREAS = {
 }
 #: The key of words that are shown as they are: a person's own, or a sentence that version 0.1.0 stored.
 VERBATIM = "text"
-#: In a sentence, whatever follows this is advice to the person who ran the test. The mark is never shown.
-_ADVICE = "» "
+#: In a sentence, whatever follows the mark » is advice to the person who ran the test. It is never shown.
 _advising = ContextVar("advising", default=True)
 
 
@@ -115,7 +115,7 @@ def say(said: Message | dict[str, Any] | str) -> str:
     translated = (
         ngettext(*sentence, said.values["count"]) if isinstance(sentence, tuple) else gettext(sentence)
     )
-    finding, _mark, advice = translated.partition(_ADVICE)
+    finding, advice = split_advice(translated)
     area = import_module(AREAS[said.key.partition(".")[0]])
     wording = _Wording(getattr(area, "FORMATS", {}))
     if is_advising():

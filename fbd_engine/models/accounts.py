@@ -13,6 +13,10 @@ class User(AbstractUser):
     name = models.CharField(max_length=150)
     is_officer = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
+    #: The code of the language that they chose. Empty while they follow their browser.
+    language = models.CharField(max_length=20, blank=True, db_default="", default="")
+    #: The language in which they last signed in, since an email has no browser to ask.
+    last_language = models.CharField(max_length=20, blank=True, db_default="", default="")
 
     def __str__(self) -> str:
         return self.name or self.username

@@ -4,8 +4,10 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from fbd_engine.core.language import gettext
+from fbd_engine.core.messages import say
 from fbd_engine.models.accounts import User
-from fbd_engine.models.erasing import erasable
+from fbd_engine.models.erasing import erasable, erasable_messages
 from fbd_engine.models.projects import Project
 from fbd_engine.models.records import CanonicalJSONField
 
@@ -32,8 +34,12 @@ class Job(models.Model):
     link = models.CharField(max_length=300)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     percent = models.PositiveSmallIntegerField(default=0)
-    #: What it is doing or, once it has failed, why.
+    #: The starter's. The job is done in it.
+    language = models.CharField(max_length=20, db_default="en", default="en")
+    #: What it is doing or, once it has failed, why. In English, unless it has something filled in.
     message = erasable(models.TextField(blank=True))
+    #: Why it failed, if that came as a `Message`.
+    reason = erasable_messages(CanonicalJSONField(null=True))
     attempt = models.PositiveSmallIntegerField(default=0)
     heartbeat = models.DateTimeField(default=timezone.now)
     created = models.DateTimeField(default=timezone.now)
@@ -47,8 +53,9 @@ class Job(models.Model):
 
     def message_for(self, *, sees_rows: bool) -> str:
         """Why it failed can quote a dataset's cells."""
-        hidden = self.state == self.State.FAILED and not sees_rows
-        return str(_("The project's team can see why.")) if hidden else self.message
+        if self.state == self.State.FAILED and not sees_rows:
+            return gettext("The project's team can see why.")
+        return say(self.reason) if self.reason else gettext(self.message)
 
     @property
     def is_active(self) -> bool:

@@ -135,6 +135,12 @@ def set_email(*, actor: User, email: str) -> None:
             log(chain, actor, actor, "account.email_changed")
 
 
+def set_language(*, actor: User, code: str) -> None:
+    """It changes nothing but what this person is shown, so it is no event."""
+    actor.language = code
+    actor.save(update_fields=["language"])
+
+
 def _save_password(user: User, *, actor: User | None) -> None:
     with ledger.system_chain() as chain:
         user.save(update_fields=["password"])

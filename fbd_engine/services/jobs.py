@@ -19,11 +19,14 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from django.utils.translation import gettext as _
 from django_tasks_db.models import DBTaskResult
 
 from fbd_engine import wiring
+from fbd_engine.core import canonical, catalogues, language
 from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
+from fbd_engine.core.messages import Message
 from fbd_engine.models import Cycle, Job, User
 from fbd_engine.services import ledger, parts
 
@@ -47,6 +50,7 @@ def start(cycle: Cycle, *, actor: User, kind: str, title: str, link: str, argume
         kind=kind,
         title=title[:300],
         link=link,
+        language=language.current(),
         arguments=arguments,
     )
     _enqueue(job.pk)
@@ -91,14 +95,20 @@ def current() -> Job | None:
 def tell(message: str) -> None:
     """Progress from deep within a step, which does not know how far the whole job is."""
     if job := current():
-        _still_ours(job).update(message=message, heartbeat=timezone.now())
+        _still_ours(job).update(message=_for_any_reader(message), heartbeat=timezone.now())
+
+
+def _for_any_reader(words: str) -> str:
+    """A sentence with nothing filled in is stored in English, and translated again for whoever reads it."""
+    return catalogues.english_of(words, language.current())
 
 
 @contextmanager
 def _doing(job: Job) -> Iterator[None]:
     token = _current.set(job)
     try:
-        yield
+        with language.speaking(job.language):
+            yield
     finally:
         _current.reset(token)
 
@@ -107,20 +117,21 @@ def perform(job: Job) -> None:
     """Do a claimed job in this process."""
 
     def report(percent: int, message: str) -> None:
-        _still_ours(job).update(percent=percent, message=message, heartbeat=timezone.now())
+        _still_ours(job).update(percent=percent, message=_for_any_reader(message), heartbeat=timezone.now())
 
     try:
         with _doing(job):
             commit = import_string(wiring.JOBS[job.kind])(job, report)
-        with ledger.locked(job.project) as cycle:
+        with language.speaking(job.language), ledger.locked(job.project) as cycle:
             if _still_ours(job).update(state=Job.State.DONE, percent=100, message=""):
                 commit(cycle)
                 import_string(wiring.JOB_DONE)(cycle, job)
     except (InputError, PermissionDenied) as error:
-        fail(job, str(error))
+        said = getattr(error, "said", None)
+        fail(job, said if isinstance(said, Message) else str(error))
     except Exception:
         logger.exception("Job %s failed", job.pk)
-        fail(job, _("An unexpected error stopped it. The server's log has the details."))
+        fail(job, gettext_noop("An unexpected error stopped it. The server's log has the details."))
 
 
 def assist(job: Job) -> None:
@@ -135,12 +146,20 @@ def perform_now(job: Job) -> None:
         perform(claimed)
     job.refresh_from_db()
     if job.state != Job.State.DONE:
-        raise Blocked(f"{job.title}: {job.message or job.get_state_display()}")
+        raise Blocked(f"{job.title}: {job.message_for(sees_rows=True) or job.get_state_display()}")
 
 
-def fail(job: Job, reason: str) -> None:
+def fail(job: Job, reason: Message | str) -> None:
+    """Words must be in English or in the job's language."""
+    with language.english():
+        words = catalogues.english_of(str(reason), job.language)
+    stored = None
+    if isinstance(reason, Message):
+        # A message that quotes an infinite number cannot be stored, and its English must do.
+        with suppress(ValueError):
+            stored = canonical.loads(canonical.dumps(reason.stored()))
     with ledger.locked(job.project) as cycle:
-        if _still_ours(job).update(state=Job.State.FAILED, message=reason.replace("\0", " ")):
+        if _still_ours(job).update(state=Job.State.FAILED, message=words.replace("\0", " "), reason=stored):
             # The reason can quote a dataset's cells, which must stay out of the trail.
             ledger.log(cycle, None, "job.failed", subject=job.pk, title=job.title)
 
@@ -153,8 +172,11 @@ def retry(job: Job, *, silent_since: datetime | None = None) -> None:
         if not ours.select_for_update(no_key=True).first():
             return
         if job.attempt >= MOST_ATTEMPTS:
-            reason = _("Its process stopped {count} times. Check the server's memory, then start it again.")
-            fail(job, reason.format(count=job.attempt))
+            with language.speaking(job.language):
+                reason = _(
+                    "Its process stopped {count} times. Check the server's memory, then start it again."
+                )
+                fail(job, reason.format(count=job.attempt))
             return
         ours.update(state=Job.State.QUEUED, heartbeat=timezone.now(), percent=0, message="")
         ledger.log(cycle, None, "job.restarted", subject=job.pk, title=job.title)

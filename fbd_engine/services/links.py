@@ -15,8 +15,10 @@ from django.utils import timezone
 from django.utils.http import base36_to_int
 from django.utils.translation import gettext as _
 
-from fbd_engine import access, mail
+from fbd_engine import access, languages, mail
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.models import Identity, User
 from fbd_engine.services import accounts, ledger, throttling
 
@@ -62,8 +64,10 @@ def invite(user: User, *, actor: User) -> tuple[str, bool]:
         Identity.objects.filter(user=user).delete()
         accounts.log(chain, user, actor, "account.invited")
     path = _path(user, _Invitations())
-    text = _("You have been invited, with the username {name}. This link works once, within seven days:")
-    return path, bool(user.email and can_be_mailed()) and _send(user, _("Your invitation"), text, path)
+    text = N_("You have been invited, with the username {name}. This link works once, within seven days:")
+    return path, bool(user.email and can_be_mailed()) and _send(
+        user, languages.of_person(user), N_("Your invitation"), text, path
+    )
 
 
 def request_reset(typed: str, *, address: str) -> None:
@@ -71,18 +75,25 @@ def request_reset(typed: str, *, address: str) -> None:
     if not can_be_mailed():
         raise Blocked(_("This server sends no email. Ask an administrator for a new invitation."))
     throttling.attempt("reset", name=typed, address=address)
-    text = _("Someone asked to reset the password of {name}. If it was you, open this link within an hour:")
+    text = N_("Someone asked to reset the password of {name}. If it was you, open this link within an hour:")
     named = access.account_named(typed)
     for user in User.objects.filter(
         Q(pk=named.pk if named else None) | Q(email__iexact=typed), identity=None
     ):
         if user.email and user.has_usable_password() and access.may_sign_in(user):
-            arguments = (user, _("Reset your password"), text, _path(user, _Resets()))
+            arguments = (
+                user,
+                languages.of_person(user),
+                N_("Reset your password"),
+                text,
+                _path(user, _Resets()),
+            )
             threading.Thread(target=_send, args=arguments, name="reset-mail").start()
 
 
-def _send(user: User, subject: str, text: str, path: str) -> bool:
-    body = f"{text.format(name=user.username)}\n\n{settings.PUBLIC_URL}{path}\n"
+def _send(user: User, code: str, subject: str, text: str, path: str) -> bool:
+    with language.speaking(code):
+        subject, body = _(subject), f"{_(text).format(name=user.username)}\n\n{settings.PUBLIC_URL}{path}\n"
     try:
         mail.send(user.email, f"Fair-by-Design: {subject}", body)
     except (OSError, ValueError) as error:

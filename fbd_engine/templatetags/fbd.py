@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from fbd_engine import glossary, unsaved
+from fbd_engine.core import language
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.markup import Markup
 from fbd_engine.core.messages import say
@@ -142,3 +143,9 @@ def control(field: BoundField) -> Any:
 def is_optional(field: BoundField) -> bool:
     """``data-needed`` marks a field that may be saved empty, but that a gate will ask for."""
     return not field.field.required and "data-needed" not in field.field.widget.attrs
+
+
+@register.simple_tag
+def spoken_language() -> dict[str, str]:
+    code = language.current()
+    return {"code": code, "name": language.offered().get(code, code)}

@@ -19,6 +19,7 @@ from tests.routes import (
 MULTIPART = ["api-uploads", "api-joins"]
 ACCESS = {
     "sign-in": {"get": EVERYONE, "post": EVERYONE, "put": EVERYONE},
+    "language": {"get": EVERYONE, "post": EVERYONE},
     "sign-out": {"post": SIGNED_IN},
     "setup": {"get": NOBODY},
     "projects": {"get": SIGNED_IN},

@@ -54,6 +54,8 @@ class Destination(models.Model):
     address = models.CharField(max_length=1000, unique=True)
     #: Signs a webhook's messages.
     secret = models.CharField(max_length=100, blank=True)
+    #: That of the administrator who added it. A webhook's JSON is English whatever this is.
+    language = models.CharField(max_length=20, db_default="en", default="en")
 
 
 class Delivery(models.Model):

@@ -15,7 +15,8 @@ from django.utils import timezone
 
 from experimenter.monitoring.models import Delivery, Destination, Notice
 from experimenter.monitoring.services import payloads
-from fbd_engine import access, mail
+from fbd_engine import access, languages, mail
+from fbd_engine.core import language
 
 #: The wait after each failed attempt, in minutes.
 WAITS = (1, 5, 30, 120, 360, 720, 1440)
@@ -51,12 +52,18 @@ def send_due() -> None:
 
 def _send(delivery: Delivery) -> None:
     notice, destination, user = delivery.notice, delivery.destination, delivery.user
-    if destination and destination.kind != Destination.Kind.EMAIL:
-        _post(notice, destination)
+    if destination and destination.kind == Destination.Kind.WEBHOOK:
+        with language.english():
+            _post(notice, destination)
     elif destination:
-        _email(notice, destination.address)
+        with language.speaking(destination.language):
+            if destination.kind == Destination.Kind.EMAIL:
+                _email(notice, destination.address)
+            else:
+                _post(notice, destination)
     elif user and user.email and notice.project and access.rights(user, notice.project):
-        _email(notice, user.email)
+        with language.speaking(languages.of_person(user)):
+            _email(notice, user.email)
     else:
         Delivery.objects.filter(pk=delivery.pk).delete()
 

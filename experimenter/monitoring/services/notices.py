@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from experimenter.monitoring.models import Delivery, Destination, Notice, Notification, Ruling
 from fbd_engine import access, mail
+from fbd_engine.core import language
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.models import Project, Review, Role, Submission, User
@@ -86,7 +87,9 @@ def tell_of_review(review: Review) -> None:
 
 def add_destination(*, actor: User, kind: str, address: str) -> Destination:
     access.require_administrator(actor)
-    destination = Destination(kind=Destination.Kind(kind).value, address=address.strip())
+    destination = Destination(
+        kind=Destination.Kind(kind).value, address=address.strip(), language=language.current()
+    )
     if kind == Destination.Kind.EMAIL:
         mail.checked_address(destination.address, "address")
         if not mail.is_set_up():

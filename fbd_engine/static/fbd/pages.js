@@ -71,6 +71,7 @@ const job = document.querySelector("[data-job]");
 async function followJob() {
   try {
     const reply = await fetch(job.dataset.job);
+    if (reply.redirected || reply.status === 404) return location.reload();
     const { state, percent, message } = await reply.json();
     if (!["queued", "running"].includes(state)) return location.reload();
     job.querySelector("progress").value = percent;
