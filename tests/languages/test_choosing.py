@@ -172,7 +172,7 @@ def test_each_reader_of_a_job_gets_their_own_language_and_the_api_english(team, 
     client.force_login(team.owner)
     with language.speaking("pl"):
         job = runs.start_run(project, data, actor=team.owner).job
-    monkeypatch.setattr(experiments, "run", refuse)
+    monkeypatch.setattr(experiments, "conduct", refuse)
     jobs.perform(jobs.claim(job.pk))
     assert seen == ["pl", "Czytam tabelę", "Reading the table", "Reading the table"]
     english = OTHER_FILE.format(name="a")
@@ -214,7 +214,8 @@ def test_json_is_the_same_in_any_language_while_warnings_are_translated(own, tmp
     sentence = forms if isinstance(forms, str) else forms[0]
     entry = f'msgid "{sentence}"\nmsgstr "PL {sentence}"\n'
     if not isinstance(forms, str):
-        entry = f'msgid "{sentence}"\nmsgid_plural "{forms[1]}"\nmsgstr[0] "PL {sentence}"\nmsgstr[1] "PL {forms[1]}"\n'
+        entry = f'msgid "{sentence}"\nmsgid_plural "{forms[1]}"\n'
+        entry += "".join(f'msgstr[{number}] "PL {form}"\n' for number, form in enumerate(forms))
     own("pl", {}).write_text(entry, "utf-8")
     cli.main([*command, "--json", "--language", "pl"])
     polish = capsys.readouterr()
