@@ -59,8 +59,20 @@ def take_over() -> None:
         translation.activate(code)
 
 
+class _Translation(trans_real.DjangoTranslation):
+    """Every one of Django's ways to translate ends here, the lazy ones too."""
+
+    def gettext(self, message: str) -> str:
+        return language.fillable(super().gettext(message))
+
+    def ngettext(self, msgid1: str, msgid2: str, n: int) -> str:
+        return language.fillable(super().ngettext(msgid1, msgid2, n))
+
+
 @cache
 def _load(code: str) -> None:
     """Django itself reads only compiled catalogues, which a checkout and an organisation need not have."""
+    if type(trans_real.translation(code)) is trans_real.DjangoTranslation:
+        trans_real._translations[code] = _Translation(code)
     for layer in catalogues.layers(code):
         trans_real.translation(code).merge(layer)

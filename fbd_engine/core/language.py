@@ -91,18 +91,27 @@ def _active() -> Translator:
     return catalogues.translator(code)
 
 
+def fillable(sentence: str) -> str:
+    """So that its ``format`` writes numbers and dates as the language does."""
+    if current() == ENGLISH:
+        return sentence
+    from fbd_engine.core.formats import Sentence
+
+    return Sentence(sentence)
+
+
 def gettext(sentence: str) -> str:
     # A catalogue keeps its header under the empty sentence.
-    return _active().gettext(sentence) if sentence else sentence
+    return fillable(_active().gettext(sentence)) if sentence else sentence
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
-    return _active().ngettext(singular, plural, number)
+    return fillable(_active().ngettext(singular, plural, number))
 
 
 def pgettext(context: str, sentence: str) -> str:
     """For a short word with two meanings. The context tells a translator which is meant."""
-    return _active().pgettext(context, sentence)
+    return fillable(_active().pgettext(context, sentence))
 
 
 def gettext_noop(sentence: str) -> str:

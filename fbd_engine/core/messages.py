@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from fbd_engine.core.formats import commas, figure
 from fbd_engine.core.language import gettext, ngettext
 from fbd_engine.core.placeholders import split_advice
 from fbd_engine.core.text import listed, quoted
@@ -139,14 +140,14 @@ class _Wording(Formatter):
         if is_message(value):
             return say(value)
         if format_spec == "points":
-            return f"{value * 100:.1f}"
+            return figure(value * 100, ".1f")
         style = re.fullmatch(r"(listed|quoted|commas|sentences)(\d*)", format_spec)
         if style is None:
-            return format(value, format_spec)
+            return figure(value, format_spec)
         items = [self.format_field(item, "") for item in value]
         match style[1]:
             case "commas":
-                return ", ".join(items)
+                return commas(items)
             case "sentences":
                 return " ".join(filter(None, items))
             case "quoted":

@@ -2,6 +2,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from fbd_engine.core import formats
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
 
@@ -38,15 +39,26 @@ def capital(text: str) -> str:
 def listed(items: Sequence[str], *, most: int = 8, joiner: Literal["and", "or"] = "and") -> str:
     """``a, b and c``, cut short when there are many."""
     if len(items) > most:
-        return _("{items} and {count:,} more").format(items=", ".join(items[:most]), count=len(items) - most)
+        sentence = _("{items} and {count:,} more")
+        return sentence.format(items=formats.commas(items[:most]), count=len(items) - most)
     if len(items) < 2:
         return "".join(items)
-    form = _("{items} and {last}") if joiner == "and" else _("{items} or {last}")
-    return form.format(items=", ".join(items[:-1]), last=items[-1])
+    if formats.is_english():
+        return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
+    from babel.lists import format_list
+
+    parts = items if formats.separator(items) == ", " else [formats.commas(items[:-1]), items[-1]]
+    return format_list(parts, "standard" if joiner == "and" else "or", formats.locale())
+
+
+def quote(words: object) -> str:
+    """Somebody's own words, in the quotation marks of the reader's language."""
+    # Translators: give the quotation marks of your language, with any spaces that they take.
+    return _("“{words}”").format(words=str(words))
 
 
 def quoted(items: Sequence[str], *, most: int = 8, joiner: Literal["and", "or"] = "and") -> str:
-    return listed([f"“{item}”" for item in items], most=most, joiner=joiner)
+    return listed([quote(item) for item in items], most=most, joiner=joiner)
 
 
 def inert(cell: Any) -> Any:

@@ -1,9 +1,12 @@
 import re
+from datetime import date
 from html import unescape
 from typing import Any
 
 from django import template
+from django.contrib.humanize.templatetags import humanize
 from django.forms import BoundField
+from django.template import defaultfilters
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils.html import format_html
@@ -11,14 +14,17 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from fbd_engine import glossary, unsaved
-from fbd_engine.core import language
+from fbd_engine.core import formats, language
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.markup import Markup
 from fbd_engine.core.messages import say
+from fbd_engine.core.text import quote
 
 register = template.Library()
 register.simple_tag(static, name="static")
 register.filter(say)
+register.filter(quote)
+register.filter("figure", formats.figure)
 register.filter("typed_texts", unsaved.texts)
 
 #: State to its words and its tone. The words carry the meaning, so colour is never the only signal.
@@ -90,6 +96,29 @@ _TAGS = {
     "unanswered": (_("Never answered"), "warn"),
     "gap": (_("No data: a gap"), "warn"),
 }
+
+
+#: Django's formats of dates for people to read. Any other, such as an input's ``Y-m-d``, is left to Django.
+_DATES = {
+    "j F Y": "%-d %B %Y",
+    "j F Y, H:i": "%-d %B %Y, %H:%M",
+    "j M Y": "%-d %b %Y",
+    "j M Y, H:i": "%-d %b %Y, %H:%M",
+}
+
+
+@register.filter("date", expects_localtime=True)
+def local_date(value: Any, form: str | None = None) -> str:
+    """Takes the place of Django's, which would translate the month but keep the English order."""
+    if formats.is_english() or form not in _DATES or not isinstance(value, date):
+        return defaultfilters.date(value, form)
+    return formats.figure(value, _DATES[form])
+
+
+@register.filter
+def intcomma(value: Any) -> str:
+    """Takes the place of Django's, so that a page and its results write a count alike."""
+    return formats.figure(value, ",") if isinstance(value, int) else humanize.intcomma(value)
 
 
 def tag_words(state: str | None) -> str:

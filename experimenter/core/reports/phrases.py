@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from experimenter.core.reports import advice, rounding
 from experimenter.core.stats.results import AuditResult, Check, Estimate, Figure
+from fbd_engine.core.formats import localised
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import ngettext
 from fbd_engine.core.messages import Message
@@ -49,10 +50,10 @@ def _digits(metric: str, value: float, limit: float | None) -> str:
             return f"{value:.{3 + more}f}"
         if is_share:
             return f"{value:.{1 + more}%}"
-        return rounding.number(value, more) if declared.unit == "own" else f"{value:.{2 + more}f}"
+        return rounding.digits(value, more) if declared.unit == "own" else f"{value:.{2 + more}f}"
 
     written = rounding.beside(limit, value, write, at_least=declared.is_ratio)
-    return written.removesuffix("%") if declared.unit == "points" else written
+    return localised(written.removesuffix("%") if declared.unit == "points" else written)
 
 
 def _in_unit(metric: str, digits: str) -> str:
@@ -108,7 +109,7 @@ def times_as_often(ratio: float, limit: float | None = None) -> str:
         return _("about {how_often}").format(how_often=words[whole])
     places = 2 if ratio < 2 else 1
     digits = rounding.beside(limit, ratio, lambda more: f"{ratio:.{places + more}f}", at_least=False)
-    return _("{ratio} times as often").format(ratio=digits)
+    return _("{ratio} times as often").format(ratio=localised(digits))
 
 
 def _limit_amount(metric: str, limit: float) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from experimenter.core.stats.judging import is_within
+from fbd_engine.core.formats import localised
 from fbd_engine.core.metrics import METRICS
 
 #: A figure that needs more further digits than this is as good as on its limit.
@@ -13,6 +14,11 @@ _MOST_MORE = 6
 
 def number(value: float, more: int = 0) -> str:
     """Four significant digits, and all of those before the point."""
+    return localised(digits(value, more))
+
+
+def digits(value: float, more: int = 0) -> str:
+    """The same in English, which is how figures are compared with their limits."""
     return f"{value:,.{more}f}" if 1000 <= abs(value) < 1e15 else f"{value + 0.0:.{4 + more}g}"
 
 
@@ -25,7 +31,7 @@ def _is_within(figure: float, limit: float, at_least: bool) -> bool:
 
 
 def beside(limit: float | None, value: float, write: Callable[[int], str], *, at_least: bool) -> str:
-    """``write`` gives the value with so many more digits than usual."""
+    """``write`` gives the value with so many more digits than usual, in English. So does this."""
     for more in range(_MOST_MORE):
         written = write(more)
         if limit is None or _is_within(_read(written), limit, at_least) == _is_within(value, limit, at_least):
@@ -44,7 +50,7 @@ def _percent(value: float, places: int) -> str:
 
 def share(value: float, *, at_least: float | None = None) -> str:
     """To a tenth of a per cent, or as many more as the threshold ``at_least`` needs."""
-    return beside(at_least, value, lambda more: _percent(value, 1 + more), at_least=True)
+    return localised(beside(at_least, value, lambda more: _percent(value, 1 + more), at_least=True))
 
 
 def shares(values: Sequence[float], metric: str | None = None, limit: float | None = None) -> list[str]:
@@ -54,7 +60,7 @@ def shares(values: Sequence[float], metric: str | None = None, limit: float | No
 
 def numbers(values: Sequence[float], metric: str | None = None, limit: float | None = None) -> list[str]:
     """The same for groups' averages. A limit on their difference is in their own unit."""
-    return _compared(values, number, metric, limit)
+    return _compared(values, digits, metric, limit)
 
 
 def _compared(
@@ -69,8 +75,8 @@ def _compared(
     for more in range(_MOST_MORE):
         written = [write(value, more) for value in values]
         if sides([_read(each) for each in written]) == sides(values):
-            return written
-    return [write(value, 0) for value in values]
+            return [localised(each) for each in written]
+    return [localised(write(value, 0)) for value in values]
 
 
 def _gap(metric: str, low: float, high: float) -> float:
