@@ -17,7 +17,7 @@ from fbd_engine.models import Release
 class Repeated(Protocol):
     """A run's test, as it is made again in service."""
 
-    def schedule(self, plan: MonitoringPlan) -> Message: ...
+    def schedule(self, plan: MonitoringPlan, owner: str = "") -> Message: ...
 
     def checks(self, release: Release) -> Iterator[Check]:
         """What the latest repeat found."""

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import MonitoringPlan
+from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import notices
 from fbd_engine.core.chain import ERASED
@@ -56,4 +57,7 @@ def schedule(project: Project, release: Release) -> str:
     """The release's plan in words, with whoever is responsible today."""
     own, naming = selectors.released_monitoring_plan(release), naming_plan(project, release)
     owner = naming.owner if naming else str(_stand_in(project, own) or _("nobody"))
-    return str(own.schedule(is_automatic=Series.of(release).has_baseline, owner=owner))
+    series = Series.of(release)
+    if repeats := repeated(series.candidate.run):
+        return str(repeats.schedule(own, owner))
+    return str(own.schedule(is_automatic=series.has_baseline, owner=owner))

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from compliance.desk import retention
 from compliance.documents import drafts
+from experimenter.monitoring import responsibility, shipping
 from experimenter.monitoring import selectors as monitoring
-from experimenter.monitoring import shipping
 from fbd_engine import integrity
 from fbd_engine.core import blocks
 from fbd_engine.core.errors import Blocked, InputError
@@ -156,6 +156,8 @@ def test_the_schedule_repeats_the_released_probe_and_raises_alerts(screening, se
     assert "“screener” at “Hosted”" in str(screening.check(Phase.DEVELOPMENT, "probe").message)
     assert release.manifest["probe"]["record"] == str(Probe.objects.first().pk)
     assert "in 120 calls that send its cases out" in written(screening, "post_market_plan")
+
+    assert responsibility.schedule(screening.project, release).startswith("The probe is repeated every week")
 
     def alerts_after(days):
         with mock.patch.object(timezone, "now", return_value=timezone.now() + timedelta(days=days)):

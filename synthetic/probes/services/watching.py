@@ -45,14 +45,14 @@ class RepeatedProbe:
         outline = self.tested.probe.outlined
         return outline.cases * outline.swaps * outline.repeats
 
-    def schedule(self, plan: MonitoringPlan) -> Message:
+    def schedule(self, plan: MonitoringPlan, owner: str = "") -> Message:
         if not plan.has_feed:
-            return plan.schedule()
+            return plan.schedule(owner=owner)
         return message(
             "probe.schedule" if self.tested.probe.endpoint else "probe.schedule_by_upload",
             every=choice(plan, "every"),
             calls=self.calls,
-            owner=plan.owner,
+            owner=owner or plan.owner,
             days=plan.quiet_days,
             months=plan.review_months,
         )
