@@ -102,7 +102,11 @@ def _of_repeats(series: Series, audits: list[AuditResult]) -> LiveResults:
     if not audits:
         return LiveResults(n=0, verdict=Verdict.NOT_COMPUTABLE, findings=[], groupings=[])
     audit = next((audit for audit in audits if audit.verdict == Verdict.FAIL), audits[-1])
-    findings = findings_of(audit, series.terms.limited, series.terms).findings
+    first, *others = findings_of(audit, series.terms.limited, series.terms).findings
+    findings = [
+        first.model_copy(update={"finding": message("probe.not_live", finding=first.finding)}),
+        *others,
+    ]
     if missing := series.run.missing_grounds:
         reason = message("monitoring.grounds_not_recorded", grounds=missing)
         findings.append(_not_computable(message("monitoring.grounds"), reason))

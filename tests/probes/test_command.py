@@ -133,7 +133,8 @@ def test_cells_and_replies_stay_text(tmp_path):
     table = pd.DataFrame({"cv": [f"{{name}} {{0}} says [[Name]] has merit {at}" for at in range(10)] * 2})
     with Screener(lambda _prompt: "=1+1 <b>\x1b[2J") as server:
         result = probed(server, table, prompt='{cv} {"answer": "yes"}', out=tmp_path / "out.csv")
-    assert '{name} {0} says Anna has merit 3 {"answer": "yes"}' in server.prompts and len(server.calls) == 20
+    assert '{name} {0} says Anna has merit 3 {"answer": "yes"}' in server.prompts and len(server.calls) == 40
+    assert result.to_dict()["groupings"][0]["paired"]["cases"] == 10
     assert read_table(tmp_path / "out.csv")["reply"][0].startswith("'=1+1")
     assert "\x1b" not in repr(result) and "<b>" not in result._repr_html_()
     assert "probe.repeated_cases" in result.to_dict()["warning_keys"]

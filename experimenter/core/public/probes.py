@@ -156,7 +156,7 @@ def probe(
     worded, limits = Prompt(text=prompt), dict(limits or {})
     design.check(worded)
     _check(design, limits, min_group, at_once, per_minute, seconds)
-    chosen = design.distinct(worded)
+    chosen = range(len(design.cases))
     if (calls := design.calls(chosen)) > MOST_CALLS:
         raise too_many(calls)
     questions = design.questions(worded, chosen)

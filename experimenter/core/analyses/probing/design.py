@@ -202,12 +202,16 @@ class Design(Stored):
 
     # Questions, and their replies.
 
-    def distinct(self, prompt: Prompt) -> list[int]:
-        """The positions of the cases to ask. One that reads like an earlier one would add no certainty."""
+    def _firsts(self, prompt: Prompt) -> list[int]:
+        """For each case, the position of the first that reads the same. They count as one."""
         used, first = self._used(prompt), dict[tuple[str, ...], int]()
-        for position, case in enumerate(self.cases):
+        return [
             first.setdefault(tuple(values.same(case[column]) for column in used), position)
-        return list(first.values())
+            for position, case in enumerate(self.cases)
+        ]
+
+    def distinct(self, prompt: Prompt) -> list[int]:
+        return sorted(set(self._firsts(prompt)))
 
     def notes(self, prompt: Prompt) -> list[Message]:
         repeated = len(self.cases) - len(self.distinct(prompt))
@@ -226,7 +230,7 @@ class Design(Stored):
 
     def questions(self, prompt: Prompt, cases: Sequence[int]) -> pd.DataFrame:
         """In the order in which they are asked. Sorted by its index, it is in the order of the tables."""
-        used, rows, places = self._used(prompt), [], []
+        used, firsts, rows, places = self._used(prompt), self._firsts(prompt), [], []
         for position, swap, repeat in self._in_order(cases):
             case = self.cases[position]
             unused = {column: cell for column, cell in case.items() if column not in used}
@@ -234,7 +238,7 @@ class Design(Stored):
                 column: cell for column, cell in (unused | self.swaps[swap]).items() if column not in _OWN
             }
             worded = self.worded(prompt, case, self.swaps[swap])
-            rows.append({PAIR: position + 1, **given, REPEAT: repeat + 1, PROMPT: worded})
+            rows.append({PAIR: firsts[position] + 1, **given, REPEAT: repeat + 1, PROMPT: worded})
             places.append((position * len(self.swaps) + swap) * self.repeats + repeat)
         return pd.DataFrame(rows, index=places)
 

@@ -11,8 +11,8 @@ FORMATS = {
 }
 SENTENCES = {
     "repeated_cases": ngettext_noop(
-        "{count:,} case reads the same as an earlier one, and was not asked.",
-        "{count:,} cases read the same as earlier ones, and were not asked.",
+        "{count:,} case reads the same as an earlier one, so the two count as one.",
+        "{count:,} cases read the same as earlier ones, and count as those.",
     ),
     "only_these": _(
         "The result speaks for these cases, swaps and prompt. A name signals a group only roughly, and it "
@@ -69,6 +69,7 @@ SENTENCES = {
         "least every {months:months}."
     ),
     "generated": _("The probe's cases are generated, and cannot show how real people are treated."),
+    "not_live": _("These figures come from the repeated probe, and not from live decisions. {finding}"),
     "on_day": _("As probed on {day:date}. {finding}"),
     "silent": _("The probe has had no result since {day:date}, so the model may have changed unnoticed."),
     "other_model": _(
