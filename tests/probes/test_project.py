@@ -80,9 +80,10 @@ def test_a_wording_that_failed_cannot_be_left_behind(screening):
     with pytest.raises(InputError, match="at least 2 more"):
         screening.reword(WORDINGS[:1])
     screening.reword([WORDINGS[0], PROMPT])
-    screening.reword(WORDINGS)
+    # Nor by a new run of the same prompt.
+    screening.put_forward(screening.ask(screening.prepare(count=61))).reword(WORDINGS)
     test = gate_test(screening.cycle)
-    assert (test.verdict, len(test.result.findings.sweeps[0].points)) == ("fail", 4)
+    assert (test.verdict, len(test.result.findings.sweeps[0].points)) == ("fail", 5)
     assert "Under wording 2, parity within pairs fails" in test.summary
     assert {correction.status for correction in corrections(screening.cycle)} == {"open"}
 

@@ -10,8 +10,7 @@ from fbd_engine.core.verdicts import worst
 from fbd_engine.models import Cycle, Job
 from synthetic.core.stress.rewording import findings_of
 from synthetic.models import StressTest
-from synthetic.probes import selectors
-from synthetic.probes.models import Probe
+from synthetic.probes.models import Probe, ProbeResult
 from synthetic.services import stress
 
 
@@ -20,11 +19,20 @@ def worst_of(audits: Sequence[AuditResult]) -> int:
     return verdicts.index(worst(verdicts))
 
 
+def _subject(probe: Probe) -> list[object]:
+    """What a probe of other wordings puts to the test, in whichever run."""
+    assert probe.source is not None and probe.run is not None
+    outline, roles = probe.outlined, probe.run.dataset.as_roles()
+    system = [probe.endpoint_id, outline.asked, outline.system_sha256, probe.source.result.prompt]
+    return [*system, roles.cutoff, outline.grounds, probe.run.plan.limits]
+
+
 def record(cycle: Cycle, probe: Probe, job: Job) -> None:
-    """With the run's earlier wordings, so that one which failed cannot be left behind."""
+    """With the earlier wordings of the same prompt, so that one which failed cannot be left behind."""
     run = probe.run
     assert run is not None
-    results = list(selectors.follow_ups(run, Probe.Purpose.STRESS))
+    tried = ProbeResult.objects.filter(cycle=cycle, probe__purpose=Probe.Purpose.STRESS)
+    results = [result for result in tried if _subject(result.probe) == _subject(probe)]
     audits = [run.audit, *(audit for result in results for audit in result.found.audits)]
     notes = [
         message(
