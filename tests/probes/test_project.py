@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from compliance.desk import retention
 from compliance.documents import drafts
+from experimenter.monitoring import responsibility, shipping
 from experimenter.monitoring import selectors as monitoring
-from experimenter.monitoring import shipping
 from fbd_engine import integrity
 from fbd_engine.core import blocks
 from fbd_engine.core.errors import Blocked, InputError
@@ -80,9 +80,10 @@ def test_a_wording_that_failed_cannot_be_left_behind(screening):
     with pytest.raises(InputError, match="at least 2 more"):
         screening.reword(WORDINGS[:1])
     screening.reword([WORDINGS[0], PROMPT])
-    screening.reword(WORDINGS)
+    # Nor by a new run of the same prompt.
+    screening.put_forward(screening.ask(screening.prepare(count=61))).reword(WORDINGS)
     test = gate_test(screening.cycle)
-    assert (test.verdict, len(test.result.findings.sweeps[0].points)) == ("fail", 4)
+    assert (test.verdict, len(test.result.findings.sweeps[0].points)) == ("fail", 5)
     assert "Under wording 2, parity within pairs fails" in test.summary
     assert {correction.status for correction in corrections(screening.cycle)} == {"open"}
 
@@ -156,6 +157,8 @@ def test_the_schedule_repeats_the_released_probe_and_raises_alerts(screening, se
     assert "“screener” at “Hosted”" in str(screening.check(Phase.DEVELOPMENT, "probe").message)
     assert release.manifest["probe"]["record"] == str(Probe.objects.first().pk)
     assert "in 120 calls that send its cases out" in written(screening, "post_market_plan")
+
+    assert responsibility.schedule(screening.project, release).startswith("The probe is repeated every week")
 
     def alerts_after(days):
         with mock.patch.object(timezone, "now", return_value=timezone.now() + timedelta(days=days)):
