@@ -32,6 +32,11 @@ def of(key: str) -> Guide:
     return Guide(_(guide.section), _(guide.looks_for), _(guide.example))
 
 
+def sentences() -> list[tuple[str, str]]:
+    """Every text, after the key of its statement."""
+    return [(key, text) for key, guide in _stored().items() for text in vars(guide).values()]
+
+
 def sections(keys: list[str]) -> dict[str, list[str]]:
     """These statements under their sections' titles, in the order of asking."""
     found: dict[str, list[str]] = {}

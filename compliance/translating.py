@@ -1,5 +1,9 @@
 """Every sentence of the product, and which of them each of its languages needs."""
 
+from collections.abc import Iterator
+
+from compliance import guidance
+from fairbridge.core import loading, wording
 from fbd_engine.core import language
 from fbd_engine.translating import extracting
 from fbd_engine.translating.extracting import Sentence
@@ -8,8 +12,17 @@ from fbd_engine.translating.extracting import Sentence
 BUILT_IN = [code for code in language.IN_FULL | language.FOR_OUTSIDERS if code != language.ENGLISH]
 
 
+def _in_packs() -> Iterator[Sentence]:
+    """With the guidance on statements, which is the only other text that is kept as data."""
+    for path, pack in zip(loading.BUILT_IN, loading.load().packs, strict=True):
+        for place, text in wording.sentences(pack):
+            yield Sentence((text,), None, [f"fairbridge/packs/{path.name}"], [place])
+    for key, text in guidance.sentences():
+        yield Sentence((text,), None, ["compliance/guidance.yaml"], [f"Statement {key}"])
+
+
 def sentences() -> list[Sentence]:
-    return extracting.merged(extracting.in_source())
+    return extracting.merged([*extracting.in_source(), *_in_packs()])
 
 
 def needed(code: str, every: list[Sentence]) -> list[Sentence]:

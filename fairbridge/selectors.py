@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from fairbridge.core import accuracy, loading, planning
+from fairbridge.core import accuracy, installed, loading, planning
 from fairbridge.core.answers import in_words, parse_answers, refuse_future
 from fairbridge.core.classification import Classification, classify, then
 from fairbridge.core.duties import TrackedDuty, tracked
@@ -23,6 +23,7 @@ from fairbridge.core.results import (
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.rulings import rulings as rulings_of
 from fairbridge.core.schema import Page, Question, Rule, Section
+from fairbridge.core.wording import shown
 from fairbridge.models import Answer, Entry, PackPin, Plan, Risk, Stakeholder, TaskUpdate
 from fbd_engine import wiring
 from fbd_engine.core import canonical
@@ -34,12 +35,12 @@ from fbd_engine.models.projects import per_cycle
 from fbd_engine.selectors import latest, records
 
 Line = TypeVar("Line", bound=Entry)
+installed.follow(lambda: settings.DATA_DIR)
 
 
 def installed_rules() -> Rulebook:
     """The built-in packs and the organisation's own, as they are on disk now."""
-    folder = settings.DATA_DIR / "packs"
-    return loading.load(sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]))
+    return loading.load(installed.files())
 
 
 @lru_cache(maxsize=32)
@@ -198,6 +199,11 @@ def risks(cycle: Cycle) -> list[Risk]:
 @per_cycle
 def stakeholders(cycle: Cycle) -> list[Stakeholder]:
     return [each for each in lines(cycle, Stakeholder) if not each.withdrawn]
+
+
+def shown_entry(cycle: Cycle, text: str) -> str:
+    """A register's text for its reader: a pack's proposal is translated, and the team's own words are not."""
+    return shown(text) if text in pinned(cycle)[2].proposed else text
 
 
 @per_cycle

@@ -9,7 +9,9 @@ from typing import Any
 
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import Question
+from fairbridge.core.wording import shown
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.text import clean_text, quoted
 
 #: Leaves a question to the supplier. To the rules it is unknown.
@@ -82,14 +84,25 @@ def _parse(book: Rulebook, question: Question, value: Any) -> Any:
     raise InputError(f"The answer to “{question.key}” must be {wanted}, not {value!r}.", field=question.key)
 
 
+def shown_answer(book: Rulebook, key: str, value: Any) -> str:
+    """In the reader's language. What a person typed stays as it is."""
+    options = book.options(book.questions[key])
+    if isinstance(value, list) and value:
+        return "; ".join(shown(options[each]) for each in value)
+    words = in_words(book, key, value)
+    is_typed = isinstance(value, str) and value not in options and value not in book.proposed
+    return words if is_typed else shown(words)
+
+
 def in_words(book: Rulebook, key: str, value: Any) -> str:
+    """In English, for plans and events."""
     if value is None:
-        return "Not known yet"
+        return N_("Not known yet")
     if isinstance(value, bool):
-        return "Yes" if value else "No"
+        return N_("Yes") if value else N_("No")
     options = book.options(book.questions[key])
     if isinstance(value, list):
-        return "; ".join(options[each] for each in value) or "None of these"
+        return "; ".join(options[each] for each in value) or N_("None of these")
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return options.get(value, str(value))

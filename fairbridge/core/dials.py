@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from fbd_engine.core.language import gettext_noop as _
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.metrics import OutputKind
 
 
@@ -14,7 +15,7 @@ class Dial:
     swept_to: float
     most: float = 1
     #: How a level is written.
-    unit: str = "{percent:.3g}%"
+    unit: str = N_("{percent:.3g}%")
     needs_outcome: bool = False
     needs_inputs: bool = False
     outputs: tuple[OutputKind, ...] = ("decision",)
@@ -25,7 +26,7 @@ class Dial:
     moves: tuple[str, ...] = ()
 
     def amount(self, level: float) -> str:
-        return self.unit.format(level=round(level, 3), percent=round(level * 100, 1))
+        return _(self.unit).format(level=round(level, 3), percent=round(level * 100, 1))
 
 
 _OF_INPUTS: tuple[OutputKind, ...] = ("decision", "number")
@@ -33,59 +34,59 @@ _OF_THE_TOP = ("top_k_ratio", "top_k_difference")
 #: Those that a table can be generated with, in the order in which they are applied.
 DIALS = {
     "outcome_gap": Dial(
-        _("Outcome gap"),
-        "Puts the group's favourable rate this much further below the rest's.",
+        N_("Outcome gap"),
+        N_("Puts the group's favourable rate this much further below the rest's."),
         0.4,
-        unit=_("{percent:.3g} points"),
+        unit=N_("{percent:.3g} points"),
         needs_outcome=True,
     ),
     "under_representation": Dial(
-        _("Under-representation"),
-        "Cuts the group's share of the rows by this fraction.",
+        N_("Under-representation"),
+        N_("Cuts the group's share of the rows by this fraction."),
         0.95,
         most=0.99,
         outputs=("decision", "number", "ranking"),
     ),
     "covariate_shift": Dial(
-        _("Covariate shift"),
-        "Makes the group's cases weaker by this many standard deviations. Like cases keep like outcomes.",
+        N_("Covariate shift"),
+        N_("Makes the group's cases weaker by this many standard deviations. Like cases keep like outcomes."),
         1,
-        unit=_("{level:.3g} standard deviations"),
+        unit=N_("{level:.3g} standard deviations"),
         needs_inputs=True,
         outputs=_OF_INPUTS,
     ),
     "proxy_strength": Dial(
-        _("Proxy strength"),
-        "Makes one input give the group away, up to this value of Cramér's V.",
+        N_("Proxy strength"),
+        N_("Makes one input give the group away, up to this value of Cramér's V."),
         0.8,
         unit="{level:.3g}",
         needs_inputs=True,
         outputs=_OF_INPUTS,
     ),
     "label_bias": Dial(
-        _("Label bias"),
-        "Records this share of the group's favourable outcomes as unfavourable.",
+        N_("Label bias"),
+        N_("Records this share of the group's favourable outcomes as unfavourable."),
         0.6,
         needs_outcome=True,
     ),
     "selective_labels": Dial(
-        _("Selective labels"),
-        "Leaves the outcome unknown for this share of the group, weakest cases first.",
+        N_("Selective labels"),
+        N_("Leaves the outcome unknown for this share of the group, weakest cases first."),
         0.8,
         most=0.99,
         needs_outcome=True,
         needs_inputs=True,
     ),
     "measurement_noise": Dial(
-        _("Measurement noise"),
-        "Swaps this share of the group's input values for those of another member.",
+        N_("Measurement noise"),
+        N_("Swaps this share of the group's input values for those of another member."),
         0.8,
         needs_inputs=True,
         outputs=_OF_INPUTS,
     ),
     "missing_values": Dial(
-        _("Missing values"),
-        "Empties this share of the group's input values.",
+        N_("Missing values"),
+        N_("Empties this share of the group's input values."),
         0.8,
         needs_inputs=True,
         outputs=_OF_INPUTS,
@@ -94,15 +95,15 @@ DIALS = {
 #: With those that only a stress test turns.
 STRESS_DIALS = DIALS | {
     "value_shift": Dial(
-        _("Worse values"),
-        "Makes each of the group's values worse by this share, such as a higher price.",
+        N_("Worse values"),
+        N_("Makes each of the group's values worse by this share, such as a higher price."),
         0.3,
         outputs=("number",),
         ways=("fixed",),
     ),
     "actual_shift": Dial(
-        _("Better actual values"),
-        "Makes what really happens to the group better by this share, such as lower claims.",
+        N_("Better actual values"),
+        N_("Makes what really happens to the group better by this share, such as lower claims."),
         0.4,
         most=0.99,
         outputs=("number",),
@@ -110,24 +111,24 @@ STRESS_DIALS = DIALS | {
         moves=("actual_ratio", "error_ratio"),
     ),
     "actual_bias": Dial(
-        _("Biased actual values"),
-        "Records the group's actual values as worse by this share.",
+        N_("Biased actual values"),
+        N_("Records the group's actual values as worse by this share."),
         0.6,
         most=0.99,
         outputs=("number",),
         ways=("retrained",),
     ),
     "over_representation": Dial(
-        _("Over-representation"),
-        "Cuts everyone else's share of the pools by this fraction.",
+        N_("Over-representation"),
+        N_("Cuts everyone else's share of the pools by this fraction."),
         0.95,
         most=0.99,
         outputs=("ranking",),
         ways=("fixed",),
     ),
     "shorter_shortlist": Dial(
-        _("Shorter shortlist"),
-        "Takes this share of the top places away, and at least one.",
+        N_("Shorter shortlist"),
+        N_("Takes this share of the top places away, and at least one."),
         0.8,
         most=0.99,
         outputs=("ranking",),
@@ -136,8 +137,8 @@ STRESS_DIALS = DIALS | {
         moves=_OF_THE_TOP,
     ),
     "longer_shortlist": Dial(
-        _("Longer shortlist"),
-        "Adds this share to the top places, and at least one.",
+        N_("Longer shortlist"),
+        N_("Adds this share to the top places, and at least one."),
         1,
         outputs=("ranking",),
         ways=("fixed",),
@@ -145,11 +146,11 @@ STRESS_DIALS = DIALS | {
         moves=_OF_THE_TOP,
     ),
     "rewording": Dial(
-        _("Rewording"),
-        "Asks about the same cases in this many other wordings of the prompt.",
+        N_("Rewording"),
+        N_("Asks about the same cases in this many other wordings of the prompt."),
         10,
         most=10,
-        unit=_("{level:g} wordings"),
+        unit=N_("{level:g} wordings"),
         outputs=("reply",),
         ways=("fixed",),
         is_aimed=False,
@@ -159,8 +160,8 @@ REWORDING = "fixed_rewording"
 
 #: The dials that change what a model reads. The others leave each row's decision as it was.
 CHANGE_INPUTS = ("proxy_strength", "measurement_noise", "missing_values")
-#: The two ways to stress a model, by the words that follow a dial's label.
-WAYS = {"fixed": "in the test data", "retrained": "in the training data"}
+#: The two ways to stress a model.
+IN_DATA = {"fixed": N_("{bias} in the test data"), "retrained": N_("{bias} in the training data")}
 #: A scenario's key to its way and dial.
 SCENARIOS = {f"{way}_{kind}": (way, kind) for kind, dial in STRESS_DIALS.items() for way in dial.ways}
 
@@ -180,4 +181,4 @@ def scenarios_for(output: str) -> list[str]:
 
 def scenario_label(key: str) -> str:
     dial = dial_of(key)
-    return f"{dial.label} {WAYS[SCENARIOS[key][0]]}" if dial.is_aimed else dial.label
+    return _(IN_DATA[SCENARIOS[key][0]]).format(bias=_(dial.label)) if dial.is_aimed else _(dial.label)

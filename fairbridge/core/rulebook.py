@@ -17,9 +17,14 @@ OBSERVATIONS: tuple[str, ...] = get_args(Observation)
 
 class Rulebook:
     def __init__(self, contents: Iterable[dict[str, Any]]) -> None:
+        contents = list(contents)
+        self.packs = [Pack.model_validate(content) for content in contents]
         #: The packs as plain data, which is what a cycle pins.
-        self.contents = list(contents)
-        self.packs = [Pack.model_validate(content) for content in self.contents]
+        self.contents = [{key: each[key] for key in each if key != "translations"} for each in contents]
+        self.translations: dict[str, dict[str, str]] = {}
+        for pack in self.packs:
+            for code, sentences in pack.translations.items():
+                self.translations.setdefault(code, {}).update(sentences)
         pages = [page for pack in self.packs for page in pack.pages]
         self.pages = {
             page.key: page for page in sorted(pages, key=lambda page: list(Section).index(page.section))
@@ -59,6 +64,15 @@ class Rulebook:
             }
             for pack, content in zip(self.packs, self.contents, strict=True)
         ]
+
+    @cached_property
+    def proposed(self) -> frozenset[str]:
+        """The words that rules and cases propose as answers, risks and stakeholders."""
+        hazards = [rule.then.hazard for rule in self.rules.values() if rule.then and rule.then.hazard]
+        return frozenset(
+            [text for hazard in hazards for text in (hazard.title, hazard.right, hazard.measure)]
+            + [text for case in self.cases.values() for text in case.words]
+        )
 
     @cached_property
     def conditions(self) -> dict[str, Condition]:

@@ -321,6 +321,12 @@ class Case(Part):
     #: By the key of the rule that suggests the risk.
     risks: dict[Key, Rating] = {}
 
+    @property
+    def words(self) -> list[str]:
+        """What it proposes in words. An option's key and a date have no space."""
+        written = [each for each in self.answers.values() if isinstance(each, str) and " " in each]
+        return [*written, *self.people, *(rating.group for rating in self.risks.values())]
+
 
 class Pack(Part):
     format: Literal[1]
@@ -338,3 +344,5 @@ class Pack(Part):
     pages: list[Page] = []
     rules: list[Rule] = []
     cases: list[Case] = []
+    #: By language, then by one of the pack's own sentences. They are neither pinned nor digested.
+    translations: dict[str, dict[Text, Text]] = {}

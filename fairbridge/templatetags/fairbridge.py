@@ -1,6 +1,6 @@
 from django import template
 
-from fairbridge.core import accuracy, advice
+from fairbridge.core import accuracy, advice, wording
 from fairbridge.core.advice import CERTAINTY_NOTES, STANCES
 from fairbridge.core.results import PlanContent, PlannedMetric, ProposedRisk
 from fairbridge.models import Risk
@@ -48,4 +48,5 @@ def rating(risk: ProposedRisk) -> str:
     return Risk(likelihood=risk["likelihood"], severity=risk["severity"]).rating
 
 
+register.filter("shown", wording.shown)
 register.filter("threshold_in_words", accuracy.in_words)
