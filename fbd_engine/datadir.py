@@ -5,14 +5,12 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import platformdirs
-
+from fbd_engine.core import places
 from fbd_engine.core.errors import InputError
 
 
 def location() -> Path:
-    chosen = os.environ.get("FBD_DATA_DIR") or platformdirs.user_data_dir("fair-by-design", appauthor=False)
-    return Path(chosen).expanduser().resolve()
+    return places.data_folder()
 
 
 def prepare() -> Path:

@@ -12,9 +12,7 @@ from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fbd_engine import datadir
-from fbd_engine.core import language, placeholders
-from fbd_engine.core.errors import InputError
+from fbd_engine.core import placeholders, places
 
 if TYPE_CHECKING:
     from babel.messages import Catalog, Message
@@ -27,8 +25,12 @@ BUILT_IN = ROOT / "fbd_engine" / "locale"
 IS_CHECKOUT = (ROOT / "hatch_build.py").exists()
 
 
+class Unreadable(ValueError):
+    pass
+
+
 def own_folder() -> Path:
-    return datadir.location() / "locale"
+    return places.data_folder() / "locale"
 
 
 def path_in(folder: Path, code: str) -> Path:
@@ -67,17 +69,6 @@ def own_codes() -> list[str]:
     return codes
 
 
-@cache
-def added() -> dict[str, str]:
-    """The organisation's languages. To correct a Spanish letter is not yet to offer Spanish pages."""
-    return {
-        code: own_name(code) or code
-        for code in own_codes()
-        if code not in language.IN_FULL
-        and (code not in language.FOR_OUTSIDERS or translator(code).gettext("Sign in") != "Sign in")
-    }
-
-
 def read(path: Path) -> "Catalog":
     from babel.core import UnknownLocaleError
     from babel.messages.mofile import read_mo
@@ -89,8 +80,7 @@ def read(path: Path) -> "Catalog":
             return read_mo(io.BytesIO(content))
         return read_po(io.BytesIO(content.removeprefix(b"\xef\xbb\xbf")), abort_invalid=True)
     except (OSError, ValueError, LookupError, PoFileError, UnknownLocaleError, struct.error) as error:
-        sentence = language.gettext("{path} cannot be read as a gettext file ({cause}).")
-        raise InputError(sentence.format(path=path, cause=error)) from error
+        raise Unreadable(str(error)) from error
 
 
 def forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
@@ -141,7 +131,7 @@ def _own(code: str) -> list[GNUTranslations]:
         return [_layer(_compiled(read(path)))] if (path := own_file(code)) else []
     except ValueError as error:
         # The product goes on in its own words, and “fbd translations” names the fault.
-        logger.warning("The organisation's catalogue for %s is ignored: %s", code, error)
+        logger.warning("%s is ignored, since it cannot be read as a gettext file: %s", own_file(code), error)
         return []
 
 
@@ -149,8 +139,7 @@ def _own(code: str) -> list[GNUTranslations]:
 def layers(code: str) -> list[GNUTranslations]:
     """The catalogues of a language. A later one takes precedence, so ``de-at`` need only correct ``de``."""
     wider = code.rpartition("-")[0]
-    with language.english():
-        return [*(layers(wider) if wider else []), *_built_in(code), *_own(code)]
+    return [*(layers(wider) if wider else []), *_built_in(code), *_own(code)]
 
 
 @cache

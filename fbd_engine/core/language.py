@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from functools import cache
 from gettext import NullTranslations
 from typing import Protocol
 
@@ -64,9 +65,20 @@ def english() -> AbstractContextManager[None]:
 
 def offered() -> dict[str, str]:
     """The languages of pages and commands, by code, with those that the organisation has added."""
+    return IN_FULL | _added()
+
+
+@cache
+def _added() -> dict[str, str]:
+    """To correct a Spanish letter is not yet to offer Spanish pages."""
     from fbd_engine.core import catalogues
 
-    return IN_FULL | catalogues.added()
+    return {
+        code: catalogues.own_name(code) or code
+        for code in catalogues.own_codes()
+        if code not in IN_FULL
+        and (code not in FOR_OUTSIDERS or catalogues.translator(code).gettext("Sign in") != "Sign in")
+    }
 
 
 def offered_to_outsiders() -> dict[str, str]:

@@ -11,6 +11,8 @@ from babel.messages.pofile import write_po
 
 from fbd_engine.core import catalogues
 from fbd_engine.core.catalogues import forms
+from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.translating.extracting import Sentence
 
 Key = tuple[str | None, tuple[str, ...]]
@@ -39,7 +41,11 @@ class Problem(NamedTuple):
 def opened(path: Path) -> Catalog:
     """An empty one, with its language's plural forms, if there is no file."""
     if path.exists():
-        return catalogues.read(path)
+        try:
+            return catalogues.read(path)
+        except catalogues.Unreadable as error:
+            sentence = _("{path} cannot be read as a gettext file ({cause}).")
+            raise InputError(sentence.format(path=path, cause=error)) from error
     empty = Catalog(locale=path.parents[1].name)
     if plurals := _PLURALS.get(str(empty.locale).partition("_")[0]):
         empty.mime_headers = [("Plural-Forms", plurals)]

@@ -36,7 +36,7 @@ POLISH = {
 
 
 def forget():
-    for remembered in (catalogues.added, catalogues.layers, catalogues.translator, catalogues._reversed):
+    for remembered in (language._added, catalogues.layers, catalogues.translator, catalogues._reversed):
         remembered.cache_clear()
     languages._load.cache_clear()
 
