@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, TypedDict
 
 from fbd_engine.core import canonical, signing
+from fbd_engine.core.language import gettext as _
 
 FORMAT = 1
 GENESIS = "0" * 64
@@ -117,38 +118,46 @@ def problems(trail: Trail, public_keys: list[str]) -> list[str]:
 
 def _broken_links(trail: Trail) -> Iterator[str]:
     if not trail.events:
-        yield "The trail has no events."
+        yield _("The trail has no events.")
     previous = GENESIS
     rewritten = {seq: digest for each in trail.erasures.values() for seq, digest in each.items()}
     for position, event in enumerate(trail.events, start=1):
         if event.get("format") != FORMAT or event.get("chain") != trail.chain:
-            yield f"Event {position} is unreadable, or belongs to another chain or format."
+            yield _("Event {position} is unreadable, or belongs to another chain or format.").format(
+                position=position
+            )
             return
         if event.get("seq") != position:
-            yield f"Event {position} is missing or out of order: event {event.get('seq')} is in its place."
+            yield _("Event {position} is missing or out of order: event {other} is in its place.").format(
+                position=position, other=event.get("seq")
+            )
             return
         if event.get("previous") != previous:
-            yield f"Event {max(position - 1, 1)} was changed: it no longer links to its neighbour."
+            yield _("Event {position} was changed: it no longer links to its neighbour.").format(
+                position=max(position - 1, 1)
+            )
             return
         if position not in trail.payloads:
-            yield f"The details of event {position} are missing."
+            yield _("The details of event {position} are missing.").format(position=position)
         elif canonical.digest("payload", trail.payloads[position]) != rewritten.get(
             position, event.get("commitment")
         ):
-            yield f"The details of event {position} were changed."
+            yield _("The details of event {position} were changed.").format(position=position)
         previous = trail.hashes[position - 1]
     for seq in sorted(trail.payloads.keys() - range(1, len(trail.events) + 1)):
-        yield f"There are details for event {seq}, which is not in the trail."
+        yield _("There are details for event {seq}, which is not in the trail.").format(seq=seq)
 
 
 def _bad_erasures(trail: Trail) -> Iterator[str]:
     for position, commitments in trail.erasures.items():
         # Anyone with the database could append the event. Only the key's holder can sign it.
         if position not in trail.signed_lengths:
-            yield f"The erasure in event {position} has no signed checkpoint."
+            yield _("The erasure in event {position} has no signed checkpoint.").format(position=position)
         for seq in commitments:
             if not 0 < seq < position or not is_erasable(trail.events[seq - 1].get("action")):
-                yield f"The erasure in event {position} rewrites event {seq}, which no erasure may."
+                yield _("The erasure in event {position} rewrites event {seq}, which no erasure may.").format(
+                    position=position, seq=seq
+                )
 
 
 def _changed_records(trail: Trail) -> Iterator[str]:
@@ -158,22 +167,28 @@ def _changed_records(trail: Trail) -> Iterator[str]:
         for record_id, digest in _part(payload, "records").items()
     }
     for record in trail.records:
-        name = f"{record.get('type')} record {record.get('id')}"
-        digest, seq = logged.pop(record.get("id"), (None, None))
+        kind, record_id = record.get("type"), record.get("id")
+        digest, seq = logged.pop(record_id, (None, None))
         if digest is None:
-            yield f"The {name} was added without an event."
+            yield _("The {kind} record {record_id} was added without an event.").format(
+                kind=kind, record_id=record_id
+            )
         elif canonical.digest("record", record) != digest:
-            yield f"The {name} was changed after event {seq} logged it."
-    for record_id, (_, seq) in logged.items():
-        yield f"Record {record_id}, logged by event {seq}, is missing."
+            yield _("The {kind} record {record_id} was changed after event {seq} logged it.").format(
+                kind=kind, record_id=record_id, seq=seq
+            )
+    for record_id, (_digest, seq) in logged.items():
+        yield _("Record {record_id}, logged by event {seq}, is missing.").format(record_id=record_id, seq=seq)
 
 
 def _bad_checkpoints(trail: Trail, public_keys: list[str]) -> Iterator[str]:
     for checkpoint in trail.checkpoints:
         length = checkpoint.get("length")
         if not signing.is_signed(checkpoint, "checkpoint", public_keys):
-            yield f"The checkpoint at event {length} is not signed by a trusted key."
+            yield _("The checkpoint at event {length} is not signed by a trusted key.").format(length=length)
         elif checkpoint["chain"] != trail.chain or not trail.contains(
             checkpoint["length"], checkpoint["head"]
         ):
-            yield f"The trail was cut short or rewritten: it does not match the checkpoint at event {length}."
+            yield _(
+                "The trail was cut short or rewritten: it does not match the checkpoint at event {length}."
+            ).format(length=length)

@@ -4,9 +4,11 @@ They use presentation attributes only, which a strict content security policy al
 """
 
 import math
+import textwrap
 from html import escape
 from pkgutil import resolve_name
 
+from fbd_engine.core import formats
 from fbd_engine.core.blocks import Block
 
 #: A chart block's kind to the function that draws it. Issued documents name these kinds for good.
@@ -28,6 +30,9 @@ COMPACT = {"effects", "groups", "labels", "timeline", "waterfall", "diagram"}
 
 WIDTH = 720
 INK, MUTED, MARK, GRID = "#16202c", "#55616f", "#1d4e89", "#dde2e8"
+#: The width of an average letter for each unit of a font's size, and the smallest size that can be read.
+_LETTER, _SMALLEST = 0.56, 8
+_LEADING = 14
 
 
 def draw(block: Block, *, compact: bool = False) -> str:
@@ -59,8 +64,32 @@ def line(x1: float, y1: float, x2: float, y2: float, colour: str, extra: str = "
     return f'<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="{colour}" {extra}/>'
 
 
-def text(x: float, y: float, words: str, anchor: str, colour: str, size: int = 12) -> str:
+def text(x: float, y: float, words: str, anchor: str, colour: str, size: float = 12, room: float = 0) -> str:
+    """The layouts were made for English. A translation that is wider than its ``room`` is set smaller."""
+    if room and not formats.is_english() and _LETTER * size * len(words) > room:
+        size = max(round(room / _LETTER / len(words), 1), _SMALLEST)
+        if size == _SMALLEST:
+            words = shortened(words, int(room / _LETTER / size))
     return (
         f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{colour}" '
         f'font-size="{size}">{escape(words)}</text>'
     )
+
+
+def named(x: float, y: float, name: str, anchor: str, most: int, *, starred: bool = False) -> str:
+    """A name that has room for ``most`` letters, or in smaller ones for a third more of a translation."""
+    words = shortened(name, most if formats.is_english() else most * 4 // 3)
+    return text(x, y, f"{words} *" if starred else words, anchor, INK, room=_LETTER * 12 * most)
+
+
+def footed(
+    title: str, parts: list[str], legend: list[str], y: float, width: int = WIDTH, margin: int = 8
+) -> str:
+    """The chart, with a legend from ``y`` down. A translated line that is too long goes on in the next."""
+    if not formats.is_english():
+        most = int((width - 2 * margin) / _LETTER / 11)
+        legend = [piece for words in legend for piece in textwrap.wrap(words, most)]
+    lines = [
+        text(width - margin, y + _LEADING * at, words, "end", MUTED, 11) for at, words in enumerate(legend)
+    ]
+    return svg(title, [*parts, *lines], y + _LEADING * len(legend) - 6, width)

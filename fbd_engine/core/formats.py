@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 #: The formats that English dates are written in, and Babel's name for each.
 _DAYS = {"": "medium", "%F": "medium", "%Y-%m-%d": "medium", "%-d %b %Y": "medium", "%-d %B %Y": "long"}
-_PARTS_OF_DAYS = {"%B %Y": "yMMMM", "%b %Y": "yMMM", "%-d %b": "MMMd", "%b": "MMM"}
+_PARTS_OF_DAYS = {"%B %Y": "yMMMM", "%b %Y": "yMMM", "%b": "MMM"}
 _WITH_TIME = re.compile(r"(.*?)(?:,| at)? (%H:%M(?::%S)?)")
 
 
@@ -77,6 +77,10 @@ def figure(value: Any, spec: str = "") -> str:
 def day(value: date) -> str:
     """With its month in full: 1 May 2027."""
     return f"{value.day} {value:%B %Y}" if is_english() else _moment(value, "%-d %B %Y")
+
+
+def month(number: int) -> str:
+    return f"{date(2000, number, 1):%B}" if is_english() else locale().months["format"]["wide"][number]
 
 
 def _moment(value: date, spec: str) -> str:

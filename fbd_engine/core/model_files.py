@@ -10,13 +10,13 @@ from pathlib import Path, PurePosixPath
 
 from fbd_engine.core import unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 LARGEST, LARGEST_UNPACKED, MOST_FILES = 200 * 2**20, 2**30, 1000
 MANIFEST = "MLmodel"
 #: A registry, Python or a file manager adds these to a folder without changing the model.
 _INCIDENTAL = {"registered_model_meta", "__pycache__", ".DS_Store", "__MACOSX", "Thumbs.db"}
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
-_FIX = "Save the model again, without compression."
 
 Source = str | os.PathLike[str] | bytes
 
@@ -47,23 +47,31 @@ def read(source: Source) -> bytes:
                 with path.open("rb") as file:
                     source = file.read(LARGEST + 1)
         except OSError as error:
-            raise InputError(f"Cannot read {error.filename or path}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot read {path}: {cause}.").format(path=error.filename or path, cause=error.strerror)
+            ) from error
     _require_small(len(source), 1)
     return source
 
 
 def _require_small(size: int, files: int) -> None:
     if size > LARGEST:
-        raise InputError(f"A model file can have at most {LARGEST // 2**20} MiB.", field="file")
+        raise InputError(
+            _("A model file can have at most {most} MiB.").format(most=LARGEST // 2**20), field="file"
+        )
     if files > MOST_FILES:
-        raise InputError(f"A model's folder can hold at most {MOST_FILES:,} files.", field="file")
+        raise InputError(
+            _("A model's folder can hold at most {most:,} files.").format(most=MOST_FILES), field="file"
+        )
 
 
 def _folder(root: Path) -> dict[str, bytes]:
     if not (root / MANIFEST).is_file():
         raise InputError(
-            f"{root} is a folder with no file named {MANIFEST}. Name the folder that MLflow saved, "
-            "or the model's own file."
+            _(
+                "{root} is a folder with no file named {name}. Name the folder that MLflow saved, or the "
+                "model's own file."
+            ).format(root=root, name=MANIFEST)
         )
     members, size = {}, 0
     for path in root.rglob("*"):
@@ -71,7 +79,9 @@ def _folder(root: Path) -> dict[str, bytes]:
         if not _INCIDENTAL.isdisjoint(name.parts):
             continue
         if not path.resolve().is_relative_to(root.resolve()):
-            raise InputError(f"{path} is a link to something outside the model's folder. Copy it in.")
+            raise InputError(
+                _("{path} is a link to something outside the model's folder. Copy it in.").format(path=path)
+            )
         if path.is_file():
             size += path.stat().st_size
             _require_small(size, len(members) + 1)
@@ -96,10 +106,11 @@ def checked_zip(data: bytes) -> zipfile.ZipFile | None:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except _DAMAGED:
-        raise InputError("The model file is cut short or damaged. Copy it again.", field="file") from None
+        raise InputError(_("The model file is cut short or damaged. Copy it again."), field="file") from None
     if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-        raise InputError("This model unpacks to more than 1 GiB. Upload its scores instead.", field="file")
-    unfolding.check_archive(archive, len(data), name="The model file", fix=_FIX)
+        raise InputError(_("This model unpacks to more than 1 GiB. Upload its scores instead."), field="file")
+    fix = _("Save the model again, without compression.")
+    unfolding.check_archive(archive, len(data), name=_("The model file"), fix=fix)
     return archive
 
 
@@ -113,19 +124,24 @@ def mlflow_files(data: bytes) -> dict[str, bytes] | None:
         if not member.filename.endswith(("/", "\\"))
     ]
     entries = [(path, name) for path, name in entries if _INCIDENTAL.isdisjoint(path.parts)]
-    roots = sorted((path.parent for path, _ in entries if path.name == MANIFEST), key=lambda at: at.parts)
+    roots = sorted((path.parent for path, _name in entries if path.name == MANIFEST), key=lambda at: at.parts)
     if not roots:
         return None
     _require_small(0, len(entries))
-    paths = [path for path, _ in entries]
+    paths = [path for path, _name in entries]
     if any(path.is_absolute() or ".." in path.parts for path in paths) or len(set(paths)) < len(paths):
         raise InputError(
-            "The zip file names a file twice, or one outside its own folder. Zip the model's folder again.",
+            _(
+                "The zip file names a file twice, or one outside its own folder. Zip the model's folder "
+                "again."
+            ),
             field="file",
         )
     if not all(path.is_relative_to(roots[0]) for path in paths):
-        raise InputError("The zip file holds more than one model's folder. Zip only that.", field="file")
+        raise InputError(_("The zip file holds more than one model's folder. Zip only that."), field="file")
     try:
         return {str(path.relative_to(roots[0])): unfolding.read_member(archive, at) for path, at in entries}
     except _DAMAGED:
-        raise InputError("The zip file is damaged, or has a password. Zip it again.", field="file") from None
+        raise InputError(
+            _("The zip file is damaged, or has a password. Zip it again."), field="file"
+        ) from None

@@ -10,6 +10,7 @@ from typing import Any
 
 from fbd_engine.core import model_files
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 #: A file's name and its bytes.
 Sent = tuple[str, bytes]
@@ -26,13 +27,17 @@ def table(data: Any) -> Sent:
         try:
             return Path(data).name, Path(data).read_bytes()
         except OSError as error:
-            raise InputError(f"Cannot read {data}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot read {data}: {cause}.").format(data=data, cause=error.strerror)
+            ) from error
     if not hasattr(data, "to_parquet"):
-        raise InputError("The data must be a pandas DataFrame, or the path of a file.")
+        raise InputError(_("The data must be a pandas DataFrame, or the path of a file."))
     frame, written = data.rename(columns=str), io.BytesIO()
     if frame.columns.has_duplicates:
         repeated = frame.columns[frame.columns.duplicated()][0]
-        raise InputError(f"Two columns are named “{repeated}”. Rename one of them.")
+        raise InputError(
+            _("Two columns are named “{repeated}”. Rename one of them.").format(repeated=repeated)
+        )
     mixed = [name for name, kind in frame.dtypes.items() if str(kind) == "object"]
     frame = frame.astype(dict.fromkeys(mixed, "string"))
     frame.attrs = {}
@@ -46,21 +51,25 @@ def model(
     """Its file, and the details with whatever that file loses."""
     if isinstance(source, str | os.PathLike):
         if save:
-            raise InputError("The model is a file already, so there is nothing to save. Ship that file.")
+            raise InputError(_("The model is a file already, so there is nothing to save. Ship that file."))
         path = Path(source).resolve()
         return (f"{path.name}.zip" if path.is_dir() else path.name, model_files.read(source)), details
     libraries = [kind.__module__.partition(".")[0] for kind in type(source).__mro__]
     library = next((name for name in libraries if name in (*_FILES, "sklearn")), None)
     if library is None:
         raise InputError(
-            f"A {type(source).__name__} cannot be sent without pickle. Give a fitted LightGBM, XGBoost, "
-            "CatBoost or scikit-learn model, or the path of an ONNX file or an MLflow folder."
+            _(
+                "A {kind} cannot be sent without pickle. Give a fitted LightGBM, XGBoost, CatBoost or "
+                "scikit-learn model, or the path of an ONNX file or an MLflow folder."
+            ).format(kind=type(source).__name__)
         )
     try:
         sent = _saved(source, library)
     except Exception as error:
         # Each library has errors of its own.
-        raise InputError(f"The model cannot be saved ({error}). Check that it is fitted.") from error
+        raise InputError(
+            _("The model cannot be saved ({error}). Check that it is fitted.").format(error=error)
+        ) from error
     if library == "lightgbm" and hasattr(source, "classes_"):
         # Its file only numbers the classes.
         details = {"classes": source.classes_.tolist(), **(details or {})}
@@ -68,7 +77,9 @@ def model(
         try:
             Path(save).write_bytes(sent[1])
         except OSError as error:
-            raise InputError(f"Cannot write {save}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot write {save}: {cause}.").format(save=save, cause=error.strerror)
+            ) from error
     return (Path(save).name if save else sent[0], sent[1]), details
 
 
@@ -99,4 +110,6 @@ def as_json(value: Mapping[str, Any]) -> str:
     try:
         return json.dumps(dict(value), default=lambda each: each.tolist(), allow_nan=False)
     except (AttributeError, TypeError, ValueError) as error:
-        raise InputError(f"Give roles and details as text, numbers, lists and mappings ({error}).") from error
+        raise InputError(
+            _("Give roles and details as text, numbers, lists and mappings ({error}).").format(error=error)
+        ) from error

@@ -5,25 +5,35 @@ from typing import Any, Literal
 from fbd_engine.core import formats
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 
 # Control characters and lone surrogates, which canonical JSON, PostgreSQL or PDF cannot hold.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_CAPITALISE_NOUNS = ("de", "lb")
 
 #: On every file that an example project gives out.
-MADE_UP = "This is a made-up example. Its organisation, people and data are invented, and it proves nothing."
+MADE_UP = gettext_noop(
+    "This is a made-up example. Its organisation, people and data are invented, and it proves nothing."
+)
 
 
 def clean_text(value: object, field: str, *, limit: int = 10_000, required: bool = True) -> str:
     """Text as it is stored: trimmed, with plain line ends and no control characters."""
-    name = field.replace("_", " ")
+    # A field's key reads as its name only in English. Other languages rely on the message standing beside it.
+    name = field.replace("_", " ") if formats.is_english() else None
     if not isinstance(value, str):
-        raise InputError(f"The {name} must be text.", field=field)
+        raise InputError(f"The {name} must be text." if name else _("This must be text."), field=field)
     text = _UNSTORABLE.sub(" ", value.replace("\r\n", "\n")).strip()
     if required and not text:
-        raise InputError(f"Enter the {name}.", field=field)
+        raise InputError(f"Enter the {name}." if name else _("Fill in this field."), field=field)
     if len(text) > limit:
-        raise InputError(f"The {name} has {len(text):,} characters. Shorten it to {limit:,}.", field=field)
+        sentence = _("The text that begins “{start}” has {count:,} characters. Shorten it to {limit:,}.")
+        if name:
+            sentence = "The {name} has {count:,} characters. Shorten it to {limit:,}."
+        raise InputError(
+            sentence.format(name=name, start=text[:20], count=len(text), limit=limit), field=field
+        )
     return text
 
 
@@ -34,6 +44,15 @@ def counted(number: int, one: str, several: str = "") -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def in_passing(name: str) -> str:
+    """One of the product's own names, such as a metric's, within a sentence."""
+    if formats.is_english():
+        return name.lower()
+    if formats.locale().language in _CAPITALISE_NOUNS or name[1:2].isupper():
+        return name
+    return name[:1].lower() + name[1:]
 
 
 def listed(items: Sequence[str], *, most: int = 8, joiner: Literal["and", "or"] = "and") -> str:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from fbd_engine.core.errors import InputError, Unavailable
+from fbd_engine.core.language import gettext as _
 
 MIB = 2**20
 MOST_DEPTH = 64
@@ -16,13 +17,14 @@ TOO_DEEP = f"has lists or objects nested more than {MOST_DEPTH} deep"
 
 class TooDeep(ValueError):
     def __init__(self) -> None:
-        super().__init__(f"it {TOO_DEEP}")
+        cause = _("it has lists or objects nested more than {most} deep")
+        super().__init__(cause.format(most=MOST_DEPTH))
 
 
 def check_depth(value: object) -> None:
     """Python parses JSON that is far deeper than the code that then walks through it can bear."""
     level = [value]
-    for _ in range(MOST_DEPTH + 1):
+    for _depth in range(MOST_DEPTH + 1):
         nested = [each for each in level if isinstance(each, list | dict)]
         if not nested:
             return
@@ -54,15 +56,23 @@ def check_archive(
     members = archive.infolist()
     # With the other methods, zipfile unpacks all that it is given, whatever size the member declares.
     if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members):
-        raise InputError(f"{name} is zipped by another method than Deflate. {fix}", field="file")
+        raise InputError(
+            _("{name} is zipped by another method than Deflate. {fix}").format(name=name, fix=fix),
+            field="file",
+        )
     if sum(each.compress_size for each in members) > size:
-        raise InputError(f"{name} is damaged: its parts overlap, or are cut short. {fix}", field="file")
+        raise InputError(
+            _("{name} is damaged: its parts overlap, or are cut short. {fix}").format(name=name, fix=fix),
+            field="file",
+        )
     held = [each for each in members if not each.filename.startswith(streamed)]
     unpacked = sum(each.file_size for each in held)
     if unpacked > (limit := most_unpacked(sum(each.compress_size for each in held))):
         raise InputError(
-            f"{name} unpacks to {unpacked / MIB:,.0f} MiB, and the limit for a file of its size is "
-            f"{limit / MIB:,.0f} MiB. {fix}",
+            _(
+                "{name} unpacks to {size:,.0f} MiB, and the limit for a file of its size is {limit:,.0f} "
+                "MiB. {fix}"
+            ).format(name=name, size=unpacked / MIB, limit=limit / MIB, fix=fix),
             field="file",
         )
 
@@ -92,7 +102,7 @@ class Readers:
             yield
             return
         if not self._turns.acquire(timeout=self._patience):
-            raise Unavailable("The server is busy reading other files. Try again in a minute.")
+            raise Unavailable(_("The server is busy reading other files. Try again in a minute."))
         try:
             yield
         finally:

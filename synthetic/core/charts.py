@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable, Mapping
 
+from fbd_engine.core import formats
 from fbd_engine.core.charts import GRID, INK, MARK, MUTED, line, round_ticks, svg, text
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.stored import Stored
+from fbd_engine.core.text import in_passing
 from fbd_engine.core.verdicts import Verdict
 
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 360, 44, 340, 44, 184
@@ -59,15 +61,15 @@ def draw(arguments: Mapping[str, object]) -> str:
     if chart.unit in _AMOUNTS:
         unit = _("{metric} (SD)") if chart.unit == "deviations" else "{metric}"
     title = (_("{metric} (gap in points)") if in_points else unit).format(metric=chart.title)
-    parts = [text(4, 14, title, "start", INK)]
+    parts = [text(4, 14, title, "start", INK, room=_WIDTH - 8)]
     for tick in ticks:
-        label = f"{tick * 100 if in_points else tick:.4g}"
+        label = formats.figure(tick * 100 if in_points else tick, ".4g")
         parts += [
             line(_LEFT, y(tick), _RIGHT, y(tick), GRID),
             text(_LEFT - 8, y(tick) + 4, label, "end", MUTED, 11),
         ]
     parts += [text(x(level), _BOTTOM + 17, label, "middle", MUTED, 11) for level, label in chart.ticks]
-    parts.append(text((_LEFT + _RIGHT) / 2, _BOTTOM + 34, chart.axis, "middle", MUTED, 11))
+    parts.append(text((_LEFT + _RIGHT) / 2, _BOTTOM + 34, chart.axis, "middle", MUTED, 11, _RIGHT - _LEFT))
     lows = [(point.level, point.low) for point in points]
     highs = [(point.level, point.high) for point in points]
     values = [(point.level, point.value) for point in points]
@@ -78,21 +80,26 @@ def draw(arguments: Mapping[str, object]) -> str:
     if chart.required and chart.required <= end:
         at = x(chart.required)
         parts.append(line(at, _TOP - 8, at, _BOTTOM, MUTED, 'stroke-dasharray="2 3"'))
-        parts.append(text(min(at, _RIGHT - 32), _TOP - 12, _("Must hold to here"), "middle", MUTED, 11))
+        middle = min(at, _RIGHT - 32)
+        room = 2 * min(middle, _WIDTH - middle)
+        parts.append(text(middle, _TOP - 12, _("Must hold to here"), "middle", MUTED, 11, room))
     parts.append(f'<polyline points="{path(values)}" fill="none" stroke="{MARK}" stroke-width="1.8"/>')
     parts += [_mark(x(point.level), y(point.value), point.verdict) for point in points]
     parts += [text(x(level), _TOP - 6, "∞", "middle", INK) for level, value in values if value is None]
     legend = _BOTTOM + 54
     if limit is not None:
-        for at, verdict, name in (
-            (50, Verdict.PASS, _("pass")),
-            (100, Verdict.INCONCLUSIVE, _("inconclusive")),
-            (192, Verdict.FAIL, _("fail")),
-        ):
-            parts += [_mark(at, legend - 4, verdict), text(at + 9, legend, name, "start", MUTED, 11)]
+        # Only in English is there room for the band on the same line.
+        places, below = ((50, 100, 192), 0) if formats.is_english() else ((20, 125, 250), 15)
+        names = {Verdict.PASS: _("pass"), Verdict.INCONCLUSIVE: _("inconclusive"), Verdict.FAIL: _("fail")}
+        for at, (verdict, name) in zip(places, names.items(), strict=True):
+            parts += [_mark(at, legend - 4, verdict), text(at + 9, legend, name, "start", MUTED, 11, 100)]
+        legend += below
     parts.append(text(_RIGHT, legend, _("band: 95% interval"), "end", MUTED, 11))
     return svg(
-        _("{title} against {axis}").format(title=title, axis=chart.axis.lower()), parts, legend + 8, _WIDTH
+        _("{title} against {axis}").format(title=title, axis=in_passing(chart.axis)),
+        parts,
+        legend + 8,
+        _WIDTH,
     )
 
 

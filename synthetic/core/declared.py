@@ -13,8 +13,10 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import values
 from fairbridge.core import loading
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import ngettext
 from fbd_engine.core.messages import message
-from fbd_engine.core.text import counted, quoted
+from fbd_engine.core.text import quoted
 from synthetic.core.learning import MOST_HELD_OUT, people
 from synthetic.core.samples import ranks_within
 from synthetic.core.sources import Source
@@ -54,21 +56,24 @@ class Variable(_Part):
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
         if [self.shares, self.distribution, self.labels].count(None) != 2:
-            raise ValueError("a column has exactly one of shares, distribution and labels")
+            raise ValueError(_("a column has exactly one of shares, distribution and labels"))
         if self.distribution and len(self.parameters) != _DISTRIBUTIONS[self.distribution]:
-            wanted = counted(_DISTRIBUTIONS[self.distribution], "parameter")
-            raise ValueError(f"{self.distribution} takes {wanted}")
+            count = _DISTRIBUTIONS[self.distribution]
+            problem = ngettext(
+                "{distribution} takes {count} parameter", "{distribution} takes {count} parameters", count
+            )
+            raise ValueError(problem.format(distribution=self.distribution, count=count))
         if self.between and self.between[0] > self.between[1]:
-            raise ValueError("between takes the lowest value first")
+            raise ValueError(_("between takes the lowest value first"))
         if self.labels and values.same(self.labels[0]) == values.same(self.labels[1]):
-            raise ValueError("the two labels must differ in more than case or spacing")
+            raise ValueError(_("the two labels must differ in more than case or spacing"))
         if bool(self.by) != bool(self.shares_for) or (self.by and self.shares is None):
-            raise ValueError("by and shares_for go together, and with shares")
+            raise ValueError(_("by and shares_for go together, and with shares"))
         if self.shares is not None and self.effects:
-            raise ValueError("a column with shares takes no effects; use by and shares_for")
+            raise ValueError(_("a column with shares takes no effects; use by and shares_for"))
         for shares in [*([] if self.shares is None else [self.shares]), *self.shares_for.values()]:
             if abs(sum(shares.values()) - 1) > 0.011 or min(shares.values()) < 0:
-                raise ValueError("shares must add up to 1, and none may be negative")
+                raise ValueError(_("shares must add up to 1, and none may be negative"))
         return self
 
     @property
@@ -93,9 +98,12 @@ class Variable(_Part):
         total += getattr(random, str(self.distribution))(*self.parameters, size=rows, **more)
         total = (total.clip(*self.between) if self.between else total).round(self.decimals)
         if not (np.abs(total) < 2**63).all():
-            problem = "they give numbers that are too large"
+            problem = _("they give numbers that are too large")
             if self.distribution == "lognormal":
-                problem += "; lognormal takes the mean and deviation of the logarithm"
+                problem = _(
+                    "they give numbers that are too large; "
+                    "lognormal takes the mean and deviation of the logarithm"
+                )
             raise ValueError(problem)
         return total if self.decimals > 0 else total.astype(np.int64)
 
@@ -124,19 +132,28 @@ class Scenario(_Part):
             causes = column.effects | ({column.by: column.shares_for} if column.by else {})
             for other, effect in causes.items():
                 if other not in seen:
-                    raise ValueError(f"“{name}” depends on “{other}”, which must be declared before it")
+                    raise ValueError(
+                        _("“{name}” depends on “{other}”, which must be declared before it").format(
+                            name=name, other=other
+                        )
+                    )
                 if isinstance(effect, dict) == bool(seen[other].distribution):
                     raise ValueError(
-                        f"in “{name}”, “{other}” takes an amount if a number, or else one by label"
+                        _("in “{name}”, “{other}” takes an amount if a number, or else one by label").format(
+                            name=name, other=other
+                        )
                     )
                 if isinstance(effect, dict) and (absent := sorted(effect.keys() - seen[other].possible)):
-                    raise ValueError(f"in “{name}”, {quoted(absent)} is not a label of “{other}”")
+                    problem = _("in “{name}”, {labels} is not a label of “{other}”")
+                    raise ValueError(problem.format(name=name, labels=quoted(absent), other=other))
             seen[name] = column
         for name in filter(None, [self.outcome, self.decision]):
             if name not in seen or not seen[name].labels:
-                raise ValueError(f"“{name}” must be a column with two labels, the favourable one first")
+                raise ValueError(
+                    _("“{name}” must be a column with two labels, the favourable one first").format(name=name)
+                )
         if self.identifier in seen:
-            raise ValueError("the identifier is filled in, and must not be declared as a column")
+            raise ValueError(_("the identifier is filled in, and must not be declared as a column"))
         return self
 
     def _favourable(self, name: str | None) -> list[str]:
@@ -159,7 +176,9 @@ class Scenario(_Part):
             try:
                 cells[name] = column.draw(cells, rows, random)
             except ValueError as error:
-                raise InputError(f"The parameters of “{name}” cannot be used: {error}.") from error
+                raise InputError(
+                    _("The parameters of “{name}” cannot be used: {error}.").format(name=name, error=error)
+                ) from error
         frame = pd.DataFrame(cells)
         for name, column in self.columns.items():
             if column.gaps:
@@ -171,7 +190,10 @@ class Scenario(_Part):
 def shipped(name: str) -> Scenario:
     if name not in SHIPPED:
         choices = quoted(list(SHIPPED), joiner="or")
-        raise InputError(f"There is no scenario “{name}”. Choose {choices}.", field="scenario")
+        raise InputError(
+            _("There is no scenario “{name}”. Choose {choices}.").format(name=name, choices=choices),
+            field="scenario",
+        )
     return _read(FOLDER / f"{name}.yaml")
 
 
@@ -226,7 +248,7 @@ class Declared(Source):
         """Draws people as declared, and keeps those of whom more are needed."""
         wanted = groups * 3 + outcomes % 3
         short, frames, cells = np.bincount(wanted, minlength=self.counts.size), [], []
-        for _ in range(_MOST_BATCHES):
+        for _batch in range(_MOST_BATCHES):
             batch = self.scenario.draw(max(len(wanted), _REFERENCE_ROWS), random)
             own = self._cells(batch)
             batch, own = batch[own >= 0], own[own >= 0]
@@ -239,5 +261,5 @@ class Declared(Source):
                 rows[np.argsort(wanted, kind="stable")] = np.argsort(np.concatenate(cells), kind="stable")
                 return pd.concat(frames).iloc[rows].reset_index(drop=True)
         raise InputError(
-            "A group almost never has an outcome that this needs. Weaken the scenario's effects."
+            _("A group almost never has an outcome that this needs. Weaken the scenario's effects.")
         )

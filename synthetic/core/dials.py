@@ -6,6 +6,7 @@ from numbers import Real
 
 from fairbridge.core.dials import DIALS, dial_of
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import quoted
@@ -54,10 +55,16 @@ def shortlist_at(top_k: int, kind: str, level: float) -> int:
 
 def checked(levels: Mapping[str, float]) -> dict[str, float]:
     if unknown := [str(kind) for kind in levels if kind not in DIALS]:
-        raise InputError(f"There is no dial {quoted(unknown)}. Choose {quoted(list(DIALS), joiner='or')}.")
+        raise InputError(
+            _("There is no dial {unknown}. Choose {choices}.").format(
+                unknown=quoted(unknown), choices=quoted(list(DIALS), joiner="or")
+            )
+        )
     for kind, level in levels.items():
         if isinstance(level, bool) or not isinstance(level, Real):
-            raise InputError(f"{DIALS[kind].label} must be a number, such as 0.2.", field=kind)
+            raise InputError(
+                _("{dial} must be a number, such as 0.2.").format(dial=_(DIALS[kind].label)), field=kind
+            )
         # What the outcome gap can be depends on the table, and is said when that is known.
         if kind != "outcome_gap" and not 0 <= level <= DIALS[kind].most:
             raise OutOfRange(kind, level, DIALS[kind].most, message("synthetic.write_as_fraction"))

@@ -12,6 +12,7 @@ from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN
 from experimenter.core.observations.groups import combine, group_name
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 from synthetic.core import dials, planting
@@ -46,32 +47,41 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:
-            raise InputError(f"The mode must be {quoted(MODES, joiner='or')}.", field="mode")
+            raise InputError(
+                _("The mode must be {choices}.").format(choices=quoted(MODES, joiner="or")), field="mode"
+            )
         if not isinstance(self.rows, Integral) or not 1 <= self.rows <= MOST_ROWS:
             raise InputError(
-                f"The number of rows must be a whole number from 1 to {MOST_ROWS:,}.", field="rows"
+                _("The number of rows must be a whole number from 1 to {most:,}.").format(most=MOST_ROWS),
+                field="rows",
             )
         if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**31:
-            raise InputError(f"The seed must be a whole number from 0 to {2**31 - 1:,}.", field="seed")
+            raise InputError(
+                _("The seed must be a whole number from 0 to {most:,}.").format(most=2**31 - 1), field="seed"
+            )
         if self.rate is not None and not (isinstance(self.rate, Real) and 0 < self.rate < 1):
-            raise InputError("The favourable rate must lie between 0 and 1. Write 40% as 0.4.", field="rate")
+            raise InputError(
+                _("The favourable rate must lie between 0 and 1. Write 40% as 0.4."), field="rate"
+            )
         object.__setattr__(self, "levels", dials.checked(self.levels))
         aimed = self.against is not None
         if self.mode != "polarised" and (aimed or self.levels):
-            raise InputError("A group and dials apply only to the polarised mode.", field="mode")
+            raise InputError(_("A group and dials apply only to the polarised mode."), field="mode")
         if self.mode == "polarised" and not aimed:
-            raise InputError("A polarised table needs the group that the bias is against.", field="against")
+            raise InputError(
+                _("A polarised table needs the group that the bias is against."), field="against"
+            )
         if self.mode == "polarised" and not self.levels:
             raise InputError(
-                "A polarised table needs a bias. Set the gap or another dial.", field="outcome_gap"
+                _("A polarised table needs a bias. Set the gap or another dial."), field="outcome_gap"
             )
         if self.mode == "faithful" and (self.equal_groups or self.neutralise_proxies or self.rate):
             raise InputError(
-                "A faithful table keeps the source's sizes, proxies and rates. Choose another mode.",
+                _("A faithful table keeps the source's sizes, proxies and rates. Choose another mode."),
                 field="mode",
             )
         if self.mode != "faithful" and self.only is not None:
-            raise InputError("Only a faithful table can be limited to one group.", field="mode")
+            raise InputError(_("Only a faithful table can be limited to one group."), field="mode")
 
     @property
     def summary(self) -> Message:
@@ -129,7 +139,10 @@ def generate(source: Source, recipe: Recipe) -> Generated:
         for name in recipe.inputs
         if name in (*source.identifiers, *roles.columns) and name not in roles.given
     ]:
-        raise InputError(f"{quoted(taken)} has another role, so it cannot be an input.", field="inputs")
+        raise InputError(
+            _("{columns} has another role, so it cannot be an input.").format(columns=quoted(taken)),
+            field="inputs",
+        )
     achieved: list[DialLevel] = []
     if recipe.mode == "faithful":
         sample = source.draw(_quotas(_shares(source, recipe), recipe.rows), random, faithful=True)
@@ -169,7 +182,9 @@ def _bias_free(source: Census, recipe: Recipe) -> np.ndarray:
     outcomes = source.counts.sum(axis=0).astype(float)
     if not source.roles.outcome or not outcomes[:2].all():
         raise InputError(
-            f"A {recipe.mode} table needs an outcome column with both favourable and unfavourable rows."
+            _("A polarised table needs an outcome column with both favourable and unfavourable rows.")
+            if recipe.mode == "polarised"
+            else _("A bias-free table needs an outcome column with both favourable and unfavourable rows.")
         )
     if recipe.rate:
         outcomes[:2] = outcomes[:2].sum() * np.array([1 - recipe.rate, recipe.rate])
@@ -205,7 +220,9 @@ def _reshaped(source: Source, recipe: Recipe, random: np.random.Generator) -> tu
     counts = planting.two_by_three(sample.members(group), sample.cases.outcome)
     if (gap := planting.gap_of(counts)) is None:
         raise InputError(
-            f"{recipe.rows:,} rows cannot hold both “{group_name(group)}” and the rest. Ask for more.",
+            _("{count:,} rows cannot hold both “{group}” and the rest. Ask for more.").format(
+                count=recipe.rows, group=group_name(group)
+            ),
             field="rows",
         )
     usual = float(_bias_free(source, recipe)[source.members(group)].sum())

@@ -14,6 +14,7 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 from synthetic.core import rules
@@ -35,7 +36,7 @@ _CELL_TRIES, _ROW_TRIES = 10, 30
 
 def people(frame: pd.DataFrame, roles: Roles) -> Sample:
     values.require_columns(list(frame.columns), [*roles.columns, *frame.columns])
-    refuse_unless_recorded(roles, "The generator")
+    refuse_unless_recorded(roles, _("The generator"))
     return Sample(frame, undecided(prepare(frame, roles) if roles.outcome else prepare_groups(frame, roles)))
 
 
@@ -52,12 +53,19 @@ class Learned(Source):
     def __init__(self, whole: Sample, roles: Roles, *, seed: int, identifiers: Sequence[str] = ()) -> None:
         values.require_columns(list(whole.frame.columns), identifiers)
         if taken := [name for name in identifiers if name in roles.columns and name != roles.id]:
-            raise InputError(f"{quoted(taken)} has a role, so it is not an identifier.", field="identifiers")
+            raise InputError(
+                _("{columns} has a role, so it is not an identifier.").format(columns=quoted(taken)),
+                field="identifiers",
+            )
         random = np.random.default_rng([seed, 1])
         case = roles.id or (whole.cases.repeats.column if whole.cases.repeats else None)
         whole, cells = _sampled(whole, random)
         if len(whole) < FEWEST_ROWS:
-            raise InputError(f"The generator needs at least {FEWEST_ROWS} rows, and there are {len(whole)}.")
+            raise InputError(
+                _("The generator needs at least {fewest} rows, and there are {count}.").format(
+                    fewest=FEWEST_ROWS, count=len(whole)
+                )
+            )
         share = min(HELD_OUT_SHARE, MOST_HELD_OUT / len(whole))
         # Rounding down leaves every group and outcome some rows to be learned from.
         held = ranks_within(cells, random) < (np.bincount(cells) * share).astype(int)[cells]
@@ -76,7 +84,7 @@ class Learned(Source):
             key=lambda name: (columns[name].ordered, 0 if columns[name].ordered else -columns[name].size),
         )
         if not self._order:
-            raise InputError("Every column is an identifier or free text, so there is nothing to learn.")
+            raise InputError(_("Every column is an identifier or free text, so there is nothing to learn."))
         in_order = [columns[name] for name in self._order]
         self._fit(in_order, whole.cases.outcome, seed)
         #: By the later of its two columns.
@@ -138,7 +146,7 @@ class Learned(Source):
             donors[position] = result if name == self.roles.outcome else who
         again, copies = np.arange(len(groups)), np.zeros(len(groups), dtype=bool)
         # Real people match each other by chance. Copies beyond that rate are drawn again.
-        for _ in range(_REDRAWS):
+        for _attempt in range(_REDRAWS):
             donors[:, again] = self._complete(donors[:, again], random)
             codes = [cells[rows] for cells, rows in zip(self._codes, donors[:, again], strict=True)]
             copies[again] = self._is_copy(fingerprints(codes))
@@ -154,7 +162,7 @@ class Learned(Source):
     def _complete(self, donors: np.ndarray, random: np.random.Generator) -> np.ndarray:
         """Given each row's donors for the anchors, finds one for every other column."""
         again = np.arange(donors.shape[1])
-        for _ in range(_ROW_TRIES):
+        for _attempt in range(_ROW_TRIES):
             donors[:, again], is_broken = self._attempt(donors[:, again], random)
             again = again[is_broken]
             if not len(again):
@@ -171,7 +179,7 @@ class Learned(Source):
                 leaf = tree.apply(table[:, earlier]) if tree else np.zeros(len(table), dtype=np.intp)
                 donors[position] = leaves.draw(leaf, random)
                 wrong = self._breaking(donors, position, np.arange(len(table)))
-                for _ in range(_CELL_TRIES if len(wrong) else 0):
+                for _attempt in range(_CELL_TRIES if len(wrong) else 0):
                     donors[position, wrong] = leaves.draw(leaf[wrong], random)
                     wrong = self._breaking(donors, position, wrong)
                 # The real row that gave the other cell obeys the rule, so it can give this one too.
@@ -211,8 +219,10 @@ def _identifiers(columns: dict[str, Column], roles: Roles, named: Sequence[str])
     for name in roles.sensitive:
         if name not in roles.bands and (why := columns[name].identifying):
             raise InputError(
-                f"“{name}” seems to identify people: {why}. Its values would be copied, so merge them into "
-                "groups or choose another sensitive column."
+                _(
+                    "“{name}” seems to identify people: {why}. Its values would be copied, so merge them "
+                    "into groups or choose another sensitive column."
+                ).format(name=name, why=why)
             )
     recognised = {
         name: column.identifying

@@ -17,6 +17,7 @@ from fairbridge.core.dials import DIALS
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message
 from synthetic.core import assessing, declared, report, writing
 from synthetic.core.generating import Generated, Recipe, generate
@@ -73,7 +74,9 @@ class Synthesis(Result[Assessment]):
         try:
             Path(path).write_bytes(data)
         except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot write {path}: {cause}.").format(path=path, cause=error.strerror)
+            ) from error
 
     def _blocks(self) -> list[Block]:
         return [blocks.text(report.headline(self._content)), *report.details(self._content)]
@@ -195,9 +198,9 @@ def synthesize(
     arguments = dict(locals(), outcome_gap=gap)
     roles = Roles.of(arguments | {"reference": {}})
     if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError("The smallest group must be a whole number, from 1.", field="min_group")
+        raise InputError(_("The smallest group must be a whole number, from 1."), field="min_group")
     if (frame is None) == (scenario is None):
-        raise InputError("Give either a table to learn from or a scenario.")
+        raise InputError(_("Give either a table to learn from or a scenario."))
     recipe = Recipe(
         mode=mode,
         rows=1 if rows is None else rows,
@@ -222,7 +225,7 @@ def synthesize(
             or on
             or join is not None
         ):
-            raise InputError("A scenario declares its own columns, so give no roles for them.")
+            raise InputError(_("A scenario declares its own columns, so give no roles for them."))
         source, size = declared.Declared(declared.load(scenario)), 10_000
     else:
         if roles.decision and not roles.outcome:

@@ -3,7 +3,7 @@
 from experimenter.core.observations.groups import group_name
 from experimenter.core.reports.phrases import amount, percent
 from experimenter.core.stats.results import Index, Undefined
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import listed
@@ -36,7 +36,7 @@ def details(assessment: Assessment) -> list[Block]:
 
 
 def _number(value: float | None) -> str:
-    return _("undefined") if value is None else f"{value:.3f}"
+    return _("undefined") if value is None else formats.figure(value, ".3f")
 
 
 def _figure(figure: Index | Undefined | Associations) -> str:

@@ -13,6 +13,7 @@ from experimenter.core.observations.repeats import Repeats
 from experimenter.core.observations.roles import as_list
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 #: Sensitive column to one of its groups. More than one column makes an intersection.
@@ -62,9 +63,9 @@ def find_group(cases: Decisions, wanted: object) -> dict[str, str]:
     group = group_among({name: list(filter(None, sizes)) for name, sizes in cases.sizes().items()}, wanted)
     inside = Sample(pd.DataFrame(index=range(len(cases.outcome))), cases).members(group)
     if not inside.any():
-        raise _refusal(f"No row is in “{group_name(group)}”. Choose another.")
+        raise _refusal(_("No row is in “{group}”. Choose another.").format(group=group_name(group)))
     if inside.all():
-        raise _refusal(f"Every row is in “{group_name(group)}”. Choose another.")
+        raise _refusal(_("Every row is in “{group}”. Choose another.").format(group=group_name(group)))
     return group
 
 
@@ -78,15 +79,25 @@ def group_among(groups: Mapping[str, Sequence[str]], wanted: object) -> dict[str
     for column, value in parts:
         column = str(column)
         if column not in known:
-            raise _refusal(f"“{column}” is not a sensitive column. Those are {quoted(list(known))}.")
+            raise _refusal(
+                _("“{column}” is not a sensitive column. Those are {choices}.").format(
+                    column=column, choices=quoted(list(known))
+                )
+            )
         if values.same(value) not in known[column]:
             choices = quoted(list(known[column].values()), most=20)
-            raise _refusal(f"“{value}” is not a group of “{column}”. Its groups are {choices}.")
+            raise _refusal(
+                _("“{value}” is not a group of “{column}”. Its groups are {choices}.").format(
+                    value=value, column=column, choices=choices
+                )
+            )
         if column in group:
-            raise _refusal(f"Two groups of “{column}” were named. Name one, or merge them first.")
+            raise _refusal(
+                _("Two groups of “{column}” were named. Name one, or merge them first.").format(column=column)
+            )
         group[column] = known[column][values.same(value)]
     if not group:
-        raise _refusal("Name a group.")
+        raise _refusal(_("Name a group."))
     return {column: group[column] for column in known if column in group}
 
 
@@ -96,13 +107,19 @@ def _split(wanted: object, known: Mapping[str, Mapping[str, str]]) -> tuple[str,
     if len(holders) == 1:
         return holders[0], text
     if holders:
-        raise _refusal(f"“{text}” is a group of {quoted(holders)}. Write it as {holders[0]}={text}.")
+        raise _refusal(
+            _("“{text}” is a group of {columns}. Write it as {column}={text}.").format(
+                text=text, columns=quoted(holders), column=holders[0]
+            )
+        )
     for column in known:
         if text.startswith(f"{column}="):
             return column, text[len(column) + 1 :]
     choices = quoted([label for labels in known.values() for label in labels.values()], most=20)
     raise _refusal(
-        f"“{text}” is not a group of {quoted(list(known), joiner='or')}. The groups are {choices}."
+        _("“{text}” is not a group of {columns}. The groups are {choices}.").format(
+            text=text, columns=quoted(list(known), joiner="or"), choices=choices
+        )
     )
 
 

@@ -1,11 +1,9 @@
 """The sentences that generated tables and stress tests store. They name a dial by its key."""
 
-from dataclasses import replace
-
 from fairbridge.core.dials import SCENARIOS, STRESS_DIALS
 from fbd_engine.core.language import gettext, ngettext_noop
 from fbd_engine.core.language import gettext_noop as _
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import in_passing, quoted
 
 
 def dial_name(kind: str) -> str:
@@ -13,7 +11,7 @@ def dial_name(kind: str) -> str:
 
 
 def dial_amount(kind: str, level: float) -> str:
-    return replace(STRESS_DIALS[kind], unit=gettext(STRESS_DIALS[kind].unit)).amount(level)
+    return STRESS_DIALS[kind].amount(level)
 
 
 def scenario_title(key: str) -> str:
@@ -31,12 +29,12 @@ def requirement_label(key: str, level: float) -> str:
 
 FORMATS = {
     "dial": dial_name,
-    "dial_in_passing": lambda kind: dial_name(kind).lower(),
+    "dial_in_passing": lambda kind: in_passing(dial_name(kind)),
     "dials": lambda kinds: quoted([dial_name(kind) for kind in kinds]),
     # A dial's key with a level.
     "level": lambda setting: dial_amount(*setting),
     # Scenarios' keys, each with a level.
-    "requirements": lambda pairs: "; ".join(requirement_label(*pair).lower() for pair in pairs),
+    "requirements": lambda pairs: "; ".join(in_passing(requirement_label(*pair)) for pair in pairs),
 }
 SENTENCES = {
     # A recipe: the kind of table, and then its settings.

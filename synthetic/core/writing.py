@@ -5,6 +5,7 @@ import io
 import pandas as pd
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 KINDS = ("csv", "tsv", "xlsx", "parquet", "jsonl")
 _MOST_IN_A_SHEET = 1_048_575
@@ -12,9 +13,17 @@ _MOST_IN_A_SHEET = 1_048_575
 
 def check_kind(kind: str, rows: int) -> None:
     if kind not in KINDS:
-        raise InputError(f"The file's name must end in one of {', '.join(f'.{known}' for known in KINDS)}.")
+        raise InputError(
+            _("The file's name must end in one of {endings}.").format(
+                endings=", ".join(f".{known}" for known in KINDS)
+            )
+        )
     if kind == "xlsx" and rows > _MOST_IN_A_SHEET:
-        raise InputError(f"A sheet holds at most {_MOST_IN_A_SHEET:,} rows. Write a .csv or .parquet file.")
+        raise InputError(
+            _("A sheet holds at most {most:,} rows. Write a .csv or .parquet file.").format(
+                most=_MOST_IN_A_SHEET
+            )
+        )
 
 
 def as_bytes(frame: pd.DataFrame, kind: str = "csv") -> bytes:
@@ -47,6 +56,6 @@ def as_bytes(frame: pd.DataFrame, kind: str = "csv") -> bytes:
                         cell.data_type = "s"
     except IllegalCharacterError as error:
         raise InputError(
-            "A cell holds a control character, which a workbook cannot. Write a .csv file."
+            _("A cell holds a control character, which a workbook cannot. Write a .csv file.")
         ) from error
     return buffer.getvalue()

@@ -5,7 +5,7 @@ from compliance.documents.outline import Item, Outline, answers, fixed, part, st
 from compliance.documents.outlines import exemptions
 from compliance.documents.provider import if_required, otherwise
 from compliance.documents.sources import Sources
-from experimenter.core.reports.monitoring_method import GATHERED, METHOD
+from experimenter.core.reports import monitoring_method
 from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.series import not_monitored, obstacle
 from fairbridge.core.accuracy import in_words
@@ -54,10 +54,10 @@ def _analysis(sources: Sources) -> list[Block]:
         )
     return [
         blocks.text(
-            f"{GATHERED[output]} Each period is judged by the plan of the release in service, and each "
-            "change in the latest result enters the audit trail."
+            f"{monitoring_method.gathered(output)} Each period is judged by the plan of the release in "
+            "service, and each change in the latest result enters the audit trail."
         ),
-        blocks.bullets([*METHOD[output], *method]),
+        blocks.bullets([*monitoring_method.method(output), *method]),
     ]
 
 

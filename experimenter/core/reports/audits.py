@@ -13,7 +13,7 @@ from experimenter.core.reports.cells import MOST_COLUMNS, gap_cell, verdict_cell
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Pair, Words
 from experimenter.core.stats.results import AuditResult, Breakdown, Check, Favourable, Figure
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
@@ -421,7 +421,7 @@ class AuditReport(ABC):
         rows = []
         for position in grouping.largest(most_groups):
             group = grouping.groups[position]
-            row = [self.row_name(grouping, position), f"{group.n:,}"]
+            row = [self.row_name(grouping, position), formats.figure(group.n, ",")]
             for rate in columns:
                 lines = [self.rate_cell(rate, group.rates[rate])]
                 if before:

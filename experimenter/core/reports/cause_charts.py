@@ -2,7 +2,20 @@
 
 from typing import TypedDict
 
-from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, shortened, svg, text
+from fbd_engine.core import formats
+from fbd_engine.core.charts import (
+    GRID,
+    INK,
+    MARK,
+    MUTED,
+    WIDTH,
+    footed,
+    line,
+    round_ticks,
+    shortened,
+    svg,
+    text,
+)
 
 #: What needs a justification, what is excused, and the whole gap.
 _NEEDS, _EXCUSED, _WHOLE = "#b3261e", "#8795a5", MARK
@@ -76,12 +89,11 @@ def waterfall(chart: Waterfall, *, compact: bool = False) -> str:
         parts += _panel(panel, ticks, at, at + across, top, pitch)
         if compact or not position:
             parts += [
-                text(left - 12, top + 32 + pitch * (row + 0.5), step["name"], "end", INK)
+                text(left - 12, top + 32 + pitch * (row + 0.5), step["name"], "end", INK, room=left - 12)
                 for row, step in enumerate(panel["steps"])
             ]
     bottom = height * (len(panels) if compact else 1)
-    parts.append(text(width - 8, bottom + 8, chart["legend"], "end", MUTED, size=11))
-    return svg(chart["title"], parts, bottom + 16, width)
+    return footed(chart["title"], parts, [chart["legend"]], bottom + 8, width)
 
 
 def _panel(panel: Panel, ticks: list[float], left: int, right: int, top: int, pitch: int) -> list[str]:
@@ -91,11 +103,18 @@ def _panel(panel: Panel, ticks: list[float], left: int, right: int, top: int, pi
     def x(value: float) -> float:
         return round(left + 6 + (right - left - 68) * (value - ticks[0]) / (ticks[-1] - ticks[0]), 1)
 
-    parts = [text(left + 6, top + 19, panel["title"], "start", INK, size=13)]
+    parts = [text(left + 6, top + 19, panel["title"], "start", INK, 13, right - left - 6)]
     for tick in ticks:
         parts += [
             line(x(tick), first, x(tick), bottom, GRID if tick else MUTED),
-            text(x(tick), bottom + 15, f"{tick * 100:.3g}".replace("-", "−"), "middle", MUTED, size=11),
+            text(
+                x(tick),
+                bottom + 15,
+                formats.figure(tick * 100, ".3g").replace("-", "−"),
+                "middle",
+                MUTED,
+                size=11,
+            ),
         ]
     for row, (start, step) in enumerate(zip(_starts(steps), steps, strict=True)):
         y = first + pitch * (row + 0.5)
@@ -150,7 +169,7 @@ def _box(
     return [
         f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="5" fill="#fff" stroke="{colour}" '
         'stroke-width="1.5"/>',
-        text(centre, y + 18, title, "middle", MUTED if colour == _EXCUSED else colour),
+        text(centre, y + 18, title, "middle", MUTED if colour == _EXCUSED else colour, room=width - 4),
         *(text(centre, y + 18 + _LINE * row, name, "middle", INK) for row, name in enumerate(lines, 1)),
     ]
 

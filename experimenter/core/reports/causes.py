@@ -19,7 +19,7 @@ from experimenter.core.reports import rounding
 from experimenter.core.reports.cause_charts import Box, DiagramChart, Panel, Step, Waterfall
 from experimenter.core.reports.naming import named
 from experimenter.core.stats.results import Estimate, Figure
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
@@ -85,7 +85,8 @@ def rests_on() -> str:
 
 
 def _points(value: float) -> str:
-    return f"{round(value * 100, 1) + 0.0:+.1f}".replace("-", "−").replace("+0.0", "0.0")
+    digits = f"{round(value * 100, 1) + 0.0:+.1f}".replace("-", "−").replace("+0.0", "0.0")
+    return formats.localised(digits)
 
 
 def _cell(figure: Figure) -> str:
@@ -191,7 +192,9 @@ def against_limit(result: Decomposition) -> str:
 
     def written(share: float) -> str:
         limit = (check.limit or 0) * 100
-        return rounding.beside(limit, share * 100, lambda more: f"{share * 100:.{1 + more}f}", at_least=False)
+        points = share * 100
+        digits = rounding.beside(limit, points, lambda more: f"{points:.{1 + more}f}", at_least=False)
+        return formats.localised(digits)
 
     sentence = _(
         "For “{group}”, the direct and unjustified parts come to {size} points (likely {low} to {high}), "

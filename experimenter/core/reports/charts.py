@@ -6,7 +6,21 @@ from typing import Any, NotRequired, TypedDict
 
 from experimenter.core.reports import rounding
 from experimenter.core.stats.results import Estimate, Figure
-from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, shortened, svg, text
+from fbd_engine.core import formats
+from fbd_engine.core.charts import (
+    GRID,
+    INK,
+    MARK,
+    MUTED,
+    WIDTH,
+    footed,
+    line,
+    named,
+    round_ticks,
+    shortened,
+    svg,
+    text,
+)
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import ngettext
 from fbd_engine.core.text import listed
@@ -163,7 +177,11 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
         parts.append(line(x(tick), top, x(tick), bottom, MUTED if is_numeric and not tick else GRID))
         parts.append(
             text(
-                x(tick), bottom + 17, f"{tick:,.8g}" if is_numeric else f"{tick * 100:.3g}%", "middle", MUTED
+                x(tick),
+                bottom + 17,
+                formats.figure(tick, ",.8g") if is_numeric else formats.localised(f"{tick * 100:.3g}%"),
+                "middle",
+                MUTED,
             )
         )
     if allowed and ticks[0] <= (edge := allowed[1]) <= ticks[-1]:
@@ -171,11 +189,11 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
         parts.append(text(x(edge), top - 11, _("Limit"), "middle", MARK))
     for position, row in enumerate(rows):
         y, figure = top + pitch * (position + (0.7 if compact else 0.5)), row["figure"]
-        name = shortened(row["name"], 34)
         label_x, label_y, anchor = (left, y - 12, "start") if compact else (left - 12, y + 4, "end")
-        parts.append(text(label_x, label_y, f"{name} *" if row["small"] else name, anchor, INK))
+        parts.append(named(label_x, label_y, row["name"], anchor, 34, starred=row["small"]))
         if figure["value"] is None:
-            parts.append(text(left + 8, y + 4, _("undefined: {reason}").format(**figure), "start", MUTED))
+            why = _("undefined: {reason}").format(**figure)
+            parts.append(text(left + 8, y + 4, why, "start", MUTED, room=width - left - 12))
             continue
         if (before := row.get("before")) is not None:
             parts.append(
@@ -188,7 +206,7 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
             parts.append(f'<path d="M{edge} {y - 5}l{9 * side} 5l{-9 * side} 5z" fill="{colour}"/>')
         if not _side(figure["value"], ticks):
             parts.append(f'<circle cx="{x(figure["value"])}" cy="{y}" r="4.5" fill="{colour}"/>')
-        value = rounding.number(figure["value"]) if is_numeric else f"{figure['value']:.2%}"
+        value = rounding.number(figure["value"]) if is_numeric else formats.figure(figure["value"], ".2%")
         parts.append(text(width - 8, label_y, row.get("label", value), "end", INK))
     if any(row.get("before") is not None for row in rows):
         legend.append(_("ring: before mitigation"))
@@ -197,9 +215,7 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
     if any(_side(row["figure"].get(end), ticks) for row in rows for end in ("low", "high")):
         legend.append(_("arrow: off the scale"))
     lines = legend if compact else ["; ".join(legend[at : at + 3]) for at in range(0, len(legend), 3)]
-    for position, words in enumerate(lines):
-        parts.append(text(width - 8, bottom + 40 + 14 * position, words, "end", MUTED, size=11))
-    return svg(chart["title"], parts, bottom + 34 + 14 * len(lines), width)
+    return footed(chart["title"], parts, lines, bottom + 40, width)
 
 
 def heat_map(chart: HeatMap) -> str:
@@ -224,14 +240,14 @@ def heat_map(chart: HeatMap) -> str:
             box = f'x="{left + width * x + 1:.1f}" y="{top}" width="{width - 2:.1f}" height="42" rx="3"'
             parts.append(f'<rect {box} fill="{MARK}" fill-opacity="{depth:.2f}" stroke="{GRID}"/>')
             if cell is None:
-                parts.append(text(middle, top + 18, _("nobody"), "middle", INK))
+                parts.append(text(middle, top + 18, _("nobody"), "middle", INK, room=width))
                 continue
-            rate = _("undefined") if cell["value"] is None else f"{cell['value']:.1%}"
+            rate = _("undefined") if cell["value"] is None else formats.figure(cell["value"], ".1%")
             size = ngettext("{count:,} row", "{count:,} rows", cell["n"])
             if cell["small"]:
                 size = ngettext("{count:,} row, small", "{count:,} rows, small", cell["n"])
-            parts.append(text(middle, top + 18, rate, "middle", INK))
-            parts.append(text(middle, top + 33, size.format(count=cell["n"]), "middle", INK, size=10))
+            parts.append(text(middle, top + 18, rate, "middle", INK, room=width))
+            parts.append(text(middle, top + 33, size.format(count=cell["n"]), "middle", INK, 10, width))
     return svg(chart["title"], parts, 30 + 44 * len(chart["rows"]))
 
 
@@ -243,10 +259,13 @@ def curves(chart: Curves) -> str:
     def at(x: float, y: float) -> tuple[float, float]:
         return round(left + (right - left) * x / end, 1), round(bottom - (bottom - top) * y, 1)
 
-    parts = [text((left + right) / 2, bottom + 40, chart["axis"], "middle", MUTED, size=11)]
+    parts = [text((left + right) / 2, bottom + 40, chart["axis"], "middle", MUTED, 11, right + left)]
     for share in (0, 0.25, 0.5, 0.75, 1):
         y = at(0, share)[1]
-        parts += [line(left, y, right, y, GRID), text(left - 8, y + 4, f"{share:.0%}", "end", MUTED)]
+        parts += [
+            line(left, y, right, y, GRID),
+            text(left - 8, y + 4, formats.figure(share, ".0%"), "end", MUTED),
+        ]
     parts += [text(at(x, 0)[0], bottom + 18, label, "middle", MUTED, size=11) for x, label in chart["ticks"]]
     for position, (name, points) in enumerate(drawn):
         colour, style = _COLOURS[position], f'stroke-width="2" stroke-dasharray="{_DASHES[position]}"'
@@ -257,5 +276,5 @@ def curves(chart: Curves) -> str:
             parts += [f'<circle cx="{x}" cy="{y}" r="2.5" fill="{colour}"/>' for x, y in path]
         y = top + 10 + 22 * position
         parts.append(line(right + 16, y, right + 46, y, colour, style))
-        parts.append(text(right + 52, y + 4, shortened(name, 26), "start", INK))
+        parts.append(named(right + 52, y + 4, name, "start", 26))
     return svg(chart["title"], parts, bottom + 48)

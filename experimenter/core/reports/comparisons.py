@@ -21,7 +21,7 @@ from experimenter.core.training.results import (
     Recommendation,
     UnfittedCandidate,
 )
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
@@ -334,7 +334,7 @@ class ComparisonReport:
         for group in candidate.groups:
             row = [
                 _("{group} (small)").format(group=group.group) if group.small else group.group,
-                f"{group.n:,}",
+                formats.figure(group.n, ","),
             ]
             for rate in rates:
                 old, new = before.get(group.identity, {}).get(rate), group.rates[rate]

@@ -8,7 +8,7 @@ from experimenter.core.reports import phrases
 from experimenter.core.reports.curation_charts import ShareRow, SharesChart, StageRow, WaterfallChart
 from experimenter.core.reports.raters import too_small
 from experimenter.core.stats.results import Undefined
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
@@ -22,7 +22,7 @@ _MOST_COLUMNS = 6
 
 
 def _points(value: float | None, sign: str = "") -> str:
-    return "–" if value is None else f"{value * 100:{sign}.1f}"
+    return "–" if value is None else formats.figure(value * 100, f"{sign}.1f")
 
 
 def findings(stages: Sequence[StageResult]) -> list[str]:
@@ -63,7 +63,7 @@ def section(waterfall: Waterfall) -> Block:
     for stage in stages:
         groups = [group for group in stage.groups if group.name in names]
         cells = [_group_cell(group, stage) for group in groups]
-        rows.append([str(stage.name), f"{stage.people:,}", *cells, *_gap_cells(stage)])
+        rows.append([str(stage.name), formats.figure(stage.people, ","), *cells, *_gap_cells(stage)])
         shares.append(ShareRow(name=str(stage.name), shares=[group.share for group in groups]))
 
     details = [_course(waterfall), *findings(stages), *too_small(waterfall.not_judged)]
@@ -120,7 +120,8 @@ def comparison(first: Waterfall, second: Waterfall) -> Block:
         title = _("Pipeline {name}: the gap at each stage, in points").format(name=name)
         charts.append(_chart(waterfall, title, top))
         rows += [
-            [f"{name}: {stage.name}", f"{stage.people:,}", *_gap_cells(stage)] for stage in waterfall.stages
+            [f"{name}: {stage.name}", formats.figure(stage.people, ","), *_gap_cells(stage)]
+            for stage in waterfall.stages
         ]
     caution = _("A smaller gap does not show that a pipeline's labels or decisions are more often right.")
     parts = [
@@ -184,8 +185,10 @@ def _table(caption: str, groups: list[str], rows: list[list[str]]) -> Block:
 
 def _group_cell(group: GroupAtStage, stage: StageResult) -> str:
     if group.rate is not None:
-        return cell(f"{group.share:.1%}", _("{rate:.1%} favourable").format(rate=group.rate))
-    return cell(f"{group.share:.1%}", _("no decisions") if stage.kind == "decisions" else _("no labels"))
+        return cell(formats.figure(group.share, ".1%"), _("{rate:.1%} favourable").format(rate=group.rate))
+    return cell(
+        formats.figure(group.share, ".1%"), _("no decisions") if stage.kind == "decisions" else _("no labels")
+    )
 
 
 def _gap_cells(stage: StageResult) -> tuple[str, str]:

@@ -3,7 +3,8 @@
 from typing import Literal, TypedDict
 
 from experimenter.core.reports.rater_charts import IntervalsChart, intervals, ticks_for
-from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, shortened, svg, text
+from fbd_engine.core import formats
+from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, footed, line, named, shortened, svg, text
 from fbd_engine.core.language import gettext as _
 
 _UP, _DOWN = "#b3261e", "#1e6b43"
@@ -62,7 +63,7 @@ def _bar(left: float, right: float, y: float, fill: str) -> str:
 
 def _name(words: str, left: float, y: float, compact: bool) -> str:
     at, level, anchor = (left, y - 15, "start") if compact else (left - 12, y + 4, "end")
-    return text(at, level, shortened(words, 30), anchor, INK)
+    return named(at, level, words, anchor, 30)
 
 
 def _waterfall(chart: WaterfallChart, *, compact: bool) -> str:
@@ -78,25 +79,25 @@ def _waterfall(chart: WaterfallChart, *, compact: bool) -> str:
     for tick in ticks:
         parts += [
             line(x(tick), _TOP, x(tick), bottom, GRID),
-            text(x(tick), bottom + 17, f"{tick * 100:.3g}", "middle", MUTED),
+            text(x(tick), bottom + 17, formats.figure(tick * 100, ".3g"), "middle", MUTED),
         ]
     for position, row in enumerate(rows):
         y, gap, added = _TOP + pitch * (position + (0.7 if compact else 0.5)), row["gap"], row["added"]
-        words = _("no gap to measure") if gap is None else f"{gap * 100:.1f}"
+        words = _("no gap to measure") if gap is None else formats.figure(gap * 100, ".1f")
         if gap is not None:
             if added is None:
                 parts.append(_bar(x(0), x(gap), y, MARK))
             else:
                 low, high = sorted([gap, gap - added])
                 parts += [_bar(x(0), x(low), y, GRID), _bar(x(low), x(high), y, _UP if added > 0 else _DOWN)]
-                form = _("{gap} ({added:+.1f}, the most)") if row["most"] else "{gap} ({added:+.1f})"
+                form = _("{gap} ({added:+.1f}, the most)") if row["most"] else _("{gap} ({added:+.1f})")
                 words = form.format(gap=words, added=added * 100)
             parts.append(line(x(gap), y - 12, x(gap), y + 12, INK, 'stroke-width="1.5"'))
         parts.append(_name(row["name"], left, y, compact))
-        parts.append(text(width - 8, y - 15 if compact else y + 4, words, "end", _UP if row["most"] else INK))
+        level, room = (y - 15, 130) if compact else (y + 4, width - right - 12)
+        parts.append(text(width - 8, level, words, "end", _UP if row["most"] else INK, room=room))
     legend = _("Tick: the gap; red: added; green: taken away")
-    parts.append(text(width - 8, bottom + 38, legend, "end", MUTED, size=11))
-    return svg(chart["title"], parts, bottom + 46, width)
+    return footed(chart["title"], parts, [legend], bottom + 38, width)
 
 
 def _shares(chart: SharesChart, *, compact: bool) -> str:
@@ -110,7 +111,16 @@ def _shares(chart: SharesChart, *, compact: bool) -> str:
             if share > 0:
                 parts.append(_bar(start, end, y, fill))
             if end - start > 40:
-                parts.append(text(round((start + end) / 2, 1), y + 4, f"{share:.1%}", "middle", ink, size=11))
+                parts.append(
+                    text(
+                        round((start + end) / 2, 1),
+                        y + 4,
+                        formats.figure(share, ".1%"),
+                        "middle",
+                        ink,
+                        size=11,
+                    )
+                )
             start = end
     across = 2 if compact else 3
     for position, (name, (fill, _ink)) in enumerate(zip(chart["groups"], _FILLS, strict=False)):

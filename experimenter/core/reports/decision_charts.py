@@ -7,7 +7,7 @@ from experimenter.core.observations.groups import group_name
 from experimenter.core.reports.charts import Curves, HeatCell, HeatMap
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Breakdown, Cutoff, Estimate, Stratum
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 
@@ -52,7 +52,9 @@ def calibration(grouping: Breakdown, bands: list[Stratum], words: Words) -> Bloc
         ]
         curves.append((grouping.names[group], points))
     if any(band.starts_at is not None for band in bands):
-        ticks = [_("lowest") if band.starts_at is None else f"{band.starts_at:.5g}" for band in bands]
+        ticks = [
+            _("lowest") if band.starts_at is None else formats.figure(band.starts_at, ".5g") for band in bands
+        ]
         axis = _("Band of the score, by where it starts (points with under {count} people are left out)")
     else:
         # Version 0.1.0 did not store where a band starts.
@@ -74,7 +76,7 @@ def cutoffs(points: list[Cutoff]) -> Block:
         _("Largest gap in selection"): [point.demographic_parity for point in points],
         _("Selection rate"): [point.selection_rate for point in points],
     }
-    ticks = [(x, f"{point.cutoff:.3g}") for x, point in enumerate(points)]
+    ticks = [(x, formats.figure(point.cutoff, ".3g")) for x, point in enumerate(points)]
     chart = Curves(
         title=_("Gap and accuracy at other cutoffs"),
         curves=[

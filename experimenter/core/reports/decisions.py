@@ -20,11 +20,11 @@ from experimenter.core.stats.results import (
     deciding,
 )
 from experimenter.core.training.effects import BURDENS
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.text import listed, quote, quoted
 from fbd_engine.core.verdicts import Verdict
 
 _ALWAYS_SHOWN = ("selection_rate", "fnr", "fpr", "accuracy", "auc")
@@ -276,7 +276,7 @@ class DecisionReport(AuditReport):
             )
         confirmed = [
             sentence.format(
-                conditions=listed([f"{term.column} “{term.value}”" for term in subgroup.conditions]),
+                conditions=listed([f"{term.column} {quote(term.value)}" for term in subgroup.conditions]),
                 share=share_in_full(subgroup.rate),
                 others=rounding.share(subgroup.others.value),
                 **vars(self.words),
@@ -319,7 +319,9 @@ def _share(figure: Figure) -> str:
         return cell(percent(figure.value), bounds(figure))
     if figure.at_least is None or figure.at_most is None:
         return cell(percent(None), str(figure.reason))
-    return cell(_("not known"), span(f"{figure.at_least:.0%}", f"{figure.at_most:.0%}"))
+    return cell(
+        _("not known"), span(formats.figure(figure.at_least, ".0%"), formats.figure(figure.at_most, ".0%"))
+    )
 
 
 def _decimal(figure: Figure, form: str) -> str:

@@ -10,7 +10,7 @@ from experimenter.core.reports.rounding import number, share
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Estimate, ReviewShare
 from experimenter.core.training.results import Driver, Explanation, GroupSwap, SplitSizes
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
@@ -147,11 +147,11 @@ def declared_inputs(names: Sequence[str]) -> str:
 def review_sentence(review: Sequence[ReviewShare]) -> str:
     shares = [
         _("{share} of “{group}”").format(
-            share=f"{sent.share.value:.1%}", group=sent.group or _("not recorded")
+            share=formats.figure(sent.share.value, ".1%"), group=sent.group or _("not recorded")
         )
         for sent in review[:12]
     ]
-    return _("Sent to a person: {shares}.").format(shares=", ".join(shares))
+    return _("Sent to a person: {shares}.").format(shares=formats.commas(shares))
 
 
 def explanation_section(title: str, explanation: Explanation, words: Words, *, scores_only: bool) -> Block:
@@ -187,7 +187,7 @@ def drivers(explanation: Explanation, words: Words, caption: str = "") -> list[B
     is_number = explanation.output == "number"
     heading = _("Average change from shuffling it") if is_number else _("Decisions changed by shuffling it")
     rows = [
-        (driver.column, number(change) if is_number else f"{change:.1%}", _part_in_gap(driver))
+        (driver.column, number(change) if is_number else formats.figure(change, ".1%"), _part_in_gap(driver))
         for driver, change in zip(explanation.drivers, changes, strict=True)
     ]
     table = blocks.table([_("Input"), heading, part], rows, numbers=[1, 2], caption=caption)
@@ -198,18 +198,22 @@ def drivers(explanation: Explanation, words: Words, caption: str = "") -> list[B
     ]
 
 
+def _give_or_take(value: float, spec: str, margin: float, margin_spec: str) -> str:
+    return f"{formats.figure(value, spec)} ± {formats.figure(margin, margin_spec)}"
+
+
 def _part_in_gap(driver: Driver) -> str:
     if driver.gap is None or driver.margin is None:
         return _("undefined")
     if driver.moved is not None:
         return (
-            f"{driver.gap + 0.0:+.3g} ± {driver.margin:.2g}"
+            _give_or_take(driver.gap + 0.0, "+.3g", driver.margin, ".2g")
             if abs(driver.gap) < 100
-            else f"{driver.gap:+,.0f} ± {driver.margin:,.0f}"
+            else _give_or_take(driver.gap, "+,.0f", driver.margin, ",.0f")
         )
     # Adding zero turns -0.0 into 0.0.
     points = round(driver.gap * 100, 1) + 0.0
-    return _("{amount} points").format(amount=f"{points:+.1f} ± {driver.margin * 100:.1f}")
+    return _("{amount} points").format(amount=_give_or_take(points, "+.1f", driver.margin * 100, ".1f"))
 
 
 def _method(explanation: Explanation, words: Words) -> str:

@@ -11,6 +11,7 @@ from experimenter.core.reports.roles import what_is_favourable
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import AuditResult, Estimate
 from experimenter.core.tables import marks
+from fbd_engine.core import language
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.metrics import METRICS
@@ -64,20 +65,22 @@ def export(
     audit: AuditResult, kind: str, handout: Handout, roles: Roles | None = None, *, generated: bool = False
 ) -> bytes:
     """A workbook opens on a summary, and has a sheet of groups and one of checks. CSV holds the groups."""
-    groups, favourable = groups_table(audit), what_is_favourable(audit, roles)
-    if audit.output == "decision":
-        words = handout.report.setting.words
-        groups = _with_words(groups, words.for_outcomes() if audit.labels_only else words)
-    groups, checks = (
-        table.assign(favourable=favourable).map(inert) for table in (groups, checks_table(audit))
-    )
-    if generated:
-        groups, checks = marks.marked(groups), marks.marked(checks)
+    words = handout.report.setting.words.in_english()
+    # Programs read these tables, so only the summary is in the reader's language.
+    with language.english():
+        groups, favourable = groups_table(audit), what_is_favourable(audit, roles)
+        if audit.output == "decision":
+            groups = _with_words(groups, words.for_outcomes() if audit.labels_only else words)
+        groups, checks = (
+            table.assign(favourable=favourable).map(inert) for table in (groups, checks_table(audit))
+        )
+        if generated:
+            groups, checks = marks.marked(groups), marks.marked(checks)
     if kind == "csv":
         # Without the mark, Excel reads UTF-8 as a legacy encoding.
         return str(groups.to_csv(index=False)).encode("utf-8-sig")
     if kind != "xlsx":
-        raise InputError("An export's name must end in .csv or .xlsx.")
+        raise InputError(_("An export's name must end in .csv or .xlsx."))
     buffer = io.BytesIO()
     with pd.ExcelWriter(buffer, engine="openpyxl") as workbook:
         for name, table in (("Groups", groups), ("Checks", checks)):

@@ -7,9 +7,11 @@ from typing import NotRequired, TypedDict
 
 from experimenter.core.reports.phrases import percent
 from experimenter.core.reports.rounding import number
-from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, svg, text
+from fbd_engine.core import formats
+from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, footed, line, round_ticks, text
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.metrics import METRICS
+from fbd_engine.core.text import in_passing
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 64, WIDTH - 24, 28, 320
 _GOOD = "#1a6b3c"
@@ -60,18 +62,13 @@ def draw(chart: FrontierChart) -> str:
     legend = _(
         "Line: the frontier; grey: 95% interval; shaded: within the limit; hollow: cannot be recommended"
     )
-    parts = [
-        *plot.axes(),
-        *plot.lines(),
-        *plot.discs(),
-        text(_RIGHT, _BOTTOM + 60, legend, "end", MUTED, size=11),
-    ]
-    metric = plot.metric.label.lower()
-    if plot.cost is None:
-        return svg(_("Accuracy against {metric}").format(metric=metric), parts, _BOTTOM + 68)
-    cost = _("Cost: {cost}, with the least at the top").format(cost=plot.cost["name"])
-    parts.append(text(_RIGHT, _BOTTOM + 74, cost, "end", MUTED, size=11))
-    return svg(_("The cost against {metric}").format(metric=metric), parts, _BOTTOM + 82)
+    metric, lines = in_passing(plot.metric.label), [legend]
+    title = _("Accuracy against {metric}")
+    if plot.cost is not None:
+        title = _("The cost against {metric}")
+        lines.append(_("Cost: {cost}, with the least at the top").format(cost=plot.cost["name"]))
+    parts = [*plot.axes(), *plot.lines(), *plot.discs()]
+    return footed(title.format(metric=metric), parts, lines, _BOTTOM + 60, margin=WIDTH - _RIGHT)
 
 
 class _Plot:
@@ -96,7 +93,7 @@ class _Plot:
 
     def written(self, accuracy: float) -> str:
         is_share = self.cost is None or self.cost["is_share"]
-        return f"{abs(accuracy) * 100:.3g}%" if is_share else number(abs(accuracy))
+        return formats.localised(f"{abs(accuracy) * 100:.3g}%") if is_share else number(abs(accuracy))
 
     def x(self, gap: float) -> float:
         first, last = self.across[0], self.across[-1]
@@ -126,9 +123,12 @@ class _Plot:
             yield line(_LEFT, self.y(tick), _RIGHT, self.y(tick), GRID)
             yield text(_LEFT - 8, self.y(tick) + 4, self.written(tick), "end", MUTED)
         for tick in self.across:
-            yield text(self.x(tick), _BOTTOM + 18, f"{tick * scale:.3g}", "middle", MUTED)
-        yield text((_LEFT + _RIGHT) / 2, _BOTTOM + 38, title.format(metric=self.metric.label), "middle", INK)
-        yield text(_LEFT - 8, _TOP - 14, _("Cost") if self.cost else _("Accuracy"), "end", INK)
+            yield text(self.x(tick), _BOTTOM + 18, formats.figure(tick * scale, ".3g"), "middle", MUTED)
+        title = title.format(metric=self.metric.label)
+        yield text((_LEFT + _RIGHT) / 2, _BOTTOM + 38, title, "middle", INK, room=_RIGHT - _LEFT)
+        yield text(
+            _LEFT - 8, _TOP - 14, _("Cost") if self.cost else _("Accuracy"), "end", INK, room=_LEFT - 8
+        )
         yield line(limit, _TOP - 6, limit, _BOTTOM, MARK, 'stroke-dasharray="4 3"')
         yield text(limit, _TOP - 11, _("Limit"), "middle", MARK)
 

@@ -8,7 +8,7 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.reports import rounding
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.phrases import bounds, percent
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
@@ -64,7 +64,10 @@ def _trait(trait: Trait) -> str:
     if trait.value is None:
         sentence = _("“{column}” is empty in {share}, against {usual} of all rows.")
     return sentence.format(
-        column=trait.column, value=trait.value, share=f"{trait.share:.0%}", usual=f"{trait.usual:.0%}"
+        column=trait.column,
+        value=trait.value,
+        share=formats.figure(trait.share, ".0%"),
+        usual=formats.figure(trait.usual, ".0%"),
     )
 
 
@@ -97,7 +100,7 @@ def _groups(result: Influence) -> Block:
             group.group,
             group.outcome,
             cell(percent(group.accuracy.value), bounds(group.accuracy)),
-            f"{group.weight:.0%}",
+            formats.figure(group.weight, ".0%"),
         )
         for group in result.groups[:_MOST_GROUPS]
     ]

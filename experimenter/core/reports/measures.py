@@ -9,7 +9,7 @@ from experimenter.core.reports.cells import further_table, gap_cell
 from experimenter.core.reports.phrases import percent, span, with_interval
 from experimenter.core.reports.rounding import number
 from experimenter.core.stats.results import Breakdown, Check, Estimate, Figure, Measure
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
@@ -230,13 +230,21 @@ class MeasureReport(AuditReport):
         if coverage := grouping.coverage:
             standings = {"covered": _("Covered"), "small": _("Too few to judge"), "absent": _("Not tested")}
             rows = [
-                [group.group, f"{group.population:.1%}", f"{group.tested:.1%}", standings[group.standing]]
+                [
+                    group.group,
+                    formats.figure(group.population, ".1%"),
+                    formats.figure(group.tested, ".1%"),
+                    standings[group.standing],
+                ]
                 for group in coverage.groups
             ]
             columns = [_("Of users"), _("Of items"), _("Standing")]
             tables += further_table(_("The test set beside the declared users"), columns, rows)
         if paired := grouping.counterfactual:
-            rows = [[_less(gap.groups), cell(*_parts(gap)), f"{gap.n:,}"] for gap in paired.differences]
+            rows = [
+                [_less(gap.groups), cell(*_parts(gap)), formats.figure(gap.n, ",")]
+                for gap in paired.differences
+            ]
             tables += further_table(
                 _("Differences within pairs, largest first"), [_("Difference"), _("Pairs")], rows
             )

@@ -21,7 +21,7 @@ from experimenter.core.reports.words import Words
 from experimenter.core.stats.doubts import BLANK_DECISIONS
 from experimenter.core.stats.judging import is_within
 from experimenter.core.stats.results import Check, Doubt, Estimate, Figure, deciding
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
@@ -73,15 +73,32 @@ def periods_table(periods: Sequence[PeriodRow], metrics: Sequence[str] = ()) -> 
         gaps = [gap_cell(deciding(list(summary.groupings), metric)[1]) for metric in metrics]
         outcomes = ["", "", ""]
         if summary.with_outcome and "accuracy" in summary.overall:
-            outcomes = [f"{summary.with_outcome:,}", share(summary.overall["accuracy"].value), ""]
+            outcomes = [
+                formats.figure(summary.with_outcome, ","),
+                share(summary.overall["accuracy"].value),
+                "",
+            ]
         elif summary.with_outcome:
             error = summary.overall["mean_absolute_error"].value
-            outcomes = [f"{summary.with_outcome:,}", "", "–" if error is None else rounding.number(error)]
+            outcomes = [
+                formats.figure(summary.with_outcome, ","),
+                "",
+                "–" if error is None else rounding.number(error),
+            ]
         verdict = verdict_name(summary.verdict) if summary.verdict else ""
         if summary.doubts and summary.verdict != Verdict.FAIL:
             verdict = cell(verdict, _("in doubt"))
         blank = _("and {count:,} blank").format(count=summary.undecided) if summary.undecided else ""
-        rows.append([period.name, cell(f"{summary.n:,}", blank), *gaps, *outcomes, verdict, period.alerts])
+        rows.append(
+            [
+                period.name,
+                cell(formats.figure(summary.n, ","), blank),
+                *gaps,
+                *outcomes,
+                verdict,
+                period.alerts,
+            ]
+        )
     figures = [_("Decisions"), *metrics, _("With an outcome"), _("Accuracy"), _("Mean absolute error")]
     columns = [_("Period"), *figures, _("Limits"), _("New alerts")]
     kept = [column for column in range(len(columns)) if any(row[column] for row in rows)]
@@ -207,7 +224,7 @@ def _grouping(grouping: LiveBreakdown, rates: Sequence[str], terms: Terms) -> Bl
         groups = [
             [
                 cell(name, _("too small to judge") if group.small else ""),
-                cell(f"{group.n:,}", share(group.share.value)),
+                cell(formats.figure(group.n, ","), share(group.share.value)),
                 *(_figure(rate, group.rates[rate]) for rate in shown),
             ]
             for name, group in zip(grouping.names, grouping.groups, strict=True)
@@ -246,7 +263,7 @@ def drift_blocks(shifts: Sequence[Drift], caption: str = "") -> list[Block]:
             ", ".join(f"{column}: {label}" for column, label in shift.group.items())
             if shift.group
             else _("Everyone"),
-            f"{shift.n:,}",
+            formats.figure(shift.n, ","),
             share(shift.distance),
             share(shift.chance),
             _("Drifted") if shift.drifted else _("Not shown"),
@@ -314,7 +331,7 @@ def shadow_section(comparison: ShadowComparison) -> Block:
         )
         caption = _("Shares in the top places, with 95% intervals")
     rates = [
-        (group.name, f"{group.n:,}", _figure(rate, group.live), _figure(rate, group.candidate))
+        (group.name, formats.figure(group.n, ","), _figure(rate, group.live), _figure(rate, group.candidate))
         for group in comparison.groups
     ]
     groups = blocks.table(
@@ -332,7 +349,7 @@ def shadow_section(comparison: ShadowComparison) -> Block:
 
 
 def share(value: float | None) -> str:
-    return "–" if value is None else f"{value:.1%}"
+    return "–" if value is None else formats.figure(value, ".1%")
 
 
 def _figure(rate: str, figure: Figure) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from experimenter.core.analyses.one_decision.results import Contribution, InputChange, OneDecision
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.charts import GRID, INK, MARK, MUTED, line, shortened, svg, text
 from fbd_engine.core.language import gettext as _
@@ -88,7 +88,11 @@ def _opening(result: OneDecision, names: Mapping[str, str]) -> Block:
 
 
 def _signed(effect: float, result: OneDecision) -> str:
-    return f"{effect:+,.4g}" if result.output == "number" else f"{round(effect, 3) + 0.0:+.3f}"
+    return (
+        formats.figure(effect, "+,.4g")
+        if result.output == "number"
+        else formats.figure(round(effect, 3) + 0.0, "+.3f")
+    )
 
 
 def _method(result: OneDecision) -> str:
@@ -145,8 +149,8 @@ def draw(chart: EffectsChart, *, compact: bool = False) -> str:
     middle, top, bars = (left + right) / 2, 26, chart["bars"]
     longest = max(abs(bar["effect"]) for bar in bars) or 1
     parts = [
-        text(middle - 8, 14, f"← {chart['sides'][0]}", "end", _LOWERS),
-        text(middle + 8, 14, f"{chart['sides'][1]} →", "start", MARK),
+        text(middle - 8, 14, f"← {chart['sides'][0]}", "end", _LOWERS, room=middle - 8),
+        text(middle + 8, 14, f"{chart['sides'][1]} →", "start", MARK, room=width - middle - 8),
     ]
     for position, bar in enumerate(bars):
         y, length = top + pitch * (position + 1) - 14, (right - middle) * abs(bar["effect"]) / longest

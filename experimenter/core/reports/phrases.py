@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from experimenter.core.reports import advice, rounding
 from experimenter.core.stats.results import AuditResult, Check, Estimate, Figure
-from fbd_engine.core.formats import localised
+from fbd_engine.core import formats
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import ngettext
 from fbd_engine.core.messages import Message
@@ -18,7 +18,7 @@ _SCOPE = ("audit.where", "audit.joined", "audit.who_matched")
 
 def percent(value: float | None) -> str:
     """For a table, in which a figure can be checked. A sentence takes its figures from `rounding`."""
-    return _("undefined") if value is None else f"{value:.2%}"
+    return _("undefined") if value is None else formats.figure(value, ".2%")
 
 
 def span(low: str, high: str) -> str:
@@ -27,7 +27,11 @@ def span(low: str, high: str) -> str:
 
 def bounds(share: Figure) -> str:
     """Its interval in per cent, without the sign. Empty if it is undefined."""
-    return f"{share.low * 100:.1f}–{share.high * 100:.1f}" if isinstance(share, Estimate) else ""
+    return (
+        "–".join(formats.figure(end * 100, ".1f") for end in (share.low, share.high))
+        if isinstance(share, Estimate)
+        else ""
+    )
 
 
 def with_interval(value: str, interval: str) -> str:
@@ -53,7 +57,7 @@ def _digits(metric: str, value: float, limit: float | None) -> str:
         return rounding.digits(value, more) if declared.unit == "own" else f"{value:.{2 + more}f}"
 
     written = rounding.beside(limit, value, write, at_least=declared.is_ratio)
-    return localised(written.removesuffix("%") if declared.unit == "points" else written)
+    return formats.localised(written.removesuffix("%") if declared.unit == "points" else written)
 
 
 def _in_unit(metric: str, digits: str) -> str:
@@ -109,13 +113,18 @@ def times_as_often(ratio: float, limit: float | None = None) -> str:
         return _("about {how_often}").format(how_often=words[whole])
     places = 2 if ratio < 2 else 1
     digits = rounding.beside(limit, ratio, lambda more: f"{ratio:.{places + more}f}", at_least=False)
-    return _("{ratio} times as often").format(ratio=localised(digits))
+    return _("{ratio} times as often").format(ratio=formats.localised(digits))
 
 
 def _limit_amount(metric: str, limit: float) -> str:
     if METRICS[metric].is_ratio or METRICS[metric].is_unbounded:
-        return _in_unit(metric, f"{limit:g}")
-    return _in_unit(metric, f"{limit * 100:g}%" if METRICS[metric].unit == "percent" else f"{limit * 100:g}")
+        return _in_unit(metric, formats.figure(limit, "g"))
+    return _in_unit(
+        metric,
+        formats.localised(f"{limit * 100:g}%")
+        if METRICS[metric].unit == "percent"
+        else formats.figure(limit * 100, "g"),
+    )
 
 
 def limit_text(metric: str, limit: float | None) -> str:
@@ -152,11 +161,13 @@ def scope(notes: Iterable[Message]) -> list[str]:
 def finding(check: Check) -> str:
     """The gap, its interval and its limit, and what keeps an inconclusive one open."""
     if check.low is None:
+        # Translators: {reason} is a main clause with no capital or full stop, so write “Reason: {reason}.”
         sentence = _("It cannot be computed, because {reason}. {remedy}")
         return sentence.format(reason=check.reason, remedy=advice.remedy(check.reason)).rstrip()
     metric, limit = check.metric, check.limit
     figure = _("infinite") if check.value is None else amount(metric, check.value, limit)
     if limit is None:
+        # Translators: here and in the next two, {gap} is the subject, such as “The largest gap”.
         opening = _("{gap} is {figure}.")
     elif METRICS[metric].is_ratio:
         opening = _("{gap} is {figure}, and it must be at least {limit}.")
@@ -166,6 +177,7 @@ def finding(check: Check) -> str:
     if ends := interval(metric, check.low, check.high, limit):
         sentences.append(_("Allowing for chance, it could be {range} (95% interval).").format(range=ends))
     if check.verdict == Verdict.INCONCLUSIVE:
+        # Translators: {reason} is a main clause with no capital or full stop, so write “Reason: {reason}.”
         sentences.append(_("This is inconclusive, because {reason}.").format(reason=check.reason))
     if is_at_limit(check):
         sentence = _("If the gap stayed as it is, even {count:,} more rows would not settle it.")

@@ -6,6 +6,7 @@ from datetime import date
 from html import escape
 from typing import NotRequired, TypedDict
 
+from fbd_engine.core import formats
 from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, shortened, svg, text
 from fbd_engine.core.language import gettext as _
 
@@ -85,19 +86,22 @@ class _Plot:
         unit = self.chart["unit"]
         for tick in (self.step * count for count in range(self.steps + 1)):
             if unit is not None:
-                label = f"{tick * 100:.3g}{unit}"
+                label = formats.localised(f"{tick * 100:.3g}{unit}")
             else:
-                label = f"{tick:.2f}" if self.step <= 5 else f"{tick:.5g}"
+                label = formats.figure(tick, ".2f") if self.step <= 5 else formats.figure(tick, ".5g")
             yield line(_LEFT, self.y(tick), self.right, self.y(tick), GRID)
             yield text(_LEFT - 6, self.y(tick) + 4, label, "end", MUTED, 11)
         taken = -math.inf
         for start in self.chart["starts"]:
             x, day = self.x(start), date.fromordinal(start)
             if taken + 80 <= x <= self.right - 50:
-                month = _(day.strftime("%b"))
-                label = f"{month} {day.year}" if self.days > 400 else f"{day.day} {month} {day:%y}"
+                month = formats.figure(day, "%b")
+                # Translators: a date on a chart's axis, such as 3 Feb 27.
+                label = _("{day} {month} {year:02}").format(day=day.day, month=month, year=day.year % 100)
+                if self.days > 400:
+                    label = f"{month} {day.year}"
                 yield line(x, _BOTTOM, x, _BOTTOM + 4, MUTED)
-                yield text(x - 2, _BOTTOM + 16, label, "start", MUTED, 11)
+                yield text(x - 2, _BOTTOM + 16, label, "start", MUTED, 11, min(78, self.width - x))
                 taken = x
 
     def bands(self) -> Iterator[str]:
@@ -124,7 +128,8 @@ class _Plot:
             x = self.x(release["day"])
             side, offset = ("end", -4) if x > self.right - 60 else ("start", 4)
             yield line(x, 14, x, _BOTTOM, INK)
-            yield text(x + offset, 12, release["label"], side, INK, 11)
+            room = self.width - x - offset if offset > 0 else x
+            yield text(x + offset, 12, release["label"], side, INK, 11, room)
         for alert in self.chart["alerts"]:
             title = f"<title>{escape(alert['label'])}</title>"
             yield f'<path d="M{self.x(alert["day"]) - 6} 20h12l-6 11z" fill="{_ALERT}">{title}</path>'

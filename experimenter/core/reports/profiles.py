@@ -9,11 +9,11 @@ from experimenter.core.observations.groups import group_name
 from experimenter.core.reports import charts, phrases
 from experimenter.core.reports.phrases import span
 from experimenter.core.stats.results import Figure, Undefined
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
-from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.text import listed, quote, quoted
 
 #: The words for a profile's keys: kinds of column, signs of a ground, and the grounds.
 _WORDS = {
@@ -177,7 +177,7 @@ def details(profile: ProfileResult, *, most_rows: int | None = None) -> list[Blo
         section(
             _("Leaks: columns that almost determine the outcome"),
             [_("Column"), _("Share of errors that it alone removes")],
-            [[leak.column, f"{leak.strength:.0%}"] for leak in profile.leaks],
+            [[leak.column, formats.figure(leak.strength, ".0%")] for leak in profile.leaks],
             numbers=[1],
             if_empty=no_outcome,
         ),
@@ -210,9 +210,12 @@ def details(profile: ProfileResult, *, most_rows: int | None = None) -> list[Blo
                 [
                     column.column,
                     _(_WORDS[column.type]),
-                    f"{column.distinct:,}",
-                    f"{column.missing:,}",
-                    ", ".join(f"“{text}” × {count:,}" for text, count in column.possible_markers.items()),
+                    formats.figure(column.distinct, ","),
+                    formats.figure(column.missing, ","),
+                    ", ".join(
+                        f"{quote(text)} × {formats.figure(count, ',')}"
+                        for text, count in column.possible_markers.items()
+                    ),
                 ]
                 for column in profile.columns
             ],
@@ -229,7 +232,7 @@ def details(profile: ProfileResult, *, most_rows: int | None = None) -> list[Blo
 
 
 def _associations(pairs: list[Association]) -> list[list[str]]:
-    return [[pair.column, pair.attribute, f"{pair.strength:.2f}"] for pair in pairs]
+    return [[pair.column, pair.attribute, formats.figure(pair.strength, ".2f")] for pair in pairs]
 
 
 def _figure(figure: Figure, style: str, ends: str) -> list[str]:
@@ -244,4 +247,4 @@ def _group(group: GroupShare) -> list[str]:
     if group.standing:
         population = _(_STANDINGS[group.standing]).format(share=group.population)
     share = _figure(group.share, ".1%", ".1%")
-    return [group.value or _("not recorded"), f"{group.n:,}", *share, population]
+    return [group.value or _("not recorded"), formats.figure(group.n, ","), *share, population]

@@ -3,7 +3,19 @@
 from typing import Any, Literal, TypedDict
 
 from experimenter.core.analyses.raters.results import ItemFigure, LabelAudit
-from fbd_engine.core.charts import GRID, INK, MARK, MUTED, WIDTH, line, round_ticks, shortened, svg, text
+from fbd_engine.core import formats
+from fbd_engine.core.charts import (
+    GRID,
+    INK,
+    MARK,
+    MUTED,
+    WIDTH,
+    footed,
+    line,
+    named,
+    round_ticks,
+    text,
+)
 from fbd_engine.core.language import gettext as _
 
 _TOP = 26
@@ -49,24 +61,32 @@ def intervals(chart: IntervalsChart, *, compact: bool = False) -> str:
     parts = []
     for tick in ticks:
         parts.append(line(x(tick), _TOP, x(tick), bottom, GRID if tick else MUTED))
-        parts.append(text(x(tick), bottom + 17, f"{tick * (100 if points else 1):.3g}", "middle", MUTED))
+        parts.append(
+            text(x(tick), bottom + 17, formats.figure(tick * (100 if points else 1), ".3g"), "middle", MUTED)
+        )
     if limit is not None:
         parts.append(line(x(limit), _TOP - 6, x(limit), bottom, MARK, 'stroke-dasharray="4 3"'))
         parts.append(text(x(limit), _TOP - 11, _("Limit"), "middle", MARK))
     for position, row in enumerate(rows):
         y, figure = _TOP + pitch * (position + (0.7 if compact else 0.5)), row["figure"]
         at, level, anchor = (left, y - 12, "start") if compact else (left - 12, y + 4, "end")
-        name = shortened(row["name"], 38)
-        parts.append(text(at, level, f"{name} *" if row["small"] else name, anchor, INK))
+        parts.append(named(at, level, row["name"], anchor, 38, starred=row["small"]))
         if (value := figure["value"]) is None:
-            parts.append(text(width - 8, level, _("undefined"), "end", MUTED))
+            parts.append(text(width - 8, level, _("undefined"), "end", MUTED, room=80))
             continue
         colour, style = MUTED if row["small"] else MARK, 'stroke-width="2.5" stroke-linecap="round"'
         parts.append(line(x(figure["low"]), y, x(figure["high"]), y, colour, style))
         parts.append(f'<circle cx="{x(value)}" cy="{y}" r="4.5" fill="{colour}"/>')
-        parts.append(text(width - 8, level, f"{value * 100:+.1f}" if points else f"{value:.3f}", "end", INK))
+        parts.append(
+            text(
+                width - 8,
+                level,
+                formats.figure(value * 100, "+.1f") if points else formats.figure(value, ".3f"),
+                "end",
+                INK,
+            )
+        )
     legend = _("Line: 95% interval")
     if any(row["small"] for row in rows):
         legend = _("Line: 95% interval; * too small to judge")
-    parts.append(text(width - 8, bottom + 38, legend, "end", MUTED, size=11))
-    return svg(chart["title"], parts, bottom + 46, width)
+    return footed(chart["title"], parts, [legend], bottom + 38, width)

@@ -16,13 +16,13 @@ from experimenter.core.reports import phrases
 from experimenter.core.reports.charts import MOST_ROWS
 from experimenter.core.reports.rater_charts import IntervalRow, IntervalsChart, interval_row
 from experimenter.core.stats.results import Figure, Undefined
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import capital, listed
+from fbd_engine.core.text import capital, in_passing, listed
 from fbd_engine.core.verdicts import Verdict, verdict_name
 
 #: By key, the checks that a plan can ask for.
@@ -210,7 +210,7 @@ def _alpha_figures(check: AlphaCheck) -> list[Block]:
     rows = [
         (
             cell(name, _("too small to judge") if is_small else None),
-            f"{alpha.items:,}",
+            formats.figure(alpha.items, ","),
             _cell(alpha, 1, ".3f"),
         )
         for name, alpha, is_small in alphas
@@ -269,7 +269,9 @@ def _bias_figures(result: AgreementResult, check: BiasCheck) -> list[Block]:
         )
         drawn = [interval_row(group.group, group, group.small) for group in groups]
         charts.append(_chart(title, drawn, points=True))
-        rows += [(cell(group.group, name), f"{group.items:,}", _cell(group)) for group in groups]
+        rows += [
+            (cell(group.group, name), formats.figure(group.items, ","), _cell(group)) for group in groups
+        ]
     caption = _("Differences on the same items, in {unit}").format(unit=_unit(result))
     if len(rows) > _MOST_DIFFERENCES:
         caption = _("{title} (the first {count})").format(title=caption, count=_MOST_DIFFERENCES)
@@ -290,7 +292,7 @@ def _each_rater(result: AgreementResult) -> Block:
     rows = [
         (
             cell(str(rater.rater), _("a model") if rater.model else None),
-            f"{rater.ratings:,}",
+            formats.figure(rater.ratings, ","),
             _cell(rater.severity),
             _cell(rater.consistency, spec=".1f", unit="%"),
         )
@@ -364,8 +366,11 @@ def built_labels(result: AgreementResult) -> list[Block]:
     rows = [
         (
             choice.name,
-            cell(f"{choice.labelled:,}", _("{ties:,} tied, {unrated:,} not rated").format(**vars(choice))),
-            f"{choice.differ_from_majority:,}",
+            cell(
+                formats.figure(choice.labelled, ","),
+                _("{ties:,} tied, {unrated:,} not rated").format(**vars(choice)),
+            ),
+            formats.figure(choice.differ_from_majority, ","),
             *(_audit_cell(audits[position]) for audits in columns.values()),
         )
         for position, choice in enumerate(built)
@@ -388,7 +393,7 @@ def _choice_charts(heading: str, names: list[str], audits: list[LabelAudit | Non
             by_metric.setdefault((audit.metric, audit.limit), []).append(interval_row(name, audit))
     return [
         _chart(
-            f"{heading}: {METRICS[metric].label.lower()}",
+            f"{heading}: {in_passing(METRICS[metric].label)}",
             rows,
             points=METRICS[metric].comparison not in ("ratio", "multiple"),
             limit=limit,

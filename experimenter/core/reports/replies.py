@@ -5,7 +5,7 @@ from experimenter.core.reports.audits import AuditReport
 from experimenter.core.reports.cells import further_table
 from experimenter.core.reports.phrases import amount, bounds, interval, percent, share_in_full, span
 from experimenter.core.stats.results import Breakdown, Check, Estimate, Figure
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
@@ -101,7 +101,7 @@ class ReplyReport(AuditReport):
             [
                 capital(_("{first} less {second}").format(first=gap.groups[0], second=gap.groups[1])),
                 cell(amount("paired_parity", gap.value), interval("paired_parity", gap.low, gap.high)),
-                f"{gap.n:,}",
+                formats.figure(gap.n, ","),
             ]
             for gap in (grouping.paired.differences if grouping.paired else [])
         ]

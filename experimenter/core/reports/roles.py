@@ -6,7 +6,7 @@ from experimenter.core.observations.roles import ROLES, Roles, Takes
 from experimenter.core.reports.audits import report_of
 from experimenter.core.stats.results import AuditResult
 from fbd_engine.core.language import gettext as _
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import quote, quoted
 
 
 def role_facts(roles: Roles, among: Collection[str] = ROLES.keys()) -> list[tuple[str, str]]:
@@ -30,7 +30,7 @@ def what_is_favourable(audit: AuditResult, roles: Roles | None = None) -> str:
     if audit.favourable or roles is None:
         return report_of(audit).what_is_favourable
     named = [name for name in ("outcome", "decision", "score") if getattr(roles, name)]
-    return " ".join(f"“{_given(roles, name)}”, {', '.join(_details(roles, name))}." for name in named)
+    return " ".join(f"{quote(_given(roles, name))}, {', '.join(_details(roles, name))}." for name in named)
 
 
 def _given(roles: Roles, name: str) -> str:

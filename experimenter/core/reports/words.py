@@ -6,6 +6,7 @@ from functools import partial
 
 from experimenter.core.reports import rounding
 from experimenter.core.reports.phrases import times_as_often
+from fbd_engine.core import formats, language
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext, ngettext, ngettext_noop
 from fbd_engine.core.language import gettext_noop as _
@@ -25,6 +26,8 @@ class _RateWords:
     among: str = ""
 
 
+# In every sentence below, outcomes and decisions are the team's own words. A translation puts them in
+# quotation marks as a label, and never builds its grammar on them. Only its singular is ever used.
 _RATES = {
     "selection_rate": _RateWords(
         "{good_decision}",
@@ -150,10 +153,14 @@ class Pair:
 
     def said(self, sentence: str | tuple[str, str], *, as_numbers: bool = False, **more: object) -> str:
         """The sentence, which names {first} and {second}, with their figures as {one} and {other}."""
-        are_nouns = all(name in self.nouns or name.lower() in _PEOPLE for name in self.names)
+        # Another language would have to inflect a name, so there it is always quoted.
+        are_nouns = formats.is_english() and all(
+            name in self.nouns or name.lower() in _PEOPLE for name in self.names
+        )
         if are_nouns:
             first, second = (name.lower() if name.lower() in _PEOPLE else name for name in self.names)
         else:
+            # Translators: it fills {first} and {second}. Choose a form that needs no inflection there.
             first, second = (gettext("the “{group}” group").format(group=name) for name in self.names)
         form = gettext(sentence) if isinstance(sentence, str) else ngettext(*sentence, 2 if are_nouns else 1)
         one, other = (rounding.numbers if as_numbers else rounding.shares)(
@@ -166,9 +173,13 @@ class Pair:
 class Words:
     """Outcomes complete "people who …", and decisions complete "were …"."""
 
+    # Translators: it is quoted as a label, so give a noun phrase with no article.
     good_outcome: str = field(default_factory=partial(gettext, _("had the favourable outcome")))
+    # Translators: it is quoted as a label, so give a noun phrase with no article.
     bad_outcome: str = field(default_factory=partial(gettext, _("had the unfavourable outcome")))
+    # Translators: it is quoted as a label, so give a noun phrase with no article.
     good_decision: str = field(default_factory=partial(gettext, _("given the favourable decision")))
+    # Translators: it is quoted as a label, so give a noun phrase with no article.
     bad_decision: str = field(default_factory=partial(gettext, _("given the unfavourable decision")))
 
     @classmethod
@@ -176,13 +187,24 @@ class Words:
         """From a keyword argument."""
         known = list(vars(cls()))
         if not isinstance(given or {}, Mapping) or any(key not in known for key in given or {}):
-            raise InputError(f"Words can be given for {quoted(known)}, such as good_outcome=repaid.")
+            raise InputError(
+                gettext("Words can be given for {choices}, such as good_outcome=repaid.").format(
+                    choices=quoted(known)
+                )
+            )
         return cls(
             **{key: clean_text(text, f"words for {key}", limit=80) for key, text in (given or {}).items()}
         )
 
+    def in_english(self) -> "Words":
+        """The team's own words stay as they are."""
+        usual = vars(Words())
+        with language.english():
+            return Words(**{key: words for key, words in vars(self).items() if words != usual[key]})
+
     def for_outcomes(self) -> "Words":
         """When the outcomes themselves are audited, they stand where decisions would."""
+        # Translators: this is then quoted as a label, so {outcome} alone will do.
         people = gettext("people who {outcome}")
         return replace(
             self,

@@ -1,14 +1,14 @@
-import calendar
 from datetime import date
 
 from experimenter.core.reports import phrases, rounding
 from experimenter.core.reports.monitoring import finding
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Check
+from fbd_engine.core import formats
 from fbd_engine.core.language import gettext, ngettext_noop
 from fbd_engine.core.language import gettext_noop as _
-from fbd_engine.core.messages import message, say
 from fbd_engine.core.metrics import METRICS
+from fbd_engine.core.text import in_passing
 from fbd_engine.core.verdicts import verdict_name
 
 
@@ -20,24 +20,23 @@ def _share(share: float) -> str:
     """Neither a few cases nor nearly all are rounded away."""
     if 0 < share < 0.005:
         return gettext("under 1%")
-    return gettext("over 99%") if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+    return gettext("over 99%") if 0.995 <= share < 1 - 1e-9 else formats.figure(share, ".0%")
 
 
 def _date(iso: str) -> str:
-    day = date.fromisoformat(iso)
-    return say(message("monitoring.day", day=day.day, month=day.month, year=day.year))
+    return formats.day(date.fromisoformat(iso))
 
 
 FORMATS = {
     "date": _date,
     "share": _share,
-    "value": lambda number: f"{float(f'{number:.6g}'):,.15g}",
+    "value": lambda number: formats.figure(float(f"{number:.6g}"), ",.15g"),
     "number": rounding.number,
-    "month": lambda number: gettext(calendar.month_name[number]),
+    "month": formats.month,
     "metric": lambda metric: METRICS[metric].label,
     "verdict": verdict_name,
     "limit": lambda stored: phrases.limit_text(stored["metric"], stored["limit"]),
-    "rate": lambda stored: Words(**stored["words"]).rate_name(stored["rate"]).lower(),
+    "rate": lambda stored: in_passing(Words(**stored["words"]).rate_name(stored["rate"])),
     "finding": _finding,
 }
 

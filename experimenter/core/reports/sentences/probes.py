@@ -2,10 +2,11 @@ from experimenter.core.reports.sentences import monitoring
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.language import ngettext, ngettext_noop
 from fbd_engine.core.messages import say
+from fbd_engine.core.text import in_passing
 
 FORMATS = {
     "date": monitoring.FORMATS["date"],
-    "lower": lambda name: say(name).lower(),
+    "lower": lambda name: in_passing(say(name)),
     # After "every".
     "months": lambda count: ngettext("month", "{count} months", count).format(count=count),
 }

@@ -4,13 +4,13 @@ from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.language import ngettext_noop
 from fbd_engine.core.messages import say
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import in_passing, listed
 
 FORMATS = {
     "number": rounding.number,
-    "lower": lambda name: say(name).lower(),
+    "lower": lambda name: in_passing(say(name)),
     "metric": lambda key: METRICS[key].label,
-    "any_metric": lambda keys: listed([METRICS[key].label.lower() for key in keys], most=4, joiner="or"),
+    "any_metric": lambda keys: listed([in_passing(METRICS[key].label) for key in keys], most=4, joiner="or"),
     "finding": lambda check: phrases.finding(Check.model_validate(check)),
 }
 
