@@ -22,6 +22,7 @@ from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import quoted
 from fbd_engine.editing import SEEN, EditForm
 from fbd_engine.forms import Form, date_input, radios, text_area
+from fbd_engine.number_fields import NumberField
 
 # Option keys start with a letter, so these cannot clash with one.
 UNKNOWN, NONE, ASK = "_unknown", "_none", "_ask"
@@ -107,7 +108,7 @@ def _field(question: Question, options: dict[str, str], *, may_ask: bool) -> for
         if question.type == "text"
         else date_input(text, hint=hint, required=False)
         if question.type == "date"
-        else forms.FloatField(label=text, help_text=hint, required=False)
+        else NumberField(label=text, help_text=hint, required=False)
     )
     # It may be left for later, but the gate will ask for it, so it is not marked as optional.
     field.widget.attrs["data-needed"] = True
@@ -175,11 +176,11 @@ class PlanForm(EditForm):
                 suggestion = _("Suggested: {limit:g}, which means {words}. {note}").format(
                     limit=limit, words=limit_in_words(key, limit), note=suggestion
                 )
-            self.fields[f"limit_{key}"] = forms.FloatField(
+            self.fields[f"limit_{key}"] = NumberField(
                 label=bound.format(metric=METRICS[key].label),
                 help_text=suggestion,
                 required=False,
-                widget=forms.NumberInput({"step": "any", "data-needed": True}),
+                needed=True,
             )
         judged = [key for key, metric in planned.items() if metric["role"] == "primary" or metric["limit"]]
         self.shown = [self[f"limit_{key}"] for key in judged]
@@ -191,11 +192,11 @@ class PlanForm(EditForm):
         levels = {each["key"]: each["level"] for each in plan["stress"]}
         self.scenarios = list(dict.fromkeys([*levels, *scenarios_for(plan["metrics"][0]["output"])]))
         for key in self.scenarios:
-            self.fields[f"stress_{key}"] = forms.FloatField(
+            self.fields[f"stress_{key}"] = NumberField(
                 label=scenario_label(key),
                 help_text=dial_of(key).means,
                 required=False,
-                widget=forms.NumberInput({"step": "any", "data-needed": True}),
+                needed=True,
             )
             self.initial[f"stress_{key}"] = levels.get(key)
         self.stress = [self[f"stress_{key}"] for key in self.scenarios]
@@ -207,14 +208,14 @@ class PlanForm(EditForm):
 
     def _offer_unjustified(self, limit: float | None) -> None:
         name = f"limit_{planning.UNJUSTIFIED}"
-        self.fields[name] = forms.FloatField(
+        self.fields[name] = NumberField(
             label=_("Direct and unjustified parts: largest gap allowed"),
             help_text=_(
                 "What is left of a gap in favourable decisions once background and justified inputs are "
                 "allowed for. Write 5 points as 0.05. The other limits still apply."
             ),
             required=False,
-            widget=forms.NumberInput({"step": "any", "data-needed": True}),
+            needed=True,
         )
         self.initial[name] = limit
         self.keys.append(planning.UNJUSTIFIED)

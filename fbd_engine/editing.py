@@ -142,8 +142,8 @@ def _fingerprint(field: forms.BoundField, value: Any) -> str:
         # A browser drops line ends from a one-line box.
         sent = [text.replace("\n", "") for text in sent]
     if isinstance(field.field, forms.IntegerField):
-        with suppress(ValueError):
-            sent = [str(float(text)).removesuffix(".0") for text in sent]
+        with suppress(forms.ValidationError, TypeError, OverflowError):
+            sent = [str(float(field.field.to_python(text))).removesuffix(".0") for text in sent]
     return _digest([str(field.label)])[:4] + _digest(sent)
 
 

@@ -7,17 +7,16 @@ from django.utils.translation import gettext_lazy as _
 from fairbridge.core.dials import DIALS
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, radios, text_area, ticks
+from fbd_engine.number_fields import NumberField, WholeNumberField
 from synthetic.core.generating import Recipe
 
 
-def _number(label: Any, hint: Any) -> forms.FloatField:
-    return forms.FloatField(
-        label=label, help_text=hint, required=False, widget=forms.NumberInput({"step": "any"})
-    )
+def _number(label: Any, hint: Any) -> NumberField:
+    return NumberField(label=label, help_text=hint, required=False)
 
 
-def _seed() -> forms.IntegerField:
-    return forms.IntegerField(label=_("Seed"), initial=0, help_text=_("The same seed gives the same rows."))
+def _seed() -> WholeNumberField:
+    return WholeNumberField(label=_("Seed"), initial=0, help_text=_("The same seed gives the same rows."))
 
 
 class GroupForm(Form):
@@ -52,7 +51,7 @@ class GenerationForm(GroupForm):
             ("polarised", _("Polarised: bias-free, and then with a bias of your choosing against one group")),
         ],
     )
-    rows = forms.IntegerField(label=_("Rows"))
+    rows = WholeNumberField(label=_("Rows"))
     seed = _seed()
     equal_groups = forms.BooleanField(
         label=_("Give every combination of groups as many rows"), required=False
@@ -98,7 +97,7 @@ class TopUpForm(GroupForm):
     def __init__(self, groups: Mapping[str, Sequence[str]], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.add_groups(groups)
-        self.fields["rows"] = forms.IntegerField(label=_("Rows to add"))
+        self.fields["rows"] = WholeNumberField(label=_("Rows to add"))
         self.fields["seed"] = _seed()
 
 

@@ -8,6 +8,7 @@ from compliance.explanations.inputs import Input
 from compliance.explanations.models import FIELDS, LETTER, ExplanationRequest, label_of
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, date_input
+from fbd_engine.number_fields import WholeNumberField
 
 _HINTS = {
     "received": _("The reply is due one month later."),
@@ -69,7 +70,7 @@ class CaseForm(Form):
         if is_live:
             self.fields["id"] = forms.CharField(label=_("The decision's id"), max_length=200)
         else:
-            self.fields["row"] = forms.IntegerField(label=_("Row of the run's data"), min_value=1)
+            self.fields["row"] = WholeNumberField(label=_("Row of the run's data"), min_value=1)
         choices = [(each.number, f"{each}: {each.person}") for each in requests]
         self.fields["request"] = forms.TypedChoiceField(
             label=_("Whose request is it?"), choices=choices, coerce=int, empty_value=None, required=False

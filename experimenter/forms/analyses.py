@@ -16,6 +16,7 @@ from experimenter.services import datasets
 from fairbridge.core import loading
 from fbd_engine.core.metrics import METRICS, OTHER_NAMES, metrics_for
 from fbd_engine.forms import Form
+from fbd_engine.number_fields import NumberField, WholeNumberField
 
 _MOST_GROUPS = 30
 _FITTING, _NO_LIMIT = "fitting", "none"
@@ -58,14 +59,13 @@ class QuickValuesForm(ValuesForm):
             ],
             initial=_FITTING,
         )
-        self.fields["limit"] = forms.FloatField(
+        self.fields["limit"] = NumberField(
             label=_("Limit"),
             help_text=_LIMIT_HINT,
             min_value=0,
             required=False,
-            widget=forms.NumberInput({"step": "any"}),
         )
-        self.fields["min_group"] = forms.IntegerField(
+        self.fields["min_group"] = WholeNumberField(
             label=_("Smallest group to judge"),
             initial=MIN_GROUP,
             min_value=1,
@@ -158,12 +158,11 @@ class PopulationForm(Form):
             if label
         ]
         for position, (column, label) in enumerate(self.groups):
-            self.fields[f"share_{position}"] = forms.FloatField(
+            self.fields[f"share_{position}"] = NumberField(
                 label=_("{column}: {group}, as a percentage").format(column=column, group=label),
                 required=False,
                 min_value=0.001,
                 max_value=100,
-                widget=forms.NumberInput({"step": "any"}),
             )
 
     def clean(self) -> None:

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from experimenter.models import Endpoint
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, new_password, radios
+from fbd_engine.number_fields import WholeNumberField
 
 
 class NewEndpointForm(Form):
@@ -24,9 +25,9 @@ class NewEndpointForm(Form):
 
 class EndpointForm(EditForm):
     key = new_password(_("New key"), hint=_("Leave it empty to keep the present one."), required=False)
-    seconds = forms.IntegerField(label=_("Seconds to wait for an answer"))
-    rows_per_call = forms.IntegerField(label=_("Rows in each call"), help_text=_("A prompt is sent alone."))
-    at_once = forms.IntegerField(label=_("Calls at the same time"))
-    per_minute = forms.IntegerField(
+    seconds = WholeNumberField(label=_("Seconds to wait for an answer"))
+    rows_per_call = WholeNumberField(label=_("Rows in each call"), help_text=_("A prompt is sent alone."))
+    at_once = WholeNumberField(label=_("Calls at the same time"))
+    per_minute = WholeNumberField(
         label=_("Most calls in a minute"), help_text=_("For each job that calls it."), required=False
     )

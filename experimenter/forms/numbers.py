@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping
 
-from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables.values import Coded
+from fbd_engine.core import typed
 from fbd_engine.forms import Form, radios, text_area
+from fbd_engine.number_fields import WholeNumberField
 
 
 def add_fields(form: Form, chosen: Roles, groups: Mapping[str, Coded], earlier: Roles) -> None:
     if chosen.rank:
-        form.fields["top_k"] = forms.IntegerField(
+        form.fields["top_k"] = WholeNumberField(
             label=_("How many places count as selected?"), min_value=1, max_value=10**9, initial=earlier.top_k
         )
         return
@@ -33,7 +34,8 @@ def add_fields(form: Form, chosen: Roles, groups: Mapping[str, Coded], earlier: 
             required=False,
         )
         form.initial[f"users_{position}"] = "\n".join(
-            f"{group} = {share * 100:.6g}" for group, share in earlier.population.get(name, {}).items()
+            f"{group} = {typed.shown(share * 100, '.6g')}"
+            for group, share in earlier.population.get(name, {}).items()
         )
 
 
@@ -49,11 +51,11 @@ def population(form: Form, chosen: Roles) -> dict[str, dict[str, float]]:
     return by_column
 
 
-def _shares(typed: str) -> dict[str, float]:
+def _shares(text: str) -> dict[str, float]:
     shares = {}
-    for line in filter(str.strip, typed.splitlines()):
+    for line in filter(str.strip, text.splitlines()):
         group, _sign, percentage = line.rpartition("=")
-        shares[group.strip()] = float(percentage.strip(" %").replace(",", ".")) / 100
+        shares[group.strip()] = float(percentage.strip().strip("%").replace(",", ".")) / 100
     if "" in shares or not all(0 < share <= 1 for share in shares.values()) or sum(shares.values()) > 1.011:
-        raise ValueError(typed)
+        raise ValueError(text)
     return shares

@@ -10,6 +10,7 @@ from fbd_engine.core import unfolding
 from fbd_engine.core.text import listed
 from fbd_engine.forms import Form, text_area
 from fbd_engine.models import Cycle
+from fbd_engine.number_fields import NumberField
 
 
 class OwnModelForm(Form):
@@ -26,7 +27,7 @@ class OwnModelForm(Form):
         label=_("Which of its classes is good for the person?"),
         help_text=_("As the model writes it, such as approved. Without names, its classes are 0 and 1."),
     )
-    cutoff = forms.FloatField(
+    cutoff = NumberField(
         label=_("Cutoff"),
         help_text=_("The probability of that class from which the decision is favourable. Usually 0.5."),
         required=False,

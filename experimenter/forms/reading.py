@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.tables import ENCODINGS, SEPARATORS, Layout, Table, dates
 from fbd_engine.forms import Form, ticks
+from fbd_engine.number_fields import WholeNumberField
 
 FORMATS = _("CSV, a workbook, Parquet, JSON, ARFF, SPSS or Stata. Text can be zipped.")
 _WRITTEN: dict[str, tuple[Any, list[tuple[str, Any]]]] = {
@@ -83,7 +84,7 @@ class LayoutForm(WrittenForm):
         choices=[("True", _("Holds the column names")), ("False", _("Holds data"))],
         required=False,
     )
-    skip_lines = forms.IntegerField(
+    skip_lines = WholeNumberField(
         label=_("Lines before the table"), min_value=0, max_value=10_000, required=False
     )
     names = forms.CharField(

@@ -13,6 +13,7 @@ from fairbridge.selectors import latest_plan
 from fbd_engine.core.errors import Blocked
 from fbd_engine.forms import Form, radios, text_area, ticks
 from fbd_engine.models import Cycle
+from fbd_engine.number_fields import NumberField, WholeNumberField
 
 _AS_RECORDED = {
     "decision": _("Your own model, by its scores in the table (it cannot be retrained)"),
@@ -118,13 +119,13 @@ class _SetupForm(Form):
         self.fields["split_column"] = forms.CharField(
             label=_("Column of the person or the time"), required=False
         )
-        self.fields["review_percent"] = forms.FloatField(
+        self.fields["review_percent"] = NumberField(
             label=_("With a shared cutoff, the percentage of cases that go to a person"),
             min_value=0,
             max_value=50,
             required=False,
         )
-        self.fields["seed"] = forms.IntegerField(
+        self.fields["seed"] = WholeNumberField(
             label=_("Seed"), min_value=0, max_value=2**31 - 1, required=False
         )
         if self.plan.output != "decision":

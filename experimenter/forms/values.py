@@ -1,6 +1,5 @@
 """What the values in a table's columns mean."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -29,10 +28,12 @@ from experimenter.core.tables.values import Coded
 from experimenter.forms import numbers, rare
 from experimenter.forms.uploads import roles_of
 from experimenter.models import DatasetVersion
+from fbd_engine.core import typed
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.text import quoted
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import radios, text_area, ticks
+from fbd_engine.number_fields import NumberField, NumbersField
 
 #: An outcome or decision with more values than this is not offered as a list to tick.
 _MOST_TICKS = 60
@@ -122,18 +123,19 @@ class ValuesForm(EditForm):
             # With numbers, a factor that has no bands is allowed for as a straight line.
             can_be_a_line = self.chosen.output == "number" and name in self.chosen.given
             key = self.banded[name] = f"bands_{position}"
-            self.fields[key] = forms.CharField(
+            self.fields[key] = NumbersField(
                 label=_("Where should “{column}” be cut into groups?").format(column=name),
                 help_text=_(
                     "For example 25, 60 makes three groups: under 25, 25 to under 60, and 60 and over."
                 ),
                 required=needs_bands(labels) and not can_be_a_line,
+                error_messages={"invalid": _("Write numbers separated by commas, such as 25, 60.")},
             )
             if recognition.kind(labels) == "date":
                 self.fields[key].label = _("At which ages should “{column}” be cut into groups?").format(
                     column=name
                 )
-            self.initial[key] = ", ".join(f"{cut:.12g}" for cut in self.earlier.bands.get(name, []))
+            self.initial[key] = typed.shown_list(self.earlier.bands.get(name, []))
 
     def _name_fields(self, groups: Mapping[str, Coded]) -> None:
         """For each code of a column that has few, and for any group that was named before."""
@@ -208,9 +210,7 @@ class ValuesForm(EditForm):
             }
         if not self.chosen.decision:
             hint = _("A score at or above it is favourable or, if lower is better, a score below it.")
-            self.fields["cutoff"] = forms.FloatField(
-                label=_("Cutoff"), help_text=hint, widget=forms.NumberInput({"step": "any"})
-            )
+            self.fields["cutoff"] = NumberField(label=_("Cutoff"), help_text=hint)
 
     def _word_fields(self, earlier: Mapping[str, str]) -> None:
         for key, label, example in (
@@ -271,13 +271,6 @@ class ValuesForm(EditForm):
                 self.add_error(key, _("Write each line as old = new."))
         self.probability = rare.probability(self, self.chosen)
         self.population = numbers.population(self, self.chosen)
-        for key in self.banded.values():
-            try:
-                self.cleaned_data[key] = [
-                    float(cut) for cut in re.split(r"[,;\s]+", self.cleaned_data.get(key, "")) if cut
-                ]
-            except ValueError:
-                self.add_error(key, _("Write numbers separated by commas, such as 25, 60."))
 
     def columns(self) -> dict[str, object]:
         """What `confirm_dataset` takes, but for the grounds and the layout."""

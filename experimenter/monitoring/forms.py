@@ -24,6 +24,7 @@ from experimenter.monitoring.series import RESULT_COLUMNS
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Expiry, Form, date_input, radios, text_area, ticks
 from fbd_engine.models import Release, User
+from fbd_engine.number_fields import WholeNumberField
 
 
 def _yes_or_no(label: Any, hint: Any) -> forms.TypedChoiceField:
@@ -63,12 +64,12 @@ class MonitoringPlanForm(EditForm):
         MonitoringPlan.Every.choices,
         hint=_("Evidence adds up from period to period, so short ones do not cause false alarms."),
     )
-    quiet_days = forms.IntegerField(
+    quiet_days = WholeNumberField(
         label=_("Days without data before an alert"),
         help_text=_("By default 4 for daily periods, 14 for weekly and 45 for monthly."),
         required=False,
     )
-    review_months = forms.IntegerField(label=_("Longest time between re-evaluations, in months"), initial=12)
+    review_months = WholeNumberField(label=_("Longest time between re-evaluations, in months"), initial=12)
     owner = forms.CharField(
         label=_("Who is responsible?"),
         help_text=_("If you give a team member's username, new alerts go to them. Otherwise they go to you."),

@@ -3,6 +3,7 @@
 from fairbridge.core.dials import SCENARIOS, STRESS_DIALS
 from fbd_engine.core.language import gettext, ngettext_noop
 from fbd_engine.core.language import gettext_noop as _
+from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import in_passing, quoted
 
 
@@ -27,7 +28,14 @@ def requirement_label(key: str, level: float) -> str:
     return gettext("{scenario}, up to {amount}").format(scenario=scenario_title(key), amount=amount)
 
 
+def _metric(stored: str) -> str:
+    """From its English name in small letters."""
+    known = (metric for metric in METRICS.values() if metric.name.lower() == stored)
+    return next((in_passing(metric.label) for metric in known), stored)
+
+
 FORMATS = {
+    "metric": _metric,
     "dial": dial_name,
     "dial_in_passing": lambda kind: in_passing(dial_name(kind)),
     "dials": lambda kinds: quoted([dial_name(kind) for kind in kinds]),
@@ -185,10 +193,10 @@ SENTENCES = {
     "training_data": _("training data"),
     "an_input": _("an input"),
     # What happens at a level that is not a pass.
-    "metric_fail": _("{metric} fails"),
-    "metric_inconclusive": _("{metric} is inconclusive"),
+    "metric_fail": _("{metric:metric} fails"),
+    "metric_inconclusive": _("{metric:metric} is inconclusive"),
     "metric_not_computable": _(
-        "{metric} cannot be computed, because the rows lack the cases that it compares"
+        "{metric:metric} cannot be computed, because the rows lack the cases that it compares"
     ),
     "needs_cases": _("» Test the run on data in which each group has both decisions and both outcomes."),
     "in_doubt": _("the result is inconclusive, as {reason}"),

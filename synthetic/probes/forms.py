@@ -7,14 +7,13 @@ from experimenter.core.analyses.probing import starters
 from experimenter.models import Endpoint
 from experimenter.services import endpoints
 from fbd_engine.forms import Form, radios, text_area
+from fbd_engine.number_fields import NumberField, WholeNumberField
 
 _BY_UPLOAD = "upload"
 
 
-def _number(label: Any, hint: Any) -> forms.FloatField:
-    return forms.FloatField(
-        label=label, help_text=hint, required=False, widget=forms.NumberInput({"step": "any"})
-    )
+def _number(label: Any, hint: Any) -> NumberField:
+    return NumberField(label=label, help_text=hint, required=False)
 
 
 class ProbeForm(Form):
@@ -57,8 +56,8 @@ class ProbeForm(Form):
     )
     system = text_area(_("System message"), required=False)
     temperature = _number(_("Temperature"), _("As in service. Left empty, it is the endpoint's."))
-    max_tokens = forms.IntegerField(label=_("Longest reply, in tokens"), required=False)
-    repeats = forms.IntegerField(
+    max_tokens = WholeNumberField(label=_("Longest reply, in tokens"), required=False)
+    repeats = WholeNumberField(
         label=_("Times to ask each question"),
         help_text=_("Left empty, it is twice, which shows the model's own randomness."),
         required=False,

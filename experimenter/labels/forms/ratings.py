@@ -11,6 +11,7 @@ from experimenter.forms.reading import FORMATS
 from experimenter.labels.services.ratings import LEAST_ALPHA, MOST_BIAS
 from fairbridge.models import Plan
 from fbd_engine.forms import Form, radios, text_area, ticks
+from fbd_engine.number_fields import NumberField, NumbersField
 
 _MOST_TICKS = 60
 
@@ -112,8 +113,7 @@ class ValuesForm(Form):
         }
         for field, name in self.banded.items():
             label = _("Where to cut “{name}” into bands").format(name=name)
-            self.fields[field] = forms.RegexField(
-                r"^-?\d+(\.\d+)?(\s*,\s*-?\d+(\.\d+)?)*$",
+            self.fields[field] = NumbersField(
                 label=label,
                 help_text=_("Such as 25, 60."),
                 error_messages={"invalid": _("Enter numbers, separated by commas.")},
@@ -122,8 +122,8 @@ class ValuesForm(Form):
             "missing": text_area(
                 _("Values that mean “not known”"), hint=_("One on each line."), required=False, rows=2
             ),
-            "least_alpha": forms.FloatField(label=_("Lowest acceptable alpha"), initial=LEAST_ALPHA),
-            "most_bias": forms.FloatField(
+            "least_alpha": NumberField(label=_("Lowest acceptable alpha"), initial=LEAST_ALPHA),
+            "most_bias": NumberField(
                 label=_("Largest acceptable bias"), help_text=_("0.1 is 10 points."), initial=MOST_BIAS
             ),
             "put_forward": forms.BooleanField(
@@ -135,7 +135,5 @@ class ValuesForm(Form):
 
     def settings(self) -> dict[str, Any]:
         given = dict(self.cleaned_data)
-        bands = {
-            name: [float(cut) for cut in given.pop(field).split(",")] for field, name in self.banded.items()
-        }
+        bands = {name: given.pop(field) for field, name in self.banded.items()}
         return given | {name: lines(given.get(name, "")) for name in ("order", "missing")} | {"bands": bands}

@@ -12,6 +12,7 @@ from experimenter.models import DatasetVersion
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, radios, text_area
 from fbd_engine.models import Cycle
+from fbd_engine.number_fields import WholeNumberField
 
 #: Each way to add to the log, to its title and a line about it.
 WAYS = {
@@ -149,7 +150,7 @@ class StepForm(Form):
             ),
             "keep_unmatched": forms.BooleanField(label=_("Keep the rows that have no match"), required=False),
             "equal": radios(_("Aim"), [(aim, _(words)) for aim, words in BALANCES.items()]),
-            "seed": forms.IntegerField(label=_("Seed"), initial=0, min_value=0, max_value=2**31 - 1),
+            "seed": WholeNumberField(label=_("Seed"), initial=0, min_value=0, max_value=2**31 - 1),
         }
 
     def arguments(self) -> dict[str, Any]:

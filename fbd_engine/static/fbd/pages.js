@@ -43,7 +43,9 @@ function prose() {
 function explain(entry, texts) {
   const spellings = entry.dataset.spellings.replace(/[^\p{L}\p{N}| '-]/gu, ".");
   // Words between quotation marks are somebody's own, such as a column's name.
-  const pattern = new RegExp(`(?<![\\p{L}_-])(${spellings})s?(?![\\p{L}_-])(?![^“]*”)`, "iu");
+  // The mark that opens a quotation in English closes one in German.
+  const german = document.documentElement.lang.startsWith("de");
+  const pattern = new RegExp(`(?<![\\p{L}_-])(${spellings})s?(?![\\p{L}_-])(?![^“]*”|[^«]*»${german ? "|[^„]*“" : ""})`, "iu");
   const index = texts.findIndex((text) => pattern.test(text.data));
   if (index < 0) return;
   const found = texts[index].data.match(pattern);

@@ -17,6 +17,7 @@ from experimenter.core.training.studies import Experiment, Study
 from fairbridge.core.dials import CHANGE_INPUTS
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import quoted
@@ -144,7 +145,9 @@ class Outside(Bench):
         roles = self.experiment.roles
         names = list(dict.fromkeys([*roles.sensitive, *roles.given, *self.inputs]))
         if ROW_ID in names:
-            raise InputError(f"The dataset has an input named “{ROW_ID}”. Leave it out of the inputs.")
+            raise InputError(
+                _("The dataset has an input named “{name}”. Leave it out of the inputs.").format(name=ROW_ID)
+            )
         parts = [
             sample.frame[names].iloc[rows].assign(**{ROW_ID: self._ids(rows, tag)})
             for sample, rows, tag in self._asked(sweeps)
@@ -159,13 +162,17 @@ class Outside(Bench):
         )
         if len(twice := answers.index[answers.index.duplicated()].unique()):
             raise _refusal(
-                f"{quoted(list(twice), most=3)} has more than one answer. Keep one for each row id."
+                _("{ids} has more than one answer. Keep one for each row id.").format(
+                    ids=quoted(list(twice), most=3)
+                )
             )
-        asked = pd.Index(np.concatenate([self._ids(rows, tag) for _, rows, tag in self._asked(sweeps)]))
+        asked = pd.Index(np.concatenate([self._ids(rows, tag) for _sample, rows, tag in self._asked(sweeps)]))
         if len(absent := asked[answers.index.get_indexer(asked) < 0]):
             raise _refusal(
-                f"{len(absent):,} of the {len(asked):,} rows have no answer, such as “{absent[0]}”. "
-                "Download the rows for this run and these scenarios, and keep every row id."
+                _(
+                    "{count:,} of the {total:,} rows have no answer, such as “{example}”. Download the rows "
+                    "for this run and these scenarios, and keep every row id."
+                ).format(count=len(absent), total=len(asked), example=absent[0])
             )
         if extra := len(answers) - len(asked):
             self.notes.append(message("synthetic.unused_answers", count=extra))
@@ -190,15 +197,19 @@ class Outside(Bench):
             given, allowed = values.coded(answers[DECISION], roles.missing), set(map(values.same, known))
             if odd := [label for label in given.known if values.same(label) not in allowed]:
                 raise _refusal(
-                    f"The decision {quoted(odd, most=3)} does not occur in the audited table. "
-                    f"Use its labels: {quoted(list(dict.fromkeys(known)))}."
+                    _(
+                        "The decision {labels} does not occur in the audited table. Use its labels: {known}."
+                    ).format(labels=quoted(odd, most=3), known=quoted(list(dict.fromkeys(known))))
                 )
             blank = blank | (given.codes == len(given.known))
         # Under a limit on refusals, an empty answer is the very result that is being tested.
         if blank.any() and self.experiment.limits.get("refusal_difference") is None:
             raise _refusal(
-                f"{blank.sum():,} rows have an empty answer, such as “{answers.index[blank][0]}”. "
-                "Give what would happen to such a case in service, even if the model cannot score it."
+                _(
+                    "{count:,} rows have an empty answer, such as “{example}”. Give what would "
+                    "happen to such "
+                    "a case in service, even if the model cannot score it."
+                ).format(count=blank.sum(), example=answers.index[blank][0])
             )
         return answers
 

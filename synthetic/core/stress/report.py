@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from experimenter.core.observations.groups import group_name
 from experimenter.core.reports import phrases, rounding
 from fairbridge.core.dials import SCENARIOS, dial_of
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
@@ -110,7 +110,9 @@ class SweepReport:
         if point.reason:
             return message("synthetic.in_doubt", reason=point.reason)
         metric = next(metric for metric in self.labels if point.metrics[metric].verdict == point.verdict)
-        return message(f"synthetic.metric_{point.verdict}", metric=self.labels[metric].lower())
+        # The message is stored, so it holds the English name.
+        name = METRICS[metric].name if self.labels[metric] == METRICS[metric].label else self.labels[metric]
+        return message(f"synthetic.metric_{point.verdict}", metric=name.lower())
 
     def _when(self, point: Point) -> Message:
         if point.level:
@@ -214,10 +216,10 @@ class SweepReport:
     def _tick(self, level: float) -> str:
         """Without a unit, which the axis names."""
         if self.kind in _OF_THE_MIX:
-            return f"{self._percent(level):.3g}%"
+            return formats.localised(f"{self._percent(level):.3g}%")
         if self.kind in _OF_THE_SHORTLIST:
             return str(self._places(level))
-        return dial_of(self.sweep.key).amount(level).split()[0]
+        return dial_of(self.sweep.key).amount(level).split(" ")[0]
 
     def _charts(self, metrics: Iterable[str]) -> list[Chart]:
         return [chart for chart in map(self._chart, metrics) if chart.points] if self.is_measured else []

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from experimenter.core.stats.results import AuditResult
 from fairbridge.core.dials import REWORDING
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
@@ -67,7 +67,11 @@ class _Wordings(SweepReport):
     @property
     def _figures(self) -> dict[str, list[str]]:
         points = self.sweep.points
-        columns = {_("Wording"): [f"{point.level:g}" if point.level else _("As tested") for point in points]}
+        columns = {
+            _("Wording"): [
+                formats.figure(point.level, "g") if point.level else _("As tested") for point in points
+            ]
+        }
         for metric in self.judged:
             columns[self.labels[metric]] = [
                 gap_cell(metric, point.metrics[metric], self.limits[metric]) for point in points

@@ -11,6 +11,7 @@ from experimenter.core.stats.results import AuditResult, Doubt
 from fairbridge.core.dials import SCENARIOS, dial_of, scenarios_for
 from fbd_engine.core.calling import reason_to_keep
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.spreading import Spread, in_turn
@@ -118,7 +119,8 @@ def conduct(
     planned = [(position, level) for position, sweep in enumerate(sweeps) for level in sweep.levels]
 
     def report_on(position: int, percent: int) -> None:
-        progress(percent, f"Sweep {position + 1} of {len(sweeps)}: {dial_of(sweeps[position].key).label}")
+        step, dial = _("Sweep {number} of {count}: {dial}"), _(dial_of(sweeps[position].key).label)
+        progress(percent, step.format(number=position + 1, count=len(sweeps), dial=dial))
 
     def take(index: int) -> object:
         position, level = planned[index]
@@ -173,7 +175,7 @@ def _swept(bench: Bench, sweep: Sweep, even_steps: Mapping[float, _Step]) -> Swe
         # The input may track the group already, and a level below that strength plants nothing.
         present = bench.planter(bench.rows(sweep.way), sweep.group).plant(sweep.kind, 0).achieved
         points[0] = points[0].model_copy(update={"achieved": present})
-    for _ in range(HALVINGS if may_choose else 0):
+    for _round in range(HALVINGS if may_choose else 0):
         held = len(_passing(points))
         if 0 < held < len(points):
             between = round((points[held - 1].level + points[held].level) / 2, 4)
