@@ -1,8 +1,10 @@
 """What cannot be approved content: approvals and signatures, and what the team goes on exploring."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import pgettext
 from collections.abc import Mapping
 
-from django.utils import translation
 
 from compliance import selectors
 from compliance.core.editions import Appendix
@@ -35,9 +37,9 @@ _DETAILED = {
     "alerts": ("annex_iv", "post_market_plan", "incident_report"),
     "feedback": ("annex_iv", "fria"),
 }
-REWORDED = (
-    "The wording of this document is from a later version of Fair-by-Design than the one in which it was "
-    "approved. The evidence, and the team's own words, are as approved."
+REWORDED = N_(
+    "The wording of this document is from a later version of Fair-by-Design than the one in which it "
+    "was approved. The evidence, and the team's own words, are as approved."
 )
 
 
@@ -51,47 +53,46 @@ def appendix(
     """``fresh`` holds the documents that are being issued together with this one."""
     sources = drafts.grounds(cycle, kind, subject).sources
     run, is_short = sources.candidate.run, drafts.is_short(cycle, kind)
-    with translation.override("en"):
-        if subject:
-            approvals, alone = _report_approval(cycle, kind, subject)
-        else:
-            approvals, alone = ([], False) if is_short else _approvals(cycle)
-        tables = {"runs": _runs, "stress": stress.others, "alerts": _alerts, "feedback": _feedback}
-        versions = [
-            (earlier.version, f"{earlier.created:%Y-%m-%d}", earlier.cycle.number, earlier.sha256[:16])
-            for earlier in selectors.versions(cycle, kind, subject)
-        ]
-        added: Appendix = {
-            "notices": [
-                *([*_withheld_today(run), *stress.lowered(run.plan)] if run else []),
-                *_notices(cycle),
-            ],
-            "single_person": alone or (cycle.project.single_person and not is_short),
-            "candidates": modelling.tried(run) if run else history.passed_over(sources.cycle),
-            "blocks": approvals
-            + [block for name, kinds in _DETAILED.items() if kind in kinds for block in tables[name](cycle)],
-            "versions": blocks.titled(
-                "Earlier versions",
-                blocks.table(["Version", "Issued", "Cycle", "SHA-256 of the PDF"], versions),
-            ),
-            "late": {} if subject else late_blocks(cycle, kind, fresh or {}),
-        }
-        if kind == drafts.RECORD:
-            added["notices"] = history.stricter_classes(cycle)
-        if kind == Document.Kind.ANNEX_IV:
-            added["notices"] += _written_since_assessment(cycle)
-        if kind == standing.DECLARATION and provider.is_required(cycle):
-            # Annex V fixes its content. The technical documentation, which embeds it, tells the rest.
-            added["candidates"], added["blocks"] = "", []
-            added["notices"] = retraining.on_the_declaration(sources)
-        elif kind == drafts.NOTICES:
-            # They are handed out, and make no claim that a test could qualify.
-            added["notices"], added["candidates"] = [], ""
-        elif run and (told := history.told(sources.cycle, run)):
-            added["history"] = told
+    if subject:
+        approvals, alone = _report_approval(cycle, kind, subject)
+    else:
+        approvals, alone = ([], False) if is_short else _approvals(cycle)
+    tables = {"runs": _runs, "stress": stress.others, "alerts": _alerts, "feedback": _feedback}
+    versions = [
+        (earlier.version, f"{earlier.created:%Y-%m-%d}", earlier.cycle.number, earlier.sha256[:16])
+        for earlier in selectors.versions(cycle, kind, subject)
+    ]
+    added: Appendix = {
+        "notices": [
+            *([*_withheld_today(run), *stress.lowered(run.plan)] if run else []),
+            *_notices(cycle),
+        ],
+        "single_person": alone or (cycle.project.single_person and not is_short),
+        "candidates": modelling.tried(run) if run else history.passed_over(sources.cycle),
+        "blocks": approvals
+        + [block for name, kinds in _DETAILED.items() if kind in kinds for block in tables[name](cycle)],
+        "versions": blocks.titled(
+            _("Earlier versions"),
+            blocks.table([_("Version"), _("Issued"), _("Cycle"), _("SHA-256 of the PDF")], versions),
+        ),
+        "late": {} if subject else late_blocks(cycle, kind, fresh or {}),
+    }
+    if kind == drafts.RECORD:
+        added["notices"] = history.stricter_classes(cycle)
+    if kind == Document.Kind.ANNEX_IV:
+        added["notices"] += _written_since_assessment(cycle)
+    if kind == standing.DECLARATION and provider.is_required(cycle):
+        # Annex V fixes its content. The technical documentation, which embeds it, tells the rest.
+        added["candidates"], added["blocks"] = "", []
+        added["notices"] = retraining.on_the_declaration(sources)
+    elif kind == drafts.NOTICES:
+        # They are handed out, and make no claim that a test could qualify.
+        added["notices"], added["candidates"] = [], ""
+    elif run and (told := history.told(sources.cycle, run)):
+        added["history"] = told
     if approved_digest := _approved_otherwise(cycle, kind):
         added["approved_digest"] = approved_digest
-        added["notices"].insert(0, REWORDED)
+        added["notices"].insert(0, _(REWORDED))
     return canonical.loads(canonical.dumps(added))
 
 
@@ -108,14 +109,16 @@ def _written_since_assessment(cycle: Cycle) -> list[str]:
     if assessed is None:
         return []
     kinds = ["annex_iv", *drafts.enclosures(cycle, "annex_iv")]
-    later = {
+    items = {
         record.name if isinstance(record, InputSpecification) else str(PROMPTS[record.key].label)
         for kind in kinds
         for record in drafts.grounds(cycle, kind, None).records
         if isinstance(record, Statement | Attachment | InputSpecification) and record.seq > assessed.seq
     }
-    words = f"Changed after the conformity assessment examined this file: {quoted(sorted(later))}."
-    return [words] if later else []
+    words = _("Changed after the conformity assessment examined this file: {items}.").format(
+        items=quoted(sorted(items))
+    )
+    return [words] if items else []
 
 
 def has_news(cycle: Cycle, document: Document) -> bool:
@@ -125,11 +128,13 @@ def has_news(cycle: Cycle, document: Document) -> bool:
 
 
 def _when(record: Record) -> str:
-    return f"{record.created:%Y-%m-%d %H:%M} UTC"
+    return _("{day:%Y-%m-%d} {time} UTC").format(day=record.created, time=f"{record.created:%H:%M}")
 
 
 def _by(record: Record, independent: bool) -> str:
-    return str(record.author) if independent else f"{record.author} (single-person mode)"
+    return (
+        str(record.author) if independent else _("{author} (single-person mode)").format(author=record.author)
+    )
 
 
 def _approvals(cycle: Cycle) -> tuple[list[Block], bool]:
@@ -141,8 +146,10 @@ def _approvals(cycle: Cycle) -> tuple[list[Block], bool]:
         if retrain is None:
             return gate.name
         if review.seq < retrain.seq:
-            return f"{gate.name} (carried over from release {retrain.predecessor.number})"
-        return f"{gate.name} (given anew)"
+            return _("{name} (carried over from release {number})").format(
+                name=gate.name, number=retrain.predecessor.number
+            )
+        return _("{name} (given anew)").format(name=gate.name)
 
     rows = [
         (
@@ -155,7 +162,7 @@ def _approvals(cycle: Cycle) -> tuple[list[Block], bool]:
         for gate, review in approved
     ]
     rows += [
-        (gate.name, "", "Lapsed" if gate.is_stale else "Not yet approved", "", "")
+        (gate.name, "", _("Lapsed") if gate.is_stale else _("Not yet approved"), "", "")
         for gate in phases
         if not gate.is_approved
     ]
@@ -164,56 +171,83 @@ def _approvals(cycle: Cycle) -> tuple[list[Block], bool]:
         (label, _by(waiver, waiver.independent), _when(waiver), waiver.expires) for label, waiver in waivers
     ]
     alone = (
-        any(not review.independent for _, review in approved)
-        or any(not waiver.independent for _, waiver in waivers)
+        any(not review.independent for _gate, review in approved)
+        or any(not waiver.independent for _label, waiver in waivers)
         or SignOff.objects.filter(cycle=cycle, independent=False).exists()
     )
     return [
-        blocks.heading("Approvals"),
-        blocks.table(["Phase", "Submitted by", "Approved by", "When", "Evidence digest"], rows),
-        *blocks.titled("Waivers", blocks.table(["Check", "Waived by", "When", "Until"], granted)),
+        blocks.heading(_("Approvals")),
+        blocks.table(
+            [_("Phase"), _("Submitted by"), _("Approved by"), _("When"), _("Evidence digest")], rows
+        ),
+        *blocks.titled(
+            _("Waivers"),
+            blocks.table(
+                [pgettext("point of an assessment", "Check"), _("Waived by"), _("When"), _("Until")], granted
+            ),
+        ),
     ], alone
 
 
 def _report_approval(cycle: Cycle, kind: str, subject: int) -> tuple[list[Block], bool]:
     approval = selectors.report_approval(cycle, drafts.draft(cycle, kind, subject).digest)
     if approval is None:
-        return [blocks.heading("Approval"), blocks.text("No reviewer has approved this text.")], False
-    rows = [("Approved by", _by(approval, approval.independent)), ("When", _when(approval))]
-    return [blocks.heading("Approval"), blocks.facts(rows)], not approval.independent
+        return [blocks.heading(_("Approval")), blocks.text(_("No reviewer has approved this text."))], False
+    rows = [(_("Approved by"), _by(approval, approval.independent)), (_("When"), _when(approval))]
+    return [blocks.heading(_("Approval")), blocks.facts(rows)], not approval.independent
 
 
 @without_advice()
 def _withheld_today(run: Run) -> list[str]:
     doubts = " ".join(rechecks.of(run).doubts)
     return (
-        [f"Version 0.1.0 recorded this pass, and today's rules would withhold it. {doubts}"] if doubts else []
+        [
+            _("Version 0.1.0 recorded this pass, and today's rules would withhold it. {doubts}").format(
+                doubts=doubts
+            )
+        ]
+        if doubts
+        else []
     )
 
 
 def _notices(cycle: Cycle) -> list[str]:
     reevaluation = progress.open_reevaluation(cycle)
-    notices = [f"A re-evaluation is open. {reevaluation.said}"] if reevaluation else []
+    notices = (
+        [_("A re-evaluation is open. {reason}").format(reason=reevaluation.said)] if reevaluation else []
+    )
     founded = monitoring.founded_alerts().filter(cycle__project=cycle.project)
     if breaches := [str(alert.number) for alert in founded if alert.kind == "fairness"]:
-        notices.append(f"Live decisions have broken the plan's limits: alert {listed(breaches)}.")
+        notices.append(
+            _("Live decisions have broken the plan's limits: alert {numbers}.").format(
+                numbers=listed(breaches)
+            )
+        )
     reviewed = monitoring.withdrawals(cycle.project).exclude(independent=None)
     notices += [str(withdrawal(ruling)) for ruling in reviewed]
     if monitoring.counted_batches(cycle.project).filter(generated=True).exists():
-        notices.append("Some batches of live decisions were generated, and describe no real people.")
+        notices.append(_("Some batches of live decisions were generated, and describe no real people."))
     if failed := [test.title for test in other_tests(cycle) if test.verdict == Verdict.FAIL]:
-        notices.append(f"Other stress tests in this cycle failed: {listed(failed)}.")
+        notices.append(_("Other stress tests in this cycle failed: {tests}.").format(tests=listed(failed)))
     release = progress.release_in_service(cycle.project)
     if release and (suspension := progress.suspension(release)):
-        notices.append(f"Release {release.number} is suspended. {suspension.reason}")
+        notices.append(
+            _("Release {number} is suspended. {reason}").format(
+                number=release.number, reason=suspension.reason
+            )
+        )
     notices += [
-        f"Kept in service under a waiver until {waiver.expires}. {waiver.finding} Reason: {waiver.reason}"
+        _("Kept in service under a waiver until {day:%Y-%m-%d}. {finding} Reason: {reason}").format(
+            day=waiver.expires, finding=waiver.finding, reason=waiver.reason
+        )
         for waiver in (monitoring.continuing_waivers(release) if release else ())
     ]
     if serious := [
         str(incident.number) for incident in monitoring.incidents(cycle.project) if incident.serious
     ]:
-        notices.append(f"A serious incident is on record: number {listed(serious)}.")
+        notices.append(
+            _("A serious incident is on record: number {numbers}.").format(numbers=listed(serious))
+        )
     return notices
 
 
@@ -225,8 +259,12 @@ def _runs(cycle: Cycle) -> list[Block]:
     nomination = experiments.nomination(cycle)
     rows = [
         (
-            f"{run.title} (nominated)" if nomination and run == nomination.run else run.title,
-            f"{run.dataset.title}; plan version {run.plan.version}; seed {run.seed}",
+            _("{title} (nominated)").format(title=run.title)
+            if nomination and run == nomination.run
+            else run.title,
+            _("{title}; plan version {version}; seed {seed}").format(
+                title=run.dataset.title, version=run.plan.version, seed=run.seed
+            ),
             f"{run.author}, {run.created:%Y-%m-%d}",
             _outcome(run),
         )
@@ -244,24 +282,35 @@ def _runs(cycle: Cycle) -> list[Block]:
     rows += [
         (
             analysis.title,
-            "Outside the plan",
+            _("Outside the plan"),
             f"{analysis.author}, {analysis.created:%Y-%m-%d}",
             _outcome(analysis),
         )
         for analysis in Analysis.objects.filter(cycle__project=cycle.project, kind=Analysis.Kind.AUDIT)
     ]
     return blocks.titled(
-        "Every run in this cycle" if cycle.number == 1 else "Every run, in every cycle",
-        blocks.table(["Run", "On", "Started by", "Verdict"], rows, verdicts=[3]),
+        _("Every run in this cycle") if cycle.number == 1 else _("Every run, in every cycle"),
+        blocks.table(
+            [_("Run"), pgettext("data that a run used", "On"), _("Started by"), _("Verdict")],
+            rows,
+            verdicts=[3],
+        ),
     )
 
 
 def _alerts(cycle: Cycle) -> list[Block]:
+    states = {
+        "raised": pgettext("alert", "Raised"),
+        "acknowledged": pgettext("alert", "Acknowledged"),
+        "resolved": pgettext("alert", "Resolved"),
+    }
     rows = [
-        (alert.title, alert.release.number, alert.said, alert.state.capitalize())
+        (alert.title, alert.release.number, alert.said, states[alert.state])
         for alert in monitoring.alerts(cycle.project)
     ]
-    return blocks.titled("Alerts in service", blocks.table(["Alert", "Release", "Finding", "State"], rows))
+    return blocks.titled(
+        _("Alerts in service"), blocks.table([_("Alert"), _("Release"), _("Finding"), _("State")], rows)
+    )
 
 
 def _feedback(cycle: Cycle) -> list[Block]:
@@ -270,7 +319,8 @@ def _feedback(cycle: Cycle) -> list[Block]:
         for feedback in Feedback.objects.filter(cycle=cycle)
     ]
     return blocks.titled(
-        "Feedback from stakeholders", blocks.table(["From", "What they said", "Response"], rows)
+        _("Feedback from stakeholders"),
+        blocks.table([pgettext("who gave feedback", "From"), _("What they said"), _("Response")], rows),
     )
 
 
@@ -283,8 +333,9 @@ def late_blocks(cycle: Cycle, kind: str, fresh: Mapping[str, Document]) -> dict[
             blocks.file(f"{document.stem}.pdf", document.title, document.sha256)
             if document
             else blocks.text(
-                f"The “{Document.Kind(other).label}” will be issued with this document, and embedded in its "
-                "PDF."
+                _("The “{label}” will be issued with this document, and embedded in its PDF.").format(
+                    label=Document.Kind(other).label
+                )
             )
         ]
     if standing.DECLARATION in (kind, *enclosed):
@@ -299,21 +350,23 @@ def late_blocks(cycle: Cycle, kind: str, fresh: Mapping[str, Document]) -> dict[
 def _signature(cycle: Cycle, kind: str) -> list[Block]:
     signature = selectors.signature(cycle, drafts.draft(cycle, kind).digest)
     if signature is None:
-        noun = "record" if kind == drafts.RECORD else "declaration"
-        return [blocks.gap(f"a signature, without which the {noun} is a draft")]
+        if kind == drafts.RECORD:
+            return [blocks.gap(_("a signature, without which the record is a draft"))]
+        return [blocks.gap(_("a signature, without which the declaration is a draft"))]
     return [
         blocks.facts(
             [
-                ("Signed by", f"{signature.name}, {signature.function}"),
-                ("On behalf of", signature.on_behalf_of),
-                ("Place and date", f"{signature.place}, {signature.created:%Y-%m-%d}"),
-                ("To be looked at again by", str(signature.review_on or "")),
+                (_("Signed by"), f"{signature.name}, {signature.function}"),
+                (_("On behalf of"), signature.on_behalf_of),
+                (_("Place and date"), f"{signature.place}, {signature.created:%Y-%m-%d}"),
+                (_("To be looked at again by"), str(signature.review_on or "")),
                 (
-                    "Signature",
-                    f"Given electronically from the signer's own account, as event {signature.seq} of the "
-                    "audit trail",
+                    _("Signature"),
+                    _(
+                        "Given electronically from the signer's own account, as event {seq} of the audit trail"
+                    ).format(seq=signature.seq),
                 ),
-                ("Digest of the signed text", signature.content_digest),
+                (_("Digest of the signed text"), signature.content_digest),
             ]
         )
     ]
@@ -321,11 +374,11 @@ def _signature(cycle: Cycle, kind: str) -> list[Block]:
 
 def _belonging(cycle: Cycle) -> str:
     if "annex_iv" not in drafts.due(cycle):
-        return "This role and class call for no technical documentation, so the plan stands alone."
+        return _("This role and class call for no technical documentation, so the plan stands alone.")
     version = len(selectors.versions(cycle, "annex_iv"))
     if standing.current(cycle, "annex_iv") is None:
         version += 1
-    return (
-        f"This plan is section 9 of the technical documentation for cycle {cycle.number}, from version "
-        f"{version} of that file. Each version embeds the plan that belongs to it."
-    )
+    return _(
+        "This plan is section 9 of the technical documentation for cycle {number}, from version "
+        "{version} of that file. Each version embeds the plan that belongs to it."
+    ).format(number=cycle.number, version=version)

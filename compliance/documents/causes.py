@@ -1,5 +1,7 @@
 """Parts that present the team's diagram, its justifications, and the gap as the plan has it split."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 from compliance.documents import results
 from compliance.documents.outline import Link, Part
 from compliance.documents.sources import Sources
@@ -12,11 +14,11 @@ from fbd_engine.core.blocks import Block
 from fbd_engine.core.messages import without_advice
 from fbd_engine.core.text import quoted
 
-_KINDS = {True: "a path", False: "background", None: "not answered, so a path"}
+_KINDS = {True: N_("a path"), False: N_("background"), None: N_("not answered, so a path")}
 
 
 def _reliance(place: Place) -> str:
-    said = {True: "Justified.", False: "Not justified.", None: "Not answered, so not justified."}
+    said = {True: _("Justified."), False: _("Not justified."), None: _("Not answered, so not justified.")}
     return f"{said[place['justified']]} {place['reason']}".strip()
 
 
@@ -31,23 +33,25 @@ def _justifications(sources: Sources) -> list[Block]:
         (
             column,
             "\n".join(
-                f"{name}: {_KINDS[place['affected_by'].get(name)]}" for name in sensitive if name != column
+                f"{name}: {_(_KINDS[place['affected_by'].get(name)])}" for name in sensitive if name != column
             ),
             _reliance(place),
         )
         for column, place in places.items()
         if [column] != list(sensitive)
     ]
-    told = (
-        "These are the team's claims, which the product cannot test. A path is an input that a person's "
-        "group may affect, and background was settled regardless of it."
+    told = _(
+        "These are the team's claims, which the product cannot test. A path is an input that a "
+        "person's group may affect, and background was settled regardless of it."
     )
     if excused := causes.excused_after_a_split(run, diagram):
-        told += f" The team excused {quoted(excused)} after it had seen a split that did not meet the limit."
+        told += " " + _(
+            "The team excused {excused} after it had seen a split that did not meet the limit."
+        ).format(excused=quoted(excused))
     return [
-        blocks.heading("Why the inputs are relied on"),
+        blocks.heading(_("Why the inputs are relied on")),
         blocks.text(told),
-        *blocks.shown([blocks.table(["Input", "Its place", "Is relying on it justified?"], rows)]),
+        *blocks.shown([blocks.table([_("Input"), _("Its place"), _("Is relying on it justified?")], rows)]),
         *causes.drawing(diagram, inputs, sensitive),
     ]
 
@@ -59,7 +63,7 @@ def _split(sources: Sources) -> list[Block]:
     result = causes.result_of(split)
     effect = result.effects[result.deciding]
     return [
-        blocks.heading("Where the gap comes from"),
+        blocks.heading(_("Where the gap comes from")),
         report.summary(result),
         report.waterfall(result, effect),
         *report.figures(result),
@@ -71,7 +75,7 @@ def _split(sources: Sources) -> list[Block]:
 
 def _links(sources: Sources) -> list[Link]:
     is_used = sources.is_tested and (diagrams.current(sources.cycle) or sources.plan.unjustified_limit)
-    return [["Why is there a gap?", "why-run", str(sources.run.pk)]] if is_used else []
+    return [[_("Why is there a gap?"), "why-run", str(sources.run.pk)]] if is_used else []
 
 
 justifications = Part(_justifications, _links)

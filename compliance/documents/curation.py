@@ -1,5 +1,6 @@
 """Parts that present the curation log and the rater audits. They print only the gate's evidence."""
 
+from django.utils.translation import gettext_noop as N_
 from django.utils.translation import gettext as _
 
 from compliance.documents.outline import Link, part
@@ -12,10 +13,10 @@ from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.phases import Phase
 
-_DEVELOPMENT: Link = ["Development", "phase", Phase.DEVELOPMENT.value]
+_DEVELOPMENT: Link = [N_("Development"), "phase", Phase.DEVELOPMENT.value]
 
 
-@part(["Curation log", "curation"], is_evidence=True, needs_run=True)
+@part([N_("Curation log"), "curation"], is_evidence=True, needs_run=True)
 def log(sources: Sources) -> list[Block]:
     pipeline = selectors.Pipeline(sources.cycle, sources.run.dataset, sources.run)
     if not pipeline.log:

@@ -1,5 +1,9 @@
 """Parts about using a system: who supplied it, where each duty stands, and whom each harm falls on."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import ngettext
+from collections import Counter
 from collections.abc import Callable
 
 from compliance import backing
@@ -14,7 +18,7 @@ from fairbridge.models import Risk, TaskUpdate
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 
-_SUPPLIER, _RISKS = ["The supplier's papers", "supplier"], ["Risk register", "risks"]
+_SUPPLIER, _RISKS = [N_("The supplier's papers"), "supplier"], [N_("Risk register"), "risks"]
 
 
 def _has_supplier(sources: Sources) -> bool:
@@ -27,21 +31,25 @@ def _about_supplier(build: Callable[[Sources], list[Block]]) -> Part:
 
 def supplier_facts(sources: Sources) -> list[tuple[str, str]]:
     papers = suppliers.papers(sources.cycle)
-    return [("Supplier", papers.supplier), ("Product", papers.system)] if papers else []
+    return [(_("Supplier"), papers.supplier), (_("Product"), papers.system)] if papers else []
 
 
 @_about_supplier
 def supplier(sources: Sources) -> list[Block]:
     if sources.holds("becomes_provider"):
-        words = "The deployer rebranded, modified or repurposed it, and so is its provider too (Art 25(1))."
+        words = _(
+            "The deployer rebranded, modified or repurposed it, and so is its provider too (Art 25(1))."
+        )
     elif sources.holds("provider"):
-        words = "The deployer is also the system's provider."
+        words = _("The deployer is also the system's provider.")
     else:
         words = ""
-    own = [blocks.text(f"{words} Its technical documentation covers that role.")] if words else []
+    own = (
+        [blocks.text(" ".join([words, _("Its technical documentation covers that role.")]))] if words else []
+    )
     if not _has_supplier(sources):
         return own if sources.holds("high_risk_provider") else []
-    return [*own, blocks.heading("The supplier and its papers"), *suppliers.blocks(sources.cycle)]
+    return [*own, blocks.heading(_("The supplier and its papers")), *suppliers.blocks(sources.cycle)]
 
 
 @_about_supplier
@@ -49,22 +57,24 @@ def supplier_information(sources: Sources) -> list[Block]:
     return suppliers.information(sources.cycle) if _has_supplier(sources) else []
 
 
-def suppliers_work(what: str) -> Part:
+def suppliers_work(sentence: str) -> Part:
     """For a section whose questions a buyer is not asked, and so could never fill."""
-    said = blocks.text(f"The system was bought in. {what} is its supplier's work, and is not described here.")
-    return Part(lambda sources: [said] if sources.holds("buyer") else [])
+    return Part(lambda sources: [blocks.text(_(sentence))] if sources.holds("buyer") else [])
 
 
 def _status(duty: TrackedDuty, update: TaskUpdate) -> str:
     if update.status == TaskUpdate.Status.NOT_APPLICABLE:
-        return blocks.cell("Does not apply", f"{duty['not_needed_if']}.")
-    state = "In place since" if update.status == TaskUpdate.Status.DONE else "Not in place. Planned for"
-    return blocks.cell(f"{state} {update.day}", f"Owner: {update.owner}")
+        return blocks.cell(_("Does not apply"), f"{duty['not_needed_if']}.")
+    if update.status == TaskUpdate.Status.DONE:
+        state = _("In place since {day:%Y-%m-%d}")
+    else:
+        state = _("Not in place. Planned for {day:%Y-%m-%d}")
+    return blocks.cell(state.format(day=update.day), _("Owner: {owner}").format(owner=update.owner))
 
 
 def _source(duty: TrackedDuty) -> str:
     source, day = duty["why"]["source"], duty["applies_from"]
-    return f"{source}. Applies from {day}" if day else source
+    return _("{source}. Applies from {day}").format(source=source, day=day) if day else source
 
 
 def duties(*keys: str) -> Part:
@@ -77,9 +87,9 @@ def duties(*keys: str) -> Part:
             for duty, update in chosen
             if update
         ]
-        printed = [blocks.table(["Duty", "Status", "Evidence"], rows, detailed=[0, 1])]
+        printed = [blocks.table([_("Duty"), _("Status"), _("Evidence")], rows, detailed=[0, 1])]
         if len(rows) < len(chosen):
-            printed.append(blocks.gap("the owner, date and evidence of each duty"))
+            printed.append(blocks.gap(_("the owner, date and evidence of each duty")))
             printed += [
                 blocks.note(tracked.objection(duty))
                 for duty, update in chosen
@@ -87,7 +97,7 @@ def duties(*keys: str) -> Part:
             ]
         return printed
 
-    return part(["Duties", "tasks"])(build)
+    return part([_("Duties"), "tasks"])(build)
 
 
 def files(beginning: str) -> Part:
@@ -101,19 +111,27 @@ def files(beginning: str) -> Part:
             if file.key in names
         ]
 
-    return Part(build, lambda _: [["Attached files", "attachments", beginning]])
+    return Part(build, lambda _: [[N_("Attached files"), "attachments", beginning]])
 
 
 def duties_in_brief(sources: Sources) -> str:
-    statuses = [update.status if update else None for _duty, update in tracked.standing(sources.cycle)]
-    words = {
-        TaskUpdate.Status.DONE: "recorded as in place",
-        TaskUpdate.Status.PLANNED: "only planned",
-        TaskUpdate.Status.NOT_APPLICABLE: "recorded as not applying",
-        None: "not recorded",
+    counts = Counter(update.status if update else None for _duty, update in tracked.standing(sources.cycle))
+    done, planned, exempt = (
+        TaskUpdate.Status.DONE,
+        TaskUpdate.Status.PLANNED,
+        TaskUpdate.Status.NOT_APPLICABLE,
+    )
+    clauses = {
+        done: ngettext("{duties} recorded as in place", "{duties} recorded as in place", counts[done]),
+        planned: ngettext("{duties} only planned", "{duties} only planned", counts[planned]),
+        exempt: ngettext(
+            "{duties} recorded as not applying", "{duties} recorded as not applying", counts[exempt]
+        ),
+        None: ngettext("{duties} not recorded", "{duties} not recorded", counts[None]),
     }
-    counts = [f"{statuses.count(status)} {said}" for status, said in words.items() if status in statuses]
-    return ", ".join(counts)
+    return ", ".join(
+        clause.format(duties=counts[status]) for status, clause in clauses.items() if counts[status]
+    )
 
 
 @part(_RISKS)
@@ -124,10 +142,15 @@ def harms(sources: Sources) -> list[Block]:
         return evidence.harms.build(sources)
     is_complete = not must_name or all(risk.group for risk in risks)
     rows = [
-        (blocks.cell(risk.title, risk.right), risk.group or "Not named", risk.rating, risk.residual_rating)
+        (blocks.cell(risk.title, risk.right), risk.group or _("Not named"), risk.rating, risk.residual_rating)
         for risk in risks
     ]
-    columns = ["Harm, and the right at stake", "Whom it falls on", "Without measures", "With measures"]
+    columns = [
+        _("Harm, and the right at stake"),
+        _("Whom it falls on"),
+        _("Without measures"),
+        _("With measures"),
+    ]
     withdrawn = [
         f"{risk.title} ({risk.right}): {risk.withdrawn}"
         for risk in selectors.lines(sources.cycle, Risk)
@@ -135,7 +158,7 @@ def harms(sources: Sources) -> list[Block]:
     ]
     return [
         blocks.table(columns, rows, detailed=[0]),
-        *([] if is_complete else [blocks.gap("the people whom each harm falls on")]),
-        *blocks.titled("Considered and set aside", blocks.bullets(withdrawn)),
+        *([] if is_complete else [blocks.gap(_("the people whom each harm falls on"))]),
+        *blocks.titled(_("Considered and set aside"), blocks.bullets(withdrawn)),
         *evidence.unassessed(sources),
     ]

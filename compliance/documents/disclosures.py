@@ -1,5 +1,7 @@
 """Everything that qualifies the verdict. Every document prints it in its summary."""
 
+from django.utils.translation import gettext as _
+from fairbridge.core.wording import in_sentence
 from collections.abc import Iterator
 
 from compliance.documents import history
@@ -55,10 +57,13 @@ def _exemptions(sources: Sources, release: Release | None) -> list[str]:
     for item in evidence:
         if item.key.startswith("exempt."):
             name = message("evidence.requirement", requirement=item.key.removeprefix("exempt."))
-            lifted.setdefault(str(item.summary), []).append(str(name).lower())
+            lifted.setdefault(str(item.summary), []).append(in_sentence(str(name)))
     if stand_in := sources.candidate.stand_in:
         lifted.pop(str(stand_in.summary), None)
-    return [f"Not required: {listed(names)}. {rule}" for rule, names in lifted.items()]
+    return [
+        _("Not required: {names}. {rule}").format(names=listed(names), rule=rule)
+        for rule, names in lifted.items()
+    ]
 
 
 def _waivers(checks: list[Check], release: Release | None) -> list[str]:
@@ -66,13 +71,20 @@ def _waivers(checks: list[Check], release: Release | None) -> list[str]:
     released = [str(entry["record"]) for key, entry in manifest.items() if key.startswith("waiver.")]
     waivers = [*Waiver.objects.filter(pk__in=released), *(check.waiver for check in checks if check.waiver)]
     in_doubt = {
-        check.waiver: f"{check.label}: in doubt, as set out above." for check in checks if check.in_doubt
+        check.waiver: _("{label}: in doubt, as set out above.").format(label=check.label)
+        for check in checks
+        if check.in_doubt
     }
     return [
-        f"A check was not met, and is waived until {waiver.expires}. "
-        f"{in_doubt.get(waiver, waiver.finding)} Reason: {waiver.reason}"
+        _("A check was not met, and is waived until {day:%Y-%m-%d}. {finding} Reason: {reason}").format(
+            day=waiver.expires, finding=in_doubt.get(waiver, waiver.finding), reason=waiver.reason
+        )
         for waiver in waivers
-    ] + [f"Not met, and not waived. {check.label}: {check.message}" for check in checks if check.needs_waiver]
+    ] + [
+        _("Not met, and not waived. {label}: {message}").format(label=check.label, message=check.message)
+        for check in checks
+        if check.needs_waiver
+    ]
 
 
 def _unadvised(finding: str, run: Run) -> str:
@@ -92,12 +104,9 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
         release.manifest if release else manifest_of([item for check in checks for item in check.evidence])
     )
     dropped = history.dropped_grounds(cycle, run)
-    told = [
-        f"{capital(label)} was tested and {fared}. It is no longer tested."
-        for label, fared in dropped.values()
-    ]
+    told = [ground.disclosure for ground in dropped.values()]
     if run.dataset.upload.generated:
-        told.append("The data was generated. The figures describe no real people.")
+        told.append(_("The data was generated. The figures describe no real people."))
     told += run.origin.caveats if run.origin else []
     if tested := probes.behind(run):
         told += map(str, probes.caveats(tested))
@@ -111,42 +120,54 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
     if not release and run.audit.output == "decision":
         test = gate_test(cycle)
         if test is None:
-            told.append("No stress test was made of this run against the plan.")
+            told.append(_("No stress test was made of this run against the plan."))
         elif not test.verdict:
-            told.append("This run's stress test was judged against no requirement.")
+            told.append(_("This run's stress test was judged against no requirement."))
     if untested := [
-        ground["label"].lower()
+        in_sentence(ground["label"])
         for ground in plan.content["attributes"]
         if not ground["has_data"] and ground["key"] not in dropped
     ]:
-        told.append(f"Not tested, for lack of data: {listed(untested, most=50)}.")
+        told.append(_("Not tested, for lack of data: {grounds}.").format(grounds=listed(untested, most=50)))
     told += unjudged
     told += [*map(str, run.experiment.absent or []), *_weak_answers(cycle)]
     told += [
-        f"The team overrode the recommendation. {words} Reason: {plan.reason}"
-        for words in plan.content["overrides"]
+        _("The team overrode the recommendation. {override} Reason: {reason}").format(
+            override=override, reason=plan.reason
+        )
+        for override in plan.content["overrides"]
     ]
     told += [
-        f"Version {late.version} of the plan was adopted after results existed. Reason: {late.reason}"
+        _("Version {version} of the plan was adopted after results existed. Reason: {reason}").format(
+            version=late.version, reason=late.reason
+        )
         for late in Plan.objects.filter(
             cycle__project=cycle.project, version__lte=plan.version, after_results=True
         )
     ]
-    needed = "The model's mitigation needed a lawyer's opinion."
+    needed = _("The model's mitigation needed a lawyer's opinion.")
     if run.experiment.needs_sensitive_attribute:
-        needed = "The model uses a protected ground in live decisions."
+        needed = _("The model uses a protected ground in live decisions.")
     if removal := run.removal:
-        told.append(f"{removal} An improvement does not prove that their labels were wrong.")
+        told.append(
+            _("{removal} An improvement does not prove that their labels were wrong.").format(removal=removal)
+        )
     if run.experiment.infers_group:
         told.append(inferring_words())
     told += [
-        f"{needed} Legal sign-off by {entry['summary']}"
+        _("{need} Legal sign-off by {signer}").format(need=needed, signer=entry["summary"])
         for key, entry in manifest.items()
         if key.startswith("sign_off")
     ]
     return told + [
-        f"A quick audit of {audit.dataset.title} was made on {audit.created:%Y-%m-%d}, before the plan. "
-        f"{verdict_name(audit.verdict)}. {audit.report().finding}"
+        _(
+            "A quick audit of {title} was made on {day:%Y-%m-%d}, before the plan. {verdict}. {finding}"
+        ).format(
+            title=audit.dataset.title,
+            day=audit.created,
+            verdict=verdict_name(audit.verdict),
+            finding=audit.report().finding,
+        )
         for audit in selectors.quick_audits(cycle.project)
     ]
 
@@ -155,10 +176,10 @@ def _weak_answers(cycle: Cycle) -> Iterator[str]:
     """No gate holds these back, so whoever signs must not have to find them in a later section."""
     answers = evaluation(cycle)
     if answers.counted.get("human_review") == "none":
-        yield "No person reviews the output before it takes effect."
+        yield _("No person reviews the output before it takes effect.")
     if isinstance(powers := answers.counted.get("overseer_powers"), list):
         options = answers.book.options(answers.book.questions["overseer_powers"])
-        if lacking := [words.lower() for key, words in options.items() if key not in powers]:
-            yield f"Those who oversee it cannot: {'; '.join(lacking)}."
+        if lacking := [in_sentence(words) for key, words in options.items() if key not in powers]:
+            yield _("Those who oversee it cannot: {powers}.").format(powers="; ".join(lacking))
     if answers.counted.get("data_is_representative") is False:
-        yield "The team says that the data does not represent the people and the setting that it is for."
+        yield _("The team says that the data does not represent the people and the setting that it is for.")

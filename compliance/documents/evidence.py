@@ -1,5 +1,10 @@
 """Parts that present the class, the plan and the registers, for any document to use."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import pgettext
+from fbd_engine.core.citing import cite
+from fairbridge.core.wording import in_sentence
 from compliance.core.editions import Section
 from compliance.documents import history
 from compliance.documents.labels import LABELS
@@ -18,39 +23,45 @@ from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import capital, listed
 
-_RISKS = ["Risk register", "risks"]
+_ROLES = {role: role for role in (N_("provider"), N_("deployer"), N_("importer"), N_("distributor"))}
+_RISKS = [N_("Risk register"), "risks"]
 #: Where the technical documentation deals with each requirement of trustworthy AI.
 _READINESS = {
-    "ready_oversight": "Section 2(e)",
-    "ready_robustness": "Sections 2(g) and 2(h)",
-    "ready_privacy": "Section 2(d)",
-    "ready_transparency": "Sections 1(h) and 2(b)",
-    "ready_fairness": "Sections 2(g) and 4",
-    "ready_wellbeing": "Section 2(b), on the people concerned. It does not assess the environment.",
-    "ready_accountability": "Who owns each risk, above, and the approvals at the end",
+    "ready_oversight": N_("Section 2(e)"),
+    "ready_robustness": N_("Sections 2(g) and 2(h)"),
+    "ready_privacy": N_("Section 2(d)"),
+    "ready_transparency": N_("Sections 1(h) and 2(b)"),
+    "ready_fairness": N_("Sections 2(g) and 4"),
+    "ready_wellbeing": N_("Section 2(b), on the people concerned. It does not assess the environment."),
+    "ready_accountability": N_("Who owns each risk, above, and the approvals at the end"),
 }
 
 
 def plan_link(sources: Sources) -> Link:
-    return ["Plan", "plan-version", sources.plan.version]
+    return [_("Plan"), "plan-version", sources.plan.version]
 
 
 def cited(why: Why) -> str:
     note = CERTAINTY_NOTES.get(why["certainty"])
-    return f"{why['says']} [{why['source']}{f'; {note}' if note else ''}]"
+    return f"{why['says']} [{why['source']}{f'; {_(note)}' if note else ''}]"
 
 
 def class_in_words(sources: Sources) -> str:
     legal_class = sources.classification
-    return f"{legal_class.label} ({', '.join(legal_class.basis)})" if legal_class.basis else legal_class.label
+    basis = ", ".join(map(cite, legal_class.basis))
+    return f"{legal_class.label} ({basis})" if basis else legal_class.label
 
 
-@part(["Name of the system", "project"], is_evidence=True)
+def roles_in_words(sources: Sources) -> str:
+    return capital(listed([_(_ROLES.get(role, role)) for role in sources.classification.roles]))
+
+
+@part([N_("Name of the system"), "project"], is_evidence=True)
 def identity(sources: Sources) -> list[Block]:
     return _identity(sources, sources.candidate.run, sources.result_digest if sources.is_tested else "")
 
 
-@part(["Name of the system", "project"], is_evidence=True)
+@part([N_("Name of the system"), "project"], is_evidence=True)
 def as_assessed(sources: Sources) -> list[Block]:
     """A foreseen retrain leaves the declaration's text as it was, and so its signature."""
     if sources.retrain and (run := assessed_run(sources.cycle)):
@@ -60,16 +71,19 @@ def as_assessed(sources: Sources) -> list[Block]:
 
 def _identity(sources: Sources, run: Run | None, result_digest: str) -> list[Block]:
     project = sources.cycle.project
-    reference = f"Record {project.pk}, cycle {sources.cycle.number}"
     if run:
-        reference += f", run {run.number}"
+        reference = _("Record {record}, cycle {cycle}, run {run}").format(
+            record=project.pk, cycle=sources.cycle.number, run=run.number
+        )
+    else:
+        reference = _("Record {record}, cycle {cycle}").format(record=project.pk, cycle=sources.cycle.number)
     return [
         blocks.facts(
             [
-                ("Name", project.name),
-                ("Type", f"AI system. {class_in_words(sources)}"),
-                ("Reference", reference),
-                ("Digest of its test result", result_digest),
+                (_("Name"), project.name),
+                (_("Type"), _("AI system. {legal_class}").format(legal_class=class_in_words(sources))),
+                (pgettext("identifier of a system", "Reference"), reference),
+                (_("Digest of its test result"), result_digest),
             ]
         )
     ]
@@ -80,30 +94,32 @@ def legal_class(sources: Sources) -> list[Block]:
     classification = sources.classification
     return [
         blocks.bullets(cited(why) for why in classification.reasons + classification.warnings),
-        blocks.note(DISCLAIMER),
+        blocks.note(_(DISCLAIMER)),
     ]
 
 
 @part(classification_link(), is_evidence=True)
 def duties(sources: Sources) -> list[Block]:
     rows = [
-        (duty["title"], duty["why"]["source"], duty["applies_from"] or "No fixed date")
+        (duty["title"], duty["why"]["source"], duty["applies_from"] or _("No fixed date"))
         for duty in sources.classification.duties
     ]
-    return blocks.titled("Duties", blocks.table(["Duty", "Source", "Applies from"], rows))
+    return blocks.titled(_("Duties"), blocks.table([_("Duty"), _("Source"), _("Applies from")], rows))
 
 
-@part(["Rules", "rules"], is_evidence=True)
+@part([N_("Rules"), "rules"], is_evidence=True)
 def rule_packs(sources: Sources) -> list[Block]:
     pin, digest, book = selectors.pinned(sources.cycle)
     titles: dict[str, list[str]] = {}
     for pack in book.versions:
-        titles.setdefault(f"Version {pack['version']}", []).append(pack["title"])
+        titles.setdefault(_("Version {version}").format(version=pack["version"]), []).append(pack["title"])
     return [
-        blocks.heading("The rules that were applied"),
-        blocks.text(f"They were read as of {pin.as_of}. The project's bundle holds them in full."),
+        blocks.heading(_("The rules that were applied")),
+        blocks.text(
+            _("They were read as of {day}. The project's bundle holds them in full.").format(day=pin.as_of)
+        ),
         blocks.facts(
-            [*((version, "; ".join(packs)) for version, packs in titles.items()), ("Digest", digest)]
+            [*((version, "; ".join(packs)) for version, packs in titles.items()), (_("Digest"), digest)]
         ),
     ]
 
@@ -117,11 +133,13 @@ def limits(sources: Sources) -> list[Block]:
         if metric["limit"] is not None
     ]
     recorded = [
-        label.lower() for key, label in plan.tested_grounds.items() if key in sources.run.dataset.grounds
+        in_sentence(label) for key, label in plan.tested_grounds.items() if key in sources.run.dataset.grounds
     ]
     grounds = listed(recorded, most=50)
-    caption = f"Limits, tested by {grounds} (version {plan.version} of the plan)"
-    return [blocks.table(["Metric", "What it asks", "Limit"], rows, caption=caption)]
+    caption = _("Limits, tested by {grounds} (version {version} of the plan)").format(
+        grounds=grounds, version=plan.version
+    )
+    return [blocks.table([_("Metric"), _("What it asks"), _("Limit")], rows, caption=caption)]
 
 
 @part(plan_link, is_evidence=True)
@@ -144,40 +162,45 @@ def plan(sources: Sources) -> list[Block]:
     if limit := sources.plan.unjustified_limit:
         metrics.append(
             (
-                "Direct and unjustified parts",
+                _("Direct and unjustified parts"),
                 capital(limit_text("demographic_parity", limit)),
-                "What is left of a gap in favourable decisions once background and justified inputs are "
-                "allowed for. The team added this limit, and it is not monitored in service.",
+                _(
+                    "What is left of a gap in favourable decisions once background and justified inputs "
+                    "are allowed for. The team added this limit, and it is not monitored in service."
+                ),
             )
         )
     mitigations = [
-        (mitigation["label"], STANCES[mitigation["stance"]], mitigation["reasons"][0]["source"])
+        (mitigation["label"], _(STANCES[mitigation["stance"]]), mitigation["reasons"][0]["source"])
         for mitigation in content["mitigations"]
     ]
     cautions = [cited(why) for why in content["warnings"]] + [
         f"{clash['says']} [{clash['source']}]" for clash in content["clashes"]
     ]
     return [
-        blocks.table(["Metric", "Limit", "What it means, and why it was chosen"], metrics, detailed=[2]),
+        blocks.table(
+            [_("Metric"), _("Limit"), _("What it means, and why it was chosen")], metrics, detailed=[2]
+        ),
         *grounds.build(sources),
         *blocks.titled(
-            "Mitigations in the plan", blocks.table(["Mitigation", "Status", "Source"], mitigations)
+            _("Mitigations in the plan"),
+            blocks.table([_("Mitigation"), _("Status"), _("Source")], mitigations),
         ),
-        *blocks.titled("Cautions", blocks.bullets(cautions)),
+        *blocks.titled(_("Cautions"), blocks.bullets(cautions)),
     ]
 
 
 def _how_tested(sources: Sources) -> dict[str, str]:
     """By ground."""
     if not sources.is_tested:
-        return {ground["key"]: "Not tested here" for ground in sources.plan.content["attributes"]}
+        return {ground["key"]: _("Not tested here") for ground in sources.plan.content["attributes"]}
     dropped = history.dropped_grounds(sources.cycle, sources.run)
-    statuses = {key: f"No longer tested. It {fared}." for key, (_label, fared) in dropped.items()}
+    statuses = {key: ground.status for key, ground in dropped.items()}
     by_column = {column: key for key, column in sources.run.dataset.grounds.items()}
     for grouping in sources.run.audit.singles:
         is_compared = any(check.verdict and check.low is not None for check in grouping.checks)
         statuses[by_column[grouping.by[0]]] = (
-            "Tested" if is_compared else "Not tested: no gap could be computed"
+            _("Tested") if is_compared else _("Not tested: no gap could be computed")
         )
     return statuses
 
@@ -187,13 +210,18 @@ def grounds(sources: Sources) -> list[Block]:
     statuses = _how_tested(sources)
     rows = [
         (
-            f"{ground['label']} (special category)" if ground["special_category"] else ground["label"],
-            statuses.get(ground["key"], "Not tested: no data"),
-            listed(list(dict.fromkeys(why["source"] for why in ground["reasons"]))) or "Added by the team",
+            _("{label} (special category)").format(label=ground["label"])
+            if ground["special_category"]
+            else ground["label"],
+            statuses.get(ground["key"], _("Not tested: no data")),
+            listed(list(dict.fromkeys(why["source"] for why in ground["reasons"]))) or _("Added by the team"),
         )
         for ground in sources.plan.content["attributes"]
     ]
-    return blocks.titled("Protected grounds", blocks.table(["Ground", "Status", "Source"], rows))
+    return blocks.titled(
+        _("Protected grounds"),
+        blocks.table([pgettext("protected characteristic", "Ground"), _("Status"), _("Source")], rows),
+    )
 
 
 @part(_RISKS)
@@ -201,9 +229,14 @@ def risk_register(sources: Sources) -> list[Block]:
     cycle = sources.cycle
     rows = [
         (
-            f"{risk.title}\nArises in: {str(risk.get_bias_source_display()).lower()}. Affects: {risk.right}"
-            + (f"\nPeople at risk: {risk.group}" if risk.group else "")
-            + f"\nOwner: {risk.owner}",
+            blocks.cell(
+                risk.title,
+                _("Arises in: {source}. Affects: {right}").format(
+                    source=in_sentence(str(risk.get_bias_source_display())), right=risk.right
+                ),
+                _("People at risk: {group}").format(group=risk.group) if risk.group else None,
+                _("Owner: {owner}").format(owner=risk.owner),
+            ),
             risk.rating,
             risk.measure,
             risk.residual_rating,
@@ -212,8 +245,17 @@ def risk_register(sources: Sources) -> list[Block]:
     ]
     withdrawn = [f"{risk.title}: {risk.withdrawn}" for risk in selectors.lines(cycle, Risk) if risk.withdrawn]
     return [
-        blocks.table(["Risk", "Before", "Measure", "After"], rows, detailed=[0]),
-        *blocks.titled("Risks withdrawn", blocks.bullets(withdrawn)),
+        blocks.table(
+            [
+                _("Risk"),
+                pgettext("risk without measures", "Before"),
+                pgettext("against a risk", "Measure"),
+                pgettext("risk with measures", "After"),
+            ],
+            rows,
+            detailed=[0],
+        ),
+        *blocks.titled(_("Risks withdrawn"), blocks.bullets(withdrawn)),
         *unassessed(sources),
     ]
 
@@ -225,7 +267,7 @@ def harms(sources: Sources) -> list[Block]:
         (risk.title, risk.right, risk.rating, risk.residual_rating) for risk in selectors.risks(sources.cycle)
     ]
     return [
-        blocks.table(["Risk", "Right or interest", "Without measures", "With measures"], rows),
+        blocks.table([_("Risk"), _("Right or interest"), _("Without measures"), _("With measures")], rows),
         *unassessed(sources),
     ]
 
@@ -233,15 +275,20 @@ def harms(sources: Sources) -> list[Block]:
 @part(_RISKS)
 def responses(sources: Sources) -> list[Block]:
     rows = [(risk.title, risk.measure, risk.owner) for risk in selectors.risks(sources.cycle)]
-    return blocks.titled("What is done about each risk", blocks.table(["Risk", "Measure", "Owner"], rows))
+    return blocks.titled(
+        _("What is done about each risk"),
+        blocks.table(
+            [_("Risk"), pgettext("against a risk", "Measure"), pgettext("person responsible", "Owner")], rows
+        ),
+    )
 
 
 def unassessed(sources: Sources) -> list[Block]:
     titles = (risk["title"] for risk in selectors.suggested_risks(sources.cycle))
-    return blocks.titled("Suggested by the answers, but not assessed", blocks.bullets(titles))
+    return blocks.titled(_("Suggested by the answers, but not assessed"), blocks.bullets(titles))
 
 
-@part(["Measures", "tasks"])
+@part([N_("Measures"), "tasks"])
 def measures(sources: Sources) -> list[Block]:
     updates, tasks = selectors.task_updates(sources.cycle), selectors.measures(sources.cycle)
     rows = [
@@ -249,9 +296,12 @@ def measures(sources: Sources) -> list[Block]:
         for task in tasks
         if (update := updates.get(task["key"]))
     ]
-    printed = blocks.titled("Organisational measures", blocks.table(["Measure", "Status", "Note"], rows))
+    printed = blocks.titled(
+        _("Organisational measures"),
+        blocks.table([pgettext("against a risk", "Measure"), _("Status"), _("Note")], rows),
+    )
     if len(rows) < len(tasks):
-        printed.append(blocks.gap("the status of each organisational measure"))
+        printed.append(blocks.gap(_("the status of each organisational measure")))
     return printed
 
 
@@ -259,20 +309,30 @@ def _readiness(sources: Sources) -> list[Block]:
     """An answer that sees no gap is an opinion, so the reader is sent to the evidence instead."""
     given = {key: sources.answers[key] for key in _READINESS if key in sources.answers}
     rows = [
-        (blocks.cell(LABELS[key], "The team named a gap here" if answer == "gap" else ""), _READINESS[key])
+        (
+            blocks.cell(_(LABELS[key]), _("The team named a gap here") if answer == "gap" else ""),
+            _(_READINESS[key]),
+        )
         for key, answer in given.items()
     ]
     if not rows:
         return []
     said = (selectors.answer_in_full(sources.cycle, key, sources.submitted_at)[1] for key in given)
     notes = dict.fromkeys(answer.partition("\n")[2] for answer in said)
-    named = "marked the gaps shown below" if "gap" in given.values() else "saw no gap"
+    if "gap" in given.values():
+        view = _(
+            "The team went through these at the start, and marked the gaps shown below. That is "
+            "its own view, and not evidence."
+        )
+    else:
+        view = _(
+            "The team went through these at the start, and saw no gap. That is its own view, and "
+            "not evidence."
+        )
     return [
-        blocks.heading("The seven requirements of trustworthy AI"),
-        blocks.text(
-            f"The team went through these at the start, and {named}. That is its own view, and not evidence."
-        ),
-        blocks.table(["Requirement", "Where this file deals with it"], rows, detailed=[0]),
+        blocks.heading(_("The seven requirements of trustworthy AI")),
+        blocks.text(view),
+        blocks.table([_("Requirement"), _("Where this file deals with it")], rows, detailed=[0]),
         *(blocks.text(note) for note in notes if note),
     ]
 
@@ -280,7 +340,7 @@ def _readiness(sources: Sources) -> list[Block]:
 readiness = Part(_readiness, answers(*_READINESS).links)
 
 
-@part(["Stakeholders", "stakeholders"])
+@part([N_("Stakeholders"), "stakeholders"])
 def stakeholders(sources: Sources) -> list[Block]:
     rows = [
         (
@@ -290,7 +350,17 @@ def stakeholders(sources: Sources) -> list[Block]:
         )
         for stakeholder in selectors.stakeholders(sources.cycle)
     ]
-    return blocks.titled("Stakeholders", blocks.table(["Stakeholder", "Part", "Engagement"], rows))
+    return blocks.titled(
+        _("Stakeholders"),
+        blocks.table(
+            [
+                _("Stakeholder"),
+                pgettext("of a stakeholder", "Part"),
+                pgettext("with a stakeholder", "Engagement"),
+            ],
+            rows,
+        ),
+    )
 
 
 def enclosed(kind: str, *, reprinted: bool = False) -> Part:
@@ -302,9 +372,9 @@ def enclosed(kind: str, *, reprinted: bool = False) -> Part:
     def build(sources: Sources) -> list[Block]:
         other, place = sources.enclosed.get(kind), blocks.late(f"enclosure.{kind}")
         if other is None:
-            return [blocks.absent("This role and class do not call for it.", label())]
+            return [blocks.absent(_("This role and class do not call for it."), label())]
         if other.gaps:
-            return [blocks.gap(f"the “{label()}”, which has gaps of its own")]
+            return [blocks.gap(_("the “{label}”, which has gaps of its own").format(label=label()))]
         if not reprinted:
             return [place]
         copy = blocks.facts(_reprint(section) for section in other.content["sections"])

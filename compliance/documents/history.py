@@ -1,7 +1,12 @@
 """What was tested besides the run that was put forward, on any data, under any plan and in any cycle."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from fbd_engine.core.citing import cite
+from fairbridge.core.wording import in_sentence
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from experimenter import selectors
@@ -23,15 +28,38 @@ Test = Run | Analysis
 #: A group, as each of its grounds with the value that it has.
 Members = frozenset[tuple[str, str | None]]
 
-#: For one run, and for several.
-_ENDINGS = {
-    Verdict.FAIL: ("failed", "failed"),
-    Verdict.NOT_COMPUTABLE: ("was not computable", "were not computable"),
-    Verdict.INCONCLUSIVE: ("was inconclusive", "were inconclusive"),
-    RETESTED: ("met the limits only with other rows held out",) * 2,
-    Verdict.PASS: ("passed", "passed"),
-    None: ("has no result", "have no result"),
-}
+
+@dataclass(frozen=True)
+class Dropped:
+    """A ground that only earlier tests covered, with its worst verdict and the tests that gave it."""
+
+    label: str
+    verdict: Verdict
+    tests: list[Test]
+
+    @property
+    def status(self) -> str:
+        sentences = {
+            Verdict.FAIL: _("No longer tested. It failed in {tests}."),
+            Verdict.NOT_COMPUTABLE: _("No longer tested. It was not computable in {tests}."),
+            Verdict.INCONCLUSIVE: _("No longer tested. It was inconclusive in {tests}."),
+            Verdict.PASS: _("No longer tested. It passed in {tests}."),
+        }
+        return sentences[self.verdict].format(tests=_names(self.tests))
+
+    @property
+    def disclosure(self) -> str:
+        sentences = {
+            Verdict.FAIL: _("{ground} was tested and failed in {tests}. It is no longer tested."),
+            Verdict.NOT_COMPUTABLE: _(
+                "{ground} was tested and was not computable in {tests}. It is no longer tested."
+            ),
+            Verdict.INCONCLUSIVE: _(
+                "{ground} was tested and was inconclusive in {tests}. It is no longer tested."
+            ),
+            Verdict.PASS: _("{ground} was tested and passed in {tests}. It is no longer tested."),
+        }
+        return sentences[self.verdict].format(ground=capital(self.label), tests=_names(self.tests))
 
 
 @per_cycle
@@ -40,7 +68,6 @@ def runs(cycle: Cycle) -> list[Run]:
     return list(selectors.all_runs(cycle.project).select_related("pipeline"))
 
 
-@per_cycle
 def told(cycle: Cycle, run: Run) -> list[str]:
     """Exploring adds to it, so it is added on issuing."""
     tests: list[Test] = [*runs(cycle), *_audits(cycle)]
@@ -50,12 +77,21 @@ def told(cycle: Cycle, run: Run) -> list[str]:
     sentences = []
     own = [each for each in runs(cycle) if each.cycle_id == run.cycle_id]
     if len(own) > 1:
-        sentences.append(f"Of those {len(own):,} runs, {_endings(own)}.")
+        sentences.append(
+            _("Of those {count:,} runs, {endings}.").format(count=len(own), endings=_endings(own))
+        )
     if earlier := [each for each in runs(cycle) if each.cycle_id != run.cycle_id and each.seq < run.seq]:
-        sentences.append(f"Earlier cycles had {counted(len(earlier), 'run')}: {_endings(earlier)}.")
+        had = ngettext(
+            "Earlier cycles had {count:,} run: {endings}.",
+            "Earlier cycles had {count:,} runs: {endings}.",
+            len(earlier),
+        )
+        sentences.append(had.format(count=len(earlier), endings=_endings(earlier)))
         stressed = all_tests(cycle.project).filter(cycle__number__lt=cycle.number, result__isnull=False)
         if titles := [test.title for test in stressed if test.verdict == Verdict.FAIL]:
-            sentences.append(f"Stress tests failed in earlier cycles: {listed(titles)}.")
+            sentences.append(
+                _("Stress tests failed in earlier cycles: {titles}.").format(titles=listed(titles))
+            )
     return [*sentences, *_failed_limits(run, failed), *_lost_groups(run, failed)]
 
 
@@ -63,9 +99,15 @@ def passed_over(cycle: Cycle) -> str:
     """For a system that is put forward untested, so that leaving a run out cannot hide how it ended."""
     sentences = []
     if made := runs(cycle):
-        sentences.append(f"This project has {counted(len(made), 'run')}, not put forward: {_endings(made)}.")
+        has = ngettext(
+            "This project has {count:,} run, not put forward: {endings}.",
+            "This project has {count:,} runs, not put forward: {endings}.",
+            len(made),
+        )
+        sentences.append(has.format(count=len(made), endings=_endings(made)))
     if failed := [audit for audit in _audits(cycle) if audit.verdict == Verdict.FAIL]:
-        sentences.append(f"{capital(_names(failed))} failed.")
+        ended = ngettext("{audits} failed.", "{audits} failed.", len(set(map(_name, failed))))
+        sentences.append(ended.format(audits=capital(_names(failed))))
     return " ".join(sentences)
 
 
@@ -77,12 +119,17 @@ def _audits(cycle: Cycle) -> list[Analysis]:
 
 
 def _name(test: Test) -> str:
-    return f"run {test.number}" if isinstance(test, Run) else f"an audit of {test.dataset.title}"
+    return (
+        _("run {number}").format(number=test.number)
+        if isinstance(test, Run)
+        else _("an audit of {title}").format(title=test.dataset.title)
+    )
 
 
 def _names(tests: Sequence[Test]) -> str:
     numbers = list(dict.fromkeys(str(test.number) for test in tests if isinstance(test, Run)))
-    named = [f"{'runs' if len(numbers) > 1 else 'run'} {listed(numbers, most=5)}"] if numbers else []
+    form = ngettext("run {numbers}", "runs {numbers}", len(numbers))
+    named = [form.format(numbers=listed(numbers, most=5))] if numbers else []
     return listed(
         [*named, *dict.fromkeys(_name(test) for test in tests if isinstance(test, Analysis))], most=3
     )
@@ -90,9 +137,23 @@ def _names(tests: Sequence[Test]) -> str:
 
 def _endings(ended: list[Run]) -> str:
     counts = Counter(RETESTED if was_withheld(run) else run.verdict for run in ended)
-    return listed(
-        [f"{counts[key]:,} {words[counts[key] > 1]}" for key, words in _ENDINGS.items() if counts[key]]
-    )
+    clauses = {
+        Verdict.FAIL: ngettext("{runs:,} failed", "{runs:,} failed", counts[Verdict.FAIL]),
+        Verdict.NOT_COMPUTABLE: ngettext(
+            "{runs:,} was not computable", "{runs:,} were not computable", counts[Verdict.NOT_COMPUTABLE]
+        ),
+        Verdict.INCONCLUSIVE: ngettext(
+            "{runs:,} was inconclusive", "{runs:,} were inconclusive", counts[Verdict.INCONCLUSIVE]
+        ),
+        RETESTED: ngettext(
+            "{runs:,} met the limits only with other rows held out",
+            "{runs:,} met the limits only with other rows held out",
+            counts[RETESTED],
+        ),
+        Verdict.PASS: ngettext("{runs:,} passed", "{runs:,} passed", counts[Verdict.PASS]),
+        None: ngettext("{runs:,} has no result", "{runs:,} have no result", counts[None]),
+    }
+    return listed([clause.format(runs=counts[key]) for key, clause in clauses.items() if counts[key]])
 
 
 def _failures(test: Test) -> Iterator[tuple[Breakdown, Check]]:
@@ -115,9 +176,11 @@ def _failed_limits(run: Run, failed: list[Test]) -> list[str]:
     for test in failed:
         for grouping, check in _failures(test):
             label = run.metric_labels.get(check.metric) or METRICS[check.metric].label
-            by_limit.setdefault(f"{label.lower()} by {grouping.title}", []).append(test)
+            by_limit.setdefault(
+                _("{metric} by {grouping}").format(metric=in_sentence(label), grouping=grouping.title), []
+            ).append(test)
     limits = [f"{limit} ({_names(tests)})" for limit, tests in by_limit.items()]
-    return [f"Other tests failed on {listed(limits)}."] if limits else []
+    return [_("Other tests failed on {limits}.").format(limits=listed(limits))] if limits else []
 
 
 # Groups.
@@ -153,28 +216,37 @@ def _lost_groups(run: Run, failed: list[Test]) -> Iterator[str]:
                     lost.add(members)
                     by_fate.setdefault(fate, []).append(name)
             if by_fate:
-                between = f", between {quoted(pair)}" if pair else ""
-                fates = [fate.format(quoted(names, most=20)) for fate, names in by_fate.items()]
-                failure = f"{capital(_name(test))} failed by {grouping.title}{between}."
-                yield f"{failure} Run {run.number} {listed(fates)}."
+                failure = (
+                    _("{test} failed by {grouping}, between {groups}.")
+                    if pair
+                    else _("{test} failed by {grouping}.")
+                )
+                failure = failure.format(
+                    test=capital(_name(test)), grouping=grouping.title, groups=quoted(pair or [])
+                )
+                fates = [
+                    fate.format(number=run.number, groups=quoted(names, most=20))
+                    for fate, names in by_fate.items()
+                ]
+                yield " ".join([failure, *fates])
 
 
 def _fate(run: Run, members: Members, then: Group, now: Group | None) -> str:
-    """With a place for the groups' names. Empty if the run still judges the group as the failed test did."""
+    """A sentence to fill in. Empty if the run still judges the group as the failed test did."""
     if now is not None:
-        return "has too few of {} to judge" if now.small and not then.small else ""
+        return _("Run {number} has too few of {groups} to judge.") if now.small and not then.small else ""
     renames = run.dataset.as_roles().rename
     if any(value in renames.get(run.dataset.grounds[ground], {}) for ground, value in members):
-        return "has {} merged or renamed"
-    return "leaves out {}"
+        return _("Run {number} has {groups} merged or renamed.")
+    return _("Run {number} leaves out {groups}.")
 
 
 # Grounds.
 
 
 @per_cycle
-def dropped_grounds(cycle: Cycle, run: Run) -> dict[str, tuple[str, str]]:
-    """By key, each ground that only earlier tests covered, with its label and how it fared.
+def dropped_grounds(cycle: Cycle, run: Run) -> dict[str, Dropped]:
+    """By key, each ground that only earlier tests covered.
 
     Later tests are left out, so that approved content does not change.
     """
@@ -196,12 +268,13 @@ def dropped_grounds(cycle: Cycle, run: Run) -> dict[str, tuple[str, str]]:
             if verdict and key not in tested:
                 fared.setdefault(key, []).append((test, verdict))
     labels |= {ground["key"]: ground["label"] for ground in run.plan.content["attributes"]}
-    return {key: (labels.get(key, key), _at_worst(results)) for key, results in fared.items()}
+    return {key: _at_worst(labels.get(key, key), results) for key, results in fared.items()}
 
 
-def _at_worst(results: list[tuple[Test, Verdict]]) -> str:
+def _at_worst(label: str, results: list[tuple[Test, Verdict]]) -> Dropped:
     verdict = worst(verdict for _test, verdict in results)
-    return f"{_ENDINGS[verdict][0]} in {_names([test for test, own in results if own == verdict])}"
+    assert verdict is not None
+    return Dropped(label, verdict, [test for test, own in results if own == verdict])
 
 
 # Classes.
@@ -216,9 +289,12 @@ def stricter_classes(cycle: Cycle) -> list[str]:
         if given.get(answer.key) not in (None, answer.value):
             then = classify(Evaluation(now.book, given, as_of=now.as_of))
             if then.risk in ("high", "prohibited") and then.risk != rules.classification(cycle).risk:
-                until[f"{then.label} ({', '.join(then.basis)})"] = answer.created
+                until[f"{then.label} ({', '.join(map(cite, then.basis))})"] = answer.created
         given = given | {answer.key: answer.value}
     return [
-        f"Until {day:%Y-%m-%d}, other answers gave the class “{words}”. The audit trail shows each change."
-        for words, day in until.items()
+        _(
+            "Until {day:%Y-%m-%d}, other answers gave the class “{legal_class}”. The audit trail shows "
+            "each change."
+        ).format(day=day, legal_class=legal_class)
+        for legal_class, day in until.items()
     ]

@@ -1,5 +1,7 @@
 """Parts that present the model, and the attempts that it was chosen from."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from compliance.documents import results
 from compliance.documents.outline import Link, Part
 from compliance.documents.sources import Sources
@@ -18,14 +20,24 @@ from synthetic.probes import selectors as probes
 def tried(run: Run) -> str:
     """The more attempts there were, the more a pass may be luck. Exploring adds to them, so it comes late."""
     selection = run.selection()
-    words = f"The team made {counted(selection.runs, 'run')} in this cycle, and put run {run.number} forward."
+    made = ngettext(
+        "The team made {count:,} run in this cycle, and put run {number} forward.",
+        "The team made {count:,} runs in this cycle, and put run {number} forward.",
+        selection.runs,
+    )
+    sentences = [made.format(count=selection.runs, number=run.number)]
     if selection.comparisons:
-        words += f" It also compared {counted(selection.candidates, 'candidate')} on validation rows."
+        compared = ngettext(
+            "It also compared {count:,} candidate on validation rows.",
+            "It also compared {count:,} candidates on validation rows.",
+            selection.candidates,
+        )
+        sentences.append(compared.format(count=selection.candidates))
     if run.comparison and run.was_recommended:
-        words += f" Comparison {run.comparison.number} recommended it."
+        sentences.append(_("Comparison {number} recommended it.").format(number=run.comparison.number))
     elif run.comparison:
-        words += f" Comparison {run.comparison.number} did not recommend it."
-    return words
+        sentences.append(_("Comparison {number} did not recommend it.").format(number=run.comparison.number))
+    return " ".join(sentences)
 
 
 @results.measured
@@ -34,13 +46,13 @@ def model(sources: Sources) -> list[Block]:
     facts = experiments.model_facts(
         run.experiment, run.description, run.seed, run.declared_inputs, run.origin
     ) or [
-        ("Model", "A system built elsewhere, known by its recorded output"),
-        ("Inputs", experiments.declared_inputs(run.declared_inputs or [])),
+        (_("Model"), _("A system built elsewhere, known by its recorded output")),
+        (_("Inputs"), experiments.declared_inputs(run.declared_inputs or [])),
     ]
     if tested := probes.behind(run):
-        facts = [("Model", "A language model behind a prompt"), *presenting.facts(tested.probe)]
+        facts = [(_("Model"), _("A language model behind a prompt")), *presenting.facts(tested.probe)]
     reason = nomination.reason if nomination and nomination.run == run else ""
-    return [blocks.facts([*facts, ("Why it was put forward", reason)])]
+    return [blocks.facts([*facts, (_("Why it was put forward"), reason)])]
 
 
 @results.measured
@@ -53,8 +65,14 @@ def explanation(sources: Sources) -> list[Block]:
         return []
     if sources.run.declared_inputs is not None:
         return [experiments.beyond_scores(explained)]
+    titles = {
+        "decision": _("What drives the decisions"),
+        "score": _("What drives the scores"),
+        "number": _("What drives the numbers"),
+        "ranking": _("What drives the rankings"),
+    }
     return [
-        *experiments.drivers(explained, words, f"What drives the {explained.output}s"),
+        *experiments.drivers(explained, words, titles[explained.output]),
         experiments.group_swaps(explained),
     ]
 
@@ -62,24 +80,34 @@ def explanation(sources: Sources) -> list[Block]:
 def _leaderboard(sources: Sources) -> list[Block]:
     if (tested := probes.behind(sources.run)) and tested.found.tried:
         compared = presenting.comparison(tested.probe.outlined, tested.found)
-        return [blocks.heading("The prompts that it was chosen from"), *compared]
+        return [blocks.heading(_("The prompts that it was chosen from")), *compared]
     comparison = sources.run.comparison
     if comparison is None:
         return []
     report, number = comparison.report(), comparison.number
-    weighed = "Accuracy" if report.output == "decision" else "The cost"
+    if report.output == "decision":
+        caption = _("Accuracy against the gap (comparison {number})")
+    else:
+        caption = _("The cost against the gap (comparison {number})")
     return [
-        blocks.heading("The candidates that it was chosen from"),
+        blocks.heading(_("The candidates that it was chosen from")),
         blocks.text(f"{comparison.title}. {report.outcome}"),
-        *report.chart(f"{weighed} against the gap (comparison {number})"),
-        report.table(f"On validation rows, not the held-out test (comparison {number})", alone=True),
+        *report.chart(caption.format(number=number)),
+        report.table(
+            _("On validation rows, not the held-out test (comparison {number})").format(number=number),
+            alone=True,
+        ),
         *report.other_gaps(),
     ]
 
 
 def _links(sources: Sources) -> list[Link]:
     comparison = sources.run.comparison
-    return [[f"Comparison {comparison.number}", "comparison", str(comparison.pk)]] if comparison else []
+    return (
+        [[_("Comparison {number}").format(number=comparison.number), "comparison", str(comparison.pk)]]
+        if comparison
+        else []
+    )
 
 
 leaderboard = Part(_leaderboard, _links, is_evidence=True, needs_run=True)

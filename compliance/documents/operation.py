@@ -1,5 +1,7 @@
 """Parts that tell of the system's life in service."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 from compliance.documents.outline import part
 from compliance.documents.sources import Sources
 from experimenter.monitoring import selectors
@@ -11,34 +13,34 @@ from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.models import Record
 
-_PLAN = ["Monitoring plan", "monitoring-plan"]
+_PLAN = [N_("Monitoring plan"), "monitoring-plan"]
 
 
 @part(_PLAN)
 def schedule(sources: Sources) -> list[Block]:
     plan = selectors.monitoring_plan(sources.cycle)
     if plan is None:
-        return [blocks.gap("the monitoring plan")]
-    return [blocks.facts([("Schedule", schedule_in_words(plan, sources.candidate.run))])]
+        return [blocks.gap(_("the monitoring plan"))]
+    return [blocks.facts([(_("Schedule"), schedule_in_words(plan, sources.candidate.run))])]
 
 
 @part(_PLAN)
 def response(sources: Sources) -> list[Block]:
     plan = selectors.monitoring_plan(sources.cycle)
     if plan is None:
-        return [blocks.gap("the response to a broken limit")]
+        return [blocks.gap(_("the response to a broken limit"))]
     if not plan.has_feed:
-        first = "The team records an incident, which opens a re-evaluation."
-        return [blocks.facts([("If a problem is found", f"{first} {plan.response}")])]
+        first = _("The team records an incident, which opens a re-evaluation.")
+        return [blocks.facts([(_("If a problem is found"), f"{first} {plan.response}")])]
     first = (
-        "The team records an incident, which opens a re-evaluation."
+        _("The team records an incident, which opens a re-evaluation.")
         if obstacle(sources.candidate.run) and not repeated(sources.candidate.run)
-        else "A re-evaluation opens."
+        else _("A re-evaluation opens.")
     )
-    return [blocks.facts([("If a limit is broken", f"{first} {plan.response}")])]
+    return [blocks.facts([(_("If a limit is broken"), f"{first} {plan.response}")])]
 
 
-@part(["Audit trail", "trail"], is_evidence=True)
+@part([N_("Audit trail"), "trail"], is_evidence=True)
 def history(sources: Sources) -> list[Block]:
     project = sources.cycle.project
     steps: list[tuple[Record, str]] = [
@@ -47,9 +49,9 @@ def history(sources: Sources) -> list[Block]:
         if entry.record.seq <= sources.up_to
     ]
     for plan in Plan.objects.filter(cycle__project=project, seq__lte=sources.up_to):
-        steps.append((plan, f"Plan adopted\n{plan.summary} {plan.reason}"))
+        steps.append((plan, blocks.cell(_("Plan adopted"), f"{plan.summary} {plan.reason}")))
     rows = [
         (f"{record.created:%Y-%m-%d}", record.cycle.number, words.strip())
         for record, words in sorted(steps, key=lambda step: step[0].seq)
     ]
-    return [blocks.table(["Date", "Cycle", "Change recorded in this project"], rows, detailed=[2])]
+    return [blocks.table([_("Date"), _("Cycle"), _("Change recorded in this project")], rows, detailed=[2])]

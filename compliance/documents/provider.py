@@ -1,5 +1,9 @@
 """Parts that only a provider's file has, and only under rules that call for them."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import pgettext
+from fairbridge.core.wording import in_sentence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -17,9 +21,9 @@ from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import capital, listed
 from fbd_engine.core.verdicts import Verdict, verdict_name
 
-_ASSESSMENT = ["Assessment", "assessment"]
+_ASSESSMENT = [N_("Assessment"), "assessment"]
 #: The reason for leaving a part out silently, which is never printed.
-_OTHER_RULES = "The project's rules do not call for it."
+_OTHER_RULES = N_("The project's rules do not call for it.")
 
 
 def is_required(sources: Sources) -> bool:
@@ -56,12 +60,16 @@ def _plans_behind(sources: Sources) -> tuple[Plan, Plan | None]:
 
 def _when_set(sources: Sources) -> str:
     first, before = _plans_behind(sources)
-    words = f"Version {first.version} of the plan, adopted on {first.created:%Y-%m-%d}"
-    if not first.after_results:
-        return f"{words}, before its cycle had any result."
-    words += ", after results existed."
-    if before and (was := before.accuracy):
-        words += f" Until then it was {in_words(was)} ({was['label'].lower()})."
+    if first.after_results:
+        words = _("Version {version} of the plan, adopted on {day:%Y-%m-%d}, after results existed.")
+    else:
+        words = _(
+            "Version {version} of the plan, adopted on {day:%Y-%m-%d}, before its cycle had any result."
+        )
+    words = words.format(version=first.version, day=first.created)
+    if first.after_results and before and (was := before.accuracy):
+        until = _("Until then it was {threshold} ({measure}).")
+        words += " " + until.format(threshold=in_words(was), measure=in_sentence(was["label"]))
     return words
 
 
@@ -74,17 +82,17 @@ def headline(sources: Sources) -> list[Block]:
         stated = blocks.text(_accuracy_result(found))
     else:
         stated = blocks.verdict(found.status.value, found.words, [])
-    accurate = [blocks.heading("Accuracy against its threshold"), stated]
+    accurate = [blocks.heading(_("Accuracy against its threshold")), stated]
     if _plans_behind(sources)[0].after_results:
-        accurate.append(blocks.text(f"The threshold was set late: {_when_set(sources)}"))
-    fair = [blocks.heading("Result against the plan's fairness limits"), *results.headline(sources)[1:]]
+        accurate.append(blocks.text(_("The threshold was set late: {when}").format(when=_when_set(sources))))
+    fair = [blocks.heading(_("Result against the plan's fairness limits")), *results.headline(sources)[1:]]
     return [*accurate, *fair] if stated["type"] == "verdict" else [*fair, *accurate]
 
 
 def _accuracy_result(found: accuracy.Finding) -> str:
     if found.status == Status.MISSING:
-        return "No result has been given."
-    verdict = "Not tested here" if found.status == Status.UNTESTED else verdict_name(Verdict(found.status))
+        return _("No result has been given.")
+    verdict = _("Not tested here") if found.status == Status.UNTESTED else verdict_name(Verdict(found.status))
     return f"{verdict}. {found.words}"
 
 
@@ -93,15 +101,18 @@ def _threshold(sources: Sources) -> list[Block]:
     if found is None or threshold is None:
         return []
     return [
-        blocks.heading("Accuracy against its threshold"),
+        blocks.heading(_("Accuracy against its threshold")),
         blocks.facts(
             [
-                ("Measure", sources.answers.get("accuracy_metric", threshold["label"])),
-                ("Threshold", capital(in_words(threshold))),
-                ("Set in", _when_set(sources)),
-                ("Why it suits the purpose", sources.answers.get("accuracy_reason", "")),
-                ("Result", _accuracy_result(found)),
-                ("The team's test", sources.answers.get("accuracy_report", "")),
+                (
+                    pgettext("what is measured", "Measure"),
+                    sources.answers.get("accuracy_metric", threshold["label"]),
+                ),
+                (_("Threshold"), capital(in_words(threshold))),
+                (_("Set in"), _when_set(sources)),
+                (_("Why it suits the purpose"), sources.answers.get("accuracy_reason", "")),
+                (_("Result"), _accuracy_result(found)),
+                (_("The team's test"), sources.answers.get("accuracy_report", "")),
             ]
         ),
     ]
@@ -112,14 +123,16 @@ accuracy_threshold = results.measured(_threshold).unless(
 )
 
 
-@part(["Inputs", "inputs"])
+@part([N_("Inputs"), "inputs"])
 def _inputs(sources: Sources) -> list[Block]:
     specified = selectors.inputs(sources.cycle)
     rows = [(name, each.unit, each.allowed, each.if_missing) for name, each in specified.items() if each]
-    columns = ["Input", "Meaning and unit", "Valid values", "If missing or invalid"]
-    printed = [blocks.table(columns, rows, caption="What each input must be")]
-    if missing := [name for name, each in specified.items() if each is None]:
-        printed.append(blocks.gap(f"the unit, range and rule for gaps of {listed(missing, most=3)}"))
+    columns = [_("Input"), _("Meaning and unit"), _("Valid values"), _("If missing or invalid")]
+    printed = [blocks.table(columns, rows, caption=_("What each input must be"))]
+    if names := [name for name, each in specified.items() if each is None]:
+        printed.append(
+            blocks.gap(_("the unit, range and rule for gaps of {names}").format(names=listed(names, most=3)))
+        )
     return printed
 
 
@@ -134,17 +147,22 @@ def inputs(described: Part) -> list[Part]:
 
 def _signed(judgement: Judgement, sources: Sources) -> str:
     is_kept = sources.retrain and judgement.seq < sources.retrain.seq
-    kept = "Carried over from an earlier model" if is_kept else None
+    kept = _("Carried over from an earlier model") if is_kept else None
     return blocks.cell(judgement.judged_by, f"{judgement.created:%Y-%m-%d}", kept)
 
 
 def _judged(sources: Sources, *, about_risk: bool) -> list[Block]:
     points = [point for point in selectors.points(sources.cycle) if point.is_about_risk == about_risk]
-    yes, no = ("Acceptable", "Not acceptable") if about_risk else ("Confirmed", "Not confirmed")
+    yes, no = (_("Acceptable"), _("Not acceptable")) if about_risk else (_("Confirmed"), _("Not confirmed"))
     rows = [
         (
             blocks.cell(
-                str(point.title), f"Left: {point.risk.residual_rating.lower()}" if point.risk else None
+                str(point.title),
+                pgettext("risk that remains", "Left: {rating}").format(
+                    rating=in_sentence(point.risk.residual_rating)
+                )
+                if point.risk
+                else None,
             ),
             yes if judgement.holds else no,
             judgement.reason,
@@ -153,19 +171,31 @@ def _judged(sources: Sources, *, about_risk: bool) -> list[Block]:
         for point in points
         if (judgement := point.judgement)
     ]
-    columns = ["Risk", "Judgement", "Why", "By"] if about_risk else ["Check", "Finding", "Grounds", "By"]
+    columns = (
+        [_("Risk"), _("Judgement"), _("Why"), pgettext("who judged", "By")]
+        if about_risk
+        else [
+            pgettext("point of an assessment", "Check"),
+            _("Finding"),
+            pgettext("for a finding", "Grounds"),
+            pgettext("who judged", "By"),
+        ]
+    )
     printed = [blocks.table(columns, rows, detailed=[0, 3])]
     if not all(point.judgement and point.judgement.holds for point in points):
-        lacking = "a judgement that each residual risk is acceptable"
+        lacking = _("a judgement that each residual risk is acceptable")
         printed.append(
-            blocks.gap(lacking if about_risk else "a conformity assessment that confirms each point")
+            blocks.gap(lacking if about_risk else _("a conformity assessment that confirms each point"))
         )
     return printed
 
 
 @part(_ASSESSMENT)
 def residual_risks(sources: Sources) -> list[Block]:
-    return [blocks.heading("Judgement of the residual risks (Art 9(5))"), *_judged(sources, about_risk=True)]
+    return [
+        blocks.heading(_("Judgement of the residual risks (Art 9(5))")),
+        *_judged(sources, about_risk=True),
+    ]
 
 
 def has_notified_body(sources: Sources) -> bool:
@@ -174,15 +204,17 @@ def has_notified_body(sources: Sources) -> bool:
     return not sources.holds("duty_conformity_internal") and (body is None or body.applies)
 
 
-@part(["Standards", "statements", "standards_harmonised"])
+@part([N_("Standards"), "statements", "standards_harmonised"])
 def procedure(sources: Sources) -> list[Block]:
     if sources.holds("duty_conformity_product"):
-        return [blocks.facts([("Procedure", "That of the product's own law, extended to AI (Art 43(3))")])]
+        return [
+            blocks.facts([(_("Procedure"), _("That of the product's own law, extended to AI (Art 43(3))"))])
+        ]
     if has_notified_body(sources):
-        return [blocks.facts([("Procedure", "Assessment by a notified body (Art 43(1), Annex VII)")])]
-    printed = [blocks.facts([("Procedure", "Internal control (Art 43, Annex VI)")])]
+        return [blocks.facts([(_("Procedure"), _("Assessment by a notified body (Art 43(1), Annex VII)"))])]
+    printed = [blocks.facts([(_("Procedure"), _("Internal control (Art 43, Annex VI)"))])]
     if sources.holds("duty_conformity_biometric") and not sources.said("standards_harmonised"):
-        lacking = (
+        lacking = _(
             "a notified body, which a biometric system needs unless harmonised standards cover it in full"
         )
         printed.append(blocks.gap(lacking))
@@ -191,4 +223,4 @@ def procedure(sources: Sources) -> list[Block]:
 
 @part(_ASSESSMENT)
 def conformity(sources: Sources) -> list[Block]:
-    return [blocks.heading("The provider's own checks (Annex VI)"), *_judged(sources, about_risk=False)]
+    return [blocks.heading(_("The provider's own checks (Annex VI)")), *_judged(sources, about_risk=False)]

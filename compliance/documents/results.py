@@ -1,5 +1,10 @@
 """Parts that present the nominated run. Every figure carries the name of its run."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import pgettext
+from django.utils.translation import ngettext
+from fairbridge.core.wording import in_sentence
 from collections.abc import Callable
 from functools import wraps
 
@@ -20,22 +25,24 @@ from fbd_engine.core.text import listed, quoted
 from fbd_engine.core.verdicts import Verdict, verdict_name
 from synthetic.probes.selectors import behind
 
-METHOD = (
-    "A limit is met only if every gap is within it, even allowing for chance. It is broken only if a gap is "
-    "beyond it, even allowing for chance and for the number of comparisons. Anything else is inconclusive, "
-    "and so is a gap within its limit if the rows could hide a breach. A group of fewer than 30 rows can "
-    "break a limit, but a pass does not speak for it. The team set these limits itself, so a pass is not a "
-    "finding that the system is lawful."
+METHOD = N_(
+    "A limit is met only if every gap is within it, even allowing for chance. It is broken only if a "
+    "gap is beyond it, even allowing for chance and for the number of comparisons. Anything else is "
+    "inconclusive, and so is a gap within its limit if the rows could hide a breach. A group of "
+    "fewer than 30 rows can break a limit, but a pass does not speak for it. The team set these "
+    "limits itself, so a pass is not a finding that the system is lawful."
 )
 _INTERVALS = {
-    "decision": "Rates carry 95% Wilson intervals.",
+    "decision": N_("Rates carry 95% Wilson intervals."),
     **dict.fromkeys(
         ("number", "ranking"),
-        "Figures carry 95% intervals, which allow for items from one source where a column names it.",
+        N_("Figures carry 95% intervals, which allow for items from one source where a column names it."),
     ),
     "reply": (
-        "Gaps are measured within cases, with Bonett and Price's 95% intervals. A case counts once, however "
-        "often it was asked, and a refusal counts as not favourable."
+        N_(
+            "Gaps are measured within cases, with Bonett and Price's 95% intervals. A case counts once, "
+            "however often it was asked, and a refusal counts as not favourable."
+        )
     ),
 }
 _MOST_GROUPS = 50
@@ -43,7 +50,9 @@ _MOST_GROUPS = 50
 
 def source(run: Run) -> Block:
     """Names the run behind the figures above it. On screen it leads on to the plan and the answers."""
-    words = f"Source: {run.title}, judged by version {run.plan.version} of the plan."
+    words = _("Source: {run}, judged by version {version} of the plan.").format(
+        run=run.title, version=run.plan.version
+    )
     return blocks.note(words) | {"run": str(run.pk)}
 
 
@@ -54,7 +63,12 @@ def measured(build: Callable[[Sources], list[Block]]) -> Part:
     @without_advice()
     def with_source(sources: Sources) -> list[Block]:
         parts = [
-            block | {"caption": f"{block['caption']} (run {sources.run.number})"}
+            block
+            | {
+                "caption": _("{caption} (run {number})").format(
+                    caption=block["caption"], number=sources.run.number
+                )
+            }
             if block.get("caption")
             else block
             for block in build(sources)
@@ -64,7 +78,7 @@ def measured(build: Callable[[Sources], list[Block]]) -> Part:
 
     return Part(
         with_source,
-        lambda sources: [[f"Run {sources.run.number}", "run", str(sources.run.pk)]],
+        lambda sources: [[_("Run {number}").format(number=sources.run.number), "run", str(sources.run.pk)]],
         is_evidence=True,
         needs_run=True,
     )
@@ -73,15 +87,18 @@ def measured(build: Callable[[Sources], list[Block]]) -> Part:
 def cautions(sources: Sources) -> list[str]:
     """For the foot of tables whose own verdicts may be better than the run's."""
     if doubts := sources.run.doubts:
-        return [f"{doubts} So these figures are not a pass, whatever their gaps.", *sources.report.warnings]
+        return [
+            _("{doubts} So these figures are not a pass, whatever their gaps.").format(doubts=doubts),
+            *sources.report.warnings,
+        ]
     return sources.report.warnings
 
 
 @without_advice()
 def headline(sources: Sources) -> list[Block]:
     if untested := sources.candidate.untested:
-        return [blocks.heading("Testing"), blocks.text(str(untested))]
-    title = "Result against the plan, before release" if sources.reported else "Result against the plan"
+        return [blocks.heading(_("Testing")), blocks.text(str(untested))]
+    title = _("Result against the plan, before release") if sources.reported else _("Result against the plan")
     return [blocks.heading(title), sources.report.summary(), *_split(sources.run), source(sources.run)]
 
 
@@ -89,7 +106,13 @@ def _split(run: Run) -> list[Block]:
     """The plan's one limit that the run's own verdict leaves out."""
     if (found := causes.finding(run)) is None or found[0] not in list(Verdict):
         return []
-    return [blocks.text(f"Direct and unjustified parts: {verdict_name(found[0]).lower()}. {found[1]}")]
+    return [
+        blocks.text(
+            _("Direct and unjustified parts: {verdict}. {finding}").format(
+                verdict=in_sentence(verdict_name(found[0])), finding=found[1]
+            )
+        )
+    ]
 
 
 def beyond_means(sources: Sources) -> list[Block]:
@@ -105,13 +128,13 @@ def beyond_means(sources: Sources) -> list[Block]:
 def in_full(sources: Sources) -> list[Block]:
     report = sources.report
     return [
-        blocks.heading("Result"),
-        blocks.text(f"{_INTERVALS[report.audit.output]} {METHOD}"),
+        blocks.heading(_("Result")),
+        blocks.text(f"{_(_INTERVALS[report.audit.output])} {_(METHOD)}"),
         report.summary(),
         *report.before_and_after(),
         *blocks.flat(report.section(grouping) for grouping in report.groupings),
-        *blocks.titled("Beyond the gaps", blocks.bullets(report.further_sentences())),
-        *blocks.titled("Rows and notes", blocks.bullets([report.rows_used, *cautions(sources)])),
+        *blocks.titled(_("Beyond the gaps"), blocks.bullets(report.further_sentences())),
+        *blocks.titled(_("Rows and notes"), blocks.bullets([report.rows_used, *cautions(sources)])),
     ]
 
 
@@ -139,12 +162,14 @@ def accuracy(sources: Sources) -> list[Block]:
     if isinstance(measured, Estimate) and rows.with_outcome < rows.used and not rows.people:
         known = rows.with_outcome / rows.used
         least, most = share(measured.value * known), share(measured.value * known + 1 - known)
-        sentences.append(f"Over all cases, it could be anything from {least} to {most}.")
+        sentences.append(
+            _("Over all cases, it could be anything from {least} to {most}.").format(least=least, most=most)
+        )
     return [blocks.text(" ".join([*sentences, report.rows_used]))]
 
 
 def split(run: Run) -> str:
-    held_out = "The team states that the system was not built on these rows."
+    held_out = _("The team states that the system was not built on these rows.")
     if run.experiment.split is None:
         return held_out
     if run.origin:
@@ -160,15 +185,31 @@ def procedure(sources: Sources) -> list[Block]:
     return [
         blocks.facts(
             [
-                ("Run", f"{run.title}, finished on {run.result.created:%Y-%m-%d}"),
-                ("Plan", f"Version {run.plan.version}, adopted on {run.plan.created:%Y-%m-%d}"),
-                ("Data", run.dataset.title),
-                ("Rows", split(run)),
-                ("Libraries", libraries),
-                ("Digest of the result", sources.result_digest),
+                (
+                    _("Run"),
+                    _("{title}, finished on {day:%Y-%m-%d}").format(title=run.title, day=run.result.created),
+                ),
+                (
+                    _("Plan"),
+                    _("Version {version}, adopted on {day:%Y-%m-%d}").format(
+                        version=run.plan.version, day=run.plan.created
+                    ),
+                ),
+                (_("Data"), run.dataset.title),
+                (_("Rows"), split(run)),
+                (_("Libraries"), libraries),
+                (_("Digest of the result"), sources.result_digest),
             ]
         )
     ]
+
+
+def _rows(count: int) -> str:
+    return ngettext("{count:,} row", "{count:,} rows", count).format(count=count)
+
+
+def _columns(count: int) -> str:
+    return ngettext("{count:,} column", "{count:,} columns", count).format(count=count)
 
 
 @measured
@@ -178,9 +219,9 @@ def inputs(sources: Sources) -> list[Block]:
     return [
         blocks.facts(
             [
-                ("Inputs", "A prompt, filled in with each case" if behind(run) else names),
-                ("Data", f"{run.dataset.title}: {run.dataset.summary['rows']:,} rows"),
-                ("Use of those rows", split(run)),
+                (_("Inputs"), _("A prompt, filled in with each case") if behind(run) else names),
+                (_("Data"), f"{run.dataset.title}: {_rows(run.dataset.summary['rows'])}"),
+                (_("Use of those rows"), split(run)),
             ]
         )
     ]
@@ -192,66 +233,80 @@ def dataset(sources: Sources) -> list[Block]:
     data, roles = run.dataset, run.dataset.as_roles()
     grounds = {ground["key"]: ground["label"] for ground in run.plan.content["attributes"]}
     top_k = run.audit.measure.top_k if run.audit.measure else None
-    direction = "below" if roles.lower_is_favourable else "at or above"
+    if roles.lower_is_favourable:
+        measure, cutoff = _("{column}; lower is better"), _("{column} below {cutoff:g} is favourable")
+    else:
+        measure, cutoff = _("{column}; higher is better"), _("{column} at or above {cutoff:g} is favourable")
+    favoured = _("{column}; favourable: {values}")
     decided = roles.favourable_decision or roles.favourable
     renamed = [
-        f"{column}: “{old}” to “{new}”"
+        _("{column}: “{old}” to “{new}”").format(column=column, old=old, new=new)
         for column, names in roles.rename.items()
         for old, new in names.items()
     ]
     called = [
-        f"{column} {label} is “{name}”"
+        _("{column} {label} is “{name}”").format(column=column, label=label, name=name)
         for column, names in roles.group_names.items()
         for label, name in names.items()
     ]
     return [
         blocks.facts(
             [
-                ("Dataset", data.title),
-                ("SHA-256 of the file", data.upload.sha256),
-                ("Size", f"{data.summary['rows']:,} rows, {data.summary['columns']} columns"),
+                (_("Dataset"), data.title),
+                (_("SHA-256 of the file"), data.upload.sha256),
+                (_("Size"), f"{_rows(data.summary['rows'])}, {_columns(data.summary['columns'])}"),
                 (
-                    "Outcome",
-                    f"{roles.outcome}; favourable: {quoted(list(roles.favourable))}"
+                    _("Outcome"),
+                    favoured.format(column=roles.outcome, values=quoted(list(roles.favourable)))
                     if roles.outcome
-                    else ("" if sources.is_numeric else "None"),
+                    else ("" if sources.is_numeric else _("None")),
                 ),
                 (
-                    "Measure",
-                    f"{roles.value}; {'lower' if roles.lower_is_favourable else 'higher'} is better"
-                    if roles.value
+                    pgettext("what is measured", "Measure"),
+                    measure.format(column=roles.value) if roles.value else "",
+                ),
+                (_("What really happened"), roles.actual or ""),
+                (_("Earlier version's measure"), roles.versus or ""),
+                (
+                    _("Rank"),
+                    _("{column}; the top is {count} places").format(column=roles.rank, count=top_k)
+                    if roles.rank
                     else "",
                 ),
-                ("What really happened", roles.actual or ""),
-                ("Earlier version's measure", roles.versus or ""),
-                ("Rank", f"{roles.rank}; the top is {top_k} places" if roles.rank else ""),
-                ("Ranked list", roles.ranking or ""),
-                ("Source of each item", roles.cluster or ""),
-                ("Matched pairs", roles.pair or ""),
-                ("Template", roles.template or ""),
+                (_("Ranked list"), roles.ranking or ""),
+                (_("Source of each item"), roles.cluster or ""),
+                (_("Matched pairs"), roles.pair or ""),
+                (_("Template"), roles.template or ""),
                 (
-                    "Recorded decision",
-                    f"{roles.decision}; favourable: {quoted(list(decided))}"
+                    _("Recorded decision"),
+                    favoured.format(column=roles.decision, values=quoted(list(decided)))
                     if roles.decision and not run.learner
                     else "",
                 ),
                 (
-                    "Cutoff",
-                    f"{roles.score} {direction} {roles.cutoff:g} is favourable"
+                    _("Cutoff"),
+                    cutoff.format(column=roles.score, cutoff=roles.cutoff)
                     if roles.cutoff is not None and not (roles.decision or run.learner)
                     else "",
                 ),
                 (
-                    "Sensitive columns",
+                    _("Sensitive columns"),
                     "; ".join(f"{column} ({grounds.get(key, key)})" for key, column in data.grounds.items()),
                 ),
-                ("People in each row", roles.count or ""),
+                (_("People in each row"), roles.count or ""),
                 *role_facts(roles, ("where", "selected", "not_selected", "weight", "unknown", "probability")),
-                ("Second table", f"{data.join.summary}. SHA-256: {data.join.sha256}" if data.join else ""),
-                ("Renamed", "; ".join(renamed)),
-                ("Groups' names", "; ".join(called)),
-                ("Legitimate factors", ", ".join(roles.given)),
-                ("Read as “not known”", quoted(list(roles.missing))),
+                (
+                    _("Second table"),
+                    _("{summary}. SHA-256: {sha256}").format(
+                        summary=data.join.summary, sha256=data.join.sha256
+                    )
+                    if data.join
+                    else "",
+                ),
+                (_("Renamed"), "; ".join(renamed)),
+                (_("Groups' names"), "; ".join(called)),
+                (_("Legitimate factors"), ", ".join(roles.given)),
+                (_("Read as “not known”"), quoted(list(roles.missing))),
             ]
         ),
         blocks.bullets(map(str, data.notes)),
@@ -262,22 +317,28 @@ def dataset(sources: Sources) -> list[Block]:
 def representation(sources: Sources) -> list[Block]:
     rows = []
     for column, counts in sources.run.dataset.summary["groups"].items():
-        ordered, total = sorted(counts, key=lambda group: -group[1]), sum(size for _, size in counts)
+        ordered, total = sorted(counts, key=lambda group: -group[1]), sum(size for _label, size in counts)
         if rest := ordered[_MOST_GROUPS:]:
-            ordered = [*ordered[:_MOST_GROUPS], (f"{len(rest):,} smaller groups", sum(n for _, n in rest))]
+            others = ngettext("{count:,} smaller group", "{count:,} smaller groups", len(rest))
+            ordered = [
+                *ordered[:_MOST_GROUPS],
+                (others.format(count=len(rest)), sum(n for _label, n in rest)),
+            ]
         names = sources.run.dataset.group_names.get(column, {})
         rows += [
             (
                 column,
-                "Not recorded" if label is None else names.get(label, label),
+                _("Not recorded") if label is None else names.get(label, label),
                 f"{n:,}",
                 f"{n / total:.1%}",
             )
             for label, n in ordered
         ]
-    unit = "People" if as_shaped(sources.run.dataset.as_roles()).count else "Rows"
+    unit = _("People") if as_shaped(sources.run.dataset.as_roles()).count else _("Rows")
     return [
-        blocks.table(["Column", "Group", unit, "Share"], rows, numbers=[2, 3], caption="Who is in the data")
+        blocks.table(
+            [_("Column"), _("Group"), unit, _("Share")], rows, numbers=[2, 3], caption=_("Who is in the data")
+        )
     ]
 
 
@@ -285,16 +346,16 @@ def representation(sources: Sources) -> list[Block]:
 def findings(sources: Sources) -> list[Block]:
     in_data = named(sources.run.experiment.findings, sources.run.dataset.group_names)
     sought = {
-        "unequal outcomes": in_data.base_rates_differ,
-        "scarce groups": in_data.scarce_groups,
-        "single inputs that stand in for a protected ground": in_data.proxies,
+        _("unequal outcomes"): in_data.base_rates_differ,
+        _("scarce groups"): in_data.scarce_groups,
+        _("single inputs that stand in for a protected ground"): in_data.proxies,
     }
     done = [words for words, finding in sought.items() if finding is not None]
     skipped = [words for words in sought if words not in done]
     sentences = finding_sentences(in_data)
-    told = f"The data was searched for {listed(done)}."
+    told = _("The data was searched for {signs}.").format(signs=listed(done))
     if not sentences:
-        told += " None was found."
+        told += " " + _("None was found.")
     if skipped:
-        told += f" It was not searched for {listed(skipped, joiner='or')}."
+        told += " " + _("It was not searched for {signs}.").format(signs=listed(skipped, joiner="or"))
     return [blocks.text(told), blocks.bullets(sentences)]

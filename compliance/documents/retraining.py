@@ -1,5 +1,6 @@
 """What documents say of a retrain that kept earlier approvals."""
 
+from django.utils.translation import gettext as _
 from compliance.documents.outline import part
 from compliance.documents.sources import Sources
 from compliance.retraining import comparing, selectors
@@ -12,14 +13,16 @@ def disclosed(sources: Sources) -> list[str]:
         return []
     release = retrain.predecessor
     told = [
-        f"This model, “{retrain.name}”, is a retrain of the one in release {release.number}, "
-        f"“{release.name}”. Run {retrain.run.number} tested it. The team's answers and statements were "
-        "written before it, and any figure or version in them may be an earlier model's."
+        _(
+            "This model, “{name}”, is a retrain of the one in release {number}, “{release}”. Run {run} tested it. The team's answers and statements were written before it, and any figure or version in them may be an earlier model's."
+        ).format(name=retrain.name, number=release.number, release=release.name, run=retrain.run.number)
     ]
     if selectors.planned_changes(release):
         told.append(
-            "The team holds it to be a change that was planned in advance (Art 43(4)), so the earlier "
-            "conformity assessment and judgements of risk are carried over."
+            _(
+                "The team holds it to be a change that was planned in advance (Art 43(4)), so the "
+                "earlier conformity assessment and judgements of risk are carried over."
+            )
         )
     return [" ".join(told)]
 
@@ -29,8 +32,10 @@ def on_the_declaration(sources: Sources) -> list[str]:
     if (retrain := sources.retrain) is None or (run := selectors.assessed_run(sources.cycle)) is None:
         return []
     return [
-        f"The conformity assessment was made on run {run.number}. This copy is issued for “{retrain.name}” "
-        f"(run {retrain.run.number}), a retrain that the provider holds to be planned in advance (Art 43(4))."
+        _(
+            "The conformity assessment was made on run {number}. This copy is issued for “{name}” (run "
+            "{other_number}), a retrain that the provider holds to be planned in advance (Art 43(4))."
+        ).format(number=run.number, name=retrain.name, other_number=retrain.run.number)
     ]
 
 
@@ -38,7 +43,9 @@ def on_the_declaration(sources: Sources) -> list[str]:
 def compared(sources: Sources) -> list[Block]:
     if (retrain := sources.retrain) is None:
         return []
-    title = f"The retrain “{retrain.name}” beside release {retrain.predecessor.number}"
+    title = _("The retrain “{name}” beside release {number}").format(
+        name=retrain.name, number=retrain.predecessor.number
+    )
     return [blocks.heading(title), *blocks.flat(comparing.laid_out(retrain))]
 
 
@@ -47,7 +54,16 @@ def version(sources: Sources) -> list[Block]:
     if (retrain := sources.retrain) is None:
         return []
     return [
-        blocks.facts([("Model", f"“{retrain.name}”, retrained from release {retrain.predecessor.number}")])
+        blocks.facts(
+            [
+                (
+                    _("Model"),
+                    _("“{name}”, retrained from release {number}").format(
+                        name=retrain.name, number=retrain.predecessor.number
+                    ),
+                )
+            ]
+        )
     ]
 
 
@@ -55,5 +71,7 @@ def version(sources: Sources) -> list[Block]:
 def older_tests(sources: Sources) -> list[Block]:
     retrain, statement = sources.retrain, sources.statements.get("robustness")
     if retrain and statement and statement.seq < retrain.predecessor.seq:
-        return [blocks.text("The statement on other tests is about an earlier model, and was not renewed.")]
+        return [
+            blocks.text(_("The statement on other tests is about an earlier model, and was not renewed."))
+        ]
     return []

@@ -1,5 +1,8 @@
 """Parts that present the nominated run's stress test, and what was done about its failures."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+from fairbridge.core.wording import in_sentence
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
@@ -25,14 +28,14 @@ def _stressed(build: Callable[[StressTest, Cycle], list[Block]]) -> Part:
     def headed(sources: Sources) -> list[Block]:
         if (test := selectors.gate_test(sources.cycle)) is None:
             return [
-                blocks.heading("Under stress"),
-                blocks.text("No stress test was made of this run against the plan."),
+                blocks.heading(_("Under stress")),
+                blocks.text(_("No stress test was made of this run against the plan.")),
             ]
-        return [blocks.heading("Under stress"), *build(test, sources.cycle), results.source(sources.run)]
+        return [blocks.heading(_("Under stress")), *build(test, sources.cycle), results.source(sources.run)]
 
     def links(sources: Sources) -> list[Link]:
         test = selectors.gate_test(sources.cycle)
-        return [["Stress test", "stress-test", str(test.pk)]] if test else []
+        return [[_("Stress test"), "stress-test", str(test.pk)]] if test else []
 
     return Part(headed, links, is_evidence=True, needs_run=True)
 
@@ -42,9 +45,9 @@ def _outcome(test: StressTest) -> list[Block]:
     required = dict.fromkeys(requirement.label for requirement in requirements)
     unmet = [requirement for requirement in requirements if requirement.verdict != Verdict.PASS]
     return [
-        blocks.text(f"{test.title}: {verdict_name(test.verdict).lower()}. {test.summary}"),
-        requirements_table(unmet, "Requirements that were not met, or not tested"),
-        blocks.facts([("What the plan requires it to withstand", "\n".join(required))]),
+        blocks.text(f"{test.title}: {in_sentence(verdict_name(test.verdict))}. {test.summary}"),
+        requirements_table(unmet, _("Requirements that were not met, or not tested")),
+        blocks.facts([(_("What the plan requires it to withstand"), "\n".join(required))]),
     ]
 
 
@@ -59,7 +62,7 @@ def in_brief(test: StressTest, cycle: Cycle) -> list[Block]:
     return [
         blocks.note(test.report.in_a_word),
         *_outcome(test),
-        blocks.facts([("Where the limits stop holding", "\n".join(weak))]),
+        blocks.facts([(_("Where the limits stop holding"), "\n".join(weak))]),
         blocks.bullets(test.report.notes),
     ]
 
@@ -73,12 +76,12 @@ def in_full(test: StressTest, cycle: Cycle) -> list[Block]:
         if sweep.is_required
         for chart in sweep.charts[:1]
     ]
-    boundaries = [(sweep.title, sweep.group or "Everyone", sweep.boundary) for sweep in report.sweeps]
+    boundaries = [(sweep.title, sweep.group or _("Everyone"), sweep.boundary) for sweep in report.sweeps]
     actions = [
         (
             correction.opened,
             blocks.cell(correction.action.finding, correction.action.test.run.title),
-            correction.response or "None recorded",
+            correction.response or _("None recorded"),
             correction.status_name,
         )
         for correction in selectors.corrections(cycle)
@@ -89,13 +92,16 @@ def in_full(test: StressTest, cycle: Cycle) -> list[Block]:
         *report.tables(),
         *(blocks.side_by_side(drawn[at : at + 2]) for at in range(0, min(len(drawn), _MOST_CHARTS), 2)),
         blocks.table(
-            ["Scenario", "Group", "Where the limits stop holding"],
+            [_("Scenario"), _("Group"), _("Where the limits stop holding")],
             boundaries,
-            caption="Every scenario that was tried",
+            caption=_("Every scenario that was tried"),
         ),
         blocks.bullets(report.notes),
         blocks.table(
-            ["Opened", "Failure", "Response", "Status"], actions, detailed=[1], caption="Corrective actions"
+            [pgettext("date of opening", "Opened"), _("Failure"), _("Response"), _("Status")],
+            actions,
+            detailed=[1],
+            caption=_("Corrective actions"),
         ),
     ]
 
@@ -104,8 +110,8 @@ def in_full(test: StressTest, cycle: Cycle) -> list[Block]:
 def generated(sources: Sources) -> list[Block]:
     """Where any generated rows came from."""
     uses = {
-        "Tested on generated rows": sources.run.dataset,
-        "Also trained on generated rows": sources.run.top_up,
+        _("Tested on generated rows"): sources.run.dataset,
+        _("Also trained on generated rows"): sources.run.top_up,
     }
     facts = [
         (use, blocks.cell(dataset.title, _origin(dataset)))
@@ -116,7 +122,7 @@ def generated(sources: Sources) -> list[Block]:
         cycle__project=sources.cycle.project_id, seq__lt=sources.run.seq, unmarked_because__isnull=False
     )
     facts += [
-        ("Marked as generated, then declared real", blocks.cell(upload.name, str(upload.unmarked_because)))
+        (_("Marked as generated, then declared real"), blocks.cell(upload.name, str(upload.unmarked_because)))
         for upload in cleared
     ]
     return [blocks.facts(facts)]
@@ -124,16 +130,19 @@ def generated(sources: Sources) -> list[Block]:
 
 def _origin(dataset: DatasetVersion) -> str:
     if (made := selectors.generation_of(dataset)) is None:
-        return "Uploaded as generated. This project has no record of how it was made."
+        return _("Uploaded as generated. This project has no record of how it was made.")
     recipe = made.assessment.recipe
-    return f"{recipe.summary}, from {made.generation.origin} (seed {recipe.seed})"
+    return _("{summary}, from {origin} (seed {seed})").format(
+        summary=recipe.summary, origin=made.generation.origin, seed=recipe.seed
+    )
 
 
 @without_advice()
 def others(cycle: Cycle) -> list[Block]:
     rows = [(test.title, test.summary, verdict_name(test.verdict)) for test in selectors.other_tests(cycle)]
     return blocks.titled(
-        "Other stress tests in this cycle", blocks.table(["Test", "Finding", "Verdict"], rows, verdicts=[2])
+        _("Other stress tests in this cycle"),
+        blocks.table([_("Test"), _("Finding"), _("Verdict")], rows, verdicts=[2]),
     )
 
 
@@ -146,8 +155,19 @@ def lowered(plan: Plan) -> Iterator[str]:
         amounts = {each["key"]: each["amount"] for each in after.content["stress"]}
         for was in before.content["stress"]:
             if after.after_results and after.stress.get(was["key"], 0) < was["level"]:
-                now = f"only up to {amounts[was['key']]}" if was["key"] in amounts else "not at all"
-                yield (
-                    f"{was['label']}: the limits had to hold up to {was['amount']}, "
-                    f"and from version {after.version} of the plan {now}."
+                if was["key"] in amounts:
+                    words = _(
+                        "{scenario}: the limits had to hold up to {before}, and from version "
+                        "{version} of the plan only up to {after}."
+                    )
+                else:
+                    words = _(
+                        "{scenario}: the limits had to hold up to {before}, and from version "
+                        "{version} of the plan not at all."
+                    )
+                yield words.format(
+                    scenario=was["label"],
+                    before=was["amount"],
+                    version=after.version,
+                    after=amounts.get(was["key"]),
                 )

@@ -1,5 +1,7 @@
 """The technical documentation of Art 11, with one section for each item of Annex IV."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 from compliance.documents import (
     causes,
     curation,
@@ -20,32 +22,32 @@ from fbd_engine.core import blocks
 
 
 def _no_body(sources: Sources) -> str:
-    return "" if provider.has_notified_body(sources) else "No notified body took part."
+    return "" if provider.has_notified_body(sources) else _("No notified body took part.")
 
 
 OUTLINE = Outline(
     "annex_iv",
-    "Regulation (EU) 2024/1689, Article 11 and Annex IV",
-    "The whole record of how the system was designed, tested and controlled, for an authority.",
+    N_("Regulation (EU) 2024/1689, Article 11 and Annex IV"),
+    N_("The whole record of how the system was designed, tested and controlled, for an authority."),
     [
         Item(
             "Annex IV 1(a)",
-            "Purpose, provider and version",
+            N_("Purpose, provider and version"),
             answers("purpose"),
             stated("provider", "version"),
             retraining.version,
         ),
-        Item("Annex IV 1(b)", "Interaction with other systems", stated("interactions")),
-        Item("Annex IV 1(c)", "Software versions and updates", stated("software")),
-        Item("Annex IV 1(d)", "Forms of supply", stated("supply")),
-        Item("Annex IV 1(e)", "Hardware", stated("hardware")),
-        Item("Annex IV 1(f)", "Product illustrations", stated("product")),
-        Item("Annex IV 1(g)", "The deployer's interface", stated("interface")),
-        Item("Annex IV 1(h)", "Instructions for use", evidence.enclosed("instructions_for_use")),
-        Item("Annex IV 2(a)", "Development methods", stated("methods")),
+        Item("Annex IV 1(b)", N_("Interaction with other systems"), stated("interactions")),
+        Item("Annex IV 1(c)", N_("Software versions and updates"), stated("software")),
+        Item("Annex IV 1(d)", N_("Forms of supply"), stated("supply")),
+        Item("Annex IV 1(e)", N_("Hardware"), stated("hardware")),
+        Item("Annex IV 1(f)", N_("Product illustrations"), stated("product")),
+        Item("Annex IV 1(g)", N_("The deployer's interface"), stated("interface")),
+        Item("Annex IV 1(h)", N_("Instructions for use"), evidence.enclosed("instructions_for_use")),
+        Item("Annex IV 2(a)", N_("Development methods"), stated("methods")),
         Item(
             "Annex IV 2(b)",
-            "Design, and the people concerned",
+            N_("Design, and the people concerned"),
             answers(
                 "affected_people",
                 "vulnerable_groups",
@@ -60,12 +62,12 @@ OUTLINE = Outline(
             modelling.leaderboard,
             evidence.stakeholders,
         ),
-        Item("Annex IV 2(c)", "Architecture and computing resources", stated("architecture")),
+        Item("Annex IV 2(c)", N_("Architecture and computing resources"), stated("architecture")),
         Item(
             "Annex IV 2(d)",
-            "Data",
+            N_("Data"),
             answers(Section.DATA, "label_source", "label_makers"),
-            fixed(blocks.heading("The dataset that was tested")),
+            fixed(blocks.heading(N_("The dataset that was tested"))),
             results.dataset,
             stress.generated,
             results.representation,
@@ -74,28 +76,30 @@ OUTLINE = Outline(
             curation.log,
             curation.raters,
         ),
-        Item("Annex IV 2(e)", "Human oversight", answers(Section.OVERSIGHT, "reading_guidance")),
-        Item("Annex IV 2(f)", "Changes planned in advance", stated("planned_changes"), retraining.compared),
+        Item("Annex IV 2(e)", N_("Human oversight"), answers(Section.OVERSIGHT, "reading_guidance")),
+        Item(
+            "Annex IV 2(f)", N_("Changes planned in advance"), stated("planned_changes"), retraining.compared
+        ),
         Item(
             "Annex IV 2(g)",
-            "Validation and testing",
+            N_("Validation and testing"),
             results.procedure,
             provider.accuracy_threshold,
             results.in_full,
             causes.split,
             stress.in_full,
-            fixed(blocks.heading("Other tests")),
+            fixed(blocks.heading(N_("Other tests"))),
             stated("robustness"),
             retraining.older_tests,
             fixed(
                 blocks.note(
-                    "The last part lists every run, with who started it and who approved the evidence."
+                    N_("The last part lists every run, with who started it and who approved the evidence.")
                 )
             ),
         ),
         Item(
             "Annex IV 2(h)",
-            "Cybersecurity",
+            N_("Cybersecurity"),
             stated("cybersecurity"),
             *if_required(
                 stated(
@@ -110,36 +114,38 @@ OUTLINE = Outline(
         ),
         Item(
             "Annex IV 3",
-            "Abilities, limits and control",
+            N_("Abilities, limits and control"),
             results.accuracy,
             answers(
                 "model_limits", "keeps_learning", "reader_biases", "foreseeable_misuse", "unmitigable_harm"
             ),
             fixed(
                 blocks.note(
-                    "Section 2(g) gives each group's figures, 2(b) the inputs, 2(e) the arrangements "
-                    "for oversight, and 5 the sources of risk."
+                    N_(
+                        "Section 2(g) gives each group's figures, 2(b) the inputs, 2(e) the arrangements "
+                        "for oversight, and 5 the sources of risk."
+                    )
                 )
             ),
         ),
         Item(
             "Annex IV 4",
-            "Why these metrics suit the system",
+            N_("Why these metrics suit the system"),
             answers("accuracy_measure", "accuracy_metric", "accuracy_reason"),
             evidence.plan,
         ),
         Item(
             "Annex IV 5",
-            "Risk management",
+            N_("Risk management"),
             evidence.risk_register,
             evidence.measures,
             *if_required(provider.residual_risks),
             evidence.readiness,
         ),
-        Item("Annex IV 6", "Changes over the lifecycle", operation.history),
+        Item("Annex IV 6", N_("Changes over the lifecycle"), operation.history),
         Item(
             "Annex IV 7",
-            "Standards",
+            N_("Standards"),
             *if_required(
                 stated("standard_en_18286", "standards_harmonised", "standards_other", "standards_solutions")
             ),
@@ -147,28 +153,28 @@ OUTLINE = Outline(
         ),
         Item(
             "Annex IV 8",
-            "EU declaration of conformity",
+            N_("EU declaration of conformity"),
             evidence.enclosed("declaration_of_conformity", reprinted=True),
         ),
         Item(
             "Annex IV 9",
-            "Monitoring after release",
+            N_("Monitoring after release"),
             operation.schedule,
             operation.response,
             evidence.limits,
             evidence.enclosed("post_market_plan"),
         ),
-        Item("", "Classification and duties", evidence.legal_class, evidence.duties, number="A"),
+        Item("", N_("Classification and duties"), evidence.legal_class, evidence.duties, number="A"),
         Item(
             "",
-            "The answers behind the class and the plan",
+            N_("The answers behind the class and the plan"),
             answers(Section.CLASSIFICATION, Section.PLAN),
             evidence.rule_packs,
             number="B",
         ),
         Item(
             "",
-            "Quality management system (Art 17)",
+            N_("Quality management system (Art 17)"),
             stated(
                 "quality_system",
                 "quality_compliance",
@@ -179,8 +185,10 @@ OUTLINE = Outline(
             ),
             fixed(
                 blocks.note(
-                    "Section 5 covers risk management (Art 17(1)(g)). The plan embedded in section 9 covers "
-                    "post-market monitoring and serious incidents (Art 17(1)(h) and (i))."
+                    N_(
+                        "Section 5 covers risk management (Art 17(1)(g)). The plan embedded in section 9 "
+                        "covers post-market monitoring and serious incidents (Art 17(1)(h) and (i))."
+                    )
                 )
             ),
             only_if=provider.is_required,
@@ -188,7 +196,7 @@ OUTLINE = Outline(
         ),
         Item(
             "",
-            "Conformity and CE marking (Art 43 and 48)",
+            N_("Conformity and CE marking (Art 43 and 48)"),
             provider.procedure,
             stated("notified_body", labelled=True).unless(internal_control, silently=True),
             stated("certificate", labelled=True).unless(_no_body, silently=True),
@@ -199,6 +207,6 @@ OUTLINE = Outline(
         ),
     ],
     numbered_by="Annex IV ",
-    title="Technical documentation",
+    title=N_("Technical documentation"),
     statutory=True,
 )

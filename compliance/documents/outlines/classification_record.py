@@ -1,5 +1,7 @@
 """The signed record that ends a short path, or a prohibited use."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 from compliance.documents import evidence
 from compliance.documents.labels import LABELS
 from compliance.documents.outline import Item, Outline, Part, classification_link, part, stated
@@ -21,7 +23,7 @@ _DENIED_IN_FULL = ("areas", "practices", "outputs")
 
 def _source(why: Why) -> str:
     note = CERTAINTY_NOTES.get(why["certainty"])
-    return f"{why['source']}; {note}" if note else why["source"]
+    return f"{why['source']}; {_(note)}" if note else why["source"]
 
 
 def _is_prohibited(sources: Sources) -> bool:
@@ -30,10 +32,10 @@ def _is_prohibited(sources: Sources) -> bool:
 
 def _facts(sources: Sources) -> list[tuple[str, str]]:
     return [
-        ("AI Act class", evidence.class_in_words(sources)),
-        ("Role", listed(sources.classification.roles).capitalize()),
+        (_("AI Act class"), evidence.class_in_words(sources)),
+        (_("Role"), evidence.roles_in_words(sources)),
         (
-            "The ban applies from",
+            _("The ban applies from"),
             (sources.classification.applies_from or "") if _is_prohibited(sources) else "",
         ),
     ]
@@ -41,7 +43,7 @@ def _facts(sources: Sources) -> list[tuple[str, str]]:
 
 @part(classification_link())
 def _system(sources: Sources) -> list[Block]:
-    return [blocks.facts((LABELS[key], sources.answers.get(key, "Not stated")) for key in _IN_SUMMARY)]
+    return [blocks.facts((_(LABELS[key]), sources.answers.get(key, _("Not stated"))) for key in _IN_SUMMARY)]
 
 
 @part(classification_link(), is_evidence=True)
@@ -57,18 +59,24 @@ def _reasons(sources: Sources) -> list[Block]:
 @part(classification_link(), is_evidence=True)
 def _owed(sources: Sources) -> list[Block]:
     duties = [
-        (duty["title"], _source(duty["why"]), duty["applies_from"] or "No fixed date")
+        (duty["title"], _source(duty["why"]), duty["applies_from"] or _("No fixed date"))
         for duty in sources.classification.duties
     ]
     advice = [
-        blocks.text(f"{why['says']} ({_source(why)}) The signer chose to finish without that test.")
+        blocks.text(
+            _("{advice} ({source}) The signer chose to finish without that test.").format(
+                advice=why["says"], source=_source(why)
+            )
+        )
         for why in short_path.advice(sources.cycle)
     ]
     return [
-        blocks.table(["Duty", "Source", "Applies from"], duties)
+        blocks.table([_("Duty"), _("Source"), _("Applies from")], duties)
         if duties
-        else blocks.text("The answers give the organisation no duty under the AI Act."),
-        blocks.text("This record rests on no test, and says nothing of the system's accuracy or fairness."),
+        else blocks.text(_("The answers give the organisation no duty under the AI Act.")),
+        blocks.text(
+            _("This record rests on no test, and says nothing of the system's accuracy or fairness.")
+        ),
         *advice,
     ]
 
@@ -82,16 +90,20 @@ def _answers(sources: Sources) -> list[Block]:
         question, value = evaluation.book.questions[key], sources.answers[key]
         words = in_words(evaluation.book, key, value)
         if value == [] and key in _DENIED_IN_FULL:
-            words = f"None of these: {'; '.join(evaluation.book.options(question).values())}"
+            words = _("None of these: {options}").format(
+                options="; ".join(evaluation.book.options(question).values())
+            )
         elif value == []:
-            words = "None"
-        lines.append((LABELS.get(key, question.text), words))
+            words = _("None")
+        lines.append((_(LABELS[key]) if key in LABELS else question.text, words))
     packs = listed(list(dict.fromkeys(why["pack"] for why in sources.classification.reasons)))
     return [
         blocks.facts(lines),
         blocks.note(
-            f"An option that is not listed was not ticked. The class follows from the rule pack {packs}, "
-            f"read as of {evaluation.as_of}."
+            _(
+                "An option that is not listed was not ticked. The class follows from the rule pack {packs}, "
+                "read as of {day}."
+            ).format(packs=packs, day=evaluation.as_of)
         ),
     ]
 
@@ -104,20 +116,22 @@ def _has_literacy(sources: Sources) -> bool:
 
 OUTLINE = Outline(
     "classification_record",
-    "Regulation (EU) 2024/1689",
-    "The signed class of a system that needs no further phase, with its reasons and what is still owed.",
+    N_("Regulation (EU) 2024/1689"),
+    N_("The signed class of a system that needs no further phase, with its reasons and what is still owed."),
     [
-        Item("", "The system", _system),
-        Item("", "Why it has this class", _reasons),
-        Item("Art 5", "What was stopped", stated("stopped"), only_if=_is_prohibited),
-        Item("", "What is still owed", _owed, only_if=lambda sources: not _is_prohibited(sources)),
-        Item("Art 4", "AI literacy record", stated(*LITERACY), only_if=_has_literacy),
+        Item("", N_("The system"), _system),
+        Item("", N_("Why it has this class"), _reasons),
+        Item("Art 5", N_("What was stopped"), stated("stopped"), only_if=_is_prohibited),
+        Item("", N_("What is still owed"), _owed, only_if=lambda sources: not _is_prohibited(sources)),
+        Item("Art 4", N_("AI literacy record"), stated(*LITERACY), only_if=_has_literacy),
         notices.IN_BRIEF,
-        Item("", "The answers that the class rests on", _answers),
+        Item("", N_("The answers that the class rests on"), _answers),
         Item(
             "",
-            "Signature",
-            Part(lambda _: [blocks.late("signature")], lambda _: [["Sign", "short-path"]], is_evidence=True),
+            N_("Signature"),
+            Part(
+                lambda _: [blocks.late("signature")], lambda _: [[N_("Sign"), "short-path"]], is_evidence=True
+            ),
         ),
     ],
     voluntary=False,

@@ -1,5 +1,7 @@
 """How a deployer meets Art 26. The Act prescribes no such record, so its sections follow the duties."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 from dataclasses import replace
 
 from compliance import backing
@@ -10,17 +12,17 @@ from fbd_engine.core import blocks
 
 
 def _facts(sources: Sources) -> list[tuple[str, str]]:
-    return [*deployer.supplier_facts(sources), ("Duties", deployer.duties_in_brief(sources))]
+    return [*deployer.supplier_facts(sources), (_("Duties"), deployer.duties_in_brief(sources))]
 
 
 OUTLINE = Outline(
     "deployer_record",
-    "Regulation (EU) 2024/1689, Article 26",
-    "Who meets each of the deployer's duties, since when, and on what evidence.",
+    N_("Regulation (EU) 2024/1689, Article 26"),
+    N_("Who meets each of the deployer's duties, since when, and on what evidence."),
     [
         Item(
             "Art 26(1)",
-            "The system and its use",
+            N_("The system and its use"),
             answers("purpose"),
             stated("deployer", "processes"),
             deployer.supplier,
@@ -28,15 +30,17 @@ OUTLINE = Outline(
         ),
         Item(
             "Art 26",
-            "Each duty, and its evidence",
+            N_("Each duty, and its evidence"),
             deployer.duties(),
             deployer.files(backing.DUTY),
-            fixed(blocks.note("The evidence is as the team describes it. The product has not inspected it.")),
+            fixed(
+                blocks.note(N_("The evidence is as the team describes it. The product has not inspected it."))
+            ),
             evidence.measures,
         ),
         Item(
             "Art 26(2)",
-            "Human oversight",
+            N_("Human oversight"),
             answers(
                 "human_review",
                 "overseer_powers",
@@ -47,27 +51,27 @@ OUTLINE = Outline(
         ),
         Item(
             "Art 26(11) and 86",
-            "The people affected",
+            N_("The people affected"),
             answers("affected_people", "vulnerable_groups", "redress_options", "complaints_process"),
             evidence.stakeholders,
         ),
         Item(
             "Art 26(5)",
-            "Risks",
+            N_("Risks"),
             deployer.harms,
             evidence.responses,
             answers("foreseeable_misuse", "unmitigable_harm"),
         ),
         Item(
             "",
-            "The deployer's own test",
+            N_("The deployer's own test"),
             results.outcome,
             # With no run, a list of untested grounds must not mark the test as evidenced.
             replace(evidence.grounds, is_evidence=False),
             answers("data_gap_remedy"),
         ),
-        Item("Art 26(5)", "Monitoring", operation.schedule, operation.response),
-        Item("Art 6", "Why these duties apply", evidence.legal_class),
+        Item("Art 26(5)", N_("Monitoring"), operation.schedule, operation.response),
+        Item("Art 6", N_("Why these duties apply"), evidence.legal_class),
     ],
     voluntary=False,
     facts=_facts,

@@ -3,6 +3,10 @@
 The Act lists no headings for either, so these follow from what each must establish.
 """
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import pgettext
+from django.utils.translation import ngettext
 from collections.abc import Callable
 
 from compliance import selectors
@@ -14,28 +18,30 @@ from experimenter.monitoring.models import Assessment, Incident, IncidentUpdate
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 
-_UNASSESSED = blocks.gap("a decision that this incident is serious")
-
 
 def _link(sources: Sources) -> Link:
-    return ["The incident's record", "incident", sources.subject]
+    return [_("The incident's record"), "incident", sources.subject]
 
 
 def _assessed(build: Callable[[Sources, Assessment], list[Block]]) -> Part:
     def checked(sources: Sources) -> list[Block]:
         assessment = sources.incident.assessment
-        return build(sources, assessment) if assessment and assessment.serious else [_UNASSESSED]
+        if assessment and assessment.serious:
+            return build(sources, assessment)
+        return [blocks.gap(_("a decision that this incident is serious"))]
 
     return part(_link)(checked)
 
 
 def _release(sources: Sources) -> tuple[str, str]:
     release = sources.incident.release
-    return "Release", f"{release.number}, “{release.name}”, recorded on {release.created:%Y-%m-%d}"
+    return _("Release"), _("{number}, “{name}”, recorded on {day:%Y-%m-%d}").format(
+        number=release.number, name=release.name, day=release.created
+    )
 
 
 def _provider(sources: Sources) -> list[Block]:
-    return [blocks.facts([("Provider", sources.said("provider")), _release(sources)])]
+    return [blocks.facts([(_("Provider"), sources.said("provider")), _release(sources)])]
 
 
 @part(_link)
@@ -44,10 +50,10 @@ def _event(sources: Sources) -> list[Block]:
     return [
         blocks.facts(
             [
-                ("In brief", incident.facts.summary),
-                ("What happened", incident.facts.description),
-                ("Who was affected", incident.facts.affected or "Not recorded"),
-                ("When", str(incident.facts.occurred_on or "Not known")),
+                (_("In brief"), incident.facts.summary),
+                (_("What happened"), incident.facts.description),
+                (_("Who was affected"), incident.facts.affected or _("Not recorded")),
+                (_("When"), str(incident.facts.occurred_on or _("Not known"))),
             ]
         )
     ]
@@ -56,17 +62,21 @@ def _event(sources: Sources) -> list[Block]:
 @_assessed
 def _kind(sources: Sources, assessment: Assessment) -> list[Block]:
     return [
-        blocks.facts([("Type", "\n".join(assessment.harm_labels)), ("Why it is serious", assessment.reason)])
+        blocks.facts(
+            [(_("Type"), "\n".join(assessment.harm_labels)), (_("Why it is serious"), assessment.reason)]
+        )
     ]
 
 
 @_assessed
 def _deadline(sources: Sources, assessment: Assessment) -> list[Block]:
-    latest = (
-        f"{sources.incident.deadline}, which is {assessment.days} days later. The duty is to report at once."
-    )
+    latest = ngettext(
+        "{day:%Y-%m-%d}, which is {days} day later. The duty is to report at once.",
+        "{day:%Y-%m-%d}, which is {days} days later. The duty is to report at once.",
+        assessment.days,
+    ).format(day=sources.incident.deadline, days=assessment.days)
     incident = sources.incident
-    rows = [("First known on", str(incident.facts.aware_on)), ("Last day to report", latest)]
+    rows = [(_("First known on"), str(incident.facts.aware_on)), (_("Last day to report"), latest)]
     return [blocks.facts([*rows, *_redatings(incident)])]
 
 
@@ -74,8 +84,10 @@ def _redatings(incident: Incident) -> list[tuple[str, str]]:
     rows, known = [], incident.aware_on
     for correction in incident.corrections.all():
         if correction.aware_on != known:
-            why = f"The day was recorded as {known} until {correction.created:%Y-%m-%d}. {correction.reason}"
-            rows.append(("Corrected", why))
+            why = _("The day was recorded as {known:%Y-%m-%d} until {day:%Y-%m-%d}. {reason}").format(
+                known=known, day=correction.created, reason=correction.reason
+            )
+            rows.append((pgettext("date was corrected", "Corrected"), why))
         known = correction.aware_on
     return rows
 
@@ -84,14 +96,17 @@ def _redatings(incident: Incident) -> list[tuple[str, str]]:
 def _urgency(sources: Sources, assessment: Assessment) -> list[Block]:
     reasons = []
     if assessment.widespread:
-        reasons.append("It is a widespread infringement.")
+        reasons.append(_("It is a widespread infringement."))
     if Assessment.Harm.INFRASTRUCTURE in assessment.harms:
-        reasons.append("It disrupted critical infrastructure.")
+        reasons.append(_("It disrupted critical infrastructure."))
     if reasons:
-        return [blocks.text(" ".join([*reasons, "At most 2 days are allowed."]))]
+        return [blocks.text(" ".join([*reasons, _("At most 2 days are allowed.")]))]
     return [
         blocks.absent(
-            "The assessment records no widespread infringement, and no disruption of critical infrastructure."
+            _(
+                "The assessment records no widespread infringement, and no disruption of critical "
+                "infrastructure."
+            )
         )
     ]
 
@@ -99,7 +114,7 @@ def _urgency(sources: Sources, assessment: Assessment) -> list[Block]:
 def _nobody_died(sources: Sources) -> str:
     assessment = sources.incident.assessment
     if assessment and Assessment.Harm.DEATH not in assessment.harms:
-        return "The assessment records no death."
+        return _("The assessment records no death.")
     return ""
 
 
@@ -107,7 +122,7 @@ def _not_a_deployer(sources: Sources) -> str:
     return (
         ""
         if "deployer" in sources.classification.roles
-        else "The organisation is not a deployer of the system."
+        else _("The organisation is not a deployer of the system.")
     )
 
 
@@ -118,7 +133,11 @@ def _is_complete(sources: Sources) -> bool:
 
 @part()
 def _stage(sources: Sources) -> list[Block]:
-    words = "This report is complete." if _is_complete(sources) else "This is an initial, incomplete report."
+    words = (
+        _("This report is complete.")
+        if _is_complete(sources)
+        else _("This is an initial, incomplete report.")
+    )
     return [blocks.text(words)] if "outstanding" in sources.statements else []
 
 
@@ -142,21 +161,25 @@ def _steps(step: str, otherwise: Callable[[Sources], Block], heading: str = "") 
         entries = [entry for entry in printed_entries(sources) if entry[0].step == step]
         rows = [(str(update.day), update.text) for update, withdrawal in entries if withdrawal is None]
         withdrawn = [
-            blocks.note(f"An entry dated {update.day} was withdrawn on {withdrawal.day}. {withdrawal.text}")
+            blocks.note(
+                _("An entry dated {day:%Y-%m-%d} was withdrawn on {other_day:%Y-%m-%d}. {text}").format(
+                    day=update.day, other_day=withdrawal.day, text=withdrawal.text
+                )
+            )
             for update, withdrawal in entries
             if withdrawal
         ]
         told = blocks.facts(rows) if rows else otherwise(sources)
-        return [*([blocks.heading(heading)] if heading else []), told, *withdrawn]
+        return [*([blocks.heading(_(heading))] if heading else []), told, *withdrawn]
 
     return part(_link)(build)
 
 
-def _updates(step: str, what: str) -> Part:
+def _updates(step: str, lacking: str) -> Part:
     def otherwise(sources: Sources) -> Block:
         if _is_complete(sources):
-            return blocks.gap(f"{what}, which a complete report needs")
-        return blocks.text("Nothing is recorded yet. It will follow this initial report.")
+            return blocks.gap(_(lacking))
+        return blocks.text(_("Nothing is recorded yet. It will follow this initial report."))
 
     return _steps(step, otherwise)
 
@@ -164,22 +187,25 @@ def _updates(step: str, what: str) -> Part:
 def _facts(sources: Sources) -> list[tuple[str, str]]:
     incident = sources.incident
     return [
-        ("Incident", f"Number {incident.number}: {incident.facts.summary}"),
-        ("Type", "; ".join(incident.assessment.harm_labels) if incident.assessment else ""),
-        ("First known on", str(incident.facts.aware_on)),
-        ("Last day to report", "" if incident.is_buyers else str(incident.deadline or "")),
+        (
+            _("Incident"),
+            _("Number {number}: {summary}").format(number=incident.number, summary=incident.facts.summary),
+        ),
+        (_("Type"), "; ".join(incident.assessment.harm_labels) if incident.assessment else ""),
+        (_("First known on"), str(incident.facts.aware_on)),
+        (_("Last day to report"), "" if incident.is_buyers else str(incident.deadline or "")),
         _release(sources),
     ]
 
 
 OUTLINE = Outline(
     "incident_report",
-    "Regulation (EU) 2024/1689, Article 73",
-    "For the authority, within 2, 10 or 15 days of learning of a serious incident.",
+    N_("Regulation (EU) 2024/1689, Article 73"),
+    N_("For the authority, within 2, 10 or 15 days of learning of a serious incident."),
     [
         Item(
             "Art 73(1)",
-            "Provider, system and authority",
+            N_("Provider, system and authority"),
             evidence.identity,
             Part(_provider),
             stated("incident_provider", labelled=True).unless(
@@ -187,26 +213,29 @@ OUTLINE = Outline(
             ),
             stated("authority", labelled=True),
         ),
-        Item("Art 3(49)", "What happened", _event, _kind),
-        Item("Art 73(2) awareness", "Awareness and deadline", _deadline),
-        Item("Art 73(2) causation", "The link to the system", stated("causation")),
-        Item("Art 73(3)", "Widespread or critical", _urgency),
-        Item("Art 73(4)", "A death", stated("death"), unless=_nobody_died),
-        Item("Art 73(5)", "Initial or complete", _stage, stated("outstanding", labelled=True)),
+        Item("Art 3(49)", N_("What happened"), _event, _kind),
+        Item("Art 73(2) awareness", N_("Awareness and deadline"), _deadline),
+        Item("Art 73(2) causation", N_("The link to the system"), stated("causation")),
+        Item("Art 73(3)", N_("Widespread or critical"), _urgency),
+        Item("Art 73(4)", N_("A death"), stated("death"), unless=_nobody_died),
+        Item("Art 73(5)", N_("Initial or complete"), _stage, stated("outstanding", labelled=True)),
         Item(
             "Art 73(6) investigation",
-            "Investigation and risk assessment",
-            _updates(IncidentUpdate.Step.FINDING, "a finding of the investigation"),
+            N_("Investigation and risk assessment"),
+            _updates(
+                IncidentUpdate.Step.FINDING,
+                N_("a finding of the investigation, which a complete report needs"),
+            ),
         ),
         Item(
             "Art 73(6) correction",
-            "Corrective action",
-            _updates(IncidentUpdate.Step.ACTION, "a corrective action"),
+            N_("Corrective action"),
+            _updates(IncidentUpdate.Step.ACTION, N_("a corrective action, which a complete report needs")),
         ),
-        Item("Art 73(6) alteration", "Changes that could hamper the inquiry", stated("alteration")),
-        Item("Art 73(9)-(10)", "Other reporting regimes", stated("other_regime")),
-        Item("Art 26(5)", "Whom the deployer told", stated("deployer_notices"), unless=_not_a_deployer),
-        Item("Art 75(1a)", "The AI Office", stated("ai_office")),
+        Item("Art 73(6) alteration", N_("Changes that could hamper the inquiry"), stated("alteration")),
+        Item("Art 73(9)-(10)", N_("Other reporting regimes"), stated("other_regime")),
+        Item("Art 26(5)", N_("Whom the deployer told"), stated("deployer_notices"), unless=_not_a_deployer),
+        Item("Art 75(1a)", N_("The AI Office"), stated("ai_office")),
     ],
     facts=_facts,
     statutory=True,
@@ -214,14 +243,19 @@ OUTLINE = Outline(
 
 
 def parties(sources: Sources) -> dict[str, str]:
-    """What a buyer has recorded elsewhere of itself and its supplier."""
+    """What a buyer has recorded elsewhere of itself and its supplier. The keys are part of a digest."""
     held = papers(sources.cycle)
     return {
-        "Deployer": sources.said("deployer"),
-        "Supplier": held.supplier if held else sources.said("provider"),
-        "Supplier's contact": held.contact if held else "",
-        "Product": held.system if held else "",
+        N_("Deployer"): sources.said("deployer"),
+        N_("Supplier"): held.supplier if held else sources.said("provider"),
+        N_("Supplier's contact"): held.contact if held else "",
+        N_("Product"): held.system if held else "",
     }
+
+
+def _parties(sources: Sources) -> list[Block]:
+    named = [(_(party), name) for party, name in parties(sources).items()]
+    return [blocks.facts([*named, _release(sources)])]
 
 
 def _unless_recorded(key: str, party: str) -> Part:
@@ -231,63 +265,68 @@ def _unless_recorded(key: str, party: str) -> Part:
 @part(_link)
 def _awareness(sources: Sources) -> list[Block]:
     incident = sources.incident
-    return [blocks.facts([("First known on", str(incident.facts.aware_on)), *_redatings(incident)])]
+    return [blocks.facts([(_("First known on"), str(incident.facts.aware_on)), *_redatings(incident)])]
 
 
 @_assessed
 def _out_of_reach(sources: Sources, assessment: Assessment) -> list[Block]:
-    widespread = "It is a widespread infringement. " if assessment.widespread else ""
-    return [
-        blocks.text(
-            f"{widespread}The deployer's duty is to inform the provider and the authority at once. Only if "
-            "it cannot reach the provider does Article 73 apply to it. The last day for that report is "
-            f"{sources.incident.deadline}, which is {assessment.days} days after the incident became known."
-        )
-    ]
+    widespread = [_("It is a widespread infringement.")] if assessment.widespread else []
+    duty = _(
+        "The deployer's duty is to inform the provider and the authority at once. Only if it "
+        "cannot reach the provider does Article 73 apply to it."
+    )
+    latest = ngettext(
+        "The last day for that report is {day:%Y-%m-%d}, which is {days} day after the incident became known.",
+        "The last day for that report is {day:%Y-%m-%d}, which is {days} days after the incident became known.",
+        assessment.days,
+    ).format(day=sources.incident.deadline, days=assessment.days)
+    return [blocks.text(" ".join([*widespread, duty, latest]))]
 
 
-def _none_recorded(_: Sources) -> Block:
-    return blocks.text("The deployer has recorded none.")
+def _none_recorded(_sources: Sources) -> Block:
+    return blocks.text(_("The deployer has recorded none."))
 
 
 FOR_BUYER = Outline(
     OUTLINE.kind,
-    "Regulation (EU) 2024/1689, Article 26(5)",
-    "For the authority, as soon as you have told the supplier of a serious incident.",
+    N_("Regulation (EU) 2024/1689, Article 26(5)"),
+    N_("For the authority, as soon as you have told the supplier of a serious incident."),
     [
         Item(
             "Art 26(5) parties",
-            "Deployer, system, supplier and authority",
+            N_("Deployer, system, supplier and authority"),
             evidence.identity,
-            Part(lambda sources: [blocks.facts([*parties(sources).items(), _release(sources)])]),
-            _unless_recorded("incident_deployer", "Deployer"),
-            _unless_recorded("incident_provider", "Supplier"),
+            Part(_parties),
+            _unless_recorded("incident_deployer", N_("Deployer")),
+            _unless_recorded("incident_provider", N_("Supplier")),
             stated("authority", labelled=True),
         ),
-        Item("Art 3(49)", "What happened", _event, _awareness, _kind),
-        Item("Art 3(49) causation", "The link to the system", stated("causation")),
-        Item("Art 3(49)(a)", "A death", stated("death"), only_if=lambda sources: not _nobody_died(sources)),
+        Item("Art 3(49)", N_("What happened"), _event, _awareness, _kind),
+        Item("Art 3(49) causation", N_("The link to the system"), stated("causation")),
+        Item(
+            "Art 3(49)(a)", N_("A death"), stated("death"), only_if=lambda sources: not _nobody_died(sources)
+        ),
         Item(
             "Art 26(5) notices",
-            "Whom the deployer told",
+            N_("Whom the deployer told"),
             _steps(
                 IncidentUpdate.Step.SUPPLIER,
-                lambda _: blocks.gap("when you told the supplier, or how you tried to reach it"),
-                "The supplier",
+                lambda _sources: blocks.gap(_("when you told the supplier, or how you tried to reach it")),
+                N_("The supplier"),
             ),
             _steps(
                 IncidentUpdate.Step.REPORTED,
-                lambda _: blocks.text("This report is for the authority."),
-                "The authority",
+                lambda _sources: blocks.text(_("This report is for the authority.")),
+                N_("The authority"),
             ),
         ),
         Item(
             "Art 26(5) response",
-            "What the deployer found and did",
-            _steps(IncidentUpdate.Step.FINDING, _none_recorded, "Findings"),
-            _steps(IncidentUpdate.Step.ACTION, _none_recorded, "Corrective actions"),
+            N_("What the deployer found and did"),
+            _steps(IncidentUpdate.Step.FINDING, _none_recorded, N_("Findings")),
+            _steps(IncidentUpdate.Step.ACTION, _none_recorded, N_("Corrective actions")),
         ),
-        Item("Art 26(5) time", "The time to report", _out_of_reach),
+        Item("Art 26(5) time", N_("The time to report"), _out_of_reach),
     ],
     facts=_facts,
     statutory=True,

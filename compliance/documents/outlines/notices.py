@@ -1,5 +1,8 @@
 """The notices that are owed, each in the words that people get, with where it appears."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from fbd_engine.core.citing import cite
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -38,9 +41,15 @@ def _contradictions(sources: Sources, key: str) -> list[Block]:
     earlier = {name: answer.value for name, answer in answers_before(sources.cycle, statement.seq).items()}
     gaps = []
     for was, now in outdated(statement.text, earlier, sources.answers):
-        remedy = f"Replace that with “{now}”" if now else "Take that out."
-        text = f"Your answers have changed, but this notice still says “{was}” {remedy}"
-        gaps.append(blocks.gap("a notice that agrees with your answers") | {"text": text})
+        if now:
+            text = _(
+                "Your answers have changed, but this notice still says “{was}” Replace that with “{now}”"
+            ).format(was=was, now=now)
+        else:
+            text = _("Your answers have changed, but this notice still says “{was}” Take that out.").format(
+                was=was
+            )
+        gaps.append(blocks.gap(_("a notice that agrees with your answers")) | {"text": text})
     return gaps
 
 
@@ -57,7 +66,7 @@ def _handout(key: str) -> Part:
         printed += _contradictions(sources, key)
         if not name:
             return [*printed, *sender.build(sources)]
-        return [*printed, blocks.note("The PDF has its wording on a page of its own, ready to hand out.")]
+        return [*printed, blocks.note(_("The PDF has its wording on a page of its own, ready to hand out."))]
 
     return Part(build, stated(key, "deployer").links, asks=(key, "deployer"))
 
@@ -66,12 +75,12 @@ def _item(notice: Notice) -> Item:
     wording = [_shown_as(notice.wording_key, blocks.quote)] if notice.draft else []
     if notice.is_handout:
         wording = [_handout(notice.wording_key)]
-    label = "Where it appears" if notice.draft else "How it is marked"
+    label = N_("Where it appears") if notice.draft else N_("How it is marked")
     return Item(
         notice.reference,
         notice.title,
         *wording,
-        _shown_as(notice.place_key, lambda words: blocks.facts([(label, words)])),
+        _shown_as(notice.place_key, lambda words: blocks.facts([(_(label), words)])),
         only_if=lambda sources: is_owed(notice, sources),
     )
 
@@ -82,40 +91,49 @@ def _row(notice: Notice) -> Part:
 
     def build(sources: Sources) -> list[Block]:
         *wording, place = (sources.said(key) for key in keys)
-        words = f"“{wording[0]}” Where it appears: {place}" if wording else place
+        words = (
+            _("“{wording}” Where it appears: {place}").format(wording=wording[0], place=place)
+            if wording
+            else place
+        )
         rest = [block for block in said.build(sources) if block["type"] != "facts"]
         is_written = place and all(wording)
-        return [blocks.facts([(f"{notice.title} ({notice.reference})", words if is_written else "")]), *rest]
+        return [
+            blocks.facts([(f"{_(notice.title)} ({cite(notice.reference)})", words if is_written else "")]),
+            *rest,
+        ]
 
     return replace(said, build=build).unless(
-        lambda sources: "" if is_owed(notice, sources) else "It is not owed.", silently=True
+        lambda sources: "" if is_owed(notice, sources) else N_("It is not owed."), silently=True
     )
 
 
 #: The classification record prints them too, a row each, so that its signature covers them.
 IN_BRIEF = Item(
     "Art 50",
-    "Notices",
+    N_("Notices"),
     *map(_row, NOTICES),
     only_if=lambda sources: any(is_owed(notice, sources) for notice in NOTICES),
 )
 
 OUTLINE = Outline(
     "notices",
-    "Regulation (EU) 2024/1689",
-    "What people must be told, in the words that they get, and where it appears.",
+    N_("Regulation (EU) 2024/1689"),
+    N_("What people must be told, in the words that they get, and where it appears."),
     [
         *map(_item, NOTICES),
         Item(
             "Art 50(5)",
-            "How notices must be given",
+            N_("How notices must be given"),
             fixed(
                 blocks.text(
-                    "Each must be clear, stand out, be accessible to people with disabilities, and reach "
-                    "people no later than their first contact or exposure."
+                    N_(
+                        "Each must be clear, stand out, be accessible to people with disabilities, and "
+                        "reach people no later than their first contact or exposure."
+                    )
                 ),
                 blocks.note(
-                    "Where each appears is the team's statement. Issuing this puts no notice in place."
+                    N_("Where each appears is the team's statement. Issuing this puts no notice in place.")
                 ),
             ),
             only_if=lambda sources: sources.holds("owes_transparency"),

@@ -1,5 +1,7 @@
 """The plan of Art 72. The Act lists no headings for it, so these follow from the duties that it serves."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 from compliance.documents import evidence, operation
 from compliance.documents.outline import Item, Outline, answers, fixed, part, stated
 from compliance.documents.outlines import exemptions
@@ -17,7 +19,9 @@ from fbd_engine.core.text import listed
 def _stands_alone(sources: Sources) -> str:
     statement = sources.statements.get("interactions")
     return (
-        "The team states that the system works with no other." if statement and not statement.applies else ""
+        _("The team states that the system works with no other.")
+        if statement and not statement.applies
+        else ""
     )
 
 
@@ -26,36 +30,47 @@ def _analysis(sources: Sources) -> list[Block]:
     if not sources.is_tested:
         return [
             blocks.text(
-                "The system was not tested here, so this product gathers no live results and raises no "
-                "alert. The team reviews it on schedule, and records any failure as an incident."
+                _(
+                    "The system was not tested here, so this product gathers no live results and raises "
+                    "no alert. The team reviews it on schedule, and records any failure as an incident."
+                )
             )
         ]
     if repeated(sources.run):
         return [
             blocks.text(
-                "No live decisions are gathered. The released prompt is put to the model again on the cases "
-                "that it was judged on, and each repeat is judged by itself against the limits below. An "
-                "alert is raised for a broken limit, a new doubt, a clear change in the share of favourable "
-                "answers, or an endpoint that names another model. A repeat cannot show a change in the "
-                "people who apply, or in the prompt that is really used."
+                _(
+                    "No live decisions are gathered. The released prompt is put to the model again on "
+                    "the cases that it was judged on, and each repeat is judged by itself against the "
+                    "limits below. An alert is raised for a broken limit, a new doubt, a clear change in "
+                    "the share of favourable answers, or an endpoint that names another model. A repeat "
+                    "cannot show a change in the people who apply, or in the prompt that is really used."
+                )
             )
         ]
     if obstacle(sources.run):
         return [
             blocks.text(
-                "The system's results are not sent to this product, which tests none for drift. The team "
-                "tests it again against the limits below, and records any failure as an incident."
+                _(
+                    "The system's results are not sent to this product, which tests none for drift. The "
+                    "team tests it again against the limits below, and records any failure as an "
+                    "incident."
+                )
             )
         ]
     output, method = sources.run.audit.output, []
-    if for_tests := not_monitored(sources.run):
+    if limits := not_monitored(sources.run):
         method.append(
-            f"Only a test set can show these limits, so they are not monitored: {listed(for_tests)}."
+            _("Only a test set can show these limits, so they are not monitored: {limits}.").format(
+                limits=listed(limits)
+            )
         )
     return [
         blocks.text(
-            f"{monitoring_method.gathered(output)} Each period is judged by the plan of the release in "
-            "service, and each change in the latest result enters the audit trail."
+            _(
+                "{gathered} Each period is judged by the plan of the release in service, and each change in "
+                "the latest result enters the audit trail."
+            ).format(gathered=monitoring_method.gathered(output))
         ),
         blocks.bullets([*monitoring_method.method(output), *method]),
     ]
@@ -65,98 +80,112 @@ def _analysis(sources: Sources) -> list[Block]:
 def _scope_of_limits(sources: Sources) -> list[Block]:
     return [
         blocks.text(
-            "These are the limits that the release was tested against (Art 9(8) and 10). The other "
-            "requirements of Chapter III, Section 2 are not measured in this way, and are for each "
-            "re-evaluation to consider."
+            _(
+                "These are the limits that the release was tested against (Art 9(8) and 10). The other "
+                "requirements of Chapter III, Section 2 are not measured in this way, and are for each "
+                "re-evaluation to consider."
+            )
         )
     ]
 
 
 @part()
 def _beyond_limits(sources: Sources) -> list[Block]:
-    words = (
-        "Those are the limits on gaps between groups (Art 9(8) and 10). The provider watches the other "
-        "requirements of Chapter III, Section 2 as set out below. No alert is raised for them automatically."
+    words = _(
+        "Those are the limits on gaps between groups (Art 9(8) and 10). The provider watches the "
+        "other requirements of Chapter III, Section 2 as set out below. No alert is raised for them "
+        "automatically."
     )
     if threshold := sources.plan.accuracy:
         measure = sources.answers.get("accuracy_metric", threshold["label"]).rstrip(".")
-        words += f" Before release, accuracy had to be {in_words(threshold)}, measured as “{measure}”."
+        words += " " + _("Before release, accuracy had to be {threshold}, measured as “{measure}”.").format(
+            threshold=in_words(threshold), measure=measure
+        )
     return [blocks.text(words)]
 
 
 OUTLINE = Outline(
     "post_market_plan",
-    "Regulation (EU) 2024/1689, Article 72",
-    "How the provider watches the system in service, and what happens when it falls short.",
+    N_("Regulation (EU) 2024/1689, Article 72"),
+    N_("How the provider watches the system in service, and what happens when it falls short."),
     [
         Item(
-            "Art 72(1)", "The monitoring system", operation.schedule, stated("proportionality", labelled=True)
+            "Art 72(1)",
+            N_("The monitoring system"),
+            operation.schedule,
+            stated("proportionality", labelled=True),
         ),
         Item(
             "Art 72(2) data",
-            "Data gathered, and its analysis",
+            N_("Data gathered, and its analysis"),
             _analysis,
             evidence.grounds,
             answers("data_gap_remedy"),
         ),
         Item(
             "Art 72(2) compliance",
-            "How the results are checked against the requirements",
+            N_("How the results are checked against the requirements"),
             evidence.limits,
             otherwise(_scope_of_limits),
             *if_required(
                 _beyond_limits,
-                fixed(blocks.heading("Accuracy, data, robustness and security (Art 10 and 15)")),
+                fixed(blocks.heading(N_("Accuracy, data, robustness and security (Art 10 and 15)"))),
                 stated("watch_accuracy", "watch_inputs", "watch_security"),
-                fixed(blocks.heading("Oversight, and risks in use (Art 9, 13 and 14)")),
+                fixed(blocks.heading(N_("Oversight, and risks in use (Art 9, 13 and 14)"))),
                 stated("watch_oversight", "watch_complaints", "watch_misuse"),
             ),
         ),
         Item(
             "Art 72(2) interaction",
-            "Interaction with other AI systems",
+            N_("Interaction with other AI systems"),
             stated("interactions", "interaction_monitoring"),
             unless=_stands_alone,
         ),
         Item(
             "Art 72(2) exclusion",
-            "Law-enforcement data",
+            N_("Law-enforcement data"),
             stated("operational_data"),
             unless=exemptions.not_for_police,
         ),
         Item(
             "Art 72(3)",
-            "The file that this plan belongs to",
+            N_("The file that this plan belongs to"),
             *if_required(stated("provider", labelled=True)),
             stated("version", labelled=True),
             fixed(blocks.late("annex_iv")),
         ),
-        Item("Art 72(4)", "Existing plans", stated("merged_plan")),
+        Item("Art 72(4)", N_("Existing plans"), stated("merged_plan")),
         Item(
             "Art 9(2)(c)",
-            "How findings reach risk management",
+            N_("How findings reach risk management"),
             fixed(
                 blocks.text(
-                    "A broken limit, or the date for review, opens a re-evaluation. It ends only when a "
-                    "reviewer approves a decision to continue, to retire the system, or to open a new "
-                    "cycle in which the risks below are assessed again."
+                    N_(
+                        "A broken limit, or the date for review, opens a re-evaluation. It ends only "
+                        "when a reviewer approves a decision to continue, to retire the system, or to "
+                        "open a new cycle in which the risks below are assessed again."
+                    )
                 )
             ),
             evidence.harms,
         ),
-        Item("Art 12(2)(b)", "Logs that support monitoring", stated("logs")),
-        Item("Art 15(4)", "Feedback loops", stated("feedback_loops"), unless=exemptions.does_not_learn),
-        Item("Art 20", "Corrective action", operation.response, stated("corrective_action", labelled=True)),
-        Item("Art 26(5)", "Reports from deployers", stated("field_reports")),
+        Item("Art 12(2)(b)", N_("Logs that support monitoring"), stated("logs")),
+        Item("Art 15(4)", N_("Feedback loops"), stated("feedback_loops"), unless=exemptions.does_not_learn),
+        Item(
+            "Art 20", N_("Corrective action"), operation.response, stated("corrective_action", labelled=True)
+        ),
+        Item("Art 26(5)", N_("Reports from deployers"), stated("field_reports")),
         Item(
             "Art 17(1)(i)",
-            "Serious incidents",
+            N_("Serious incidents"),
             stated("incident_procedure"),
             fixed(
                 blocks.note(
-                    "A serious incident must be reported at once (Art 73). The last day is 15 days after it "
-                    "becomes known, or 10 days for a death. It is 2 days for a widespread infringement or a "
-                    "disruption of critical infrastructure."
+                    N_(
+                        "A serious incident must be reported at once (Art 73). The last day is 15 days "
+                        "after it becomes known, or 10 days for a death. It is 2 days for a widespread "
+                        "infringement or a disruption of critical infrastructure."
+                    )
                 )
             ),
         ),
