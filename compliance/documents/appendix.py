@@ -1,14 +1,15 @@
 """What cannot be approved content: approvals and signatures, and what the team goes on exploring."""
 
+from collections.abc import Mapping
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from django.utils.translation import pgettext
-from collections.abc import Mapping
-
 
 from compliance import selectors
 from compliance.core.editions import Appendix
 from compliance.documents import drafts, history, modelling, retraining, standing, stress
+from compliance.documents.days import dated
 from compliance.models import Attachment, Document, InputSpecification, Statement
 from compliance.prompts import PROMPTS
 from compliance.provider import selectors as provider
@@ -22,6 +23,7 @@ from fairbridge.models import Feedback, SignOff
 from fbd_engine import gates, progress
 from fbd_engine.core import blocks, canonical
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.formats import figure
 from fbd_engine.core.messages import without_advice
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.text import listed, quoted
@@ -59,7 +61,7 @@ def appendix(
         approvals, alone = ([], False) if is_short else _approvals(cycle)
     tables = {"runs": _runs, "stress": stress.others, "alerts": _alerts, "feedback": _feedback}
     versions = [
-        (earlier.version, f"{earlier.created:%Y-%m-%d}", earlier.cycle.number, earlier.sha256[:16])
+        (earlier.version, dated(earlier.created), earlier.cycle.number, earlier.sha256[:16])
         for earlier in selectors.versions(cycle, kind, subject)
     ]
     added: Appendix = {
@@ -128,7 +130,7 @@ def has_news(cycle: Cycle, document: Document) -> bool:
 
 
 def _when(record: Record) -> str:
-    return _("{day:%Y-%m-%d} {time} UTC").format(day=record.created, time=f"{record.created:%H:%M}")
+    return f"{figure(record.created, '%Y-%m-%d %H:%M')} UTC"
 
 
 def _by(record: Record, independent: bool) -> str:
@@ -168,7 +170,8 @@ def _approvals(cycle: Cycle) -> tuple[list[Block], bool]:
     ]
     waivers = [(check.label, check.waiver) for gate in phases for check in gate.checks if check.waiver]
     granted = [
-        (label, _by(waiver, waiver.independent), _when(waiver), waiver.expires) for label, waiver in waivers
+        (label, _by(waiver, waiver.independent), _when(waiver), dated(waiver.expires))
+        for label, waiver in waivers
     ]
     alone = (
         any(not review.independent for _gate, review in approved)
@@ -265,7 +268,7 @@ def _runs(cycle: Cycle) -> list[Block]:
             _("{title}; plan version {version}; seed {seed}").format(
                 title=run.dataset.title, version=run.plan.version, seed=run.seed
             ),
-            f"{run.author}, {run.created:%Y-%m-%d}",
+            f"{run.author}, {dated(run.created)}",
             _outcome(run),
         )
         for run in history.runs(cycle)
@@ -274,7 +277,7 @@ def _runs(cycle: Cycle) -> list[Block]:
         (
             comparison.title,
             comparison.headline or comparison.job.get_state_display(),
-            f"{comparison.author}, {comparison.created:%Y-%m-%d}",
+            f"{comparison.author}, {dated(comparison.created)}",
             verdict_name(None),
         )
         for comparison in experiments.comparisons(cycle.project)
@@ -283,7 +286,7 @@ def _runs(cycle: Cycle) -> list[Block]:
         (
             analysis.title,
             _("Outside the plan"),
-            f"{analysis.author}, {analysis.created:%Y-%m-%d}",
+            f"{analysis.author}, {dated(analysis.created)}",
             _outcome(analysis),
         )
         for analysis in Analysis.objects.filter(cycle__project=cycle.project, kind=Analysis.Kind.AUDIT)
@@ -358,8 +361,8 @@ def _signature(cycle: Cycle, kind: str) -> list[Block]:
             [
                 (_("Signed by"), f"{signature.name}, {signature.function}"),
                 (_("On behalf of"), signature.on_behalf_of),
-                (_("Place and date"), f"{signature.place}, {signature.created:%Y-%m-%d}"),
-                (_("To be looked at again by"), str(signature.review_on or "")),
+                (_("Place and date"), f"{signature.place}, {dated(signature.created)}"),
+                (_("To be looked at again by"), dated(signature.review_on)),
                 (
                     _("Signature"),
                     _(

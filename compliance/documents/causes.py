@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
+
 from compliance.documents import results
 from compliance.documents.outline import Link, Part
 from compliance.documents.sources import Sources

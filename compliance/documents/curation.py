@@ -1,7 +1,7 @@
 """Parts that present the curation log and the rater audits. They print only the gate's evidence."""
 
-from django.utils.translation import gettext_noop as N_
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 
 from compliance.documents.outline import Link, part
 from compliance.documents.sources import Sources
@@ -11,6 +11,7 @@ from experimenter.core.reports.naming import named
 from experimenter.labels import selectors
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.formats import figure
 from fbd_engine.core.phases import Phase
 
 _DEVELOPMENT: Link = [N_("Development"), "phase", Phase.DEVELOPMENT.value]
@@ -48,7 +49,8 @@ def _removal(sources: Sources) -> list[Block]:
     rows = [
         (
             *(each["by"][0], each["group"], each["outcome"]),
-            *(f"{each['rows']:,}", f"{each['removed']:,}", f"{each['removed'] / each['rows']:.1%}"),
+            *(figure(each["rows"], ","), figure(each["removed"], ",")),
+            figure(each["removed"] / each["rows"], ".1%"),
         )
         for each in counts
     ]

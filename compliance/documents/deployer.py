@@ -1,13 +1,16 @@
 """Parts about using a system: who supplied it, where each duty stands, and whom each harm falls on."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop as N_
-from django.utils.translation import ngettext
 from collections import Counter
 from collections.abc import Callable
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import ngettext
+from fairbridge.core.wording import shown
+
 from compliance import backing
 from compliance.documents import evidence
+from compliance.documents.days import dated
 from compliance.documents.outline import Part, part
 from compliance.documents.sources import Sources
 from compliance.suppliers import selectors as suppliers
@@ -15,6 +18,7 @@ from fairbridge import duties as tracked
 from fairbridge import selectors
 from fairbridge.core.duties import TrackedDuty
 from fairbridge.models import Risk, TaskUpdate
+from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 
@@ -64,7 +68,7 @@ def suppliers_work(sentence: str) -> Part:
 
 def _status(duty: TrackedDuty, update: TaskUpdate) -> str:
     if update.status == TaskUpdate.Status.NOT_APPLICABLE:
-        return blocks.cell(_("Does not apply"), f"{duty['not_needed_if']}.")
+        return blocks.cell(_("Does not apply"), f"{shown(duty['not_needed_if'])}.")
     if update.status == TaskUpdate.Status.DONE:
         state = _("In place since {day:%Y-%m-%d}")
     else:
@@ -73,7 +77,7 @@ def _status(duty: TrackedDuty, update: TaskUpdate) -> str:
 
 
 def _source(duty: TrackedDuty) -> str:
-    source, day = duty["why"]["source"], duty["applies_from"]
+    source, day = shown(duty["why"]["source"]), dated(duty["applies_from"])
     return _("{source}. Applies from {day}").format(source=source, day=day) if day else source
 
 
@@ -83,7 +87,7 @@ def duties(*keys: str) -> Part:
     def build(sources: Sources) -> list[Block]:
         chosen = [pair for pair in tracked.standing(sources.cycle) if not keys or pair[0]["key"] in keys]
         rows = [
-            (blocks.cell(duty["title"], _source(duty)), _status(duty, update), update.note)
+            (blocks.cell(shown(duty["title"]), _source(duty)), _status(duty, update), update.note)
             for duty, update in chosen
             if update
         ]
@@ -106,7 +110,7 @@ def files(beginning: str) -> Part:
     def build(sources: Sources) -> list[Block]:
         names = backing.items(sources.cycle)
         return [
-            blocks.file(file.name, f"{names[file.key]}: {file.description}", file.sha256)
+            blocks.file(file.name, f"{shown(names[file.key])}: {file.description}", file.sha256)
             for file in backing.files(sources.cycle, beginning)
             if file.key in names
         ]
@@ -142,7 +146,12 @@ def harms(sources: Sources) -> list[Block]:
         return evidence.harms.build(sources)
     is_complete = not must_name or all(risk.group for risk in risks)
     rows = [
-        (blocks.cell(risk.title, risk.right), risk.group or _("Not named"), risk.rating, risk.residual_rating)
+        (
+            blocks.cell(shown_entry(sources.cycle, risk.title), shown_entry(sources.cycle, risk.right)),
+            shown_entry(sources.cycle, risk.group or "") or _("Not named"),
+            risk.rating,
+            risk.residual_rating,
+        )
         for risk in risks
     ]
     columns = [
@@ -152,7 +161,7 @@ def harms(sources: Sources) -> list[Block]:
         _("With measures"),
     ]
     withdrawn = [
-        f"{risk.title} ({risk.right}): {risk.withdrawn}"
+        f"{shown_entry(sources.cycle, risk.title)} ({shown_entry(sources.cycle, risk.right)}): {risk.withdrawn}"
         for risk in selectors.lines(sources.cycle, Risk)
         if risk.withdrawn
     ]

@@ -1,8 +1,9 @@
 """Everything that qualifies the verdict. Every document prints it in its summary."""
 
-from django.utils.translation import gettext as _
-from fairbridge.core.wording import in_sentence
 from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from fairbridge.core.wording import in_sentence, shown
 
 from compliance.documents import history
 from compliance.documents.sources import Sources
@@ -17,7 +18,7 @@ from fbd_engine import gates, manifests
 from fbd_engine.checks import Check
 from fbd_engine.core.messages import message, without_advice
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
-from fbd_engine.core.text import capital, listed
+from fbd_engine.core.text import listed
 from fbd_engine.core.verdicts import verdict_name
 from fbd_engine.manifests import manifest_of
 from fbd_engine.models import Cycle, Release, Waiver
@@ -124,7 +125,7 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
         elif not test.verdict:
             told.append(_("This run's stress test was judged against no requirement."))
     if untested := [
-        in_sentence(ground["label"])
+        in_sentence(shown(ground["label"]))
         for ground in plan.content["attributes"]
         if not ground["has_data"] and ground["key"] not in dropped
     ]:
@@ -133,7 +134,7 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
     told += [*map(str, run.experiment.absent or []), *_weak_answers(cycle)]
     told += [
         _("The team overrode the recommendation. {override} Reason: {reason}").format(
-            override=override, reason=plan.reason
+            override=shown(override), reason=plan.reason
         )
         for override in plan.content["overrides"]
     ]
@@ -179,7 +180,7 @@ def _weak_answers(cycle: Cycle) -> Iterator[str]:
         yield _("No person reviews the output before it takes effect.")
     if isinstance(powers := answers.counted.get("overseer_powers"), list):
         options = answers.book.options(answers.book.questions["overseer_powers"])
-        if lacking := [in_sentence(words) for key, words in options.items() if key not in powers]:
+        if lacking := [in_sentence(shown(words)) for key, words in options.items() if key not in powers]:
             yield _("Those who oversee it cannot: {powers}.").format(powers="; ".join(lacking))
     if answers.counted.get("data_is_representative") is False:
         yield _("The team says that the data does not represent the people and the setting that it is for.")

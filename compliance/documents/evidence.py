@@ -3,10 +3,11 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from django.utils.translation import pgettext
-from fbd_engine.core.citing import cite
-from fairbridge.core.wording import in_sentence
+from fairbridge.core.wording import in_sentence, shown
+
 from compliance.core.editions import Section
 from compliance.documents import history
+from compliance.documents.days import dated
 from compliance.documents.labels import LABELS
 from compliance.documents.outline import Link, Part, answers, classification_link, part
 from compliance.documents.sources import Sources
@@ -19,11 +20,11 @@ from fairbridge.core.advice import CERTAINTY_NOTES, STANCES
 from fairbridge.core.classification import DISCLAIMER
 from fairbridge.core.results import Why
 from fairbridge.models import Risk
+from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import capital, listed
 
-_ROLES = {role: role for role in (N_("provider"), N_("deployer"), N_("importer"), N_("distributor"))}
 _RISKS = [N_("Risk register"), "risks"]
 #: Where the technical documentation deals with each requirement of trustworthy AI.
 _READINESS = {
@@ -43,17 +44,17 @@ def plan_link(sources: Sources) -> Link:
 
 def cited(why: Why) -> str:
     note = CERTAINTY_NOTES.get(why["certainty"])
-    return f"{why['says']} [{why['source']}{f'; {_(note)}' if note else ''}]"
+    return f"{shown(why['says'])} [{shown(why['source'])}{f'; {_(note)}' if note else ''}]"
 
 
 def class_in_words(sources: Sources) -> str:
     legal_class = sources.classification
-    basis = ", ".join(map(cite, legal_class.basis))
+    basis = ", ".join(map(shown, legal_class.basis))
     return f"{legal_class.label} ({basis})" if basis else legal_class.label
 
 
 def roles_in_words(sources: Sources) -> str:
-    return capital(listed([_(_ROLES.get(role, role)) for role in sources.classification.roles]))
+    return capital(listed([shown(role) for role in sources.classification.roles]))
 
 
 @part([N_("Name of the system"), "project"], is_evidence=True)
@@ -101,7 +102,11 @@ def legal_class(sources: Sources) -> list[Block]:
 @part(classification_link(), is_evidence=True)
 def duties(sources: Sources) -> list[Block]:
     rows = [
-        (duty["title"], duty["why"]["source"], duty["applies_from"] or _("No fixed date"))
+        (
+            shown(duty["title"]),
+            shown(duty["why"]["source"]),
+            dated(duty["applies_from"]) or _("No fixed date"),
+        )
         for duty in sources.classification.duties
     ]
     return blocks.titled(_("Duties"), blocks.table([_("Duty"), _("Source"), _("Applies from")], rows))
@@ -112,7 +117,9 @@ def rule_packs(sources: Sources) -> list[Block]:
     pin, digest, book = selectors.pinned(sources.cycle)
     titles: dict[str, list[str]] = {}
     for pack in book.versions:
-        titles.setdefault(_("Version {version}").format(version=pack["version"]), []).append(pack["title"])
+        titles.setdefault(_("Version {version}").format(version=pack["version"]), []).append(
+            shown(pack["title"])
+        )
     return [
         blocks.heading(_("The rules that were applied")),
         blocks.text(
@@ -128,12 +135,14 @@ def rule_packs(sources: Sources) -> list[Block]:
 def limits(sources: Sources) -> list[Block]:
     plan = sources.plan
     rows = [
-        (metric["label"], metric["means"], capital(limit_text(metric["key"], metric["limit"])))
+        (shown(metric["label"]), shown(metric["means"]), capital(limit_text(metric["key"], metric["limit"])))
         for metric in plan.metrics
         if metric["limit"] is not None
     ]
     recorded = [
-        in_sentence(label) for key, label in plan.tested_grounds.items() if key in sources.run.dataset.grounds
+        in_sentence(shown(label))
+        for key, label in plan.tested_grounds.items()
+        if key in sources.run.dataset.grounds
     ]
     grounds = listed(recorded, most=50)
     caption = _("Limits, tested by {grounds} (version {version} of the plan)").format(
@@ -145,15 +154,16 @@ def limits(sources: Sources) -> list[Block]:
 @part(plan_link, is_evidence=True)
 def plan(sources: Sources) -> list[Block]:
     content = sources.plan.content
+    roles = {"primary": _("{metric} (primary)"), "supporting": _("{metric} (supporting)")}
     metrics = [
         (
-            f"{metric['label']} ({metric['role']})",
+            roles[metric["role"]].format(metric=shown(metric["label"])),
             capital(limit_text(metric["key"], metric["limit"])),
             "\n".join(
                 [
-                    metric["means"],
+                    shown(metric["means"]),
                     *(cited(why) for why in metric["reasons"]),
-                    *([metric["limit_note"]] if metric["limit"] == metric["suggested_limit"] else []),
+                    *([shown(metric["limit_note"])] if metric["limit"] == metric["suggested_limit"] else []),
                 ]
             ),
         )
@@ -171,11 +181,15 @@ def plan(sources: Sources) -> list[Block]:
             )
         )
     mitigations = [
-        (mitigation["label"], _(STANCES[mitigation["stance"]]), mitigation["reasons"][0]["source"])
+        (
+            shown(mitigation["label"]),
+            _(STANCES[mitigation["stance"]]),
+            shown(mitigation["reasons"][0]["source"]),
+        )
         for mitigation in content["mitigations"]
     ]
     cautions = [cited(why) for why in content["warnings"]] + [
-        f"{clash['says']} [{clash['source']}]" for clash in content["clashes"]
+        f"{shown(clash['says'])} [{shown(clash['source'])}]" for clash in content["clashes"]
     ]
     return [
         blocks.table(
@@ -210,11 +224,12 @@ def grounds(sources: Sources) -> list[Block]:
     statuses = _how_tested(sources)
     rows = [
         (
-            _("{label} (special category)").format(label=ground["label"])
+            _("{label} (special category)").format(label=shown(ground["label"]))
             if ground["special_category"]
-            else ground["label"],
+            else shown(ground["label"]),
             statuses.get(ground["key"], _("Not tested: no data")),
-            listed(list(dict.fromkeys(why["source"] for why in ground["reasons"]))) or _("Added by the team"),
+            listed(list(dict.fromkeys(shown(why["source"]) for why in ground["reasons"])))
+            or _("Added by the team"),
         )
         for ground in sources.plan.content["attributes"]
     ]
@@ -230,20 +245,26 @@ def risk_register(sources: Sources) -> list[Block]:
     rows = [
         (
             blocks.cell(
-                risk.title,
+                shown_entry(sources.cycle, risk.title),
                 _("Arises in: {source}. Affects: {right}").format(
                     source=in_sentence(str(risk.get_bias_source_display())), right=risk.right
                 ),
-                _("People at risk: {group}").format(group=risk.group) if risk.group else None,
+                _("People at risk: {group}").format(group=shown_entry(sources.cycle, risk.group))
+                if risk.group
+                else None,
                 _("Owner: {owner}").format(owner=risk.owner),
             ),
             risk.rating,
-            risk.measure,
+            shown_entry(sources.cycle, risk.measure),
             risk.residual_rating,
         )
         for risk in selectors.risks(cycle)
     ]
-    withdrawn = [f"{risk.title}: {risk.withdrawn}" for risk in selectors.lines(cycle, Risk) if risk.withdrawn]
+    withdrawn = [
+        f"{shown_entry(sources.cycle, risk.title)}: {risk.withdrawn}"
+        for risk in selectors.lines(cycle, Risk)
+        if risk.withdrawn
+    ]
     return [
         blocks.table(
             [
@@ -264,7 +285,13 @@ def risk_register(sources: Sources) -> list[Block]:
 def harms(sources: Sources) -> list[Block]:
     """The register without its measures."""
     rows = [
-        (risk.title, risk.right, risk.rating, risk.residual_rating) for risk in selectors.risks(sources.cycle)
+        (
+            shown_entry(sources.cycle, risk.title),
+            shown_entry(sources.cycle, risk.right),
+            risk.rating,
+            risk.residual_rating,
+        )
+        for risk in selectors.risks(sources.cycle)
     ]
     return [
         blocks.table([_("Risk"), _("Right or interest"), _("Without measures"), _("With measures")], rows),
@@ -274,7 +301,10 @@ def harms(sources: Sources) -> list[Block]:
 
 @part(_RISKS)
 def responses(sources: Sources) -> list[Block]:
-    rows = [(risk.title, risk.measure, risk.owner) for risk in selectors.risks(sources.cycle)]
+    rows = [
+        (shown_entry(sources.cycle, risk.title), shown_entry(sources.cycle, risk.measure), risk.owner)
+        for risk in selectors.risks(sources.cycle)
+    ]
     return blocks.titled(
         _("What is done about each risk"),
         blocks.table(
@@ -284,7 +314,7 @@ def responses(sources: Sources) -> list[Block]:
 
 
 def unassessed(sources: Sources) -> list[Block]:
-    titles = (risk["title"] for risk in selectors.suggested_risks(sources.cycle))
+    titles = (shown(risk["title"]) for risk in selectors.suggested_risks(sources.cycle))
     return blocks.titled(_("Suggested by the answers, but not assessed"), blocks.bullets(titles))
 
 
@@ -292,7 +322,7 @@ def unassessed(sources: Sources) -> list[Block]:
 def measures(sources: Sources) -> list[Block]:
     updates, tasks = selectors.task_updates(sources.cycle), selectors.measures(sources.cycle)
     rows = [
-        (task["title"], update.get_status_display(), update.note)
+        (shown(task["title"]), update.get_status_display(), update.note)
         for task in tasks
         if (update := updates.get(task["key"]))
     ]

@@ -1,13 +1,13 @@
 """What was tested besides the run that was put forward, on any data, under any plan and in any cycle."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-from fbd_engine.core.citing import cite
-from fairbridge.core.wording import in_sentence
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from fairbridge.core.wording import in_sentence, shown
 
 from experimenter import selectors
 from experimenter.core.stats.results import Breakdown, Check, Group
@@ -18,7 +18,7 @@ from fairbridge.core.classification import classify
 from fairbridge.core.evaluation import Evaluation
 from fairbridge.models import Answer
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import capital, counted, listed, quoted
+from fbd_engine.core.text import capital, listed, quoted
 from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.models import Cycle
 from fbd_engine.models.projects import per_cycle
@@ -59,7 +59,7 @@ class Dropped:
             ),
             Verdict.PASS: _("{ground} was tested and passed in {tests}. It is no longer tested."),
         }
-        return sentences[self.verdict].format(ground=capital(self.label), tests=_names(self.tests))
+        return sentences[self.verdict].format(ground=capital(shown(self.label)), tests=_names(self.tests))
 
 
 @per_cycle
@@ -177,7 +177,8 @@ def _failed_limits(run: Run, failed: list[Test]) -> list[str]:
         for grouping, check in _failures(test):
             label = run.metric_labels.get(check.metric) or METRICS[check.metric].label
             by_limit.setdefault(
-                _("{metric} by {grouping}").format(metric=in_sentence(label), grouping=grouping.title), []
+                _("{metric} by {grouping}").format(metric=in_sentence(shown(label)), grouping=grouping.title),
+                [],
             ).append(test)
     limits = [f"{limit} ({_names(tests)})" for limit, tests in by_limit.items()]
     return [_("Other tests failed on {limits}.").format(limits=listed(limits))] if limits else []
@@ -289,7 +290,7 @@ def stricter_classes(cycle: Cycle) -> list[str]:
         if given.get(answer.key) not in (None, answer.value):
             then = classify(Evaluation(now.book, given, as_of=now.as_of))
             if then.risk in ("high", "prohibited") and then.risk != rules.classification(cycle).risk:
-                until[f"{then.label} ({', '.join(map(cite, then.basis))})"] = answer.created
+                until[f"{then.label} ({', '.join(map(shown, then.basis))})"] = answer.created
         given = given | {answer.key: answer.value}
     return [
         _(

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+
 from compliance.documents import results
 from compliance.documents.outline import Link, Part
 from compliance.documents.sources import Sources
@@ -12,7 +13,6 @@ from experimenter.core.reports.words import Words
 from experimenter.models import Run
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
-from fbd_engine.core.text import counted
 from synthetic.probes import presenting
 from synthetic.probes import selectors as probes
 
@@ -65,14 +65,9 @@ def explanation(sources: Sources) -> list[Block]:
         return []
     if sources.run.declared_inputs is not None:
         return [experiments.beyond_scores(explained)]
-    titles = {
-        "decision": _("What drives the decisions"),
-        "score": _("What drives the scores"),
-        "number": _("What drives the numbers"),
-        "ranking": _("What drives the rankings"),
-    }
+    title = _("What drives the decisions") if explained.output == "decision" else _("What drives the numbers")
     return [
-        *experiments.drivers(explained, words, titles[explained.output]),
+        *experiments.drivers(explained, words, title),
         experiments.group_swaps(explained),
     ]
 

@@ -2,6 +2,8 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
+
+from compliance.documents.days import dated
 from compliance.documents.outline import part
 from compliance.documents.sources import Sources
 from experimenter.monitoring import selectors
@@ -51,7 +53,7 @@ def history(sources: Sources) -> list[Block]:
     for plan in Plan.objects.filter(cycle__project=project, seq__lte=sources.up_to):
         steps.append((plan, blocks.cell(_("Plan adopted"), f"{plan.summary} {plan.reason}")))
     rows = [
-        (f"{record.created:%Y-%m-%d}", record.cycle.number, words.strip())
+        (dated(record.created), record.cycle.number, words.strip())
         for record, words in sorted(steps, key=lambda step: step[0].seq)
     ]
     return [blocks.table([_("Date"), _("Cycle"), _("Change recorded in this project")], rows, detailed=[2])]

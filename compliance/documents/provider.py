@@ -1,13 +1,15 @@
 """Parts that only a provider's file has, and only under rules that call for them."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop as N_
-from django.utils.translation import pgettext
-from fairbridge.core.wording import in_sentence
 from dataclasses import replace
 from itertools import takewhile
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import pgettext
+from fairbridge.core.wording import in_sentence, shown
+
 from compliance.documents import results
+from compliance.documents.days import dated
 from compliance.documents.outline import Part, part
 from compliance.documents.sources import Sources
 from compliance.models import Judgement
@@ -15,6 +17,7 @@ from compliance.provider import selectors
 from experimenter import accuracy
 from fairbridge.core.accuracy import in_words
 from fairbridge.models import Plan
+from fairbridge.selectors import shown_entry
 from fbd_engine.checks import Status
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
@@ -69,7 +72,7 @@ def _when_set(sources: Sources) -> str:
     words = words.format(version=first.version, day=first.created)
     if first.after_results and before and (was := before.accuracy):
         until = _("Until then it was {threshold} ({measure}).")
-        words += " " + until.format(threshold=in_words(was), measure=in_sentence(was["label"]))
+        words += " " + until.format(threshold=in_words(was), measure=in_sentence(shown(was["label"])))
     return words
 
 
@@ -106,7 +109,7 @@ def _threshold(sources: Sources) -> list[Block]:
             [
                 (
                     pgettext("what is measured", "Measure"),
-                    sources.answers.get("accuracy_metric", threshold["label"]),
+                    sources.answers.get("accuracy_metric", shown(threshold["label"])),
                 ),
                 (_("Threshold"), capital(in_words(threshold))),
                 (_("Set in"), _when_set(sources)),
@@ -148,7 +151,7 @@ def inputs(described: Part) -> list[Part]:
 def _signed(judgement: Judgement, sources: Sources) -> str:
     is_kept = sources.retrain and judgement.seq < sources.retrain.seq
     kept = _("Carried over from an earlier model") if is_kept else None
-    return blocks.cell(judgement.judged_by, f"{judgement.created:%Y-%m-%d}", kept)
+    return blocks.cell(judgement.judged_by, dated(judgement.created), kept)
 
 
 def _judged(sources: Sources, *, about_risk: bool) -> list[Block]:
@@ -157,7 +160,7 @@ def _judged(sources: Sources, *, about_risk: bool) -> list[Block]:
     rows = [
         (
             blocks.cell(
-                str(point.title),
+                shown_entry(sources.cycle, str(point.title)),
                 pgettext("risk that remains", "Left: {rating}").format(
                     rating=in_sentence(point.risk.residual_rating)
                 )

@@ -1,12 +1,12 @@
 """Parts that present the nominated run. Every figure carries the name of its run."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop as N_
-from django.utils.translation import pgettext
-from django.utils.translation import ngettext
-from fairbridge.core.wording import in_sentence
 from collections.abc import Callable
 from functools import wraps
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
+from django.utils.translation import ngettext, pgettext
+from fairbridge.core.wording import in_sentence, shown
 
 from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
@@ -20,6 +20,7 @@ from experimenter.core.stats.results import Estimate
 from experimenter.models import Run
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.formats import figure
 from fbd_engine.core.messages import without_advice
 from fbd_engine.core.text import listed, quoted
 from fbd_engine.core.verdicts import Verdict, verdict_name
@@ -231,7 +232,7 @@ def inputs(sources: Sources) -> list[Block]:
 def dataset(sources: Sources) -> list[Block]:
     run = sources.run
     data, roles = run.dataset, run.dataset.as_roles()
-    grounds = {ground["key"]: ground["label"] for ground in run.plan.content["attributes"]}
+    grounds = {ground["key"]: shown(ground["label"]) for ground in run.plan.content["attributes"]}
     top_k = run.audit.measure.top_k if run.audit.measure else None
     if roles.lower_is_favourable:
         measure, cutoff = _("{column}; lower is better"), _("{column} below {cutoff:g} is favourable")
@@ -329,8 +330,8 @@ def representation(sources: Sources) -> list[Block]:
             (
                 column,
                 _("Not recorded") if label is None else names.get(label, label),
-                f"{n:,}",
-                f"{n / total:.1%}",
+                figure(n, ","),
+                figure(n / total, ".1%"),
             )
             for label, n in ordered
         ]

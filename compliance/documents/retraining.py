@@ -1,6 +1,7 @@
 """What documents say of a retrain that kept earlier approvals."""
 
 from django.utils.translation import gettext as _
+
 from compliance.documents.outline import part
 from compliance.documents.sources import Sources
 from compliance.retraining import comparing, selectors

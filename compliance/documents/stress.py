@@ -1,10 +1,11 @@
 """Parts that present the nominated run's stress test, and what was done about its failures."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
-from fairbridge.core.wording import in_sentence
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+from fairbridge.core.wording import in_sentence, shown
 
 from compliance.documents import results
 from compliance.documents.outline import Link, Part
@@ -166,8 +167,8 @@ def lowered(plan: Plan) -> Iterator[str]:
                         "{version} of the plan not at all."
                     )
                 yield words.format(
-                    scenario=was["label"],
-                    before=was["amount"],
+                    scenario=shown(was["label"]),
+                    before=shown(was["amount"]),
                     version=after.version,
-                    after=amounts.get(was["key"]),
+                    after=shown(amounts.get(was["key"], "")),
                 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from django.utils.translation import gettext as _
+from fairbridge.core.wording import shown
 
 from compliance.models import ModelSubmission
 from compliance.retraining.results import Contrast, Turned
@@ -17,6 +18,7 @@ from experimenter.services import runs, trained
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.formats import figure
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import verdict_name
 
@@ -83,14 +85,14 @@ def laid_out(retrain: ModelSubmission) -> list[Block]:
 
 
 def _limits(run: Run, before: AuditResult, after: AuditResult, sides: list[str]) -> Block:
-    def shown(audit: AuditResult, metric: str) -> str:
+    def cell(audit: AuditResult, metric: str) -> str:
         if all(check.metric != metric for check in audit.checks):
             return _("Not measured")
         grouping, check = audit.deciding(metric)
         return blocks.cell(_gap(check), f"{verdict_name(check.verdict)} ({grouping.title})")
 
     rows = [
-        (metric["label"], shown(before, metric["key"]), shown(after, metric["key"]))
+        (shown(metric["label"]), cell(before, metric["key"]), cell(after, metric["key"]))
         for metric in run.plan.metrics
         if metric["limit"] is not None
     ]
@@ -104,7 +106,7 @@ def _gap(check: Check) -> str:
 
 
 def _share(value: float | None) -> str:
-    return _("undefined") if value is None else f"{value:.1%}"
+    return _("undefined") if value is None else figure(value, ".1%")
 
 
 def _groups(
@@ -124,7 +126,7 @@ def _groups(
         yield from (_figures(side.get(name), of_decisions) for side in (old, new))
         if turned:
             own = turned.get(name)
-            yield from (f"{own.gained:,}", f"{own.lost:,}") if own else ("", "")
+            yield from (figure(own.gained, ","), figure(own.lost, ",")) if own else ("", "")
 
     columns = [_("Group"), *sides, *([_("Turned favourable"), _("Turned unfavourable")] if turned else [])]
     caption = _("Favourable decisions, by {by}") if of_decisions else _("Each group's mean, by {by}")

@@ -1,6 +1,9 @@
 """The supplier's papers as they now stand, and as pages and documents lay them out."""
 
+from datetime import date
+
 from django.utils.translation import gettext as _
+from fairbridge.core.wording import cited, in_sentence, shown
 
 from compliance.suppliers.models import INFORMATION, PAPERS, PARTS, Papers
 from fairbridge import selectors as rules
@@ -24,7 +27,7 @@ def has_supplier(cycle: Cycle) -> bool:
 
 def tested_groups(cycle: Cycle, held: Papers) -> list[str]:
     grounds = rules.evaluation(cycle).book.grounds
-    return [_in_sentence(grounds[key].label) if key in grounds else key for key in held.tested_groups]
+    return [in_sentence(shown(grounds[key].label)) if key in grounds else key for key in held.tested_groups]
 
 
 def untested_groups(cycle: Cycle, held: Papers | None) -> list[str]:
@@ -32,15 +35,11 @@ def untested_groups(cycle: Cycle, held: Papers | None) -> list[str]:
     found = rules.evaluation(cycle)
     protected = {then(rule).ground for rule in found.rules("ground")}
     protected -= set(held.tested_groups if held else ())
-    return [_in_sentence(each.label) for key, each in found.book.grounds.items() if key in protected]
-
-
-def _in_sentence(label: str) -> str:
-    return label[:1].lower() + label[1:]
+    return [in_sentence(shown(each.label)) for key, each in found.book.grounds.items() if key in protected]
 
 
 def blank_parts(held: Papers) -> list[str]:
-    return [_in_sentence(str(INFORMATION[name][0])) for name in held.blanks]
+    return [in_sentence(str(INFORMATION[name][0])) for name in held.blanks]
 
 
 def standing(held: Papers, paper: str) -> str:
@@ -63,7 +62,7 @@ def why_not_owed(cycle: Cycle, paper: str) -> str | None:
     """The rule by which the answers show that the law does not call for this paper."""
     found = rules.evaluation(cycle)
     rule = found.book.rules.get(f"no_{paper}_owed")
-    return f"{rule.says} ({rule.source})" if rule and found.truth(rule.key).value else None
+    return cited(rule.says, rule.source) if rule and found.truth(rule.key).value else None
 
 
 def blocks(cycle: Cycle) -> list[Block]:
@@ -73,7 +72,10 @@ def blocks(cycle: Cycle) -> list[Block]:
         return [layout.gap(_("the supplier and its papers"))]
     named = [(_("Supplier"), held.supplier), (_("Product"), held.system), (_("Contact"), held.contact)]
     rows = [
-        [layout.cell(str(label), source), layout.cell(standing(held, paper), held.reference(paper))]
+        [
+            layout.cell(str(label), shown(str(source))),
+            layout.cell(standing(held, paper), held.reference(paper)),
+        ]
         for paper, (label, source) in PAPERS.items()
     ]
     return [
@@ -128,7 +130,7 @@ def origin(held: Papers) -> list[str]:
     if (pack := held.pack) is None:
         return [_("The team entered this from the supplier's papers.")]
     parts = {_("the names of the supplier and the product"): ("supplier", "system")} | {
-        _in_sentence(str(label)) if paper != "declaration" else str(label): PARTS[paper]
+        in_sentence(str(label)) if paper != "declaration" else str(label): PARTS[paper]
         for paper, (label, _source) in PAPERS.items()
     }
     signed = [label for label, names in parts.items() if held.is_as_signed(*names)]
@@ -143,7 +145,7 @@ def origin(held: Papers) -> list[str]:
         "maker's audit trail (head {head}), and signed with the key {key}. {trust}"
     ).format(
         day=pack.created,
-        exported=pack.checkpoint["time"][:10],
+        exported=date.fromisoformat(pack.checkpoint["time"][:10]),
         length=pack.checkpoint["length"],
         head=pack.checkpoint["head"],
         key=pack.signer,

@@ -5,13 +5,14 @@ from datetime import datetime
 from itertools import pairwise
 
 from django.utils.translation import gettext as _
+from fairbridge.core.wording import in_sentence
 
 from experimenter import candidate
 from experimenter.monitoring.models import Incident, IncidentCorrection, Modification, Ruling
 from fbd_engine import events, manifests
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.phases import Phase
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import quoted
 from fbd_engine.models import Decision, Project, Record, Release, ReleaseChange, Review
 
 
@@ -49,13 +50,13 @@ def change_history(project: Project) -> list[Entry]:
             changed := list(dict.fromkeys(change.label for change in differences(before, release)))
         ):
             detail += " " + _("Changed since release {number}: {labels}.").format(
-                number=before.number, labels=listed([f"“{label}”" for label in changed], most=12)
+                number=before.number, labels=quoted(changed, most=12)
             )
         title = _("Release {number}, “{name}”").format(number=release.number, name=release.name)
         entries.append(Entry(release, "release", title, detail))
     for change in ReleaseChange.objects.filter(cycle__project=project).select_related("release"):
         title = _("Release {number} {state}").format(
-            number=change.release.number, state=str(change.get_state_display()).lower()
+            number=change.release.number, state=in_sentence(str(change.get_state_display()))
         )
         entries.append(Entry(change, "service", title, change.reason))
     for made in Modification.objects.filter(cycle__project=project):
@@ -67,7 +68,7 @@ def change_history(project: Project) -> list[Entry]:
         detail = _("Opened because: {why} Decided because: {reason}").format(
             why=_sentence(str(decision.reevaluation.said)), reason=_sentence(decision.reason)
         )
-        title = _("Re-evaluation: {outcome}").format(outcome=str(decision.get_outcome_display()).lower())
+        title = _("Re-evaluation: {outcome}").format(outcome=in_sentence(str(decision.get_outcome_display())))
         entries.append(Entry(review, "reevaluation", title, detail))
     return sorted(entries, key=lambda entry: entry.record.seq)
 

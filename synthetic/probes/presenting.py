@@ -5,6 +5,7 @@ from experimenter.core.reports import phrases
 from experimenter.core.reports.cells import gap_cell
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.formats import figure
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import quoted
@@ -17,7 +18,7 @@ def facts(probe: Probe) -> list[tuple[str, str]]:
     asked, by_upload = outline.asked, _("None. The team uploads the replies, and vouches for their source.")
     is_one = result is not None and probe.purpose != Probe.Purpose.STRESS
     prompts = [result.prompt] if result and is_one else outline.prompts
-    temperature = _("The system's own") if asked.temperature is None else f"{asked.temperature:g}"
+    temperature = _("The system's own") if asked.temperature is None else figure(asked.temperature, "g")
     size = _("Cases: {cases:,}. Swaps: {swaps:,}. Times that each is asked: {repeats}.")
     return [
         (_("Model's name"), asked.model_name),
@@ -26,7 +27,7 @@ def facts(probe: Probe) -> list[tuple[str, str]]:
         (_("SHA-256 of the prompt"), "\n".join(dict.fromkeys(prompt.sha256 for prompt in prompts))),
         (_("SHA-256 of the system message"), outline.system_sha256 or ""),
         (_("Temperature"), temperature),
-        (_("Longest reply, in tokens"), f"{asked.max_tokens:,}" if asked.max_tokens else ""),
+        (_("Longest reply, in tokens"), figure(asked.max_tokens, ",") if asked.max_tokens else ""),
         (_("Size"), size.format(cases=outline.cases, swaps=outline.swaps, repeats=outline.repeats)),
     ]
 

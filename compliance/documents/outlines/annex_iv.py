@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
+
 from compliance.documents import (
     causes,
     curation,

@@ -2,7 +2,10 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
+from fairbridge.core.wording import shown
+
 from compliance.documents import evidence
+from compliance.documents.days import dated
 from compliance.documents.labels import LABELS
 from compliance.documents.outline import Item, Outline, Part, classification_link, part, stated
 from compliance.documents.outlines import notices
@@ -10,7 +13,7 @@ from compliance.documents.sources import Sources
 from compliance.prompts import LITERACY
 from fairbridge import selectors, short_path
 from fairbridge.core.advice import CERTAINTY_NOTES
-from fairbridge.core.answers import in_words
+from fairbridge.core.answers import shown_answer
 from fairbridge.core.results import Why
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
@@ -23,7 +26,7 @@ _DENIED_IN_FULL = ("areas", "practices", "outputs")
 
 def _source(why: Why) -> str:
     note = CERTAINTY_NOTES.get(why["certainty"])
-    return f"{why['source']}; {_(note)}" if note else why["source"]
+    return f"{shown(why['source'])}; {_(note)}" if note else shown(why["source"])
 
 
 def _is_prohibited(sources: Sources) -> bool:
@@ -36,7 +39,7 @@ def _facts(sources: Sources) -> list[tuple[str, str]]:
         (_("Role"), evidence.roles_in_words(sources)),
         (
             _("The ban applies from"),
-            (sources.classification.applies_from or "") if _is_prohibited(sources) else "",
+            dated(sources.classification.applies_from) if _is_prohibited(sources) else "",
         ),
     ]
 
@@ -53,19 +56,19 @@ def _reasons(sources: Sources) -> list[Block]:
     whys = [why for why in legal_class.reasons if why["rule"] not in shown_elsewhere] + legal_class.warnings
     if not _is_prohibited(sources):
         whys += [*short_path.reasons(sources.cycle), *map(evaluation.why, evaluation.rules("stop"))]
-    return [blocks.bullets(f"{why['says']} ({_source(why)})" for why in whys)]
+    return [blocks.bullets(f"{shown(why['says'])} ({_source(why)})" for why in whys)]
 
 
 @part(classification_link(), is_evidence=True)
 def _owed(sources: Sources) -> list[Block]:
     duties = [
-        (duty["title"], _source(duty["why"]), duty["applies_from"] or _("No fixed date"))
+        (shown(duty["title"]), _source(duty["why"]), dated(duty["applies_from"]) or _("No fixed date"))
         for duty in sources.classification.duties
     ]
     advice = [
         blocks.text(
             _("{advice} ({source}) The signer chose to finish without that test.").format(
-                advice=why["says"], source=_source(why)
+                advice=shown(why["says"]), source=_source(why)
             )
         )
         for why in short_path.advice(sources.cycle)
@@ -88,14 +91,14 @@ def _answers(sources: Sources) -> list[Block]:
         if key in _IN_SUMMARY:
             continue
         question, value = evaluation.book.questions[key], sources.answers[key]
-        words = in_words(evaluation.book, key, value)
+        words = shown_answer(evaluation.book, key, value)
         if value == [] and key in _DENIED_IN_FULL:
             words = _("None of these: {options}").format(
-                options="; ".join(evaluation.book.options(question).values())
+                options="; ".join(map(shown, evaluation.book.options(question).values()))
             )
         elif value == []:
             words = _("None")
-        lines.append((_(LABELS[key]) if key in LABELS else question.text, words))
+        lines.append((_(LABELS[key]) if key in LABELS else shown(question.text), words))
     packs = listed(list(dict.fromkeys(why["pack"] for why in sources.classification.reasons)))
     return [
         blocks.facts(lines),

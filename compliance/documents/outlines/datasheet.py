@@ -1,6 +1,7 @@
 """The account of the data that Art 10 asks a provider to be able to give. It asks the team for nothing."""
 
 from django.utils.translation import gettext_noop as N_
+
 from compliance.documents import curation, deployer, evidence, results, stress
 from compliance.documents.outline import Item, Outline, answers
 from fairbridge.core.schema import Section

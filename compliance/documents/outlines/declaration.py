@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
+
 from compliance.documents import evidence, provider
 from compliance.documents.outline import Item, Outline, Part, fixed, part, stated
 from compliance.documents.outlines import exemptions

@@ -1,8 +1,9 @@
 """How a deployer meets Art 26. The Act prescribes no such record, so its sections follow the duties."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
-from dataclasses import replace
 
 from compliance import backing
 from compliance.documents import deployer, evidence, operation, results

@@ -1,6 +1,7 @@
 """Why an item does not apply, where the answers already settle it. An unknown answer settles nothing."""
 
 from django.utils.translation import gettext as _
+
 from compliance.documents.sources import Sources
 
 

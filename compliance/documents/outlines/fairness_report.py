@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from django.utils.translation import pgettext
 from fairbridge.core.wording import in_sentence
+
 from compliance.documents import deployer, evidence, operation, results, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, part
 from compliance.documents.sources import Sources

@@ -1,6 +1,7 @@
 """The deployer's assessment under Art 27."""
 
 from django.utils.translation import gettext_noop as N_
+
 from compliance.documents import causes, deployer, evidence, operation, results, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from fbd_engine.core import blocks

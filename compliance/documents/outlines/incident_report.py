@@ -3,14 +3,15 @@
 The Act lists no headings for either, so these follow from what each must establish.
 """
 
+from collections.abc import Callable
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
-from django.utils.translation import pgettext
-from django.utils.translation import ngettext
-from collections.abc import Callable
+from django.utils.translation import ngettext, pgettext
 
 from compliance import selectors
 from compliance.documents import evidence
+from compliance.documents.days import dated
 from compliance.documents.outline import Item, Link, Outline, Part, part, stated
 from compliance.documents.sources import Sources
 from compliance.suppliers.selectors import papers
@@ -53,7 +54,7 @@ def _event(sources: Sources) -> list[Block]:
                 (_("In brief"), incident.facts.summary),
                 (_("What happened"), incident.facts.description),
                 (_("Who was affected"), incident.facts.affected or _("Not recorded")),
-                (_("When"), str(incident.facts.occurred_on or _("Not known"))),
+                (_("When"), dated(incident.facts.occurred_on) or _("Not known")),
             ]
         )
     ]
@@ -76,7 +77,7 @@ def _deadline(sources: Sources, assessment: Assessment) -> list[Block]:
         assessment.days,
     ).format(day=sources.incident.deadline, days=assessment.days)
     incident = sources.incident
-    rows = [(_("First known on"), str(incident.facts.aware_on)), (_("Last day to report"), latest)]
+    rows = [(_("First known on"), dated(incident.facts.aware_on)), (_("Last day to report"), latest)]
     return [blocks.facts([*rows, *_redatings(incident)])]
 
 
@@ -159,7 +160,7 @@ def printed_entries(sources: Sources) -> list[tuple[IncidentUpdate, IncidentUpda
 def _steps(step: str, otherwise: Callable[[Sources], Block], heading: str = "") -> Part:
     def build(sources: Sources) -> list[Block]:
         entries = [entry for entry in printed_entries(sources) if entry[0].step == step]
-        rows = [(str(update.day), update.text) for update, withdrawal in entries if withdrawal is None]
+        rows = [(dated(update.day), update.text) for update, withdrawal in entries if withdrawal is None]
         withdrawn = [
             blocks.note(
                 _("An entry dated {day:%Y-%m-%d} was withdrawn on {other_day:%Y-%m-%d}. {text}").format(
@@ -192,8 +193,8 @@ def _facts(sources: Sources) -> list[tuple[str, str]]:
             _("Number {number}: {summary}").format(number=incident.number, summary=incident.facts.summary),
         ),
         (_("Type"), "; ".join(incident.assessment.harm_labels) if incident.assessment else ""),
-        (_("First known on"), str(incident.facts.aware_on)),
-        (_("Last day to report"), "" if incident.is_buyers else str(incident.deadline or "")),
+        (_("First known on"), dated(incident.facts.aware_on)),
+        (_("Last day to report"), "" if incident.is_buyers else dated(incident.deadline)),
         _release(sources),
     ]
 
@@ -265,7 +266,7 @@ def _unless_recorded(key: str, party: str) -> Part:
 @part(_link)
 def _awareness(sources: Sources) -> list[Block]:
     incident = sources.incident
-    return [blocks.facts([(_("First known on"), str(incident.facts.aware_on)), *_redatings(incident)])]
+    return [blocks.facts([(_("First known on"), dated(incident.facts.aware_on)), *_redatings(incident)])]
 
 
 @_assessed

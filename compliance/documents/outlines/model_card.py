@@ -1,6 +1,7 @@
 """A short technical account of the model. It asks the team for nothing."""
 
 from django.utils.translation import gettext_noop as N_
+
 from compliance.documents import evidence, modelling, provider, results, stress
 from compliance.documents.outline import Item, Outline, answers
 

@@ -1,10 +1,10 @@
 """The notices that are owed, each in the words that people get, with where it appears."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop as N_
-from fbd_engine.core.citing import cite
 from collections.abc import Callable
 from dataclasses import replace
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 
 from compliance.documents.outline import Item, Outline, Part, fixed, stated
 from compliance.documents.sources import Sources
@@ -12,6 +12,7 @@ from compliance.notices import NOTICES, Notice, outdated
 from fairbridge.selectors import answers_before
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.citing import cite
 
 
 def is_owed(notice: Notice, sources: Sources) -> bool:

@@ -2,6 +2,8 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
+from fairbridge.core.wording import shown
+
 from compliance.documents import evidence, operation
 from compliance.documents.outline import Item, Outline, answers, fixed, part, stated
 from compliance.documents.outlines import exemptions
@@ -97,7 +99,7 @@ def _beyond_limits(sources: Sources) -> list[Block]:
         "automatically."
     )
     if threshold := sources.plan.accuracy:
-        measure = sources.answers.get("accuracy_metric", threshold["label"]).rstrip(".")
+        measure = sources.answers.get("accuracy_metric", shown(threshold["label"])).rstrip(".")
         words += " " + _("Before release, accuracy had to be {threshold}, measured as “{measure}”.").format(
             threshold=in_words(threshold), measure=measure
         )

@@ -3,11 +3,13 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from fairbridge.core.wording import in_sentence
+
 from compliance.documents import evidence, results
 from compliance.documents.outline import Item, Outline, answers, classification_link, part, stated
 from compliance.documents.outlines.exemptions import closed_section, established_in_eu, internal_control
 from compliance.documents.sources import Sources
 from fairbridge import selectors
+from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 
@@ -58,7 +60,7 @@ def _conditions(sources: Sources) -> list[Block]:
 def _assessment(sources: Sources) -> list[Block]:
     risks = [
         _("{risk} (with measures: {rating})").format(
-            risk=risk.title, rating=in_sentence(risk.residual_rating)
+            risk=shown_entry(sources.cycle, risk.title), rating=in_sentence(risk.residual_rating)
         )
         for risk in selectors.risks(sources.cycle)
     ]
