@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from compliance import guidance
+from compliance.example import words
 from fairbridge.core import loading, wording
 from fbd_engine.core import language
 from fbd_engine.translating import extracting
@@ -13,7 +14,7 @@ BUILT_IN = [code for code in language.IN_FULL | language.FOR_OUTSIDERS if code !
 
 
 def _in_packs() -> Iterator[Sentence]:
-    """With the guidance on statements, which is the only other text that is kept as data."""
+    """With the guidance on statements, which is kept as data too."""
     for path, pack in zip(loading.BUILT_IN, loading.load().packs, strict=True):
         for place, text in wording.sentences(pack):
             yield Sentence((text,), None, [f"fairbridge/packs/{path.name}"], [place])
@@ -21,8 +22,14 @@ def _in_packs() -> Iterator[Sentence]:
         yield Sentence((text,), None, ["compliance/guidance.yaml"], [f"Statement {key}"])
 
 
+def _in_examples() -> Iterator[Sentence]:
+    for file, context, text, note in words.sentences():
+        place = file.relative_to(words.FOLDER).as_posix()
+        yield Sentence((text,), context, [f"compliance/example/{place}"], [note])
+
+
 def sentences() -> list[Sentence]:
-    return extracting.merged([*extracting.in_source(), *_in_packs()])
+    return extracting.merged([*extracting.in_source(), *_in_packs(), *_in_examples()])
 
 
 def needed(code: str, every: list[Sentence]) -> list[Sentence]:

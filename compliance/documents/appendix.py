@@ -366,7 +366,8 @@ def _signature(cycle: Cycle, kind: str) -> list[Block]:
                 (
                     _("Signature"),
                     _(
-                        "Given electronically from the signer's own account, as event {seq} of the audit trail"
+                        "Given electronically from the signer's own account, as event {seq} of the "
+                        "audit trail"
                     ).format(seq=signature.seq),
                 ),
                 (_("Digest of the signed text"), signature.content_digest),

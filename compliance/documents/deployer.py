@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from django.utils.translation import ngettext
-from fairbridge.core.wording import shown
 
 from compliance import backing
 from compliance.documents import evidence
@@ -17,6 +17,7 @@ from compliance.suppliers import selectors as suppliers
 from fairbridge import duties as tracked
 from fairbridge import selectors
 from fairbridge.core.duties import TrackedDuty
+from fairbridge.core.wording import shown
 from fairbridge.models import Risk, TaskUpdate
 from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
@@ -144,11 +145,12 @@ def harms(sources: Sources) -> list[Block]:
     risks, must_name = selectors.risks(sources.cycle), sources.holds("fria_owed")
     if not (must_name or any(risk.group for risk in risks)):
         return evidence.harms.build(sources)
+    entered = partial(shown_entry, sources.cycle)
     is_complete = not must_name or all(risk.group for risk in risks)
     rows = [
         (
-            blocks.cell(shown_entry(sources.cycle, risk.title), shown_entry(sources.cycle, risk.right)),
-            shown_entry(sources.cycle, risk.group or "") or _("Not named"),
+            blocks.cell(entered(risk.title), entered(risk.right)),
+            entered(risk.group or "") or _("Not named"),
             risk.rating,
             risk.residual_rating,
         )
@@ -161,7 +163,7 @@ def harms(sources: Sources) -> list[Block]:
         _("With measures"),
     ]
     withdrawn = [
-        f"{shown_entry(sources.cycle, risk.title)} ({shown_entry(sources.cycle, risk.right)}): {risk.withdrawn}"
+        f"{entered(risk.title)} ({entered(risk.right)}): {risk.withdrawn}"
         for risk in selectors.lines(sources.cycle, Risk)
         if risk.withdrawn
     ]

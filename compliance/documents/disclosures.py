@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
-from fairbridge.core.wording import in_sentence, shown
 
 from compliance.documents import history
 from compliance.documents.sources import Sources
@@ -12,6 +11,7 @@ from experimenter.core.reports.experiments import inferring_words
 from experimenter.core.reports.phrases import not_judged
 from experimenter.gates import sensitive_input_words
 from experimenter.models import Run
+from fairbridge.core.wording import in_sentence, shown
 from fairbridge.models import Plan
 from fairbridge.selectors import evaluation
 from fbd_engine import gates, manifests

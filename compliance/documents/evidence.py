@@ -3,7 +3,6 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from django.utils.translation import pgettext
-from fairbridge.core.wording import in_sentence, shown
 
 from compliance.core.editions import Section
 from compliance.documents import history
@@ -19,6 +18,7 @@ from fairbridge import selectors
 from fairbridge.core.advice import CERTAINTY_NOTES, STANCES
 from fairbridge.core.classification import DISCLAIMER
 from fairbridge.core.results import Why
+from fairbridge.core.wording import in_sentence, shown
 from fairbridge.models import Risk
 from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks

@@ -7,7 +7,6 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from fairbridge.core.wording import in_sentence, shown
 
 from experimenter import selectors
 from experimenter.core.stats.results import Breakdown, Check, Group
@@ -16,6 +15,7 @@ from experimenter.retests import RETESTED, was_withheld
 from fairbridge import selectors as rules
 from fairbridge.core.classification import classify
 from fairbridge.core.evaluation import Evaluation
+from fairbridge.core.wording import in_sentence, shown
 from fairbridge.models import Answer
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import capital, listed, quoted

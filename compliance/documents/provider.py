@@ -6,7 +6,6 @@ from itertools import takewhile
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from django.utils.translation import pgettext
-from fairbridge.core.wording import in_sentence, shown
 
 from compliance.documents import results
 from compliance.documents.days import dated
@@ -16,6 +15,7 @@ from compliance.models import Judgement
 from compliance.provider import selectors
 from experimenter import accuracy
 from fairbridge.core.accuracy import in_words
+from fairbridge.core.wording import in_sentence, shown
 from fairbridge.models import Plan
 from fairbridge.selectors import shown_entry
 from fbd_engine.checks import Status

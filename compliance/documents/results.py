@@ -6,7 +6,6 @@ from functools import wraps
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from django.utils.translation import ngettext, pgettext
-from fairbridge.core.wording import in_sentence, shown
 
 from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
@@ -18,6 +17,7 @@ from experimenter.core.reports.roles import role_facts
 from experimenter.core.reports.rounding import share
 from experimenter.core.stats.results import Estimate
 from experimenter.models import Run
+from fairbridge.core.wording import in_sentence, shown
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.formats import figure

@@ -15,7 +15,9 @@ def disclosed(sources: Sources) -> list[str]:
     release = retrain.predecessor
     told = [
         _(
-            "This model, “{name}”, is a retrain of the one in release {number}, “{release}”. Run {run} tested it. The team's answers and statements were written before it, and any figure or version in them may be an earlier model's."
+            "This model, “{name}”, is a retrain of the one in release {number}, “{release}”. Run {run} "
+            "tested it. The team's answers and statements were written before it, and any figure or "
+            "version in them may be an earlier model's."
         ).format(name=retrain.name, number=release.number, release=release.name, run=retrain.run.number)
     ]
     if selectors.planned_changes(release):

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
-from fairbridge.core.wording import in_sentence, shown
 
 from compliance.documents import results
 from compliance.documents.outline import Link, Part
 from compliance.documents.sources import Sources
 from experimenter.models import DatasetVersion, Upload
+from fairbridge.core.wording import in_sentence, shown
 from fairbridge.models import Plan
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block

@@ -10,10 +10,11 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from compliance.example.portfolio import account
+from compliance.example.words import name, read, roles
 from experimenter import selectors
 from experimenter.models import DatasetVersion, Run, Upload
 from experimenter.services import datasets
-from fairbridge.core import loading
+from fairbridge.core.wording import in_sentence
 from fairbridge.services import plans
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Job, Project, Role, User
@@ -27,17 +28,19 @@ def story() -> dict[str, Any]:
     return {key: value for file in files for key, value in read(file).items()}
 
 
-def read(file: Path) -> dict[str, Any]:
-    return dict(loading.plain(loading.parse_yaml(file, loading.read_text(file))))
-
-
 def numbered(applications: pd.DataFrame, *, first: int) -> pd.DataFrame:
     """With the bank's own references, since these rows stand for its real cases."""
     return applications.assign(application_id=[f"A{first + row}" for row in range(len(applications))])
 
 
-def as_file(frame: pd.DataFrame, name: str) -> "ContentFile[bytes]":
-    return ContentFile(frame.to_csv(index=False).encode(), name=name)
+def translated(frame: pd.DataFrame) -> pd.DataFrame:
+    """With its columns and their values named in the language that is spoken."""
+    labels = {column: frame[column].map(name) for column in frame.select_dtypes(exclude="number")}
+    return frame.assign(**labels).rename(columns=name)
+
+
+def as_file(frame: pd.DataFrame, file_name: str) -> "ContentFile[bytes]":
+    return ContentFile(frame.to_csv(index=False).encode(), name=file_name)
 
 
 def finish(job: Job) -> None:
@@ -83,14 +86,22 @@ class Cast:
         updates = {key: in_place | duty for key, duty in duties.items()}
         plans.update_tasks(self.project, actor=self.owner, updates=updates)
 
-    def add_data(self, frame: pd.DataFrame, name: str, columns: dict[str, Any]) -> DatasetVersion:
+    def add_data(self, frame: pd.DataFrame, columns: dict[str, Any]) -> DatasetVersion:
+        file = as_file(translated(frame), self.story["files"]["data"])
         upload = datasets.upload_file(
-            self.project, actor=self.owner, file=as_file(frame, name), purpose=Upload.Purpose.DEVELOPMENT
+            self.project, actor=self.owner, file=file, purpose=Upload.Purpose.DEVELOPMENT
         )
-        return datasets.confirm_dataset(self.project, upload, actor=self.owner, columns=columns)
+        return datasets.confirm_dataset(self.project, upload, actor=self.owner, columns=roles(columns))
 
     def finish_run(self, run: Run) -> Run:
         finish(run.job)
         run = selectors.all_runs(self.project).get(pk=run.pk)
-        self.say(f"   {run.title}: {tag_words(run.verdict).lower()}. {run.report().finding}")
+        self.tell_result(run.title, run.verdict, run.report().finding)
         return run
+
+    def tell(self, detail: str) -> None:
+        """Under the line that names the phase."""
+        self.say(f"   {detail}")
+
+    def tell_result(self, title: object, verdict: str | None, finding: object) -> None:
+        self.tell(f"{title}: {in_sentence(tag_words(verdict))}. {finding}")

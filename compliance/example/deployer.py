@@ -5,11 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from compliance import notices
 from compliance.documents import drafts
-from compliance.example.cast import finish, read
+from compliance.example.cast import finish
 from compliance.example.journey import Journey
+from compliance.example.words import read
 from compliance.explanations import services as explanations
 from compliance.prompts import PROMPTS
 from compliance.services import documents, statements
@@ -35,13 +37,13 @@ class Buyer(Journey):
         # Without Pango there is no letter, and the story goes on.
         with suppress(NoRenderer):
             letter.download(self.project.current_cycle(), actor=self.owner, sender=sender)
-            self.say("   A letter asks the supplier for its test results, and they come.")
+            self.tell(_("A letter asks the supplier for its test results, and they come."))
         suppliers.save_papers(self.project, actor=self.owner, **papers)
         answers.save_answers(self.project, actor=self.owner, answers=self.story["answers"]["development"])
         self.approve(Phase.DEVELOPMENT)
         candidate = put_forward(self.project.current_cycle())
         assert candidate is not None
-        self.say(f"3. Evaluation: {candidate.untested}")
+        self.say(_("3. Evaluation: {untested}").format(untested=candidate.untested))
 
     def prepare_use(self) -> None:
         """The notices are issued as the product drafts them."""
@@ -64,7 +66,9 @@ class Buyer(Journey):
         finish(documents.issue(project, actor=owner, kinds=list(drafts.due(project.current_cycle()))))
         release = lifecycle.record_release(project, actor=owner, name=self.story["release"])
         self.say(
-            f"4. Deployment: each duty has its owner and evidence. Release {release.number} is recorded."
+            _("4. Deployment: each duty has its owner and evidence. Release {number} is recorded.").format(
+                number=release.number
+            )
         )
 
     def review_use(self) -> None:
@@ -73,7 +77,7 @@ class Buyer(Journey):
         today = timezone.localdate()
         days = {"decided_on": today, "received": today, "closed": today}
         explanations.record(project, actor=owner, **self.story["explanation"], **days)
-        self.say("5. Monitoring: no decisions are sent here. A complaint and a request are answered.")
+        self.say(_("5. Monitoring: no decisions are sent here. A complaint and a request are answered."))
         lifecycle.request_reevaluation(project, actor=owner, reason=words["opened"])
         digest = review.answers_digest(project.current_cycle())
         changes.confirm_answers(project, actor=owner, digest=digest, note=words["found"])
@@ -81,7 +85,7 @@ class Buyer(Journey):
             project, actor=owner, outcome=Decision.Outcome.CONTINUE, reason=words["decided"]
         )
         self.approve(Phase.REEVALUATION)
-        self.say("6. Re-evaluation: the periodic review keeps it in use.")
+        self.say(_("6. Re-evaluation: the periodic review keeps it in use."))
 
 
 def _ready_for_review(say: Callable[[str], None]) -> Buyer:

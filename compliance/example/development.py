@@ -2,9 +2,12 @@
 
 from dataclasses import asdict
 
+from django.utils.translation import gettext as _
+
 from compliance.example.cast import Cast, finish, numbered
 from experimenter.models import DatasetVersion
 from experimenter.services import comparisons, runs
+from fairbridge.core.wording import in_sentence
 from fairbridge.services import answers
 from fbd_engine import gates
 from fbd_engine.core.errors import Blocked
@@ -18,13 +21,13 @@ from synthetic.services import stress
 
 class Development(Cast):
     def develop(self) -> None:
-        self.say("3. Development and evaluation:")
+        self.say(_("3. Development and evaluation:"))
         project, owner = self.project, self.owner
         scenario = declared.shipped("credit")
         rows = generate(declared.Declared(scenario), Recipe("faithful", 40_000, seed=3)).sample.frame
-        columns = asdict(scenario.roles) | {"grounds": scenario.grounds, "words": scenario.words}
+        columns = asdict(scenario.roles) | {"grounds": scenario.grounds, "words": self.story["words"]}
         columns["group_names"] = self.story["group_names"]
-        dataset = self.add_data(numbered(rows, first=100_001), "past-applications.csv", columns)
+        dataset = self.add_data(numbered(rows, first=100_001), columns)
         self.finish_run(runs.start_run(project, dataset, actor=owner))
         plain = self.finish_run(runs.start_run(project, dataset, actor=owner, learner="logistic"))
         runs.nominate(project, plain, actor=owner, reason=self.story["nominations"]["plain"])
@@ -38,10 +41,8 @@ class Development(Cast):
             reviews.submit(self.project, Phase.DEVELOPMENT, actor=self.owner)
         except Blocked:
             blockers = gates.gate(self.project.current_cycle(), Phase.DEVELOPMENT).blockers
-            self.say(
-                "   The gate stays closed: "
-                f"{', '.join(f'{each.label} ({tag_words(each.status).lower()})' for each in blockers)}."
-            )
+            checks = ", ".join(f"{each.label} ({in_sentence(tag_words(each.status))})" for each in blockers)
+            self.tell(_("The gate stays closed: {checks}.").format(checks=checks))
 
     def put_forward(self, dataset: DatasetVersion, *, learner: str, method: str, reason: str) -> None:
         """Compare the mitigations, and take one of them through its test, its stress test and the gate."""
@@ -50,10 +51,10 @@ class Development(Cast):
             project, dataset, actor=owner, learner=learner, methods=self.story["mitigations"]
         )
         finish(comparison.job)
-        self.say(f"   {comparison.title}.")
+        self.tell(f"{comparison.title}.")
         self.candidate = self.finish_run(runs.test_candidate(project, comparison, actor=owner, method=method))
         runs.nominate(project, self.candidate, actor=owner, reason=reason)
         test = stress.start_test(project, actor=owner)
         finish(test.job)
-        self.say(f"   {test.title}: {tag_words(test.verdict).lower()}. {test.summary}")
+        self.tell_result(test.title, test.verdict, test.summary)
         self.approve(Phase.DEVELOPMENT)

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from compliance.example.cast import read
 from compliance.example.journey import Journey
+from compliance.example.words import read
 from experimenter.services import runs
 from fairbridge.services import answers
 from fbd_engine.models import Project
@@ -40,7 +40,7 @@ def play(say: Callable[[str], None]) -> Project:
     project, owner, story = city.project, city.owner, city.story
     city.scope()
     city.assess_risks()
-    dataset = city.add_data(checked_claims(), "checked-claims.csv", story["columns"])
+    dataset = city.add_data(checked_claims(), story["columns"])
     run = city.finish_run(runs.start_run(project, dataset, actor=owner))
     runs.nominate(project, run, actor=owner, reason=story["nomination"], held_out=True)
     answers.save_answers(project, actor=owner, answers=story["answers"]["development"])

@@ -91,3 +91,4 @@ columns:
   words: {good_outcome: were honest, bad_outcome: committed fraud, good_decision: cleared, bad_decision: flagged}
 
 nomination: This is the score that the benefits office proposes to use.
+files: {data: checked-claims.csv}

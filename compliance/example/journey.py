@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 
+from django.utils.translation import gettext as _
+
 from compliance.example.deployment import Deployment
 from compliance.example.development import Development
+from fairbridge.core.wording import shown
 from fairbridge.models import Risk, Stakeholder
 from fairbridge.selectors import classification, suggested_risks
 from fairbridge.services import answers, plans, registers
@@ -21,7 +24,11 @@ class Journey(Development, Deployment):
         registers.record_feedback(self.project, lines[0].key, actor=self.owner, **self.story["feedback"])
         self.approve(Phase.SCOPING)
         found = classification(self.project.current_cycle())
-        self.say(f"1. Scoping: {found.label}, {', '.join(found.basis)}.")
+        self.say(
+            _("1. Scoping: {label}, {basis}.").format(
+                label=found.label, basis=", ".join(map(shown, found.basis))
+            )
+        )
 
     def assess_risks(self) -> None:
         answers.save_answers(self.project, actor=self.owner, answers=self.story["answers"]["risk"])
@@ -30,7 +37,7 @@ class Journey(Development, Deployment):
             registers.save_line(self.project, Risk, actor=self.owner, values=suggestion | rated)
         plan = plans.adopt_plan(self.project, actor=self.owner)
         self.approve(Phase.RISK)
-        self.say(f"2. Risk assessment: plan adopted. {plan.summary}")
+        self.say(_("2. Risk assessment: plan adopted. {summary}").format(summary=plan.summary))
 
     def travel(self, *, voluntary: bool) -> Project:
         """With ``voluntary``, the documents that no duty calls for are issued too."""

@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 
 from compliance.desk import retention
 from fbd_engine import datadir
@@ -16,10 +18,10 @@ from fbd_engine.services import accounts
 logger = logging.getLogger(__name__)
 
 ACCOUNTS = {
-    "owner": "Demo owner",
-    "reviewer": "Demo reviewer",
-    "auditor": "Demo auditor",
-    "officer": "Demo compliance officer",
+    "owner": N_("Demo owner"),
+    "reviewer": N_("Demo reviewer"),
+    "auditor": N_("Demo auditor"),
+    "officer": N_("Demo compliance officer"),
 }
 #: The quickest come first, so that there is soon something to read.
 STORIES = {
@@ -32,7 +34,7 @@ STORIES = {
 
 def account(role: str, password: str | None = None) -> User:
     return accounts.demo_account(
-        f"demo-{role}", ACCOUNTS[role], password=password, is_officer=role == "officer"
+        f"demo-{role}", _(ACCOUNTS[role]), password=password, is_officer=role == "officer"
     )
 
 
@@ -43,7 +45,8 @@ def prepare_for_visitors() -> list[str]:
     for project in Project.objects.filter(is_hidden=True):
         retention.delete(project, actor=users["officer"], reason="The example was never finished.")
     names = ", ".join(user.username for user in users.values())
-    return ["", "Sign in to explore the examples.", f"  Usernames: {names}", f"  Password:  {password}"]
+    told = [_("Usernames: {names}").format(names=names), _("Password:  {password}").format(password=password)]
+    return ["", _("Sign in to explore the examples."), *(f"  {line}" for line in told)]
 
 
 def missing() -> list[str]:
@@ -62,13 +65,17 @@ def complete(say: Callable[[str], None]) -> bool:
         try:
             import_string(STORIES[key])(lambda _line: None)
         except NoRenderer as error:
-            say(f"The {key} example stops before its PDFs. {error}")
+            say(_("The {key} example stops before its PDFs. {error}").format(key=key, error=error))
         except Exception:
             logger.exception("The %s example failed", key)
             continue
         show(key)
     if left := missing():
-        say(f"Not every example could be made. The next start will try again: {', '.join(left)}.")
+        say(
+            _("Not every example could be made. The next start will try again: {keys}.").format(
+                keys=", ".join(left)
+            )
+        )
     else:
-        say("The examples are ready.")
+        say(_("The examples are ready."))
     return not left

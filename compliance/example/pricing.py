@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from compliance.example.cast import read, story
+from compliance.example.cast import story, translated
 from compliance.example.journey import Journey
+from compliance.example.words import name, read
 from experimenter.monitoring.models import Batch
 from experimenter.monitoring.services import plans
 from experimenter.services import comparisons, runs, trained
@@ -45,12 +47,12 @@ def policies(count: int, *, seed: int, first: int) -> pd.DataFrame:
 
 class Insurer(Journey):
     def develop(self) -> None:
-        self.say("3. Development and evaluation:")
+        self.say(_("3. Development and evaluation:"))
         project, owner, reasons = self.project, self.owner, self.story["nominations"]
         book = policies(_PAST, seed=1, first=100_001)
-        dataset = self.add_data(book, "past-policies.csv", self.story["columns"])
+        dataset = self.add_data(book, self.story["columns"])
         tariff = self.finish_run(runs.start_run(project, dataset, actor=owner))
-        self.say(f"   {tariff.report().headline}")
+        self.tell(tariff.report().headline)
         runs.nominate(project, tariff, actor=owner, reason=reasons["tariff"], held_out=True)
         answers.save_answers(project, actor=owner, answers=self.story["answers"]["development"])
         self.meet_closed_gate()
@@ -59,21 +61,22 @@ class Insurer(Journey):
                 project, dataset, actor=owner, learner="scores", methods=["group_adjustment"]
             )
         except InputError as refusal:
-            self.say(f"   Adjusting the tariff by sex is refused. {refusal}")
+            self.tell(_("Adjusting the tariff by sex is refused. {refusal}").format(refusal=refusal))
         self.put_forward(dataset, learner="linear", method="drop_proxies", reason=reasons["refitted"])
 
     def monitor(self) -> None:
         """Eight weeks of policies, priced by the released model. The claims of the first six come later."""
-        self.say("5. Monitoring:")
+        self.say(_("5. Monitoring:"))
         model, today = trained.model_of(self.candidate), timezone.localdate()
         assert model is not None
-        log = policies(_WEEKS * _EACH_WEEK, seed=2, first=200_001)
+        log = translated(policies(_WEEKS * _EACH_WEEK, seed=2, first=200_001))
+        policy, premium, claims = map(name, ("policy", "premium", "claims"))
         position, first = np.arange(len(log)), today - timedelta(days=today.weekday() + 7 * _WEEKS)
         log["priced_on"] = np.datetime64(first) + position * 7 // _EACH_WEEK
-        log["premium"] = model.predict(log).scores.round(2)
-        plans.set_feed(self.project, actor=self.owner, id="policy", time="priced_on")
-        self.send(log.drop(columns="claims"), "premiums.csv", Batch.Kind.DECISIONS)
-        self.send(log.loc[position < 6 * _EACH_WEEK, ["policy", "claims"]], "claims.csv", Batch.Kind.OUTCOMES)
+        log[premium] = model.predict(log).scores.round(2)
+        plans.set_feed(self.project, actor=self.owner, id=policy, time="priced_on")
+        self.send(log.drop(columns=claims), Batch.Kind.DECISIONS)
+        self.send(log.loc[position < 6 * _EACH_WEEK, [policy, claims]], Batch.Kind.OUTCOMES)
         self.handle_incident()
 
 

@@ -206,3 +206,4 @@ incident:
     closed: The correction was tested with the records switched off.
 reevaluation:
   decided: No limit was broken, and the incident's cause is put right. The latest claims are still to come.
+files: {data: past-policies.csv, decisions: premiums.csv, outcomes: claims.csv, diagram: architecture.png}

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from django.utils.translation import gettext as _
-from fairbridge.core.wording import shown
 
 from compliance.models import ModelSubmission
 from compliance.retraining.results import Contrast, Turned
@@ -15,6 +14,7 @@ from experimenter.core.reports.naming import named
 from experimenter.core.stats.results import AuditResult, Breakdown, Check, Group
 from experimenter.models import Run
 from experimenter.services import runs, trained
+from fairbridge.core.wording import shown
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError

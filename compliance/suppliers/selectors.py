@@ -3,11 +3,11 @@
 from datetime import date
 
 from django.utils.translation import gettext as _
-from fairbridge.core.wording import cited, in_sentence, shown
 
 from compliance.suppliers.models import INFORMATION, PAPERS, PARTS, Papers
 from fairbridge import selectors as rules
 from fairbridge.core.classification import then
+from fairbridge.core.wording import cited, in_sentence, shown
 from fbd_engine.core import blocks as layout
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import listed

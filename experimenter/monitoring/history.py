@@ -5,10 +5,10 @@ from datetime import datetime
 from itertools import pairwise
 
 from django.utils.translation import gettext as _
-from fairbridge.core.wording import in_sentence
 
 from experimenter import candidate
 from experimenter.monitoring.models import Incident, IncidentCorrection, Modification, Ruling
+from fairbridge.core.wording import in_sentence
 from fbd_engine import events, manifests
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.phases import Phase

@@ -73,6 +73,10 @@ def demo_account(username: str, name: str, *, password: str | None, is_officer: 
             raise Blocked(
                 _("The example needs the username {name}, but a person has it.").format(name=username)
             )
+        elif user.name != name:
+            # The last example was played in another language.
+            user.name = name
+            user.save(update_fields=["name"])
         _set_active(chain, user, True)
     # Checking against no password takes as long as hashing one, and the server's start waits for it.
     if password and not (user.has_usable_password() and user.check_password(password)):

@@ -7,7 +7,7 @@ import pytest
 from compliance import guidance, selectors
 from compliance.documents import drafts
 from compliance.example import cast
-from compliance.example.cast import read
+from compliance.example.words import read
 from compliance.models import Document, Signature
 from compliance.prompts import PROMPTS
 from compliance.provider import selectors as provider

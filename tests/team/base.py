@@ -5,7 +5,8 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from compliance.example import cast
-from compliance.example.cast import read, story
+from compliance.example.cast import story
+from compliance.example.words import read
 from compliance.suppliers import services as suppliers
 from experimenter import selectors
 from experimenter.services import datasets, runs

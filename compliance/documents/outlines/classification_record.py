@@ -2,7 +2,6 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
-from fairbridge.core.wording import shown
 
 from compliance.documents import evidence
 from compliance.documents.days import dated
@@ -15,6 +14,7 @@ from fairbridge import selectors, short_path
 from fairbridge.core.advice import CERTAINTY_NOTES
 from fairbridge.core.answers import shown_answer
 from fairbridge.core.results import Why
+from fairbridge.core.wording import shown
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import listed

@@ -3,11 +3,11 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 from django.utils.translation import pgettext
-from fairbridge.core.wording import in_sentence
 
 from compliance.documents import deployer, evidence, operation, results, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, part
 from compliance.documents.sources import Sources
+from fairbridge.core.wording import in_sentence
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.metrics import METRICS

@@ -277,8 +277,10 @@ def _out_of_reach(sources: Sources, assessment: Assessment) -> list[Block]:
         "cannot reach the provider does Article 73 apply to it."
     )
     latest = ngettext(
-        "The last day for that report is {day:%Y-%m-%d}, which is {days} day after the incident became known.",
-        "The last day for that report is {day:%Y-%m-%d}, which is {days} days after the incident became known.",
+        "The last day for that report is {day:%Y-%m-%d}, which is {days} day after the incident became "
+        "known.",
+        "The last day for that report is {day:%Y-%m-%d}, which is {days} days after the incident became "
+        "known.",
         assessment.days,
     ).format(day=sources.incident.deadline, days=assessment.days)
     return [blocks.text(" ".join([*widespread, duty, latest]))]

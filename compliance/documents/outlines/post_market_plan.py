@@ -2,7 +2,6 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
-from fairbridge.core.wording import shown
 
 from compliance.documents import evidence, operation
 from compliance.documents.outline import Item, Outline, answers, fixed, part, stated
@@ -13,6 +12,7 @@ from experimenter.core.reports import monitoring_method
 from experimenter.monitoring.repeats import repeated
 from experimenter.monitoring.series import not_monitored, obstacle
 from fairbridge.core.accuracy import in_words
+from fairbridge.core.wording import shown
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import listed

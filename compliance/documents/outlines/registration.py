@@ -2,13 +2,13 @@
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
-from fairbridge.core.wording import in_sentence
 
 from compliance.documents import evidence, results
 from compliance.documents.outline import Item, Outline, answers, classification_link, part, stated
 from compliance.documents.outlines.exemptions import closed_section, established_in_eu, internal_control
 from compliance.documents.sources import Sources
 from fairbridge import selectors
+from fairbridge.core.wording import in_sentence
 from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block

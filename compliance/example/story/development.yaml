@@ -95,3 +95,5 @@ nominations:
 
 group_names: {sex: {Female: Women, Male: Men}}
 mitigations: [reweighing, drop_proxies, shared_cutoff]
+words: {good_outcome: were assessed as sound, bad_outcome: were assessed as unsound, good_decision: approved, bad_decision: refused}
+files: {data: past-applications.csv, decisions: decisions.csv, outcomes: outcomes.csv, diagram: architecture.png}
