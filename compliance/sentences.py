@@ -7,6 +7,7 @@ from compliance.prompts import PROMPTS
 from compliance.suppliers.models import PAPERS
 from experimenter.core.training import catalogue
 from fairbridge.core.classification import LABELS
+from fairbridge.core.wording import shown
 from fbd_engine import wiring
 from fbd_engine.core.language import gettext, ngettext
 from fbd_engine.core.language import gettext_noop as _
@@ -20,6 +21,9 @@ SENTENCES = {
     "choice": "{choice:choice}",
     "sentences": "{sentences:sentences}",
     "lines": "{lines:lines}",
+    "pack": "{words:pack}",
+    "ticked": "{options:semicolons}",
+    "on_topic": "{topic}. {question}",
     "named": _("{name}: {words}"),
     "waiver": _("Waiver: {check}"),
     "waived_until": _("Until {date}: {reason}"),
@@ -208,6 +212,7 @@ FORMATS = {
     "lines": lambda lines: "\n".join(map(say, lines)),
     "lower": lambda name: say(name).lower(),
     "methods": lambda methods: str(catalogue.label_of(catalogue.chain(methods))).lower(),
+    "pack": shown,
     "paper": lambda key: _translated(PAPERS[key][0]),
     "phase": lambda phase: _translated(PHASE_NAMES[Phase(phase)]),
     "prompt": lambda key: _translated(PROMPTS[key].label),

@@ -5,7 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from fairbridge.core.answers import shown_proposal
 from fairbridge.core.proposals import Proposal
+from fairbridge.core.wording import shown
 from fairbridge.forms import QuestionsForm
 from fairbridge.models import Risk, Stakeholder
 from fbd_engine.forms import radios, text_area
@@ -19,7 +21,7 @@ class StartForm(QuestionsForm):
 
     def offer(self, cases: dict[str, str], copies: dict[str, str]) -> None:
         choices: list[tuple[str, Any]] = [
-            *cases.items(),
+            *((key, shown(title)) for key, title in cases.items()),
             (NO_CASE, _("None of these: ask me every question")),
         ]
         if copies:
@@ -37,8 +39,8 @@ class CheckForm(QuestionsForm):
     def __init__(self, proposal: Proposal, first: Proposal, **kwargs: Any) -> None:
         """``first`` is the proposal before this person's changes."""
         questions = {each.key: each for each in (*first.questions, *proposal.questions)}
-        shown = {**proposal.proposed, **proposal.saved.given}
-        super().__init__(proposal.evaluation.book, list(questions.values()), shown, **kwargs)
+        given = {**proposal.proposed, **proposal.saved.given}
+        super().__init__(proposal.evaluation.book, list(questions.values()), given, **kwargs)
         self.proposal = proposal
         #: What a change has taken off the page. It is carried along, since the next change may bring it back.
         self.dormant = [
@@ -49,13 +51,13 @@ class CheckForm(QuestionsForm):
         ]
         if first.asks_for_people or proposal.asks_for_people:
             self._add(_people_fields(), is_shown=proposal.asks_for_people)
-            self.initial["_people"] = "\n".join(proposal.source.people)
+            self.initial["_people"] = "\n".join(map(self._worded, proposal.source.people))
         if first.risks or proposal.risks:
             owner = forms.CharField(label=_("Who owns these risks?"), max_length=150)
             self._add({"_risk_owner": owner}, is_shown=bool(proposal.risks))
         for key, risk in (first.risks | proposal.risks).items():
             self._add(_risk_fields(key), is_shown=key in proposal.risks)
-            self.initial |= {f"risk-{key}-{part}": risk.get(part) for part in _RISK_PARTS}
+            self.initial |= {f"risk-{key}-{part}": self._worded(risk.get(part)) for part in _RISK_PARTS}
         # Nobody has to open a fold to fill these in. `clean` refuses a question that is left with no tick.
         for field in [*self.dormant, *(self[key] for key in questions)]:
             field.field.required = False
@@ -66,6 +68,9 @@ class CheckForm(QuestionsForm):
             is_ticked = question.type in ("boolean", "choice", "multi")
             if is_ticked and self.cleaned_data.get(question.key) in ("", []):
                 self.add_error(question.key, _("Choose an option."))
+
+    def _worded(self, value: Any) -> Any:
+        return shown_proposal(self.book, value) if isinstance(value, str) else value
 
     def _add(self, fields: dict[str, forms.Field], *, is_shown: bool) -> None:
         self.fields.update(fields)
@@ -84,8 +89,12 @@ class CheckForm(QuestionsForm):
                 "own" if key not in proposal.proposed else "shared" if key in proposal.shared else "proposed"
             )
             rows["weighty" if is_open or key in proposal.weighty else group].append(
-                proposal.evaluation.cite(key)
-                | {"fields": fields, "is_open": is_open, "unticked": proposal.weighty.get(key)}
+                proposal.evaluation.shown(key)
+                | {
+                    "fields": fields,
+                    "is_open": is_open,
+                    "unticked": [*map(shown, proposal.weighty.get(key, []))],
+                }
             )
         return rows
 
@@ -102,7 +111,8 @@ class CheckForm(QuestionsForm):
         rows = []
         for key, risk in self.proposal.risks.items():
             fields = [self[f"risk-{key}-{part}"] for part in (*_RISK_PARTS, "out")]
-            rows.append({"risk": risk, "fields": fields, "is_open": any(map(self.needs_a_look, fields))})
+            worded = risk | {"title": self._worded(risk["title"])}
+            rows.append({"risk": worded, "fields": fields, "is_open": any(map(self.needs_a_look, fields))})
         return rows
 
     def needs_a_look(self, field: forms.BoundField) -> bool:

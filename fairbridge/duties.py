@@ -7,6 +7,7 @@ from django.utils.translation import ngettext
 
 from fairbridge import selectors
 from fairbridge.core.duties import TrackedDuty
+from fairbridge.core.wording import pack_words, shown
 from fairbridge.models import TaskUpdate
 from fbd_engine.checks import Check, Status
 from fbd_engine.core.messages import message
@@ -36,7 +37,7 @@ def objection(duty: TrackedDuty) -> str:
     return _(
         "“{title}” cannot count as in place. {contradiction} Change that answer once it is put right, "
         "or mark the duty as planned."
-    ).format(title=duty["title"], contradiction=duty["contradiction"])
+    ).format(title=shown(duty["title"]), contradiction=shown(duty["contradiction"] or ""))
 
 
 def objections(cycle: Cycle) -> list[str]:
@@ -63,14 +64,14 @@ def checks(cycle: Cycle) -> Iterator[Check]:
     evidence = [_evidence(duty, update) for duty, update in pairs if update]
     if state := " ".join(objections(cycle)):
         yield Check("duties", _("Duties"), Status.MISSING, state, link, action, evidence)
-    elif missing := [duty["title"] for duty, update in pairs if update is None]:
+    elif missing := [shown(duty["title"]) for duty, update in pairs if update is None]:
         state = _("Still without an owner, a date and evidence: {titles}.").format(
             titles=quoted(missing, most=3)
         )
         yield Check("duties", _("Duties"), Status.MISSING, state, link, action, evidence)
     elif waiting := planned(cycle):
         state = _("Planned, and not in place: {titles}.").format(
-            titles=quoted([duty["title"] for duty, _update in waiting], most=len(waiting))
+            titles=quoted([shown(duty["title"]) for duty, _update in waiting], most=len(waiting))
         )
         yield Check("duties", _("Duties"), Status.ATTENTION, state, link, action, evidence, waivable=True)
     else:
@@ -98,4 +99,4 @@ def _evidence(duty: TrackedDuty, update: TaskUpdate) -> Evidence:
     else:
         key = "evidence.duty_done" if update.status == TaskUpdate.Status.DONE else "evidence.duty_planned"
         summary = message(key, day=str(update.day), owner=update.owner, words=update.note)
-    return Evidence.of(update, f"task.{update.key}", duty["title"], summary)
+    return Evidence.of(update, f"task.{update.key}", pack_words(duty["title"]), summary)

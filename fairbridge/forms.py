@@ -1,4 +1,5 @@
 from collections.abc import Collection, Sequence
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -6,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from fairbridge.core import planning
 from fairbridge.core.advice import limit_in_words
-from fairbridge.core.answers import ASK_SUPPLIER
+from fairbridge.core.answers import ASK_SUPPLIER, as_proposed, shown_proposal
 from fairbridge.core.dials import dial_of, scenario_label, scenarios_for
 from fairbridge.core.duties import TrackedDuty
 from fairbridge.core.results import (
@@ -16,6 +17,7 @@ from fairbridge.core.results import (
 )
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import Question
+from fairbridge.core.wording import cited, shown
 from fairbridge.duties import objection
 from fairbridge.models import Risk, Stakeholder, TaskUpdate
 from fbd_engine.core.metrics import METRICS
@@ -49,13 +51,13 @@ class QuestionsForm(EditForm):
     ) -> None:
         """``left`` are the questions whose answer is “Ask the supplier”."""
         super().__init__(**kwargs)
-        self.questions = questions
+        self.book, self.questions = book, questions
         self.together = [(each.key, each.key + ASK_TICK) for each in questions if each.supplier]
         for question in questions:
             key, may_ask = question.key, question.supplier and (has_supplier or question in left)
             self.fields[key] = _field(question, book.options(question), may_ask=may_ask)
             if key in given:
-                self.initial[key] = _shown(question, given[key])
+                self.initial[key] = _shown(book, question, given[key])
             if may_ask and question.type in ("text", "date", "number"):
                 self.fields[key + ASK_TICK] = forms.BooleanField(label=_ASK_CHOICE[1], required=False)
                 self.initial[key + ASK_TICK] = question in left
@@ -82,12 +84,15 @@ class QuestionsForm(EditForm):
                     self.cleaned_data[question.key] = ASK
 
     def answers(self) -> dict[str, Any]:
-        values = self.cleaned_data
+        values = dict(self.cleaned_data)
+        for key in (each.key for each in self.questions if each.type == "text" and values.get(each.key)):
+            values[key] = as_proposed(self.book, values[key])
         return {each.key: _stored(values[each.key]) for each in self.questions if each.key in values}
 
 
 def _field(question: Question, options: dict[str, str], *, may_ask: bool) -> forms.Field:
-    text, hint = question.text, question.hint
+    text, hint = shown(question.text), shown(question.hint)
+    options = {key: shown(label) for key, label in options.items()}
     ask = [_ASK_CHOICE] if may_ask else []
     match question.type:
         case "boolean":
@@ -115,7 +120,9 @@ def _field(question: Question, options: dict[str, str], *, may_ask: bool) -> for
     return field
 
 
-def _shown(question: Question, value: Any) -> Any:
+def _shown(book: Rulebook, question: Question, value: Any) -> Any:
+    if question.type == "text":
+        return value and shown_proposal(book, value)
     if question.type == "multi":
         return [UNKNOWN] if value is None else value or [NONE]
     if question.type in ("boolean", "choice"):
@@ -172,6 +179,7 @@ class PlanForm(EditForm):
             if key in planned:
                 limit, suggestion = planned[key]["suggested_limit"], planned[key]["limit_note"]
                 self.initial[f"limit_{key}"] = planned[key]["limit"]
+            suggestion = shown(suggestion)
             if limit is not None:
                 suggestion = _("Suggested: {limit:g}, which means {words}. {note}").format(
                     limit=limit, words=limit_in_words(key, limit), note=suggestion
@@ -194,7 +202,7 @@ class PlanForm(EditForm):
         for key in self.scenarios:
             self.fields[f"stress_{key}"] = NumberField(
                 label=scenario_label(key),
-                help_text=dial_of(key).means,
+                help_text=shown(dial_of(key).means),
                 required=False,
                 needed=True,
             )
@@ -265,7 +273,7 @@ class TasksForm(EditForm):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.titles = {task["key"]: task["title"] for task in (*duties, *tasks)}
+        self.titles = {task["key"]: shown(task["title"]) for task in (*duties, *tasks)}
         self.parts: dict[str, list[str]] = {}
         self.asked = {task["key"]: [_cited(task["why"])] for task in tasks}
         self.asked |= {duty["key"]: _asked_by(duty) for duty in duties}
@@ -313,19 +321,19 @@ class TasksForm(EditForm):
 
 
 def _cited(why: Why) -> str:
-    return f"{why['says']} ({why['source']})"
+    return cited(why["says"], why["source"])
 
 
 def _asked_by(duty: TrackedDuty) -> list[str]:
-    asked = [_cited(duty["why"]), _("As evidence: {evidence}").format(evidence=duty["evidence"])]
+    asked = [_cited(duty["why"]), _("As evidence: {evidence}").format(evidence=shown(duty["evidence"]))]
     if duty["applies_from"]:
-        asked.append(_("It applies from {day}.").format(day=duty["applies_from"]))
+        asked.append(_("It applies from {day}.").format(day=date.fromisoformat(duty["applies_from"])))
     return asked
 
 
 def _measure_fields(task: Task) -> dict[str, forms.Field]:
     return {
-        "status": radios(task["title"], TaskUpdate.Status.choices, required=False),
+        "status": radios(shown(task["title"]), TaskUpdate.Status.choices, required=False),
         "note": text_area(_("Who does it and how, or why not?"), required=False, rows=2),
     }
 
@@ -334,12 +342,12 @@ def _duty_fields(duty: TrackedDuty) -> dict[str, forms.Field]:
     status = TaskUpdate.Status
     choices = [(each.value, each.label) for each in (status.DONE, status.PLANNED)]
     if duty["not_needed_if"]:
-        choices.append((status.NOT_APPLICABLE.value, duty["not_needed_if"]))
+        choices.append((status.NOT_APPLICABLE.value, shown(duty["not_needed_if"])))
     hint = objection(duty) if duty["contradiction"] else ""
     note = text_area(_("Evidence"), required=False, rows=2)
-    note.widget.attrs["placeholder"] = duty["evidence"]
+    note.widget.attrs["placeholder"] = shown(duty["evidence"])
     return {
-        "status": radios(duty["title"], choices, hint=hint, required=False),
+        "status": radios(shown(duty["title"]), choices, hint=hint, required=False),
         "owner": forms.CharField(label=_("Owner"), required=False, max_length=150),
         "day": date_input(_("Date"), required=False),
         "note": note,

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 from typing import cast
 
 from django.utils.translation import gettext as _
@@ -7,6 +8,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from fairbridge import cases, duties, selectors
 from fairbridge.core.classification import then
 from fairbridge.core.schema import KINDS, Question, Rule, Section
+from fairbridge.core.wording import cited, pack_words, shown
 from fairbridge.models import Risk, Stakeholder
 from fairbridge.services import plans
 from fbd_engine.checks import Check, Status
@@ -46,9 +48,11 @@ def _section(cycle: Cycle, section: Section) -> Iterator[Check]:
         cycle, section, skip_unknown=False
     ):
         unknown = [
-            each.text for each in found.needed_in(section) if each.key in found.given and each not in left
+            shown(each.text)
+            for each in found.needed_in(section)
+            if each.key in found.given and each not in left
         ]
-        state = _("The next topic is “{topic}”.").format(topic=page.title)
+        state = _("The next topic is “{topic}”.").format(topic=shown(page.title))
         if unknown:
             state = _("Not known yet: {questions}").format(questions=quoted(unknown, most=2))
         link = cycle.project.url("questions", section, page.key)
@@ -70,7 +74,9 @@ def _left_to_supplier(cycle: Cycle, section: Section, left: list[Question]) -> C
     """Waiting is free only while no duty hangs on the reply, since an unknown rule asks for nothing."""
     found, answers = selectors.evaluation(cycle), selectors.answers(cycle)
     evidence = [
-        Evidence.of(answers[each.key], f"answer.{each.key}", each.text, message("evidence.ask_supplier"))
+        Evidence.of(
+            answers[each.key], f"answer.{each.key}", pack_words(each.text), message("evidence.ask_supplier")
+        )
         for each in left
     ]
     hanging = [
@@ -81,14 +87,14 @@ def _left_to_supplier(cycle: Cycle, section: Section, left: list[Question]) -> C
     key, label = f"left_to_supplier.{section}", _("Questions for the supplier")
     link, action = cycle.project.url("supplier-request"), _("See the request letter")
     state = _("In the request letter, and unknown until the supplier replies: {questions}").format(
-        questions=quoted([each.text for each in left], most=2)
+        questions=quoted([shown(each.text) for each in left], most=2)
     )
     if not hanging:
         return Check(key, label, Status.DONE, state, link, evidence=evidence)
     decisive = [rule for rule in hanging if _is_decisive(cycle, rule)]
     rule = (decisive or hanging)[0]
     state = _("{state} The reply decides whether this holds: {says} ({source})").format(
-        state=state, says=rule.says, source=found.source_of(rule)
+        state=state, says=shown(rule.says), source=shown(found.source_of(rule))
     )
     status = Status.MISSING if decisive else Status.ATTENTION
     return Check(key, label, status, state, link, action, evidence, waivable=not decisive)
@@ -110,7 +116,7 @@ def _stops(cycle: Cycle, phase: Phase) -> Iterator[Check]:
                 if pages
                 else cycle.project.url("rules")
             )
-            state = f"{rule.says} ({found.source_of(rule)})"
+            state = cited(rule.says, found.source_of(rule))
             yield Check(
                 f"stop.{rule.key}", _("Must be put right"), Status.FAIL, state, link, _("Go to that answer")
             )
@@ -122,7 +128,7 @@ def _withdrawn(cycle: Cycle, register: type[Risk] | type[Stakeholder]) -> list[E
         Evidence.of(
             line,
             f"{register._meta.model_name}.{line.key}",
-            message("evidence.withdrawn", title=line.title),
+            message("evidence.withdrawn", title=selectors.stored_entry(cycle, line.title)),
             line.withdrawn,
         )
         for line in cast(list[Risk | Stakeholder], selectors.lines(cycle, register))
@@ -139,7 +145,11 @@ def use_not_prohibited(cycle: Cycle) -> Iterator[Check]:
     found, (pin, pin_digest, book) = selectors.classification(cycle), selectors.pinned(cycle)
     label, link = _("AI Act class"), cycle.project.url("answers", Section.CLASSIFICATION)
     if found.basis:
-        named = message("evidence.risk_class_with_basis", risk=found.risk, basis=found.basis)
+        named = message(
+            "evidence.risk_class_with_basis",
+            risk=found.risk,
+            basis=[pack_words(each) for each in found.basis],
+        )
     else:
         named = message("evidence.risk_class", risk=found.risk)
     summary, packs = str(named), message("evidence.packs", count=len(book.packs), date=str(pin.as_of))
@@ -182,7 +192,7 @@ def stakeholders_identified(cycle: Cycle) -> Iterator[Check]:
         Evidence.of(
             each,
             f"stakeholder.{each.key}",
-            message("evidence.stakeholder", title=each.title),
+            message("evidence.stakeholder", title=selectors.stored_entry(cycle, each.title)),
             message(
                 "evidence.engagement",
                 kind=choice(each, "kind"),
@@ -198,7 +208,7 @@ def stakeholders_identified(cycle: Cycle) -> Iterator[Check]:
             "stakeholders",
             label,
             Status.DONE,
-            quoted([each.title for each in found], most=3),
+            quoted([selectors.shown_entry(cycle, each.title) for each in found], most=3),
             link,
             evidence=evidence,
         )
@@ -219,19 +229,20 @@ def risk_questions_answered(cycle: Cycle) -> Iterator[Check]:
 
 def risks_recorded(cycle: Cycle) -> Iterator[Check]:
     risks, label, link = selectors.risks(cycle), _("Risk register"), cycle.project.url("risks")
+    entry = partial(selectors.stored_entry, cycle)
     evidence = [
         Evidence.of(
             risk,
             f"risk.{risk.key}",
-            message("evidence.risk_to", title=risk.title, group=risk.group)
+            message("evidence.risk_to", title=entry(risk.title), group=entry(risk.group))
             if risk.group
-            else message("evidence.risk", title=risk.title),
+            else message("evidence.risk", title=entry(risk.title)),
             message(
                 "evidence.risk_and_measure",
                 rating=risk.rated("likelihood", "severity"),
                 residual=risk.rated("residual_likelihood", "residual_severity"),
                 owner=risk.owner,
-                measure=risk.measure,
+                measure=entry(risk.measure),
             ),
         )
         for risk in risks
@@ -262,7 +273,7 @@ def harms_assessed(cycle: Cycle) -> Iterator[Check]:
     label, project = _("Harms to fundamental rights"), cycle.project
     rules = selectors.evaluation(cycle).book.rules
     unassessed = {
-        risk["suggestion"]: risk["right"]
+        risk["suggestion"]: shown(risk["right"])
         for risk in selectors.suggested_risks(cycle)
         if (hazard := then(rules[risk["suggestion"]]).hazard) and hazard.essential
     }
@@ -274,7 +285,7 @@ def harms_assessed(cycle: Cycle) -> Iterator[Check]:
         yield Check("harms", label, Status.MISSING, state, link, _("Assess the next harm"))
     elif loose := [risk for risk in selectors.risks(cycle) if not risk.group]:
         state = _("Say which people would be harmed by {risks}.").format(
-            risks=quoted([risk.title for risk in loose], most=2)
+            risks=quoted([selectors.shown_entry(cycle, risk.title) for risk in loose], most=2)
         )
         yield Check("harms", label, Status.MISSING, state, project.url("risk", loose[0].key), _("Name them"))
     else:
@@ -286,7 +297,9 @@ def plan_adopted(cycle: Cycle) -> Iterator[Check]:
     plan, label, link = selectors.latest_plan(cycle), _("Fairness plan"), cycle.project.url("plan")
     evidence = []
     if plan:
-        summary = in_turn(plan.terms, plan.stress_terms, *plan.content["overrides"], plan.reason)
+        summary = in_turn(
+            plan.terms, plan.stress_terms, *map(pack_words, plan.content["overrides"]), plan.reason
+        )
         evidence.append(Evidence.of(plan, "plan", message("evidence.plan"), summary))
     if plan and selectors.current_plan(cycle):
         yield Check("plan", label, Status.DONE, plan.summary, link, evidence=evidence)
@@ -314,7 +327,7 @@ def tasks_addressed(cycle: Cycle) -> Iterator[Check]:
         Evidence.of(
             update,
             f"task.{update.key}",
-            task["title"],
+            pack_words(task["title"]),
             message("evidence.named", name=choice(update, "status"), words=update.note),
         )
         for task in tasks

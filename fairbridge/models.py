@@ -14,6 +14,7 @@ from fairbridge.core.results import (
     PlannedMitigation,
 )
 from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.wording import pack_words
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.manifests import choice
@@ -232,13 +233,13 @@ class Plan(Record):
     @property
     def terms(self) -> Message:
         limits = [
-            message("evidence.limit", metric=metric["label"], limit=metric["limit"])
+            message("evidence.limit", metric=pack_words(metric["label"]), limit=metric["limit"])
             for metric in self.content["metrics"]
             if metric["limit"] is not None
         ]
         if self.unjustified_limit is not None:
             limits.append(message("evidence.unjustified_limit", limit=self.unjustified_limit))
-        grounds = list(self.tested_grounds.values())
+        grounds = [pack_words(label) for label in self.tested_grounds.values()]
         if not grounds:
             return message("evidence.plan_without_data", version=self.version, limits=limits)
         return message("evidence.plan_terms", version=self.version, limits=limits, grounds=grounds)

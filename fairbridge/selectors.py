@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
 
 from fairbridge.core import accuracy, installed, loading, planning
-from fairbridge.core.answers import in_words, parse_answers, refuse_future
+from fairbridge.core.answers import in_words, parse_answers, refuse_future, shown_proposal
 from fairbridge.core.classification import Classification, classify, then
 from fairbridge.core.duties import TrackedDuty, tracked
 from fairbridge.core.evaluation import Evaluation
@@ -23,7 +24,7 @@ from fairbridge.core.results import (
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.rulings import rulings as rulings_of
 from fairbridge.core.schema import Page, Question, Rule, Section
-from fairbridge.core.wording import shown
+from fairbridge.core.wording import pack_words, shown
 from fairbridge.models import Answer, Entry, PackPin, Plan, Risk, Stakeholder, TaskUpdate
 from fbd_engine import wiring
 from fbd_engine.core import canonical
@@ -145,7 +146,7 @@ def answer_in_full(cycle: Cycle, key: str, noted_before: int | None = None) -> t
     With ``noted_before``, the note is the one that this answer had before that event.
     """
     question, answer = stored_answer(cycle, key, noted_before)
-    return question, str(answer)
+    return str(question), str(answer)
 
 
 def answer_in_brief(cycle: Cycle, key: str, noted_before: int | None = None) -> tuple[str, str]:
@@ -156,24 +157,32 @@ def answer_in_brief(cycle: Cycle, key: str, noted_before: int | None = None) -> 
         return question, answer
     options = found.book.options(found.book.questions[key]).values()
     notes = answer.split("\n")[len(options) :]
-    return question, "\n".join([f"None of these: {'; '.join(options)}.", *notes])
+    none = _("None of these: {options}.").format(options="; ".join(map(shown, options)))
+    return question, "\n".join([none, *notes])
 
 
-def stored_answer(cycle: Cycle, key: str, noted_before: int | None = None) -> tuple[str, Message]:
+def stored_answer(cycle: Cycle, key: str, noted_before: int | None = None) -> tuple[Message, Message]:
     """The same for a manifest. Questions and options are in the words of their pinned pack."""
     book, value = evaluation(cycle).book, evaluation(cycle).counted[key]
     question, page = book.questions[key], book.page_of[key]
+    options = book.options(question)
     if isinstance(value, bool):
         lines = [message("evidence.yes") if value else message("evidence.no")]
     elif value == []:
-        lines = [message("evidence.not_ticked", option=option) for option in book.options(question).values()]
+        lines = [message("evidence.not_ticked", option=pack_words(each)) for each in options.values()]
+    elif isinstance(value, list):
+        lines = [message("evidence.ticked", options=[pack_words(options[each]) for each in value])]
+    elif value in options or value in book.proposed:
+        lines = [pack_words(in_words(book, key, value))]
     else:
         lines = [verbatim(in_words(book, key, value))]
     now = answers(cycle)[key]
     then = answers_before(cycle, noted_before).get(key, now) if noted_before else now
     if note := (then if then.value == now.value else now).rationale:
         lines.append(message("evidence.note", note=note))
-    text = f"{page.title}. {question.text}" if page.section == Section.FINDINGS else question.text
+    text = pack_words(question.text)
+    if page.section == Section.FINDINGS:
+        text = message("evidence.on_topic", topic=pack_words(page.title), question=text)
     return text, lines[0] if len(lines) == 1 else message("evidence.lines", lines=lines)
 
 
@@ -203,7 +212,12 @@ def stakeholders(cycle: Cycle) -> list[Stakeholder]:
 
 def shown_entry(cycle: Cycle, text: str) -> str:
     """A register's text for its reader: a pack's proposal is translated, and the team's own words are not."""
-    return shown(text) if text in pinned(cycle)[2].proposed else text
+    return shown_proposal(pinned(cycle)[2], text)
+
+
+def stored_entry(cycle: Cycle, text: str) -> Message | str:
+    """The same for a manifest."""
+    return pack_words(text) if text in pinned(cycle)[2].proposed else text
 
 
 @per_cycle

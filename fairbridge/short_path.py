@@ -6,6 +6,7 @@ from fairbridge import selectors
 from fairbridge.core.classification import then
 from fairbridge.core.results import Why
 from fairbridge.core.schema import Section
+from fairbridge.core.wording import cited, shown
 from fbd_engine.core import canonical
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import listed
@@ -48,8 +49,8 @@ def obstacle(cycle: Cycle) -> str:
     holding = [rule for rule in evaluation.rules("stop") if then(rule).stop == Phase.SCOPING]
     holding += [*evaluation.rules("require"), *evaluation.rules("require", value=None)]
     if holding:
-        return f"{holding[0].says} ({holding[0].source})"
-    if owed := [duty["title"] for kind, duty in legal_class.documents.items() if kind != "notices"]:
+        return cited(holding[0].says, holding[0].source)
+    if owed := [shown(duty["title"]) for kind, duty in legal_class.documents.items() if kind != "notices"]:
         return _("Deployment asks for more: {documents}.").format(documents=listed(owed))
     if not reasons(cycle):
         return _("This project's rule packs give it no short path. The Rules page shows any newer ones.")

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from fairbridge import selectors
-from fairbridge.core import accuracy, planning
-from fairbridge.core.answers import in_words
+from fairbridge.core import accuracy, planning, wording
+from fairbridge.core.answers import shown_answer
 from fairbridge.core.dials import scenario_label
 from fairbridge.core.evaluation import Evaluation
 from fairbridge.core.results import PlanContent
+from fairbridge.core.wording import shown
 from fairbridge.models import Plan
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.formats import figure
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.events import Difference, differences
 from fbd_engine.models import Cycle
@@ -42,11 +44,11 @@ def propose(cycle: Cycle, last: Plan) -> Proposal:
 
 def _changed_answers(then: Evaluation, now: Evaluation) -> list[Difference]:
     def said(found: Evaluation, key: str) -> str:
-        return in_words(found.book, key, found.counted[key]) if key in found.counted else ""
+        return shown_answer(found.book, key, found.counted[key]) if key in found.counted else ""
 
     cited = selectors.cited_by_plan(then) | selectors.cited_by_plan(now)
     return [
-        Difference(question.text, said(then, key), said(now, key))
+        Difference(shown(question.text), said(then, key), said(now, key))
         for key, question in {**then.book.questions, **now.book.questions}.items()
         if key in cited and then.counted.get(key) != now.counted.get(key)
     ]
@@ -54,19 +56,28 @@ def _changed_answers(then: Evaluation, now: Evaluation) -> list[Difference]:
 
 def terms(content: PlanContent) -> dict[str, str]:
     """Everything in a plan that a verdict turns on, by label."""
-    limit, level = _("Limit: {metric}"), _("Stress: {scenario}")
+    limit, level = _(wording.LIMIT_TERM), _(wording.STRESS_TERM)
     threshold, parts = content.get("accuracy"), content.get("unjustified_gap")
     return {
         _("Primary metric"): str(METRICS[content["metrics"][0]["key"]].label),
         **{
-            limit.format(metric=METRICS[metric["key"]].label): f"{metric['limit']:g}"
+            limit.format(metric=METRICS[metric["key"]].label): figure(metric["limit"], "g")
             for metric in content["metrics"]
             if metric["limit"] is not None
         },
-        **({limit.format(metric=_("Direct and unjustified parts")): f"{parts:g}"} if parts else {}),
-        **{level.format(scenario=scenario_label(each["key"])): each["amount"] for each in content["stress"]},
-        **({_("Accuracy"): f"{threshold['label']}: {accuracy.in_words(threshold)}"} if threshold else {}),
-        _("Grounds tested"): ", ".join(each["label"] for each in content["attributes"] if each["has_data"]),
+        **({limit.format(metric=_("Direct and unjustified parts")): figure(parts, "g")} if parts else {}),
+        **{
+            level.format(scenario=scenario_label(each["key"])): shown(each["amount"])
+            for each in content["stress"]
+        },
+        **(
+            {_("Accuracy"): f"{shown(threshold['label'])}: {accuracy.in_words(threshold)}"}
+            if threshold
+            else {}
+        ),
+        _("Grounds tested"): ", ".join(
+            shown(each["label"]) for each in content["attributes"] if each["has_data"]
+        ),
     }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from fairbridge.core import advise, loading
 from fairbridge.core.advice import describe
 from fairbridge.core.answers import parse_answers
+from fairbridge.core.wording import shown, using
 from fbd_engine.core import arguments
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
@@ -63,7 +64,8 @@ def _list_questions(packs: list[Path], *, as_json: bool) -> None:
     if as_json:
         print(json.dumps({"format": 1, "questions": questions}, indent=2))
         return
-    for question in questions:
-        print(f"{question['key']} ({question['type']}, {question['section']}): {question['text']}")
-        for value, label in question["options"].items():
-            print(f"    {value}: {label}")
+    with using(book.translations):
+        for question in questions:
+            print(f"{question['key']} ({question['type']}, {question['section']}): {shown(question['text'])}")
+            for value, label in question["options"].items():
+                print(f"    {value}: {shown(label)}")

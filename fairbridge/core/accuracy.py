@@ -3,8 +3,9 @@
 from fairbridge.core.answers import in_words as answer_in_words
 from fairbridge.core.evaluation import Evaluation
 from fairbridge.core.results import AccuracyThreshold
-from fbd_engine.core import canonical
+from fbd_engine.core import canonical, formats
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 
 QUESTIONS = (
     "accuracy_measure",
@@ -28,7 +29,7 @@ def threshold(evaluation: Evaluation) -> AccuracyThreshold | None:
         return {"measure": measure, "label": label, "limit": limit, "at_least": question != "error_measure"}
     return {
         "measure": measure,
-        "label": "The team's own measure",
+        "label": N_("The team's own measure"),
         "limit": limit,
         "at_least": answers.get("accuracy_direction") != "lower",
         "definition": canonical.digest("content", answers.get("accuracy_metric")),
@@ -41,6 +42,7 @@ def is_share(threshold: AccuracyThreshold) -> bool:
 
 
 def in_words(threshold: AccuracyThreshold) -> str:
-    figure = f"{threshold['limit']:g}%" if is_share(threshold) else f"{threshold['limit']:g}"
+    limit = threshold["limit"]
+    figure = _("{percent:g}%").format(percent=limit) if is_share(threshold) else formats.figure(limit, "g")
     words = _("at least {figure}") if threshold["at_least"] else _("at most {figure}")
     return words.format(figure=figure)

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from fairbridge.core import loading, planning
+from fairbridge.core import loading, planning, wording
 from fairbridge.core.answers import parse_answers, refuse_future
 from fairbridge.core.classification import DISCLAIMER, Classification, classify
 from fairbridge.core.evaluation import Evaluation
@@ -22,22 +22,26 @@ from fairbridge.core.results import (
 )
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import KINDS, Question, Section
+from fairbridge.core.wording import shown
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.formats import figure
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
+from fbd_engine.core.language import pgettext
 from fbd_engine.core.metrics import METRICS
 
 CERTAINTY_NOTES = {
-    "amendment": "2026 amendment, not checked against the Official Journal",
-    "draft_guidance": "draft guidance",
-    "secondary": "from secondary sources",
-    "unconfirmed": "unconfirmed",
-    "derived": "derived, not law",
+    "amendment": N_("2026 amendment, not checked against the Official Journal"),
+    "draft_guidance": N_("draft guidance"),
+    "secondary": N_("from secondary sources"),
+    "unconfirmed": N_("unconfirmed"),
+    "derived": N_("derived, not law"),
 }
 STANCES = {
-    "recommend": "Recommended",
-    "allow": "Allowed",
-    "sign_off": "Needs legal sign-off",
-    "block": "Not allowed",
+    "recommend": N_("Recommended"),
+    "allow": N_("Allowed"),
+    "sign_off": N_("Needs legal sign-off"),
+    "block": N_("Not allowed"),
 }
 
 
@@ -113,79 +117,101 @@ class Advice:
         return asdict(self.conclusions())
 
     def __str__(self) -> str:
-        advice = self.conclusions()
-        classification, plan = advice.classification, advice.plan
-        fria = {True: "required", False: "not required", None: "possibly required"}[
-            classification.fria_required
-        ]
-        applies_from = classification.applies_from or "-"
-        if classification.in_force is False:
-            applies_from += " (not yet in force)"
-        summary = [
-            f"Class         {classification.label}",
-            f"Legal basis   {', '.join(classification.basis) or '-'}",
-            f"Your role     {', '.join(classification.roles) or '-'}",
-            f"Applies from  {applies_from}",
-            f"An assessment of its impact on fundamental rights is {fria}.",
-        ]
-        parts = {
-            "Why": [_cited(why) for why in classification.reasons],
-            "What you must do": [_duty(duty) for duty in classification.duties],
-            "Groups to compare, by": [_attribute(attribute) for attribute in plan["attributes"]],
-            "What to test" if plan["complete"] else "What to test, though open questions can change this": [
-                _metric(metric) for metric in plan["metrics"]
-            ],
-            "What to try if a limit is missed": [_mitigation(method) for method in plan["mitigations"]],
-            "Checks on how the right answers were decided": [check["title"] for check in plan["checks"]],
-            "Flaws in the data that it must withstand": [scenario["words"] for scenario in plan["stress"]],
-            "Tasks for your team": [_cited(task["why"] | {"says": task["title"]}) for task in plan["tasks"]],
-            "Must be put right": [_cited(why) for why in advice.stops],
-            "What to keep in mind": [_cited(why) for why in classification.warnings + plan["warnings"]],
-            "Not counted, because the question does not apply or follows an unanswered one": (
-                advice.ignored_answers
-            ),
-            "Still to answer": [f"{asked['key']}: {asked['text']}" for asked in advice.next_questions],
-        }
-        blocks = [
-            "\n".join([title, *(f"  - {line}" for line in lines)]) for title, lines in parts.items() if lines
-        ]
-        return "\n\n".join(["\n".join(summary), *blocks, DISCLAIMER])
+        with wording.using(self.evaluation.book.translations):
+            return _in_words(self.conclusions())
 
     def _repr_html_(self) -> str:
         return f'<pre style="white-space: pre-wrap">{escape(str(self))}</pre>'
 
 
-def _cited(why: Why) -> str:
+def _summary(found: Classification) -> str:
+    starts = figure(date.fromisoformat(found.applies_from), "%Y-%m-%d") if found.applies_from else "-"
+    if found.in_force is False:
+        starts = _("{day} (not yet in force)").format(day=starts)
+    facts = {
+        _("Class"): found.label,
+        _("Legal basis"): ", ".join(map(shown, found.basis)) or "-",
+        _("Your role"): ", ".join(map(shown, found.roles)) or "-",
+        _("Applies from"): starts,
+    }
+    fria = {
+        True: _("An assessment of its impact on fundamental rights is required."),
+        False: _("An assessment of its impact on fundamental rights is not required."),
+        None: _("An assessment of its impact on fundamental rights is possibly required."),
+    }
+    width = max(map(len, facts)) + 2
+    return "\n".join([*(name.ljust(width) + fact for name, fact in facts.items()), fria[found.fria_required]])
+
+
+def _in_words(advice: Conclusions) -> str:
+    classification, plan = advice.classification, advice.plan
+    to_test = (
+        _("What to test") if plan["complete"] else _("What to test, though open questions can change this")
+    )
+    parts = {
+        _("Why"): [_cited(why) for why in classification.reasons],
+        _("What you must do"): [_duty(duty) for duty in classification.duties],
+        _("Groups to compare, by"): [_attribute(attribute) for attribute in plan["attributes"]],
+        to_test: [_metric(metric) for metric in plan["metrics"]],
+        _("What to try if a limit is missed"): [_mitigation(method) for method in plan["mitigations"]],
+        _("Checks on how the right answers were decided"): [shown(each["title"]) for each in plan["checks"]],
+        _("Flaws in the data that it must withstand"): [shown(each["words"]) for each in plan["stress"]],
+        _("Tasks for your team"): [_cited(task["why"], shown(task["title"])) for task in plan["tasks"]],
+        _("Must be put right"): [_cited(why) for why in advice.stops],
+        _("What to keep in mind"): [_cited(why) for why in classification.warnings + plan["warnings"]],
+        _("Not counted, because the question does not apply or follows an unanswered one"): (
+            advice.ignored_answers
+        ),
+        _("Still to answer"): [f"{asked['key']}: {shown(asked['text'])}" for asked in advice.next_questions],
+    }
+    blocks = [
+        "\n".join([title, *(f"  - {line}" for line in lines)]) for title, lines in parts.items() if lines
+    ]
+    return "\n\n".join([_summary(classification), *blocks, _(DISCLAIMER)])
+
+
+def _cited(why: Why, words: str = "") -> str:
     note = CERTAINTY_NOTES.get(why["certainty"])
-    return f"{why['says']} ({why['source']}{f'; {note}' if note else ''})"
+    return f"{words or shown(why['says'])} ({shown(why['source'])}{f'; {_(note)}' if note else ''})"
 
 
 def _duty(duty: Duty) -> str:
-    starts = f"From {duty['applies_from']}" if duty["applies_from"] else "No fixed date"
-    return f"{_cited(duty['why'] | {'says': duty['title']})}. {starts}."
+    starts = _("No fixed date")
+    if duty["applies_from"]:
+        starts = _("From {day}").format(day=date.fromisoformat(duty["applies_from"]))
+    return f"{_cited(duty['why'], shown(duty['title']))}. {starts}."
 
 
 def _attribute(attribute: Attribute) -> str:
-    flags = ["special category"] if attribute["special_category"] else []
+    flags = [_("special category")] if attribute["special_category"] else []
     if attribute["has_data"] is False:
-        flags.append("no data, so it cannot be tested")
+        flags.append(_("no data, so it cannot be tested"))
     # A ground is as certain as the best of the rules that name it.
     marks = {why["certainty"] for why in attribute["reasons"]}
     if "enacted" not in marks:
-        flags += [note for mark, note in CERTAINTY_NOTES.items() if mark in marks][:1]
-    return attribute["label"] + (f" ({'; '.join(flags)})" if flags else "")
+        flags += [_(note) for mark, note in CERTAINTY_NOTES.items() if mark in marks][:1]
+    return shown(attribute["label"]) + (f" ({'; '.join(flags)})" if flags else "")
+
+
+def stance_in_sentence(stance: str) -> str:
+    return {
+        "recommend": pgettext("stance on a mitigation", "recommended"),
+        "allow": pgettext("stance on a mitigation", "allowed"),
+        "sign_off": pgettext("stance on a mitigation", "needs legal sign-off"),
+        "block": pgettext("stance on a mitigation", "not allowed"),
+    }[stance]
 
 
 def _mitigation(method: PlannedMitigation) -> str:
-    return _cited(method["reasons"][0] | {"says": f"{method['label']}: {STANCES[method['stance']].lower()}"})
+    return _cited(method["reasons"][0], f"{shown(method['label'])}: {stance_in_sentence(method['stance'])}")
 
 
 def _metric(metric: PlannedMetric) -> str:
-    named = f"{metric['label']} ({metric['key']}{', primary' if metric['role'] == 'primary' else ''})"
+    named = _("{metric} ({key}, primary)") if metric["role"] == "primary" else "{metric} ({key})"
+    named, means = named.format(metric=shown(metric["label"]), key=metric["key"]), shown(metric["means"])
     if metric["limit"] is None:
-        return f"{named}: shown, with no limit. {metric['means']}"
-    limit = limit_in_words(metric["key"], metric["limit"])
-    return f"{named}: {limit}. {metric['means']} {metric['limit_note']}"
+        return _("{metric}: shown, with no limit. {means}").format(metric=named, means=means)
+    return f"{named}: {limit_in_words(metric['key'], metric['limit'])}. {means} {shown(metric['limit_note'])}"
 
 
 def advise(
@@ -222,7 +248,7 @@ def advise(
         'out_of_scope'
     """
     if answers is not None and not isinstance(answers, Mapping):
-        raise InputError("The answers must be a mapping from question key to value.")
+        raise InputError(_("The answers must be a mapping from question key to value."))
     day = _day(as_of)
     book = loading.load(
         [Path(packs)] if isinstance(packs, str | PathLike) else [Path(path) for path in packs]
@@ -238,4 +264,4 @@ def _day(as_of: date | str | None) -> date:
     try:
         return date.fromisoformat(str(as_of)[:10] if isinstance(as_of, date) else str(as_of))
     except ValueError:
-        raise InputError(f"“{as_of}” is not a date. Write it as 2026-12-31.") from None
+        raise InputError(_("“{text}” is not a date. Write it as 2026-12-31.").format(text=as_of)) from None

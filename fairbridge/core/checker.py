@@ -6,14 +6,16 @@ from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from fairbridge.core import conditions
+from fairbridge.core import conditions, wording
 from fairbridge.core.answers import parse_answers
 from fairbridge.core.conditions import All, AnyOf, Atom, Below, Condition, Holds, Not, OneOf
 from fairbridge.core.possibility import Possibilities
 from fairbridge.core.rulebook import OBSERVATIONS, Rulebook
 from fairbridge.core.schema import Conclusion, Rule
 from fbd_engine import wiring
+from fbd_engine.core import catalogues, language
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.phases import Phase
 
 #: A pack's position followed by the path within it, and the message.
@@ -37,7 +39,7 @@ def check(book: Rulebook) -> list[Problem]:
     for stage in (_references, _cycles, _depths, _logic):
         if problems := [(places[key], f"{key}: {message}") for key, message in stage(book)]:
             break
-    return problems or list(_cases(book))
+    return problems or [*_cases(book), *_translations(book)]
 
 
 def _cases(book: Rulebook) -> Iterator[Problem]:
@@ -46,13 +48,33 @@ def _cases(book: Rulebook) -> Iterator[Problem]:
         for position, case in enumerate(pack.cases):
             place = (index, "cases", position)
             if case.key == "none":
-                yield place, "the key “none” stands for starting without a case"
+                yield place, _("the key “none” stands for starting without a case")
             for key, value in case.answers.items():
                 if problem := _unfit_to_propose(book, key, value):
                     yield (*place, "answers", key), f"{case.key}: {problem}"
             for key in case.risks:
                 if key not in hazards:
-                    yield (*place, "risks", key), f"{case.key}: “{key}” is not a rule that suggests a risk"
+                    problem = _("“{key}” is not a rule that suggests a risk").format(key=key)
+                    yield (*place, "risks", key), f"{case.key}: {problem}"
+
+
+def _translations(book: Rulebook) -> Iterator[Problem]:
+    """One whose sentence was reworded would silently stop being shown."""
+    for index, pack in enumerate(book.packs):
+        for code, translated in pack.translations.items():
+            place, own = (index, "translations", code), {text for _note, text in wording.sentences(pack)}
+            if code == language.ENGLISH:
+                yield place, _("in English a pack is shown as it is written, so it takes no “en”")
+            elif code != catalogues.code_of(code) or not catalogues.own_name(code):
+                yield (
+                    place,
+                    _("“{code}” is not the code of a language, such as de or pt-br").format(code=code),
+                )
+            for text in (text for text in translated if text not in own):
+                problem = _("“{text}” is translated, but this pack does not say it").format(text=text)
+                if close := get_close_matches(text, own, n=1):
+                    problem += ". " + _("Did you mean “{key}”?").format(key=close[0])
+                yield (*place, text), problem
 
 
 def _unfit_to_propose(book: Rulebook, key: str, value: Any) -> str | None:
@@ -61,10 +83,14 @@ def _unfit_to_propose(book: Rulebook, key: str, value: Any) -> str | None:
     except InputError as error:
         return str(error)
     if key in book.firsthand:
-        return f"only the team can answer “{key}”, so a case cannot propose it"
+        return _("only the team can answer “{key}”, so a case cannot propose it").format(key=key)
     if book.page_of[key].section.phase == Phase.DEVELOPMENT:
-        return f"“{key}” is asked after the plan, so a case cannot propose it"
-    return f"“{key}” has no answer; leave it out, and it will be asked" if parsed is None else None
+        return _("“{key}” is asked after the plan, so a case cannot propose it").format(key=key)
+    return (
+        _("“{key}” has no answer; leave it out, and it will be asked").format(key=key)
+        if parsed is None
+        else None
+    )
 
 
 def _definitions(book: Rulebook) -> Iterator[tuple[str, str, tuple[Any, ...]]]:
@@ -81,7 +107,7 @@ def _duplicates(book: Rulebook) -> Iterator[Problem]:
     seen = {("name", word) for word in ("all", "any", "not", *OBSERVATIONS)}
     for kind, key, place in _definitions(book):
         if (kind, key) in seen:
-            yield place, f"the key “{key}” is already in use"
+            yield place, _("the key “{key}” is already in use").format(key=key)
         seen.add((kind, key))
 
 
@@ -94,28 +120,37 @@ def _references(book: Rulebook) -> Iterator[tuple[str, str]]:
     for key, rule in book.rules.items():
         for replaced in rule.replaces:
             if replaced not in book.rules:
-                yield key, f"it replaces “{replaced}”, which is not a rule"
+                yield key, _("it replaces “{key}”, which is not a rule").format(key=replaced)
             elif book.pack_of[replaced].law:
-                yield key, f"it replaces “{replaced}”, but a rule of law cannot be replaced"
+                yield key, _("it replaces “{key}”, but a rule of law cannot be replaced").format(key=replaced)
         for cited in (each for keys in rule.cites.values() for each in keys):
             if cited not in book.rules and cited not in book.pages:
-                yield key, f"it gives a source to “{cited}”, which is neither a rule nor a page"
+                yield (
+                    key,
+                    _("it gives a source to “{key}”, which is neither a rule nor a page").format(key=cited),
+                )
             elif cited in book.rules and book.pack_of[cited].law:
-                yield key, f"it gives a source to “{cited}”, but a rule of law keeps its own"
+                yield (
+                    key,
+                    _("it gives a source to “{key}”, but a rule of law keeps its own").format(key=cited),
+                )
         if rule.unless and rule.unless not in book.rules:
-            yield key, f"its exception “{rule.unless}” is not a rule"
+            yield key, _("its exception “{key}” is not a rule").format(key=rule.unless)
         then = rule.then
         if then and then.contradicted_by and then.contradicted_by not in book.rules:
-            yield key, f"it is contradicted by “{then.contradicted_by}”, which is not a rule"
+            yield (
+                key,
+                _("it is contradicted by “{key}”, which is not a rule").format(key=then.contradicted_by),
+            )
         if then and then.ground and then.ground not in book.grounds:
-            yield key, f"no pack defines the ground “{then.ground}”"
+            yield key, _("no pack defines the ground “{key}”").format(key=then.ground)
         if then:
             yield from ((key, problem) for problem in _requirements(then))
         if then and book.pack_of[key].law:
             if then.duty and not (then.applies_from or then.of in dated):
-                yield key, "a legal duty needs its date: give applies_from, or “of” a class that has one"
+                yield key, _("a legal duty needs its date: give applies_from, or “of” a class that has one")
             if then.risk not in (None, "out_of_scope", *dated):
-                yield key, f"no “starts” rule dates the class {then.risk}"
+                yield key, _("no “starts” rule dates the class {risk}").format(risk=then.risk)
 
 
 def _requirements(then: Conclusion) -> Iterator[str]:
@@ -123,16 +158,23 @@ def _requirements(then: Conclusion) -> Iterator[str]:
     allowed = [key for key, (_phase, each) in wiring.requirements().items() if each.applies in open_to]
     for key in then.requirements:
         if key not in allowed:
-            yield f"a pack cannot {then.kind} “{key}”; it can {then.kind} {', '.join(allowed)}"
+            problem = (
+                _("a pack cannot exempt “{key}”; it can exempt {keys}")
+                if then.exempt
+                else _("a pack cannot require “{key}”; it can require {keys}")
+            )
+            yield problem.format(key=key, keys=", ".join(allowed))
 
 
 def _misuse(book: Rulebook, atom: Atom) -> str | None:
     question = book.questions.get(atom.name)
     if question is None and atom.name not in book.rules and atom.name not in OBSERVATIONS:
         close = get_close_matches(atom.name, [*book.questions, *book.rules], n=1)
-        return f"“{atom.name}” is not a question or a rule" + (
-            f"; did you mean “{close[0]}”?" if close else ""
-        )
+        if close:
+            return _("“{name}” is not a question or a rule; did you mean “{key}”?").format(
+                name=atom.name, key=close[0]
+            )
+        return _("“{name}” is not a question or a rule").format(name=atom.name)
     kind = question.type if question else "boolean"
     match atom:
         # Alone, a text question's name asks whether it is answered, and a multi's whether anything is ticked.
@@ -140,10 +182,14 @@ def _misuse(book: Rulebook, atom: Atom) -> str | None:
             return None
         case OneOf(values=values) if question and kind in ("choice", "multi"):
             unknown = [value for value in values if value not in book.options(question)]
-            return f"“{atom.name}” has no option “{unknown[0]}”" if unknown else None
+            return (
+                _("“{name}” has no option “{option}”").format(name=atom.name, option=unknown[0])
+                if unknown
+                else None
+            )
         case Below(bound=bound) if kind == ("date" if isinstance(bound, date) else "number"):
             return None
-    return f"“{atom.name}” is of type {kind}, and cannot be tested in this way"
+    return _("“{name}” is of type {kind}, and cannot be tested in this way").format(name=atom.name, kind=kind)
 
 
 def _in_order(book: Rulebook) -> list[str]:
@@ -156,7 +202,10 @@ def _cycles(book: Rulebook) -> Iterator[tuple[str, str]]:
         _in_order(book)
     except CycleError as error:
         cycle = error.args[1]
-        yield cycle[0], f"its condition depends on itself, in the cycle {' → '.join(cycle)}"
+        yield (
+            cycle[0],
+            _("its condition depends on itself, in the cycle {keys}").format(keys=" → ".join(cycle)),
+        )
 
 
 def _depths(book: Rulebook) -> Iterator[tuple[str, str]]:
@@ -173,7 +222,12 @@ def _depths(book: Rulebook) -> Iterator[tuple[str, str]]:
     for key in _in_order(book):
         depths[key] = depth(book.conditions[key]) if key in book.conditions else 0
         if depths[key] > _MOST_STEPS:
-            yield key, f"its condition rests on a chain of more than {_MOST_STEPS} others; shorten the chain"
+            yield (
+                key,
+                _("its condition rests on a chain of more than {most} others; shorten the chain").format(
+                    most=_MOST_STEPS
+                ),
+            )
             return
 
 
@@ -188,13 +242,13 @@ def _logic(book: Rulebook) -> Iterator[tuple[str, str]]:
         if key not in used:
             yield (
                 key,
-                "this question is unreachable: no conclusion depends on it; use it, or set always: true",
+                _("this question is unreachable: no conclusion depends on it; use it, or set always: true"),
             )
         elif not possible.together(key):
-            yield key, "this question is unreachable: its condition can never be met"
+            yield key, _("this question is unreachable: its condition can never be met")
     for key in book.rules:
         if not possible.together(key):
-            yield key, "this rule can never hold"
+            yield key, _("this rule can never hold")
     yield from _too_late(book, order)
     deciding = [
         rule
@@ -206,7 +260,9 @@ def _logic(book: Rulebook) -> Iterator[tuple[str, str]]:
             if _contradict(earlier, rule) and possible.together(earlier.key, rule.key):
                 yield (
                     rule.key,
-                    f"its conclusion conflicts with that of “{earlier.key}”, and both can hold at once",
+                    _("its conclusion conflicts with that of “{key}”, and both can hold at once").format(
+                        key=earlier.key
+                    ),
                 )
                 break
 
@@ -236,7 +292,12 @@ def _too_late(book: Rulebook, order: list[str]) -> Iterator[tuple[str, str]]:
             due = _due(book.rules[key].then)
             known_in[key] = reads
         if due and reads > due.number:
-            yield key, f"it must be settled in {due}, but depends on something asked in a later phase"
+            yield (
+                key,
+                _("it must be settled in {phase}, but depends on something asked in a later phase").format(
+                    phase=due
+                ),
+            )
 
 
 def _due(then: Conclusion | None) -> Phase | None:

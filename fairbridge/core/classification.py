@@ -4,22 +4,25 @@ from dataclasses import dataclass
 from datetime import date
 from typing import get_args
 
+from fairbridge.core import wording
 from fairbridge.core.evaluation import Evaluation
 from fairbridge.core.results import (
     Duty,
     Why,
 )
 from fairbridge.core.schema import Conclusion, Level, Rule
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 
 LABELS = {
-    "prohibited": "Prohibited",
-    "high": "High risk",
-    "transparency": "Transparency duties",
-    "minimal": "Minimal risk",
-    "out_of_scope": "Outside the AI Act",
-    "undetermined": "Undetermined",
+    "prohibited": N_("Prohibited"),
+    "high": N_("High risk"),
+    "transparency": N_("Transparency duties"),
+    "minimal": N_("Minimal risk"),
+    "out_of_scope": N_("Outside the AI Act"),
+    "undetermined": N_("Undetermined"),
 }
-DISCLAIMER = "This follows from the answers given. It is guidance, not legal advice."
+DISCLAIMER = N_("This follows from the answers given. It is guidance, not legal advice.")
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Classification:
 
     @property
     def label(self) -> str:
-        return LABELS[self.risk]
+        return _(LABELS[self.risk])
 
     @property
     def documents(self) -> dict[str, Duty]:
@@ -93,14 +96,10 @@ def warnings(evaluation: Evaluation, topic: str) -> list[Why]:
     return [evaluation.why(rule) for rule in evaluation.rules("warning") if then(rule).warning == topic]
 
 
-_PRESUMED = (
-    "We assume that no exception applies. The dates or duties would change if your answers showed this:"
-)
-
-
 def _open_exceptions(evaluation: Evaluation) -> list[Why]:
     return [
-        evaluation.why(rule) | {"says": f"{_PRESUMED} {rule.says}"} for rule in evaluation.open_exceptions
+        evaluation.why(rule) | {"says": wording.PRESUMED.format(exception=rule.says)}
+        for rule in evaluation.open_exceptions
     ]
 
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from fbd_engine.core.language import gettext as _
+
 
 @dataclass(frozen=True)
 class Holds:
@@ -55,13 +57,15 @@ def parse(written: Any) -> Condition:
     if isinstance(written, str):
         return Holds(written)
     if not isinstance(written, dict) or len(written) != 1:
-        raise ValueError(f"a condition is a name or a mapping with one key, not {written!r}")
+        raise ValueError(
+            _("a condition is a name or a mapping with one key, not {written}").format(written=repr(written))
+        )
     ((name, value),) = written.items()
     if name == "not":
         return Not(parse(value))
     if name in ("all", "any"):
         if not isinstance(value, list) or not value:
-            raise ValueError(f"“{name}” needs a list of conditions")
+            raise ValueError(_("“{name}” needs a list of conditions").format(name=name))
         parts = tuple(parse(part) for part in value)
         return All(parts) if name == "all" else AnyOf(parts)
     match value:
@@ -74,8 +78,10 @@ def parse(written: Any) -> Condition:
         case [_, *_] if all(isinstance(each, str) for each in value):
             return OneOf(name, tuple(value))
     raise ValueError(
-        f"“{name}” must be compared with an option, a list of options, {{before: DATE}} or "
-        f"{{below: NUMBER}}; for a yes/no question write {name} or {{not: {name}}}"
+        _(
+            "“{name}” must be compared with an option, a list of options, {{before: DATE}} "
+            "or {{below: NUMBER}}; for a yes/no question write {name} or {{not: {name}}}"
+        ).format(name=name)
     )
 
 

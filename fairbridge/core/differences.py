@@ -1,60 +1,82 @@
 """What would change, for showing before a changed answer or a newer pack is accepted."""
 
+from collections.abc import Iterable
+
 from fairbridge.core import planning
-from fairbridge.core.advice import STANCES
+from fairbridge.core.advice import stance_in_sentence
 from fairbridge.core.classification import classify
 from fairbridge.core.evaluation import Evaluation
 from fairbridge.core.results import (
+    Attribute,
     Effect,
     PlannedMetric,
     RuleChange,
 )
 from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.schema import Metric
+from fairbridge.core.wording import cited, shown
+from fbd_engine.core import language
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 
 
-def _conclusions(evaluation: Evaluation) -> dict[str, list[str]]:
-    classification, plan = classify(evaluation), planning.recommend(evaluation)
-    return {
-        "Class": [classification.label],
-        "Legal basis": classification.basis,
-        "Applies from": [classification.applies_from] if classification.applies_from else [],
-        "Role": classification.roles,
-        "Duties": [duty["title"] for duty in classification.duties],
-        "Sensitive attributes": [
-            f"{ground['label']} (no data)" if ground["has_data"] is False else ground["label"]
-            for ground in plan["attributes"]
-        ],
-        "Metrics": [_metric(metric) for metric in plan["metrics"]],
-        "Mitigations": [
-            f"{method['label']} ({STANCES[method['stance']].lower()})" for method in plan["mitigations"]
-        ],
-        "Tasks": [task["title"] for task in plan["tasks"]],
-        "Must be put right": [rule.says for rule in evaluation.rules("stop")],
-        "Questions to answer": [question.text for question in evaluation.needed],
-    }
+def _conclusions(evaluation: Evaluation) -> dict[str, list[tuple[str, str]]]:
+    """Each in English, which is compared, and in the reader's language."""
+    found, plan = classify(evaluation), planning.recommend(evaluation)
+
+    def worded() -> dict[str, Iterable[str]]:
+        return {
+            N_("Class"): [found.label],
+            N_("Legal basis"): map(shown, found.basis),
+            N_("Applies from"): [found.applies_from] if found.applies_from else [],
+            N_("Role"): map(shown, found.roles),
+            N_("Duties"): [shown(duty["title"]) for duty in found.duties],
+            N_("Sensitive attributes"): map(_ground, plan["attributes"]),
+            N_("Metrics"): map(_metric, plan["metrics"]),
+            N_("Mitigations"): [
+                f"{shown(each['label'])} ({stance_in_sentence(each['stance'])})"
+                for each in plan["mitigations"]
+            ],
+            N_("Tasks"): [shown(task["title"]) for task in plan["tasks"]],
+            N_("Must be put right"): [shown(rule.says) for rule in evaluation.rules("stop")],
+            N_("Questions to answer"): [shown(question.text) for question in evaluation.needed],
+        }
+
+    with language.english():
+        english = {topic: list(texts) for topic, texts in worded().items()}
+    return {topic: list(zip(english[topic], texts, strict=True)) for topic, texts in worded().items()}
+
+
+def _ground(ground: Attribute) -> str:
+    label = shown(ground["label"])
+    return _("{ground} (no data)").format(ground=label) if ground["has_data"] is False else label
 
 
 def _metric(metric: PlannedMetric) -> str:
-    limit = "" if metric["limit"] is None else f", limit {metric['limit']:g}"
-    return f"{metric['label']} ({metric['role']}{limit})"
-
-
-def _compare(before: dict[str, list[str]], after: dict[str, list[str]]) -> list[Effect]:
-    return [
-        {
-            "topic": topic,
-            "removed": [each for each in before[topic] if each not in after[topic]],
-            "added": [each for each in after[topic] if each not in before[topic]],
-        }
-        for topic in before
-        if set(before[topic]) != set(after[topic])
-    ]
+    if metric["limit"] is None:
+        words = _("{metric} (primary)") if metric["role"] == "primary" else _("{metric} (supporting)")
+    elif metric["role"] == "primary":
+        words = _("{metric} (primary, limit {limit:g})")
+    else:
+        words = _("{metric} (supporting, limit {limit:g})")
+    return words.format(metric=shown(metric["label"]), limit=metric["limit"])
 
 
 def between_conclusions(before: Evaluation, after: Evaluation) -> list[Effect]:
+    """In the reader's language."""
     dropped = [before.book.questions[key].text for key in before.counted if key not in after.counted]
-    topic = "Answers that stop counting"
-    return _compare(_conclusions(before) | {topic: []}, _conclusions(after) | {topic: dropped})
+    last = N_("Answers that stop counting")
+    old = _conclusions(before) | {last: []}
+    new = _conclusions(after) | {last: [(text, shown(text)) for text in dropped]}
+    return [
+        {
+            "topic": _(topic),
+            "removed": [words for english, words in old[topic] if english not in dict(new[topic])],
+            "added": [words for english, words in new[topic] if english not in dict(old[topic])],
+        }
+        for topic in old
+        if dict(old[topic]).keys() != dict(new[topic]).keys()
+    ]
 
 
 def between_books(before: Rulebook, after: Rulebook) -> list[RuleChange]:
@@ -73,21 +95,23 @@ def between_books(before: Rulebook, after: Rulebook) -> list[RuleChange]:
             "after": new.get((kind, key), ("", None))[0],
         }
         for kind, key in old | new
-        if old.get((kind, key)) != new.get((kind, key))
+        if old.get((kind, key), ("", None))[1] != new.get((kind, key), ("", None))[1]
     ]
 
 
 def _parts(book: Rulebook) -> dict[tuple[str, str], tuple[str, object]]:
     return (
         {
-            ("pack", each["key"]): (f"{each['title']}, {each['version']}", each["digest"])
+            ("pack", each["key"]): (f"{shown(each['title'])}, {each['version']}", each["digest"])
             for each in book.versions
         }
-        | {("page", key): (page.title, page) for key, page in book.pages.items()}
-        | {("rule", key): (f"{rule.says} ({rule.source})", rule) for key, rule in book.rules.items()}
-        | {("ground", key): (ground.label, ground) for key, ground in book.grounds.items()}
-        | {
-            ("metric", key): (metric.label + (f", limit {metric.limit:g}" if metric.limit else ""), metric)
-            for key, metric in book.metrics.items()
-        }
+        | {("page", key): (shown(page.title), page) for key, page in book.pages.items()}
+        | {("rule", key): (cited(rule.says, rule.source), rule) for key, rule in book.rules.items()}
+        | {("ground", key): (shown(ground.label), ground) for key, ground in book.grounds.items()}
+        | {("metric", key): (_definition(metric), metric) for key, metric in book.metrics.items()}
     )
+
+
+def _definition(metric: Metric) -> str:
+    label = shown(metric.label)
+    return _("{metric}, limit {limit:g}").format(metric=label, limit=metric.limit) if metric.limit else label

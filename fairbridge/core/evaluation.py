@@ -10,7 +10,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from fairbridge.core import answers
+from fairbridge.core import answers, wording
 from fairbridge.core.conditions import All, AnyOf, Atom, Below, Condition, Holds, Not, OneOf
 from fairbridge.core.results import (
     CitedAnswer,
@@ -145,6 +145,11 @@ class Evaluation:
             "text": self.book.questions[key].text,
             "answer": answers.in_words(self.book, key, self.counted.get(key)),
         }
+
+    def shown(self, key: str) -> CitedAnswer:
+        """The same in the reader's language."""
+        answer = answers.shown_answer(self.book, key, self.counted.get(key))
+        return {"question": key, "text": wording.shown(self.book.questions[key].text), "answer": answer}
 
     @cached_property
     def _sources(self) -> dict[str, str]:

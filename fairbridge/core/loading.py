@@ -19,7 +19,8 @@ from fairbridge.core import checker
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import Pack
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.unfolding import MIB, MOST_DEPTH, TOO_DEEP
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.unfolding import MIB, MOST_DEPTH
 
 BUILT_IN = sorted((Path(__file__).parent.parent / "packs").glob("*.yaml"))
 _MOST_VALUES, _MOST_CHARACTERS = 100_000, 4 * MIB
@@ -41,19 +42,21 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(MIB + 1)
         if len(data) > MIB:
-            raise InputError(f"{path} is larger than the limit of 1 MiB. Shorten it, or split it.")
+            raise InputError(
+                _("{path} is larger than the limit of 1 MiB. Shorten it, or split it.").format(path=path)
+            )
         return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError(_("Cannot read {path}: {cause}.").format(path=path, cause=error.strerror)) from error
     except UnicodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+        raise InputError(_("{path} is not UTF-8 text. Save it again as UTF-8.").format(path=path)) from error
 
 
 class _DatesAsText(RoundTripConstructor):
     """An impossible date is then reported by whatever reads it, with its key and line."""
 
 
-_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+_DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", lambda _loader, node: node.value)
 
 
 class _Unfolds(MarkedYAMLError):
@@ -74,7 +77,9 @@ class _Measuring(Composer):
         if isinstance(event, AliasEvent):
             node = super().compose_node(parent, index)
             if node not in self.sizes:
-                problem = f"the alias *{event.anchor} stands inside what it names. Write its value out."
+                problem = _("the alias *{anchor} stands inside what it names. Write its value out.").format(
+                    anchor=event.anchor
+                )
                 raise _Unfolds(problem=problem, problem_mark=event.start_mark)
             self._count(event, *self.sizes[node])
             return node
@@ -93,12 +98,13 @@ class _Measuring(Composer):
         self.characters += characters
         self.deepest = max(self.deepest, self.level + depth)
         if self.deepest > MOST_DEPTH:
-            raise _Unfolds(problem=f"the file {TOO_DEEP}. Flatten them.", problem_mark=event.start_mark)
+            problem = _("the file has lists or objects nested more than {most} deep. Flatten them.")
+            raise _Unfolds(problem=problem.format(most=MOST_DEPTH), problem_mark=event.start_mark)
         if self.values > _MOST_VALUES or self.characters > _MOST_CHARACTERS:
-            problem = (
-                f"with its aliases (*name) written out, the file passes the limit of {_MOST_VALUES:,} values "
-                "or 4 MiB of text. Use fewer aliases, or split it."
-            )
+            problem = _(
+                "with its aliases (*name) written out, the file passes the limit of {most:,} "
+                "values or 4 MiB of text. Use fewer aliases, or split it."
+            ).format(most=_MOST_VALUES)
             raise _Unfolds(problem=problem, problem_mark=event.start_mark)
 
 
@@ -113,9 +119,8 @@ def parse_yaml(path: Path, text: str) -> Any:
     except (YAMLError, ValueError, TypeError, KeyError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or error
-        raise PackError(
-            [f"{path}:{mark.line + 1 if mark else 1}: not valid YAML or JSON: {problem}"]
-        ) from error
+        words = _("not valid YAML or JSON: {problem}").format(problem=problem)
+        raise PackError([f"{path}:{mark.line + 1 if mark else 1}: {words}"]) from error
 
 
 def _untabbed(text: str) -> str:
@@ -158,7 +163,7 @@ def _load(files: tuple[tuple[Path, str], ...]) -> Rulebook:
         try:
             problems = checker.check(book)
         except RecursionError:
-            raise PackError(["Hundreds of rules replace one and the same rule. Combine them."]) from None
+            raise PackError([_("Hundreds of rules replace one and the same rule. Combine them.")]) from None
     if problems:
         raise PackError(
             [
@@ -180,9 +185,9 @@ def _malformed(index: int, content: Any) -> list[checker.Problem]:
 def _explain(error: Any) -> str:
     name = error["loc"][-1] if error["loc"] else "pack"
     if error["type"] == "extra_forbidden":
-        return f"unknown key “{name}”"
+        return _("unknown key “{name}”").format(name=name)
     if error["type"] == "missing":
-        return f"“{name}” is missing"
+        return _("“{name}” is missing").format(name=name)
     return f"{name}: {error['msg'].removeprefix('Value error, ')}"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypedDict
 
-from fairbridge.core import accuracy
+from fairbridge.core import accuracy, wording
 from fairbridge.core import stress as scenarios
 from fairbridge.core.classification import then, warnings
 from fairbridge.core.evaluation import Evaluation
@@ -18,7 +18,10 @@ from fairbridge.core.results import (
 )
 from fairbridge.core.rulebook import Rulebook
 from fairbridge.core.schema import Metric, Section, limit_fault
+from fairbridge.core.wording import shown
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.metrics import METRICS, OTHER_NAMES, metrics_for
 from fbd_engine.core.text import quoted
 
@@ -28,10 +31,10 @@ NEVER_PRIMARY = "refusal_difference"
 #: Among a plan's limits, the one on the direct and unjustified parts. A split judges it, and no audit.
 UNJUSTIFIED = "unjustified_gap"
 CHECKS = {
-    "agreement": "Agreement between raters",
-    "rater_bias": "Bias among raters",
-    "model_judge": "The labelling model against people",
-    "curation_log": "A log of how the data was prepared",
+    "agreement": N_("Agreement between raters"),
+    "rater_bias": N_("Bias among raters"),
+    "model_judge": N_("The labelling model against people"),
+    "curation_log": N_("A log of how the data was prepared"),
 }
 
 
@@ -116,7 +119,7 @@ def _metric(evaluation: Evaluation, key: str, role: str) -> PlannedMetric:
         "at_least": METRICS[key].is_ratio,
         "limit": suggested if role == "primary" or required else None,
         "suggested_limit": suggested,
-        "limit_note": "Set by your organisation's rule pack."
+        "limit_note": N_("Set by your organisation's rule pack.")
         if suggested != metric.limit
         else metric.limit_note,
         "reasons": [],
@@ -174,7 +177,7 @@ def adopt(
     metrics = {metric["key"]: metric for metric in plan["metrics"]}
     advised = next((key for key, metric in metrics.items() if metric["role"] == "primary"), None)
     if advised is None:
-        raise InputError("There is no recommended plan to adopt yet. Answer the plan's questions first.")
+        raise InputError(_("There is no recommended plan to adopt yet. Answer the plan's questions first."))
     primary = primary or advised
     if (unjustified := limits.get(UNJUSTIFIED)) is not None:
         plan["unjustified_gap"] = _unjustified_limit(unjustified, metrics[advised]["output"])
@@ -182,29 +185,41 @@ def adopt(
     for key in [primary, *limits]:
         if key in METRICS and key not in OTHER_NAMES and key not in book.metrics:
             raise InputError(
-                f"This cycle's rules are older than the metric “{key}”. "
-                "Adopt the newer ones on the Rules page.",
+                _(
+                    "This cycle's rules are older than the metric “{key}”. Adopt the newer ones on "
+                    "the Rules page."
+                ).format(key=key),
                 field="limits",
             )
         if key not in (known := choices(book, metrics)):
             offered = quoted(list(known), most=30, joiner="or")
-            raise InputError(f"There is no metric “{key}” for this system. Choose {offered}.", field="limits")
+            raise InputError(
+                _("There is no metric “{key}” for this system. Choose {choices}.").format(
+                    key=key, choices=offered
+                ),
+                field="limits",
+            )
     if primary != NEVER_PRIMARY and book.metrics[primary].output != book.metrics[advised].output:
         raise InputError(
-            f"{METRICS[primary].label} cannot be the primary metric for this system. Give it a limit beside "
-            f"{book.metrics[advised].label}.",
+            _(
+                "{metric} cannot be the primary metric for this system. Give it a limit beside {other}."
+            ).format(metric=METRICS[primary].label, other=shown(book.metrics[advised].label)),
             field="primary",
         )
     if primary == NEVER_PRIMARY:
         raise InputError(
-            f"{METRICS[primary].label} says nothing about the answers that were given, so it cannot be the "
-            "primary metric. Give it a limit beside another.",
+            _(
+                "{metric} says nothing about the answers that were given, so it cannot be the "
+                "primary metric. Give it a limit beside another."
+            ).format(metric=METRICS[primary].label),
             field="primary",
         )
     overrides = []
     if primary != advised:
         overrides.append(
-            f"The primary metric is {book.metrics[primary].label}, not {book.metrics[advised].label}."
+            wording.OTHER_PRIMARY.format(
+                metric=book.metrics[primary].label, advised_metric=book.metrics[advised].label
+            )
         )
         # A limit that an organisation's pack sets outlives the metric's turn as primary.
         metrics[advised] = _metric(evaluation, advised, "supporting") | {
@@ -237,10 +252,16 @@ def _unjustified_limit(limit: float, output: str) -> float:
     field = f"limit_{UNJUSTIFIED}"
     if output != "decision":
         raise InputError(
-            "Only a gap in decisions can be split into parts. Leave that limit empty.", field=field
+            _("Only a gap in decisions can be split into parts. Leave that limit empty."), field=field
         )
-    if fault := limit_fault("demographic_parity", limit):
-        raise InputError(f"The limit for the direct and unjustified parts {fault}.", field=field)
+    if limit_fault("demographic_parity", limit):
+        raise InputError(
+            _(
+                "The limit for the direct and unjustified parts must lie between 0 and 1. "
+                "Write 10 points as 0.1."
+            ),
+            field=field,
+        )
     return limit
 
 
@@ -291,26 +312,30 @@ def _require_usable(evaluation: Evaluation, metric: PlannedMetric, *, field: str
     """No reason can make up for a metric that cannot be computed, or for a quota with no legal basis."""
     answers, declared = evaluation.counted, METRICS[metric["key"]]
     if metric["family"] == "preserving" and answers.get("label_source") == "none":
-        lacking = "outcomes to compare decisions with"
+        problem = _("{metric} needs outcomes to compare decisions with.")
     elif declared.needs_every_outcome and answers.get("label_source") == "selective":
-        lacking = "outcomes for people given either decision, and you said that you have them for one only"
+        problem = _(
+            "{metric} needs outcomes for people given either decision, "
+            "and you said that you have them for one only."
+        )
     elif declared.needs_factors and answers.get("has_factors") is False:
-        lacking = "a legitimate factor"
+        problem = _("{metric} needs a legitimate factor.")
     elif metric["key"] == "equal_selection" and not answers.get("has_positive_action_basis"):
-        lacking = "a policy of equal numbers with a basis in positive-action law"
+        problem = _("{metric} needs a policy of equal numbers with a basis in positive-action law.")
     else:
         return
-    raise InputError(
-        f"{metric['label']} needs {lacking}. Change that answer, or choose another metric.", field=field
-    )
+    fix = _("Change that answer, or choose another metric.")
+    raise InputError(f"{problem.format(metric=shown(metric['label']))} {fix}", field=field)
 
 
 def _set_limit(metric: PlannedMetric, limit: float | None) -> list[str]:
     label, advised, field = metric["label"], metric["limit"], f"limit_{metric['key']}"
     if limit is None and metric["role"] == "primary":
-        raise InputError(f"{label} is the primary metric, so it needs a limit.", field=field)
+        raise InputError(
+            _("{metric} is the primary metric, so it needs a limit.").format(metric=shown(label)), field=field
+        )
     if limit is not None and (fault := limit_fault(metric["key"], limit)):
-        raise InputError(f"The limit for {label} {fault}.", field=field)
+        raise InputError(fault.format(metric=shown(label)), field=field)
     metric["limit"] = limit
     if advised is None and limit is not None and METRICS[metric["key"]].comparison == "multiple":
         # Any such limit answers the doubt about a rare harm, so a token one must be explained.
@@ -318,6 +343,6 @@ def _set_limit(metric: PlannedMetric, limit: float | None) -> list[str]:
     if advised is None:
         return []
     if limit is None:
-        return [f"{label} has no limit, in place of {advised:g}."]
+        return [wording.NO_LIMIT.format(metric=label, advised=advised)]
     looser = limit < advised if metric["at_least"] else limit > advised
-    return [f"The limit for {label} is {limit:g}, looser than the suggested {advised:g}."] if looser else []
+    return [wording.LOOSER.format(metric=label, limit=limit, advised=advised)] if looser else []

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StringConstra
 
 from fairbridge.core import conditions
 from fairbridge.core.dials import REWORDING, SCENARIOS
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.metrics import METRICS, OTHER_NAMES
 from fbd_engine.core.phases import Phase
 
@@ -75,12 +76,20 @@ class Section(StrEnum):
 
 
 def limit_fault(metric: str, limit: float) -> str | None:
-    """What is wrong with a plan's limit, to follow the words "the limit"."""
+    """What is wrong with a limit, as a sentence with a blank for its ``{metric}``."""
     if METRICS[metric].comparison == "multiple":
-        return None if 1 < limit < math.inf else "must be above 1. Write “a quarter more often” as 1.25"
+        return (
+            None
+            if 1 < limit < math.inf
+            else _("The limit for {metric} must be above 1. Write “a quarter more often” as 1.25.")
+        )
     if METRICS[metric].is_unbounded:
-        return None if 0 < limit < math.inf else "must be a number above 0"
-    return None if 0 < limit < 1 else "must lie between 0 and 1. Write 10 points as 0.1"
+        return None if 0 < limit < math.inf else _("The limit for {metric} must be a number above 0.")
+    return (
+        None
+        if 0 < limit < 1
+        else _("The limit for {metric} must lie between 0 and 1. Write 10 points as 0.1.")
+    )
 
 
 class Part(BaseModel):
@@ -108,9 +117,9 @@ class Question(Part):
     @model_validator(mode="after")
     def _options_suit_type(self) -> Self:
         if (self.type in ("choice", "multi")) != bool(self.options or self.options_from):
-            raise ValueError("a question has options if, and only if, its type is choice or multi")
+            raise ValueError(_("a question has options if, and only if, its type is choice or multi"))
         if self.past and self.type != "date":
-            raise ValueError("only a question of type date takes “past”")
+            raise ValueError(_("only a question of type date takes “past”"))
         return self
 
 
@@ -149,7 +158,7 @@ class Metric(Part):
     @model_validator(mode="after")
     def _limit_suits_metric(self) -> Self:
         if self.limit is not None and (fault := limit_fault(self.key, self.limit)):
-            raise ValueError(f"the limit {fault}")
+            raise ValueError(fault.format(metric=self.key))
         return self
 
 
@@ -227,24 +236,28 @@ class Conclusion(Part):
     def _is_one_kind(self) -> Self:
         given = {name for name, value in self if value is not None}
         if len(given & KINDS.keys()) != 1:
-            raise ValueError(f"a rule concludes exactly one of {', '.join(KINDS)}")
+            raise ValueError(_("a rule concludes exactly one of {kinds}").format(kinds=", ".join(KINDS)))
         required, optional = KINDS[self.kind]
         if missing := required - given:
-            raise ValueError(f"“{self.kind}” also needs {', '.join(sorted(missing))}")
+            raise ValueError(
+                _("“{kind}” also needs {keys}").format(kind=self.kind, keys=", ".join(sorted(missing)))
+            )
         if extra := given - required - optional - {self.kind}:
-            raise ValueError(f"“{self.kind}” does not take {', '.join(sorted(extra))}")
+            raise ValueError(
+                _("“{kind}” does not take {keys}").format(kind=self.kind, keys=", ".join(sorted(extra)))
+            )
         if self.not_needed_if and not self.evidence:
-            raise ValueError("“not_needed_if” also needs evidence")
+            raise ValueError(_("“not_needed_if” also needs evidence"))
         if self.contradicted_by and not self.evidence:
-            raise ValueError("“contradicted_by” also needs evidence")
+            raise ValueError(_("“contradicted_by” also needs evidence"))
         if self.stress and self.stress not in SCENARIOS:
-            raise ValueError(f"a stress scenario is one of {', '.join(SCENARIOS)}")
+            raise ValueError(_("a stress scenario is one of {keys}").format(keys=", ".join(SCENARIOS)))
         if self.stress == REWORDING and self.value not in range(1, 11):
-            raise ValueError("the number of other wordings must be from 1 to 10")
+            raise ValueError(_("the number of other wordings must be from 1 to 10"))
         if self.stress and self.stress != REWORDING and not 0 < (self.value or 0) < 1:
-            raise ValueError("the value of a stress scenario must lie between 0 and 1")
+            raise ValueError(_("the value of a stress scenario must lie between 0 and 1"))
         if self.limit and (fault := limit_fault(self.limit, self.value or 0)):
-            raise ValueError(f"the value for {self.limit} {fault}")
+            raise ValueError(fault.format(metric=self.limit))
         return self
 
 
@@ -298,7 +311,7 @@ class Rule(Part):
     @model_validator(mode="after")
     def _presumes_only_what_binds(self) -> Self:
         if self.unless and not (self.then and self.then.kind in ("starts", "duty")):
-            raise ValueError("only a rule that concludes “starts” or “duty” takes “unless”")
+            raise ValueError(_("only a rule that concludes “starts” or “duty” takes “unless”"))
         return self
 
 

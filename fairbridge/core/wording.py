@@ -15,7 +15,9 @@ from string import Formatter
 from fairbridge.core import dials
 from fairbridge.core.schema import Pack
 from fbd_engine.core import language
+from fbd_engine.core.citing import cite
 from fbd_engine.core.language import gettext_noop as N_
+from fbd_engine.core.messages import Message, message
 
 #: By language, then by the pack's own sentence.
 Translations = Mapping[str, Mapping[str, str]]
@@ -39,6 +41,7 @@ _FILLED_IN = (
 )
 #: Between the options that were ticked, and between citations.
 _BETWEEN = "; "
+_ARTICLE = re.compile(r"Art \d+[a-z]?(\(\w+\))*")
 _given: ContextVar[Translations | None] = ContextVar("given", default=None)
 
 
@@ -52,12 +55,12 @@ def using(translations: Translations) -> Iterator[None]:
         _given.reset(token)
 
 
-def _own(code: str) -> Mapping[str, str]:
+def _own(code: str, text: str) -> str | None:
     from fairbridge.core import installed
 
     given = _given.get()
     every = installed.translations() if given is None else given
-    return {**every.get(code.partition("-")[0], {}), **every.get(code, {})}
+    return every.get(code, {}).get(text) or every.get(code.partition("-")[0], {}).get(text)
 
 
 def shown(text: str) -> str:
@@ -65,14 +68,21 @@ def shown(text: str) -> str:
     code = language.current()
     if code == language.ENGLISH:
         return language.gettext(text)
-    if (whole := _own(code).get(text) or language.gettext(text)) != text:
+    if (whole := _own(code, text) or language.gettext(text)) != text:
         return whole
     for sentence, pattern, figures in _patterns():
         if found := pattern.fullmatch(text):
             blanks = found.groupdict().items()
             values = {name: float(value) if name in figures else shown(value) for name, value in blanks}
             return language.gettext(sentence).format(**values)
+    if _ARTICLE.fullmatch(text):
+        return cite(text)
     return _BETWEEN.join(map(shown, text.split(_BETWEEN))) if _BETWEEN in text else text
+
+
+def pack_words(text: str) -> Message:
+    """The same, to be stored and shown later."""
+    return message("evidence.pack", words=text)
 
 
 def in_sentence(label: str) -> str:
@@ -109,9 +119,9 @@ def sentences(pack: Pack) -> Iterator[tuple[str, str]]:
 
 
 def _citations(*sources: str | None) -> list[str]:
-    """One by one, without those that read the same in any language, such as ``Art 10(2)``."""
+    """One by one, without bare articles such as ``Art 10(2)``, which need no sentence of their own."""
     parts = (part for source in sources if source for part in source.split(_BETWEEN))
-    return [part for part in parts if re.search(r"[^\W\d_]{2}", re.sub(r"\bArt\b|\([ivx]+\)", "", part))]
+    return [part for part in parts if not _ARTICLE.fullmatch(part)]
 
 
 def _texts(pack: Pack) -> Iterator[tuple[str, list[str | None] | list[str]]]:

@@ -3,14 +3,16 @@ from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from fairbridge import selectors
 from fairbridge.core import differences
-from fairbridge.core.answers import in_words, is_left_to_supplier, parse_answers, refuse_future
+from fairbridge.core.answers import in_words, is_left_to_supplier, parse_answers, refuse_future, shown_answer
 from fairbridge.core.results import (
     AnswersPreview,
 )
 from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.wording import shown
 from fairbridge.models import Answer
 from fbd_engine import gates, progress
 from fbd_engine.core.errors import InputError
@@ -46,7 +48,9 @@ def _within_reach(cycle: Cycle, given: Mapping[str, Any], rationale: str | None)
 
 
 def _in_words(book: Rulebook, answer: Answer) -> str:
-    return "Ask the supplier" if answer.ask_supplier else in_words(book, answer.key, answer.value)
+    return (
+        gettext_noop("Ask the supplier") if answer.ask_supplier else in_words(book, answer.key, answer.value)
+    )
 
 
 def save_answers(
@@ -98,9 +102,11 @@ def preview(cycle: Cycle, answers: Mapping[str, Any], rationale: str | None = No
     return {
         "answers": [
             {
-                "question": book.questions[each.key].text,
-                "before": in_words(book, each.key, before.counted[each.key]),
-                "after": _in_words(book, each),
+                "question": shown(book.questions[each.key].text),
+                "before": shown_answer(book, each.key, before.counted[each.key]),
+                "after": _("Ask the supplier")
+                if each.ask_supplier
+                else shown_answer(book, each.key, each.value),
             }
             for each in revised
             if each.key in before.counted and before.counted[each.key] != each.value

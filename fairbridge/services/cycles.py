@@ -12,7 +12,7 @@ from fairbridge.core.rulebook import Rulebook
 from fairbridge.models import PackPin
 from fbd_engine import gates, progress
 from fbd_engine.access import Right
-from fbd_engine.core import canonical
+from fbd_engine.core import canonical, language
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Cycle, Project, User
@@ -51,11 +51,14 @@ def update_on_offer(cycle: Cycle) -> RulesOffer | None:
 def _offer(cycle: Cycle, book: Rulebook) -> RulesOffer | None:
     now = selectors.evaluation(cycle)
     changes = differences.between_books(now.book, book)
-    effects = differences.between_conclusions(now, selectors.evaluate(cycle, book, timezone.localdate()))
+    later = selectors.evaluate(cycle, book, timezone.localdate())
+    effects = differences.between_conclusions(now, later)
     if not changes and not effects:
         return None
+    with language.english():
+        digest = canonical.digest("content", [book.versions, differences.between_conclusions(now, later)])
     return {
-        "digest": canonical.digest("content", [book.versions, effects]),
+        "digest": digest,
         "changes": changes,
         "effects": effects,
         "lapsing": gates.approvals_from(cycle, Phase.SCOPING),
@@ -67,7 +70,8 @@ def adopt_rules(project: Project, *, actor: User, digest: str) -> None:
     book = selectors.installed_rules()
     with ledger.writing(project, actor=actor, right=Right.MANAGE) as cycle:
         progress.require_open(cycle)
-        offer = _offer(cycle, book)
+        with language.english():
+            offer = _offer(cycle, book)
         if offer is None:
             raise Blocked(_("This cycle already uses the installed rules."))
         if offer["digest"] != digest:

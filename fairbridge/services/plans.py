@@ -10,6 +10,7 @@ from fairbridge.core import planning
 from fairbridge.core.classification import then
 from fairbridge.core.duties import TrackedDuty
 from fairbridge.core.schema import Section
+from fairbridge.core.wording import shown
 from fairbridge.duties import is_contradicted, objection
 from fairbridge.models import Plan, SignOff, TaskUpdate
 from fbd_engine import progress, wiring
@@ -28,8 +29,10 @@ def obstacle(cycle: Cycle) -> str | None:
     if selectors.classification(cycle).risk == "prohibited":
         return _("The use is prohibited, so there is nothing to plan.")
     if missing := found.needed_in(Section.CLASSIFICATION) + found.needed_in(Section.PLAN):
-        return _("First answer {questions}").format(questions=quoted([each.text for each in missing], most=2))
-    stops = [rule.says for rule in found.rules("stop") if then(rule).stop == Phase.RISK]
+        return _("First answer {questions}").format(
+            questions=quoted([shown(each.text) for each in missing], most=2)
+        )
+    stops = [shown(rule.says) for rule in found.rules("stop") if then(rule).stop == Phase.RISK]
     if not stops and not found.rules("primary"):
         return _(
             "The rule packs name no primary metric for these answers. Ask your administrator to check them."
@@ -72,7 +75,7 @@ def adopt_plan(
         )
         plan.after_results = import_string(wiring.HAS_RESULTS)(cycle) or (cycle.number > 1 and changed)
         if not reason and (content["overrides"] or plan.after_results):
-            causes = list(content["overrides"])
+            causes = [shown(each) for each in content["overrides"]]
             if plan.after_results:
                 causes.append(_("Results already exist."))
             causes.append(_("Give your reason, which documents will show."))
@@ -111,7 +114,8 @@ def update_tasks(project: Project, *, actor: User, updates: Mapping[str, Mapping
             is_bare = given.keys() == {"status", "note"} and any(task["key"] == key for task in planned)
             if key in duties and not is_bare:
                 _check_duty(duties[key], update, cycle.today)
-            words = update.get_status_display()
+            with language.english():
+                words = str(update.get_status_display())
             ledger.log(
                 cycle, actor, "task.updated", update, title=titles[key], status=words, reason=update.note
             )
@@ -152,7 +156,7 @@ def _check_duty(duty: TrackedDuty, update: TaskUpdate, today: date) -> None:
         field, problem = "day", _("“{title}” is planned for a day that has passed. Give a new one.")
     else:
         return
-    raise InputError(problem.format(title=duty["title"]), field=f"{duty['key']}_{field}")
+    raise InputError(problem.format(title=shown(duty["title"])), field=f"{duty['key']}_{field}")
 
 
 def sign_off(project: Project, *, actor: User, method: str, adviser: str, opinion: str) -> SignOff:

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from fairbridge import selectors
+from fairbridge.core.answers import as_proposed
 from fairbridge.models import Feedback, Risk, Stakeholder
 from fbd_engine import progress
 from fbd_engine.core.errors import InputError
@@ -37,9 +38,12 @@ def save_line(
     """Add a line or, given its ``key``, revise one."""
     with ledger.writing(project, actor=actor) as cycle:
         progress.require_reached(cycle, OPENS_IN[register])
+        book = selectors.evaluation(cycle).book
         line = register(
             **{
-                name: clean_text(value, name, required=False) if isinstance(value, str) else value
+                name: as_proposed(book, clean_text(value, name, required=False))
+                if isinstance(value, str)
+                else value
                 for name, value in values.items()
                 if name in register.FIELDS
             }

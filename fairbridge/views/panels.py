@@ -2,6 +2,7 @@ from django.template.loader import render_to_string
 
 from fairbridge import selectors
 from fairbridge.core.classification import DISCLAIMER, warnings
+from fairbridge.core.wording import shown
 from fbd_engine.views.base import Request
 
 
@@ -12,8 +13,8 @@ def classification(request: Request) -> str:
     )
     context = {
         "classification": found,
-        "missing": [questions[key].text for key in found.missing],
-        "disclaimer": DISCLAIMER,
+        "missing": [shown(questions[key].text) for key in found.missing],
+        "disclaimer": shown(DISCLAIMER),
     }
     return render_to_string("fairbridge/_classification.html", context)
 

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from fairbridge import selectors, versions
 from fairbridge.core import planning
+from fairbridge.core.wording import shown
 from fairbridge.forms import PlanForm, SignOffForm, TasksForm
 from fairbridge.models import Plan
 from fairbridge.services import plans
@@ -144,7 +145,7 @@ def sign_off(request: Request, method: str) -> HttpResponse:
         ),
         calling(request, plans.sign_off, method=method, then=request.project.url("phase", Phase.DEVELOPMENT)),
         phase=Phase.DEVELOPMENT,
-        title=_("Legal sign-off: {mitigation}").format(mitigation=mitigation["label"]),
-        intro=f"{mitigation['reasons'][0]['says']} {_('Only a reviewer can record the sign-off.')}",
+        title=_("Legal sign-off: {mitigation}").format(mitigation=shown(mitigation["label"])),
+        intro=f"{shown(mitigation['reasons'][0]['says'])} {_('Only a reviewer can record the sign-off.')}",
         button=_("Record the sign-off") if request.can.get(Right.REVIEW) else None,
     )

@@ -75,7 +75,7 @@ def after_saving(cycle: Cycle, section: Section) -> str:
 def _gist(found: Evaluation, asked: list[Question]) -> str:
     """The first answer that means something without its question, as a bare yes or no does not."""
     telling = (each.key for each in asked if each.type in ("text", "multi") and found.counted.get(each.key))
-    return next((found.cite(key)["answer"] for key in telling), "")
+    return next((found.shown(key)["answer"] for key in telling), "")
 
 
 @project_view()
@@ -90,7 +90,7 @@ def check_answers(request: Request, section: str) -> HttpResponse:
             "gist": _gist(found, asked),
             "is_open": is_short or any(each.key in open_keys for each in asked),
             "rows": [
-                found.cite(each.key) | {"known": each.key in found.counted, "saved": saved.get(each.key)}
+                found.shown(each.key) | {"known": each.key in found.counted, "saved": saved.get(each.key)}
                 for each in asked
             ],
         }

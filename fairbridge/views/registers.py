@@ -23,6 +23,10 @@ _PAGES = {
 }
 
 
+def _title(request: Request, register: registers.Register, key: UUID) -> str:
+    return selectors.shown_entry(request.cycle, registers.find_line(request.cycle, register, key).title)
+
+
 def _onward(request: Request, phase: Phase) -> steps.Step | None:
     step = steps.next_step(request, gates.gate(request.cycle, phase))
     return step if step and step.link != request.path else None
@@ -92,6 +96,9 @@ def edit(request: Request, register: registers.Register, key: UUID | None = None
             (dict(risk) for risk in selectors.suggested_risks(request.cycle) if risk["suggestion"] == wanted),
             {},
         )
+    for name in ("title", "right", "group", "measure"):
+        if initial.get(name):
+            initial[name] = selectors.shown_entry(request.cycle, initial[name])
     phase = registers.OPENS_IN[register]
     form = LineForm(register, **posted(request), initial=initial)
     form.is_shared = key is not None
@@ -112,7 +119,7 @@ def edit(request: Request, register: registers.Register, key: UUID | None = None
 @project_view(get=Right.EDIT, post=Right.EDIT)
 def withdraw(request: Request, register: registers.Register, key: UUID) -> HttpResponse:
     phase = registers.OPENS_IN[register]
-    title = _("Withdraw “{title}”").format(title=registers.find_line(request.cycle, register, key).title)
+    title = _("Withdraw “{title}”").format(title=_title(request, register, key))
     form = ReasonForm(**posted(request))
     return form_page(
         request,
@@ -129,9 +136,7 @@ def withdraw(request: Request, register: registers.Register, key: UUID) -> HttpR
 
 @project_view(get=Right.EDIT, post=Right.EDIT)
 def feedback(request: Request, key: UUID) -> HttpResponse:
-    title = _("Feedback from “{title}”").format(
-        title=registers.find_line(request.cycle, Stakeholder, key).title
-    )
+    title = _("Feedback from “{title}”").format(title=_title(request, Stakeholder, key))
     return form_page(
         request,
         FeedbackForm(**posted(request)),
