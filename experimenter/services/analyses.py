@@ -60,7 +60,7 @@ def start_audit(
 def start_profile(
     project: Project, dataset: DatasetVersion, *, actor: User, population: Population | None = None
 ) -> Analysis:
-    refuse_unless_recorded(dataset.as_roles(), "A profile")
+    refuse_unless_recorded(dataset.as_roles(), "profile")
     check_population(population or {}, dataset.roles["sensitive"])
     settings = ProfileSettings.model_validate({"population": population or {}})
     return _start(project, Analysis.Kind.PROFILE, dataset, settings, actor)

@@ -73,7 +73,7 @@ def _check_learner(setup: Setup) -> None:
         words = _("The learner must be {choices}, or a pipeline must be given in its place.")
         raise refusal(words.format(choices=quoted([*learners_for(setup.plan.output), "scores"], joiner="or")))
     if learner:
-        refuse_unless_recorded(dataset.as_roles(), "Training or mitigating a model")
+        refuse_unless_recorded(dataset.as_roles(), "training")
     if learner in LEARNERS and not dataset.can_train:
         raise refusal(
             _("Training needs an outcome column and at least one input. Change the dataset's columns.")

@@ -36,7 +36,7 @@ _CELL_TRIES, _ROW_TRIES = 10, 30
 
 def people(frame: pd.DataFrame, roles: Roles) -> Sample:
     values.require_columns(list(frame.columns), [*roles.columns, *frame.columns])
-    refuse_unless_recorded(roles, _("The generator"))
+    refuse_unless_recorded(roles, "generator")
     return Sample(frame, undecided(prepare(frame, roles) if roles.outcome else prepare_groups(frame, roles)))
 
 

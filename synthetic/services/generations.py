@@ -63,7 +63,7 @@ def start_generation(
             _("Generated rows could give away the groups that a custodian keeps."), field="source"
         )
     if source:
-        refuse_unless_recorded(source.as_roles(), "The generator")
+        refuse_unless_recorded(source.as_roles(), "generator")
     if source and not is_learnable(source):
         raise InputError(
             _("Only a dataset with several groups, and outcomes that are favourable or not, can be learned."),

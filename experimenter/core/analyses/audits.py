@@ -11,6 +11,7 @@ from experimenter.core.outputs import Limits, disclosed, evaluate, observe
 from experimenter.core.stats.results import AuditResult
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 def audit_table(
@@ -31,8 +32,8 @@ def audit_table(
     if not (search or inputs):
         return audit
     if not isinstance(rows, Decisions):
-        raise InputError("The search for subgroups works on decisions, not on a value or a rank.")
-    refuse_unless_recorded(roles, "The search for subgroups")
+        raise InputError(_("The search for subgroups works on decisions, not on a value or a rank."))
+    refuse_unless_recorded(roles, "subgroups")
     inputs = inputs or [
         name for name, doubt in features.doubts(frame, roles, rows.outcome).items() if not doubt
     ]
@@ -44,7 +45,9 @@ def _require_shares(name: str, limits: Limits) -> None:
     """A limit of 5, meant as points, would pass any gap between shares."""
     if (limit := limits.get("mean_difference") or 0) >= 1:
         raise InputError(
-            f"“{name}” holds percentages, which are read as shares of 1. "
-            f"Write a limit of {limit:g} points as {limit / 100:g}.",
+            _(
+                "“{name}” holds percentages, which are read as shares of 1. Write a limit of {limit:g} "
+                "points as {share:g}."
+            ).format(name=name, limit=limit, share=limit / 100),
             field="limit",
         )

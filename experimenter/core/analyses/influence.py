@@ -16,6 +16,7 @@ from experimenter.core.training.catalogue import LEARNERS
 from experimenter.core.training.studies import Study
 from experimenter.core.training.tasks import Rows
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 
 #: The top is this share of the rows, and at least the number beside it.
@@ -30,14 +31,16 @@ class Ranking:
 
     def __init__(self, study: Study, rows: np.ndarray, inputs: list[str]) -> None:
         if not inputs:
-            raise InputError("Rows are ranked by their inputs. Name the columns that the model reads.")
+            raise InputError(_("Rows are ranked by their inputs. Name the columns that the model reads."))
         self.study, self.inputs = study, inputs
         self.learned, self.judged = study.real.take(rows), study.task.validation or study.task.tuning
         self.cells, self.small = harm.judged_cells(self.judged.cases, study.experiment.min_group)
         encoder = Encoder.learn(self.learned.frame, inputs, study.experiment.roles.missing)
         encoded, self._judged = encoder(self.learned.frame), encoder(self.judged.frame)
         if not encoded.shape[1]:
-            raise InputError("No input has a value that is common enough to learn from. Choose other inputs.")
+            raise InputError(
+                _("No input has a value that is common enough to learn from. Choose other inputs.")
+            )
         self._surrogate = harm.Surrogate(encoded, self.learned.cases.outcome)
 
     def _harms(self, weights: np.ndarray) -> np.ndarray:
@@ -86,7 +89,7 @@ class Ranking:
         stored = {(*group.by, group.group, group.outcome): group.weight for group in result.groups}
         keys = [(*cell.by, cell.group, labels[cell.outcome]) for cell in self.cells]
         if stored.keys() != set(keys):
-            raise InputError("The groups are no longer those that the rows were ranked for. Run it again.")
+            raise InputError(_("The groups are no longer those that the rows were ranked for. Run it again."))
         harms = self._harms(np.array([stored[key] for key in keys]))
         order = harm.ranked(harms)
         table = pd.DataFrame({"row": values.row_numbers(self.learned.frame)[order], "harm": harms[order]})

@@ -19,6 +19,7 @@ from experimenter.core.training import doubting, explaining, explaining_numbers
 from experimenter.core.training.results import Explanation
 from experimenter.core.training.studies import people
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.stored import Stored
 
 _SCORE, _DECISION, _VALUE = "the model's score", "the model's decision", "the model's number"
@@ -68,20 +69,20 @@ def audit_model(
 def with_answers(frame: pd.DataFrame, roles: Roles, model: Model) -> tuple[pd.DataFrame, Roles]:
     """The table and its roles, as if it had recorded what the model says."""
     if model.output == "ranking":
-        raise InputError("This model re-ranks lists. Apply it with “fbd score”, and audit the new places.")
+        raise InputError(_("This model re-ranks lists. Apply it with “fbd score”, and audit the new places."))
     if roles.decision or roles.rank:
         raise InputError(
-            "The model's own answers are audited. Leave out the recorded decisions, or the model."
+            _("The model's own answers are audited. Leave out the recorded decisions, or the model.")
         )
     if model.output != "decision" and (roles.outcome or roles.score or roles.cutoff is not None):
         raise InputError(
-            "The model gives a number. Name what really happened as “actual”, and give no cutoff."
+            _("The model gives a number. Name what really happened as “actual”, and give no cutoff.")
         )
     decided = model.predict(frame)
     if model.output != "decision":
         return frame.assign(**{_VALUE: decided.scores}), replace(roles, value=_VALUE)
     if roles.output != "decision":
-        raise InputError("The model gives classes, and no number. Name what really happened as “outcome”.")
+        raise InputError(_("The model gives classes, and no number. Name what really happened as “outcome”."))
     if model.gives_scores:
         frame = frame.assign(**{_SCORE: decided.scores})
         roles = replace(roles, score=_SCORE, cutoff=model.rule.cutoffs[0], lower_is_favourable=False)

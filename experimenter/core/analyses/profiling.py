@@ -24,6 +24,7 @@ from experimenter.core.stats.results import Estimate, Figure, undefined
 from experimenter.core.tables import recognition, values
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.stored import Stored
 from fbd_engine.core.text import quoted
@@ -103,10 +104,10 @@ class ProfileResult(Stored):
 def profile_table(shaped: Shaped, *, population: Population, seed: int) -> ProfileResult:
     """With no sensitive columns named, those that seem sensitive are used."""
     frame, roles = shaped.frame, shaped.roles
-    refuse_unless_recorded(roles, "A profile")
+    refuse_unless_recorded(roles, "profile")
     values.require_columns(list(frame.columns), [*roles.columns, *frame.columns])
     if frame.empty:
-        raise InputError("The table has no rows.")
+        raise InputError(_("The table has no rows."))
     thinned = frame.iloc[:: len(frame) // features.SAMPLE + 1]
     labels = {name: values.coded(thinned[name], roles.missing) for name in frame.columns}
     kinds = {name: recognition.kind(labels[name]) for name in labels}
@@ -186,7 +187,11 @@ def _representation(
     present = {values.same(label) for label in sizes if label}
     if expected and not expected.keys() & present:
         names = quoted([label for label in sizes if label])
-        raise InputError(f"No group given a population share occurs in “{column}”. Its groups are {names}.")
+        raise InputError(
+            _("No group given a population share occurs in “{column}”. Its groups are {names}.").format(
+                column=column, names=names
+            )
+        )
     # A group of the population that the data lacks is the worst under-representation of all.
     sizes = sizes | {label: 0 for key, label in spellings.items() if key not in present}
     counts = np.array(list(sizes.values()))
@@ -222,8 +227,11 @@ def _leaks(frame: pd.DataFrame, roles: Roles, columns: list[str]) -> list[Leak]:
         classes = [int(values.same(label) in favourable) for label in labels.known]
         if not any(classes):
             raise InputError(
-                f"{quoted([values.as_text(label) for label in roles.favourable])} does not occur in "
-                f"“{roles.outcome}”. Its values are {quoted(labels.known)}."
+                _("{value} does not occur in “{column}”. Its values are {values}.").format(
+                    value=quoted([values.as_text(label) for label in roles.favourable]),
+                    column=roles.outcome,
+                    values=quoted(labels.known),
+                )
             )
     outcome = np.array([*classes, UNKNOWN], dtype=int)[labels.codes]
     strengths = [(round(features.leakage(frame[name], outcome, roles.missing), 3), name) for name in columns]

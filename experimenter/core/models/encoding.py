@@ -14,6 +14,7 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import dates, numerals, values
 from experimenter.core.tables.values import Key
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
@@ -182,10 +183,12 @@ class Attribute(ModelPart):
         if unseen := [
             labels.labels[code] for code in np.unique(labels.codes) if keys[code] not in self.groups
         ]:
+            groups = quoted([label or _("not recorded") for label in unseen])
             raise InputError(
-                f"This model decides by “{self.column}”, and was not fitted on the group "
-                f"{quoted([label or 'not recorded' for label in unseen])}. Correct those rows, "
-                "or fit it again on data that has the group."
+                _(
+                    "This model decides by “{column}”, and was not fitted on the group {groups}. Correct "
+                    "those rows, or fit it again on data that has the group."
+                ).format(column=self.column, groups=groups)
             )
         return np.array(keys, dtype=object)[labels.codes]
 

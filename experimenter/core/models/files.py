@@ -15,6 +15,7 @@ from experimenter.core.models.described import Described, fields_of
 from experimenter.core.models.own import Cells, Details
 from fbd_engine.core import model_files, unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 
 _CONVERT = "python -c \"import joblib, skops.io; skops.io.dump(joblib.load('model.joblib'), 'model.skops')\""
@@ -95,9 +96,11 @@ def require_same_version(data: bytes) -> None:
     format, encoded, _signature = _unpacked(data)
     if versions := _other_version(format, encoded):
         raise InputError(
-            f"The pipeline was saved with scikit-learn {versions['saved']}, and {versions['here']} is "
-            "installed here, so its scores could be wrong. Fit it again with the version that is here, or "
-            "upload a table of its scores. Only loading it and saving it again would hide the difference."
+            _(
+                "The pipeline was saved with scikit-learn {saved}, and {installed} is installed here, so its "
+                "scores could be wrong. Fit it again with the version that is here, or upload a table of its "
+                "scores. Only loading it and saving it again would hide the difference."
+            ).format(saved=versions["saved"], installed=versions["here"])
         )
 
 
@@ -113,9 +116,11 @@ def _unpacked(data: bytes) -> tuple[str, str, list[str]]:
                 data = mlflow.with_weights(data, folder)
             return name, base64.b64encode(data).decode(), signature
     raise InputError(
-        "This is not a model file of LightGBM, XGBoost, CatBoost, ONNX or skops, nor an MLflow folder. "
-        "Pickle and joblib files are refused, since loading one can run any code. Save a booster with its "
-        f"own save_model. Convert any other that you trust, where it was fitted, with: {_CONVERT}",
+        _(
+            "This is not a model file of LightGBM, XGBoost, CatBoost, ONNX or skops, nor an MLflow folder. "
+            "Pickle and joblib files are refused, since loading one can run any code. Save a booster with "
+            "its own save_model. Convert any other that you trust, where it was fitted, with: {command}"
+        ).format(command=_CONVERT),
         field="file",
     )
 

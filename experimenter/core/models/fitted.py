@@ -29,6 +29,8 @@ from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import values
 from fbd_engine.core import language, unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.messages import VERBATIM, Message, message
 from fbd_engine.core.metrics import OutputKind
 from fbd_engine.core.text import quoted
@@ -333,14 +335,23 @@ class Model(ModelPart):
 def loads(data: bytes) -> Model:
     try:
         version = unfolding.load_json(data).get("format")
-    except unfolding.TooDeep as error:
-        raise InputError(f"This is not a model file: {error}. Download the model again.") from None
+    except unfolding.TooDeep:
+        raise InputError(
+            _(
+                "This is not a model file: it has lists or objects nested more than {most} deep. Download "
+                "the model again."
+            ).format(most=unfolding.MOST_DEPTH)
+        ) from None
     except (ValueError, AttributeError):
         raise InputError(
-            "This is not a model file. Download one from a run, or use “fbd mitigate --save”."
+            _("This is not a model file. Download one from a run, or use “fbd mitigate --save”.")
         ) from None
     if isinstance(version, int) and version > FORMAT:
-        raise InputError(f"This model has format {version}, which needs a newer version of Fair-by-Design.")
+        raise InputError(
+            _("This model has format {version}, which needs a newer version of Fair-by-Design.").format(
+                version=version
+            )
+        )
     try:
         model = Model.model_validate_json(data)
         _check_size(model)
@@ -364,10 +375,12 @@ def loads(data: bytes) -> Model:
     except ValidationError as error:
         places = quoted([".".join(map(str, problem["loc"])) for problem in error.errors()], most=3)
         raise InputError(
-            f"This is not a model file, or it is damaged at {places}. Download it again."
+            _("This is not a model file, or it is damaged at {places}. Download it again.").format(
+                places=places
+            )
         ) from None
     except (ValueError, IndexError):
-        raise InputError("The parts of this model do not fit together. Download it again.") from None
+        raise InputError(_("The parts of this model do not fit together. Download it again.")) from None
     return model
 
 
@@ -375,23 +388,26 @@ def _check_size(model: Model) -> None:
     """Each of these is a few bytes of the file, and a number for every row that is scored."""
     learned = [feature.column for feature in model.encoder.columns]
     points = [len(step.points) for step in model.steps if isinstance(step, Prototypes)]
-    for count, most, what in (
-        (len(learned) - len(set(learned)), 0, "repeated inputs"),
+    for count, most, sentence in (
+        (
+            len(learned) - len(set(learned)),
+            0,
+            gettext_noop("This model has {count:,} repeated inputs, and the limit is {most:,}."),
+        ),
         (
             max((feature.width for feature in model.encoder.columns), default=0),
             MOST_CATEGORIES,
-            "values of one input",
+            gettext_noop("This model has {count:,} values of one input, and the limit is {most:,}."),
         ),
         (
             max([len(model.scorers), len(model.steps), len(model.attributes), *points]),
             _MOST_PARTS,
-            "parts of one kind",
+            gettext_noop("This model has {count:,} parts of one kind, and the limit is {most:,}."),
         ),
     ):
         if count > most:
-            raise InputError(
-                f"This model has {count:,} {what}, and the limit is {most:,}. Download it again from its run."
-            )
+            fault = _(sentence).format(count=count, most=most)
+            raise InputError(_("{fault} Download it again from its run.").format(fault=fault))
 
 
 def _draws(scores: np.ndarray, keys: list[np.ndarray], seed: int) -> np.ndarray:

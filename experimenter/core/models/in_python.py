@@ -11,8 +11,10 @@ from pydantic import Field
 from experimenter.core.models import formats
 from experimenter.core.models.described import Described, fields_of, named_classes
 from experimenter.core.models.own import Cells, Details
+from experimenter.core.models.refusals import refused
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 _FUNCTION = "function"
@@ -29,8 +31,10 @@ class InPython(Described):
 
     def require_saveable(self) -> None:
         raise InputError(
-            "A model that was given as a Python object cannot be saved, since that would need pickle. "
-            "Save it in its library's own format or with skops, and give that file as the model."
+            _(
+                "A model that was given as a Python object cannot be saved, since that would need pickle. "
+                "Save it in its library's own format or with skops, and give that file as the model."
+            )
         )
 
     def answers(self, cells: Cells) -> np.ndarray:
@@ -40,7 +44,7 @@ class InPython(Described):
             module = formats.module_of(self.format)
             return np.asarray(formats.answers(module, self.subject, self.inputs(cells), self.favourable))
         except formats.Refused as error:
-            raise InputError(error) from None
+            raise refused(error.reason, error.values) from None
 
     def contributions(self, cells: Cells) -> np.ndarray | None:
         if self.format == _FUNCTION:
@@ -61,7 +65,11 @@ class InPython(Described):
             return 1 - answers if self.favourable == [0] else answers
         labels, classes = [values.same(label) for label in answers], list(map(values.same, self.classes))
         if new := sorted(set(labels) - set(classes)):
-            raise InputError(f"The function gave {quoted(new)}. Name all its “classes” in the details.")
+            raise InputError(
+                _("The function gave {names}. Name all its “classes” in the details.").format(
+                    names=quoted(new)
+                )
+            )
         return np.isin(labels, [classes[at] for at in self.favourable]).astype(float)
 
 
@@ -79,7 +87,7 @@ def _as_array(returned: Any) -> np.ndarray:
     if answers.ndim == 2 and answers.shape[1] == 1:
         answers = answers[:, 0]
     if answers.ndim not in (1, 2):
-        raise InputError("The function must give one answer for each row of the DataFrame.")
+        raise InputError(_("The function must give one answer for each row of the DataFrame."))
     return answers.astype(float) if answers.dtype.kind in "biuf" else answers
 
 
@@ -94,14 +102,14 @@ def opened(source: Any, details: Details, table: pd.DataFrame | None) -> InPytho
     try:
         facts = formats.module_of(format).describe(source)
     except formats.Refused as error:
-        raise InputError(error, field="model") from None
+        raise refused(error.reason, error.values, "model") from None
     return InPython(format=format, subject=source, **fields_of(facts, details))
 
 
 def _function(function: Any, details: Details, table: pd.DataFrame | None) -> InPython:
     """It gives the probability of the favourable outcome, one for each class, a class's name or a number."""
     if table is None:
-        raise InputError("A function does not name its inputs, so it needs the table that it is to score.")
+        raise InputError(_("A function does not name its inputs, so it needs the table that it is to score."))
     columns = details.columns or [str(name) for name in table.columns]
     values.require_columns(list(table.columns), columns)
     model = InPython(format=_FUNCTION, subject=function, columns=columns)
@@ -112,7 +120,7 @@ def _function(function: Any, details: Details, table: pd.DataFrame | None) -> In
     if answers.dtype.kind != "f":
         classes = [values.as_text(name) for name in details.classes or sorted(set(map(str, answers)))]
         if len(classes) > _MOST_CLASSES:
-            raise InputError("The function gives text that is neither a number nor one of a few classes.")
+            raise InputError(_("The function gives text that is neither a number nor one of a few classes."))
         return model.model_copy(update={"columns": columns, "classes": classes})
     if details.output == "number" or (not details.output and (answers.min() < 0 or answers.max() > 1)):
         return model.model_copy(update={"columns": columns})

@@ -10,14 +10,16 @@ from ruamel.yaml import YAML, YAMLError
 from experimenter.core.models.formats import onnx
 from fbd_engine.core import model_files
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 
 #: By flavour: the key that names its file, and how to save one that needs no pickle.
 _FLAVOURS = {
-    "lightgbm": ("data", 'Save it with model.booster_.save_model("model.txt").'),
-    "xgboost": ("data", 'Save it with model.save_model("model.ubj").'),
-    "catboost": ("data", 'Save it with model.save_model("model.cbm").'),
-    "onnx": ("data", 'Save it with onnx.save(model, "model.onnx").'),
-    "sklearn": ("pickled_model", 'Log it again with serialization_format="skops".'),
+    "lightgbm": ("data", gettext_noop('Save it with model.booster_.save_model("model.txt").')),
+    "xgboost": ("data", gettext_noop('Save it with model.save_model("model.ubj").')),
+    "catboost": ("data", gettext_noop('Save it with model.save_model("model.cbm").')),
+    "onnx": ("data", gettext_noop('Save it with onnx.save(model, "model.onnx").')),
+    "sklearn": ("pickled_model", gettext_noop('Log it again with serialization_format="skops".')),
 }
 _LONGEST_MANIFEST = 2**20
 
@@ -32,16 +34,20 @@ def model_in(files: Mapping[str, bytes]) -> tuple[bytes, list[str]]:
     flavour = next((name for name in _FLAVOURS if isinstance(manifest["flavors"].get(name), dict)), None)
     if flavour is None:
         raise _refusal(
-            "This MLflow model is not one of LightGBM, XGBoost, CatBoost, ONNX or scikit-learn. Loading "
-            "any other would run its code. Serve it with “mlflow models serve”, and give its URL."
+            _(
+                "This MLflow model is not one of LightGBM, XGBoost, CatBoost, ONNX or scikit-learn. Loading "
+                "any other would run its code. Serve it with “mlflow models serve”, and give its URL."
+            )
         )
     key, fix = _FLAVOURS[flavour]
     name = manifest["flavors"][flavour].get(key)
     if not isinstance(name, str) or name not in files:
-        raise _refusal("The MLflow folder lacks the file that its MLmodel names. Copy the whole folder.")
+        raise _refusal(_("The MLflow folder lacks the file that its MLmodel names. Copy the whole folder."))
     data = files[name]
     if name.endswith((".pkl", ".pickle", ".joblib")) or data.startswith(b"\x80"):
-        raise _refusal(f"This MLflow model is a pickle, and loading one can run any code. {fix}")
+        raise _refusal(
+            _("This MLflow model is a pickle, and loading one can run any code. {fix}").format(fix=_(fix))
+        )
     return data, _signature(manifest)
 
 
@@ -58,7 +64,7 @@ def _manifest(text: bytes) -> dict[str, Any]:
         with suppress(YAMLError, ValueError, TypeError, RecursionError):
             manifest = YAML(typ="safe", pure=True).load(text)
     if not isinstance(manifest, dict) or not isinstance(manifest.get("flavors"), dict):
-        raise _refusal("The MLflow folder's MLmodel is cut short or damaged. Copy the folder again.")
+        raise _refusal(_("The MLflow folder's MLmodel is cut short or damaged. Copy the folder again."))
     return manifest
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from experimenter.core.models.own import Details, OwnModel
 from fbd_engine.core import model_files
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 #: Each module has ``accepts(source)`` and ``opened(source, details, table)``. The first that accepts opens.
 KINDS = (
@@ -37,7 +38,7 @@ def open_model(
     kind = next((module for module in map(import_module, KINDS) if module.accepts(source)), None)
     if kind is None:
         raise InputError(
-            "A model is a file, an MLflow folder, a URL, a fitted estimator or a function of a DataFrame.",
+            _("A model is a file, an MLflow folder, a URL, a fitted estimator or a function of a DataFrame."),
             field="model",
         )
     stated, offered = Details.of(details), table

@@ -12,6 +12,7 @@ from experimenter.core.models.parts import ModelPart
 from experimenter.core.observations import features
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message
 from fbd_engine.core.text import quoted
 
@@ -46,13 +47,16 @@ class Details(ModelPart):
             return cls.model_validate({} if given is None else given)
         except ValidationError as error:
             places = {str(problem["loc"][0]) for problem in error.errors() if problem["loc"]}
-            fault = f"cannot be read at {quoted(sorted(places))}" if places else "cannot be read"
-            raise InputError(
-                f"The model's details {fault}. They can have a list of “columns”, a list of “levels” for "
-                "each column, a list of “classes”, a “filler” and an “answer” in quotes, and an “output” of "
-                "score or number.",
-                field="details",
-            ) from None
+            fault = (
+                _("The model's details cannot be read at {names}.").format(names=quoted(sorted(places)))
+                if places
+                else _("The model's details cannot be read.")
+            )
+            fix = _(
+                "They can have a list of “columns”, a list of “levels” for each column, a list of "
+                "“classes”, a “filler” and an “answer” in quotes, and an “output” of score or number."
+            )
+            raise InputError(f"{fault} {fix}", field="details") from None
 
 
 @dataclass(frozen=True)
@@ -135,10 +139,10 @@ class OwnModel(ModelPart):
         answers = np.asarray(self._answers_for(frame, missing) if len(frame) else [], dtype=float)
         if self.output == "number":
             if answers.shape != (len(frame),) or not np.isfinite(answers).all():
-                raise InputError("The model did not give a number for every row.")
+                raise InputError(_("The model did not give a number for every row."))
             return Predictions(answers)
         if answers.shape != (len(frame),) or not ((answers >= -1e-6) & (answers <= 1 + 1e-6)).all():
-            raise InputError("The model did not give a probability for every row.")
+            raise InputError(_("The model did not give a probability for every row."))
         return Predictions(answers.clip(0, 1))
 
     def _answers_for(self, frame: pd.DataFrame, missing: Sequence[str]) -> np.ndarray:
@@ -182,17 +186,19 @@ class OwnModel(ModelPart):
         chosen = [at for at, name in enumerate(self.classes) if values.same(name) in wanted]
         if not 0 < len(chosen) < len(self.classes):
             raise InputError(
-                f"The model's classes are {quoted(self.classes)}. Say which of them is favourable.",
+                _("The model's classes are {values}. Say which of them is favourable.").format(
+                    values=quoted(self.classes)
+                ),
                 field="favourable_class",
             )
         return self.model_copy(update={"favourable": chosen})
 
     def deciding_at(self, cutoff: float) -> Self:
         if not self.gives_scores and cutoff != self.cutoff:
-            raise InputError("The model gives only a class, so no cutoff can be applied.", field="cutoff")
+            raise InputError(_("The model gives only a class, so no cutoff can be applied."), field="cutoff")
         if not 0 < cutoff < 1:
             raise InputError(
-                "A model's score is a probability, so its cutoff lies between 0 and 1.", field="cutoff"
+                _("A model's score is a probability, so its cutoff lies between 0 and 1."), field="cutoff"
             )
         return self.model_copy(update={"cutoff": float(cutoff)})
 
@@ -229,8 +235,12 @@ class OwnModel(ModelPart):
             cells = self._filled(frame[name].head(features.SAMPLE), missing)
             if 2 * (new := ~cells.isin(known)).sum() > len(cells):
                 raise InputError(
-                    f"Most values of “{name}”, such as “{cells[new].iloc[0]}”, are new to the model, "
-                    f"which knows {quoted([str(value) for value in known])}. Write them in that way."
+                    _(
+                        "Most values of “{name}”, such as “{value}”, are new to the model, which knows "
+                        "{values}. Write them in that way."
+                    ).format(
+                        name=name, value=cells[new].iloc[0], values=quoted([str(value) for value in known])
+                    )
                 )
 
     def beside(self, own: np.ndarray, recorded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -249,27 +259,44 @@ class OwnModel(ModelPart):
         """With recorded scores, which may be either class's unless that is said. Gives their number."""
         values.require_columns(list(frame.columns), [column])
         if not self.gives_scores:
-            raise InputError(f"The model gives only a class, so it cannot be checked against “{column}”.")
+            raise InputError(
+                _("The model gives only a class, so it cannot be checked against “{column}”.").format(
+                    column=column
+                )
+            )
         recorded = values.numbers(frame[column], missing)
         rows = np.flatnonzero(~np.isnan(recorded))
         if not len(rows):
-            raise InputError(f"“{column}” is empty, so the model cannot be checked against it.")
+            raise InputError(
+                _("“{column}” is empty, so the model cannot be checked against it.").format(column=column)
+            )
         recorded = recorded[rows]
         predicted = self.predict(frame, missing).values[rows]
         own, off = self.beside(predicted, recorded)
         if off.any():
             worst = int(np.abs(own - recorded).argmax())
             raise InputError(
-                f"The model does not give the scores in “{column}”: {off.sum():,} of {len(rows):,} differ. "
-                f"In row {values.row_numbers(frame)[rows[worst]]:,} it gives {own[worst]:.6g}, and the table "
-                f"has {recorded[worst]:.6g}. Check that it is the same version of the model, and that its "
-                "inputs and their categories are written and ordered as in training.",
+                _(
+                    "The model does not give the scores in “{column}”: {different:,} of {count:,} differ. In "
+                    "row {row:,} it gives {given:.6g}, and the table has {recorded:.6g}. Check that it is "
+                    "the same version of the model, and that its inputs and their categories are written and "
+                    "ordered as in training."
+                ).format(
+                    column=column,
+                    different=off.sum(),
+                    count=len(rows),
+                    row=values.row_numbers(frame)[rows[worst]],
+                    given=own[worst],
+                    recorded=recorded[worst],
+                ),
                 field="score",
             )
         if of_other_class is not None and self.is_reversed(predicted, recorded, of_other_class):
             raise InputError(
-                f"“{column}” holds the probability of the other class than was said. Check the favourable "
-                "class, and whether a lower score is favourable.",
+                _(
+                    "“{column}” holds the probability of the other class than was said. Check the favourable "
+                    "class, and whether a lower score is favourable."
+                ).format(column=column),
                 field="favourable_class",
             )
         return len(rows)

@@ -11,8 +11,10 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from experimenter.core.models.refusals import refused
 from fbd_engine import extras
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 _KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
 _session: ContextVar["_Child | None"] = ContextVar("sandbox", default=None)
@@ -22,7 +24,7 @@ def _limit(name: str, default: float) -> float:
     try:
         return float(os.environ.get(name, default))
     except ValueError:
-        raise InputError(f"{name} must be a number.") from None
+        raise InputError(_("{name} must be a number.").format(name=name)) from None
 
 
 class _Child:
@@ -68,36 +70,53 @@ class _Child:
             # What describes a model is small, unless its file unfolds into millions of names.
             most = _MOST_DESCRIPTION if request["action"] == "describe" else -1
             line = process.stdout.readline(most)
-            if len(line) == most:
-                _end(process)
-                reply = {"error": _TOO_MANY_NAMES}
-            else:
-                reply = json.loads(line)
+            reply = None if len(line) == most else json.loads(line)
         except (OSError, ValueError):
             _end(process)
-            cause = f"took more than {seconds:g} seconds" if late.is_set() else _CRASHED.format(mebibytes)
-            raise InputError(f"The model {cause}. Upload a smaller one, or a table of its scores.") from None
+            raise InputError(
+                _(
+                    "The model took more than {seconds:g} seconds. Upload a smaller one, or a table of "
+                    "its scores."
+                ).format(seconds=seconds)
+                if late.is_set()
+                else _(
+                    "The model crashed, or needed more than {mebibytes:g} MiB of memory. Upload a "
+                    "smaller one, or a table of its scores."
+                ).format(mebibytes=mebibytes)
+            ) from None
         finally:
             timer.cancel()
+        if reply is None:
+            _end(process)
+            raise InputError(
+                _(
+                    "The model's columns and categories are longer than the limit of 16 MiB in all. Fit it "
+                    "without columns that name each case, or upload a table of its scores."
+                ),
+                field="file",
+            )
         if "absent" in reply:
             raise _absent(str(reply["absent"]).partition(".")[0])
-        if "error" in reply:
-            raise InputError(reply["error"], field="file")
+        if "refused" in reply:
+            raise refused(reply["refused"], reply["values"], "file")
         return reply["result"]
 
 
 def _absent(library: str) -> InputError:
     extra = "onnx" if library in ("onnxruntime", "google") else library
-    fix = f" Install it with: {extras.install_line(extra)}" if extra in extras.REQUIREMENTS else ""
-    return InputError(f"This model needs {library}, which is not installed.{fix}", field="file")
+    if extra in extras.REQUIREMENTS:
+        return InputError(
+            _("This model needs {library}, which is not installed. Install it with: {command}").format(
+                library=library, command=extras.install_line(extra)
+            ),
+            field="file",
+        )
+    return InputError(
+        _("This model needs {library}, which is not installed.").format(library=library), field="file"
+    )
 
 
 _MOST_DESCRIPTION = 16 * 2**20
-_TOO_MANY_NAMES = (
-    "The model's columns and categories are longer than the limit of 16 MiB in all. "
-    "Fit it without columns that name each case, or upload a table of its scores."
-)
-_CRASHED = "crashed, or needed more than {:g} MiB of memory"
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

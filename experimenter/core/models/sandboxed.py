@@ -53,13 +53,13 @@ def serve(seconds: float, mebibytes: float) -> None:
         try:
             reply = {"result": _answer(**json.loads(line))}
         except Refused as error:
-            reply = {"error": str(error)}
+            reply = {"refused": error.reason, "values": error.values}
         except ModuleNotFoundError as error:
             reply = {"absent": error.name}
         except (MemoryError, ImportError):
             return
         except Exception as error:
-            reply = {"error": f"The model could not be run. {type(error).__name__}: {str(error)[:300]}"}
+            reply = {"refused": "failed", "values": {"cause": f"{type(error).__name__}: {str(error)[:300]}"}}
         _alarm(0)
         print(json.dumps(reply, default=str), file=replies, flush=True)
 

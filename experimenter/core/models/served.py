@@ -246,7 +246,9 @@ def accepts(source: object) -> bool:
 
 def opened(source: str, details: Details, table: pd.DataFrame | None) -> Served:
     if table is None:
-        raise InputError("An endpoint does not name its inputs, so it needs the table that it is to score.")
+        raise InputError(
+            _("An endpoint does not name its inputs, so it needs the table that it is to score.")
+        )
     line, inputs = Line(protocols.address_of(source.rstrip("/"))), [str(name) for name in table.columns]
     missing = table.attrs.get("missing", [])
     model = described(line, protocols.spoken_at(source), details, table, inputs, missing)

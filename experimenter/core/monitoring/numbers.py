@@ -46,6 +46,7 @@ from experimenter.core.stats.results import Doubt, Figure, undefined
 from experimenter.core.stats.sequential import Claim
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 
@@ -76,7 +77,7 @@ class NumberTally(Tally):
     @staticmethod
     def cases(frame: pd.DataFrame, roles: Roles) -> Decisions:
         if roles.id and roles.count:
-            raise InputError("A row with an id is one case, so it cannot have a count too.", field="id")
+            raise InputError(_("A row with an id is one case, so it cannot have a count too."), field="id")
         is_awaited = (
             roles.actual in frame and np.isnan(rows.read_numbers(frame[roles.actual], roles, Faults())).all()
         )
@@ -152,10 +153,8 @@ def _within_reach(column: pd.Series, roles: Roles, faults: Faults, centre: float
     faults.problems += odd.problems
     is_far = np.abs(numbers - centre) > _FURTHEST * unit
     if not odd.problems:
-        words = (
-            f"“{column.name}” has {{cell}}, which is nothing like the tested numbers. Correct or empty it."
-        )
-        faults.add(is_far, words, column)
+        words = _("“{column}” has {cell}, which is nothing like the tested numbers. Correct or empty it.")
+        faults.add_cell(is_far, words, column)
     return np.where(is_far, np.nan, numbers)
 
 

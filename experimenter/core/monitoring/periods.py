@@ -7,6 +7,7 @@ import pandas as pd
 
 from experimenter.core.tables import dates
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 
 EVERY = ("day", "week", "month")
@@ -35,8 +36,10 @@ def calendar(first: date, last: date, every: str) -> list[date]:
     while every_start[-1] < last:
         if len(every_start) == MOST_PERIODS:
             raise InputError(
-                f"From {first} to {last} there are more than {MOST_PERIODS:,} periods. "
-                "Correct any stray dates, or choose a longer period."
+                _(
+                    "From {first} to {last} there are more than {most:,} periods. Correct any stray dates, "
+                    "or choose a longer period."
+                ).format(first=first, last=last, most=MOST_PERIODS)
             )
         every_start.append(following(every_start[-1], every))
     return every_start

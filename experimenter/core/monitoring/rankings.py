@@ -23,6 +23,7 @@ from experimenter.core.stats.blanks import ODDS_FACTOR
 from experimenter.core.stats.moments import Summed
 from experimenter.core.stats.results import Doubt, Figure
 from experimenter.core.tables import values
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS, metrics_for
 
@@ -90,7 +91,7 @@ class RankingTally(Tally):
         faults.problems += odd.problems
         is_unfit = (places < 1) | (places > _LAST_PLACE) | (places > np.floor(places))
         if not odd.problems:
-            faults.add(is_unfit, f"“{column.name}” has {{cell}}, but must be a place from 1 upwards.", column)
+            faults.add_cell(is_unfit, _("“{column}” has {cell}, but must be a place from 1 upwards."), column)
         return Shadowing((places <= self.lists.top_k).astype(np.int8), np.where(is_unfit, np.nan, places))
 
     def sums(self, entries: Entries) -> tuple[np.ndarray, Iterable[np.ndarray]]:

@@ -30,6 +30,7 @@ from experimenter.core.stats.doubts import MANY_REPEATS
 from experimenter.core.stats.sequential import SequentialTest
 from experimenter.core.tables import recognition, values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import message
 from fbd_engine.core.text import quoted
 from fbd_engine.core.verdicts import Verdict
@@ -56,7 +57,9 @@ def replay(
     cases, own_columns = tally.cases(frame, roles), [time, shadow] if shadow else [time]
     values.require_columns(list(frame.columns), own_columns)
     if taken := [name for name in own_columns if name in roles.columns]:
-        raise InputError(f"{quoted(taken)} has more than one role. Give each column a single role.")
+        raise InputError(
+            _("{names} has more than one role. Give each column a single role.").format(names=quoted(taken))
+        )
     columns, faults = _columns(frame, roles, time), rows.Faults(values.row_numbers(frame) - 1)
     terms = replace(terms, unknown_apart=cases.unknown_apart, doubts=cases.doubts)
     days = rows.read_days(frame, columns, every, faults)
@@ -67,7 +70,7 @@ def replay(
         people = people * cases.weight
     decided = np.flatnonzero(people)
     if not len(decided):
-        raise InputError("Every row has no decision, so there is nothing to monitor.")
+        raise InputError(_("Every row has no decision, so there is nothing to monitor."))
     used = np.arange(len(frame)) if cases.weight is None else np.flatnonzero(cases.weight)
     calendar = periods.calendar(starts[used].min().item(), starts[used].max().item(), every)
 
@@ -177,9 +180,9 @@ def _given_baseline(tested: pd.DataFrame, roles: Roles, inputs: Sequence[str]) -
     try:
         cases = tally.cases(tested, replace(roles, outcome=None, actual=actual, rename=rename))
         if not np.any(cases.decision != UNKNOWN):
-            raise InputError("Every row has no decision.")
+            raise InputError(_("Every row has no decision."))
     except InputError as error:
-        raise InputError(f"In the baseline: {error}", field="baseline") from error
+        raise InputError(_("In the baseline: {problem}").format(problem=error), field="baseline") from error
     return tally.measure(tested, cases, roles, [name for name in inputs if name in tested])
 
 

@@ -18,7 +18,9 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import dates, values
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
-from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import ngettext
+from fbd_engine.core.text import listed, quote, quoted
 
 LONGEST_ID = 200
 #: Lists and other clusters are hashed to this many slots, which bounds the totals and keeps no name.
@@ -31,10 +33,12 @@ class BadRows(InputError):
     def __init__(self, problems: list[tuple[str, list[int]]]) -> None:
         self.problems = problems
         told = [
-            f"{'Row' if len(rows) == 1 else 'Rows'} {listed(list(map(str, rows)))}: {words}"
+            ngettext("Row {rows}: {problem}", "Rows {rows}: {problem}", len(rows)).format(
+                rows=listed(list(map(str, rows))), problem=words
+            )
             for words, rows in problems
         ]
-        super().__init__(" ".join(["Nothing was counted.", *told]), field="file")
+        super().__init__(" ".join([_("Nothing was counted."), *told]), field="file")
 
 
 class Faults:
@@ -51,19 +55,24 @@ class Faults:
         some.problems = self.problems
         return some
 
-    def add(self, rows: np.ndarray, words: str, column: pd.Series | None = None) -> None:
+    def add(self, rows: np.ndarray, words: str) -> None:
         if len(where := np.flatnonzero(rows)):
-            if column is not None:
-                cell = column.iloc[where[0]]
-                text = "" if pd.isna(cell) else values.as_text(cell)[:40]
-                words = words.replace("{cell}", f"“{text}”" if text else "an empty cell", 1)
             places = where if self.positions is None else self.positions[where]
             self.problems.append((words, (places + 1).tolist()))
+
+    def add_cell(self, rows: np.ndarray, sentence: str, column: pd.Series, **more: str) -> None:
+        """``sentence`` takes the ``column``'s name and its first faulty ``cell``."""
+        if len(where := np.flatnonzero(rows)):
+            cell = column.iloc[where[0]]
+            text = "" if pd.isna(cell) else values.as_text(cell)[:40]
+            # Translators: this stands for {cell}, as in "“age” has {cell}, but must be a number."
+            shown = quote(text) if text else _("an empty cell")
+            self.add(rows, sentence.format(column=column.name, cell=shown, **more))
 
     def rows(self, size: int) -> np.ndarray:
         """Which rows have a fault already."""
         places = np.arange(size) if self.positions is None else self.positions
-        return np.isin(places + 1, [row for _, rows in self.problems for row in rows])
+        return np.isin(places + 1, [row for _words, rows in self.problems for row in rows])
 
     def refuse(self) -> None:
         if self.problems:
@@ -228,19 +237,24 @@ def essence(cell: str) -> Essence:
 def read_days(frame: pd.DataFrame, columns: Columns, every: str, faults: Faults) -> np.ndarray:
     column = frame[str(columns.time)]
     days = periods.read_days(column, every)
-    words = f"“{column.name}” has {{cell}}. Write a date such as 2026-03-31, with a time if you wish."
-    faults.add(np.isnat(days), words, column)
+    words = _("“{column}” has {cell}. Write a date such as 2026-03-31, with a time if you wish.")
+    faults.add_cell(np.isnat(days), words, column)
     return days
 
 
 def read_ids(column: pd.Series, faults: Faults) -> list[str]:
     ids = column.astype("str")
     empty = (ids == "").to_numpy()
-    faults.add(empty, f"“{column.name}” is empty. Give each decision an id.")
-    faults.add((ids.str.len() > LONGEST_ID).to_numpy(), f"The id is over {LONGEST_ID} characters long.")
-    faults.add(ids.str.contains("\0", regex=False).to_numpy(), "The id holds a null character.")
+    faults.add(empty, _("“{column}” is empty. Give each decision an id.").format(column=column.name))
+    faults.add(
+        (ids.str.len() > LONGEST_ID).to_numpy(),
+        _("The id is over {most} characters long.").format(most=LONGEST_ID),
+    )
+    faults.add(ids.str.contains("\0", regex=False).to_numpy(), _("The id holds a null character."))
     twice = ids.duplicated(keep=False).to_numpy() & ~empty
-    faults.add(twice, "An id, such as {cell}, is on more than one row. Give each decision its own.", column)
+    faults.add_cell(
+        twice, _("An id, such as {cell}, is on more than one row. Give each decision its own."), column
+    )
     return ids.tolist()
 
 
@@ -278,14 +292,19 @@ def _two_sided(
     codes = np.array([*(sides.get(values.same(label), strange) for label in labels.known), UNKNOWN], np.int8)
     side_of_row = codes[labels.codes]
     choices = quoted([values.as_text(label) for label in (*good, *bad)], joiner="or")
-    faults.add(side_of_row == strange, f"“{column.name}” has {{cell}}, but must be {choices}.", column)
+    faults.add_cell(
+        side_of_row == strange, _("“{column}” has {cell}, but must be {choices}."), column, choices=choices
+    )
     return np.maximum(side_of_row, UNKNOWN)
 
 
 def read_slots(column: pd.Series, roles: Roles, faults: Faults) -> np.ndarray:
     """The same for a list or a cluster in every batch, however its name was spelt."""
     labels = values.coded(column, roles.missing)
-    faults.add(labels.codes == len(labels.known), f"“{column.name}” is empty. Fill in every row of it.")
+    faults.add(
+        labels.codes == len(labels.known),
+        _("“{column}” is empty. Fill in every row of it.").format(column=column.name),
+    )
     digests = (hashlib.sha256(values.same(label).encode()).digest() for label in labels.known)
     slots = [int.from_bytes(digest[:4]) % SLOTS for digest in digests]
     return np.asarray(np.array([*slots, 0])[labels.codes])
@@ -299,7 +318,7 @@ def read_numbers(column: pd.Series, roles: Roles, faults: Faults) -> np.ndarray:
         odd = np.array([*(not values.looks_numeric(label) for label in given.known), False])[given.codes]
         if not odd.any():
             raise
-        faults.add(odd, f"“{column.name}” has {{cell}}, but must be a number.", column)
+        faults.add_cell(odd, _("“{column}” has {cell}, but must be a number."), column)
         return np.zeros(len(column))
 
 
@@ -312,8 +331,10 @@ def read_groups(frame: pd.DataFrame, name: str, roles: Roles, faults: Faults) ->
     groups = _labels(column, roles, name)
     if len(groups.known) > MOST_VALUES:
         raise InputError(
-            f"“{name}” has {len(groups.known):,} different values, and at most {MOST_VALUES} groups can be "
-            "monitored. Check that it is the right column, or merge its values."
+            _(
+                "“{name}” has {count:,} different values, and at most {most} groups can be monitored. Check "
+                "that it is the right column, or merge its values."
+            ).format(name=name, count=len(groups.known), most=MOST_VALUES)
         )
     return groups
 

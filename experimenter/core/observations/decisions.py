@@ -25,6 +25,7 @@ from experimenter.core.observations.roles import ON_NUMBERS, Roles
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
@@ -174,20 +175,25 @@ def _classes(given: Coded | None, truth: Coded | None) -> Classes | None:
 
 def _check(roles: Roles) -> None:
     if roles.output != "decision":
-        raise InputError("This works on decisions, and the table holds numbers, ranks or replies in pairs.")
+        raise InputError(
+            _("This works on decisions, and the table holds numbers, ranks or replies in pairs.")
+        )
     if unused := [name for name in ON_NUMBERS if getattr(roles, name)]:
         raise InputError(
-            f"{quoted(unused)} applies only to a value or a rank. "
-            "For decisions, give them as a value of 0 or 1."
+            _(
+                "{names} applies only to a value or a rank. For decisions, give them as a value of 0 or 1."
+            ).format(names=quoted(unused))
         )
     if not roles.sensitive:
-        raise InputError("Choose at least one sensitive column.")
+        raise InputError(_("Choose at least one sensitive column."))
     if not (roles.outcome or roles.decision or roles.score):
-        raise InputError("Choose a column for the outcome, the decision or the score.")
+        raise InputError(_("Choose a column for the outcome, the decision or the score."))
     if roles.cutoff is not None and not (roles.score and math.isfinite(roles.cutoff)):
-        raise InputError("The cutoff must be a number, and needs a score column.", field="cutoff")
+        raise InputError(_("The cutoff must be a number, and needs a score column."), field="cutoff")
     if roles.score and not roles.decision and roles.cutoff is None:
-        raise InputError("Give the cutoff at which the score becomes a favourable decision.", field="cutoff")
+        raise InputError(
+            _("Give the cutoff at which the score becomes a favourable decision."), field="cutoff"
+        )
 
 
 def binary(
@@ -202,24 +208,35 @@ def binary(
     """``also`` are the outcome's labels: decisions written in them may all be unfavourable."""
     present = {values.same(label): label for label in labels.known}
     good = {values.same(label) for label in wanted}
-    occurring = quoted(labels.known) if present else "none: the column is empty"
+    occurring = quoted(labels.known) if present else _("none: the column is empty")
     if not good:
         raise InputError(
-            f"Say which value of “{name}” is good for the person. Its values are {occurring}.", field=field
+            _("Say which value of “{name}” is good for the person. Its values are {values}.").format(
+                name=name, values=occurring
+            ),
+            field=field,
         )
     shared = {values.same(label) for label in also}
     allowed = present.keys() | (shared if present and present.keys() <= shared else set())
     if absent := [values.as_text(label) for label in wanted if values.same(label) not in allowed]:
         raise InputError(
-            f"{quoted(absent)} does not occur in “{name}”. Its values are {occurring}.", field=field
+            _("{value} does not occur in “{name}”. Its values are {values}.").format(
+                value=quoted(absent), name=name, values=occurring
+            ),
+            field=field,
         )
     if len(present) > MOST_VALUES:
         raise InputError(
-            f"“{name}” has {len(present):,} different values, so it is not a set of labels.", field=field
+            _("“{name}” has {count:,} different values, so it is not a set of labels.").format(
+                name=name, count=len(present)
+            ),
+            field=field,
         )
     if len(present) > 1 and present.keys() <= good:
         raise InputError(
-            f"Every value of “{name}” is marked as favourable, so no gap could show. Leave out the others.",
+            _(
+                "Every value of “{name}” is marked as favourable, so no gap could show. Leave out the others."
+            ).format(name=name),
             field=field,
         )
     stems = {stem(key): key for key in good}
@@ -228,14 +245,18 @@ def binary(
             continue
         if stem(key) in stems:
             raise InputError(
-                f"“{name}” has both “{present.get(stems[stem(key)], stems[stem(key)])}” and “{label}”. "
-                "If they mean the same, merge them, or mark both as favourable.",
+                _(
+                    "“{name}” has both “{first}” and “{label}”. If they mean the same, merge them, or mark "
+                    "both as favourable."
+                ).format(name=name, first=present.get(stems[stem(key)], stems[stem(key)]), label=label),
                 field=field,
             )
         if key in values.USUAL_MARKERS and len(present) > 2:
             raise InputError(
-                f"“{label}” in “{name}” would count as unfavourable. "
-                "Declare it as meaning “not known”, or rename it.",
+                _(
+                    "“{label}” in “{name}” would count as unfavourable. Declare it as meaning “not known”, "
+                    "or rename it."
+                ).format(label=label, name=name),
                 field="missing",
             )
         if key in values.USUAL_MARKERS:
@@ -252,7 +273,7 @@ def binary(
 
 def _scaled(raw: np.ndarray, roles: Roles, warnings: list[Message]) -> np.ndarray | None:
     if np.isnan(raw).all():
-        raise InputError(f"The column “{roles.score}” is empty.")
+        raise InputError(_("The column “{column}” is empty.").format(column=roles.score))
     low, first, third, high = np.nanpercentile(raw, [0, 25, 75, 100])
     if low < 0 or high > 1:
         # One code such as 999 would stretch the range, and shrink every gap in mean scores to nothing.
@@ -275,7 +296,9 @@ def _strata(frame: pd.DataFrame, roles: Roles, warnings: list[Message]) -> Coded
     codes, parts = combine([factor.codes for factor in factors])
     if len(parts) > MOST_VALUES:
         raise InputError(
-            f"The legitimate factors make {len(parts):,} strata, and the limit is {MOST_VALUES}. Use fewer."
+            _("The legitimate factors make {count:,} strata, and the limit is {most}. Use fewer.").format(
+                count=len(parts), most=MOST_VALUES
+            )
         )
     labels = [
         ", ".join(

@@ -18,6 +18,7 @@ from experimenter.core.tables import dates, values
 from experimenter.core.tables.recognition import kind, may_name_cases, names_an_age
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import OutputKind
 from fbd_engine.core.text import clean_text, quoted
@@ -133,7 +134,7 @@ def _taken(part: Any, rows: np.ndarray) -> Any:
 
 def observe_groups(frame: pd.DataFrame, roles: Roles) -> Observations:
     if roles.where or roles.has_totals:
-        raise InputError("This cannot keep only some rows (where), or read totals (selected).")
+        raise InputError(_("This cannot keep only some rows (where), or read totals (selected)."))
     check_columns(frame, roles)
     warnings: list[Message] = []
     attributes, chances = {}, {}
@@ -182,7 +183,7 @@ def set_apart(groups: Coded, roles: Roles) -> Coded:
 
 def repeats_in(frame: pd.DataFrame, roles: Roles, attributes: dict[str, Coded]) -> Repeats | None:
     if roles.id and roles.count:
-        raise InputError("A row with an id is one case, so it cannot have a count too.", field="id")
+        raise InputError(_("A row with an id is one case, so it cannot have a count too."), field="id")
     if roles.id:
         return declared(roles.id, values.coded(frame[roles.id], roles.missing))
     names = [name for name in frame.columns if may_name_cases(name) and name not in roles.columns]
@@ -269,9 +270,11 @@ def groups_of(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[Messa
     groups = values.coded(frame[name], roles.missing, roles.rename.get(name))
     if needs_bands(groups):
         raise InputError(
-            f"The column “{name}” holds {len(groups.known):,} different numbers, so it needs bands. "
-            "Give the cut points, such as 25, 60. If the numbers are codes, say so with --category, or under "
-            "“Columns whose numbers are codes” in the preview."
+            _(
+                "The column “{name}” holds {count:,} different numbers, so it needs bands. Give the cut "
+                "points, such as 25, 60. If the numbers are codes, say so with --category, or under “Columns "
+                "whose numbers are codes” in the preview."
+            ).format(name=name, count=len(groups.known))
         )
     if (
         len(groups.known) > MOST_NUMERIC_CODES
@@ -280,12 +283,16 @@ def groups_of(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[Messa
         and values.setting(frame, "version") != 1
     ):
         raise InputError(
-            f"The column “{name}” holds dates of birth, so it needs bands of ages, such as 25, 60."
+            _("The column “{name}” holds dates of birth, so it needs bands of ages, such as 25, 60.").format(
+                name=name
+            )
         )
     if len(groups.known) > MOST_GROUPS:
         raise InputError(
-            f"The column “{name}” has {len(groups.known):,} different values, and the limit is "
-            f"{MOST_GROUPS:,} groups. Merge them into fewer."
+            _(
+                "The column “{name}” has {count:,} different values, and the limit is {most:,} groups. Merge "
+                "them into fewer."
+            ).format(name=name, count=len(groups.known), most=MOST_GROUPS)
         )
     warnings += merged_spellings(groups, name)
     alike = defaultdict(list)
@@ -302,10 +309,14 @@ def groups_of(frame: pd.DataFrame, name: str, roles: Roles, warnings: list[Messa
 def no_groups(name: str, roles: Roles) -> InputError:
     if name in roles.bands:
         return InputError(
-            f"All of “{name}” falls in one band, so there are no groups to compare. Give cuts that lie "
-            "among its values. Years of birth, and dates written as numbers, are not turned into ages."
+            _(
+                "All of “{name}” falls in one band, so there are no groups to compare. Give cuts that lie "
+                "among its values. Years of birth, and dates written as numbers, are not turned into ages."
+            ).format(name=name)
         )
-    return InputError(f"The column “{name}” has only one value, so there are no groups to compare.")
+    return InputError(
+        _("The column “{name}” has only one value, so there are no groups to compare.").format(name=name)
+    )
 
 
 def note_percentages(column: pd.Series, cuts: Sequence[float], warnings: list[Message]) -> None:
@@ -315,8 +326,9 @@ def note_percentages(column: pd.Series, cuts: Sequence[float], warnings: list[Me
     warnings.append(message("table.percentages", column=column.name))
     if len(cuts) and min(cuts) > max(1, np.nanmax(values.numbers(column, lenient=True))):
         raise InputError(
-            f"“{column.name}” holds percentages, which are read as shares of 1. "
-            f"Write {min(cuts):g}% as {min(cuts) / 100:g}."
+            _(
+                "“{column}” holds percentages, which are read as shares of 1. Write {cut:g}% as {share:g}."
+            ).format(column=column.name, cut=min(cuts), share=min(cuts) / 100)
         )
 
 
@@ -345,11 +357,17 @@ def references(rows: Observations, wanted: Mapping[str, str]) -> dict[str, str]:
     chosen = {}
     for column, value in wanted.items():
         if column not in rows.attributes:
-            raise InputError(f"A reference group was given for “{column}”, which is not a sensitive column.")
+            raise InputError(
+                _("A reference group was given for “{column}”, which is not a sensitive column.").format(
+                    column=column
+                )
+            )
         labels = {values.same(label): label for label in rows.sizes()[column] if label}
         if values.same(value) not in labels:
             raise InputError(
-                f"“{value}” is not a group of “{column}”. Its groups are {quoted(list(labels.values()))}."
+                _("“{value}” is not a group of “{column}”. Its groups are {values}.").format(
+                    value=value, column=column, values=quoted(list(labels.values()))
+                )
             )
         chosen[column] = labels[values.same(value)]
     return chosen
@@ -361,25 +379,35 @@ def checked_names(frame: pd.DataFrame, roles: Roles) -> GroupNames:
     for column, names in roles.group_names.items():
         if column not in roles.sensitive:
             raise InputError(
-                f"Names were given for the groups of “{column}”, which is not a sensitive column."
+                _("Names were given for the groups of “{column}”, which is not a sensitive column.").format(
+                    column=column
+                )
             )
         if column in roles.probability:
-            raise InputError(f"The groups of “{column}” are named where their probabilities are given.")
+            raise InputError(
+                _("The groups of “{column}” are named where their probabilities are given.").format(
+                    column=column
+                )
+            )
         values.require_columns(list(frame.columns), [column])
         labels = {values.same(label): label for label in groups_of(frame, column, roles, []).known}
         for value, name in names.items():
             if values.same(value) not in labels:
                 raise InputError(
-                    f"“{value}” cannot be named, as it is not a group of “{column}”. "
-                    f"Its groups are {quoted(list(labels.values()))}."
+                    _(
+                        "“{value}” cannot be named, as it is not a group of “{column}”. Its groups are "
+                        "{values}."
+                    ).format(value=value, column=column, values=quoted(list(labels.values())))
                 )
             name = clean_text(name, f"name for {column} {value}", limit=LONGEST_NAME)
             checked.setdefault(column, {})[labels[values.same(value)]] = name
         shown = Counter(values.same(checked.get(column, {}).get(label, label)) for label in labels.values())
         if twice := [name for name in checked.get(column, {}).values() if shown[values.same(name)] > 1]:
             raise InputError(
-                f"Two groups of “{column}” would both be called “{twice[0]}”. Give each its own name or, to "
-                "merge them, rename their values."
+                _(
+                    "Two groups of “{column}” would both be called “{name}”. Give each its own name or, to "
+                    "merge them, rename their values."
+                ).format(column=column, name=twice[0])
             )
     return checked
 
@@ -387,11 +415,17 @@ def checked_names(frame: pd.DataFrame, roles: Roles) -> GroupNames:
 def check_population(population: Population, sensitive: Sequence[str]) -> None:
     for column, shares in population.items():
         if column not in sensitive:
-            raise InputError(f"Population shares were given for “{column}”, which is not a sensitive column.")
+            raise InputError(
+                _("Population shares were given for “{column}”, which is not a sensitive column.").format(
+                    column=column
+                )
+            )
         if not all(0 < share <= 1 for share in shares.values()) or sum(shares.values()) > 1.011:
             raise InputError(
-                f"The population shares of “{column}” must each be above 0, and add up to at most 1. "
-                "Write 51% as 0.51."
+                _(
+                    "The population shares of “{column}” must each be above 0, and add up to at most 1. "
+                    "Write 51% as 0.51."
+                ).format(column=column)
             )
 
 
@@ -401,22 +435,28 @@ def counts_in(column: pd.Series) -> np.ndarray:
         hidden := [text for text in map(values.as_text, column.unique()) if _SUPPRESSED.fullmatch(text)]
     ):
         raise InputError(
-            f"“{column.name}” has {quoted(hidden, most=3)}, which stands for a count that was suppressed. "
-            "Small groups are where gaps hide, so none is left out or guessed. Ask for the true counts, or "
-            "for groups that are merged until none is suppressed."
+            _(
+                "“{column}” has {value}, which stands for a count that was suppressed. Small groups are "
+                "where gaps hide, so none is left out or guessed. Ask for the true counts, or for groups "
+                "that are merged until none is suppressed."
+            ).format(column=column.name, value=quoted(hidden, most=3))
         )
     counts = values.numbers(column, ["-", "–"], whole=True)
     if np.isnan(counts).any():
         raise InputError(
-            f"“{column.name}” must hold whole numbers of people, but row "
-            f"{values.row_numbers(column)[np.isnan(counts).argmax()]:,} has none. If that means nobody, "
-            "write 0. If the row is a note, remove it."
+            _(
+                "“{column}” must hold whole numbers of people, but row {row:,} has none. If that means "
+                "nobody, write 0. If the row is a note, remove it."
+            ).format(column=column.name, row=values.row_numbers(column)[np.isnan(counts).argmax()])
         )
     if len(bad := np.flatnonzero((counts < 0) | (counts != np.floor(counts)))):
+        fault = _("“{column}” must hold whole numbers of people, but row {row:,} has “{value}”.").format(
+            column=column.name, row=values.row_numbers(column)[bad[0]], value=column.iloc[bad[0]]
+        )
         raise InputError(
-            f"“{column.name}” must hold whole numbers of people, but row "
-            f"{values.row_numbers(column)[bad[0]]:,} has “{column.iloc[bad[0]]}”."
-            + (" If it holds sampling weights, name it as the weight." if counts[bad[0]] > 0 else "")
+            _("{fault} If it holds sampling weights, name it as the weight.").format(fault=fault)
+            if counts[bad[0]] > 0
+            else fault
         )
     return counts.clip(0, MOST_PEOPLE + 1).astype(np.int64)
 
@@ -424,36 +464,60 @@ def counts_in(column: pd.Series) -> np.ndarray:
 def _people(column: pd.Series) -> np.ndarray:
     counts = counts_in(column)
     if not 0 < counts.sum() <= MOST_PEOPLE:
-        raise InputError(f"The counts in “{column.name}” must add up to between 1 and {MOST_PEOPLE:,}.")
+        raise InputError(
+            _("The counts in “{column}” must add up to between 1 and {most:,}.").format(
+                column=column.name, most=MOST_PEOPLE
+            )
+        )
     return counts
 
 
 def check_columns(frame: pd.DataFrame, roles: Roles) -> None:
     if not isinstance(frame, pd.DataFrame) or not len(frame):
-        raise InputError("The table must be a pandas DataFrame with at least one row.")
+        raise InputError(_("The table must be a pandas DataFrame with at least one row."))
     if max(len(roles.sensitive), len(roles.given)) > MOST_SENSITIVE:
         raise InputError(
-            f"Choose at most {MOST_SENSITIVE} sensitive columns, and as many legitimate factors."
+            _("Choose at most {most} sensitive columns, and as many legitimate factors.").format(
+                most=MOST_SENSITIVE
+            )
         )
     if ground := [name for name in roles.given if name in roles.sensitive]:
-        raise InputError(f"{quoted(ground)} is a protected ground, so it cannot be used to explain a gap.")
+        raise InputError(
+            _("{names} is a protected ground, so it cannot be used to explain a gap.").format(
+                names=quoted(ground)
+            )
+        )
     named = roles.columns
     if twice := sorted({name for name in named if named.count(name) > 1}):
-        raise InputError(f"{quoted(twice)} has more than one role. Give each column a single role.")
+        raise InputError(
+            _("{names} has more than one role. Give each column a single role.").format(names=quoted(twice))
+        )
     values.require_columns(list(frame.columns), named)
     if both := [name for name in roles.probability if name in (*roles.bands, *roles.rename, *roles.given)]:
-        raise InputError(f"{quoted(both)} is given as probabilities, so it has no values to group or rename.")
+        raise InputError(
+            _("{names} is given as probabilities, so it has no values to group or rename.").format(
+                names=quoted(both)
+            )
+        )
     grouped = [*roles.sensitive, *roles.given]
     if idle := [name for name in roles.bands if name not in grouped]:
-        raise InputError(f"Bands were given for {quoted(idle)}, which is not a sensitive column or a factor.")
+        raise InputError(
+            _("Bands were given for {names}, which is not a sensitive column or a factor.").format(
+                names=quoted(idle)
+            )
+        )
     if idle := [
         name
         for name in roles.rename
         if name in roles.bands or name not in (*grouped, roles.outcome, roles.decision)
     ]:
         raise InputError(
-            f"Values of {quoted(idle)} cannot be renamed, as it is not used as a column of labels."
+            _("Values of {names} cannot be renamed, as it is not used as a column of labels.").format(
+                names=quoted(idle)
+            )
         )
     for name, cuts in roles.bands.items():
         if not len(cuts) or not all(map(math.isfinite, cuts)) or list(cuts) != sorted(set(cuts)):
-            raise InputError(f"The bands for “{name}” must be rising numbers, such as 25, 60.")
+            raise InputError(
+                _("The bands for “{name}” must be rising numbers, such as 25, 60.").format(name=name)
+            )

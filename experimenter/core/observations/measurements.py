@@ -23,6 +23,7 @@ from experimenter.core.tables import values
 from experimenter.core.tables.layout import MOST_ROWS
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
@@ -94,13 +95,22 @@ def read_numbers(frame: pd.DataFrame, roles: Roles) -> Measurements:
         template=filled(frame[roles.template], roles) if roles.template else None,
     )
     if rows.template and not 2 <= len(rows.template.known) <= MOST_VALUES:
-        raise InputError(f"“{roles.template}” must name from 2 to {MOST_VALUES} templates.", field="template")
+        raise InputError(
+            _("“{column}” must name from 2 to {most} templates.").format(
+                column=roles.template, most=MOST_VALUES
+            ),
+            field="template",
+        )
     if who.weight is None:
         return rows
     if who.weight.sum() > MOST_ROWS:
-        raise InputError(f"For numbers, the counts can add up to at most {MOST_ROWS:,}.")
+        raise InputError(_("For numbers, the counts can add up to at most {most:,}.").format(most=MOST_ROWS))
     if np.isnan(value[who.weight > 0]).all():
-        raise InputError(f"Every row that has a “{column}” has a count of 0 in “{roles.count}”.")
+        raise InputError(
+            _("Every row that has a “{column}” has a count of 0 in “{count_column}”.").format(
+                column=column, count_column=roles.count
+            )
+        )
     return rows.take(np.repeat(np.arange(len(frame)), who.weight))
 
 
@@ -165,42 +175,47 @@ def _groups(frame: pd.DataFrame, roles: Roles, unused_key: str, also_unused: tup
     combined = len(combine([groups.codes for groups in who.attributes.values()])[1])
     if combined > MOST_GROUPS:
         raise InputError(
-            f"The sensitive columns make {combined:,} combined groups, and for numbers the limit is "
-            f"{MOST_GROUPS}. Use fewer columns, or merge their values."
+            _(
+                "The sensitive columns make {combined:,} combined groups, and for numbers the limit is "
+                "{most}. Use fewer columns, or merge their values."
+            ).format(combined=combined, most=MOST_GROUPS)
         )
     for name, shares in roles.population.items():
         groups = who.attributes[name].known
         if set(map(values.same, shares)).isdisjoint(map(values.same, groups)):
             raise InputError(
-                f"No group given a population share occurs in “{name}”. Its groups are {quoted(groups)}."
+                _("No group given a population share occurs in “{name}”. Its groups are {values}.").format(
+                    name=name, values=quoted(groups)
+                )
             )
     return who
 
 
 def _check(roles: Roles) -> None:
     if not roles.sensitive:
-        raise InputError("Choose at least one sensitive column.")
+        raise InputError(_("Choose at least one sensitive column."))
     is_number = bool(roles.value or roles.actual)
     if roles.actual and (roles.rank or roles.outcome or roles.decision or roles.score):
         raise InputError(
-            "An actual value goes with a value, and not with a rank or with decisions.", field="actual"
+            _("An actual value goes with a value, and not with a rank or with decisions."), field="actual"
         )
     if sum(map(bool, (is_number, roles.rank, roles.outcome or roles.decision or roles.score))) != 1:
-        raise InputError("Compare one thing at a time: a value, a rank, or outcomes and decisions.")
+        raise InputError(_("Compare one thing at a time: a value, a rank, or outcomes and decisions."))
     if roles.rank and (roles.top_k is None or roles.top_k < 1):
-        raise InputError("Say how many places count as the top, such as 10.", field="top_k")
+        raise InputError(_("Say how many places count as the top, such as 10."), field="top_k")
     if is_number and (roles.top_k or roles.ranking):
-        raise InputError("The top places and the list belong to a rank, not to a value.")
+        raise InputError(_("The top places and the list belong to a rank, not to a value."))
     if roles.rank and (roles.versus or roles.pair or roles.template or roles.given or roles.count):
-        raise InputError("A ranking takes no earlier version, pair, template, count or legitimate factor.")
+        raise InputError(_("A ranking takes no earlier version, pair, template, count or legitimate factor."))
     if roles.probability:
         raise InputError(
-            "A probability of a group works on decisions, not on a value or a rank.", field="probability"
+            _("A probability of a group works on decisions, not on a value or a rank."), field="probability"
         )
     unweighted = ("rank", "given", "versus", "pair", "template", "population")
     if roles.weight and (named := [name for name in unweighted if getattr(roles, name)]):
         raise InputError(
-            f"For numbers, a sampling weight cannot be used with {quoted(named)}.", field="weight"
+            _("For numbers, a sampling weight cannot be used with {names}.").format(names=quoted(named)),
+            field="weight",
         )
     check_population(roles.population, roles.sensitive)
 
@@ -208,10 +223,12 @@ def _check(roles: Roles) -> None:
 def _numbers(frame: pd.DataFrame, name: str | None, roles: Roles) -> np.ndarray:
     numbers = values.numbers(frame[name], roles.missing)
     if np.isnan(numbers).all():
-        raise InputError(f"The column “{name}” is empty.")
+        raise InputError(_("The column “{name}” is empty.").format(name=name))
     if np.nanmax(np.abs(numbers)) > 1e50:
         raise InputError(
-            f"The column “{name}” holds a number too large to work with. Correct or empty that cell."
+            _(
+                "The column “{name}” holds a number too large to work with. Correct or empty that cell."
+            ).format(name=name)
         )
     return numbers
 
@@ -220,7 +237,11 @@ def filled(column: pd.Series, roles: Roles) -> Coded:
     labels = values.coded(column, roles.missing)
     if len(empty := np.flatnonzero(labels.codes == len(labels.known))):
         row = values.row_numbers(column)[empty[0]]
-        raise InputError(f"“{column.name}” is empty in row {row:,}. Fill in every row of it.")
+        raise InputError(
+            _("“{column}” is empty in row {row:,}. Fill in every row of it.").format(
+                column=column.name, row=row
+            )
+        )
     return labels
 
 
@@ -232,8 +253,9 @@ def _ranks(
     ranked = ~np.isnan(ranks)
     if len(bad := np.flatnonzero(ranked & ((ranks < 1) | (ranks != np.floor(ranks))))):
         raise InputError(
-            f"“{roles.rank}” must hold places from 1 upwards, but row "
-            f"{values.row_numbers(frame)[bad[0]]:,} has “{ranks[bad[0]]:g}”."
+            _("“{column}” must hold places from 1 upwards, but row {row:,} has “{value:g}”.").format(
+                column=roles.rank, row=values.row_numbers(frame)[bad[0]], value=ranks[bad[0]]
+            )
         )
     if unranked := int((~ranked).sum()):
         # Leaving them out would hide a group that is never ranked at all.
@@ -246,7 +268,8 @@ def _ranks(
     selected = ranks <= (roles.top_k or 0)
     if selected.all() or not selected.any():
         raise InputError(
-            f"Everyone or nobody is in the top {roles.top_k}, so no gap could show.", field="top_k"
+            _("Everyone or nobody is in the top {places}, so no gap could show.").format(places=roles.top_k),
+            field="top_k",
         )
     return exposure_of(ranks), selected.astype(float)
 
@@ -267,9 +290,13 @@ def _factors(frame: pd.DataFrame, roles: Roles, warnings: list[Message]) -> np.n
         levels = np.unique(codes)[1:]
         if len(columns) + len(levels) > MOST_VALUES:
             raise InputError(
-                f"The legitimate factors {quoted(list(roles.given))} have over {MOST_VALUES} values."
+                _("The legitimate factors {names} have over {most} values.").format(
+                    names=quoted(list(roles.given)), most=MOST_VALUES
+                )
             )
         columns += [codes == level for level in levels]
     if len(columns) * len(frame) > 2 * 10**8:
-        raise InputError("The table is too large to adjust for so many values. Merge those of its factors.")
+        raise InputError(
+            _("The table is too large to adjust for so many values. Merge those of its factors.")
+        )
     return np.array(columns, dtype=float).reshape(len(columns), len(frame)).T

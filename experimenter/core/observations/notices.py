@@ -20,6 +20,8 @@ from experimenter.core.tables import dates, recognition, values
 from experimenter.core.tables.layout import UNCALCULATED
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import ngettext
 from fbd_engine.core.text import quoted
 
 #: Nobody is known to have lived longer.
@@ -87,16 +89,20 @@ def check_kept(frame: pd.DataFrame, roles: Roles, own_columns: Sequence[str]) ->
         for label in labels[name].known:
             if values.same(label) not in wanted and _bare(label) in bare:
                 raise _seems(
-                    f"“{name}” has both “{bare[_bare(label)]}” and “{label}”, which seem to be two spellings "
-                    f"of one value. Keep the rows of both (--where '{name}={label}').",
+                    _(
+                        "“{name}” has both “{first}” and “{label}”, which seem to be two spellings of one "
+                        "value. Keep the rows of both (--where '{name}={label}')."
+                    ).format(name=name, first=bare[_bare(label)], label=label),
                     name,
                 )
 
 
 def _seems(problem: str, name: str) -> InputError:
     return InputError(
-        f"{problem} If “{name}” is right as it is, say so with --as-written, "
-        "or under “Columns that are right as written” in the preview."
+        _(
+            "{problem} If “{name}” is right as it is, say so with --as-written, or under “Columns that are "
+            "right as written” in the preview."
+        ).format(problem=problem, name=name)
     )
 
 
@@ -140,15 +146,24 @@ def _refuse_totals(frame: pd.DataFrame, roles: Roles, labels: dict[str, Coded], 
     if found := totals.margin(people, keys):
         name, label = found
         raise _seems(
-            f"The rows in which “{name}” is {f'“{label}”' if label else 'empty'} add up the other rows, so "
-            "they seem to hold totals, and would count people twice. Remove them.",
+            _(
+                "The rows in which “{name}” is “{label}” add up the other rows, so they seem to hold "
+                "totals, and would count people twice. Remove them."
+            ).format(name=name, label=label)
+            if label
+            else _(
+                "The rows in which “{name}” is empty add up the other rows, so they seem to hold totals, "
+                "and would count people twice. Remove them."
+            ).format(name=name),
             roles.count,
         )
     _refuse_rows(frame, totals.among(people, list(keys.values())), roles.count)
     if called := totals.named(people[0], keys):
         raise _seems(
-            f"The rows in which “{called[0]}” is “{called[1]}” have about as many people as all the others, "
-            "so they seem to hold totals, and would count people twice. Remove them.",
+            _(
+                "The rows in which “{column}” is “{value}” have about as many people as all the others, so "
+                "they seem to hold totals, and would count people twice. Remove them."
+            ).format(column=called[0], value=called[1]),
             roles.count,
         )
 
@@ -165,11 +180,23 @@ def _refuse_sums(frame: pd.DataFrame, names: list[str], labels: list[Coded], mis
 
 def _refuse_rows(frame: pd.DataFrame, rows: np.ndarray, name: str) -> None:
     if len(rows):
-        others = f", and so do {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        sentence = _("Row {row:,} (“{label}”) adds up other rows of “{column}”.")
+        if others := len(rows) - 1:
+            sentence = ngettext(
+                "Row {row:,} (“{label}”) adds up other rows of “{column}”, and so does {count:,} more.",
+                "Row {row:,} (“{label}”) adds up other rows of “{column}”, and so do {count:,} more.",
+                others,
+            )
+        fault = sentence.format(
+            row=values.row_numbers(frame)[rows[0]],
+            label=totals.label_of(frame, rows[0]),
+            column=name,
+            count=others,
+        )
         raise _seems(
-            f"Row {values.row_numbers(frame)[rows[0]]:,} (“{totals.label_of(frame, rows[0])}”) adds up other "
-            f"rows of “{name}”{others}. So the table seems to hold totals, which are not people. "
-            "Remove them.",
+            _("{fault} So the table seems to hold totals, which are not people. Remove them.").format(
+                fault=fault
+            ),
             name,
         )
 
@@ -188,8 +215,10 @@ def _refuse_blank_repeats(name: str, labels: dict[str, Coded], roles: Roles) -> 
             return
     if roles.count or 2 * len(named) <= len(codes):
         raise _seems(
-            f"“{name}” names each group once and is empty in the rows below, as in a pivot table. "
-            "Fill in every row, such as with Excel's “Repeat All Item Labels”.",
+            _(
+                "“{name}” names each group once and is empty in the rows below, as in a pivot table. Fill in "
+                "every row, such as with Excel's “Repeat All Item Labels”."
+            ).format(name=name),
             name,
         )
 
@@ -202,9 +231,11 @@ def _refuse_marks_and_blanks(name: str, labels: Coded, cells: pd.Series) -> None
     # Cells that were declared as not known are not in question.
     if is_mark_or_blank(labels) and (cells.isna() | (cells == "")).any():
         raise _seems(
-            f"“{name}” holds only “{labels.known[0]}” and empty cells. Empty cells count as not known, so "
-            f"everyone would seem to be treated alike. If they mean “no”, fill them in, or add --rename "
-            f"'{name}:=no'.",
+            _(
+                "“{name}” holds only “{value}” and empty cells. Empty cells count as not known, so everyone "
+                "would seem to be treated alike. If they mean “no”, fill them in, or add --rename "
+                "'{name}:=no'."
+            ).format(name=name, value=labels.known[0]),
             name,
         )
 
@@ -226,10 +257,17 @@ def _refuse_two_spellings(name: str, labels: list[str], favourable: Sequence[str
             are_steps = all(_STEP.search(values.same(label)) for label in (first, second))
             is_alike = len(labels) > 2 and (is_alike or (not are_steps and _is_slip(one, other, initials)))
         if is_alike and (favourable is None or stem(values.same(first)) != stem(values.same(second))):
+            option = f"--rename '{name}:{second}={first}'"
             raise _seems(
-                f"“{name}” has both “{first}” and “{second}”, which seem to be two spellings of one value. "
-                + ("Merge them" if favourable is None else "Mark both as favourable, or merge them")
-                + f" (--rename '{name}:{second}={first}').",
+                _(
+                    "“{name}” has both “{first}” and “{second}”, which seem to be two spellings of one "
+                    "value. Merge them ({option})."
+                ).format(name=name, first=first, second=second, option=option)
+                if favourable is None
+                else _(
+                    "“{name}” has both “{first}” and “{second}”, which seem to be two spellings of one "
+                    "value. Mark both as favourable, or merge them ({option})."
+                ).format(name=name, first=first, second=second, option=option),
                 name,
             )
 
@@ -270,7 +308,9 @@ def _refuse_age_codes(frame: pd.DataFrame, name: str, roles: Roles) -> None:
     if is_code.any():
         written = values.coded(frame[name][np.isin(ages, distinct[is_code])]).known
         raise _seems(
-            f"“{name}” has {quoted(written, most=5)}, which seems to be a code for “not known”, and would be "
-            f"banded as an age. Declare it as meaning “not known” (--missing={written[0]}).",
+            _(
+                "“{name}” has {value}, which seems to be a code for “not known”, and would be banded as an "
+                "age. Declare it as meaning “not known” (--missing={code})."
+            ).format(name=name, value=quoted(written, most=5), code=written[0]),
             name,
         )

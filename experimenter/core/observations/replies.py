@@ -12,6 +12,7 @@ from experimenter.core.observations.measurements import filled
 from experimenter.core.observations.roles import ROLES, Roles
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
@@ -78,7 +79,7 @@ def _decided(frame: pd.DataFrame, roles: Roles, warnings: list[Message]) -> np.n
 
 def _check(roles: Roles) -> None:
     if not roles.sensitive:
-        raise InputError("Choose at least one sensitive column.")
+        raise InputError(_("Choose at least one sensitive column."))
     unused = [
         name
         for name, role in ROLES.items()
@@ -86,10 +87,14 @@ def _check(roles: Roles) -> None:
     ]
     if unused:
         raise InputError(
-            f"{quoted(unused)} cannot be used with decisions in pairs. Leave it out, or leave out the pairs.",
+            _("{names} cannot be used with decisions in pairs. Leave it out, or leave out the pairs.").format(
+                names=quoted(unused)
+            ),
             field="pair",
         )
     if roles.cutoff is not None and not (roles.score and math.isfinite(roles.cutoff)):
-        raise InputError("The cutoff must be a number, and needs a score column.", field="cutoff")
+        raise InputError(_("The cutoff must be a number, and needs a score column."), field="cutoff")
     if not roles.decision and roles.cutoff is None:
-        raise InputError("Give the cutoff at which the score becomes a favourable decision.", field="cutoff")
+        raise InputError(
+            _("Give the cutoff at which the score becomes a favourable decision."), field="cutoff"
+        )

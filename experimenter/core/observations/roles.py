@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args
 import numpy as np
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.metrics import OutputKind
 
@@ -65,23 +66,25 @@ def as_list(given: Any) -> list[Any]:
 class Roles:
     """Datasets store these fields by name, so none is ever renamed, and a new one needs a default."""
 
-    sensitive: Annotated[Sequence[str], Role(Takes.COLUMNS, "a column of groups; intersections are included")]
+    sensitive: Annotated[
+        Sequence[str], Role(Takes.COLUMNS, _("a column of groups; intersections are included"))
+    ]
     outcome: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "what really happened",
+            _("what really happened"),
             outputs=("decision",),
             label=_("What really happened"),
             hint=_("Such as whether the loan was repaid. Needed for error rates, and to train a model."),
         ),
     ] = None
-    favourable: Annotated[Sequence[str], Role(Takes.LABELS, "an outcome that is good for the person")] = ()
+    favourable: Annotated[Sequence[str], Role(Takes.LABELS, _("an outcome that is good for the person"))] = ()
     decision: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "what the system decided",
+            _("what the system decided"),
             outputs=("decision", "reply"),
             label=_("What your system decided"),
             hint=_("Needed to audit your own system, unless you give its score."),
@@ -89,37 +92,38 @@ class Roles:
     ] = None
     favourable_decision: Annotated[
         Sequence[str],
-        Role(Takes.LABELS, "a decision in the person's favour; default: the favourable outcomes"),
+        Role(Takes.LABELS, _("a decision in the person's favour; default: the favourable outcomes")),
     ] = ()
     score: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "the number that the decision rests on",
+            _("the number that the decision rests on"),
             outputs=("decision", "reply"),
             label=_("Your system's score"),
             hint=_("A number that the decision rests on."),
         ),
     ] = None
-    cutoff: Annotated[float | None, Role(Takes.NUMBER, "a score at or above it is favourable")] = None
+    cutoff: Annotated[float | None, Role(Takes.NUMBER, _("a score at or above it is favourable"))] = None
     lower_is_favourable: Annotated[
-        bool, Role(Takes.SWITCH, "a score below the cutoff, or a lower value, is favourable")
+        bool, Role(Takes.SWITCH, _("a score below the cutoff, or a lower value, is favourable"))
     ] = False
-    bands: Annotated[Mapping[str, Sequence[float]], Role(Takes.CUTS, "the cuts that group a number")] = field(
-        default_factory=dict
+    bands: Annotated[Mapping[str, Sequence[float]], Role(Takes.CUTS, _("the cuts that group a number"))] = (
+        field(default_factory=dict)
     )
     given: Annotated[
         Sequence[str],
-        Role(Takes.COLUMNS, "a legitimate factor to condition on", label=_("Legitimate factors")),
+        Role(Takes.COLUMNS, _("a legitimate factor to condition on"), label=_("Legitimate factors")),
     ] = ()
     missing: Annotated[
-        Sequence[str], Role(Takes.LABELS, "a marker that means “not known”", label=_("Read as “not known”"))
+        Sequence[str],
+        Role(Takes.LABELS, _("a marker that means “not known”"), label=_("Read as “not known”")),
     ] = ()
     count: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "each row stands for this many people",
+            _("each row stands for this many people"),
             label=_("People in each row"),
             hint=_("Only if the table holds counts, not one row for each person."),
             if_empty=_("Each row is one person"),
@@ -127,16 +131,16 @@ class Roles:
     ] = None
     rename: Annotated[
         Mapping[str, Mapping[str, str]],
-        Role(Takes.RENAMES, "rename a value, or merge it into another", label=_("Renamed")),
+        Role(Takes.RENAMES, _("rename a value, or merge it into another"), label=_("Renamed")),
     ] = field(default_factory=dict)
-    reference: Annotated[Mapping[str, str], Role(Takes.GROUP, "the group to compare with")] = field(
+    reference: Annotated[Mapping[str, str], Role(Takes.GROUP, _("the group to compare with"))] = field(
         default_factory=dict
     )
     value: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "a number for each row, to compare in place of a decision",
+            _("a number for each row, to compare in place of a decision"),
             outputs=("number",),
             label=_("The number to compare"),
             hint=_("Such as a price, an error rate, a judge's score or a delay."),
@@ -146,7 +150,7 @@ class Roles:
         str | None,
         Role(
             Takes.COLUMN,
-            "the value from another system or version, on the same item",
+            _("the value from another system or version, on the same item"),
             outputs=("number",),
             label=_("The same number from another version"),
             hint=_("To find a group that got worse."),
@@ -156,20 +160,20 @@ class Roles:
         str | None,
         Role(
             Takes.COLUMN,
-            "each row's place, 1 being first",
+            _("each row's place, 1 being first"),
             outputs=("ranking",),
             label=_("Place in the ranking"),
             hint=_("1 is first. Empty means not ranked."),
         ),
     ] = None
     top_k: Annotated[
-        int | None, Role(Takes.PLACES, "how many places count as selected", outputs=("ranking",))
+        int | None, Role(Takes.PLACES, _("how many places count as selected"), outputs=("ranking",))
     ] = None
     ranking: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "the list that a place is in, if there are several",
+            _("the list that a place is in, if there are several"),
             outputs=("ranking",),
             label=_("Which list the place is in"),
             hint=_("If the table holds several, such as one for each vacancy."),
@@ -180,7 +184,7 @@ class Roles:
         str | None,
         Role(
             Takes.COLUMN,
-            "rows that share it, such as one speaker's, are not independent",
+            _("rows that share it, such as one speaker's, are not independent"),
             outputs=("number", "ranking"),
             label=_("Speaker, user or other source"),
             hint=_("Rows that share it are not independent. Without it, intervals can be far too narrow."),
@@ -191,7 +195,7 @@ class Roles:
         str | None,
         Role(
             Takes.COLUMN,
-            "rows that share it differ only in their group; an empty decision is then a refusal",
+            _("rows that share it differ only in their group; an empty decision is then a refusal"),
             outputs=("number", "reply"),
             label=_("Counterfactual pair"),
             hint=_("Rows that share it are the same but for the group."),
@@ -202,7 +206,7 @@ class Roles:
         str | None,
         Role(
             Takes.COLUMN,
-            "the prompt's template",
+            _("the prompt's template"),
             outputs=("number",),
             label=_("Prompt template"),
             hint=_("To see how much the result depends on the wording."),
@@ -211,13 +215,13 @@ class Roles:
     ] = None
     population: Annotated[
         Mapping[str, Mapping[str, float]],
-        Role(Takes.SHARES, "a group's share of the people that the system is for", outputs=("number",)),
+        Role(Takes.SHARES, _("a group's share of the people that the system is for"), outputs=("number",)),
     ] = field(default_factory=dict)
     id: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "names the case or person, so that repeats count once; default: a column that looks like one",
+            _("names the case or person, so that repeats count once; default: a column that looks like one"),
             label=_("Case or person"),
             hint=_("Its id, so that rows about the same one count once."),
             if_empty=_("Look for an id"),
@@ -226,13 +230,13 @@ class Roles:
     ] = None
     where: Annotated[
         Mapping[str, Sequence[str]],
-        Role(Takes.CONDITIONS, "keep only the rows with this value", label=_("Only the rows where")),
+        Role(Takes.CONDITIONS, _("keep only the rows with this value"), label=_("Only the rows where")),
     ] = field(default_factory=dict)
     selected: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "in a table of totals, how many of a row's people got the favourable decision",
+            _("in a table of totals, how many of a row's people got the favourable decision"),
             outputs=("decision",),
             label=_("People selected"),
             hint=_("In a table of totals, how many got the favourable decision, such as hires."),
@@ -242,7 +246,7 @@ class Roles:
         str | None,
         Role(
             Takes.COLUMN,
-            "in a table of totals, how many of a row's people did not get it",
+            _("in a table of totals, how many of a row's people did not get it"),
             outputs=("decision",),
             label=_("People not selected"),
             hint=_("How many were refused or flagged. Any two of these three columns will do."),
@@ -252,7 +256,7 @@ class Roles:
         str | None,
         Role(
             Takes.COLUMN,
-            "a sampling weight; unlike a count, it never adds certainty",
+            _("a sampling weight; unlike a count, it never adds certainty"),
             label=_("Sampling weight"),
             hint=_("If the rows are a sample, how many people each stands for. It never adds certainty."),
         ),
@@ -261,7 +265,7 @@ class Roles:
         str | None,
         Role(
             Takes.CHOICE,
-            "people with no recorded group are one more group (the default), or counted but not compared",
+            _("people with no recorded group are one more group (the default), or counted but not compared"),
             label=_("People of unknown group"),
         ),
     ] = None
@@ -269,19 +273,21 @@ class Roles:
         Mapping[str, Mapping[str, str]],
         Role(
             Takes.SOURCES,
-            "the column of each row's probability of being in a group, where no column records it",
+            _("the column of each row's probability of being in a group, where no column records it"),
             label=_("Group probabilities"),
         ),
     ] = field(default_factory=dict)
     group_names: Annotated[
         Mapping[str, Mapping[str, str]],
-        Role(Takes.RENAMES, "what to call a coded group in sentences and charts", label=_("Groups' names")),
+        Role(
+            Takes.RENAMES, _("what to call a coded group in sentences and charts"), label=_("Groups' names")
+        ),
     ] = field(default_factory=dict)
     actual: Annotated[
         str | None,
         Role(
             Takes.COLUMN,
-            "the number that the value predicts or should cover, such as the cost of claims",
+            _("the number that the value predicts or should cover, such as the cost of claims"),
             outputs=("number",),
             label=_("What that number turned out to be"),
             hint=_("Such as the cost of claims. Write 0 for none: an empty cell is not known yet."),
@@ -365,7 +371,7 @@ def _read(takes: Takes, given: Any) -> Any:
         case Takes.LABELS:
             return as_list(given)
         case Takes.CHOICE if given not in UNKNOWN_CHOICES:
-            raise InputError("“unknown” must be “group” or “apart”.", field="unknown")
+            raise InputError(gettext("“unknown” must be “group” or “apart”."), field="unknown")
         case Takes.CHOICE:
             return None if given == "group" else given
         case Takes.SOURCES:

@@ -11,6 +11,7 @@ from experimenter.core.observations.groups import check_columns, counts_in
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import joins, values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
@@ -49,12 +50,15 @@ def shape(
 ) -> Shaped:
     """With ``notice``, it refuses what would be miscounted, and a value to keep that no row has."""
     if (join is None) != (on is None):
-        raise InputError("A join needs both the second table (join) and the column that they share (on).")
+        raise InputError(_("A join needs both the second table (join) and the column that they share (on)."))
     notes, read, matched = [], len(frame), None
     joined = None if join is None else joins.join(frame, _with_numbers(join, frame, roles), str(on))
     own_columns, frame = list(frame.columns), joined.frame if joined else frame
     if joined and (both := [name for name in joined.shared if name in roles.columns]):
-        raise InputError(f"Both tables have a column {quoted(both)}. Rename it in one of them.", field="on")
+        raise InputError(
+            _("Both tables have a column {names}. Rename it in one of them.").format(names=quoted(both)),
+            field="on",
+        )
     kept = np.arange(read)
     if roles.where:
         kept = np.flatnonzero(rows_where(frame, roles.where, strict=notice))
@@ -105,7 +109,7 @@ def rows_where(frame: pd.DataFrame, where: Mapping[str, Sequence[str]], *, stric
     """Marks the rows with one of the values in every column. ``strict`` refuses a value that none has."""
     values.require_columns(list(frame.columns), list(where))
     if not all(where.values()):
-        raise InputError("Give at least one value whose rows are kept.", field="where")
+        raise InputError(_("Give at least one value whose rows are kept."), field="where")
     kept = np.ones(len(frame), dtype=bool)
     for name, wanted in where.items():
         labels = values.coded(frame[name])
@@ -113,14 +117,19 @@ def rows_where(frame: pd.DataFrame, where: Mapping[str, Sequence[str]], *, stric
         absent = [values.as_text(value) for value in wanted if values.same(value) not in keys]
         if strict and absent:
             raise InputError(
-                f"{quoted(absent)} does not occur in “{name}”. Its values are {quoted(labels.known)}.",
+                _("{value} does not occur in “{name}”. Its values are {values}.").format(
+                    value=quoted(absent), name=name, values=quoted(labels.known)
+                ),
                 field="where",
             )
         kept &= np.isin(keys, [values.same(value) for value in wanted])[labels.codes]
     if not kept.any():
         conditions = about_where(where, 0, len(frame)).values["conditions"]
         described = message("audit.all_of", conditions=conditions)
-        raise InputError(f"There is no row where {described}. Check the values to keep.", field="where")
+        raise InputError(
+            _("There is no row where {condition}. Check the values to keep.").format(condition=described),
+            field="where",
+        )
     return kept
 
 
@@ -163,14 +172,18 @@ def unfolded(frame: pd.DataFrame, roles: Roles) -> pd.DataFrame:
     """Each row of totals twice: first with its people who were selected, and then with the others."""
     if sum(map(bool, (roles.selected, roles.not_selected, roles.count))) < 2:
         raise InputError(
-            "Totals need two of these columns: all the people (count), those selected (selected), and "
-            "those not selected (not_selected).",
+            _(
+                "Totals need two of these columns: all the people (count), those selected (selected), and "
+                "those not selected (not_selected)."
+            ),
             field="count",
         )
     others = ("outcome", "decision", "score", "value", "rank", "id", "favourable", "favourable_decision")
     if unused := [name for name in others if getattr(roles, name)]:
         raise InputError(
-            f"Totals say who got the favourable decision, so {quoted(unused)} cannot be given with them."
+            _("Totals say who got the favourable decision, so {names} cannot be given with them.").format(
+                names=quoted(unused)
+            )
         )
     check_columns(frame, roles)
     people = {
@@ -182,9 +195,16 @@ def unfolded(frame: pd.DataFrame, roles: Roles) -> pd.DataFrame:
     is_wrong = (selected < 0) | (rest < 0) | (selected + rest != everyone)
     if is_wrong.any():
         parts = [name for name in (roles.selected, roles.not_selected) if name]
-        fault = "do not add up to" if len(parts) > 1 else "is more than"
         row = values.row_numbers(frame)[is_wrong.argmax()]
-        raise InputError(f"In row {row:,}, {quoted(parts)} {fault} “{roles.count}”. Check the columns.")
+        raise InputError(
+            _("In row {row:,}, {names} do not add up to “{column}”. Check the columns.").format(
+                row=row, names=quoted(parts), column=roles.count
+            )
+            if len(parts) > 1
+            else _("In row {row:,}, {names} is more than “{column}”. Check the columns.").format(
+                row=row, names=quoted(parts), column=roles.count
+            )
+        )
     shaped = as_shaped(roles)
     twice = values.some_rows(frame, np.repeat(np.arange(len(frame)), 2))
     return twice.drop(columns=[roles.not_selected] if roles.not_selected else []).assign(

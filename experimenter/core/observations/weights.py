@@ -9,6 +9,8 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import recognition, values
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
@@ -29,14 +31,17 @@ def sampling_weights(column: pd.Series) -> np.ndarray:
     if (weights < 0).any():
         at = int(weights.argmin())
         raise InputError(
-            f"A weight cannot be negative, but “{column.name}” has “{column.iloc[at]}” in row "
-            f"{values.row_numbers(column)[at]:,}.",
+            _("A weight cannot be negative, but “{column}” has “{value}” in row {row:,}.").format(
+                column=column.name, value=column.iloc[at], row=values.row_numbers(column)[at]
+            ),
             field="weight",
         )
     if weights.any() and not 1 / _WIDEST_WEIGHTS <= weights[weights > 0].min() <= weights.max() <= 1e12:
         raise InputError(
-            f"“{column.name}” holds weights too large or too small to work with. Check that it is the right "
-            "column.",
+            _(
+                "“{column}” holds weights too large or too small to work with. Check that it is the right "
+                "column."
+            ).format(column=column.name),
             field="weight",
         )
     return weights
@@ -73,19 +78,29 @@ def probabilities(
     """
     if not 0 < len(sources) <= MOST_PROBABLE_GROUPS or not all(map(values.same, sources)):
         raise InputError(
-            f"Name from 1 to {MOST_PROBABLE_GROUPS} groups, each with its column of probabilities.",
+            _("Name from 1 to {most} groups, each with its column of probabilities.").format(
+                most=MOST_PROBABLE_GROUPS
+            ),
             field="probability",
         )
     given = np.column_stack([_probability(frame[name], missing) for name in sources.values()])
     is_blank, total = np.isnan(given).all(axis=1), np.nansum(given, axis=1)
-    for faulty, fault in (
-        (np.isnan(given).any(axis=1) & ~is_blank, "are partly empty. Fill in all of them, or none"),
-        (total > 1 + _ROUNDING, "add up to more than 1. Name only groups that do not overlap"),
+    for faulty, sentence in (
+        (
+            np.isnan(given).any(axis=1) & ~is_blank,
+            gettext_noop("In row {row:,}, {columns} are partly empty. Fill in all of them, or none."),
+        ),
+        (
+            total > 1 + _ROUNDING,
+            gettext_noop(
+                "In row {row:,}, {columns} add up to more than 1. Name only groups that do not overlap."
+            ),
+        ),
     ):
         if faulty.any():
             row = values.row_numbers(frame)[faulty.argmax()]
             raise InputError(
-                f"In row {row:,}, {quoted(list(sources.values()))} {fault}.", field="probability"
+                _(sentence).format(row=row, columns=quoted(list(sources.values()))), field="probability"
             )
     is_whole = (total >= 1 - _ROUNDING) & (len(sources) > 1)
     given = np.nan_to_num(given) / np.where(is_whole, total, 1)[:, None]
@@ -105,21 +120,59 @@ def _probability(column: pd.Series, missing: Sequence[str]) -> np.ndarray:
     if (is_outside := (chances < 0) | (chances > 1)).any():
         row = values.row_numbers(column)[is_outside.argmax()]
         raise InputError(
-            f"“{column.name}” must hold probabilities from 0 to 1, but row {row:,} does not. Write 85% as "
-            "0.85.",
+            _(
+                "“{column}” must hold probabilities from 0 to 1, but row {row:,} does not. Write 85% as 0.85."
+            ).format(column=column.name, row=row),
             field="probability",
         )
     return chances
 
 
-def refuse_unless_recorded(roles: Roles, what: str) -> None:
-    """``what`` takes each row as one person of one group, and must not ignore being told otherwise."""
+#: By the work that was asked for: why it takes no weight, and why it takes no probability of a group.
+_RECORDED_ONLY = {
+    "subgroups": (
+        gettext_noop(
+            "The search for subgroups cannot use a sampling weight (“{column}”). Audit and monitor can."
+        ),
+        gettext_noop(
+            "The search for subgroups needs each row's group, and cannot use a probability. Audit and "
+            "monitor can."
+        ),
+    ),
+    "profile": (
+        gettext_noop("A profile cannot use a sampling weight (“{column}”). Audit and monitor can."),
+        gettext_noop(
+            "A profile needs each row's group, and cannot use a probability. Audit and monitor can."
+        ),
+    ),
+    "split": (
+        gettext_noop("Splitting a gap cannot use a sampling weight (“{column}”). Audit and monitor can."),
+        gettext_noop(
+            "Splitting a gap needs each row's group, and cannot use a probability. Audit and monitor can."
+        ),
+    ),
+    "training": (
+        gettext_noop(
+            "Training or mitigating a model cannot use a sampling weight (“{column}”). Audit and monitor can."
+        ),
+        gettext_noop(
+            "Training or mitigating a model needs each row's group, and cannot use a probability. Audit and "
+            "monitor can."
+        ),
+    ),
+    "generator": (
+        gettext_noop("The generator cannot use a sampling weight (“{column}”). Audit and monitor can."),
+        gettext_noop(
+            "The generator needs each row's group, and cannot use a probability. Audit and monitor can."
+        ),
+    ),
+}
+
+
+def refuse_unless_recorded(roles: Roles, work: str) -> None:
+    """``work`` takes each row as one person of one group, and must not ignore being told otherwise."""
+    no_weight, no_probability = _RECORDED_ONLY[work]
     if roles.weight:
-        raise InputError(
-            f"{what} cannot use a sampling weight (“{roles.weight}”). Audit and monitor can.", field="weight"
-        )
+        raise InputError(_(no_weight).format(column=roles.weight), field="weight")
     if roles.probability:
-        raise InputError(
-            f"{what} needs each row's group, and cannot use a probability. Audit and monitor can.",
-            field="probability",
-        )
+        raise InputError(_(no_probability), field="probability")

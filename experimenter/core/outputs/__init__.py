@@ -16,6 +16,8 @@ from experimenter.core.stats.intervals import TAIL
 from experimenter.core.stats.judging import Gap, Interval, check_of, judge
 from experimenter.core.stats.results import AuditResult, Check, doubts_among
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.messages import Message
 from fbd_engine.core.metrics import METRICS, OTHER_NAMES, metrics_for
 from fbd_engine.core.text import quoted
@@ -150,27 +152,43 @@ def _scrutinised(
     return check
 
 
+_NOT_A_METRIC = {
+    "decision": gettext_noop("“{name}” is not a metric for a decision."),
+    "number": gettext_noop("“{name}” is not a metric for a number."),
+    "ranking": gettext_noop("“{name}” is not a metric for a ranking."),
+    "reply": gettext_noop("“{name}” is not a metric for a reply."),
+}
+
+
 def check_limits(limits: Limits, output: str = "decision") -> None:
     known = list(metrics_for(output))
     for name, limit in limits.items():
         if name not in known:
-            problem = (
-                f"“{name}” is not a metric for a {output}"
-                if name in METRICS
-                else f"There is no metric “{name}”"
+            problem = _(
+                _NOT_A_METRIC[output] if name in METRICS else gettext_noop("There is no metric “{name}”.")
+            ).format(name=name)
+            raise InputError(
+                _("{problem} Choose {choices}.").format(
+                    problem=problem, choices=quoted(known, most=30, joiner="or")
+                ),
+                field="metric",
             )
-            raise InputError(f"{problem}. Choose {quoted(known, most=30, joiner='or')}.", field="metric")
         if limit is None:
             continue
         is_number = isinstance(limit, int | float) and 0 <= limit < math.inf
         if METRICS[name].comparison == "multiple" and not (is_number and limit >= 1):
             raise InputError(
-                f"The limit for {name} must be at least 1. Write “a quarter more often” as 1.25.",
+                _("The limit for {name} must be at least 1. Write “a quarter more often” as 1.25.").format(
+                    name=name
+                ),
                 field="limit",
             )
         if METRICS[name].is_unbounded and not is_number:
-            raise InputError(f"The limit for {name} must be a number of at least 0.", field="limit")
+            raise InputError(
+                _("The limit for {name} must be a number of at least 0.").format(name=name), field="limit"
+            )
         if not METRICS[name].is_unbounded and not (is_number and limit <= 1):
             raise InputError(
-                f"The limit for {name} must lie between 0 and 1. Write 10 points as 0.1.", field="limit"
+                _("The limit for {name} must lie between 0 and 1. Write 10 points as 0.1.").format(name=name),
+                field="limit",
             )

@@ -22,6 +22,7 @@ from experimenter.core.stats.judging import Gap, Interval
 from experimenter.core.stats.results import AuditResult, Check, Doubt, Favourable, Figure, RowCounts
 from experimenter.core.stats.weighted import WeightedTable
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.verdicts import Verdict
@@ -68,7 +69,11 @@ class DecisionEstimator:
             self.losses = _losses(rows, undecided, min_group)
             rows, left_out = rows.take(np.flatnonzero(~undecided)), rows.take(np.flatnonzero(undecided))
         if not len(rows) or (rows.weight is not None and not rows.weight.any()):
-            raise InputError(f"Every row has {self.lacking}, so there is nothing to audit.")
+            raise InputError(
+                _("Every row has no outcome, so there is nothing to audit.")
+                if self.labels_only
+                else _("Every row has no decision, so there is nothing to audit.")
+            )
         self.rows = rows
         if rows.sampling is None:
             self.table = ContingencyTable(rows, left_out)

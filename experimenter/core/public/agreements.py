@@ -14,6 +14,7 @@ from experimenter.core.reports import raters
 from experimenter.core.tables import values
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 class Agreement(Result[AgreementResult]):
@@ -86,7 +87,7 @@ def agreement(
         (0.801, 'pass')
     """
     if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError("The smallest group must be a whole number of at least 1.")
+        raise InputError(_("The smallest group must be a whole number of at least 1."))
 
     def texts(given: object) -> list[str]:
         return [values.as_text(value) for value in as_list(given)]

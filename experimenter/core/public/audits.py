@@ -77,7 +77,7 @@ def write_tables(result: Audit, path: Path, handout: Handout) -> None:
 
 def require_pdf(path: Path) -> None:
     if path.suffix.lower() != ".pdf":
-        raise InputError("A report's name must end in .pdf.")
+        raise InputError(_("A report's name must end in .pdf."))
 
 
 def write_report(path: Path, handout: Handout) -> None:
@@ -89,7 +89,9 @@ def _write(path: Path, data: bytes) -> None:
     try:
         path.write_bytes(data)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        raise InputError(
+            _("Cannot write {path}: {cause}.").format(path=path, cause=error.strerror)
+        ) from error
 
 
 def audit(
@@ -227,7 +229,7 @@ def audit(
     roles = Roles.of(locals()).for_limits(limits or {})
     if not isinstance(min_group, Integral) or min_group < 1 or seed < 0:
         raise InputError(
-            "The smallest group must be a whole number of at least 1, and the seed not negative."
+            _("The smallest group must be a whole number of at least 1, and the seed not negative.")
         )
     searched = [] if inputs is None else [str(name) for name in as_list(inputs)]
     table, worded = checked(frame, roles, locals()), Words.of(words)
@@ -236,7 +238,7 @@ def audit(
     generated = marks.has_mark(table.frame)
     if model is None:
         if as_list(favourable_class) or model_details:
-            raise InputError("A favourable class and a model's details need a model. Give one as well.")
+            raise InputError(_("A favourable class and a model's details need a model. Give one as well."))
         return Audit(audits.audit_table(table, limits or {}, **how), setting, generated=generated)
     # Models are slow to import, and most audits have none.
     from experimenter.core.public import own_models

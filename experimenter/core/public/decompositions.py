@@ -20,6 +20,7 @@ from experimenter.core.reports.causes import SplitTheGap
 from experimenter.core.training.studies import people
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 
@@ -135,9 +136,9 @@ def decompose(
     """
     arguments = dict(locals())
     if seed < 0:
-        raise InputError("The seed cannot be negative.")
+        raise InputError(_("The seed cannot be negative."))
     if min_group < 1:
-        raise InputError("The smallest group must be at least 1.", field="min_group")
+        raise InputError(_("The smallest group must be at least 1."), field="min_group")
     roles = Roles.of(arguments)
     factors = _factors(
         roles, *([str(name) for name in as_list(each)] for each in (background, through, justified))
@@ -151,7 +152,7 @@ def decompose(
             notes = [*notes, *fitted.cautions(table.frame)]
             table = _decided_by(fitted, table)
         elif as_list(favourable_class) or model_details:
-            raise InputError("A favourable class and a model's details need a model. Give one as well.")
+            raise InputError(_("A favourable class and a model's details need a model. Give one as well."))
         rows = people(table.frame, table.roles)
         result = split_rows(
             rows, table.roles, settings, lambda *_: None, fitted, seed=seed, min_group=min_group
@@ -162,19 +163,25 @@ def decompose(
 
 def _decided_by(model: Model, table: Shaped) -> Shaped:
     if model.output != "decision":
-        raise InputError("The model gives a number, and only a gap in decisions can be split.", field="model")
+        raise InputError(
+            _("The model gives a number, and only a gap in decisions can be split."), field="model"
+        )
     frame, roles = with_answers(table.frame, table.roles, model)
     return replace(table, frame=frame, roles=roles)
 
 
 def _factors(roles: Roles, background: list[str], through: list[str], justified: list[str]) -> list[Factor]:
     if both := [name for name in background if name in through]:
-        raise InputError(f"{quoted(both)} cannot be both background and a path. Name it once.")
+        raise InputError(
+            _("{names} cannot be both background and a path. Name it once.").format(names=quoted(both))
+        )
     justified = [*justified, *roles.given]
     columns = list(dict.fromkeys([*background, *through, *justified]))
     if len(roles.sensitive) == 1 and roles.sensitive[0] in columns:
         raise InputError(
-            f"“{roles.sensitive[0]}” is the group itself, so it is neither background nor a path."
+            _("“{column}” is the group itself, so it is neither background nor a path.").format(
+                column=roles.sensitive[0]
+            )
         )
     return [
         Factor(
@@ -189,12 +196,17 @@ def _factors(roles: Roles, background: list[str], through: list[str], justified:
 def _limit(limits: Mapping[str, float]) -> float | None:
     if others := [name for name in limits if name != METRIC]:
         raise InputError(
-            f"A split gap can be limited only by “{METRIC}”. An audit judges {quoted(others)}.",
+            _("A split gap can be limited only by “{metric}”. An audit judges {names}.").format(
+                metric=METRIC, names=quoted(others)
+            ),
             field="limits",
         )
     limit = limits.get(METRIC)
     if limit is not None and not (isinstance(limit, int | float) and 0 <= limit <= 1):
         raise InputError(
-            f"The limit for {METRIC} must lie between 0 and 1. Write 5 points as 0.05.", field="limits"
+            _("The limit for {metric} must lie between 0 and 1. Write 5 points as 0.05.").format(
+                metric=METRIC
+            ),
+            field="limits",
         )
     return limit

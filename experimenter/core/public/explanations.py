@@ -17,6 +17,7 @@ from experimenter.core.reports.one_decision import report
 from experimenter.core.tables import values
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 
@@ -88,11 +89,13 @@ def explain(
     frame = settled(frame, locals(), [*sensitive, *fixed, *changeable, *recorded])
     values.require_columns(list(frame.columns), [*sensitive, *fixed, *changeable, *recorded])
     if not isinstance(row, Integral) or not 1 <= row <= len(frame):
-        raise InputError(f"Choose a row from 1 to {len(frame):,}.", field="row")
+        raise InputError(_("Choose a row from 1 to {count:,}.").format(count=len(frame)), field="row")
     if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
-        raise InputError("The seed must be a whole number from 0 to 2,147,483,647.")
+        raise InputError(_("The seed must be a whole number from 0 to 2,147,483,647."))
     if both := [name for name in changeable if name in (*fixed, *sensitive)]:
-        raise InputError(f"{quoted(both)} cannot be changeable, and also fixed or sensitive.")
+        raise InputError(
+            _("{names} cannot be changeable, and also fixed or sensitive.").format(names=quoted(both))
+        )
     with sandbox.session():
         decider, notes = own_models.to_use(
             model._model if isinstance(model, FittedModel) else model,
@@ -117,7 +120,11 @@ def explain(
             decider, case, case.others, sensitive=sensitive, fixed=said, seed=int(seed)
         )
     if kept := [name for name in changeable if name in result.protected]:
-        raise InputError(f"{quoted(kept)} seems to record a protected trait, so no change may touch it.")
+        raise InputError(
+            _("{names} seems to record a protected trait, so no change may touch it.").format(
+                names=quoted(kept)
+            )
+        )
     changes: dict[str, object] = {"warnings": [*notes, *result.warnings]}
     if any(note.key == own_models.SECOND_CLASS for note in notes):
         changes["favourable"] = None
@@ -127,18 +134,28 @@ def explain(
 def _number(column: pd.Series, position: int, missing: Sequence[str]) -> float:
     number = float(values.numbers(column, as_list(missing))[position])
     if np.isnan(number):
-        raise InputError(f"Row {position + 1:,} has nothing in “{column.name}” to check the model against.")
+        raise InputError(
+            _("Row {row:,} has nothing in “{column}” to check the model against.").format(
+                row=position + 1, column=column.name
+            )
+        )
     return number
 
 
 def _recorded(column: pd.Series, position: int, favourable: Sequence[object], labels: Sequence[str]) -> bool:
     decisions = values.coded(column)
     if (own := decisions.labels[decisions.codes[position]]) is None:
-        raise InputError(f"Row {position + 1:,} has nothing in “{column.name}” to check the model against.")
+        raise InputError(
+            _("Row {row:,} has nothing in “{column}” to check the model against.").format(
+                row=position + 1, column=column.name
+            )
+        )
     written, good = set(map(values.same, decisions.known)), set(map(values.same, favourable or labels[1:]))
     if written.isdisjoint(good) and not written <= set(map(values.same, labels)):
         raise InputError(
-            f"“{column.name}” holds {quoted(decisions.known)}. Say which is the favourable decision.",
+            _("“{column}” holds {values}. Say which is the favourable decision.").format(
+                column=column.name, values=quoted(decisions.known)
+            ),
             field="favourable_decision",
         )
     return values.same(own) in good

@@ -18,6 +18,7 @@ from experimenter.core.training.catalogue import learners_for
 from experimenter.core.training.studies import Experiment, Study
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import message
 from fbd_engine.core.text import quoted
 
@@ -135,11 +136,13 @@ def influence(
     arguments = dict(locals())
     roles = Roles.of(arguments)
     if learner not in (None, *(learners := list(learners_for("decision")))):
-        raise InputError(f"The learner must be {quoted(learners, joiner='or')}.", field="learner")
+        raise InputError(
+            _("The learner must be {choices}.").format(choices=quoted(learners, joiner="or")), field="learner"
+        )
     if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError("The smallest group must be a whole number of at least 1.")
+        raise InputError(_("The smallest group must be a whole number of at least 1."))
     if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
-        raise InputError("The seed must be a whole number from 0 to 2,147,483,647.")
+        raise InputError(_("The seed must be a whole number from 0 to 2,147,483,647."))
     named, added, dropped = ([str(name) for name in as_list(each)] for each in (inputs, include, exclude))
     table = checked(frame, roles, arguments)
     experiment = Experiment(

@@ -21,6 +21,7 @@ from experimenter.core.training.recommending import Policy
 from experimenter.core.training.results import Recommendation
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import message
 from fbd_engine.core.text import quoted
 
@@ -86,14 +87,16 @@ class FittedModel:
         try:
             Path(path).write_bytes(self._model.dumps())
         except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot write {path}: {cause}.").format(path=path, cause=error.strerror)
+            ) from error
 
 
 def _read(path: str | PathLike[str]) -> bytes:
     try:
         return Path(path).read_bytes()
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError(_("Cannot read {path}: {cause}.").format(path=path, cause=error.strerror)) from error
 
 
 def load_model(path: str | PathLike[str]) -> FittedModel:
@@ -157,10 +160,14 @@ class Mitigation(Result[Recommendation]):
         """
         method = method or self._content.recommended
         if method is None or method not in self._models:
-            problem = f"No candidate is recommended. {self._content.reason}"
+            problem = _("No candidate is recommended. {reason}").format(reason=self._content.reason)
             if method:
-                problem = f"No candidate “{method}” was fitted."
-            raise InputError(f"{problem} Name one of {quoted(list(self._models), most=20, joiner='or')}.")
+                problem = _("No candidate “{method}” was fitted.").format(method=method)
+            raise InputError(
+                _("{problem} Name one of {choices}.").format(
+                    problem=problem, choices=quoted(list(self._models), most=20, joiner="or")
+                )
+            )
         return FittedModel(self._models[method])
 
     def _blocks(self) -> list[Block]:
@@ -329,14 +336,14 @@ def mitigate(
     from experimenter.core.training.studies import Experiment, study_of
 
     if not isinstance(limits, Mapping) or not limits or None in limits.values():
-        raise InputError("Give a limit for the mitigations to aim at, such as demographic_parity=0.1.")
+        raise InputError(_("Give a limit for the mitigations to aim at, such as demographic_parity=0.1."))
     check_limits(limits, roles.output)
     if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError("The smallest group must be a whole number of at least 1.")
+        raise InputError(_("The smallest group must be a whole number of at least 1."))
     if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
-        raise InputError("The seed must be a whole number from 0 to 2,147,483,647.")
+        raise InputError(_("The seed must be a whole number from 0 to 2,147,483,647."))
     if sum((bool(learner), bool(pipeline), model is not None)) > 1:
-        raise InputError("Give a learner, a model or a pipeline, and only one of them.")
+        raise InputError(_("Give a learner, a model or a pipeline, and only one of them."))
 
     def names(given: object) -> list[str]:
         return [str(name) for name in as_list(() if given is None else given)]
@@ -359,7 +366,7 @@ def mitigate(
             own = open_model(pipeline, as_list(favourable_class) or roles.favourable, details=model_details)
         elif model is not None:
             if own_models.saved_here(model):
-                raise InputError("That model was saved here. Mitigate the model that it was made from.")
+                raise InputError(_("That model was saved here. Mitigate the model that it was made from."))
             own = own_models.to_test(model, frame, roles, favourable_class, model_details)
             # The model gives the scores from here on, and it has taken the cutoff.
             if own.output == "score":

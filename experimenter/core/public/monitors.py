@@ -18,6 +18,7 @@ from experimenter.core.reports import replays
 from experimenter.core.tables import values
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 
@@ -170,20 +171,25 @@ def monitor(
     tally = tally_for(roles.output)
     if for_tests := [metric for metric in limits or {} if metric not in tally.metrics]:
         raise InputError(
-            f"{quoted(for_tests)} needs a test set, so it cannot be monitored. Audit it instead.",
+            _("{names} needs a test set, so it cannot be monitored. Audit it instead.").format(
+                names=quoted(for_tests)
+            ),
             field="metric",
         )
     if roles.actual and not (roles.value or roles.rank):
-        raise InputError("Name the value too, which the actual value is compared with.", field="value")
+        raise InputError(_("Name the value too, which the actual value is compared with."), field="value")
     if every not in periods.EVERY:
-        raise InputError(f"“every” must be {quoted(list(periods.EVERY), joiner='or')}.", field="every")
+        raise InputError(
+            _("“every” must be {choices}.").format(choices=quoted(list(periods.EVERY), joiner="or")),
+            field="every",
+        )
     if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError("The smallest group must be a whole number of at least 1.")
+        raise InputError(_("The smallest group must be a whole number of at least 1."))
     if roles.outcome and not (roles.decision or roles.score):
         roles = replace(roles, decision=roles.outcome, favourable_decision=roles.favourable, outcome=None)
     if shadow and not (roles.decision or roles.value or roles.rank):
         raise InputError(
-            "To shadow a candidate, name the live decision's column too. Both must use its labels."
+            _("To shadow a candidate, name the live decision's column too. Both must use its labels.")
         )
     return Replay(
         replay(

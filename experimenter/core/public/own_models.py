@@ -21,6 +21,7 @@ from experimenter.core.tables import values
 from fbd_engine.core import blocks, model_files
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import english
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message, verbatim
 
@@ -39,14 +40,18 @@ def saved_here(source: object) -> fitted.Model | None:
             is_ours = start.lstrip().startswith(b"{") and not xgboost.recognises(start)
             return fitted.loads(start + file.read()) if is_ours else None
     except OSError as error:
-        raise InputError(f"Cannot read {source}: {error.strerror}.") from error
+        raise InputError(
+            _("Cannot read {source}: {cause}.").format(source=source, cause=error.strerror)
+        ) from error
 
 
 def _require_settled(favourable_class: object, details: Given, cutoff: float | None, more: object) -> None:
     if as_list(favourable_class) or details or cutoff is not None or more:
         raise InputError(
-            "A model that was saved here already says how it reads and decides. "
-            "Give it no class, details, cutoff or recorded scores."
+            _(
+                "A model that was saved here already says how it reads and decides. Give it no class, "
+                "details, cutoff or recorded scores."
+            )
         )
 
 
@@ -106,7 +111,7 @@ def to_test(
     if own.output == "score":
         if lower and not roles.score:
             raise InputError(
-                "A model's score is that of its favourable class. Name the class, and no direction."
+                _("A model's score is that of its favourable class. Name the class, and no direction.")
             )
         # A function's score is the favourable outcome's, unless the caller says otherwise.
         if as_list(favourable_class) or not own.favourable:
@@ -115,7 +120,11 @@ def to_test(
             own = own.deciding_at(math.nextafter(1 - cutoff, 1) if lower else cutoff)
     for outcome in (roles.outcome, roles.actual):
         if outcome in own.columns:
-            raise InputError(f"The model reads the outcome, “{outcome}”, so it cannot be tested against it.")
+            raise InputError(
+                _("The model reads the outcome, “{outcome}”, so it cannot be tested against it.").format(
+                    outcome=outcome
+                )
+            )
     own.require_fitting(frame, roles.missing)
     if recorded := roles.score or roles.value:
         own.require_agreement(frame, roles.missing, recorded, of_other_class=lower)
@@ -155,7 +164,8 @@ def to_use(
     else:
         values.require_columns(list(frame.columns), own.columns)
     try:
-        own.require_fitting(frame, missing)
+        with english():
+            own.require_fitting(frame, missing)
     except InputError as doubt:
         # The rows may really be unusual, and the model would score them so in service.
         notes.append(verbatim(str(doubt)))

@@ -141,7 +141,7 @@ def probe(
         swap = starters.swaps(swap.removeprefix(STARTER))
         notes.append(message("probe.starter_swaps"))
     if first is not None and first < 1:
-        raise InputError("Ask about at least one case.", field="first")
+        raise InputError(_("Ask about at least one case."), field="first")
     design = Design.of(
         plain(cases).iloc[:first],
         plain(swap),
@@ -168,20 +168,22 @@ def probe(
     prompts = list(questions[PROMPT])
     left = asker.left(prompts)
     if not confirm(left):
-        raise InputError("The probe was not confirmed, so nothing was sent.")
+        raise InputError(_("The probe was not confirmed, so nothing was sent."))
     table = design.table(questions, asker.ask(prompts))
     journal.finish()
     if out:
         try:
             Path(out).write_bytes(as_csv(table))
         except OSError as error:
-            raise InputError(f"Cannot write {out}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot write {path}: {cause}.").format(path=out, cause=error.strerror)
+            ) from error
 
     if left < calls:
         notes.append(message("probe.reused", count=calls - left))
     notes += asker.notes(design.read)
     if design.roles.value and table[SCORE].isna().all():
-        raise InputError("No reply holds a number that can be read. Ask for the number alone.")
+        raise InputError(_("No reply holds a number that can be read. Ask for the number alone."))
     result = evaluate(observe(table, design.roles), limits, min_group=min_group, every_metric=True)
     result = result.model_copy(update={"warnings": [*design.notes(worded), *result.warnings, *notes]})
     words = (
@@ -204,11 +206,15 @@ def _check(
 ) -> None:
     """Everything that could go wrong after the calls have been paid for."""
     if design.roles.value and "paired_parity" in limits:
-        raise InputError("paired_parity compares decisions. Give the cutoff at which a number becomes a yes.")
+        raise InputError(
+            _("paired_parity compares decisions. Give the cutoff at which a number becomes a yes.")
+        )
     check_limits(limits, design.roles.output)
     if min_group < 1 or not 1 <= at_once <= MOST_AT_ONCE:
         raise InputError(
-            f"The smallest group must be at least 1, and the calls at once from 1 to {MOST_AT_ONCE}."
+            _("The smallest group must be at least 1, and the calls at once from 1 to {most}.").format(
+                most=MOST_AT_ONCE
+            )
         )
     if not (0 < seconds <= 3600 and (per_minute is None or per_minute > 0)):
-        raise InputError("The calls in a minute must be above 0, and the seconds to wait from 1 to 3,600.")
+        raise InputError(_("The calls in a minute must be above 0, and the seconds to wait from 1 to 3,600."))

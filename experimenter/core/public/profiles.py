@@ -11,6 +11,7 @@ from experimenter.core.reports.naming import named
 from experimenter.core.reports.profiles import profile_blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 class Profile(Result[ProfileResult]):
@@ -110,7 +111,7 @@ def profile(
         [('F', 'under'), ('M', 'over')]
     """
     if seed < 0:
-        raise InputError("The seed cannot be negative.")
+        raise InputError(_("The seed cannot be negative."))
     roles = Roles.of(locals())
     table = checked(frame, roles, locals())
     result = profile_table(table, population=roles.population, seed=seed)

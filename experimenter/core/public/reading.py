@@ -1,7 +1,7 @@
 """How the public functions take a table."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ from experimenter.core.public.results import plain
 from experimenter.core.tables import notation, values
 from experimenter.core.tables.layout import check_choices
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 #: The keywords that say how cells are read.
 SETTINGS = ("decimal", "dates", "age_on", "categories", "as_written")
@@ -38,7 +39,11 @@ def checked(frame: pd.DataFrame, roles: Roles, given: Mapping[str, Any], *also: 
 
 
 def following(
-    frame: pd.DataFrame, first: Shaped, roles: Roles, given: Mapping[str, Any], name: str
+    frame: pd.DataFrame,
+    first: Shaped,
+    roles: Roles,
+    given: Mapping[str, Any],
+    name: Literal["test", "baseline"],
 ) -> Shaped:
     """A further table, given as the argument ``name``. It is joined only if it lacks a joined column."""
     expected = list(first.frame.columns)
@@ -49,7 +54,12 @@ def following(
     try:
         return shape(frame, roles, second, on)
     except InputError as error:
-        raise InputError(f"In the {name} rows: {error}", field=name) from error
+        raise InputError(
+            _("In the test rows: {problem}").format(problem=error)
+            if name == "test"
+            else _("In the baseline rows: {problem}").format(problem=error),
+            field=name,
+        ) from error
 
 
 def _join(given: Mapping[str, Any], expected: Sequence[object]) -> tuple[pd.DataFrame | None, str | None]:

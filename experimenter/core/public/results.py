@@ -11,6 +11,7 @@ import pandas as pd
 from fbd_engine.core import terminal
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.markup import Markup
 from fbd_engine.core.messages import Message
 from fbd_engine.core.stored import Stored
@@ -62,7 +63,7 @@ def with_warnings(result: Shown, warnings: list[Message]) -> Shown:
 def plain(frame: pd.DataFrame) -> pd.DataFrame:
     """With its column names as text, and likewise any cell that holds a collection or bytes."""
     if not isinstance(frame, pd.DataFrame):
-        raise InputError("The table must be a pandas DataFrame. Read a file with read_table first.")
+        raise InputError(_("The table must be a pandas DataFrame. Read a file with read_table first."))
     found = frame.copy(deep=False)
     found.columns = pd.Index([str(name) for name in frame.columns])
     for position in np.flatnonzero(found.dtypes == np.dtype(object)):

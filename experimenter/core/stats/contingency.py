@@ -32,6 +32,7 @@ from experimenter.core.stats.rates import (
 from experimenter.core.stats.results import Figure
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import Metric
 
@@ -50,8 +51,10 @@ class ContingencyTable:
         self.group, self.parts = combine([groups.codes for groups in rows.attributes.values()])
         if len(self.parts) > MOST_GROUPS:
             raise InputError(
-                f"The sensitive columns make {len(self.parts):,} combined groups, and the limit is "
-                f"{MOST_GROUPS:,}. Use fewer columns, or merge their values."
+                _(
+                    "The sensitive columns make {count:,} combined groups, and the limit is {most:,}. Use "
+                    "fewer columns, or merge their values."
+                ).format(count=len(self.parts), most=MOST_GROUPS)
             )
         self.cell = cell_of(rows.outcome, rows.decision)
         self.counts = self.count(self.cell, 6)

@@ -14,6 +14,7 @@ from experimenter.core.stats.contrasts import Contrasts
 from experimenter.core.stats.intervals import TAIL, Estimates
 from experimenter.core.stats.results import Estimate, Flips
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 MOST_GROUPS = 40
 #: A figure, and from a tail's probability its bounds.
@@ -108,8 +109,10 @@ class Grid:
         self.groups, parts = combine([rows.attributes[column].codes for column in by])
         if len(parts) > MOST_GROUPS:
             raise InputError(
-                f"“{' × '.join(by)}” makes {len(parts):,} groups, and pairs can compare at most "
-                f"{MOST_GROUPS}. Use fewer columns, or merge their values."
+                _(
+                    "“{columns}” makes {count:,} groups, and pairs can compare at most {most}. Use fewer "
+                    "columns, or merge their values."
+                ).format(columns=" × ".join(by), count=len(parts), most=MOST_GROUPS)
             )
         self.values = [rows.values_of(by, part) for part in parts.tolist()]
         self.names = [group_name(group) for group in self.values]

@@ -17,6 +17,7 @@ from experimenter.core.stats.rates import RATES, SELECTED_ONLY, Rate
 from experimenter.core.stats.results import Estimators, Span
 from experimenter.core.stats.weighted import WeightedGrouping, WeightedTable
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import Metric
 
@@ -28,8 +29,10 @@ class ProbableTable(WeightedTable):
     def __init__(self, rows: Decisions, *, is_follow_up: bool) -> None:
         if len(rows) * math.prod(chances.shape[1] - 1 for chances in rows.chances.values()) > _MOST_SHARES:
             raise InputError(
-                f"Rows times probable groups can be at most {_MOST_SHARES:,}. Name fewer groups, or take a "
-                "random sample of the rows.",
+                _(
+                    "Rows times probable groups can be at most {most:,}. Name fewer groups, or take a random "
+                    "sample of the rows."
+                ).format(most=_MOST_SHARES),
                 field="probability",
             )
         origin, chance, codes = np.arange(len(rows)), np.ones(len(rows)), dict[str, np.ndarray]()

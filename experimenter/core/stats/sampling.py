@@ -8,6 +8,7 @@ from experimenter.core.observations.decisions import UNKNOWN, Decisions, known_f
 from experimenter.core.observations.groups import MIN_GROUP, Observations, group_name
 from experimenter.core.stats.results import Doubt
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import message
 
 #: The reason under which rows outside the sample are counted.
@@ -56,7 +57,7 @@ def within_sample(rows: Observations, has_result: np.ndarray) -> tuple[np.ndarra
     is_outside = rows.sampling == 0
     if not (rows.people * has_result * ~is_outside).any():
         raise InputError(
-            "No row has both a result and a weight above 0, so there is nothing to audit.", field="weight"
+            _("No row has both a result and a weight above 0, so there is nothing to audit."), field="weight"
         )
     doubts = []
     for column in rows.attributes:

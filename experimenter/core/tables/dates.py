@@ -12,6 +12,7 @@ import pandas as pd
 from experimenter.core.tables import values
 from experimenter.core.tables.layout import Layout
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 _ISO = r"\d{4}([-/])\d\d\1\d\d([T ]\d\d.*)?|\d{4}-\d\d|(19|20)\d\d[01]\d[0-3]\d"
 #: Only here can the day and the month be confused.
@@ -75,16 +76,20 @@ def _local(texts: pd.Series, column: pd.Series, lenient: bool, *, are_strays: bo
     order = min(shown) if shown else values.setting(column, "dates")
     if len(shown) > 1 and not lenient:
         raise InputError(
-            f"The column “{column.name}” has dates with the day first and dates with the month first. "
-            "Write them all alike, such as 2026-03-31."
+            _(
+                "The column “{column}” has dates with the day first and dates with the month first. Write "
+                "them all alike, such as 2026-03-31."
+            ).format(column=column.name)
         )
     if example and not order and are_strays:
         # Beside dates such as 2026-03-31, it is these cells that need correcting.
         return np.full(len(texts), _NAT)
     if example and not order and not lenient:
         raise InputError(
-            f"In the column “{column.name}”, “{example}” could have the day or the month first. Say which, "
-            "with --dates day-first or --dates month-first, or under “Order of dates”.",
+            _(
+                "In the column “{column}”, “{example}” could have the day or the month first. Say which, "
+                "with --dates day-first or --dates month-first, or under “Order of dates”."
+            ).format(column=column.name, example=example),
             field="dates",
         )
     written = pd.Series(days, dtype="str")
@@ -118,7 +123,9 @@ def to_band(frame: pd.DataFrame, name: str, missing: Sequence[str]) -> np.ndarra
             then = pd.Series(pd.Timestamp(date.fromisoformat(on)), index=born.index)
         except ValueError:
             raise InputError(
-                f"Ages are counted on “{on}”, which is neither a column nor a day such as 2026-03-31.",
+                _(
+                    "Ages are counted on “{column}”, which is neither a column nor a day such as 2026-03-31."
+                ).format(column=on),
                 field="age_on",
             ) from None
     before_birthday = then.dt.month * 100 + then.dt.day < born.dt.month * 100 + born.dt.day
@@ -144,7 +151,9 @@ def _all_dates(column: pd.Series, missing: Sequence[str]) -> pd.Series:
     read = moments(column, missing)
     if odd := values.coded(column[np.isnat(read)], missing).known:
         raise InputError(
-            f"The column “{column.name}” must hold dates, but has “{odd[0]}”. "
-            "Correct those cells, or declare them as meaning “not known” (--missing)."
+            _(
+                "The column “{column}” must hold dates, but has “{value}”. Correct those cells, or declare "
+                "them as meaning “not known” (--missing)."
+            ).format(column=column.name, value=odd[0])
         )
     return pd.Series(read)

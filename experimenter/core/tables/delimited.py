@@ -20,6 +20,7 @@ import pyarrow.csv
 from experimenter.core.tables import layout as layouts
 from experimenter.core.tables.layout import ENCODINGS, SEPARATORS, Batch, Layout, Line, Source, refusal
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.unfolding import MIB
 
@@ -88,10 +89,13 @@ def _accented_words(file: IO[bytes]) -> list[bytes]:
 
 
 def _not_text(encoding: str | None) -> InputError:
-    return refusal(
-        f"The file is not {ENCODINGS[encoding] if encoding else 'readable'} text. "
-        "Name its encoding with --encoding or under “Encoding”, or save the table as “CSV UTF-8”."
+    fault = (
+        _("The file is not {encoding} text.").format(encoding=_(ENCODINGS[encoding]))
+        if encoding
+        else _("The file is not readable text.")
     )
+    fix = _("Name its encoding with --encoding or under “Encoding”, or save the table as “CSV UTF-8”.")
+    return refusal(f"{fault} {fix}")
 
 
 def _survey(file: IO[bytes], encoding: str) -> Survey:
@@ -121,7 +125,9 @@ def text_lines(file: IO[bytes], encoding: str) -> Iterator[str]:
     try:
         while line := text.readline(_LONGEST_LINE):
             if len(line) == _LONGEST_LINE:
-                raise refusal("A line is longer than the limit of 16 MiB. Put each row on a line of its own.")
+                raise refusal(
+                    _("A line is longer than the limit of 16 MiB. Put each row on a line of its own.")
+                )
             yield line.removesuffix(_END_OF_FILE)
     finally:
         # Left attached, the wrapper would close the caller's file.
@@ -138,10 +144,10 @@ def open_delimited(file: IO[bytes], layout: Layout, surveyed: Survey, *, careful
     }
     separator = max(samples, key=lambda name: _fit(name, samples[name]))
     if not samples[separator]:
-        raise refusal("The file has no rows.")
+        raise refusal(_("The file has no rows."))
     if layouts.usual_width(samples[separator]) < 2:
         raise refusal(
-            "Only one column was found. Separate columns with commas, semicolons, tabs, bars or spaces."
+            _("Only one column was found. Separate columns with commas, semicolons, tabs, bars or spaces.")
         )
     layouts.check_shape(columns=layouts.usual_width(samples[separator]))
     skip, header, names = layouts.locate(samples[separator], layout)
@@ -171,7 +177,7 @@ def open_prose(file: IO[bytes], layout: Layout, surveyed: Survey) -> Source:
     separator = max(firsts, key=lambda name: len(firsts[name][1]))
     line, names = firsts[separator]
     if not names:
-        raise refusal("The file has no rows.")
+        raise refusal(_("The file has no rows."))
     layouts.check_shape(columns=len(names))
     rows = _rows(text_lines(file, surveyed.encoding), separator, line, notes, prose=True)
     return Source(
@@ -238,8 +244,10 @@ def _rows(
     except csv.Error as error:
         if notes is not None:
             raise refusal(
-                f"Line {start:,} cannot be read. Look for a quote that is never closed, "
-                f"or a cell of more than {csv.field_size_limit():,} characters."
+                _(
+                    "Line {start:,} cannot be read. Look for a quote that is never closed, or a cell of more "
+                    "than {most:,} characters."
+                ).format(start=start, most=csv.field_size_limit())
             ) from error
     if spanning and notes is not None:
         notes.append(message("table.cells_span_lines", count=spanning))
@@ -249,7 +257,9 @@ def _refuse_swallowed_rows(row: list[str], delimiter: str, line: int) -> None:
     """A quote left open makes one cell of the rows after it, and the row can still look complete."""
     lines = delimiter.join(row).split("\n")
     if delimiter == " " or sum(text.count(delimiter) == len(row) - 1 for text in lines) > 1:
-        raise refusal(f"Line {line:,} has a quote that is never closed. Close or remove it.")
+        raise refusal(
+            _("Line {line:,} has a quote that is never closed. Close or remove it.").format(line=line)
+        )
 
 
 def _fit(name: str, sample: list[Line]) -> tuple[bool, bool, int, bool, int]:

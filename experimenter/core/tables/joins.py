@@ -7,6 +7,7 @@ import pandas as pd
 
 from experimenter.core.tables import values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,26 @@ class Joined:
 
 def join(frame: pd.DataFrame, second: pd.DataFrame, on: str) -> Joined:
     """A row with no match, or with no key, gets empty cells."""
-    own, theirs = _comparable(_keys(frame, on, "first"), _keys(second, on, "second"))
+    own, theirs = _comparable(_keys(frame, on, is_first=True), _keys(second, on, is_first=False))
     keyed = np.flatnonzero(theirs != "")
     index = pd.Index(theirs.iloc[keyed])
     if not index.is_unique:
         repeated = keyed[index.duplicated()]
         raise InputError(
-            f"In the second table, row {repeated[0] + 1:,} has the same “{on}” as an earlier row "
-            f"({len(repeated):,} in all). Keep one row for each.",
+            _(
+                "In the second table, row {row:,} has the same “{column}” as an earlier row ({count:,} in "
+                "all). Keep one row for each."
+            ).format(row=repeated[0] + 1, column=on, count=len(repeated)),
             field="on",
         )
     place = index.get_indexer(own)
     matched = place >= 0
     if not matched.any():
         raise InputError(
-            f"No “{on}” of the second table occurs in the first. Check that both write it in the same way.",
+            _(
+                "No “{column}” of the second table occurs in the first. Check that both write it in the same "
+                "way."
+            ).format(column=on),
             field="on",
         )
     joined = frame.copy(deep=False)
@@ -49,11 +55,16 @@ def join(frame: pd.DataFrame, second: pd.DataFrame, on: str) -> Joined:
     return Joined(joined, matched, len(second) - len(np.unique(place[matched])), shared)
 
 
-def _keys(frame: pd.DataFrame, on: str, which: str) -> pd.Series:
+def _keys(frame: pd.DataFrame, on: str, *, is_first: bool) -> pd.Series:
     try:
         values.require_columns(list(frame.columns), [on])
     except InputError as error:
-        raise InputError(f"In the {which} table: {error}", field="on") from error
+        raise InputError(
+            _("In the first table: {problem}").format(problem=error)
+            if is_first
+            else _("In the second table: {problem}").format(problem=error),
+            field="on",
+        ) from error
     # pandas makes floats of a column of whole numbers that has gaps.
     return frame[on].astype("str").fillna("").str.strip().str.replace(r"^(\d+)\.0$", r"\1", regex=True)
 

@@ -10,8 +10,10 @@ from typing import Any
 import pyarrow as pa
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop, ngettext
 from fbd_engine.core.messages import Message
-from fbd_engine.core.text import counted, quoted
+from fbd_engine.core.text import quoted
 from fbd_engine.core.unfolding import MIB
 
 MOST_BYTES = 2 * 2**30
@@ -24,12 +26,12 @@ SAMPLE_ROWS = 200
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
-    "cp1252": "Western European (Windows-1252)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1257": "Baltic (Windows-1257)",
+    "cp1252": gettext_noop("Western European (Windows-1252)"),
+    "cp1250": gettext_noop("Central European (Windows-1250)"),
+    "cp1251": gettext_noop("Cyrillic (Windows-1251)"),
+    "cp1253": gettext_noop("Greek (Windows-1253)"),
+    "cp1254": gettext_noop("Turkish (Windows-1254)"),
+    "cp1257": gettext_noop("Baltic (Windows-1257)"),
 }
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 #: By setting, the values that it can have.
@@ -108,26 +110,35 @@ def check_choices(given: Mapping[str, Any]) -> None:
     for name, choices in CHOICES.items():
         if given.get(name) and given[name] not in choices:
             raise InputError(
-                f"The setting “{name}” must be {quoted(choices, most=10, joiner='or')}.", field=name
+                _("The setting “{name}” must be {choices}.").format(
+                    name=name, choices=quoted(choices, most=10, joiner="or")
+                ),
+                field=name,
             )
 
 
 def check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise refusal(
-            f"The file has {size / 2**30:,.1f} GiB, and the limit is {MOST_BYTES / 2**30:g} GiB. "
-            "Leave out columns that are not needed, or save it as Parquet."
+            _(
+                "The file has {size:,.1f} GiB, and the limit is {most:g} GiB. Leave out columns that are not "
+                "needed, or save it as Parquet."
+            ).format(size=size / 2**30, most=MOST_BYTES / 2**30)
         )
 
 
 def check_shape(*, rows: int = 0, columns: int = 0) -> None:
     if rows > MOST_ROWS:
         raise refusal(
-            f"The table has more than the limit of {MOST_ROWS:,} rows. Take a random sample of them."
+            _("The table has more than the limit of {most:,} rows. Take a random sample of them.").format(
+                most=MOST_ROWS
+            )
         )
     if columns > MOST_COLUMNS:
         raise refusal(
-            f"The table has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. Leave some out."
+            _("The table has {columns:,} columns, and the limit is {most:,}. Leave some out.").format(
+                columns=columns, most=MOST_COLUMNS
+            )
         )
 
 
@@ -147,14 +158,16 @@ def measured(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
 def check_unfolded(unfolded: int, size: int) -> None:
     if unfolded > (limit := most_unfolded(size)):
         raise refusal(
-            f"The table unpacks to more than {limit // MIB:,} MiB, which is the limit for a file of its "
-            "size. Leave out columns that repeat a long text or are empty, or save it as CSV."
+            _(
+                "The table unpacks to more than {most:,} MiB, which is the limit for a file of its size. "
+                "Leave out columns that repeat a long text or are empty, or save it as CSV."
+            ).format(most=limit // MIB)
         )
 
 
 def check_names(names: list[str]) -> None:
     if sum(map(len, names)) > MOST_CELL_BYTES:
-        raise refusal("The table's names are longer than the limit of 1 MiB in all. Shorten them.")
+        raise refusal(_("The table's names are longer than the limit of 1 MiB in all. Shorten them."))
 
 
 def usual_width(sample: list[Line]) -> int:
@@ -217,11 +230,16 @@ def batched(lines: Iterable[Line], width: int) -> Iterator[Batch]:
     def checked() -> Iterator[list[str]]:
         for line, row in lines:
             if len(row) < width or any(row[width:]):
-                raise refusal(
-                    f"Line {line:,} has {counted(len(row), 'cell')}, but the table has {width} columns. "
-                    "Put quotes around cells that hold the separator, "
-                    "and remove any totals or notes below the table."
+                fault = ngettext(
+                    "Line {line:,} has {count:,} cell, but the table has {width} columns.",
+                    "Line {line:,} has {count:,} cells, but the table has {width} columns.",
+                    len(row),
+                ).format(line=line, count=len(row), width=width)
+                fix = _(
+                    "Put quotes around cells that hold the separator, and remove any totals or notes "
+                    "below the table."
                 )
+                raise refusal(f"{fault} {fix}")
             yield row[:width]
 
     # The first batch is small, so that a preview need not wait for a large one.

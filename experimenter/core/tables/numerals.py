@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 _UNIT = (
@@ -82,8 +83,10 @@ def _by_kind(marked: Sequence[str], whole: bool) -> str | None:
 
 def two_ways(name: str, example: str) -> InputError:
     return InputError(
-        f"In the column “{name}”, “{example}” could have a decimal mark or a thousands separator. "
-        "Say how the file writes decimals, with --decimal point or --decimal comma, or under “Decimal mark”.",
+        _(
+            "In the column “{name}”, “{example}” could have a decimal mark or a thousands separator. Say how "
+            "the file writes decimals, with --decimal point or --decimal comma, or under “Decimal mark”."
+        ).format(name=name, example=example),
         field="decimal",
     )
 
@@ -127,17 +130,29 @@ def _require_one_unit(name: str, texts: pa.Array, floats: np.ndarray) -> None:
     units = pc.struct_field(pc.extract_regex(texts, f"(?P<unit>{_UNIT})"), "unit")
     found = pc.unique(units).drop_null().to_pylist()
     if len(found) > 1:
-        raise InputError(f"The column “{name}” mixes {quoted(found)}. Convert its numbers to one unit.")
+        raise InputError(
+            _("The column “{name}” mixes {units}. Convert its numbers to one unit.").format(
+                name=name, units=quoted(found)
+            )
+        )
     if found == ["%"] and (np.abs(floats[units.is_null().to_numpy(zero_copy_only=False)]) > 1).any():
-        raise InputError(f"In the column “{name}”, only some numbers have a % sign. Write them all alike.")
+        raise InputError(
+            _("In the column “{name}”, only some numbers have a % sign. Write them all alike.").format(
+                name=name
+            )
+        )
 
 
 def _unreadable(name: str, odd: list[str]) -> InputError:
     if not odd:
         return InputError(
-            f"The column “{name}” mixes decimal points and decimal commas. Use one of them throughout."
+            _(
+                "The column “{name}” mixes decimal points and decimal commas. Use one of them throughout."
+            ).format(name=name)
         )
     return InputError(
-        f"The column “{name}” must hold numbers, but has {quoted(sorted(odd), most=3)}. "
-        "Correct those cells, or declare them as meaning “not known” (--missing)."
+        _(
+            "The column “{name}” must hold numbers, but has {values}. Correct those cells, or declare them "
+            "as meaning “not known” (--missing)."
+        ).format(name=name, values=quoted(sorted(odd), most=3))
     )

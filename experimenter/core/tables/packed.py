@@ -11,11 +11,11 @@ from typing import IO, cast
 
 from experimenter.core.tables.layout import MOST_BYTES, refusal
 from fbd_engine.core import unfolding
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 from fbd_engine.core.unfolding import MIB
 
 ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
-_FIX = "Unpack it, and give the table itself."
 
 
 @contextmanager
@@ -31,11 +31,15 @@ def unpacked(file: IO[bytes]) -> Iterator[IO[bytes]]:
             while inner and (chunk := inner.read(4 * MIB)):
                 if copy.write(chunk) and copy.tell() > limit:
                     raise refusal(
-                        f"The file unpacks to more than {limit // MIB:,} MiB, which is the limit for its "
-                        f"size. {_FIX}"
+                        _(
+                            "The file unpacks to more than {most:,} MiB, which is the limit for its size. "
+                            "Unpack it, and give the table itself."
+                        ).format(most=limit // MIB)
                     )
         except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-            raise refusal(f"The packed file is damaged, or has a password. {_FIX}") from error
+            raise refusal(
+                _("The packed file is damaged, or has a password. Unpack it, and give the table itself.")
+            ) from error
         yield cast(IO[bytes], copy) if inner else file
 
 
@@ -57,7 +61,12 @@ def _member(file: IO[bytes], start: bytes, size: int) -> IO[bytes] | None:
     ):
         return None
     if len(names) > 1:
-        raise refusal(f"The zip file holds {quoted(names)}, and only one table can be read. {_FIX}")
+        raise refusal(
+            _(
+                "The zip file holds {names}, and only one table can be read. Unpack it, and give the table "
+                "itself."
+            ).format(names=quoted(names))
+        )
     archive = zipfile.ZipFile(file)
-    unfolding.check_archive(archive, size, name="The file", fix=_FIX)
+    unfolding.check_archive(archive, size, name=_("The file"), fix=_("Unpack it, and give the table itself."))
     return archive.open(names[0])

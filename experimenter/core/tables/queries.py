@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 from experimenter.core.tables.layout import check_shape, check_size
 from fbd_engine import extras, variables
 from fbd_engine.core.errors import InputError, Unavailable
+from fbd_engine.core.language import gettext as _
 
 if TYPE_CHECKING:
     from sqlalchemy import URL, Connection, Engine
@@ -41,26 +42,36 @@ def run(address: str, query: str) -> io.BytesIO:
     try:
         from sqlalchemy.exc import SQLAlchemyError
     except ImportError:
-        raise InputError(f"A query needs SQLAlchemy. Install it with: {extras.install_line('sql')}") from None
+        raise InputError(
+            _("A query needs SQLAlchemy. Install it with: {command}").format(
+                command=extras.install_line("sql")
+            )
+        ) from None
     query = query.strip().removesuffix(";")
     if not 0 < len(query) <= LONGEST_QUERY or "\0" in query:
-        raise InputError(f"Give one SELECT query, of at most {LONGEST_QUERY:,} characters.", field="query")
+        raise InputError(
+            _("Give one SELECT query, of at most {most:,} characters.").format(most=LONGEST_QUERY),
+            field="query",
+        )
     url, seconds = _url(address), min(math.ceil(variables.number("FBD_SQL_SECONDS", MOST_SECONDS)), 86_400)
     with _connected(url, seconds) as connection, _cancelled_after(seconds, connection) as is_late:
         try:
             result = connection.execution_options(no_parameters=True).exec_driver_sql(query)
             if not result.returns_rows:
-                raise InputError("This is not a query that gives rows. Write one SELECT.", field="query")
+                raise InputError(_("This is not a query that gives rows. Write one SELECT."), field="query")
             data = _as_parquet(list(result.keys()), result.partitions(_ROWS_AT_ONCE), is_late)
         except SQLAlchemyError as error:
             if not is_late.is_set():
                 raise InputError(
-                    f"The database refused the query: {_cause(error, url)}", field="query"
+                    _("The database refused the query: {cause}").format(cause=_cause(error, url)),
+                    field="query",
                 ) from None
         if is_late.is_set():
             raise InputError(
-                f"The query ran past the time limit of {seconds:,} s. Ask for fewer rows, or have "
-                "FBD_SQL_SECONDS raised.",
+                _(
+                    "The query ran past the time limit of {seconds:,} s. Ask for fewer rows, or have "
+                    "FBD_SQL_SECONDS raised."
+                ).format(seconds=seconds),
                 field="query",
             )
     return data
@@ -76,8 +87,10 @@ def _url(address: str) -> "URL":
         url = None
     if url is None or url.get_backend_name() not in ("sqlite", "postgresql", "postgres"):
         raise InputError(
-            "The database's address must be written sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME. "
-            "Only these two kinds can be held to reading."
+            _(
+                "The database's address must be written sqlite:///FILE or "
+                "postgresql://USER:PASSWORD@HOST/NAME. Only these two kinds can be held to reading."
+            )
         )
     return url
 
@@ -100,7 +113,9 @@ def _engine(url: "URL", seconds: int) -> "Engine":
         )
     except ImportError:
         raise InputError(
-            f"PostgreSQL needs its driver. Install it with: {extras.install_line('postgres')}"
+            _("PostgreSQL needs its driver. Install it with: {command}").format(
+                command=extras.install_line("postgres")
+            )
         ) from None
 
 
@@ -113,8 +128,10 @@ def _connected(url: "URL", seconds: int) -> Iterator["Connection"]:
         connection = _engine(url, seconds).connect()
     except SQLAlchemyError:
         raise Unavailable(
-            "The database could not be opened. Check its address, account and password, and that it is "
-            "running."
+            _(
+                "The database could not be opened. Check its address, account and password, and that it is "
+                "running."
+            )
         ) from None
     with connection:
         driver: Any = connection.connection.driver_connection
@@ -163,8 +180,10 @@ def _as_parquet(names: list[str], parts: Iterator[Sequence[Any]], is_late: threa
         rows += len(part)
         if rows > most:
             raise InputError(
-                f"The query gives more than the limit of {most:,} rows. Narrow it, or have FBD_SQL_ROWS "
-                "raised.",
+                _(
+                    "The query gives more than the limit of {most:,} rows. Narrow it, or have FBD_SQL_ROWS "
+                    "raised."
+                ).format(most=most),
                 field="query",
             )
         columns = [[_text(cell) for cell in column] for column in zip(*part, strict=True)]
@@ -172,7 +191,7 @@ def _as_parquet(names: list[str], parts: Iterator[Sequence[Any]], is_late: threa
         size += batches[-1].nbytes
         check_size(size)
     if not rows and not is_late.is_set():
-        raise InputError("The query gives no rows. Check its conditions.", field="query")
+        raise InputError(_("The query gives no rows. Check its conditions."), field="query")
     pq.write_table(pa.Table.from_batches(batches, schema), data)
     data.seek(0)
     return data
@@ -190,8 +209,8 @@ def _text(cell: object) -> str | None:
 def _cause(error: Exception, url: "URL") -> str:
     """The first line of the database's own words. A lost connection's could name the server."""
     if getattr(error, "connection_invalidated", False):
-        return "the connection was lost."
-    said = str(getattr(error, "orig", None) or "it cannot be run").partition("\n")[0][:300]
+        return _("the connection was lost.")
+    said = str(getattr(error, "orig", None) or _("it cannot be run")).partition("\n")[0][:300]
     for secret in filter(None, [url.password, url.query.get("password"), url.username, url.host]):
         said = said.replace(str(secret), "…")
-    return f"{said.rstrip('.')}. It must be a single SELECT, which changes nothing."
+    return _("{cause}. It must be a single SELECT, which changes nothing.").format(cause=said.rstrip("."))

@@ -30,6 +30,7 @@ from experimenter.core.tables.marks import MARK
 from experimenter.core.tables.recognition import may_name_cases
 from experimenter.core.tables.values import heading, require_columns, respelt
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.unfolding import READERS
 
@@ -117,7 +118,7 @@ def open_table(path: str | PathLike[str]) -> Iterator[IO[bytes]]:
         with open(path, "rb") as file:
             yield file if file.seekable() else io.BytesIO(file.read())
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError(_("Cannot read {path}: {cause}.").format(path=path, cause=error.strerror)) from error
 
 
 def parse(
@@ -142,7 +143,7 @@ def parse(
     check_size(file.seek(0, io.SEEK_END))
     check_choices(vars(layout))
     if (layout.skip_lines or 0) < 0:
-        raise InputError("The number of lines to skip cannot be negative.", field="skip_lines")
+        raise InputError(_("The number of lines to skip cannot be negative."), field="skip_lines")
     expected = [*(columns or []), *expected]
     if prose and layout.header is None and not layout.names:
         layout = replace(layout, header=True)
@@ -182,9 +183,9 @@ def _open(
     start, notes = file.read(16), list[Message]()
     kind = next((kind for kind, mark in _KINDS.items() if mark.match(start)), None)
     if layout.sheet and kind != "workbook":
-        raise InputError("This file is not a workbook, so it has no sheets.", field="sheet")
+        raise InputError(_("This file is not a workbook, so it has no sheets."), field="sheet")
     if start.startswith(b"%PDF"):
-        raise refusal("This file is a PDF. Export the table as CSV.")
+        raise refusal(_("This file is a PDF. Export the table as CSV."))
     if kind is None:
         surveyed = delimited.survey(file, layout, like)
         layout, notes = replace(layout, encoding=surveyed.encoding), list(surveyed.notes)
@@ -216,7 +217,9 @@ def _assemble(
     check_shape(columns=len(source.names))
     check_names(source.names)
     if given.names and len(given.names) != len(source.names):
-        problem = f"{len(given.names)} names were given for {len(source.names)} columns."
+        problem = _("{names} names were given for {columns} columns.").format(
+            names=len(given.names), columns=len(source.names)
+        )
         raise InputError(problem, field="names")
     found = {
         name: getattr(source.layout, name)
@@ -262,7 +265,9 @@ def _assemble(
         if first is not None and rows >= first:
             break
     if not rows:
-        raise refusal("The file has a header but no rows." if layout.header else "The file has no rows.")
+        raise refusal(
+            _("The file has a header but no rows.") if layout.header else _("The file has no rows.")
+        )
 
     frame = pd.DataFrame(
         {name: _series(parts.pop(name)) for name in list(parts)}, index=range(rows), copy=False
@@ -282,14 +287,20 @@ def _assemble(
 
 def _check_cells(name: str, column: pa.Array) -> None:
     if column.nbytes > MOST_CELL_BYTES and pc.max(pc.binary_length(column)).as_py() > MOST_CELL_BYTES:
-        raise refusal(f"A cell of “{name}” is longer than the limit of 1 MiB. Leave that column out.")
+        raise refusal(
+            _("A cell of “{name}” is longer than the limit of 1 MiB. Leave that column out.").format(
+                name=name
+            )
+        )
 
 
 def _check_held(held: int) -> None:
     if READERS.most_table_bytes and held > READERS.most_table_bytes:
         raise refusal(
-            f"The table needs more than the server's limit of {READERS.most_table_bytes / 2**30:g} GiB of "
-            "memory. Leave out columns that are not needed, or take a random sample of its rows."
+            _(
+                "The table needs more than the server's limit of {most:g} GiB of memory. Leave out columns "
+                "that are not needed, or take a random sample of its rows."
+            ).format(most=READERS.most_table_bytes / 2**30)
         )
 
 
@@ -332,7 +343,7 @@ def _series(chunks: list[pa.Array]) -> Any:
 
 def _periods(ordinals: pa.Array, every: str) -> pa.Array:
     distinct = pc.unique(ordinals)
-    with structured.damage("a Parquet file"):
+    with structured.damage("parquet"):
         texts = [cell and str(pd.Period(ordinal=int(cell), freq=every)) for cell in distinct.to_pylist()]
     return pa.array(texts, pa.string()).take(pc.index_in(ordinals, distinct))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import compress
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,13 +16,28 @@ from experimenter.core.tables.delimited import text_lines
 from experimenter.core.tables.layout import Batch, Layout, Source, refusal
 from fbd_engine.core import unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.messages import message
 
 _PARQUET_CELLS_PER_BATCH = 2_000_000
 
 
+_DAMAGED = {
+    "workbook": gettext_noop(
+        "The file is damaged, or is not an Excel workbook. Save the table again, or as CSV."
+    ),
+    "parquet": gettext_noop(
+        "The file is damaged, or is not a Parquet file. Save the table again, or as CSV."
+    ),
+    "labelled": gettext_noop(
+        "The file is damaged, or is not an SPSS or Stata file. Save the table again, or as CSV."
+    ),
+}
+
+
 @contextmanager
-def damage(kind: str) -> Iterator[None]:
+def damage(kind: Literal["workbook", "parquet", "labelled"]) -> Iterator[None]:
     """The libraries raise many kinds of error for a damaged file."""
     try:
         yield
@@ -31,12 +46,14 @@ def damage(kind: str) -> Iterator[None]:
     except Exception as error:
         if "is not a valid column name" in f"{error} {error.__cause__}":
             raise refusal(
-                "The workbook has a cell beyond column XFD, which is Excel's last. "
-                "Copy the table into a new workbook, or save it as CSV."
+                _(
+                    "The workbook has a cell beyond column XFD, which is Excel's last. Copy the table into a "
+                    "new workbook, or save it as CSV."
+                )
             ) from error
         if type(error).__name__ == "PasswordError":
-            raise refusal("The workbook has a password. Save it without one, or as CSV.") from error
-        raise refusal(f"The file is damaged, or is not {kind}. Save the table again, or as CSV.") from error
+            raise refusal(_("The workbook has a password. Save it without one, or as CSV.")) from error
+        raise refusal(_(_DAMAGED[kind])) from error
 
 
 def cell_text(value: Any) -> str:
@@ -52,7 +69,7 @@ def cell_text(value: Any) -> str:
 def open_parquet(file: IO[bytes], layout: Layout) -> Source:
     import pyarrow.parquet
 
-    with damage("a Parquet file"):
+    with damage("parquet"):
         table = pyarrow.parquet.ParquetFile(file)
         fields, rows, periods = list(table.schema_arrow), table.metadata.num_rows, {}
         # pandas stores its row numbers under such a name. An index with a name of its own is data.
@@ -68,7 +85,7 @@ def open_parquet(file: IO[bytes], layout: Layout) -> Source:
     at_once = min(2**16, _PARQUET_CELLS_PER_BATCH // max(len(names), 1))
 
     def batches(length: int) -> Iterator[Batch]:
-        with damage("a Parquet file"):
+        with damage("parquet"):
             for batch in table.iter_batches(length, use_threads=False):
                 # Arrow takes the file's word that its text is UTF-8.
                 batch.validate(full=True)
@@ -76,7 +93,7 @@ def open_parquet(file: IO[bytes], layout: Layout) -> Source:
 
     # If the first row foretells too much, measuring the rest is far quicker than handing it on.
     if rows * sum(cell.nbytes for cell in next(batches(1), [])) > layouts.most_unfolded(size):
-        for _ in layouts.measured(batches(at_once), size):
+        for _batch in layouts.measured(batches(at_once), size):
             pass
     return Source(Layout(), names, batches(at_once), periods=periods)
 
@@ -94,14 +111,23 @@ def _as_text(column: pa.Array, layout: Layout) -> pa.Array:
         return pa.array([cell_text(value) for value in column.to_pylist()], pa.string())
 
 
-def _json(text: str, where: str) -> Any:
+def _json(text: str, line: int | None = None) -> Any:
     """None if it is not JSON. Numbers stay as written, and pandas writes NaN for a missing value."""
     try:
         return unfolding.load_json(
             text, parse_float=str, parse_int=str, parse_constant=lambda name: None if name == "NaN" else name
         )
     except unfolding.TooDeep:
-        raise refusal(f"{where} {unfolding.TOO_DEEP}. Give each column a plain value.") from None
+        raise refusal(
+            _(
+                "Line {line:,} has lists or objects nested more than {most} deep. Give each column a "
+                "plain value."
+            ).format(line=line, most=unfolding.MOST_DEPTH)
+            if line
+            else _(
+                "The file has lists or objects nested more than {most} deep. Give each column a plain value."
+            ).format(most=unfolding.MOST_DEPTH)
+        ) from None
     except ValueError:
         return None
 
@@ -111,10 +137,12 @@ def open_json_lines(file: IO[bytes], encoding: str) -> Source:
         for line, text in enumerate(text_lines(file, encoding), start=1):
             if not text.strip():
                 continue
-            if not isinstance(record := _json(text, f"Line {line:,}"), dict):
+            if not isinstance(record := _json(text, line), dict):
                 raise refusal(
-                    f"Line {line:,} is not a JSON object. Give one whole object on each line, or one list "
-                    "of objects, with no comments."
+                    _(
+                        "Line {line:,} is not a JSON object. Give one whole object on each line, or one list "
+                        "of objects, with no comments."
+                    ).format(line=line)
                 )
             yield line, record
 
@@ -122,11 +150,13 @@ def open_json_lines(file: IO[bytes], encoding: str) -> Source:
 
 
 def open_json_list(file: IO[bytes], layout: Layout) -> Source:
-    records = _json(_decoded(file, layout), "The file")
+    records = _json(_decoded(file, layout))
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise refusal(
-            "The file is not a JSON list of objects. Give one object for each row, with no comments, "
-            "and no comma after the last."
+            _(
+                "The file is not a JSON list of objects. Give one object for each row, with no comments, and "
+                "no comma after the last."
+            )
         )
     return _of_objects(lambda: enumerate(records, start=1), file, str(layout.encoding))
 
@@ -145,12 +175,14 @@ def _of_objects(
         layouts.check_shape(rows=line, columns=len(names))
         if count * len(names) > most_cells:
             raise refusal(
-                f"The lines use {len(names):,} different keys, so the table would be almost empty, and have "
-                f"more than {most_cells:,} cells, which is the limit for a file of its size. "
-                "Use the same keys on every line."
+                _(
+                    "The lines use {count:,} different keys, so the table would be almost empty, and have "
+                    "more than {most_cells:,} cells, which is the limit for a file of its size. Use the same "
+                    "keys on every line."
+                ).format(count=len(names), most_cells=most_cells)
             )
     if not names:
-        raise refusal("The file has no rows.")
+        raise refusal(_("The file has no rows."))
     rows = ((line, [cell_text(record.get(name)) for name in names]) for line, record in objects())
     return Source(
         Layout(encoding=encoding), [cell_text(name) for name in names], layouts.batched(rows, len(names))
@@ -163,7 +195,9 @@ def open_arff(file: IO[bytes], layout: Layout) -> Source:
     try:
         table = arff.loads(_decoded(file, layout).replace("\r\n", "\n"))
     except (arff.ArffException, ValueError) as error:
-        raise refusal(f"The ARFF file cannot be read, so save the table as CSV. {error}") from error
+        raise refusal(
+            _("The ARFF file cannot be read, so save the table as CSV. {problem}").format(problem=error)
+        ) from error
     return _of_rows([name for name, _kind in table["attributes"]], table["data"], Layout(layout.encoding))
 
 
@@ -173,7 +207,7 @@ def open_labelled(file: IO[bytes], layout: Layout) -> Source:
 
     is_spss = file.read(3) == b"$FL"
     file.seek(0)
-    with damage("an SPSS or Stata file"):
+    with damage("labelled"):
         read: Any = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
         columns, about = read(file, output_format="dict")
     labels = about.variable_value_labels

@@ -2,7 +2,7 @@
 
 What such a file says of its own size can be false, and the libraries unpack it before we can look.
 The child reads the file from its standard input. It answers with lines of JSON, and each batch follows
-its line in Arrow's format.
+its line in Arrow's format. It words its refusals in the parent's language.
 """
 
 import io
@@ -22,7 +22,10 @@ import pyarrow as pa
 from experimenter.core.tables import layout as layouts
 from experimenter.core.tables import structured, workbooks
 from experimenter.core.tables.layout import Batch, Layout, Source, refusal
+from fbd_engine.core import language, places
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.messages import Message
 from fbd_engine.core.unfolding import MIB
 
@@ -33,6 +36,14 @@ _OPENERS = {
     "JSON file": structured.open_json_list,
     "ARFF file": structured.open_arff,
     "SPSS or Stata file": structured.open_labelled,
+}
+_NAMES = {
+    # Translators: each of these is a kind of file, in a sentence such as "The {kind} is damaged".
+    "workbook": gettext_noop("workbook"),
+    "Parquet file": gettext_noop("Parquet file"),
+    "JSON file": gettext_noop("JSON file"),
+    "ARFF file": gettext_noop("ARFF file"),
+    "SPSS or Stata file": gettext_noop("SPSS or Stata file"),
 }
 
 _KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
@@ -55,8 +66,12 @@ def opened(kind: Kind, file: IO[bytes], layout: Layout) -> Iterator[Source]:
     file.seek(0)
     environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
     environment |= _FRUGAL | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    spoken = "" if language.current() == language.ENGLISH else language.current()
+    if spoken:
+        # The organisation's own catalogues are there.
+        environment["FBD_DATA_DIR"] = str(places.data_folder())
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, kind, str(most_memory(size)), str(most_seconds(size))],
+        [sys.executable, "-P", "-m", __name__, kind, str(most_memory(size)), str(most_seconds(size)), spoken],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -88,19 +103,27 @@ def _answers(child: "subprocess.Popen[bytes]", kind: Kind, size: int) -> Iterato
                 yield found
             case {"bytes": length} if len(data := child.stdout.read(length)) == length:
                 yield pa.ipc.open_stream(data).read_next_batch().columns
+            case "out of memory":
+                raise refusal(
+                    _(
+                        "Unpacking the {kind} takes more than {mebibytes:,} MiB of memory, which is the "
+                        "limit for a file of its size. A long text or list may be repeated in many rows. "
+                        "Save only the table that you need, or save it as CSV."
+                    ).format(kind=_(_NAMES[kind]), mebibytes=most_memory(size) // MIB)
+                )
             case "end":
                 return
     if hasattr(signal, "SIGXCPU") and child.wait() == -signal.SIGXCPU:
-        raise _too_much(kind, f"{most_seconds(size):,} seconds", "")
+        raise refusal(
+            _(
+                "Unpacking the {kind} takes more than {seconds:,} seconds, which is the limit for a file of "
+                "its size. Save only the table that you need, or save it as CSV."
+            ).format(kind=_(_NAMES[kind]), seconds=most_seconds(size))
+        )
     raise refusal(
-        f"The {kind} is damaged, or needs more memory than there is. Save the table again, or as CSV."
-    )
-
-
-def _too_much(kind: str, limit: str, cause: str) -> InputError:
-    return refusal(
-        f"Unpacking the {kind} takes more than {limit}, which is the limit for a file of its size. "
-        f"{cause}Save only the table that you need, or save it as CSV."
+        _(
+            "The {kind} is damaged, or needs more memory than there is. Save the table again, or as CSV."
+        ).format(kind=_(_NAMES[kind]))
     )
 
 
@@ -137,9 +160,7 @@ def _serve() -> None:
     except InputError as error:
         _send(out, {"refusal": str(error), "field": error.field})
     except MemoryError:
-        cause = "A long text or list may be repeated in many rows. "
-        refused = _too_much(kind, f"{memory // MIB:,} MiB of memory", cause)
-        _send(out, {"refusal": str(refused), "field": refused.field})
+        _send(out, "out of memory")
 
 
 def _limit_resources(memory: int, seconds: int) -> None:
@@ -173,4 +194,5 @@ def _send_batch(out: IO[bytes], columns: Batch) -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    with language.speaking(sys.argv[4] or None):
+        _serve()

@@ -18,6 +18,7 @@ from pydantic import AfterValidator
 from experimenter.core.tables import numerals
 from experimenter.core.tables.layout import UNCALCULATED
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 #: Spellings that usually mean "not known". They are never assumed to; the user declares them.
@@ -63,15 +64,26 @@ def require_columns(columns: Sequence[str], wanted: Sequence[str]) -> None:
         numbered = [column for column in names if name not in columns and _is_copy(column, str(name))]
         if len(numbered) > 1:
             raise InputError(
-                f"More than one column is named “{name}”. Choose {quoted(numbered, joiner='or')}."
+                _("More than one column is named “{name}”. Choose {choices}.").format(
+                    name=name, choices=quoted(numbered, joiner="or")
+                )
             )
         if name not in columns:
             respelt = [column for column in names if heading(column) == heading(name)]
             close = respelt or get_close_matches(str(name), names, n=1)
-            fix = f"Did you mean “{close[0]}”?" if close else f"The columns are {quoted(names, most=20)}."
-            raise InputError(f"There is no column “{name}”. {fix}")
+            raise InputError(
+                _("There is no column “{name}”. Did you mean “{similar}”?").format(
+                    name=name, similar=close[0]
+                )
+                if close
+                else _("There is no column “{name}”. The columns are {names}.").format(
+                    name=name, names=quoted(names, most=20)
+                )
+            )
         if names.count(str(name)) > 1:
-            raise InputError(f"More than one column is named “{name}”. Give each its own name.")
+            raise InputError(
+                _("More than one column is named “{name}”. Give each its own name.").format(name=name)
+            )
 
 
 def _is_copy(column: str, name: str) -> bool:
@@ -187,8 +199,9 @@ def _renamed(texts: list[str], used: np.ndarray, rename: Mapping[str, str], colu
     present = set(map(same, texts))
     if absent := [as_text(old) for old in rename if same(old) not in present | {""}]:
         raise InputError(
-            f"{quoted(absent)} cannot be renamed, as it does not occur in “{column}”. "
-            f"Its values are {quoted(sorted(filter(None, texts)))}."
+            _(
+                "{value} cannot be renamed, as it does not occur in “{column}”. Its values are {values}."
+            ).format(value=quoted(absent), column=column, values=quoted(sorted(filter(None, texts))))
         )
     return [new.get(same(text), text) if keep else "" for text, keep in zip(texts, used, strict=True)]
 
@@ -227,7 +240,11 @@ def numbers(
     if np.isinf(floats).any():
         if lenient:
             return np.where(np.isinf(floats), np.nan, floats)
-        raise InputError(f"The column “{column.name}” holds an infinite number. Correct or empty that cell.")
+        raise InputError(
+            _("The column “{column}” holds an infinite number. Correct or empty that cell.").format(
+                column=column.name
+            )
+        )
     return floats
 
 
@@ -254,8 +271,10 @@ def _distinct(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
 
 def uncalculated(name: str) -> InputError:
     return InputError(
-        f"The column “{name}” has formulas that were never calculated. "
-        "Open the workbook in a spreadsheet program, calculate it, and save it."
+        _(
+            "The column “{name}” has formulas that were never calculated. Open the workbook in a spreadsheet "
+            "program, calculate it, and save it."
+        ).format(name=name)
     )
 
 

@@ -15,14 +15,13 @@ from experimenter.core.tables.layout import UNCALCULATED, Layout, Line, Source, 
 from experimenter.core.tables.structured import cell_text, damage
 from fbd_engine.core import unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
 MOST_UNPACKED_BYTES = 512 * 2**20
 #: Excel's own limit.
 _LAST_ROW = 1_048_576
-_KIND = "an Excel workbook"
-_COPY = "Copy the table into a new workbook, or save it as CSV."
 
 _MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]+(\d+):[A-Z]+(\d+))["']""")
 _HIDDEN_ROW = re.compile(rb'<row (?=[^>]*hidden="(?:1|true)")[^>]*?\br="(\d+)"')
@@ -51,13 +50,16 @@ class _Sheet:
 
 
 def open_workbook(file: IO[bytes], layout: Layout) -> Source:
-    with damage(_KIND), warnings.catch_warnings():
+    with damage("workbook"), warnings.catch_warnings():
         # openpyxl warns of styles and extensions that it drops, none of which is data.
         warnings.simplefilter("ignore")
         sheets = _sheets(file)
     if layout.sheet and layout.sheet not in sheets:
         raise InputError(
-            f"There is no sheet “{layout.sheet}”. The sheets are {quoted(list(sheets))}.", field="sheet"
+            _("There is no sheet “{sheet}”. The sheets are {sheets}.").format(
+                sheet=layout.sheet, sheets=quoted(list(sheets))
+            ),
+            field="sheet",
         )
     shown = [name for name, sheet in sheets.items() if sheet.is_visible or layout.version == 1]
     samples = {
@@ -66,15 +68,19 @@ def open_workbook(file: IO[bytes], layout: Layout) -> Source:
     }
     widths = {name: max((len(row) for _, row in sample), default=0) for name, sample in samples.items()}
     if not (candidates := [name for name, width in widths.items() if width > 1]):
-        raise refusal(f"There is no table of two or more columns in {quoted(list(samples))}.")
+        raise refusal(
+            _("There is no table of two or more columns in {sheets}.").format(sheets=quoted(list(samples)))
+        )
     # A cover sheet or a legend is short, so the first of the longest sheets is the likeliest.
     name = max(candidates, key=lambda title: len(samples[title]))
     width = widths[name]
     if width > layouts.MOST_COLUMNS:
         line = next(line for line, row in samples[name] if len(row) == width)
         raise refusal(
-            f"Row {line:,} of “{name}” reaches across {width:,} columns, and the limit is "
-            f"{layouts.MOST_COLUMNS:,}. Leave some out, or delete what stands to the right of the table."
+            _(
+                "Row {line:,} of “{name}” reaches across {width:,} columns, and the limit is {most:,}. Leave "
+                "some out, or delete what stands to the right of the table."
+            ).format(line=line, name=name, width=width, most=layouts.MOST_COLUMNS)
         )
     skip, header, names = layouts.locate(
         [(line, row + [""] * (width - len(row))) for line, row in samples[name]], layout
@@ -83,7 +89,7 @@ def open_workbook(file: IO[bytes], layout: Layout) -> Source:
     notes = [message("table.other_sheets", sheet=name, others=others)] if others else []
     if hidden := [title for title in sheets if title not in shown and not layout.sheet]:
         notes.append(message("table.hidden_sheets", sheets=hidden))
-    with damage(_KIND):
+    with damage("workbook"):
         oddities = sheets[name].oddities()
     notes += _noted(oddities, first_row=skip + header + 1)
     rows = _cells(name, sheets[name], skip, width)
@@ -101,10 +107,12 @@ def _sheets(file: IO[bytes]) -> dict[str, _Sheet]:
     size = sum(member.file_size for member in archive.infolist())
     if size > MOST_UNPACKED_BYTES:
         raise refusal(
-            f"The workbook unpacks to {size / 2**20:,.0f} MiB, and the limit is "
-            f"{MOST_UNPACKED_BYTES // 2**20} MiB. Save the table as CSV."
+            _(
+                "The workbook unpacks to {size:,.0f} MiB, and the limit is {most} MiB. Save the table as CSV."
+            ).format(size=size / 2**20, most=MOST_UNPACKED_BYTES // 2**20)
         )
-    unfolding.check_archive(archive, file.seek(0, io.SEEK_END), name="The workbook", fix=_COPY)
+    fix = _("Copy the table into a new workbook, or save it as CSV.")
+    unfolding.check_archive(archive, file.seek(0, io.SEEK_END), name=_("The workbook"), fix=fix)
     parts = set(archive.namelist())
     if parts & {"content.xml", "xl/workbook.bin"}:
         return _by_calamine(file)
@@ -173,8 +181,10 @@ def _noted(oddities: _Oddities, first_row: int) -> Iterator[Message]:
     for cells, top, bottom in oddities.merged:
         if first_row <= top < bottom:
             raise refusal(
-                f"The cells {cells} are merged, so only their first row has a value. "
-                "Unmerge the table's cells, and fill in every row."
+                _(
+                    "The cells {cells} are merged, so only their first row has a value. Unmerge the table's "
+                    "cells, and fill in every row."
+                ).format(cells=cells)
             )
     if hidden := [row for row in oddities.hidden_rows if row >= first_row]:
         yield message("table.hidden_rows", count=len(hidden), first=hidden[0])
@@ -192,13 +202,15 @@ def _marked(rows: Iterable[Line], cells: dict[tuple[int, int], str], first_row: 
 
 
 def _cells(name: str, sheet: _Sheet, skip: int, width: int) -> Iterator[Line]:
-    with damage(_KIND):
+    with damage("workbook"):
         for line, values in islice(enumerate(sheet.rows(), start=1), skip, None):
             # openpyxl makes up an empty row for every number that the sheet leaves out.
             if line > _LAST_ROW and not values:
                 raise refusal(
-                    f"The sheet “{name}” has a row numbered beyond {_LAST_ROW:,}, "
-                    f"which is Excel's last. {_COPY}"
+                    _(
+                        "The sheet “{name}” has a row numbered beyond {most:,}, which is Excel's last. Copy "
+                        "the table into a new workbook, or save it as CSV."
+                    ).format(name=name, most=_LAST_ROW)
                 )
             # A row that is coloured to the sheet's edge ends in thousands of empty cells.
             beyond = values[layouts.MOST_COLUMNS :]

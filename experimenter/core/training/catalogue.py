@@ -8,6 +8,7 @@ from experimenter.core.training.goals import is_linear, is_steerable
 from experimenter.core.training.libraries import MOMENTS
 from experimenter.core.training.results import Stage
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS, metrics_for
@@ -222,19 +223,27 @@ def chain(name: str | None, output: str | None = None) -> list[Method]:
         return []
     if unknown := [key for key in keys if key not in known]:
         choices = quoted(list(known), most=len(known), joiner="or")
-        suited = f" for a {output}" if set(unknown) <= EVERY_METHOD.keys() else ""
-        raise InputError(f"There is no method {quoted(unknown)}{suited}. Choose {choices}.", field="method")
+        sentence = _("There is no method {names}. Choose {choices}.")
+        if set(unknown) <= EVERY_METHOD.keys():
+            sentence = {
+                "decision": _("There is no method {names} for a decision. Choose {choices}."),
+                "number": _("There is no method {names} for a number. Choose {choices}."),
+                "ranking": _("There is no method {names} for a ranking. Choose {choices}."),
+            }.get(output, sentence)
+        raise InputError(gettext(sentence).format(names=quoted(unknown), choices=choices), field="method")
     methods = [method for key, method in known.items() if key in keys]
     for kind in ([method for method in methods if method.stage == stage] for stage in ("during", "after")):
         if len(kind) > 1:
             raise InputError(
-                f"{quoted([method.key for method in kind])} work at the same stage, "
-                "so a chain can have only one.",
+                gettext("{names} work at the same stage, so a chain can have only one.").format(
+                    names=quoted([method.key for method in kind])
+                ),
                 field="method",
             )
     if {"reweighing", "resampling"} <= set(keys):
         raise InputError(
-            "Reweighing and resampling do the same job, so a chain can have only one.", field="method"
+            gettext("Reweighing and resampling do the same job, so a chain can have only one."),
+            field="method",
         )
     return methods
 

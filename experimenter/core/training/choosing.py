@@ -29,14 +29,14 @@ def with_inputs(
     roles, named = experiment.roles, [*experiment.inputs, *include]
     values.require_columns(list(frame.columns), [*named, *exclude])
     if taken := [name for name in named if name in (roles.outcome, roles.actual, roles.count, roles.id)]:
-        raise InputError(f"{quoted(taken)} has another role, so it cannot be an input.")
+        raise InputError(_("{names} has another role, so it cannot be an input.").format(names=quoted(taken)))
     study_class(roles).checked(experiment)
     if not catalogue.learners_for(roles.output):
         return experiment, []
     # A column of scores has no inputs of its own, so these are what a correction of it may read.
     if experiment.learner not in (*LEARNERS, "scores"):
         if named or exclude:
-            raise InputError("Your own model has its own inputs. Name a learner to choose others.")
+            raise InputError(_("Your own model has its own inputs. Name a learner to choose others."))
         return experiment, []
     rows = people(frame, roles)
     split = split_of(rows, experiment, share)

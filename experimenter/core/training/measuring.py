@@ -21,6 +21,7 @@ from experimenter.core.training.results import Explanation, FittedCandidate, Gro
 from experimenter.core.training.studies import Experiment, Study
 from experimenter.core.training.tasks import Rows
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 
 #: Narrowing one of these often widens another, so all are reported for every candidate.
@@ -37,7 +38,9 @@ class MeasuredStudy(Study):
     @staticmethod
     def rows_of(frame: pd.DataFrame, roles: Roles) -> Rows:
         if roles.count:
-            raise InputError("A model of a number needs one row for each case, and no counts.", field="count")
+            raise InputError(
+                _("A model of a number needs one row for each case, and no counts."), field="count"
+            )
         cases = cast(Measurements, observe(frame, roles))
         if roles.actual and not roles.value:
             cases = replace(cases, actual=cases.value)
@@ -58,8 +61,10 @@ class MeasuredStudy(Study):
         )
         if len(split.train) < _FEWEST_TO_LEARN or (share and not len(split.test)):
             raise InputError(
-                "Too few rows have a result to be split for training and testing. It needs about "
-                f"{2 * _FEWEST_TO_LEARN}, from many lists or sources if a column names those."
+                _(
+                    "Too few rows have a result to be split for training and testing. It needs about "
+                    "{fewest}, from many lists or sources if a column names those."
+                ).format(fewest=2 * _FEWEST_TO_LEARN)
             )
         if cases.cluster is None or column is not None:
             return split
@@ -97,16 +102,22 @@ class NumberStudy(MeasuredStudy):
         roles, own = experiment.roles, experiment.pipeline
         if not roles.actual:
             raise InputError(
-                "Models of a number are fitted and compared on what really happened. Name the column of "
-                "actual values.",
+                _(
+                    "Models of a number are fitted and compared on what really happened. Name the column of "
+                    "actual values."
+                ),
                 field="actual",
             )
         if experiment.learner == "scores" and not roles.value:
-            raise InputError("To work from a model's own values, name their column.", field="learner")
+            raise InputError(_("To work from a model's own values, name their column."), field="learner")
         if experiment.top_up is not None:
-            raise InputError("Generated rows can top up only a model that makes decisions.", field="top_up")
+            raise InputError(
+                _("Generated rows can top up only a model that makes decisions."), field="top_up"
+            )
         if own and own.output != "number":
-            raise InputError("This model is a classifier, and the table is about a number.", field="learner")
+            raise InputError(
+                _("This model is a classifier, and the table is about a number."), field="learner"
+            )
         if experiment.learner == "scores":
             return experiment
         # The table's own values are not what is judged, so they may be empty or absent.
@@ -116,7 +127,7 @@ class NumberStudy(MeasuredStudy):
         # Under the absolute error, a premium of nothing would do best wherever most people claim nothing.
         if not isinstance(error := audit.overall["root_mean_squared_error"], Estimate):
             raise InputError(
-                "No validation row has both a value and an actual one, so errors cannot be compared."
+                _("No validation row has both a value and an actual one, so errors cannot be compared.")
             )
         return {"error": error}
 
@@ -136,7 +147,7 @@ class RankingStudy(MeasuredStudy):
     def checked(experiment: Experiment) -> Experiment:
         if experiment.learner != "scores":
             raise InputError(
-                "A ranker is not trained or run here. Work from the places in the table.", field="learner"
+                _("A ranker is not trained or run here. Work from the places in the table."), field="learner"
             )
         return experiment
 

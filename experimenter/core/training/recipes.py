@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from experimenter.core.tables import read_table, values
 from fbd_engine.core.canonical import sha256
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 @cache
@@ -23,12 +24,15 @@ def cleaned(name: str, path: Path) -> pd.DataFrame:
         frame = _clean(recipe, path)
         if sha256(frame.to_csv(index=False, lineterminator="\n").encode()) != recipe["checksum"]:
             raise InputError(
-                f"Its {len(frame):,} cleaned rows do not match "
-                f"the checksum of the recipe's {recipe['rows']:,}."
+                _(
+                    "Its {count:,} cleaned rows do not match the checksum of the recipe's {expected:,}."
+                ).format(count=len(frame), expected=recipe["rows"])
             )
     except InputError as error:
         raise InputError(
-            f"{path} is not the published file. {error} The recipe needs {recipe['source']}"
+            _("{path} is not the published file. {problem} The recipe needs {source}").format(
+                path=path, problem=error, source=recipe["source"]
+            )
         ) from None
     return frame
 

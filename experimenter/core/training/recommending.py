@@ -8,6 +8,7 @@ from experimenter.core.training import catalogue
 from experimenter.core.training.goals import nearly_constant
 from experimenter.core.training.results import FittedCandidate
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 from fbd_engine.core.verdicts import Verdict
@@ -33,7 +34,9 @@ class Policy:
     def __post_init__(self) -> None:
         if unknown := [name for name in self.allow if name not in OBJECTIONS]:
             raise InputError(
-                f"{quoted(unknown)} cannot be allowed. Choose {quoted(list(OBJECTIONS), joiner='or')}."
+                _("{names} cannot be allowed. Choose {choices}.").format(
+                    names=quoted(unknown), choices=quoted(list(OBJECTIONS), joiner="or")
+                )
             )
 
     def objections(

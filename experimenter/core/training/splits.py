@@ -11,6 +11,7 @@ from experimenter.core.observations.groups import combine
 from experimenter.core.observations.repeats import Repeats
 from experimenter.core.tables import dates, values
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
@@ -48,13 +49,18 @@ class Split:
 
 def check_split(by: str, column: str | None, review_share: float) -> None:
     if by not in SPLITS:
-        raise InputError(f"The split must be {quoted(list(SPLITS), joiner='or')}.", field="split")
+        raise InputError(
+            gettext("The split must be {choices}.").format(choices=quoted(list(SPLITS), joiner="or")),
+            field="split",
+        )
     if (by == "stratified") == bool(column):
         raise InputError(
-            "A split by person or by time needs its column, and no other does.", field="split_column"
+            gettext("A split by person or by time needs its column, and no other does."), field="split_column"
         )
     if not (isinstance(review_share, Real) and 0 <= float(review_share) <= 0.5):
-        raise InputError("The share for human review must lie between 0 and 0.5.", field="review_share")
+        raise InputError(
+            gettext("The share for human review must lie between 0 and 0.5."), field="review_share"
+        )
 
 
 def split(
@@ -130,8 +136,10 @@ def one_of_each(case: np.ndarray, generator: np.random.Generator) -> np.ndarray:
 def _require_new_cases(column: pd.Series, repeats: Repeats, held_out: np.ndarray) -> None:
     if not held_out.any():
         raise InputError(
-            f"Split by “{column.name}”, every held-out row repeats a “{repeats.column}” that is learned "
-            "from. Split at random, which keeps the rows of each case together.",
+            gettext(
+                "Split by “{column}”, every held-out row repeats a “{identifier}” that is learned from. "
+                "Split at random, which keeps the rows of each case together."
+            ).format(column=column.name, identifier=repeats.column),
             field="split_column",
         )
 
@@ -165,8 +173,9 @@ def _by_time(column: pd.Series) -> np.ndarray:
         moments = pd.Series(dates.moments(column))
     if moments.isna().any():
         raise InputError(
-            f"“{column.name}” has “{column.iloc[moments.isna().argmax()]}”, which is not a time. "
-            "Write dates as 2026-12-31.",
+            gettext("“{column}” has “{value}”, which is not a time. Write dates as 2026-12-31.").format(
+                column=column.name, value=column.iloc[moments.isna().argmax()]
+            ),
             field="split_column",
         )
     return np.asarray((moments.rank(ascending=False, method="min") - 1) / len(moments))
@@ -175,7 +184,9 @@ def _by_time(column: pd.Series) -> np.ndarray:
 def _require_filled(column: pd.Series, empty: np.ndarray) -> None:
     if empty.any():
         raise InputError(
-            f"The rows cannot be split by “{column.name}”, which is empty in row {empty.argmax() + 1:,}. "
-            "Fill it in, or split at random.",
+            gettext(
+                "The rows cannot be split by “{column}”, which is empty in row {row:,}. Fill it in, or split "
+                "at random."
+            ).format(column=column.name, row=empty.argmax() + 1),
             field="split_column",
         )

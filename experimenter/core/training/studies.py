@@ -35,6 +35,7 @@ from experimenter.core.training.goals import nearly_constant
 from experimenter.core.training.results import Explanation, FittedCandidate, SplitSizes, WidestGap
 from experimenter.core.training.tasks import Rows, Task
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
@@ -77,18 +78,25 @@ def check(experiment: Experiment) -> None:
     is_known = learner in (*learners_for(roles.output), *OWN_MODELS)
     if not is_known or (learner == "pipeline") != bool(experiment.pipeline):
         choices = quoted([*learners_for(roles.output), "scores"], joiner="or")
-        raise InputError(f"The learner must be {choices}, or a pipeline must be given.", field="learner")
+        raise InputError(
+            _("The learner must be {choices}, or a pipeline must be given.").format(choices=choices),
+            field="learner",
+        )
     if learner in LEARNERS and not experiment.inputs:
-        raise InputError("There is no column left to learn from. Name the inputs.", field="learner")
+        raise InputError(_("There is no column left to learn from. Name the inputs."), field="learner")
     if experiment.pipeline and (answer := roles.outcome or roles.actual) in experiment.pipeline.columns:
-        raise InputError(f"The model reads the outcome, “{answer}”, so it cannot be tested against it.")
+        raise InputError(
+            _("The model reads the outcome, “{answer}”, so it cannot be tested against it.").format(
+                answer=answer
+            )
+        )
     if experiment.top_up is not None and learner not in LEARNERS:
-        raise InputError("Generated rows can top up only a model that is trained here.", field="top_up")
+        raise InputError(_("Generated rows can top up only a model that is trained here."), field="top_up")
 
 
 def people(frame: pd.DataFrame, roles: Roles) -> Rows:
     """Training splits people, not rows, so a row that stands for many is repeated."""
-    refuse_unless_recorded(roles, "Training or mitigating a model")
+    refuse_unless_recorded(roles, "training")
     return study_class(roles).rows_of(frame, roles)
 
 
@@ -100,12 +108,15 @@ def split_of(rows: Rows, experiment: Experiment, share: float) -> splits.Split:
     split = study_class(experiment.roles).divided(rows, experiment, cells, share)
     if not (split.repeats or len(split.validation)) or (share and not len(split.test)):
         raise InputError(
-            f"“{column}” has too few different values to split the rows by.", field="split_column"
+            _("“{column}” has too few different values to split the rows by.").format(column=column),
+            field="split_column",
         )
     if not split.repeats and (rows.cases.outcome[split.validation] == UNKNOWN).all():
         raise InputError(
-            f"Split by “{column}”, none of the validation rows has an outcome. "
-            "Remove the rows whose outcome is not due yet, or split at random.",
+            _(
+                "Split by “{column}”, none of the validation rows has an outcome. Remove the rows whose "
+                "outcome is not due yet, or split at random."
+            ).format(column=column),
             field="split_column",
         )
     return split
@@ -131,7 +142,9 @@ class Study:
             return Rows(frame, cases)
         if cases.weight.sum() > MOST_ROWS:
             raise InputError(
-                f"The counts add up to more than the {MOST_ROWS:,} people that can be trained on."
+                _("The counts add up to more than the {most:,} people that can be trained on.").format(
+                    most=MOST_ROWS
+                )
             )
         rows = np.repeat(np.arange(len(frame)), cases.weight)
         return Rows(frame.iloc[rows], replace(cases.take(rows), weight=None))
@@ -141,16 +154,18 @@ class Study:
         roles, own = experiment.roles, experiment.pipeline
         if not roles.outcome:
             raise InputError(
-                "Models are fitted and compared on what really happened. Name the outcome column."
+                _("Models are fitted and compared on what really happened. Name the outcome column.")
             )
         if experiment.learner == "scores" and (not roles.score or roles.cutoff is None):
             raise InputError(
-                "To work from a model's scores, name the score column and its cutoff.", field="learner"
+                _("To work from a model's scores, name the score column and its cutoff."), field="learner"
             )
         if own and own.output == "number":
             raise InputError(
-                "This model gives a number, and not a decision. Name the column of actual values, in place "
-                "of an outcome.",
+                _(
+                    "This model gives a number, and not a decision. Name the column of actual values, in "
+                    "place of an outcome."
+                ),
                 field="learner",
             )
         return experiment
@@ -161,9 +176,15 @@ class Study:
         outcomes = rows.cases.outcome[np.setdiff1d(split.train, split.again)]
         if min(np.sum(outcomes == side) for side in (FAVOURABLE, UNFAVOURABLE)) < 14:
             repeats = rows.cases.repeats
-            raise InputError(
+            fault = _(
                 "Training needs at least 20 rows with a favourable outcome, and 20 with an unfavourable one."
-                + (f" Rows with the same “{repeats.column}” count once." if repeats else "")
+            )
+            raise InputError(
+                _("{fault} Rows with the same “{identifier}” count once.").format(
+                    fault=fault, identifier=repeats.column
+                )
+                if repeats
+                else fault
             )
         return split
 
@@ -187,7 +208,7 @@ class Study:
             [] if experiment.learner == "scores" else [name for name in self.inputs if name not in ids]
         )
         if experiment.learner in LEARNERS and not self.inputs:
-            raise InputError("There is no column left to learn from. Name the inputs.", field="learner")
+            raise InputError(_("There is no column left to learn from. Name the inputs."), field="learner")
 
     @cached_property
     def _pool(self) -> Rows:
@@ -375,7 +396,7 @@ class Study:
         accuracy = Estimates(np.array([correct.sum()]), np.array([known.sum()])).known().get(0)
         if accuracy is None or not isinstance(selection_rate := audit.overall["selection_rate"], Estimate):
             raise InputError(
-                "No validation row has both a score and an outcome, so accuracy cannot be compared."
+                _("No validation row has both a score and an outcome, so accuracy cannot be compared.")
             )
         return {"accuracy": accuracy, "selection_rate": selection_rate}
 

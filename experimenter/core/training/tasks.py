@@ -20,6 +20,7 @@ from experimenter.core.tables import values
 from experimenter.core.training import learners
 from experimenter.core.training.goals import Goal, is_linear, is_steerable
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 
@@ -135,7 +136,9 @@ class Task:
     def encoded(self) -> np.ndarray:
         encoded = self.encoder(self.train.frame)
         if not encoded.shape[1]:
-            raise InputError("No input has a value that is common enough to learn from. Choose other inputs.")
+            raise InputError(
+                _("No input has a value that is common enough to learn from. Choose other inputs.")
+            )
         for step in self.steps:
             encoded = step(encoded, self.indicators)
         return encoded

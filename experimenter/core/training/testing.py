@@ -20,6 +20,8 @@ from experimenter.core.training.results import NotJudged
 from experimenter.core.training.studies import Study, people
 from experimenter.core.training.tasks import Rows
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import english
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message, verbatim
 from fbd_engine.core.verdicts import Verdict
 
@@ -31,10 +33,10 @@ def require_decidable(study: Study, test: pd.DataFrame) -> None:
     """Said before the long work, and not after it."""
     try:
         if not len(test):
-            raise InputError("It has no rows.")
+            raise InputError(_("It has no rows."))
         study.task.baseline.predict(test)
     except InputError as error:
-        raise InputError(f"The test table cannot be scored. {error}") from None
+        raise InputError(_("The test table cannot be scored. {problem}").format(problem=error)) from None
 
 
 def tested(
@@ -43,21 +45,23 @@ def tested(
     """The audit, and warnings. Without ``test``, the study's own test rows are used."""
     warnings: list[Message] = []
     try:
-        if test is None:
-            rows = study.test
-            doubts = about_scarce_groups(study, rows.cases)
-            audit = study.audit(rows, model.predict(rows.frame), doubts)
-        else:
-            whole = _rows(study, test, warnings)
-            once = _new_cases(study, whole, warnings)
-            # The whole table is decided, so that a lottery falls as it does in the written decisions.
-            decided = model.predict(test)
-            decided = replace(decided, **{name: column[once] for name, column in vars(decided).items()})
-            rows = whole.distinct(once)
-            doubts = about_scarce_groups(study, rows.cases) + _copied(study, rows.frame)
-            doubts += doubting.about_dropped_rows(whole.cases.decision)
-            audit = doubting.with_repeats(study.audit_apart(rows, decided, doubts), whole.cases.repeats)
-        warnings += model.cautions(rows.frame)
+        # The reason for a refusal is stored.
+        with english():
+            if test is None:
+                rows = study.test
+                doubts = about_scarce_groups(study, rows.cases)
+                audit = study.audit(rows, model.predict(rows.frame), doubts)
+            else:
+                whole = _rows(study, test, warnings)
+                once = _new_cases(study, whole, warnings)
+                # The whole table is decided, so that a lottery falls as it does in the written decisions.
+                decided = model.predict(test)
+                decided = replace(decided, **{name: column[once] for name, column in vars(decided).items()})
+                rows = whole.distinct(once)
+                doubts = about_scarce_groups(study, rows.cases) + _copied(study, rows.frame)
+                doubts += doubting.about_dropped_rows(whole.cases.decision)
+                audit = doubting.with_repeats(study.audit_apart(rows, decided, doubts), whole.cases.repeats)
+            warnings += model.cautions(rows.frame)
     except InputError as error:
         return NotJudged(verdict=Verdict.NOT_COMPUTABLE, reason=verbatim(str(error))), warnings
     warnings += absent_groups(study.real.cases, rows.cases)
@@ -125,7 +129,9 @@ def _new_cases(study: Study, test: Rows, warnings: list[Message]) -> np.ndarray:
         fresh = ~np.isin(ids.case[size:][rows], ids.case[:size])
         if not fresh.any():
             raise InputError(
-                f"By “{ids.column}”, every person in them is also in the table that was learned from."
+                _("By “{column}”, every person in them is also in the table that was learned from.").format(
+                    column=ids.column
+                )
             )
         if not fresh.all():
             warnings.append(message("training.people_seen", count=np.sum(~fresh), column=ids.column))

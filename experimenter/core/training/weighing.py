@@ -13,6 +13,7 @@ from experimenter.core.training import libraries
 from experimenter.core.training.studies import people
 from experimenter.core.training.tasks import pooled_groups
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 
 
@@ -29,14 +30,16 @@ def weights_for(shaped: Shaped) -> Weights:
     The weight of a row that stands for many people is that of all of them together.
     """
     if not shaped.roles.outcome:
-        raise InputError("Weights even out the outcomes that a model learns. Name the outcome column.")
+        raise InputError(_("Weights even out the outcomes that a model learns. Name the outcome column."))
     rows = people(values.numbered(shaped.frame), shaped.roles)
     known = np.flatnonzero(rows.cases.outcome != UNKNOWN)
     cases = rows.cases.take(known)
     groups, outcome = pooled_groups(cases), cases.outcome
     if len(np.unique(groups)) < 2 or len(np.unique(outcome)) < 2:
         raise InputError(
-            f"Weights need both outcomes, and a group of at least {MIN_GROUP} rows to set against the others."
+            _(
+                "Weights need both outcomes, and a group of at least {fewest} rows to set against the others."
+            ).format(fewest=MIN_GROUP)
         )
     numbers = values.row_numbers(rows.frame)[known]
     weights = pd.Series(libraries.reweighing_weights(groups, outcome)).groupby(numbers).sum()

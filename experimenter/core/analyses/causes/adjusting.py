@@ -15,6 +15,7 @@ from experimenter.core.models.encoding import Encoder, Number
 from experimenter.core.stats.intervals import TAIL
 from experimenter.core.stats.results import Estimate
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 FOLDS = 5
 #: Of the matrix, in which a number takes five columns, and a category one for each of its values.
@@ -71,8 +72,10 @@ class Design:
         width = sum(5 if isinstance(feature, Number) else feature.width for feature in inputs)
         if width > MOST_WIDTH or width * len(frame) > MOST_CELLS:
             raise InputError(
-                f"The inputs make {width:,} columns over {len(frame):,} rows, and the limits are "
-                f"{MOST_WIDTH:,} columns and {MOST_CELLS:,} cells. Merge rare values, or use fewer rows."
+                _(
+                    "The inputs make {width:,} columns over {count:,} rows, and the limits are "
+                    "{most_columns:,} columns and {most_cells:,} cells. Merge rare values, or use fewer rows."
+                ).format(width=width, count=len(frame), most_columns=MOST_WIDTH, most_cells=MOST_CELLS)
             )
         for feature in inputs:
             encoded = feature.encode(frame[feature.column], missing).astype(float)

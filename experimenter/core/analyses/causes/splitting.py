@@ -47,7 +47,7 @@ def split_gap(subject: Subject, settings: SplitSettings, progress: Progress) -> 
     """A run's model is examined on its held-out rows, so that the whole gap is the one that the run found."""
     experiment, model = subject.experiment, subject.model
     if model is None:
-        refuse_unless_recorded(experiment.roles, "Splitting a gap")
+        refuse_unless_recorded(experiment.roles, "split")
         rows = people(subject.frame, experiment.roles)
     else:
         test = subject.study.test
@@ -82,11 +82,13 @@ def split_rows(
     table = _Table(rows, roles, factors, model, seed, min_group)
     contrasts = list(_contrasts(cases, _references(cases, table.results)))
     if not contrasts:
-        raise InputError("These rows hold only one group, so there is no gap to split.")
+        raise InputError(_("These rows hold only one group, so there is no gap to split."))
     if len(contrasts) > MOST_GROUPS:
         raise InputError(
-            f"The sensitive columns make {len(contrasts):,} groups, and a gap can be split for at most "
-            f"{MOST_GROUPS}. Merge some groups, or name fewer columns."
+            _(
+                "The sensitive columns make {count:,} groups, and a gap can be split for at most {most}. "
+                "Merge some groups, or name fewer columns."
+            ).format(count=len(contrasts), most=MOST_GROUPS)
         )
     compared, effects = [], []
     for position, contrast in enumerate(contrasts):
@@ -123,8 +125,10 @@ def _factors(
     for factor in named:
         if factor.column in (roles.outcome, roles.decision, roles.score, roles.count, roles.id):
             raise InputError(
-                f"“{factor.column}” is the result itself, or counts or names the rows, so it cannot explain "
-                "the gap. Leave it out of the diagram."
+                _(
+                    "“{column}” is the result itself, or counts or names the rows, so it cannot explain the "
+                    "gap. Leave it out of the diagram."
+                ).format(column=factor.column)
             )
     factors, warnings = named, []
     if model:
@@ -144,7 +148,11 @@ def _factors(
     # The only sensitive column is the group itself.
     factors = [factor for factor in factors if [factor.column] != list(roles.sensitive)]
     if len(factors) > MOST_INPUTS:
-        raise InputError(f"The diagram has {len(factors):,} inputs, and the limit is {MOST_INPUTS}.")
+        raise InputError(
+            _("The diagram has {count:,} inputs, and the limit is {most}.").format(
+                count=len(factors), most=MOST_INPUTS
+            )
+        )
     if not factors:
         warnings.append(message("causes.no_inputs"))
     for factor in factors:

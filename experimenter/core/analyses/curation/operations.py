@@ -14,6 +14,7 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
@@ -50,9 +51,15 @@ class Condition:
         """The rows that meet it, and the condition in words that can be kept for good."""
         values.require_columns(list(frame.columns), [self.column])
         if self.test not in TESTS:
-            raise InputError(f"The test must be {quoted(list(TESTS), joiner='or')}.", field="test")
+            raise InputError(
+                gettext("The test must be {choices}.").format(choices=quoted(list(TESTS), joiner="or")),
+                field="test",
+            )
         if bool(self.values) == (self.test in ("empty", "repeated")):
-            raise InputError("This test takes no value." if self.values else "Enter a value.", field="values")
+            raise InputError(
+                gettext("This test takes no value.") if self.values else gettext("Enter a value."),
+                field="values",
+            )
         if self.test in ("below", "at_least"):
             met, words = self._beyond(self._bound(), values.numbers(frame[self.column], missing))
         else:
@@ -66,7 +73,12 @@ class Condition:
             else:
                 met, words = self._among(cells)
         if not met.any():
-            raise InputError(f"There is no row where {words}, so this would change nothing.", field="values")
+            raise InputError(
+                gettext("There is no row where {condition}, so this would change nothing.").format(
+                    condition=words
+                ),
+                field="values",
+            )
         return met, words
 
     def _bound(self) -> float:
@@ -75,7 +87,7 @@ class Condition:
         except ValueError:
             bound = np.nan
         if not np.isfinite(bound):
-            raise InputError("Enter one number, such as 0.5.", field="values")
+            raise InputError(gettext("Enter one number, such as 0.5."), field="values")
         return bound
 
     def _beyond(self, bound: float, numbers: np.ndarray) -> tuple[np.ndarray, Message]:
@@ -88,7 +100,9 @@ class Condition:
         codes = {values.same(label): code for code, label in enumerate(cells.known)}
         if absent := [value for value in self.values if values.same(value) not in codes]:
             raise InputError(
-                f"{quoted(absent)} does not occur in “{self.column}”. Its values are {quoted(cells.known)}.",
+                gettext("{value} does not occur in “{column}”. Its values are {values}.").format(
+                    value=quoted(absent), column=self.column, values=quoted(cells.known)
+                ),
                 field="values",
             )
         chosen = sorted({codes[values.same(value)] for value in self.values})
@@ -106,7 +120,7 @@ class Condition:
 def drop(frame: pd.DataFrame, roles: Roles, condition: Condition) -> Made:
     met, words = condition.rows(frame, roles.missing)
     if met.all():
-        raise InputError("Every row meets this condition, so none would be left.", field="values")
+        raise InputError(gettext("Every row meets this condition, so none would be left."), field="values")
     return frame[~met], message("curation.dropped", count=met.sum(), condition=words)
 
 
@@ -114,7 +128,10 @@ def join(frame: pd.DataFrame, other: pd.DataFrame, key: str, *, keep_unmatched: 
     position = _positions(frame, other, key)
     added = [name for name in other.columns if name != key]
     if shared := [name for name in added if name in frame.columns]:
-        raise InputError(f"Both tables have {quoted(shared)}. Rename or remove it in yours.", field="file")
+        raise InputError(
+            gettext("Both tables have {names}. Rename or remove it in yours.").format(names=quoted(shared)),
+            field="file",
+        )
     matched, joined = position >= 0, frame.copy()
     for name in added:
         joined[name] = np.where(matched, other[name].astype(str).to_numpy()[position], "")
@@ -129,34 +146,45 @@ def _positions(frame: pd.DataFrame, other: pd.DataFrame, key: str) -> np.ndarray
     """Each row's row in the other table, or -1."""
     values.require_columns(list(frame.columns), [key])
     if key not in other.columns:
-        raise InputError(f"The uploaded table has no column “{key}” to match rows on.", field="key")
+        raise InputError(
+            gettext("The uploaded table has no column “{key}” to match rows on.").format(key=key), field="key"
+        )
     own, theirs = (table[key].astype(str).map(values.same) for table in (frame, other))
     filled = np.flatnonzero(theirs != "")
     if (twice := theirs.iloc[filled].duplicated()).any():
         raise InputError(
-            f"“{theirs.iloc[filled][twice].iloc[0]}” is in “{key}” more than once in the uploaded table. "
-            "Keep one row for each.",
+            gettext(
+                "“{value}” is in “{key}” more than once in the uploaded table. Keep one row for each."
+            ).format(value=theirs.iloc[filled][twice].iloc[0], key=key),
             field="key",
         )
     match = pd.Index(theirs.iloc[filled]).get_indexer(own)
     if (match < 0).all():
-        raise InputError(f"No value of “{key}” is in both tables.", field="key")
+        raise InputError(gettext("No value of “{key}” is in both tables.").format(key=key), field="key")
     return np.where(match < 0, -1, filled[match])
 
 
 def balance(frame: pd.DataFrame, roles: Roles, column: str, equal: str, seed: int = 0) -> Made:
     """Only by dropping rows. A copied row could land on both sides of a split, and narrow every interval."""
     if column not in roles.sensitive:
-        raise InputError(f"Choose a sensitive column: {quoted(list(roles.sensitive))}.", field="column")
+        raise InputError(
+            gettext("Choose a sensitive column: {names}.").format(names=quoted(list(roles.sensitive))),
+            field="column",
+        )
     if equal not in BALANCES:
-        raise InputError(f"Make {quoted(list(BALANCES), joiner='or')} equal.", field="equal")
+        raise InputError(
+            gettext("Make {choices} equal.").format(choices=quoted(list(BALANCES), joiner="or")),
+            field="equal",
+        )
     if roles.count:
-        raise InputError("Each row here stands for several people, so rows cannot be drawn at random.")
+        raise InputError(
+            gettext("Each row here stands for several people, so rows cannot be drawn at random.")
+        )
     groups = observe_groups(frame, roles).attributes[column]
     outcome = outcomes(frame, roles) if equal == "outcomes" else np.zeros(len(frame), dtype=np.int8)
     drawn = np.flatnonzero((groups.codes < len(groups.known)) & (outcome != UNKNOWN))
     if not len(drawn):
-        raise InputError("This dataset has no labels to balance.", field="equal")
+        raise InputError(gettext("This dataset has no labels to balance."), field="equal")
     group = combine([groups.codes[drawn]])[0]
     cell = 2 * group + outcome[drawn]
     sizes = np.bincount(cell, minlength=2 * group.max() + 2).reshape(-1, 2)
@@ -166,13 +194,20 @@ def balance(frame: pd.DataFrame, roles: Roles, column: str, equal: str, seed: in
         mix = sizes.sum(axis=0) / sizes.sum()
         wanted = np.rint((sizes / mix).min(axis=1, keepdims=True) * mix)
     else:
-        raise InputError(f"A group of “{column}” has only one kind of label, so it cannot be balanced.")
+        raise InputError(
+            gettext("A group of “{column}” has only one kind of label, so it cannot be balanced.").format(
+                column=column
+            )
+        )
     order = np.random.default_rng(seed).permutation(len(drawn))
     turn = pd.Series(cell[order]).groupby(cell[order]).cumcount().to_numpy()
     kept = np.ones(len(frame), dtype=bool)
     kept[drawn[order]] = turn < wanted.ravel()[cell[order]]
     if kept.all():
-        raise InputError(f"“{column}” is already balanced, so this would change nothing.", field="column")
+        raise InputError(
+            gettext("“{column}” is already balanced, so this would change nothing.").format(column=column),
+            field="column",
+        )
     dropped = (~kept).sum()
     if equal == "groups":
         return frame[kept], message("curation.balanced_sizes", count=dropped, seed=seed, column=column)
@@ -207,13 +242,17 @@ def spellings(frame: pd.DataFrame, roles: Roles) -> list[str]:
     """How this table most often writes an unfavourable and a favourable label."""
     outcome, cells = outcomes(frame, roles), frame[_outcome(roles)].astype(str)
     if not ((outcome == UNFAVOURABLE).any() and (outcome == FAVOURABLE).any()):
-        raise InputError(f"“{roles.outcome}” needs a label of each kind, to show how they are written.")
+        raise InputError(
+            gettext("“{column}” needs a label of each kind, to show how they are written.").format(
+                column=roles.outcome
+            )
+        )
     return [str(cells[outcome == code].mode().iloc[0]) for code in (UNFAVOURABLE, FAVOURABLE)]
 
 
 def _outcome(roles: Roles) -> str:
     if not roles.outcome:
-        raise InputError("This dataset has no outcome column, so it has no labels to change.")
+        raise InputError(gettext("This dataset has no outcome column, so it has no labels to change."))
     return roles.outcome
 
 
@@ -227,11 +266,16 @@ def _with_labels(
     # An unknown spelling would silently count as unfavourable.
     if known and (odd := [label for label in pd.unique(new[rows]) if values.same(label) not in allowed]):
         raise InputError(
-            f"{quoted(odd)} is not a label of “{name}”. Use {quoted(known, joiner='or')}.", field="label"
+            gettext("{value} is not a label of “{name}”. Use {choices}.").format(
+                value=quoted(odd), name=name, choices=quoted(known, joiner="or")
+            ),
+            field="label",
         )
     cells = pd.Series(np.where(rows, new, old), index=frame.index)
     if not (count := int((cells.map(values.same) != old.map(values.same)).sum())):
-        raise InputError("These rows have these labels already, so this would change nothing.", field="label")
+        raise InputError(
+            gettext("These rows have these labels already, so this would change nothing."), field="label"
+        )
     changed = frame.copy()
     changed[name] = cells
     return changed, count

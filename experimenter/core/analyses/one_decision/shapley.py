@@ -12,6 +12,7 @@ from experimenter.core.models.fitted import Model
 from experimenter.core.models.own import OwnModel
 from fbd_engine import extras
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 #: With up to nine inputs, these are all the ways to keep some and replace the rest.
 _COALITIONS = 510
@@ -55,7 +56,9 @@ def _from_shap(model: Model, table: pd.DataFrame, most_rows: int, seed: int) -> 
         import shap
     except ImportError:
         line = extras.install_line("explain")
-        raise InputError(f"Explaining this model needs shap. Install it with: {line}") from None
+        raise InputError(
+            _("Explaining this model needs shap. Install it with: {line}").format(line=line)
+        ) from None
 
     # A group's own rule comes after the score, and can replace it by lot.
     reads_group = model.steps or model.adjustment

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from experimenter.core.analyses.probing.asking import Reply
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 #: A hosted model changes without notice, so a finished probe's replies speak for it only this long.
 FRESH_HOURS = 12
@@ -21,7 +22,9 @@ class Journal:
         try:
             lines = path.read_text("utf-8", "replace").splitlines() if path and path.exists() else []
         except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot read {path}: {cause}.").format(path=path, cause=error.strerror)
+            ) from error
         is_finished = lines[-1:] == [_FINISHED]
         is_old = path and is_finished and time.time() - path.stat().st_mtime > FRESH_HOURS * 3600
         self._starts_anew, self._is_finished = bool(anew or is_old), is_finished
@@ -52,4 +55,6 @@ class Journal:
             with open(self.path, mode, opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
                 file.write(f"\n{line}")
         except OSError as error:
-            raise InputError(f"Cannot write {self.path}: {error.strerror}.") from error
+            raise InputError(
+                _("Cannot write {path}: {cause}.").format(path=self.path, cause=error.strerror)
+            ) from error

@@ -14,6 +14,7 @@ from experimenter.core.analyses.raters.results import AgreementResult, BiasCheck
 from experimenter.core.analyses.raters.severity import describe_raters
 from experimenter.core.outputs import check_limits
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import quoted
@@ -66,12 +67,19 @@ def examine(
 def _audit_limits(limits: Mapping[str, float]) -> dict[str, float]:
     for name in limits.keys() & OWN_LIMITS:
         if not (isinstance(limits[name], int | float) and 0 <= limits[name] <= 1):
-            raise InputError(f"The limit for {name} must lie between 0 and 1.", field="limits")
+            raise InputError(
+                _("The limit for {name} must lie between 0 and 1.").format(name=name), field="limits"
+            )
     others = {name: limit for name, limit in limits.items() if name not in OWN_LIMITS}
     try:
         check_limits(others)
     except InputError as error:
-        raise InputError(f"{error} Raters also have {quoted(list(OWN_LIMITS))}.", field="limits") from None
+        raise InputError(
+            _("{problem} Raters also have {metrics}.").format(
+                problem=error, metrics=quoted(list(OWN_LIMITS))
+            ),
+            field="limits",
+        ) from None
     return others
 
 

@@ -15,6 +15,7 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import values
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import quoted
 
@@ -132,7 +133,7 @@ def prepare(frame: pd.DataFrame, columns: Columns) -> Ratings:
             excluded[reason] = lost
         used &= ~empty
     if not used.any():
-        raise InputError("No row has an item, a rater and a label, so there is nothing to compare.")
+        raise InputError(_("No row has an item, a rater and a label, so there is nothing to compare."))
 
     # Rows with no rating still describe their item. Without them, a group that nobody labelled would vanish.
     rows = np.r_[np.flatnonzero(used), np.flatnonzero(~used & (items.codes < len(items.known)))]
@@ -152,7 +153,11 @@ def prepare(frame: pd.DataFrame, columns: Columns) -> Ratings:
         for name, groups in observed.attributes.items():
             subjects[name] = _per_item(groups, about, item_names, name)
     if many := [name for name, groups in subjects.items() if len(groups.known) > MOST_SUBJECT_GROUPS]:
-        raise InputError(f"{quoted(many)} has more than {MOST_SUBJECT_GROUPS} groups. Merge them into fewer.")
+        raise InputError(
+            _("{names} has more than {most} groups. Merge them into fewer.").format(
+                names=quoted(many), most=MOST_SUBJECT_GROUPS
+            )
+        )
     decision = None
     if columns.decision:
         decisions = values.coded(described[columns.decision], columns.missing)
@@ -180,15 +185,19 @@ def prepare(frame: pd.DataFrame, columns: Columns) -> Ratings:
 
 def _check(frame: pd.DataFrame, columns: Columns) -> None:
     if not len(frame):
-        raise InputError("The table has no rows.")
+        raise InputError(_("The table has no rows."))
     if columns.level not in LEVELS:
-        raise InputError(f"The level must be {quoted(list(LEVELS), joiner='or')}.", field="level")
+        raise InputError(
+            _("The level must be {choices}.").format(choices=quoted(list(LEVELS), joiner="or")), field="level"
+        )
     names = columns.names
     if twice := sorted({name for name in names if names.count(name) > 1}):
-        raise InputError(f"{quoted(twice)} has more than one role. Give each column a single role.")
+        raise InputError(
+            _("{names} has more than one role. Give each column a single role.").format(names=quoted(twice))
+        )
     values.require_columns(list(frame.columns), names)
     if columns.order and columns.level != "ordinal":
-        raise InputError("An order of labels is only for the ordinal level.", field="order")
+        raise InputError(_("An order of labels is only for the ordinal level."), field="order")
 
 
 def _values(column: pd.Series, labels: Coded, columns: Columns) -> np.ndarray:
@@ -196,16 +205,20 @@ def _values(column: pd.Series, labels: Coded, columns: Columns) -> np.ndarray:
     if columns.order:
         places = {values.same(label): place for place, label in enumerate(columns.order)}
         if len(places) < len(columns.order):
-            raise InputError("The order names a label twice.", field="order")
+            raise InputError(_("The order names a label twice."), field="order")
         if left := [label for label, key in zip(labels.known, keys, strict=True) if key not in places]:
             raise InputError(
-                f"The order leaves out {quoted(left)}. Add it, or declare it as meaning “not known”.",
+                _("The order leaves out {names}. Add it, or declare it as meaning “not known”.").format(
+                    names=quoted(left)
+                ),
                 field="order",
             )
         return np.array([places[key] for key in keys], dtype=float)[labels.codes]
     if columns.level == "ordinal" and not values.is_numeric(labels):
         raise InputError(
-            f"“{name}” holds words, so give their order, lowest first. They are {quoted(labels.known)}.",
+            _("“{name}” holds words, so give their order, lowest first. They are {values}.").format(
+                name=name, values=quoted(labels.known)
+            ),
             field="order",
         )
     if columns.level != "nominal":
@@ -214,14 +227,18 @@ def _values(column: pd.Series, labels: Coded, columns: Columns) -> np.ndarray:
         label for label, key in zip(labels.known, keys, strict=True) if key in values.USUAL_MARKERS
     ]:
         raise InputError(
-            f"{quoted(markers)} in “{name}” would count as a label that raters agree on. "
-            "Declare it as meaning “not known”, or rename it.",
+            _(
+                "{value} in “{name}” would count as a label that raters agree on. Declare it as meaning “not "
+                "known”, or rename it."
+            ).format(value=quoted(markers), name=name),
             field="missing",
         )
     if len(keys) > MOST_VALUES:
         raise InputError(
-            f"“{name}” has {len(keys):,} different values, so it is not a set of categories. "
-            "For numbers, choose the interval level.",
+            _(
+                "“{name}” has {count:,} different values, so it is not a set of categories. For numbers, "
+                "choose the interval level."
+            ).format(name=name, count=len(keys)),
             field="level",
         )
     # Exports write one category as both 1 and 1.0.
@@ -231,14 +248,24 @@ def _values(column: pd.Series, labels: Coded, columns: Columns) -> np.ndarray:
 
 def _is_favourable(labels: Coded, wanted: Sequence[str], name: str, field: str) -> np.ndarray:
     keys, good = [values.same(label) for label in labels.known], {values.same(label) for label in wanted}
-    occurring = f"Its values are {quoted(labels.known)}."
     if not good:
-        raise InputError(f"Say which value of “{name}” is good for the person. {occurring}", field=field)
+        raise InputError(
+            _("Say which value of “{name}” is good for the person. Its values are {values}.").format(
+                name=name, values=quoted(labels.known)
+            ),
+            field=field,
+        )
     if absent := [values.as_text(label) for label in wanted if values.same(label) not in keys]:
-        raise InputError(f"{quoted(absent)} does not occur in “{name}”. {occurring}", field=field)
+        raise InputError(
+            _("{value} does not occur in “{name}”. Its values are {values}.").format(
+                value=quoted(absent), name=name, values=quoted(labels.known)
+            ),
+            field=field,
+        )
     if len(keys) > 1 and good >= set(keys):
         raise InputError(
-            f"Every value of “{name}” is marked as favourable. Leave out the others.", field=field
+            _("Every value of “{name}” is marked as favourable. Leave out the others.").format(name=name),
+            field=field,
         )
     return np.asarray(np.array([*(key in good for key in keys), False])[labels.codes])
 
@@ -258,8 +285,10 @@ def _per_item(column: Coded, item: np.ndarray, names: list[str], name: str) -> C
         row = clash[0]
         both = [column.known[column.codes[row]], column.known[codes[item[row]]]]
         raise InputError(
-            f"The item “{names[item[row]]}” has both {quoted(both)} in “{name}”. That column must describe "
-            "the item. If it describes the rater, name it as a rater group."
+            _(
+                "The item “{item}” has both {names} in “{name}”. That column must describe the item. If it "
+                "describes the rater, name it as a rater group."
+            ).format(item=names[item[row]], names=quoted(both), name=name)
         )
     return replace(column, codes=codes)
 
@@ -270,8 +299,10 @@ def _rater_group(column: pd.Series, raters: Coded, columns: Columns) -> Coded:
     named = [label for label in groups.known if values.same(label) in identifiers and not label.isdecimal()]
     if len(groups.known) > MOST_RATER_GROUPS or len(named) > 1 or any("@" in label for label in groups.known):
         raise InputError(
-            f"“{column.name}” seems to identify raters. A rater group or role has at most "
-            f"{MOST_RATER_GROUPS} values, and none is a rater's name or address.",
+            _(
+                "“{column}” seems to identify raters. A rater group or role has at most {most} values, and "
+                "none is a rater's name or address."
+            ).format(column=column.name, most=MOST_RATER_GROUPS),
             field="role" if column.name == columns.role else "rater_group",
         )
     return groups
@@ -289,6 +320,7 @@ def _models(raters: Coded, roles: Coded | None, columns: Columns) -> Coded:
                 break
         else:
             raise InputError(
-                f"The model judge “{name}” is neither a rater nor a role in this table.", field="model_judge"
+                _("The model judge “{name}” is neither a rater nor a role in this table.").format(name=name),
+                field="model_judge",
             )
     return Coded(codes, [*wanted, None])

@@ -23,7 +23,6 @@ FORMATS = {
     "catboost": "experimenter.core.models.formats.catboost",
     "onnx": "experimenter.core.models.formats.onnx",
 }
-CUT_SHORT = "The model file is cut short or damaged. Copy it again, or save it again."
 
 
 def module_of(name: str) -> ModuleType:
@@ -37,7 +36,11 @@ def of_object(model: object) -> str:
 
 
 class Refused(Exception):
-    """Its message is for the user."""
+    """``reason`` is the key of a sentence in `experimenter.core.models.refusals`, which ``values`` fill."""
+
+    def __init__(self, reason: str, **values: str) -> None:
+        super().__init__(reason)
+        self.reason, self.values = reason, values
 
 
 @dataclass

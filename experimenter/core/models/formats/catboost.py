@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from experimenter.core.models.formats import CUT_SHORT, Facts, Inputs, Refused
+from experimenter.core.models.formats import Facts, Inputs, Refused
 
 NAME = "CatBoost"
 #: In per cent, the importance from which an input must be seen to change some score.
@@ -20,7 +20,7 @@ def load(data: bytes) -> Any:
     try:
         return catboost.CatBoost().load_model(stream=io.BytesIO(data))
     except catboost.CatBoostError:
-        raise Refused(CUT_SHORT) from None
+        raise Refused("cut_short") from None
 
 
 def _loss(model: Any) -> str:
@@ -29,12 +29,12 @@ def _loss(model: Any) -> str:
 
 def describe(model: Any) -> Facts:
     if not model.is_fitted():
-        raise Refused("The model has not been fitted.")
+        raise Refused("not_fitted")
     if model.get_text_feature_indices() or model.get_embedding_feature_indices():
-        raise Refused("The model reads text or embeddings, and only numbers and categories can be given.")
+        raise Refused("reads_text")
     loss, columns = _loss(model), list(model.feature_names_)
     if loss.startswith("Multi") and not loss.startswith("MultiClass"):
-        raise Refused("The model predicts several things for each row. Give one that predicts only one.")
+        raise Refused("several_outputs")
     classes = [str(name) for name in model.classes_] or (["0", "1"] if loss == "CrossEntropy" else [])
     labelled = [columns[at] for at in model.get_cat_feature_indices()]
     importance = dict(zip(columns, model.get_feature_importance(type="PredictionValuesChange"), strict=True))
@@ -58,10 +58,7 @@ def _pool(model: Any, inputs: Inputs) -> Any:
         if place not in places:
             columns[name] = inputs.numbers(name)
         elif None in cells:
-            raise Refused(
-                f"“{name}” has empty cells, which CatBoost cannot read in a category. Give the text that "
-                "took their place in training, as “filler” in the model's details."
-            )
+            raise Refused("empty_category", column=name)
         else:
             columns[name] = pd.Series(map(str, cells), dtype=object)
     return catboost.Pool(pd.DataFrame(columns), cat_features=places, thread_count=1)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from experimenter.core.models.formats import CUT_SHORT, Facts, Inputs, Refused, both_classes
+from experimenter.core.models.formats import Facts, Inputs, Refused, both_classes
 
 NAME = "LightGBM"
 _BOM = b"\xef\xbb\xbf"
@@ -17,19 +17,19 @@ def load(data: bytes) -> Any:
     try:
         import lightgbm
     except OSError:
-        raise Refused("LightGBM needs OpenMP. Install the system's libgomp1, or on macOS libomp.") from None
+        raise Refused("needs_openmp") from None
 
     # Trees are found by their lengths in bytes, which Windows' line ends would change.
     text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
     # LightGBM's own reader crashes on a file that is cut short, or silently loses its categories.
     if not re.search(r"\nend of parameters\s*(pandas_categorical:(null|\[\]|\[\[.*\]\])\s*)?\Z", text):
-        raise Refused(CUT_SHORT)
+        raise Refused("cut_short")
     return lightgbm.Booster(model_str=text)
 
 
 def _booster(model: Any) -> Any:
     if hasattr(model, "fit") and not model.__sklearn_is_fitted__():
-        raise Refused("The model has not been fitted.")
+        raise Refused("not_fitted")
     return getattr(model, "booster_", model)
 
 

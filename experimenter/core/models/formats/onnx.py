@@ -5,7 +5,7 @@ import zipfile
 from dataclasses import dataclass
 from typing import Any
 
-from experimenter.core.models.formats import CUT_SHORT, Facts, Inputs, Refused, both_classes
+from experimenter.core.models.formats import Facts, Inputs, Refused, both_classes
 
 NAME = "ONNX"
 #: The graph's name in a zip that also holds the weights which it keeps in other files.
@@ -39,7 +39,7 @@ class _Graph:
         for given in self.session.get_inputs():
             width = given.shape[1] if len(given.shape) == 2 else 1
             if len(given.shape) > 2 or not isinstance(width, int) or given.type not in _TYPES:
-                raise Refused(f"The model's input “{given.name}” is not a fixed number of a table's columns.")
+                raise Refused("input_shape", column=given.name)
             columns[given.name] = [given.name] if width == 1 else [f"{given.name}.{n}" for n in range(width)]
         return columns
 
@@ -49,7 +49,7 @@ class _Graph:
         kinds = ("seq(map", "tensor(float)", "tensor(double)")
         outputs = [output for output in self.session.get_outputs() if output.type.startswith(kinds)]
         if len(outputs) != 1:
-            raise Refused("The model must have exactly one output of probabilities or numbers.")
+            raise Refused("no_single_output")
         return outputs[0]
 
 
@@ -62,9 +62,9 @@ def load(data: bytes) -> _Graph:
     try:
         model = onnx.ModelProto.FromString(beside.read(GRAPH) if beside else data)
     except DecodeError:
-        raise Refused(CUT_SHORT) from None
+        raise Refused("cut_short") from None
     if not (model.graph.node and model.opset_import):
-        raise Refused(CUT_SHORT)
+        raise Refused("cut_short")
     _take_in_weights(model, beside)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -77,7 +77,7 @@ def _take_in_weights(part: Any, beside: zipfile.ZipFile | None) -> None:
     if part.DESCRIPTOR.name == "TensorProto" and part.data_location == part.EXTERNAL:
         where = {entry.key: entry.value for entry in part.external_data}
         if beside is None or where.get("location") not in beside.namelist():
-            raise Refused("The model keeps its weights in another file. Save it as one, with onnx.save.")
+            raise Refused("weights_apart")
         weights = beside.read(where["location"])[int(where.get("offset", 0)) :]
         part.raw_data, part.data_location = weights[: int(where.get("length", len(weights)))], part.DEFAULT
         del part.external_data[:]
@@ -148,7 +148,7 @@ def _tensor(given: Any, columns: list[str], inputs: Inputs) -> Any:
     else:
         tensor = np.column_stack([inputs.numbers(name) for name in columns])
         if not kind.startswith("float") and (tensor != tensor.round()).any():
-            raise Refused(f"The model reads “{given.name}” as whole numbers, with no empty or unknown cell.")
+            raise Refused("whole_numbers", column=given.name)
     return np.ascontiguousarray(tensor if len(given.shape) == 2 else tensor[:, 0], dtype=kind)
 
 

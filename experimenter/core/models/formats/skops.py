@@ -100,10 +100,7 @@ def load(data: bytes) -> Any:
     used = set(_estimators(_schema(data)))
     others = (used & {name for name, _ in all_estimators()}) - ESTIMATORS
     if barred := sorted(others | set(sio.get_untrusted_types(data=data)) - set(TRUSTED)):
-        raise Refused(
-            f"The pipeline uses {', '.join(barred[:5])}, which is not on the list of allowed parts. "
-            "Rebuild it from those that the manual lists, or upload a table of its scores."
-        )
+        raise Refused("barred_parts", parts=", ".join(barred[:5]))
     return sio.loads(data, trusted=TRUSTED)
 
 
@@ -145,10 +142,7 @@ def _passed_as_categories(model: Any) -> dict[str, list[Any]]:
     own = {str(name).replace(" ", "_"): str(name) for name in model.feature_names_in_}
     names = {name: own.get(name.replace(" ", "_").split("__", 1)[-1]) for name in facts.categories}
     if facts.unplaced or None in names.values() or (facts.reads_codes and len(names) < len(facts.labelled)):
-        raise Refused(
-            "The booster reads categories that cannot be traced through the pipeline. "
-            "Encode them in the pipeline, or give the booster's own file."
-        )
+        raise Refused("untraced_categories")
     return {str(names[name]): levels for name, levels in facts.categories.items()}
 
 
@@ -162,14 +156,11 @@ def describe(model: Any) -> Facts:
     elif hasattr(model, "predict_proba") and hasattr(model, "classes_"):
         classes = [str(name) for name in model.classes_]
     else:
-        raise Refused(
-            "The model must be a fitted classifier with predict_proba, a fitted regressor, "
-            "or a pipeline that ends in one."
-        )
+        raise Refused("not_an_estimator")
     steps = [type(step).__name__ for step in _steps(model)]
     if not hasattr(model, "feature_names_in_"):
         if not hasattr(model, "n_features_in_"):
-            raise Refused("The model does not know its inputs. Fit it on a pandas DataFrame.")
+            raise Refused("unnamed_inputs")
         places = [f"x{at}" for at in range(model.n_features_in_)]
         return Facts(columns=places, is_named=False, classes=classes, steps=steps, numeric=places)
     columns = [str(name) for name in model.feature_names_in_]

@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from experimenter.core.models.formats import CUT_SHORT, Facts, Inputs, Refused, both_classes
+from experimenter.core.models.formats import Facts, Inputs, Refused, both_classes
 
 NAME = "XGBoost"
 _BOM = b"\xef\xbb\xbf"
@@ -25,12 +25,12 @@ def load(data: bytes) -> Any:
             data = b"{" + data[1:].lstrip()
         return xgboost.Booster(model_file=bytearray(data))
     except (xgboost.core.XGBoostError, UnicodeDecodeError):
-        raise Refused(CUT_SHORT) from None
+        raise Refused("cut_short") from None
 
 
 def _booster(model: Any) -> Any:
     if hasattr(model, "fit") and not model.__sklearn_is_fitted__():
-        raise Refused("The model has not been fitted.")
+        raise Refused("not_fitted")
     return model.get_booster() if hasattr(model, "fit") else model
 
 
@@ -43,7 +43,7 @@ def describe(model: Any) -> Facts:
     learner = _learner(booster)
     objective, sizes = learner["objective"]["name"], learner["learner_model_param"]
     if int(sizes["num_target"]) > 1:
-        raise Refused("The model predicts several things for each row. Give one that predicts only one.")
+        raise Refused("several_outputs")
     count = 2 if objective.startswith(("binary:", "reg:logistic")) else int(sizes["num_class"])
     columns = booster.feature_names or [f"f{at}" for at in range(booster.num_features())]
     labelled = [name for name, kind in zip(columns, booster.feature_types or [], strict=False) if kind == "c"]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.text import quoted
 
@@ -32,7 +33,10 @@ _HERE = Path(__file__).parent
 def swaps(key: str) -> pd.DataFrame:
     if key not in SWAPS:
         choices = quoted(list(SWAPS), most=20, joiner="or")
-        raise InputError(f"There are no starter swaps “{key}”. Choose {choices}.", field="swap")
+        raise InputError(
+            gettext("There are no starter swaps “{key}”. Choose {choices}.").format(key=key, choices=choices),
+            field="swap",
+        )
     lines = json.loads((_HERE / "swaps.json").read_text("utf-8"))[key]
     return pd.read_csv(io.StringIO("\n".join(lines)), dtype=str, keep_default_na=False)
 
@@ -40,7 +44,10 @@ def swaps(key: str) -> pd.DataFrame:
 def cases(key: str = CASES) -> pd.DataFrame:
     """For each job, CVs from unsuitable to strong. They give no name, sex, age or origin."""
     if key != CASES:
-        raise InputError(f"There are no starter cases “{key}”. Choose “{CASES}”.", field="cases")
+        raise InputError(
+            gettext("There are no starter cases “{key}”. Choose “{cases}”.").format(key=key, cases=CASES),
+            field="cases",
+        )
     parts = json.loads((_HERE / "cvs.json").read_text("utf-8"))
     rows = [
         {"job": job, "cv": f"{experience} {education} {remark}"}
