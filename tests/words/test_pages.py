@@ -44,7 +44,7 @@ def not_ours():
 
 def _is_quoted(phrase):
     """From a pack or a person, or a list of such words."""
-    return all(part in not_ours() for part in phrase.lower().split(", "))
+    return all(part in not_ours() for part in re.split(", | and ", phrase.lower()))
 
 
 def unmarked(client, address):

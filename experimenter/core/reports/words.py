@@ -26,11 +26,11 @@ class _RateWords:
     among: str = ""
 
 
-# In every sentence below, outcomes and decisions are the team's own words. A translation puts them in
-# quotation marks as a label, and never builds its grammar on them. Only its singular is ever used.
+# Outcomes and decisions are the team's own words. A translation quotes them, and builds no grammar on them.
 _RATES = {
     "selection_rate": _RateWords(
         "{good_decision}",
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         ngettext_noop(
             "{first} was {good_decision} {one} of the time, and {second} {other}.",
             "{first} were {good_decision} {one} of the time, and {second} {other}.",
@@ -38,6 +38,7 @@ _RATES = {
     ),
     "adverse_rate": _RateWords(
         "{bad_decision}",
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         ngettext_noop(
             "{first} was {bad_decision} {one} of the time, and {second} {other}.",
             "{first} were {bad_decision} {one} of the time, and {second} {other}.",
@@ -47,47 +48,67 @@ _RATES = {
         _("no answer"), _("{first} got no answer {one} of the time, and {second} {other}.")
     ),
     "selection_share": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("share of all those {good_decision}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of all those {good_decision}, {first} made up {one}, and {second} {other}."),
     ),
     "base_rate": _RateWords(
-        "{good_outcome}", _("{first} {good_outcome} {one} of the time, and {second} {other}.")
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
+        "{good_outcome}",
+        _("{first} {good_outcome} {one} of the time, and {second} {other}."),
     ),
     "bad_outcome_rate": _RateWords(
-        "{bad_outcome}", _("{first} {bad_outcome} {one} of the time, and {second} {other}.")
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
+        "{bad_outcome}",
+        _("{first} {bad_outcome} {one} of the time, and {second} {other}."),
     ),
     "fnr": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("{good_outcome}, but {bad_decision}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         ngettext_noop(
             "of those who {good_outcome}, {first} was {bad_decision} {one} of the time, and {second} "
             "{other}.",
             "of those who {good_outcome}, {first} were {bad_decision} {one} of the time, and {second} "
             "{other}.",
         ),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of those who {good_outcome}"),
     ),
     "fpr": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("{bad_outcome}, but {good_decision}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         ngettext_noop(
             "of those who {bad_outcome}, {first} was {good_decision} {one} of the time, and {second} "
             "{other}.",
             "of those who {bad_outcome}, {first} were {good_decision} {one} of the time, and {second} "
             "{other}.",
         ),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of those who {bad_outcome}"),
     ),
     "ppv": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("{good_decision}, and {good_outcome}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of those {good_decision}, {first} {good_outcome} {one} of the time, and {second} {other}."),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of those {good_decision}"),
     ),
     "false_omission_rate": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("{bad_decision}, but {good_outcome}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of those {bad_decision}, {first} {good_outcome} {one} of the time, and {second} {other}."),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of those {bad_decision}"),
     ),
     "fn_share": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("wrongly {bad_decision}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         ngettext_noop(
             "{first} was wrongly {bad_decision} {one} of the time, and {second} {other}.",
             "{first} were wrongly {bad_decision} {one} of the time, and {second} {other}.",
@@ -95,7 +116,9 @@ _RATES = {
         _("of the whole group"),
     ),
     "fp_share": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("wrongly {good_decision}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         ngettext_noop(
             "{first} was wrongly {good_decision} {one} of the time, and {second} {other}.",
             "{first} were wrongly {good_decision} {one} of the time, and {second} {other}.",
@@ -111,12 +134,16 @@ _RATES = {
         _("the decision matched the outcome {one} of the time for {first}, and {other} for {second}."),
     ),
     "mean_score_favourable": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("mean score of those who {good_outcome}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of those who {good_outcome}, {first} averaged {one} of the score's range, and {second} {other}."),
         _("of the score's range"),
     ),
     "mean_score_unfavourable": _RateWords(
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("mean score of those who {bad_outcome}"),
+        # Translators: quote each outcome or decision as a bare label, and never inflect it.
         _("of those who {bad_outcome}, {first} averaged {one} of the score's range, and {second} {other}."),
         _("of the score's range"),
     ),
@@ -125,16 +152,19 @@ _RATES = {
 OF_OUTCOMES = {"selection_rate": "base_rate", "adverse_rate": "bad_outcome_rate"}
 #: The same comparisons as ratios, for a harm that is too rare to show in a difference.
 _MULTIPLES: dict[str, str | tuple[str, str]] = {
+    # Translators: quote each outcome or decision as a bare label, and never inflect it.
     "adverse_rate": ngettext_noop(
         "{first} was {bad_decision} {how_often} as {second}: {one} against {other}.",
         "{first} were {bad_decision} {how_often} as {second}: {one} against {other}.",
     ),
+    # Translators: quote each outcome or decision as a bare label, and never inflect it.
     "fnr": ngettext_noop(
         "of those who {good_outcome}, {first} was {bad_decision} {how_often} as {second}: {one} against "
         "{other}.",
         "of those who {good_outcome}, {first} were {bad_decision} {how_often} as {second}: {one} against "
         "{other}.",
     ),
+    # Translators: quote each outcome or decision as a bare label, and never inflect it.
     "bad_outcome_rate": _("{first} {bad_outcome} {how_often} as {second}: {one} against {other}."),
 }
 
