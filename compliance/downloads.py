@@ -1,5 +1,6 @@
 """A draft or an issued document, in each format."""
 
+from fbd_engine.core import language
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypedDict
@@ -38,22 +39,27 @@ class Copy:
     content: Content
     appendix: Appendix
     stem: str
+    #: In the reader's language, and then in the document's.
     superseded: str = ""
+    printed_reason: str = ""
 
     @classmethod
-    def of_draft(cls, cycle: Cycle, kind: str, subject: int | None = None) -> "Copy":
-        stem = "-".join(str(piece) for piece in (OUTLINES[kind].slug, subject, "draft") if piece)
-        return cls(drafts.draft(cycle, kind, subject).content, appendix(cycle, kind, subject), stem)
+    def of_draft(cls, cycle: Cycle, kind: str, subject: int | None = None, into: str = "") -> "Copy":
+        stem = "-".join(str(piece) for piece in (OUTLINES[kind].slug, subject, into, "draft") if piece)
+        content = drafts.draft(cycle, kind, subject, into).content
+        return cls(content, appendix(cycle, kind, subject, into), stem)
 
     @classmethod
     def of_issued(cls, cycle: Cycle, document: Document) -> "Copy":
-        why = standing.superseded(cycle, document)
-        stem = f"{document.stem}-superseded" if why else document.stem
-        return cls(document.content, document.appendix, stem, why)
+        if not (why := standing.superseded(cycle, document)):
+            return cls(document.content, document.appendix, document.stem)
+        with language.speaking(editions.language_of(document.content)):
+            printed = standing.superseded(cycle, document)
+        return cls(document.content, document.appendix, f"{document.stem}-superseded", why, printed)
 
     @property
     def edition(self) -> Edition:
-        return editions.arrange(self.content, self.appendix, superseded=self.superseded)
+        return editions.arrange(self.content, self.appendix, superseded=self.printed_reason)
 
     @property
     def state(self) -> str:
@@ -105,8 +111,8 @@ def write(project: Project, copy: Copy, suffix: str) -> bytes:
     return word.write(edition, attached)
 
 
-def draft(cycle: Cycle, kind: str, subject: int | None, suffix: str, *, actor: User) -> FileResponse:
-    project, copy = cycle.project, Copy.of_draft(cycle, kind, subject)
+def draft(cycle: Cycle, kind: str, subject: int | None, suffix: str, *, actor: User, into: str = "") -> FileResponse:
+    project, copy = cycle.project, Copy.of_draft(cycle, kind, subject, into)
     name = f"{project.slug}-{copy.stem}.{suffix}"
     return downloads.made(project, write(project, copy, suffix), actor=actor, name=name)
 
@@ -118,7 +124,7 @@ def _notice(project: Project, copy: Copy, number: str, suffix: str, actor: User)
     if copy.superseded:
         raise Blocked(f"{copy.superseded} {_('Hand out the notices of the current version.')}")
     title, words = notices[number]
-    data = pdf.render_notice(title, words, is_example=copy.edition.is_example)
+    data = pdf.render_notice(title, words, copy.edition)
     return downloads.made(project, data, actor=actor, name=f"{slugify(title)}.pdf")
 
 

@@ -22,5 +22,8 @@ WORDING = {
     "classification.signed": _("signed the classification record"),
     "classification.continued": _("chose to go on through all six phases"),
     "report.approved": _("approved the report of incident {number}"),
+    "language.set": _("set the language of the documents to “{code}”"),
+    "translation.saved": _("translated the team's own text into the language “{code}”"),
+    "translation.approved": _("approved “{title}” in the language “{code}”"),
     "document.issued": _("issued “{title}”"),
 }

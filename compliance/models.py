@@ -1,3 +1,4 @@
+from fbd_engine.core import language
 from functools import cached_property
 
 from django.db import models
@@ -139,6 +140,27 @@ class ReportApproval(Record):
     independent = models.BooleanField()
 
 
+class DocumentLanguage(Record):
+    """The language in which the team writes, and its documents are approved. With none, it is English."""
+
+    code = never_erased(models.CharField(max_length=20))
+
+
+class Translation(Record):
+    """One of the team's texts in another language. It goes by the words, so a changed text has none."""
+
+    code = never_erased(models.CharField(max_length=20))
+    source = erasable(models.TextField())
+    text = erasable(models.TextField(blank=True))
+
+
+class TranslationApproval(Record):
+    """Approves one text of a document in a further language. No gate names it, so it lapses nothing."""
+
+    content_digest = never_erased(models.CharField(max_length=64))
+    independent = models.BooleanField()
+
+
 class Document(FileRecord):
     """An issued PDF. Its stored bytes are served for ever after, and never rendered again."""
 
@@ -161,8 +183,10 @@ class Document(FileRecord):
         NOTICES = "notices", _("Notices")
 
     kind = models.CharField(max_length=40, choices=Kind)
-    #: An incident's number. Versions count within one kind and subject.
+    #: An incident's number. Versions count within one kind, subject and language.
     subject = models.PositiveIntegerField(null=True)
+    #: Its language, if that is not the project's own.
+    translation = never_erased(models.CharField(max_length=20, null=True))  # noqa: DJ001
     version = models.PositiveIntegerField()
     #: What the reviewer approved.
     content = never_erased(CanonicalJSONField())
@@ -176,7 +200,13 @@ class Document(FileRecord):
     @property
     def title(self) -> str:
         kind = " ".join(str(each) for each in (self.get_kind_display(), self.subject) if each)
+        if self.translation:
+            kind = f"{kind} ({language.name_of(self.translation)})"
         return _("{kind}, version {version}").format(kind=kind, version=self.version)
+
+    @property
+    def into(self) -> str:
+        return self.translation or ""
 
     @property
     def file_name(self) -> str:
@@ -185,5 +215,5 @@ class Document(FileRecord):
     @property
     def stem(self) -> str:
         """For a file name."""
-        parts = (self.kind.replace("_", "-"), self.subject, f"v{self.version}")
+        parts = (self.kind.replace("_", "-"), self.subject, self.translation, f"v{self.version}")
         return "-".join(str(each) for each in parts if each)

@@ -1,5 +1,6 @@
 """What people must be told. Each notice has a draft, which the team adapts, and a place where it appears."""
 
+from fbd_engine.core.language import gettext
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -38,14 +39,14 @@ _BEFORE_EXPOSURE = _("Where people see or hear it before the system reads them, 
 _ON_THE_MATERIAL = _("Where it stands on or beside the material, so that people see it at once.")
 
 _REVIEW = {
-    "every": "Yes. A person reviews its result in every case, before it takes effect.",
-    "some": "In some cases. In the others, its result takes effect without a person reviewing it.",
-    "none": "No. Its result takes effect without a person reviewing it.",
+    "every": gettext_noop("Yes. A person reviews its result in every case, before it takes effect."),
+    "some": gettext_noop("In some cases. In the others, its result takes effect without a person reviewing it."),
+    "none": gettext_noop("No. Its result takes effect without a person reviewing it."),
 }
-_FRESH_REVIEW = "You can also ask for a person to look at the decision afresh."
+_FRESH_REVIEW = gettext_noop("You can also ask for a person to look at the decision afresh.")
 #: The answers that a draft quotes word for word.
 _QUOTED = ("purpose", "affected_people", "oversight_arrangements", "complaints_process")
-_TO_WORKERS = """We are introducing an AI system at work
+_TO_WORKERS = gettext_noop("""We are introducing an AI system at work
 
 What does it do?
 {purpose}
@@ -62,8 +63,8 @@ Who oversees it?
 How do you raise a concern?
 {complaints_process} You can also speak to your representatives.
 
-Workers and their representatives must be told before such a system is used (EU AI Act, Article 26(7))."""
-_TO_PEOPLE = """We use an AI system in decisions about you
+Workers and their representatives must be told before such a system is used (EU AI Act, Article 26(7)).""")
+_TO_PEOPLE = gettext_noop("""We use an AI system in decisions about you
 
 What does it do?
 {purpose}
@@ -77,16 +78,16 @@ it, and the main reasons (EU AI Act, Article 86).{fresh_review}
 
 How do you complain?
 {complaints_process} You can also complain to the authority that supervises AI in your country or, about \
-your personal data, to the data protection authority."""
+your personal data, to the data protection authority.""")
 
 
 def filled(draft: str, answers: Mapping[str, Any]) -> str:
     """A draft with the team's answers in its places. One that is not known yet leaves its place empty."""
     offers_review = "review" in answers.get("redress_options", [])
-    return draft.format(
+    return gettext(draft).format(
         **{key: answers.get(key, "") for key in _QUOTED},
-        review=_REVIEW.get(answers.get("human_review", ""), ""),
-        fresh_review=f" {_FRESH_REVIEW}" if offers_review else "",
+        review=gettext(_REVIEW.get(answers.get("human_review", ""), "")),
+        fresh_review=f" {gettext(_FRESH_REVIEW)}" if offers_review else "",
     )
 
 
@@ -95,13 +96,15 @@ def outdated(wording: str, earlier: Mapping[str, Any], answers: Mapping[str, Any
 
     ``earlier`` has the answers as they were when the wording was saved. The team's own words are not judged.
     """
-    review = _REVIEW.get(answers.get("human_review", ""), "")
-    found = [(said, review) for said in _REVIEW.values() if said != review and said in wording]
-    if _FRESH_REVIEW in wording and "review" not in answers.get("redress_options", []):
-        found.append((_FRESH_REVIEW, ""))
+    review, fresh = gettext(_REVIEW.get(answers.get("human_review", ""), "")), gettext(_FRESH_REVIEW)
+    found = [(said, review) for said in map(gettext, _REVIEW.values()) if said != review and said in wording]
+    if fresh in wording and "review" not in answers.get("redress_options", []):
+        found.append((fresh, ""))
+    # What follows a quoted answer on its line, in the drafts.
+    ends = [gettext(draft).partition("{complaints_process}")[2][:13] for draft in (_TO_WORKERS, _TO_PEOPLE)]
     for key in _QUOTED:
         was, now = earlier.get(key), answers.get(key, "")
-        if was and was != now and any(f"\n{was}{end}" in wording for end in ("\n", " You can also")):
+        if was and was != now and any(f"\n{was}{end}" in wording for end in ("\n", *filter(None, ends))):
             found.append((was, now))
     return found
 
@@ -110,7 +113,7 @@ NOTICES = [
     Notice(
         "people",
         "Art 26(11)",
-        "Notice to the people affected",
+        gettext_noop("Notice to the people affected"),
         ("duty_notice",),
         _TO_PEOPLE,
         _("Where people get it before the system is used on them, such as on the application form."),
@@ -119,7 +122,7 @@ NOTICES = [
     Notice(
         "workers",
         "Art 26(7)",
-        "Notice to workers and their representatives",
+        gettext_noop("Notice to workers and their representatives"),
         ("duty_workers",),
         _TO_WORKERS,
         _("How it reaches the workers and their representatives before the system is used."),
@@ -130,7 +133,7 @@ NOTICES = [
         "Art 50(1)",
         gettext_noop("Notice to people who deal with the system"),
         ("art50_1",),
-        "You are dealing with an AI system, not a person.",
+        gettext_noop("You are dealing with an AI system, not a person."),
         _("Where people see or hear it by their first contact, and how it reaches people with disabilities."),
     ),
     Notice(
@@ -146,7 +149,7 @@ NOTICES = [
         "Art 50(3)",
         gettext_noop("Notice of emotion recognition"),
         ("art50_3",),
-        "An AI system is in use here. It infers your emotions or intentions from your face, voice or body.",
+        gettext_noop("An AI system is in use here. It infers your emotions or intentions from your face, voice or body."),
         _BEFORE_EXPOSURE,
         ("biometric_uses", "emotions"),
     ),
@@ -155,7 +158,7 @@ NOTICES = [
         "Art 50(3)",
         gettext_noop("Notice of biometric categorisation"),
         ("art50_3",),
-        "An AI system is in use here. It puts you in a category, based on your face, voice or body.",
+        gettext_noop("An AI system is in use here. It puts you in a category, based on your face, voice or body."),
         _BEFORE_EXPOSURE,
         ("biometric_uses", "categorisation"),
     ),
@@ -164,7 +167,7 @@ NOTICES = [
         "Art 50(4)",
         gettext_noop("Label for deep fakes"),
         ("art50_4",),
-        "This was made or altered by AI. It is not a genuine picture or recording.",
+        gettext_noop("This was made or altered by AI. It is not a genuine picture or recording."),
         _ON_THE_MATERIAL,
         ("publishes", "deep_fakes"),
     ),
@@ -173,7 +176,7 @@ NOTICES = [
         "Art 50(4)",
         gettext_noop("Label for art, satire and fiction"),
         ("art50_4",),
-        "This work contains pictures or sound that were made or altered by AI.",
+        gettext_noop("This work contains pictures or sound that were made or altered by AI."),
         _("Where it stands, such as in the credits. It need not hamper the enjoyment of the work."),
         ("publishes", "evident_art"),
     ),
@@ -182,7 +185,7 @@ NOTICES = [
         "Art 50(4)",
         gettext_noop("Label for text on matters of public interest"),
         ("art50_4",),
-        "This text was written or altered by AI.",
+        gettext_noop("This text was written or altered by AI."),
         _ON_THE_MATERIAL,
         ("publishes", "public_text"),
     ),

@@ -1,5 +1,8 @@
 """Renders a document as HTML or as a PDF."""
 
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core import language
+from fbd_engine.core import blocks
 from collections.abc import Mapping
 
 from django.template.loader import render_to_string
@@ -22,36 +25,37 @@ def html(edition: Edition, files: Mapping[str, bytes], *, styled: bool = True) -
     context = {
         "edition": edition,
         "pictures": pictures,
-        "notice": LEGAL_NOTICE,
-        "mark": edition.is_example and MADE_UP,
         "styles": styled and printing.styles(),
     }
-    with translation.override("en"):
-        return render_to_string("compliance/pdf.html", context)
+    with language.speaking(edition.language):
+        words = {"notice": _(LEGAL_NOTICE), "mark": edition.is_example and _(MADE_UP), "caveat": blocks.caveat()}
+        return edition.foreign.tagged(render_to_string("compliance/pdf.html", context | words))
 
 
 def render(edition: Edition, data: object, files: Mapping[str, bytes]) -> bytes:
     """A PDF/A-3a file that carries ``data`` as JSON, and the attached files."""
     embedded = [(file["name"], file["text"], files[file["sha256"]]) for file in edition.files]
-    return _write(html(edition, files, styled=False), data, embedded)
+    with language.speaking(edition.language):
+        return _write(html(edition, files, styled=False), data, embedded)
 
 
 def render_blocks(title: str, project: str, parts: list[Block]) -> bytes:
-    """A plain PDF/A-3a report with no cover, from `fbd_engine.core.blocks`."""
-    data = {"title": title, "project": project, "blocks": parts}
-    with translation.override("en"):
-        return _write(render_to_string("compliance/plain.html", data), data, [])
+    """A plain PDF/A-3a report with no cover, from `fbd_engine.core.blocks` in the language being spoken."""
+    data = {"title": title, "project": project, "blocks": [*parts, *blocks.caveat()]}
+    return _write(render_to_string("compliance/plain.html", data | {"language": language.current()}), data, [])
 
 
-def render_notice(title: str, words: str, *, is_example: bool) -> bytes:
+def render_notice(title: str, words: str, edition: Edition) -> bytes:
     """Nothing but the words that people get."""
-    context = {"title": title, "paragraphs": paragraphs_of(words), "mark": is_example and MADE_UP}
-    return printing.write(render_to_string("compliance/notice.html", context)).data
+    context = {"title": title, "paragraphs": paragraphs_of(words), "language": edition.language}
+    with language.speaking(edition.language):
+        marks = {"mark": edition.is_example and _(MADE_UP), "caveat": blocks.caveat()}
+        return printing.write(render_to_string("compliance/notice.html", context | marks)).data
 
 
 def _write(page: str, data: object, embedded: list[tuple[str, str, bytes]]) -> bytes:
     carried = [
-        ("evidence.json", "The document's content, as data", canonical.dumps(data).encode(), "Data"),
+        ("evidence.json", _("The document's content, as data"), canonical.dumps(data).encode(), "Data"),
         *((*file, "Supplement") for file in embedded),
     ]
     return printing.write(page, carried).data

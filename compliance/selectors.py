@@ -1,5 +1,7 @@
 """What the team has written, attached, signed and issued, as it now stands."""
 
+from fbd_engine.core import language
+from compliance.models import DocumentLanguage, Translation, TranslationApproval
 from django.db.models import Q
 
 from compliance.models import Attachment, Document, ReportApproval, Signature, Statement
@@ -51,8 +53,26 @@ def issued(cycle: Cycle) -> list[Document]:
     return list(found.select_related("cycle__project", "author"))
 
 
-def versions(cycle: Cycle, kind: str, subject: int | None = None) -> list[Document]:
-    return [each for each in issued(cycle) if (each.kind, each.subject) == (kind, subject)]
+def versions(cycle: Cycle, kind: str, subject: int | None = None, into: str = "") -> list[Document]:
+    """Here and elsewhere, ``into`` is a translation's language. It is empty for the project's own."""
+    return [each for each in issued(cycle) if (each.kind, each.subject, each.into) == (kind, subject, into)]
+
+
+@per_cycle
+def own_language(cycle: Cycle) -> str:
+    chosen = DocumentLanguage.objects.filter(cycle__project=cycle.project).last()
+    return chosen.code if chosen else language.ENGLISH
+
+
+@per_cycle
+def translations(cycle: Cycle, into: str) -> dict[str, Translation]:
+    """By the text that it translates, the latest of each, from any cycle."""
+    latest = {each.source: each for each in Translation.objects.filter(cycle__project=cycle.project, code=into)}
+    return {source: each for source, each in latest.items() if each.text}
+
+
+def translation_approval(cycle: Cycle, content_digest: str) -> TranslationApproval | None:
+    return TranslationApproval.objects.filter(cycle__project=cycle.project, content_digest=content_digest).last()
 
 
 def signature(cycle: Cycle, content_digest: str) -> Signature | None:

@@ -171,6 +171,7 @@ DATASETS = "experimenter.selectors.datasets"
 #: Called inside the transaction that opens a cycle, with the new cycle and the last one.
 CYCLE_STARTERS = [
     "fairbridge.services.cycles.start",
+    "compliance.services.languages.start",
     "compliance.services.statements.carry_over",
     "compliance.suppliers.services.carry_over",
 ]

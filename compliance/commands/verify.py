@@ -34,9 +34,9 @@ def _verify(options: argparse.Namespace) -> int:
     )
     document = None
     if options.pdf and not findings.problems:
-        issued = bundle.issued_as(findings, options.pdf.read_bytes())
+        issued = bundle.issued_as(findings, options.pdf.read_bytes(), str(options.pdf))
         if isinstance(issued, str):
-            findings.problems.append(f"{options.pdf} {issued}")
+            findings.problems.append(issued)
         else:
             document = issued
     if earlier and not any(trail.contains(*earlier) for trail in findings.trails.values()):

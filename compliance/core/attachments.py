@@ -1,5 +1,6 @@
 """What may be attached as evidence: reports and pictures, but never a table of people."""
 
+from fbd_engine.core.language import gettext as _
 from io import BytesIO
 from pathlib import PurePath
 
@@ -30,14 +31,14 @@ def check(name: str, data: bytes) -> None:
     ending = PurePath(name).suffix.lower()
     if ending not in _KINDS:
         raise InputError(
-            f"“{name}” cannot be attached. Give a PDF, DOCX, ODT, PNG or JPEG file. "
-            "Tables are not accepted, because documents hold no raw rows.",
+            _("“{name}” cannot be attached. Give a PDF, DOCX, ODT, PNG or JPEG file. "
+            "Tables are not accepted, because documents hold no raw rows.").format(name=name),
             field="file",
         )
     if len(data) > MOST_BYTES:
-        raise InputError(f"“{name}” is larger than 10 MB. Compress it, or attach an extract.", field="file")
+        raise InputError(_("“{name}” is larger than 10 MB. Compress it, or attach an extract.").format(name=name), field="file")
     if not data.startswith(_KINDS[ending]):
-        raise InputError(f"“{name}” is not a {ending[1:].upper()} file. Export it again.", field="file")
+        raise InputError(_("“{name}” is not a {kind} file. Export it again.").format(name=name, kind=ending[1:].upper()), field="file")
     if is_picture(name):
         # Importing WeasyPrint makes Pillow accept half a picture.
         lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
@@ -48,7 +49,7 @@ def check(name: str, data: bytes) -> None:
             raise
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             raise InputError(
-                f"“{name}” is damaged, or has more than 50 million pixels. Export it again.", field="file"
+                _("“{name}” is damaged, or has more than 50 million pixels. Export it again.").format(name=name), field="file"
             ) from error
         finally:
             ImageFile.LOAD_TRUNCATED_IMAGES = lenient

@@ -1,5 +1,8 @@
 """The exported bundle: a zip that can be checked with no database. Specified in docs/bundle-format.md."""
 
+from fbd_engine.core.text import listed as in_a_list
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 import io
 import re
 import zipfile
@@ -33,6 +36,11 @@ of the signing key from its issuer by another route, and run:
 
     fbd verify BUNDLE.zip --key FINGERPRINT
 """
+_CHANGES = (
+    N_("{name} is in the bundle more than once."),
+    N_("{name} was added to the bundle."),
+    N_("{name} is missing from the bundle."),
+)
 #: What reading a damaged or hand-made file can raise.
 DAMAGE = (
     ValueError,
@@ -71,7 +79,8 @@ def member_name(record: dict[str, Any]) -> str:
     if record["type"] != DOCUMENT_RECORD:
         return f"evidence/{record['sha256']}"
     subject = f"-{record['subject']}" if record.get("subject") else ""
-    return f"documents/{record['kind'].replace('_', '-')}{subject}-v{record['version']}.pdf"
+    into = f"-{record['translation']}" if record.get("translation") else ""
+    return f"documents/{record['kind'].replace('_', '-')}{subject}{into}-v{record['version']}.pdf"
 
 
 def is_example(trail: chain.Trail) -> bool:
@@ -130,11 +139,11 @@ def zipped(members: dict[str, bytes]) -> bytes:
 def verify(path: Path, *, fingerprints: Collection[str] = ()) -> Findings:
     """With no fingerprints, the bundle's own keys are taken on trust."""
     if not path.is_file():
-        raise InputError(f"There is no file {path}.")
+        raise InputError(_("There is no file {path}.").format(path=path))
     with path.open("rb") as file:
         if file.read(2) != b"PK" and not zipfile.is_zipfile(file):
             raise InputError(
-                f"{path} is not a bundle. Give the zip file exported from the project's audit trail."
+                _("{path} is not a bundle. Give the zip file exported from the project's audit trail.").format(path=path)
             )
     findings = Findings()
     try:
@@ -146,16 +155,16 @@ def verify(path: Path, *, fingerprints: Collection[str] = ()) -> Findings:
     except DAMAGE as error:
         if not findings.problems:
             findings.problems.append(
-                f"The bundle is damaged, and cannot be read ({type(error).__name__}: {error})."
+                _("The bundle is damaged, and cannot be read ({kind}: {error}).").format(kind=type(error).__name__, error=error)
             )
     return findings
 
 
 def _check_size(archive: zipfile.ZipFile, size: int) -> None:
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
-        raise InputError("The bundle unpacks to more than 1 GiB, which is more than this verifier reads.")
-    fix = "Ask for the zip file as it was exported."
-    unfolding.check_archive(archive, size, name="The bundle", fix=fix, streamed=("documents/", "evidence/"))
+        raise InputError(_("The bundle unpacks to more than 1 GiB, which is more than this verifier reads."))
+    fix = _("Ask for the zip file as it was exported.")
+    unfolding.check_archive(archive, size, name=_("The bundle"), fix=fix, streamed=("documents/", "evidence/"))
 
 
 def _parsed(text: bytes) -> Any:
@@ -169,23 +178,24 @@ def _verify(archive: zipfile.ZipFile, fingerprints: Collection[str], findings: F
     # Zipping a folder again adds entries for its folders, which hold nothing.
     names = Counter(each.filename for each in archive.infolist() if each.file_size or not each.is_dir())
     if _MANIFEST not in names:
-        findings.problems.append(f"The bundle has no {_MANIFEST}.")
+        findings.problems.append(_("The bundle has no {name}.").format(name=_MANIFEST))
         return
     written = unfolding.read_member(archive, _MANIFEST)
     manifest = _parsed(written)
     keys, rotations = manifest["public_keys"], manifest.get("rotations", [])
     if not signing.is_signed(manifest, "bundle", keys) or canonical.dumps(manifest).encode() != written:
-        findings.problems.append(f"{_MANIFEST} was changed: its signature does not match.")
+        findings.problems.append(_("{name} was changed: its signature does not match.").format(name=_MANIFEST))
         return
     given = fingerprints or [signing.fingerprint(key) for key in keys]
     if not signing.is_signed(manifest, "bundle", rotation.signers(given, keys, rotations)):
         findings.problems.append(
-            f"The bundle is not signed by the key {' or '.join(given)}, nor by a successor of it, "
-            f"but by {manifest['key']}."
+            _("The bundle is not signed by the key {given}, nor by a successor of it, but by {key}.").format(
+                given=in_a_list(list(given), joiner="or"), key=manifest["key"]
+            )
         )
         return
     if manifest["format"] != FORMAT:
-        raise InputError(f"The bundle has format {manifest['format']}. Check it with a newer version of fbd.")
+        raise InputError(_("The bundle has format {number}. Check it with a newer version of fbd.").format(number=manifest["format"]))
     findings.public_keys, findings.signer = rotation.lineage(given, keys, rotations), manifest["key"]
     findings.problems += changed_members(archive, names, manifest["files"])
 
@@ -203,7 +213,7 @@ def _verify(archive: zipfile.ZipFile, fingerprints: Collection[str], findings: F
     )
     findings.problems += chain.problems(trail, findings.public_keys)
     if (len(trail.events), trail.head) != (manifest["length"], manifest["head"]):
-        findings.problems.append("The trail does not end where the signed manifest says.")
+        findings.problems.append(_("The trail does not end where the signed manifest says."))
     findings.problems += _wrong_files(trail, manifest["files"], set(manifest.get("withheld", [])))
     findings.trails[manifest["project"]] = trail
 
@@ -214,20 +224,21 @@ def changed_members(
     listed: dict[str, str],
     *,
     manifest: str = _MANIFEST,
-    whole: str = "bundle",
+    says: tuple[str, str, str] = _CHANGES,
 ) -> Iterator[str]:
+    repeated, added, missing = map(_, says)
     for name, count in names.items():
         if count > 1:
-            yield f"{name} is in the {whole} more than once."
+            yield repeated.format(name=name)
         elif name != manifest and name not in listed:
-            yield f"{name} was added to the {whole}."
+            yield added.format(name=name)
     for name, digest in listed.items():
         if name not in names:
-            yield f"{name} is missing from the {whole}."
+            yield missing.format(name=name)
             continue
         with archive.open(name) as member:
             if canonical.file_sha256(member) != digest:
-                yield f"{name} was changed."
+                yield _("{name} was changed.").format(name=name)
 
 
 def _wrong_files(trail: chain.Trail, listed: dict[str, str], withheld: set[str]) -> Iterator[str]:
@@ -236,50 +247,54 @@ def _wrong_files(trail: chain.Trail, listed: dict[str, str], withheld: set[str])
     carried = [each for each in records if each["type"] == DOCUMENT_RECORD or each["sha256"] not in withheld]
     for record in carried:
         if listed.get(member_name(record)) != record["sha256"]:
-            what = (
-                "document that was issued" if record["type"] == DOCUMENT_RECORD else "file that was attached"
-            )
-            yield f"{member_name(record)} is not the {what}."
+            if record["type"] == DOCUMENT_RECORD:
+                yield _("{name} is not the document that was issued.").format(name=member_name(record))
+            else:
+                yield _("{name} is not the file that was attached.").format(name=member_name(record))
     for name in sorted(listed.keys() - {member_name(each) for each in carried}):
         if "/" in name:
-            yield f"{name} is in the bundle, but not in the trail."
+            yield _("{name} is in the bundle, but not in the trail.").format(name=name)
 
 
 def _documents(trail: chain.Trail) -> list[dict[str, Any]]:
     return [record for record in trail.records if record.get("type") == DOCUMENT_RECORD]
 
 
-def issued_as(findings: Findings, pdf: bytes) -> Issued | str:
-    """Which issued document these exact bytes are. Or else why not, as the end of a sentence about them."""
+def _line(record: dict[str, Any]) -> tuple[object, ...]:
+    """What versions are counted within."""
+    return record["kind"], record.get("subject"), record.get("translation")
+
+
+def issued_as(findings: Findings, pdf: bytes, name: str = "PDF") -> Issued | str:
+    """Which issued document these exact bytes are. Or else why not, in a sentence that uses ``name``."""
     digest, carried = canonical.sha256(pdf), list(_checkpoints_in(pdf))
     for slug, trail in findings.trails.items():
         documents = _documents(trail)
         for record in (each for each in documents if each["sha256"] == digest):
             checkpoint = cast(chain.Checkpoint, record["appendix"].get("checkpoint") or {})
             if carried and checkpoint not in carried:
-                return "carries another checkpoint than the trail records for it."
+                return _("{name} carries another checkpoint than the trail records for it.").format(name=name)
             if not signing.is_signed(checkpoint, "checkpoint", findings.public_keys):
-                return "has a checkpoint that is not signed by a trusted key."
-            if fault := _not_held(checkpoint, [trail]):
+                return _("{name} has a checkpoint that is not signed by a trusted key.").format(name=name)
+            if fault := _not_held(checkpoint, [trail], name):
                 return fault
-            line = (record["kind"], record.get("subject"))
-            versions = [each["version"] for each in documents if (each["kind"], each.get("subject")) == line]
+            versions = [each["version"] for each in documents if _line(each) == _line(record)]
             superseded = max(versions) > record["version"]
             return Issued(project=slug, kind=record["kind"], version=record["version"], superseded=superseded)
     signed = [each for each in carried if signing.is_signed(each, "checkpoint", findings.public_keys)]
-    fault = _not_held(signed[0], findings.trails.values()) if signed else None
-    return fault or "was not issued from this trail, or was changed afterwards."
+    fault = _not_held(signed[0], findings.trails.values(), name) if signed else None
+    return fault or _("{name} was not issued from this trail, or was changed afterwards.").format(name=name)
 
 
-def _not_held(checkpoint: chain.Checkpoint, trails: Iterable[chain.Trail]) -> str | None:
+def _not_held(checkpoint: chain.Checkpoint, trails: Iterable[chain.Trail], name: str) -> str | None:
     trail = next((each for each in trails if each.chain == checkpoint["chain"]), None)
     if trail is None:
-        return "was not issued from this trail: its checkpoint is of another project."
+        return _("{name} was not issued from this trail: its checkpoint is of another project.").format(name=name)
     if not trail.contains(checkpoint["length"], checkpoint["head"]):
-        return (
-            f"holds a signed checkpoint at event {checkpoint['length']} that the trail lacks. The "
+        return _(
+            "{name} holds a signed checkpoint at event {event} that the trail lacks. The "
             "trail was cut short or rewritten, or was exported before the PDF was issued."
-        )
+        ).format(name=name, event=checkpoint["length"])
     return None
 
 

@@ -1,5 +1,8 @@
 """The differences between two editions of a document, section by section."""
 
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core import language
+from collections import Counter
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -10,18 +13,22 @@ from fbd_engine.core import blocks
 
 class _Text(NamedTuple):
     number: str
+    title: str
     lines: list[str]
 
 
 def compare(old: Edition, new: Edition) -> list[dict[str, Any]]:
     """Each section is ``same``, ``changed``, ``added`` or ``removed``, with the lines that differ."""
-    before, after = _sections(old), _sections(new)
+    counts = [Counter(section["reference"] for section in edition.sections) for edition in (old, new)]
+    ambiguous = {"", *(reference for reference, count in (counts[0] | counts[1]).items() if count > 1)}
+    with language.speaking(new.language):
+        before, after = _sections(old, ambiguous), _sections(new, ambiguous)
     compared = []
     for key in after | before:
         was, now = before.get(key), after.get(key)
         changes = _changes(was.lines if was else [], now.lines if now else [])
         state = "added" if was is None else "removed" if now is None else "changed" if changes else "same"
-        number, (reference, title) = (now or before[key]).number, key
+        (number, title, _lines), reference = now or before[key], key[0]
         compared.append(
             {"number": number, "reference": reference, "title": title, "state": state, "changes": changes}
         )
@@ -35,19 +42,18 @@ def marked(words: str, other: str) -> list[tuple[str, bool]]:
     return [(" ".join(ours[start:end]), kind != "equal") for kind, start, end, _, _ in steps if end > start]
 
 
-def _sections(edition: Edition) -> dict[tuple[str, str], _Text]:
-    """By reference and title."""
-
-    def text(number: str, content: list[blocks.Block]) -> _Text:
-        return _Text(number, [line for block in content for line in blocks.lines(block)])
-
+def _sections(edition: Edition, ambiguous: set[str]) -> dict[tuple[str, str], _Text]:
+    """By reference. A catalogue may correct a title, so that counts only where the reference is ambiguous."""
+    parts = [
+        ("", "", _("Summary"), edition.summary),
+        *((part["reference"], part["number"], part["title"], part["blocks"]) for part in edition.sections),
+        ("", "", _("Approvals and verification"), edition.closing),
+    ]
     return {
-        ("", "Summary"): text("", edition.summary),
-        **{
-            (part["reference"], part["title"]): text(part["number"], part["blocks"])
-            for part in edition.sections
-        },
-        ("", "Approvals and verification"): text("", edition.closing),
+        (reference, title if reference in ambiguous else ""): _Text(
+            number, title, [line for block in content for line in blocks.lines(block)]
+        )
+        for reference, number, title, content in parts
     }
 
 

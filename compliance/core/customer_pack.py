@@ -1,5 +1,7 @@
 """A supplier's pack for its customers: a small signed zip file. Specified in docs/suppliers.md."""
 
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 import io
 import re
 import zipfile
@@ -30,7 +32,12 @@ the pack and that it is unchanged. It does not show that what the supplier says 
 To use it, leave the zip file as it is, and import it on the supplier's page of your project.
 Get the fingerprint of the signing key from the supplier by another route.
 """
-_FIX = "Ask the supplier for the zip file as it was exported."
+_FIX = N_("Ask the supplier for the zip file as it was exported.")
+_CHANGES = (
+    N_("{name} is in the pack more than once."),
+    N_("{name} was added to the pack."),
+    N_("{name} is missing from the pack."),
+)
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,7 @@ def write(
 def check_room(documents: Mapping[str, bytes]) -> None:
     if sum(map(len, documents.values())) > MOST_BYTES - 2 * _MOST_MANIFEST_BYTES:
         raise InputError(
-            "A pack holds at most 48 MiB of documents. Send the largest separately.", field="share"
+            _("A pack holds at most 48 MiB of documents. Send the largest separately."), field="share"
         )
 
 
@@ -91,7 +98,7 @@ def typed_fingerprint(typed: str) -> str:
     fingerprint = re.sub(r"[\s:-]", "", typed).lower()
     if fingerprint and not re.fullmatch("[0-9a-f]{64}", fingerprint):
         raise InputError(
-            "A fingerprint has 64 characters, each a digit or a letter from a to f. Copy the whole of it.",
+            _("A fingerprint has 64 characters, each a digit or a letter from a to f. Copy the whole of it."),
             field="fingerprint",
         )
     return fingerprint
@@ -100,46 +107,46 @@ def typed_fingerprint(typed: str) -> str:
 def read(data: bytes) -> Pack:
     """Refuses whatever is not a whole pack, just as its signer made it."""
     if len(data) > MOST_BYTES:
-        raise _refusal("This file is larger than 50 MiB, which no pack for customers is.")
+        raise _refusal(_("This file is larger than 50 MiB, which no pack for customers is."))
     if not data.startswith(b"PK"):
-        raise _refusal("This is not a pack for customers, which is a zip file.")
+        raise _refusal(_("This is not a pack for customers, which is a zip file."))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _read(archive, len(data))
     except InputError:
         raise
     except bundle.DAMAGE as error:
-        raise _refusal("The pack is damaged, and cannot be read.") from error
+        raise _refusal(_("The pack is damaged, and cannot be read.")) from error
 
 
-def _refusal(cause: str, fix: str = _FIX) -> InputError:
-    return InputError(f"{cause} {fix}", field="file")
+def _refusal(cause: str, fix: str = "") -> InputError:
+    return InputError(f"{cause} {fix or _(_FIX)}", field="file")
 
 
 def _read(archive: zipfile.ZipFile, size: int) -> Pack:
     names = Counter(each.filename for each in archive.infolist() if each.file_size or not each.is_dir())
     if "events.jsonl" in names:
-        raise _refusal("This is a project's whole bundle.", "Ask the supplier for its pack for customers.")
+        raise _refusal(_("This is a project's whole bundle."), _("Ask the supplier for its pack for customers."))
     if _MANIFEST not in names:
-        raise _refusal(f"This is not a pack for customers: it has no {_MANIFEST} at its top.")
+        raise _refusal(_("This is not a pack for customers: it has no {name} at its top.").format(name=_MANIFEST))
     unpacked = sum(each.file_size for each in archive.infolist())
     if unpacked > MOST_BYTES or archive.getinfo(_MANIFEST).file_size > _MOST_MANIFEST_BYTES:
-        raise _refusal("The pack unpacks to more than 50 MiB, or its list of contents to more than 1 MiB.")
-    unfolding.check_archive(archive, size, name="The pack", fix=_FIX, streamed=("documents/",))
+        raise _refusal(_("The pack unpacks to more than 50 MiB, or its list of contents to more than 1 MiB."))
+    unfolding.check_archive(archive, size, name=_("The pack"), fix=_(_FIX), streamed=("documents/",))
     written = unfolding.read_member(archive, _MANIFEST)
     manifest = canonical.loads(written)
     unfolding.check_depth(manifest)
     keys, rotations, checkpoint = manifest["public_keys"], manifest["rotations"], manifest["checkpoint"]
     if len(keys) > _MOST_KEYS or len(rotations) > 2 * _MOST_KEYS:
-        raise _refusal(f"The pack names more than {_MOST_KEYS} signing keys.")
+        raise _refusal(_("The pack names more than {count} signing keys.").format(count=_MOST_KEYS))
     if not signing.is_signed(manifest, "customers", keys) or canonical.dumps(manifest).encode() != written:
-        raise _refusal("The pack was changed after it was signed: its signature does not match.")
+        raise _refusal(_("The pack was changed after it was signed: its signature does not match."))
     if manifest["format"] != FORMAT:
-        raise _refusal("The pack has a newer format.", "Ask whoever runs this server to upgrade it.")
-    for change in bundle.changed_members(archive, names, manifest["files"], manifest=_MANIFEST, whole="pack"):
-        raise _refusal(f"The pack is not as it was signed: {change[-200:]}")
+        raise _refusal(_("The pack has a newer format."), _("Ask whoever runs this server to upgrade it."))
+    for change in bundle.changed_members(archive, names, manifest["files"], manifest=_MANIFEST, says=_CHANGES):
+        raise _refusal(_("The pack is not as it was signed: {change}").format(change=change[-200:]))
     if not signing.is_signed(checkpoint, "checkpoint", rotation.lineage([manifest["key"]], keys, rotations)):
-        raise _refusal("The pack's checkpoint is not signed by the pack's own key.")
+        raise _refusal(_("The pack's checkpoint is not signed by the pack's own key."))
     return Pack(manifest["key"], _well_formed(checkpoint), dict(manifest["papers"]), keys, rotations)
 
 

@@ -1,5 +1,13 @@
 """Puts approved content together with what was added on issuing. Every format shows this one arrangement."""
 
+from collections.abc import Iterator
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
+from fbd_engine.core import language
+from compliance.core.own_text import Foreign
+from datetime import date
+from fbd_engine.core import formats
+from fbd_engine.core.language import ngettext
 import re
 from dataclasses import dataclass, replace
 from typing import Any, NotRequired, TypedDict
@@ -9,12 +17,12 @@ from fbd_engine.core.blocks import Block
 from fbd_engine.core.chain import Checkpoint
 from fbd_engine.core.text import MADE_UP
 
-LEGAL_NOTICE = (
+LEGAL_NOTICE = N_(
     "This file records evidence and the decisions taken on it. It is not a certificate, and not legal advice."
 )
-_AFTER_APPROVAL = "This part is added on issuing, after the content above has been approved."
-_AFTER_REWORDING = "This part is added on issuing. The content above was approved in an earlier wording."
-_HOW_TO_CHECK = (
+_AFTER_APPROVAL = N_("This part is added on issuing, after the content above has been approved.")
+_AFTER_REWORDING = N_("This part is added on issuing. The content above was approved in an earlier wording.")
+_HOW_TO_CHECK = N_(
     "To check that this PDF is unchanged, choose “Check a PDF” under the project's Documents in "
     "Fair-by-Design. An outside auditor can ask for the project's bundle, which says how to check it offline."
 )
@@ -24,7 +32,10 @@ _FACT_LENGTH, _DISCLOSURE_LENGTH, _DISCLOSURE_LINES, _LINE = 260, 320, 20, 100
 
 class Section(TypedDict):
     number: str
+    #: In English, since programs match on it.
     reference: str
+    #: Present only where the reference is printed otherwise.
+    citation: NotRequired[str]
     title: str
     #: One of evidenced, stated, not_applicable and missing.
     status: str
@@ -37,6 +48,11 @@ class Summary(TypedDict):
     facts: list[tuple[str, str]]
     result: list[Block]
     disclosures: list[str]
+
+
+class Original(TypedDict):
+    language: str
+    digest: str
 
 
 class Content(TypedDict):
@@ -57,6 +73,11 @@ class Content(TypedDict):
     brief: NotRequired[bool]
     #: Present only in a made-up example.
     example: NotRequired[bool]
+    #: Absent for English.
+    language: NotRequired[str]
+    #: These two are present only in a translation. The second has the team's texts that it marks.
+    translates: NotRequired[Original]
+    untranslated: NotRequired[list[str]]
 
 
 class Appendix(TypedDict):
@@ -72,6 +93,8 @@ class Appendix(TypedDict):
     late: dict[str, list[Block]]
     #: Present only if a later version of the product reworded the content after it was approved.
     approved_digest: NotRequired[str]
+    #: Present only in a translation.
+    untranslated: NotRequired[list[str]]
     version: NotRequired[int]
     issued: NotRequired[str]
     issued_by: NotRequired[str]
@@ -95,6 +118,10 @@ class Edition:
     closing: list[Block]
     is_brief: bool = False
     is_example: bool = False
+    language: str = "en"
+    foreign: Foreign = Foreign()
+    #: What it says of being a translation.
+    caveats: tuple[str, ...] = ()
 
     @property
     def handouts(self) -> list[list[tuple[str, str]]]:
@@ -108,6 +135,10 @@ class Edition:
             block for section in self.sections for block in section["blocks"] if block["type"] == "file"
         )
         return list({block["sha256"]: block for block in attached}.values())
+
+
+def language_of(content: Content) -> str:
+    return content.get("language", language.ENGLISH)
 
 
 def notices_in(content: Content) -> dict[str, tuple[str, str]]:
@@ -133,28 +164,63 @@ def _headed(paragraph: str, *, is_first: bool) -> tuple[str, str]:
 
 def arrange(content: Content, appendix: Appendix, *, superseded: str = "") -> Edition:
     """An appendix with no version makes a draft. ``superseded`` says why an issued one no longer stands."""
-    is_draft = "version" not in appendix
-    label = "Draft, not issued" if is_draft else f"Version {appendix['version']}, issued {appendix['issued']}"
-    sections = [completed(section, appendix["late"]) for section in content["sections"]]
-    missing = [section["number"] for section in sections if section["status"] == "missing"]
-    warnings = []
-    if is_example := content.get("example", False):
-        warnings.append(MADE_UP)
-        label = f"Made-up example. {label}"
+    with language.speaking(language_of(content)):
+        return _arranged(content, appendix, superseded)
+
+
+def _label(content: Content, appendix: Appendix) -> str:
+    label = _("Draft, not issued")
+    if "version" in appendix:
+        issued = date.fromisoformat(appendix["issued"])
+        label = _("Version {version}, issued {day:%Y-%m-%d}").format(version=appendix["version"], day=issued)
+    return _("Made-up example. {label}").format(label=label) if content.get("example") else label
+
+
+def _warnings(content: Content, appendix: Appendix, sections: list[Section], superseded: str) -> list[str]:
+    warnings = [_(MADE_UP)] if content.get("example") else []
     if superseded:
-        warnings.append(f"Superseded. {superseded}")
-    if missing:
-        noun = "sections" if len(missing) > 1 else "section"
-        warnings.append(f"This draft has gaps, in {noun} {', '.join(missing)}.")
+        warnings.append(_("Superseded. {reason}").format(reason=superseded))
+    if missing := [section["number"] for section in sections if section["status"] == "missing"]:
+        gaps = ngettext(
+            "This draft has gaps, in section {numbers}.",
+            "This draft has gaps, in sections {numbers}.",
+            len(missing),
+        )
+        warnings.append(gaps.format(numbers=", ".join(missing)))
     if content["generated_data"] and content.get("brief"):
-        warnings.append("The system was tested on generated data, which describes no real people.")
+        warnings.append(_("The system was tested on generated data, which describes no real people."))
     elif content["generated_data"]:
-        warnings.append("The figures in this file come from generated data, and describe no real people.")
+        warnings.append(_("The figures in this file come from generated data, and describe no real people."))
     if appendix["single_person"]:
-        warnings.append("Single-person mode: approvals in this project need not come from a second person.")
+        warnings.append(_("Single-person mode: approvals in this project need not come from a second person."))
+    return warnings
+
+
+def _foreign(content: Content, appendix: Appendix) -> Foreign:
+    if "translates" not in content:
+        return Foreign()
+    return Foreign(content["translates"]["language"], (*content["untranslated"], *appendix["untranslated"]))
+
+
+def _caveats(content: Content, foreign: Foreign) -> Iterator[str]:
+    if "translates" in content:
+        yield _(
+            "This is a translation. The language of the original is {language}. Names, and labels from the "
+            "data, are as in the original."
+        ).format(language=language.name_of(foreign.code))
+    if foreign.texts:
+        yield _("Text that follows the mark [{code}] is the team's own, and has not been translated.").format(
+            code=foreign.code
+        )
+    yield from (block["text"] for block in blocks.caveat())
+
+
+def _arranged(content: Content, appendix: Appendix, superseded: str) -> Edition:
+    is_draft, label, foreign = "version" not in appendix, _label(content, appendix), _foreign(content, appendix)
+    sections = [completed(section, appendix["late"]) for section in content["sections"]]
     disclosures = [*appendix["notices"], *content["summary"]["disclosures"]]
     if appendix["single_person"]:
-        alone = (
+        alone = _(
             "Single-person mode: work may be approved by those who did it. The approvals say where it was."
         )
         disclosures.insert(0, alone)
@@ -169,32 +235,35 @@ def arrange(content: Content, appendix: Appendix, *, superseded: str = "") -> Ed
         subtitle=content["subtitle"],
         project=content["project"],
         is_draft=is_draft,
-        is_example=is_example,
-        label=f"{label} (superseded)" if superseded else label,
+        is_example=content.get("example", False),
+        language=language_of(content),
+        foreign=foreign,
+        caveats=tuple(_caveats(content, foreign)),
+        label=_("{label} (superseded)").format(label=label) if superseded else label,
         issued=appendix.get("issued", ""),
         cover=[
             blocks.facts(
                 [
-                    ("This document", label),
-                    ("Issued by", appendix.get("issued_by", "")),
+                    (_("This document"), label),
+                    (_("Issued by"), appendix.get("issued_by", "")),
                     *((name, _cut(value, _FACT_LENGTH)) for name, value in content["cover"]),
-                    ("Cycle", str(content["cycle"])),
+                    (_("Cycle"), str(content["cycle"])),
                 ]
             )
         ],
-        warnings=warnings,
+        warnings=_warnings(content, appendix, sections, superseded),
         summary=[
             *map(blocks.text, filter(None, [content["standing"]])),
             blocks.facts((name, _cut(value, _FACT_LENGTH)) for name, value in content["summary"]["facts"]),
             *content["summary"]["result"],
-            *blocks.titled("What qualifies this result", blocks.bullets(brief)),
-            *blocks.titled("What else was tested", blocks.bullets(history)),
+            *blocks.titled(_("What qualifies this result"), blocks.bullets(brief)),
+            *blocks.titled(_("What else was tested"), blocks.bullets(history)),
         ],
         sections=sections,
         closing=[
-            blocks.note(_AFTER_REWORDING if "approved_digest" in appendix else _AFTER_APPROVAL),
+            blocks.note(_(_AFTER_REWORDING if "approved_digest" in appendix else _AFTER_APPROVAL)),
             *blocks.titled(
-                "Disclosures in full", blocks.bullets([] if brief == disclosures else disclosures)
+                _("Disclosures in full"), blocks.bullets([] if brief == disclosures else disclosures)
             ),
             *appendix["blocks"],
             *appendix["versions"],
@@ -210,7 +279,7 @@ def arrange(content: Content, appendix: Appendix, *, superseded: str = "") -> Ed
             *map(blocks.text, filter(None, [content["standing"]])),
             blocks.facts(content["summary"]["facts"]),
             *content["summary"]["result"],
-            *blocks.titled("Also on record", blocks.bullets([*disclosures, *history])),
+            *blocks.titled(_("Also on record"), blocks.bullets([*disclosures, *history])),
         ],
         closing=[*appendix["blocks"], *([] if is_draft else [_verification_in_brief(appendix)])],
     )
@@ -243,39 +312,40 @@ def _in_brief(disclosures: list[str], lines: int) -> list[str]:
         brief.pop()
     return [
         *brief,
-        f"This list is shortened. The last part of the document gives all {len(disclosures)} in full.",
+        _("This list is shortened. The last part of the document gives all {count} in full.").format(count=len(disclosures)),
     ]
 
 
 def _verification(appendix: Appendix) -> list[Block]:
     checkpoint = appendix["checkpoint"]
     digests = [
-        ("Digest of the approved content", appendix.get("approved_digest", appendix["content_digest"]))
+        (_("Digest of the approved content"), appendix.get("approved_digest", appendix["content_digest"]))
     ]
     if "approved_digest" in appendix:
-        digests.append(("Digest of this content, as reworded", appendix["content_digest"]))
+        digests.append((_("Digest of this content, as reworded"), appendix["content_digest"]))
     return [
-        blocks.heading("Signed checkpoint"),
+        blocks.heading(_("Signed checkpoint")),
         blocks.facts(
             [
                 *digests,
-                ("Chain", checkpoint["chain"]),
-                ("Length and head", f"{checkpoint['length']}:{checkpoint['head']}"),
-                ("Signed at", checkpoint["time"]),
-                ("Key fingerprint", checkpoint["key"]),
-                ("Ed25519 signature", checkpoint["signature"]),
+                (_("Chain"), checkpoint["chain"]),
+                (_("Length and head"), f"{checkpoint['length']}:{checkpoint['head']}"),
+                (_("Signed at"), checkpoint["time"]),
+                (_("Key fingerprint"), checkpoint["key"]),
+                (_("Ed25519 signature"), checkpoint["signature"]),
             ]
         )
         | {"digests": True},
         blocks.note(
-            f"{_HOW_TO_CHECK} A check cannot show that the answers were true, or that the data was complete."
+            _(_HOW_TO_CHECK) + " " + _("A check cannot show that the answers were true, or that the data was complete.")
         ),
     ]
 
 
 def _verification_in_brief(appendix: Appendix) -> Block:
     checkpoint = appendix["checkpoint"]
-    return blocks.note(
-        f"Issued by {appendix['issued_by']} after event {checkpoint['length']} of the audit trail, whose "
-        f"signed checkpoint is embedded in the PDF. {_HOW_TO_CHECK}"
-    )
+    issued = _(
+        "Issued by {name} after event {event} of the audit trail, whose signed checkpoint is embedded in the "
+        "PDF."
+    ).format(name=appendix["issued_by"], event=checkpoint["length"])
+    return blocks.note(f"{issued} {_(_HOW_TO_CHECK)}")

@@ -1,5 +1,10 @@
 """A document as DOCX, for comments. It is a working copy: only the PDF can be verified."""
 
+from babel.core import get_global
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core import language
+from docx.text.run import Run
+from copy import deepcopy
 import re
 from collections.abc import Mapping
 from io import BytesIO
@@ -22,6 +27,40 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write(edition: Edition, files: Mapping[str, bytes]) -> bytes:
+    with language.speaking(edition.language):
+        document = _laid_out(edition, files)
+    _set_languages(document, edition)
+    written = BytesIO()
+    document.save(written)
+    return written.getvalue()
+
+
+def _set_languages(document: Any, edition: Edition) -> None:
+    """For spelling, hyphenation and reading aloud."""
+    document.core_properties.language = edition.language
+    for default in document.styles.element.xpath("w:docDefaults//w:lang"):
+        default.set(qn("w:val"), _with_region(edition.language))
+    if edition.language != language.ENGLISH:
+        document.settings.element.find(qn("w:defaultTabStop")).addnext(OxmlElement("w:autoHyphenation"))
+    for whole in document.element.xpath("//w:r[w:t]") if edition.foreign.texts else ():
+        for words, is_foreign in edition.foreign.stretches(whole.text):
+            run = deepcopy(whole)
+            run.text = words
+            if is_foreign:
+                tag = OxmlElement("w:lang", {qn("w:val"): _with_region(edition.foreign.code)})
+                run.get_or_add_rPr().append(tag)
+            whole.addprevious(run)
+        whole.getparent().remove(whole)
+
+
+def _with_region(code: str) -> str:
+    """Word finds its dictionaries by tags such as ``de-DE``."""
+    spoken, _dash, region = code.partition("-")
+    likely = get_global("likely_subtags").get(spoken, spoken).rpartition("_")[2]
+    return "en-GB" if code == language.ENGLISH else f"{spoken}-{region.upper() or likely}"
+
+
+def _laid_out(edition: Edition, files: Mapping[str, bytes]) -> Any:
     document = docx.Document()
     properties = document.core_properties
     properties.title, properties.author, properties.comments = edition.title, "Fair-by-Design", ""
@@ -32,7 +71,7 @@ def write(edition: Edition, files: Mapping[str, bytes]) -> bytes:
     page.left_margin = page.right_margin = Mm((210 - _WIDTH_MM) / 2)
     page.header.paragraphs[0].text = _xml(f"{edition.project}: {edition.title}")
     footer = page.footer.paragraphs[0]
-    footer.text = f"{edition.label}. A copy for comments. Page "
+    footer.text = _("{label}. A copy for comments. Page").format(label=edition.label) + " "
     footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
 
     def add(parts: list[Block]) -> None:
@@ -42,25 +81,18 @@ def write(edition: Edition, files: Mapping[str, bytes]) -> bytes:
     document.add_heading(_xml(edition.title), 0)
     document.add_paragraph(_xml(f"{edition.project}\n{edition.subtitle}"), "Subtitle")
     add([*edition.cover, *({"type": "gap", "text": each} for each in edition.warnings)])
-    add(
-        [
-            blocks.note(
-                f"{LEGAL_NOTICE} Charts and attached files are in the PDF, which alone can be verified."
-            )
-        ]
-    )
-    document.add_heading("Summary", 1)
+    in_pdf = _("Charts and attached files are in the PDF, which alone can be verified.")
+    add([blocks.note(words) for words in (f"{_(LEGAL_NOTICE)} {in_pdf}", *edition.caveats)])
+    document.add_heading(_("Summary"), 1)
     add(edition.summary)
     for section in edition.sections:
         document.add_heading(f"{section['number']}  {section['title']}", 1)
         if section["reference"]:
-            add([blocks.note(section["reference"])])
+            add([blocks.note(section.get("citation", section["reference"]))])
         add(section["blocks"])
-    document.add_heading("Approvals and verification", 1)
+    document.add_heading(_("Approvals and verification"), 1)
     add(edition.closing)
-    written = BytesIO()
-    document.save(written)
-    return written.getvalue()
+    return document
 
 
 def _xml(words: str) -> str:

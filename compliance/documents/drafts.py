@@ -1,5 +1,12 @@
 """A document's content as it stands. It names no account, so that erasing one changes nothing in it."""
 
+from compliance.core import own_text
+from compliance.models import Translation
+from fbd_engine.core.language import gettext_noop as N_
+from fbd_engine.core import language
+from compliance.documents import languages
+from fbd_engine.core import formats
+from datetime import date
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,6 +39,7 @@ from fbd_engine.models.projects import per_cycle
 
 INCIDENT_REPORT = Document.Kind.INCIDENT_REPORT.value
 RECORD, NOTICES = Document.Kind.CLASSIFICATION_RECORD.value, Document.Kind.NOTICES.value
+_FOR_OUTSIDERS = (Document.Kind.DECLARATION.value, NOTICES)
 _PROVIDERS_OWN = {
     "annex_iv",
     "instructions_for_use",
@@ -39,7 +47,7 @@ _PROVIDERS_OWN = {
     "post_market_plan",
     "model_card",
 }
-_VOLUNTARY = (
+_VOLUNTARY = N_(
     "The answers given do not make this document a duty for this role and class. It is kept voluntarily."
 )
 
@@ -231,21 +239,57 @@ def grounds(cycle: Cycle, kind: str, subject: int | None = None) -> Grounds:
     return Grounds(replace(sources, up_to=up_to), basis, records)
 
 
-def draft(cycle: Cycle, kind: str = "annex_iv", subject: int | None = None) -> Draft:
-    return _draft(cycle, kind, subject)
+def further_languages(cycle: Cycle, kind: str, subject: int | None = None) -> dict[str, str]:
+    """Those that it may be translated into. What outsiders are handed has more, unless it has a summary."""
+    for_outsiders = kind in _FOR_OUTSIDERS and OUTLINES[kind].is_brief(grounds(cycle, kind, subject).sources)
+    offer = language.offered_to_outsiders() if for_outsiders else language.offered()
+    return {code: name for code, name in offer.items() if code != selectors.own_language(cycle)}
+
+
+def basis(cycle: Cycle, kind: str, subject: int | None = None, into: str = "") -> str:
+    """A translation rests on its original, and on the team's translations of the texts in that."""
+    own = grounds(cycle, kind, subject).basis
+    if not into:
+        return own
+    supplied = {source: each.text for source, each in supplied_for(cycle, kind, subject, into).items()}
+    enclosed = [basis(cycle, other, None, into) for other in enclosures(cycle, kind)]
+    return canonical.digest("content", [own, into, sorted(supplied.items()), enclosed])
+
+
+def supplied_for(cycle: Cycle, kind: str, subject: int | None, into: str) -> dict[str, Translation]:
+    given = selectors.translations(cycle, into)
+    printed = own_text.printed_in(draft(cycle, kind, subject).content, given) if given else []
+    return {source: given[source] for source in printed}
+
+
+def draft(cycle: Cycle, kind: str = "annex_iv", subject: int | None = None, into: str = "") -> Draft:
+    """It is the same whoever asks. Only a refusal is in the reader's language."""
+    grounds(cycle, kind, subject)
+    with language.speaking(into or selectors.own_language(cycle)):
+        return _draft(cycle, kind, subject, into)
 
 
 @per_cycle
-def _draft(cycle: Cycle, kind: str, subject: int | None) -> Draft:
-    rests_on = grounds(cycle, kind, subject)
-    # Issued content is reused, so that a later version of the product rewords nothing that is issued.
-    for document in reversed(selectors.versions(cycle, kind, subject)):
-        if document.basis == rests_on.basis:
-            return Draft(document.content, rests_on.basis)
-    enclosed = {other: draft(cycle, other) for other in enclosures(cycle, kind)}
-    with translation.override("en"):
-        content = _content(outline_of(kind, rests_on.sources), replace(rests_on.sources, enclosed=enclosed))
-    return Draft(canonical.loads(canonical.dumps(content)), rests_on.basis)
+def _draft(cycle: Cycle, kind: str, subject: int | None, into: str) -> Draft:
+    rests_on = basis(cycle, kind, subject, into)
+    # Issued content is reused, so that neither an upgrade nor a catalogue rewords what is issued.
+    for document in reversed(selectors.versions(cycle, kind, subject, into)):
+        if document.basis == rests_on:
+            return Draft(document.content, rests_on)
+    enclosed = {other: draft(cycle, other, None, into) for other in enclosures(cycle, kind)}
+    sources = replace(grounds(cycle, kind, subject).sources, enclosed=enclosed)
+    content = canonical.loads(canonical.dumps(_content(outline_of(kind, sources), sources)))
+    if into:
+        original, supplied = draft(cycle, kind, subject), supplied_for(cycle, kind, subject, into)
+        content = languages.translated(content, original, own_texts(cycle, kind, subject), supplied)
+    return Draft(content, rests_on)
+
+
+def own_texts(cycle: Cycle, kind: str, subject: int | None = None) -> list[str]:
+    """What the team wrote in it. Nothing that they write after it is issued changes that."""
+    original = draft(cycle, kind, subject)
+    issued = (each.seq for each in selectors.versions(cycle, kind, subject) if each.basis == original.basis)
+    return own_text.printed_in(original.content, languages.written(cycle, next(issued, None)))
 
 
 def _content(outline: Outline, sources: Sources) -> Content:
@@ -255,15 +299,15 @@ def _content(outline: Outline, sources: Sources) -> Content:
     content: Content = {
         "format": 1,
         "kind": outline.kind,
-        "title": outline.title or outline.label,
-        "subtitle": outline.subtitle,
+        "title": _(outline.title) if outline.title else outline.label,
+        "subtitle": _(outline.subtitle),
         "project": cycle.project.name,
         "cycle": cycle.number,
         "generated_data": bool(run and run.dataset.upload.generated and outline.kind != NOTICES),
         "cover": [
             (str(PROMPTS[key].label), sources.said(key)) for key in ("provider", "deployer") if key in printed
         ],
-        "standing": _VOLUNTARY if is_voluntary else "",
+        "standing": _(_VOLUNTARY) if is_voluntary else "",
         "summary": _summary(outline, sources),
         "sections": outline.sections(sources),
     }
@@ -271,21 +315,23 @@ def _content(outline: Outline, sources: Sources) -> Content:
         content["brief"] = True
     if cycle.project.example:
         content["example"] = True
+    if language.current() != language.ENGLISH:
+        content["language"] = language.current()
     return content
 
 
 def _summary(outline: Outline, sources: Sources) -> Summary:
     if outline.is_brief(sources):
         return {"facts": outline.facts(sources), "result": [], "disclosures": []}
-    run, legal_class = sources.candidate.run, sources.classification
+    run, applies = sources.candidate.run, sources.classification.applies_from
     return {
         "facts": [
             *outline.facts(sources),
-            ("Purpose", sources.answers.get("purpose", "")),
-            ("AI Act class", evidence.class_in_words(sources)),
-            ("Role", listed(legal_class.roles).capitalize()),
-            ("The rules for this class apply from", legal_class.applies_from or ""),
-            ("Tested on", run.dataset.title if run else ""),
+            (_("Purpose"), sources.answers.get("purpose", "")),
+            (_("AI Act class"), evidence.class_in_words(sources)),
+            (_("Role"), evidence.roles_in_words(sources)),
+            (_("The rules for this class apply from"), formats.figure(date.fromisoformat(applies), "%Y-%m-%d") if applies else ""),
+            (_("Tested on"), run.dataset.title if run else ""),
         ],
         "result": provider.headline(sources),
         "disclosures": [*retraining.disclosed(sources), *disclosures(sources)],

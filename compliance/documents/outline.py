@@ -1,5 +1,10 @@
 """A kind of document is an outline: items, each made of parts that turn evidence into blocks."""
 
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
+from fbd_engine.core import language
+from fbd_engine.core.citing import cite
+from fairbridge.core.wording import in_sentence, shown
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,15 +20,15 @@ from fairbridge.core.schema import Section
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 
-#: A page of the project, as its label, its route's name and that route's arguments.
+#: A page of the project, as its label in English, its route's name and that route's arguments.
 Link = list[Any]
 #: Returns why something does not apply, or nothing if it does or might.
 Exemption = Callable[[Sources], str]
 
-_UNTESTED: Block = {"type": "absent", "text": "Not tested here. The summary says why."}
+_UNTESTED = N_("Not tested here. The summary says why.")
 
 
-def _never(_: Sources) -> str:
+def _never(_sources: Sources) -> str:
     return ""
 
 
@@ -31,7 +36,7 @@ def _never(_: Sources) -> str:
 class Part:
     build: Callable[[Sources], list[Block]]
     #: Where it is changed.
-    links: Callable[[Sources], list[Link]] = lambda _: []
+    links: Callable[[Sources], list[Link]] = lambda _sources: []
     #: It is computed or recorded by the product, and so is more than the team's word.
     is_evidence: bool = False
     #: The statements that it prints.
@@ -54,7 +59,7 @@ class Item:
         title: str,
         *parts: Part,
         unless: Exemption = _never,
-        only_if: Callable[[Sources], bool] = lambda _: True,
+        only_if: Callable[[Sources], bool] = lambda _sources: True,
         number: str = "",
     ) -> None:
         """``unless`` prints why the item does not apply, and ``only_if`` leaves it out."""
@@ -69,6 +74,7 @@ class Item:
 @dataclass(frozen=True)
 class Outline:
     kind: str
+    #: Like every text of an outline, it is English, and is translated when a document is drafted.
     subtitle: str
     #: One sentence on whom it is for.
     about: str
@@ -90,7 +96,7 @@ class Outline:
     #: It has no cover or contents, and its summary holds only its own `facts`.
     brief: bool | Callable[[Sources], bool] = False
     #: Rows for the summary, ahead of those that every document has.
-    facts: Callable[[Sources], list[tuple[str, str]]] = lambda _: []
+    facts: Callable[[Sources], list[tuple[str, str]]] = lambda _sources: []
 
     @property
     def label(self) -> str:
@@ -140,9 +146,12 @@ def _section(item: Item, number: str, sources: Sources) -> editions.Section:
         status, printed, links = "not_applicable", [blocks.absent(reason)], [classification_link()]
     else:
         status, printed, links = _filled(item, sources)
-    return editions.Section(
-        number=number, reference=item.reference, title=item.title, status=status, blocks=printed, links=links
+    section = editions.Section(
+        number=number, reference=item.reference, title=_(item.title), status=status, blocks=printed, links=links
     )
+    if cite(item.reference) != item.reference:
+        section["citation"] = cite(item.reference)
+    return section
 
 
 def _filled(item: Item, sources: Sources) -> tuple[str, list[Block], list[Link]]:
@@ -155,8 +164,8 @@ def _filled(item: Item, sources: Sources) -> tuple[str, list[Block], list[Link]]
                 printed.append(blocks.absent(reason, str(PROMPTS[part.asks[0]].label)))
             continue
         if part.needs_run and not sources.is_tested:
-            if _UNTESTED not in printed:
-                printed.append(_UNTESTED)
+            if (untested := {"type": "absent", "text": _(_UNTESTED)}) not in printed:
+                printed.append(untested)
             continue
         built = [block for block in part.build(sources) if block.get("items", True)]
         evidenced |= part.is_evidence and any(block["type"] not in ("absent", "note") for block in built)
@@ -174,7 +183,7 @@ def _filled(item: Item, sources: Sources) -> tuple[str, list[Block], list[Link]]
     ]
     kinds = {block["type"] for block in printed} - {"note", "heading"}
     if not kinds:
-        return "missing", [blocks.gap(item.title.lower())], [classification_link()]
+        return "missing", [blocks.gap(in_sentence(_(item.title)))], [classification_link()]
     if "gap" in kinds:
         return "missing", printed, links
     if evidenced or "file" in kinds:
@@ -183,7 +192,7 @@ def _filled(item: Item, sources: Sources) -> tuple[str, list[Block], list[Link]]
 
 
 def classification_link() -> Link:
-    return ["Answers", "answers", Section.CLASSIFICATION.value]
+    return [N_("Answers"), "answers", Section.CLASSIFICATION.value]
 
 
 def part(
@@ -201,7 +210,7 @@ def part(
 
 
 def fixed(*parts: Block) -> Part:
-    return Part(lambda _: list(parts))
+    return Part(lambda _sources: [block | {"text": _(block["text"])} for block in parts])
 
 
 def answers(*wanted: str | Section, title: str = "") -> Part:
@@ -222,17 +231,17 @@ def answers(*wanted: str | Section, title: str = "") -> Part:
     def build(sources: Sources) -> list[Block]:
         (given, open_ended), book = keys(sources), selectors.evaluation(sources.cycle).book
         said = {key: selectors.answer_in_brief(sources.cycle, key, sources.submitted_at) for key in given}
-        table = blocks.facts((LABELS.get(key, question), answer) for key, (question, answer) in said.items())
+        table = blocks.facts((_(LABELS[key]) if key in LABELS else question, answer) for key, (question, answer) in said.items())
         return [
-            *(blocks.titled(title, table) if title else [table]),
-            *(blocks.gap(f"an answer to “{book.questions[key].text}”") for key in open_ended),
+            *(blocks.titled(_(title), table) if title else [table]),
+            *(blocks.gap(_("an answer to “{question}”").format(question=shown(book.questions[key].text))) for key in open_ended),
         ]
 
     def links(sources: Sources) -> list[Link]:
         (given, open_ended), book = keys(sources), selectors.evaluation(sources.cycle).book
         pages = list({book.page_of[key].key: book.page_of[key] for key in open_ended + given}.values())
         if len(pages) > 3:
-            return [["Answers", "answers", pages[0].section.value]]
+            return [[N_("Answers"), "answers", pages[0].section.value]]
         return [[page.title, "questions", page.section.value, page.key] for page in pages]
 
     return Part(build, links)
@@ -244,7 +253,7 @@ def stated(*keys: str, labelled: bool = False) -> Part:
     def one(sources: Sources, key: str) -> list[Block]:
         statement, prompt = sources.statements.get(key), PROMPTS[key]
         label, shows_label = str(prompt.label), labelled or len(keys) > 1
-        what = label if label[1].isupper() else label[0].lower() + label[1:]
+        what = label if label[1].isupper() else in_sentence(label)
         if statement is None:
             return [blocks.gap(what)]
         if not statement.applies:
@@ -255,7 +264,7 @@ def stated(*keys: str, labelled: bool = False) -> Part:
             if attachment.key == key
         ]
         if prompt.needs_file and not files:
-            files = [blocks.gap(f"a file for {what}")]
+            files = [blocks.gap(_("a file for {what}").format(what=what))]
         return [
             blocks.facts([(label, statement.text)]) if shows_label else blocks.text(statement.text),
             *files,
@@ -266,8 +275,9 @@ def stated(*keys: str, labelled: bool = False) -> Part:
         for key in sorted(keys, key=lambda key: key in sources.statements):
             statement = sources.statements.get(key)
             if statement and statement.applies and PROMPTS[key].needs_file:
-                pages.append(["Attach a file", "attachments", key])
-            pages.append([str(PROMPTS[key].label), "statements", key])
+                pages.append([N_("Attach a file"), "attachments", key])
+            with language.english():
+                pages.append([str(PROMPTS[key].label), "statements", key])
         return pages
 
     return Part(lambda sources: [block for key in keys for block in one(sources, key)], links, asks=keys)

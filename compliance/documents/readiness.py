@@ -1,5 +1,7 @@
 """Where each document stands, and each item in it."""
 
+from fairbridge.core.wording import shown
+from django.utils.translation import gettext as _
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
@@ -68,8 +70,9 @@ class Readiness:
         return "draft" if self.obstacle else "ready"
 
 
-def draft_address(project: Project, kind: str, subject: int | None = None) -> str:
-    return project.url("incident-report", subject) if subject else project.url("draft", OUTLINES[kind].slug)
+def draft_address(project: Project, kind: str, subject: int | None = None, into: str = "") -> str:
+    page = project.url("incident-report", subject) if subject else project.url("draft", OUTLINES[kind].slug)
+    return f"{page}?language={into}" if into else page
 
 
 def scope(kind: str, subject: int | None) -> str:
@@ -91,7 +94,7 @@ def address(project: Project, link: Link, kind: str, subject: int | None) -> str
 
 
 def links_of(project: Project, section: editions.Section, kind: str, subject: int | None) -> list[PageLink]:
-    return [{"label": link[0], "url": address(project, link, kind, subject)} for link in section["links"]]
+    return [{"label": shown(link[0]), "url": address(project, link, kind, subject)} for link in section["links"]]
 
 
 def _status(section: editions.Section, links: list[PageLink]) -> ItemStatus:
@@ -120,14 +123,14 @@ def of(cycle: Cycle, kind: str, subject: int | None = None) -> Readiness:
     sources = drafts.grounds(cycle, kind, subject).sources
     outline, incident = drafts.outline_of(kind, sources), sources.reported
     if incident:
-        duty = "AI Act Art 26(5)" if incident.is_buyers else "AI Act Art 73"
+        duty = _("AI Act Art 26(5)") if incident.is_buyers else _("AI Act Art 73")
     return Readiness(
         deadline=incident.deadline if incident and not (incident.reported_on or incident.is_buyers) else None,
         outline=outline,
         subject=subject,
         title=f"{outline.label} {subject or ''}".strip(),
         link=draft_address(cycle.project, kind, subject),
-        duty=duty,
+        duty=shown(duty),
         items=[_status(section, links_of(cycle.project, section, kind, subject)) for section in sections],
         issued=issued,
         was_issued=any(

@@ -17,7 +17,7 @@ DECLARATION = Document.Kind.DECLARATION.value
 
 def superseded(cycle: Cycle, document: Document) -> str:
     """Why the document no longer stands, or nothing while it does. ``cycle`` is the project's current one."""
-    latest = selectors.versions(cycle, document.kind, document.subject)[-1]
+    latest = selectors.versions(cycle, document.kind, document.subject, document.into)[-1]
     if latest.version > document.version:
         return _("Version {version} replaced it on {day:%Y-%m-%d}.").format(
             version=latest.version, day=latest.created
@@ -30,18 +30,18 @@ def superseded(cycle: Cycle, document: Document) -> str:
             return _("A later cycle has been released.")
         cycle = document.cycle
     try:
-        basis = drafts.grounds(cycle, document.kind, document.subject).basis
+        basis = drafts.basis(cycle, document.kind, document.subject, document.into)
     except Blocked:
         return _("The role and class no longer call for it.")
     return "" if basis == document.basis else _("Its evidence has changed since it was issued.")
 
 
-def current(cycle: Cycle, kind: str, subject: int | None = None) -> Document | None:
+def current(cycle: Cycle, kind: str, subject: int | None = None, into: str = "") -> Document | None:
     """The issued document whose content is the present draft's."""
-    versions = selectors.versions(cycle, kind, subject)
+    versions = selectors.versions(cycle, kind, subject, into)
     return (
         versions[-1]
-        if versions and versions[-1].basis == drafts.grounds(cycle, kind, subject).basis
+        if versions and versions[-1].basis == drafts.basis(cycle, kind, subject, into)
         else None
     )
 
@@ -64,8 +64,29 @@ def _unsigned(cycle: Cycle) -> str:
     return "" if signature else _("It is issued when an owner signs the classification record.")
 
 
-def unapproved(cycle: Cycle, kind: str, subject: int | None = None) -> str:
+def unfit_for_approval(cycle: Cycle, kind: str, subject: int | None, into: str) -> str:
+    """Why a translation cannot be approved yet, or nothing."""
+    if current(cycle, kind, subject) is None:
+        return _("A translation can be approved once its original is issued.")
+    if reason := unapproved(cycle, kind, subject):
+        return reason
+    if gaps := drafts.draft(cycle, kind, subject, into).gaps:
+        return _("It cannot be issued while it has gaps: {items}.").format(items=listed(gaps, most=3))
+    return ""
+
+
+def _unapproved_translation(cycle: Cycle, kind: str, subject: int | None, into: str) -> str:
+    if reason := unfit_for_approval(cycle, kind, subject, into):
+        return reason
+    if selectors.translation_approval(cycle, drafts.draft(cycle, kind, subject, into).digest):
+        return ""
+    return _("It can be issued once a reviewer approves this text.")
+
+
+def unapproved(cycle: Cycle, kind: str, subject: int | None = None, into: str = "") -> str:
     """Why the content cannot be signed or issued, or nothing if it is complete and approved."""
+    if into:
+        return _unapproved_translation(cycle, kind, subject, into)
     if drafts.is_short(cycle, kind):
         return _unsigned(cycle)
     draft, gate = drafts.draft(cycle, kind, subject), gates.gate(cycle, Phase.DEPLOYMENT)
@@ -85,10 +106,13 @@ def awaits_signature(cycle: Cycle) -> bool:
     return selectors.signature(cycle, drafts.draft(cycle, DECLARATION).digest) is None
 
 
-def obstacle(cycle: Cycle, kind: str, subject: int | None = None) -> str:
+def obstacle(cycle: Cycle, kind: str, subject: int | None = None, into: str = "") -> str:
     """Why the draft cannot be issued now, or nothing."""
-    if reason := unapproved(cycle, kind, subject):
+    if reason := unapproved(cycle, kind, subject, into):
         return reason
+    embedded = drafts.enclosures(cycle, kind) if into else []
+    if waiting := [str(Document.Kind(other).label) for other in embedded if unapproved(cycle, other, None, into)]:
+        return _("First have the translations that it embeds approved: {names}.").format(names=listed(waiting))
     if DECLARATION in (kind, *drafts.enclosures(cycle, kind)) and awaits_signature(cycle):
         return _("It stays a draft until an owner signs the declaration of conformity.")
     return ""

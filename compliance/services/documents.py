@@ -1,5 +1,7 @@
 """Signing, approving and issuing."""
 
+from fbd_engine.core.text import quoted
+from fbd_engine.core.language import english, ngettext
 from collections.abc import Sequence
 from contextlib import ExitStack
 from io import BytesIO
@@ -27,7 +29,7 @@ from fbd_engine.models import Cycle, Job, Project, Review, User
 from fbd_engine.services import jobs, ledger, lifecycle, reviews
 
 
-def _require_seen(draft: Draft, digest: str) -> None:
+def require_seen(draft: Draft, digest: str) -> None:
     if digest != draft.digest:
         raise Blocked(_("The text has changed since you opened it. Read the current version first."))
 
@@ -40,7 +42,7 @@ def sign_declaration(
         progress.require_open(cycle)
         if reason := standing.unapproved(cycle, standing.DECLARATION):
             raise Blocked(_("The declaration cannot be signed yet. {reason}").format(reason=reason))
-        _require_seen(drafts.draft(cycle, standing.DECLARATION), digest)
+        require_seen(drafts.draft(cycle, standing.DECLARATION), digest)
         if standing.current(cycle, standing.DECLARATION):
             raise Blocked(_("This text is already signed and issued."))
         signature = Signature(
@@ -60,7 +62,7 @@ def approve_report(project: Project, *, actor: User, incident: int, digest: str)
     with ledger.writing(project, actor=actor, right=Right.REVIEW) as cycle:
         progress.require_open(cycle)
         draft = drafts.draft(cycle, drafts.INCIDENT_REPORT, incident)
-        _require_seen(draft, digest)
+        require_seen(draft, digest)
         if draft.gaps:
             raise Blocked(_("The report still lacks {items}.").format(items=listed(draft.gaps, most=3)))
         if selectors.report_approval(cycle, digest):
@@ -81,80 +83,105 @@ def approve_report(project: Project, *, actor: User, incident: int, digest: str)
     return approval
 
 
-def _chosen(cycle: Cycle, names: Sequence[str], subject: int | None) -> list[str]:
+def further_language(cycle: Cycle, kind: str, subject: int | None, code: str) -> str:
+    """``code``, if the document can be translated into it. Nothing for the project's own language."""
+    if code in ("", selectors.own_language(cycle)):
+        return ""
+    if code not in (offer := drafts.further_languages(cycle, kind, subject)):
+        problem = _("“{document}” is not offered in the language “{code}”. It can be translated into {codes}.")
+        raise InputError(
+            problem.format(document=OUTLINES[kind].label, code=code[:20], codes=quoted(list(offer), most=30)),
+            field="language",
+        )
+    return code
+
+
+def _chosen(cycle: Cycle, names: Sequence[str], subject: int | None, into: str) -> list[str]:
     """What to issue, with each document after those that it embeds."""
     kinds = [outlines.named(name).kind for name in names]
-    if subject is None and not (kinds and all(drafts.is_short(cycle, kind) for kind in kinds)):
+    if subject is None and not into and not (kinds and all(drafts.is_short(cycle, kind) for kind in kinds)):
         progress.require_reached(cycle, Phase.DEPLOYMENT)
     if subject is not None and not kinds:
         kinds = [drafts.INCIDENT_REPORT]
+    for kind in kinds or drafts.due(cycle):
+        further_language(cycle, kind, subject, into)
     for kind in kinds:
-        _require_issuable(cycle, kind, subject)
-        if (document := standing.current(cycle, kind, subject)) and not has_news(cycle, document):
+        _require_issuable(cycle, kind, subject, into)
+        if (document := standing.current(cycle, kind, subject, into)) and not has_news(cycle, document):
             raise Blocked(_("This content is already issued, as “{title}”.").format(title=document.title))
     if not kinds:
         if not drafts.due(cycle):
             raise InputError(
                 _("No document is due for this role and class. Name the ones to issue."), field="kinds"
             )
-        kinds = [kind for kind in drafts.due(cycle) if not standing.current(cycle, kind)]
+        kinds = [kind for kind in drafts.due(cycle) if not standing.current(cycle, kind, None, into)]
         for kind in kinds or drafts.due(cycle):
-            _require_issuable(cycle, kind, None)
+            _require_issuable(cycle, kind, None, into)
         if not kinds:
             raise Blocked(_("Every document that is due is already issued."))
     needed = [
         other
         for kind in kinds
         for other in drafts.enclosures(cycle, kind)
-        if not standing.current(cycle, other)
+        if not standing.current(cycle, other, None, into)
     ]
     return sorted(dict.fromkeys(needed + kinds), key=lambda kind: bool(drafts.enclosures(cycle, kind)))
 
 
-def _require_issuable(cycle: Cycle, kind: str, subject: int | None) -> None:
+def _require_issuable(cycle: Cycle, kind: str, subject: int | None, into: str) -> None:
     progress.require_open(cycle)
-    if reason := standing.obstacle(cycle, kind, subject):
+    if reason := standing.obstacle(cycle, kind, subject, into):
         raise Blocked(f"{OUTLINES[kind].label}: {reason}")
 
 
-def issue(project: Project, *, actor: User, kinds: Sequence[str] = (), incident: int | None = None) -> Job:
-    """Issue these kinds, or an incident's report, or else all that are due and not yet issued."""
+def issue(
+    project: Project, *, actor: User, kinds: Sequence[str] = (), incident: int | None = None, language: str = ""
+) -> Job:
+    """Issue these kinds, or an incident's report, or else all that are due and not yet issued.
+
+    They are in the project's own language, unless ``language`` names another.
+    """
     with ledger.writing(project, actor=actor) as cycle:
-        chosen = _chosen(cycle, kinds, incident)
+        into = "" if language == selectors.own_language(cycle) else language
+        chosen = _chosen(cycle, kinds, incident, into)
         if incident:
-            link = readiness.draft_address(project, drafts.INCIDENT_REPORT, incident)
+            link = readiness.draft_address(project, drafts.INCIDENT_REPORT, incident, into)
         elif len(kinds) == 1:
-            link = readiness.draft_address(project, outlines.named(kinds[0]).kind)
+            link = readiness.draft_address(project, outlines.named(kinds[0]).kind, None, into)
         else:
             link = project.url("documents")
-        return start_issuing(cycle, actor, chosen, incident, link=link)
+        return start_issuing(cycle, actor, chosen, incident, link=link, into=into)
 
 
-def start_issuing(cycle: Cycle, actor: User, chosen: list[str], incident: int | None, *, link: str) -> Job:
+def start_issuing(
+    cycle: Cycle, actor: User, chosen: list[str], incident: int | None, *, link: str, into: str = ""
+) -> Job:
     """The caller holds the lock. The job checks again that each may be issued."""
-    project = cycle.project
-    arguments = {"incident": incident, "documents": [_order(cycle, kind, incident) for kind in chosen]}
+    project, orders = cycle.project, [_order(cycle, kind, incident, into) for kind in chosen]
+    arguments = {"incident": incident, "documents": orders, **({"into": into} if into else {})}
     if running := project.jobs.filter(kind="document", arguments=arguments, state__in=Job.ACTIVE).first():
         return running
-    title = _("Issuing {count} documents").format(count=len(chosen))
-    if len(chosen) == 1:
-        title = _("Issuing “{document}”").format(document=OUTLINES[chosen[0]].label)
+    with english():
+        title = _("Issuing {count} documents").format(count=len(chosen))
+        if len(chosen) == 1:
+            title = _("Issuing “{document}”").format(document=OUTLINES[chosen[0]].label)
     job = jobs.start(cycle, actor=actor, kind="document", title=title, link=link, arguments=arguments)
     ledger.log(cycle, actor, "job.started", subject=job.pk, title=title)
     return job
 
 
-def _order(cycle: Cycle, kind: str, subject: int | None) -> dict[str, str | int]:
+def _order(cycle: Cycle, kind: str, subject: int | None, into: str) -> dict[str, str | int]:
     """Names one version of one content."""
-    version = len(selectors.versions(cycle, kind, subject)) + 1
-    return {"kind": kind, "version": version, "digest": drafts.draft(cycle, kind, subject).digest}
+    version = len(selectors.versions(cycle, kind, subject, into)) + 1
+    return {"kind": kind, "version": version, "digest": drafts.draft(cycle, kind, subject, into).digest}
 
 
 def _require_as_ordered(cycle: Cycle, job: Job) -> None:
     access.require(job.requested_by, cycle.project, Right.EDIT)
+    subject, into = job.arguments["incident"], job.arguments.get("into", "")
     for order in job.arguments["documents"]:
-        _require_issuable(cycle, order["kind"], job.arguments["incident"])
-        if _order(cycle, order["kind"], job.arguments["incident"]) != order:
+        _require_issuable(cycle, order["kind"], subject, into)
+        if _order(cycle, order["kind"], subject, into) != order:
             raise Blocked(_("A document was changed or issued after this was started. Start it again."))
 
 
@@ -165,6 +192,7 @@ def _approval(cycle: Cycle, kind: str, subject: int | None) -> Review | None:
 def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     """Either every document of the job is issued, or none."""
     orders, subject, sign = job.arguments["documents"], job.arguments["incident"], seal.sealer()
+    into = job.arguments.get("into", "")
     with ledger.locked(job.project) as cycle:
         _require_as_ordered(cycle, job)
         today, checkpoint = timezone.localdate(), ledger.checkpoint(job.project_id)
@@ -176,8 +204,8 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
             5 + 90 * position // len(orders),
             _("Laying out “{document}”").format(document=OUTLINES[kind].label),
         )
-        draft = drafts.draft(cycle, kind, subject)
-        added = appendix(cycle, kind, subject, fresh=fresh)
+        draft = drafts.draft(cycle, kind, subject, into)
+        added = appendix(cycle, kind, subject, into, fresh=fresh)
         added |= {"issued": str(today), "issued_by": str(job.requested_by), "checkpoint": checkpoint}
         added |= {"version": order["version"], "content_digest": draft.digest}
         edition = editions.arrange(draft.content, added)
@@ -186,6 +214,7 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
         fresh[kind] = Document(
             kind=kind,
             subject=subject,
+            translation=into or None,
             version=order["version"],
             content=draft.content,
             basis=draft.basis,
@@ -206,7 +235,8 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
             for document in fresh.values():
                 document.cycle = cycle
                 stored.enter_context(files.storing(document, BytesIO(written[document.sha256])))
-                ledger.log(cycle, job.requested_by, "document.issued", document, title=document.title)
+                with english():
+                    ledger.log(cycle, job.requested_by, "document.issued", document, title=document.title)
             if drafts.RECORD in fresh and short_path.is_prohibited(cycle):
                 lifecycle.retire(cycle, job.requested_by, selectors.statements(cycle, None)["stopped"].text)
             ledger.checkpoint(job.project_id)

@@ -1,5 +1,6 @@
 """What the team adds to the documents: words, and the files that back them."""
 
+from fbd_engine.core import language
 from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
@@ -61,6 +62,8 @@ def write(
         if (old.text, old.applies) == (new.text, new.applies):
             continue
         guidance.refuse_example(text, key)
+        with language.english():
+            label = str(asked[key].label)
         if text == organisation.offered(details).get(key):
             ledger.log(cycle, actor, "statement.reused", new, label=label, version=details.version)
         else:
@@ -112,6 +115,8 @@ def attach(
         ):
             message = _("Another file named “{name}” is attached. Rename this one, or withdraw the other.")
             raise InputError(message.format(name=name), field="file")
+        with language.english():
+            label = _backed(cycle, item, incident)
         ledger.log(cycle, actor, "evidence.attached", attachment, name=name, label=label)
     return attachment
 

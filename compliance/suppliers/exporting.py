@@ -61,7 +61,7 @@ def _release(cycle: Cycle) -> Release:
 def documents(cycle: Cycle) -> dict[str, Document]:
     """By kind, those that were issued for the release and still stand."""
     own = _release(cycle).cycle_id
-    latest = {each.kind: each for each in issued.issued(cycle) if each.cycle_id == own}
+    latest = {each.kind: each for each in issued.issued(cycle) if each.cycle_id == own and not each.into}
     offered = [latest[kind] for kind in _DOCUMENTS if kind in latest]
     return {each.kind: each for each in offered if not standing.superseded(cycle, each)}
 

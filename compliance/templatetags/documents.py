@@ -1,3 +1,6 @@
+from fbd_engine.core import language
+from django.template.base import FilterExpression, Parser, Token
+from django.utils.safestring import mark_safe
 from collections.abc import Mapping
 from typing import Any
 
@@ -53,3 +56,21 @@ def handouts(document: Document) -> list[tuple[str, str]]:
         (title, f"{address}?notice={number}")
         for number, (title, _words) in notices_in(document.content).items()
     ]
+
+
+class _InLanguage(template.Node):
+    def __init__(self, edition: FilterExpression, inside: template.NodeList) -> None:
+        self.edition, self.nodelist = edition, inside
+
+    def render(self, context: template.Context) -> str:
+        edition = self.edition.resolve(context)
+        with language.speaking(edition.language):
+            return mark_safe(edition.foreign.tagged(self.nodelist.render(context)))
+
+
+@register.tag
+def in_language_of(parser: Parser, token: Token) -> template.Node:
+    """What it encloses is in a document's language, whatever the page's."""
+    edition, inside = parser.compile_filter(token.split_contents()[1]), parser.parse(("endin_language_of",))
+    parser.delete_first_token()
+    return _InLanguage(edition, inside)

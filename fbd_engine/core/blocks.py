@@ -3,6 +3,7 @@
 Blocks are plain data, since issued documents keep theirs for good. All text in them stays text.
 """
 
+from fbd_engine.core import language
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
@@ -25,6 +26,15 @@ def text(words: str) -> Block:
 def note(words: str) -> Block:
     """Small print, which explains the document and says nothing about the system."""
     return {"type": "note", "text": words}
+
+
+def caveat() -> list[Block]:
+    """What every paper that is not in English says of its wording."""
+    if language.current() == language.ENGLISH:
+        return []
+    if language.current() in language.IN_FULL | language.FOR_OUTSIDERS:
+        return [note(_("The standard wording was translated by an AI model. No lawyer has checked it."))]
+    return [note(_("The standard wording is a translation that does not come with Fair-by-Design."))]
 
 
 def warning(words: str) -> Block:

@@ -85,6 +85,13 @@ def offered_to_outsiders() -> dict[str, str]:
     return offered() | FOR_OUTSIDERS
 
 
+def name_of(code: str) -> str:
+    """What the language that is being spoken calls this one."""
+    from babel import Locale
+
+    return Locale.parse(code, sep="-").get_display_name(Locale.parse(current(), sep="-")) or code
+
+
 def closest(asked: str, codes: Collection[str]) -> str | None:
     """``de-CH`` and ``de_DE.UTF-8`` are served by ``de``, and ``pt`` by ``pt-br`` if there is no other."""
     code = asked.strip().partition(".")[0].lower().replace("_", "-")

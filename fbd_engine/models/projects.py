@@ -1,3 +1,4 @@
+from fbd_engine.core import language
 import uuid
 from collections.abc import Callable
 from datetime import date
@@ -98,12 +99,13 @@ Selector = TypeVar("Selector", bound=Callable[..., Any])
 def per_cycle(selector: Selector) -> Selector:
     """Remember a selector's result on the `Cycle` instance that it was given.
 
-    An instance lives for one request or one transaction, and logging a change clears it.
+    An instance lives for one request or one transaction, and logging a change clears it. Results are kept
+    by language, so that nothing which was worded for the reader gets into a document in another.
     """
 
     @wraps(selector)
     def remembered(cycle: Cycle, *args: Any) -> Any:
-        key = (selector, *args)
+        key = (selector, language.current(), *args)
         if key not in cycle.memo:
             cycle.memo[key] = selector(cycle, *args)
         return cycle.memo[key]
