@@ -1,6 +1,5 @@
 """A draft or an issued document, in each format."""
 
-from fbd_engine.core import language
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypedDict
@@ -17,7 +16,7 @@ from compliance.documents.appendix import appendix
 from compliance.documents.outlines import OUTLINES
 from compliance.models import Attachment, Document
 from fbd_engine import downloads, files
-from fbd_engine.core import canonical
+from fbd_engine.core import canonical, language
 from fbd_engine.core.errors import Blocked
 from fbd_engine.models import Cycle, FileRecord, Project, User
 
@@ -111,7 +110,9 @@ def write(project: Project, copy: Copy, suffix: str) -> bytes:
     return word.write(edition, attached)
 
 
-def draft(cycle: Cycle, kind: str, subject: int | None, suffix: str, *, actor: User, into: str = "") -> FileResponse:
+def draft(
+    cycle: Cycle, kind: str, subject: int | None, suffix: str, *, actor: User, into: str = ""
+) -> FileResponse:
     project, copy = cycle.project, Copy.of_draft(cycle, kind, subject, into)
     name = f"{project.slug}-{copy.stem}.{suffix}"
     return downloads.made(project, write(project, copy, suffix), actor=actor, name=name)

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from compliance import guidance
@@ -10,6 +11,7 @@ from compliance.documents.outlines import OUTLINES
 from compliance.models import Statement
 from compliance.prompts import PROMPTS
 from compliance.suggestions import Suggestion
+from fbd_engine.core import canonical
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, date_input, text_area
 
@@ -91,6 +93,30 @@ def _places(uses: list[tuple[str, str]]) -> str:
         for kind in OUTLINES
         if kind in first
     )
+
+
+class TranslationForm(EditForm):
+    """A box for each of the team's texts. It is named after the words, which may change while it is open."""
+
+    def __init__(self, sources: list[str], given: dict[str, str], own: str, into: str, **kwargs: Any) -> None:
+        self.sources = {f"text_{canonical.sha256(source.encode())[:16]}": source for source in sources}
+        super().__init__(
+            initial={name: given.get(source, "") for name, source in self.sources.items()}, **kwargs
+        )
+        self.sent, shown = set(self.data), '<span class="typed" lang="{}">{}</span>'
+        for name, source in self.sources.items():
+            rows = min(2 + len(source) // 80 + source.count("\n"), 20)
+            self.fields[name] = text_area(format_html(shown, own, source), required=False, rows=rows)
+            self.fields[name].widget.attrs |= {"lang": into, "data-needed": True}
+
+    def texts(self) -> dict[str, str]:
+        return {source: self.cleaned_data[name] for name, source in self.sources.items() if name in self.sent}
+
+    def clean(self) -> None:
+        for name in self.sent - self.sources.keys():
+            if name.startswith("text_") and self.data[name].strip():
+                problem = _("One of the texts has changed. Copy this translation to its new box: {text}")
+                self.add_error(None, problem.format(text=self.data[name]))
 
 
 class AttachmentForm(Form):

@@ -1,4 +1,3 @@
-from fbd_engine.core import language
 from functools import cached_property
 
 from django.db import models
@@ -6,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from compliance.retraining.results import Contrast
 from experimenter.models import Result, Run
+from fbd_engine.core import language
 from fbd_engine.models import CanonicalJSONField, FileRecord, Record, Release, Review, User
 from fbd_engine.models.erasing import erasable, never_erased
 from fbd_engine.models.records import JSONTextField
@@ -186,7 +186,7 @@ class Document(FileRecord):
     #: An incident's number. Versions count within one kind, subject and language.
     subject = models.PositiveIntegerField(null=True)
     #: Its language, if that is not the project's own.
-    translation = never_erased(models.CharField(max_length=20, null=True))  # noqa: DJ001
+    translation = never_erased(models.CharField(max_length=20, null=True))
     version = models.PositiveIntegerField()
     #: What the reviewer approved.
     content = never_erased(CanonicalJSONField())

@@ -1,6 +1,5 @@
 """What people must be told. Each notice has a draft, which the team adapts, and a place where it appears."""
 
-from fbd_engine.core.language import gettext
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from fbd_engine.core.language import gettext_noop
+from fbd_engine.core.language import gettext, gettext_noop
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,14 @@ _ON_THE_MATERIAL = _("Where it stands on or beside the material, so that people 
 
 _REVIEW = {
     "every": gettext_noop("Yes. A person reviews its result in every case, before it takes effect."),
-    "some": gettext_noop("In some cases. In the others, its result takes effect without a person reviewing it."),
+    "some": gettext_noop(
+        "In some cases. In the others, its result takes effect without a person reviewing it."
+    ),
     "none": gettext_noop("No. Its result takes effect without a person reviewing it."),
 }
 _FRESH_REVIEW = gettext_noop("You can also ask for a person to look at the decision afresh.")
 #: The answers that a draft quotes word for word.
-_QUOTED = ("purpose", "affected_people", "oversight_arrangements", "complaints_process")
+QUOTED = ("purpose", "affected_people", "oversight_arrangements", "complaints_process")
 _TO_WORKERS = gettext_noop("""We are introducing an AI system at work
 
 What does it do?
@@ -85,7 +86,7 @@ def filled(draft: str, answers: Mapping[str, Any]) -> str:
     """A draft with the team's answers in its places. One that is not known yet leaves its place empty."""
     offers_review = "review" in answers.get("redress_options", [])
     return gettext(draft).format(
-        **{key: answers.get(key, "") for key in _QUOTED},
+        **{key: answers.get(key, "") for key in QUOTED},
         review=gettext(_REVIEW.get(answers.get("human_review", ""), "")),
         fresh_review=f" {gettext(_FRESH_REVIEW)}" if offers_review else "",
     )
@@ -102,7 +103,7 @@ def outdated(wording: str, earlier: Mapping[str, Any], answers: Mapping[str, Any
         found.append((fresh, ""))
     # What follows a quoted answer on its line, in the drafts.
     ends = [gettext(draft).partition("{complaints_process}")[2][:13] for draft in (_TO_WORKERS, _TO_PEOPLE)]
-    for key in _QUOTED:
+    for key in QUOTED:
         was, now = earlier.get(key), answers.get(key, "")
         if was and was != now and any(f"\n{was}{end}" in wording for end in ("\n", *filter(None, ends))):
             found.append((was, now))
@@ -149,7 +150,10 @@ NOTICES = [
         "Art 50(3)",
         gettext_noop("Notice of emotion recognition"),
         ("art50_3",),
-        gettext_noop("An AI system is in use here. It infers your emotions or intentions from your face, voice or body."),
+        gettext_noop(
+            "An AI system is in use here. It infers your emotions or intentions "
+            "from your face, voice or body."
+        ),
         _BEFORE_EXPOSURE,
         ("biometric_uses", "emotions"),
     ),
@@ -158,7 +162,9 @@ NOTICES = [
         "Art 50(3)",
         gettext_noop("Notice of biometric categorisation"),
         ("art50_3",),
-        gettext_noop("An AI system is in use here. It puts you in a category, based on your face, voice or body."),
+        gettext_noop(
+            "An AI system is in use here. It puts you in a category, based on your face, voice or body."
+        ),
         _BEFORE_EXPOSURE,
         ("biometric_uses", "categorisation"),
     ),

@@ -1,17 +1,14 @@
 """Renders a document as HTML or as a PDF."""
 
-from fbd_engine.core.language import gettext as _
-from fbd_engine.core import language
-from fbd_engine.core import blocks
 from collections.abc import Mapping
 
 from django.template.loader import render_to_string
-from django.utils import translation
 
 from compliance.core import attachments
 from compliance.core.editions import LEGAL_NOTICE, Edition, paragraphs_of
-from fbd_engine.core import canonical, printing
+from fbd_engine.core import blocks, canonical, language, printing
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import MADE_UP
 
 
@@ -28,7 +25,11 @@ def html(edition: Edition, files: Mapping[str, bytes], *, styled: bool = True) -
         "styles": styled and printing.styles(),
     }
     with language.speaking(edition.language):
-        words = {"notice": _(LEGAL_NOTICE), "mark": edition.is_example and _(MADE_UP), "caveat": blocks.caveat()}
+        words = {
+            "notice": _(LEGAL_NOTICE),
+            "mark": edition.is_example and _(MADE_UP),
+            "caveat": blocks.caveat(),
+        }
         return edition.foreign.tagged(render_to_string("compliance/pdf.html", context | words))
 
 
@@ -42,7 +43,9 @@ def render(edition: Edition, data: object, files: Mapping[str, bytes]) -> bytes:
 def render_blocks(title: str, project: str, parts: list[Block]) -> bytes:
     """A plain PDF/A-3a report with no cover, from `fbd_engine.core.blocks` in the language being spoken."""
     data = {"title": title, "project": project, "blocks": [*parts, *blocks.caveat()]}
-    return _write(render_to_string("compliance/plain.html", data | {"language": language.current()}), data, [])
+    return _write(
+        render_to_string("compliance/plain.html", data | {"language": language.current()}), data, []
+    )
 
 
 def render_notice(title: str, words: str, edition: Edition) -> bytes:

@@ -1,10 +1,18 @@
 """What the team has written, attached, signed and issued, as it now stands."""
 
-from fbd_engine.core import language
-from compliance.models import DocumentLanguage, Translation, TranslationApproval
 from django.db.models import Q
 
-from compliance.models import Attachment, Document, ReportApproval, Signature, Statement
+from compliance.models import (
+    Attachment,
+    Document,
+    DocumentLanguage,
+    ReportApproval,
+    Signature,
+    Statement,
+    Translation,
+    TranslationApproval,
+)
+from fbd_engine.core import language
 from fbd_engine.core.messages import Message, message, verbatim
 from fbd_engine.models import Cycle
 from fbd_engine.models.projects import per_cycle
@@ -67,12 +75,16 @@ def own_language(cycle: Cycle) -> str:
 @per_cycle
 def translations(cycle: Cycle, into: str) -> dict[str, Translation]:
     """By the text that it translates, the latest of each, from any cycle."""
-    latest = {each.source: each for each in Translation.objects.filter(cycle__project=cycle.project, code=into)}
+    latest = {
+        each.source: each for each in Translation.objects.filter(cycle__project=cycle.project, code=into)
+    }
     return {source: each for source, each in latest.items() if each.text}
 
 
 def translation_approval(cycle: Cycle, content_digest: str) -> TranslationApproval | None:
-    return TranslationApproval.objects.filter(cycle__project=cycle.project, content_digest=content_digest).last()
+    return TranslationApproval.objects.filter(
+        cycle__project=cycle.project, content_digest=content_digest
+    ).last()
 
 
 def signature(cycle: Cycle, content_digest: str) -> Signature | None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from compliance import notices, selectors
+from compliance.core import own_text
+from compliance.documents.days import dated
 from compliance.organisation import selectors as organisation
 from compliance.prompts import PROMPTS
 from compliance.suppliers.models import Papers
@@ -13,6 +15,8 @@ from experimenter.monitoring.selectors import monitoring_plan
 from fairbridge import duties
 from fairbridge.models import TaskUpdate
 from fairbridge.selectors import classification, evaluation
+from fbd_engine.core import language
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.models import Cycle
 
 #: The duty whose evidence says what the statement asks.
@@ -25,9 +29,9 @@ _DUTIES = {
     "literacy_measures": "duty_staff_literacy",
 }
 _REVIEW = {
-    "every": "A person reviews every result before it takes effect.",
-    "some": "A person reviews some results before they take effect.",
-    "none": "Its results take effect without a person reviewing them.",
+    "every": N_("A person reviews every result before it takes effect."),
+    "some": N_("A person reviews some results before they take effect."),
+    "none": N_("Its results take effect without a person reviewing them."),
 }
 
 
@@ -40,13 +44,15 @@ class Suggestion:
 
 def _from_answers(cycle: Cycle) -> dict[str, str]:
     answers = evaluation(cycle).counted
-    review = _REVIEW.get(answers.get("human_review", ""), "")
+    review = language.gettext(_REVIEW.get(answers.get("human_review", ""), ""))
     texts = {key: notices.filled(prompt.draft, answers) for key, prompt in PROMPTS.items() if prompt.draft}
     texts["processes"] = f"{answers.get('purpose', '')}\n{review}".strip()
     texts["steps_each_case"] = answers.get("reading_guidance", "")
     texts["minimisation"] = answers.get("data_necessity", "")
     if answers.get("on_market") and (day := answers.get("marketed_on")):
-        texts["market_status"] = f"It was first marketed or put into service on {day}."
+        texts["market_status"] = _("It was first marketed or put into service on {day}.").format(
+            day=dated(day)
+        )
     return texts
 
 
@@ -82,8 +88,10 @@ def of(cycle: Cycle) -> dict[str, Suggestion]:
     parties = {
         role: given[role].text if role in given else shared.get(role, "") for role in organisation.PARTIES
     }
+    with language.speaking(selectors.own_language(cycle)):
+        drafted = _from_answers(cycle)
     origins = {
-        _("Filled in from your answers."): _from_answers(cycle),
+        _("Filled in from your answers."): drafted,
         _("Filled in from your organisation's details."): shared,
         _("Filled in from your record of the duties."): _from_duties(cycle),
         _("Filled in from the supplier's papers."): _from_papers(cycle),
@@ -96,3 +104,20 @@ def of(cycle: Cycle) -> dict[str, Suggestion]:
         for key, text in texts.items()
         if text
     }
+
+
+def translated_notices(cycle: Cycle, into: str) -> dict[str, str]:
+    """By its wording, each notice that the team kept as drafted, as it would be drafted in that language."""
+    answers, own = evaluation(cycle).counted, selectors.own_language(cycle)
+    supplied, drafted = selectors.translations(cycle, into), {}
+    # The answers that it quotes are the team's to translate.
+    quoting = dict(answers)
+    for key in notices.QUOTED:
+        said = answers.get(key, "")
+        quoting[key] = supplied[said].text if said in supplied else own_text.marked(said, own)
+    for notice in notices.NOTICES:
+        with language.speaking(own):
+            wording = notices.filled(notice.draft, answers)
+        with language.speaking(into):
+            drafted[wording] = notices.filled(notice.draft, quoting)
+    return drafted

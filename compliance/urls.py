@@ -3,7 +3,7 @@ from django.urls import path
 from compliance.organisation import views as organisation
 from compliance.provider import views as provider
 from compliance.retraining import views as retraining
-from compliance.views import drafts, inputs, issued, short_path
+from compliance.views import drafts, inputs, issued, languages, short_path
 
 urlpatterns = [
     path("short-path/", short_path.finish, name="short-path"),
@@ -18,6 +18,8 @@ urlpatterns = [
     path("documents/attachments/<uuid:attachment_id>/withdraw/", inputs.withdraw, name="withdraw-attachment"),
     path("documents/inputs/", provider.inputs_page, name="inputs"),
     path("documents/assessment/", provider.assessment_page, name="assessment"),
+    path("documents/language/", languages.choose, name="document-language"),
+    path("documents/approve-translation/", languages.approve, name="approve-translation"),
     path("documents/sign/", drafts.sign, name="sign-declaration"),
     path("documents/figures/<uuid:run_id>/", issued.figures, name="figures"),
     path("documents/incidents/<int:incident>/", drafts.draft_page, name="incident-report"),

@@ -14,12 +14,13 @@ from compliance.core import comparison
 from compliance.documents import readiness, standing
 from compliance.downloads import Copy
 from compliance.models import Document
-from compliance.services import documents
+from compliance.services import documents, languages
 from compliance.views import common
 from fbd_engine.access import Right
 from fbd_engine.api.base import Input, ProjectView
 from fbd_engine.api.serializers import JobOut, RecordOut
 
+_LANGUAGE = OpenApiParameter("language", str, description="For a translation, such as fr")
 _FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
@@ -43,20 +44,25 @@ class Readiness(ProjectView):
 
 
 class Draft(ProjectView):
-    @extend_schema(summary="A draft's content as it stands, with its digest", responses=dict)
+    @extend_schema(
+        summary="A draft's content as it stands, with its digest", parameters=[_LANGUAGE], responses=dict
+    )
     def get(self, request: Request, slug: str, outline: str = "", incident: int | None = None) -> Response:
-        return Response(
-            Copy.of_draft(self.cycle, common.kind_of(self.project, outline, incident), incident).data
-        )
+        kind = common.kind_of(self.project, outline, incident)
+        into = common.translation_of(self.cycle, kind, incident, request.query_params)
+        return Response(Copy.of_draft(self.cycle, kind, incident, into).data)
 
 
 class DraftFile(ProjectView):
-    @extend_schema(summary="Download a draft as pdf, docx, html or json", responses=_FILE)
+    @extend_schema(
+        summary="Download a draft as pdf, docx, html or json", parameters=[_LANGUAGE], responses=_FILE
+    )
     def get(
         self, request: Request, slug: str, suffix: str, outline: str = "", incident: int | None = None
     ) -> FileResponse:
         kind = common.kind_of(self.project, outline, incident)
-        return downloads.draft(self.cycle, kind, incident, suffix, actor=self.actor)
+        into = common.translation_of(self.cycle, kind, incident, request.query_params)
+        return downloads.draft(self.cycle, kind, incident, suffix, actor=self.actor, into=into)
 
 
 class SeenText(Input):
@@ -94,12 +100,69 @@ class ReportApprovals(ProjectView):
         return Response(RecordOut(approval).data, status=201)
 
 
+class OwnLanguage(Input):
+    language = s.CharField(help_text="Such as de")
+
+
+class Language(ProjectView):
+    writes = Right.MANAGE
+
+    @extend_schema(summary="The language of the project's documents", responses=OwnLanguage)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response({"language": selectors.own_language(self.project.current_cycle())})
+
+    @extend_schema(
+        summary="Choose it, before anything is approved", request=OwnLanguage, responses=OwnLanguage
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        languages.choose(self.project, actor=self.actor, **self.read(OwnLanguage))
+        return self.get(request, slug)
+
+
+class Translated(OwnLanguage):
+    kind = s.CharField()
+    incident = incident_field()
+
+
+class NewTranslations(Translated):
+    texts = s.DictField(
+        child=s.CharField(allow_blank=True), help_text="From each of the draft's untranslated texts to yours"
+    )
+
+
+class SeenTranslation(Translated, SeenText):
+    pass
+
+
+class Translations(ProjectView):
+    @extend_schema(
+        summary="Supply the team's text in another language", request=NewTranslations, responses={204: None}
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        languages.translate(self.project, actor=self.actor, **self.read(NewTranslations))
+        return Response(status=204)
+
+
+class TranslationApprovals(ProjectView):
+    writes = Right.REVIEW
+
+    @extend_schema(summary="Approve a translation", request=SeenTranslation, responses={201: RecordOut})
+    def post(self, request: Request, slug: str) -> Response:
+        approval = languages.approve(self.project, actor=self.actor, **self.read(SeenTranslation))
+        return Response(RecordOut(approval).data, status=201)
+
+
 class DocumentOut(RecordOut):
     kind = s.CharField()
     incident = s.IntegerField(source="subject", allow_null=True)
     version = s.IntegerField()
     sha256 = s.CharField()
     superseded = s.SerializerMethodField(help_text="Why it no longer stands, or null")
+
+    language = s.SerializerMethodField()
+
+    def get_language(self, document: Document) -> str:
+        return document.into or selectors.own_language(self.context["cycle"])
 
     def get_superseded(self, document: Document) -> str | None:
         return standing.superseded(self.context["cycle"], document) or None
@@ -108,6 +171,7 @@ class DocumentOut(RecordOut):
 class NewDocuments(Input):
     kinds = s.ListField(child=s.CharField(), default=list, help_text="By default, all that are due")
     incident = incident_field()
+    language = s.CharField(default="", help_text="By default, the project's own")
 
 
 class Documents(ProjectView):
@@ -160,6 +224,9 @@ urlpatterns = [
         name="api-incident-report-file",
     ),
     path("incident-reports/<int:incident>/approvals/", ReportApprovals.as_view(), name="api-approve-report"),
+    path("language/", Language.as_view(), name="api-document-language"),
+    path("translations/", Translations.as_view(), name="api-translations"),
+    path("translations/approvals/", TranslationApprovals.as_view(), name="api-approve-translation"),
     path("signatures/", Signatures.as_view(), name="api-signatures"),
     path("documents/", Documents.as_view(), name="api-documents"),
     path("documents/<uuid:document_id>/changes/", Changes.as_view(), name="api-document-changes"),

@@ -1,12 +1,12 @@
 """What may be attached as evidence: reports and pictures, but never a table of people."""
 
-from fbd_engine.core.language import gettext as _
 from io import BytesIO
 from pathlib import PurePath
 
 from PIL import Image, ImageFile, ImageOps
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.unfolding import READERS
 
 MOST_BYTES = 10 * 2**20
@@ -31,14 +31,22 @@ def check(name: str, data: bytes) -> None:
     ending = PurePath(name).suffix.lower()
     if ending not in _KINDS:
         raise InputError(
-            _("“{name}” cannot be attached. Give a PDF, DOCX, ODT, PNG or JPEG file. "
-            "Tables are not accepted, because documents hold no raw rows.").format(name=name),
+            _(
+                "“{name}” cannot be attached. Give a PDF, DOCX, ODT, PNG or JPEG file. "
+                "Tables are not accepted, because documents hold no raw rows."
+            ).format(name=name),
             field="file",
         )
     if len(data) > MOST_BYTES:
-        raise InputError(_("“{name}” is larger than 10 MB. Compress it, or attach an extract.").format(name=name), field="file")
+        raise InputError(
+            _("“{name}” is larger than 10 MB. Compress it, or attach an extract.").format(name=name),
+            field="file",
+        )
     if not data.startswith(_KINDS[ending]):
-        raise InputError(_("“{name}” is not a {kind} file. Export it again.").format(name=name, kind=ending[1:].upper()), field="file")
+        raise InputError(
+            _("“{name}” is not a {kind} file. Export it again.").format(name=name, kind=ending[1:].upper()),
+            field="file",
+        )
     if is_picture(name):
         # Importing WeasyPrint makes Pillow accept half a picture.
         lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
@@ -49,7 +57,10 @@ def check(name: str, data: bytes) -> None:
             raise
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             raise InputError(
-                _("“{name}” is damaged, or has more than 50 million pixels. Export it again.").format(name=name), field="file"
+                _("“{name}” is damaged, or has more than 50 million pixels. Export it again.").format(
+                    name=name
+                ),
+                field="file",
             ) from error
         finally:
             ImageFile.LOAD_TRUNCATED_IMAGES = lenient

@@ -1,8 +1,5 @@
 """The exported bundle: a zip that can be checked with no database. Specified in docs/bundle-format.md."""
 
-from fbd_engine.core.text import listed as in_a_list
-from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop as N_
 import io
 import re
 import zipfile
@@ -19,7 +16,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from fbd_engine.core import canonical, chain, rotation, signing, unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.text import MADE_UP
+from fbd_engine.core.text import listed as in_a_list
 
 FORMAT = 1
 DOCUMENT_RECORD = "compliance.document"
@@ -143,7 +143,9 @@ def verify(path: Path, *, fingerprints: Collection[str] = ()) -> Findings:
     with path.open("rb") as file:
         if file.read(2) != b"PK" and not zipfile.is_zipfile(file):
             raise InputError(
-                _("{path} is not a bundle. Give the zip file exported from the project's audit trail.").format(path=path)
+                _(
+                    "{path} is not a bundle. Give the zip file exported from the project's audit trail."
+                ).format(path=path)
             )
     findings = Findings()
     try:
@@ -155,7 +157,9 @@ def verify(path: Path, *, fingerprints: Collection[str] = ()) -> Findings:
     except DAMAGE as error:
         if not findings.problems:
             findings.problems.append(
-                _("The bundle is damaged, and cannot be read ({kind}: {error}).").format(kind=type(error).__name__, error=error)
+                _("The bundle is damaged, and cannot be read ({kind}: {error}).").format(
+                    kind=type(error).__name__, error=error
+                )
             )
     return findings
 
@@ -164,7 +168,9 @@ def _check_size(archive: zipfile.ZipFile, size: int) -> None:
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
         raise InputError(_("The bundle unpacks to more than 1 GiB, which is more than this verifier reads."))
     fix = _("Ask for the zip file as it was exported.")
-    unfolding.check_archive(archive, size, name=_("The bundle"), fix=fix, streamed=("documents/", "evidence/"))
+    unfolding.check_archive(
+        archive, size, name=_("The bundle"), fix=fix, streamed=("documents/", "evidence/")
+    )
 
 
 def _parsed(text: bytes) -> Any:
@@ -184,7 +190,9 @@ def _verify(archive: zipfile.ZipFile, fingerprints: Collection[str], findings: F
     manifest = _parsed(written)
     keys, rotations = manifest["public_keys"], manifest.get("rotations", [])
     if not signing.is_signed(manifest, "bundle", keys) or canonical.dumps(manifest).encode() != written:
-        findings.problems.append(_("{name} was changed: its signature does not match.").format(name=_MANIFEST))
+        findings.problems.append(
+            _("{name} was changed: its signature does not match.").format(name=_MANIFEST)
+        )
         return
     given = fingerprints or [signing.fingerprint(key) for key in keys]
     if not signing.is_signed(manifest, "bundle", rotation.signers(given, keys, rotations)):
@@ -195,7 +203,11 @@ def _verify(archive: zipfile.ZipFile, fingerprints: Collection[str], findings: F
         )
         return
     if manifest["format"] != FORMAT:
-        raise InputError(_("The bundle has format {number}. Check it with a newer version of fbd.").format(number=manifest["format"]))
+        raise InputError(
+            _("The bundle has format {number}. Check it with a newer version of fbd.").format(
+                number=manifest["format"]
+            )
+        )
     findings.public_keys, findings.signer = rotation.lineage(given, keys, rotations), manifest["key"]
     findings.problems += changed_members(archive, names, manifest["files"])
 
@@ -289,7 +301,9 @@ def issued_as(findings: Findings, pdf: bytes, name: str = "PDF") -> Issued | str
 def _not_held(checkpoint: chain.Checkpoint, trails: Iterable[chain.Trail], name: str) -> str | None:
     trail = next((each for each in trails if each.chain == checkpoint["chain"]), None)
     if trail is None:
-        return _("{name} was not issued from this trail: its checkpoint is of another project.").format(name=name)
+        return _("{name} was not issued from this trail: its checkpoint is of another project.").format(
+            name=name
+        )
     if not trail.contains(checkpoint["length"], checkpoint["head"]):
         return _(
             "{name} holds a signed checkpoint at event {event} that the trail lacks. The "

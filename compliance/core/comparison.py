@@ -1,14 +1,13 @@
 """The differences between two editions of a document, section by section."""
 
-from fbd_engine.core.language import gettext as _
-from fbd_engine.core import language
 from collections import Counter
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from compliance.core.editions import Edition
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, language
+from fbd_engine.core.language import gettext as _
 
 
 class _Text(NamedTuple):

@@ -1,7 +1,5 @@
 """A supplier's pack for its customers: a small signed zip file. Specified in docs/suppliers.md."""
 
-from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop as N_
 import io
 import re
 import zipfile
@@ -16,6 +14,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from compliance.core import bundle
 from fbd_engine.core import canonical, chain, rotation, signing, unfolding
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 
 FORMAT = 1
 MOST_BYTES = 50 * unfolding.MIB
@@ -126,9 +126,13 @@ def _refusal(cause: str, fix: str = "") -> InputError:
 def _read(archive: zipfile.ZipFile, size: int) -> Pack:
     names = Counter(each.filename for each in archive.infolist() if each.file_size or not each.is_dir())
     if "events.jsonl" in names:
-        raise _refusal(_("This is a project's whole bundle."), _("Ask the supplier for its pack for customers."))
+        raise _refusal(
+            _("This is a project's whole bundle."), _("Ask the supplier for its pack for customers.")
+        )
     if _MANIFEST not in names:
-        raise _refusal(_("This is not a pack for customers: it has no {name} at its top.").format(name=_MANIFEST))
+        raise _refusal(
+            _("This is not a pack for customers: it has no {name} at its top.").format(name=_MANIFEST)
+        )
     unpacked = sum(each.file_size for each in archive.infolist())
     if unpacked > MOST_BYTES or archive.getinfo(_MANIFEST).file_size > _MOST_MANIFEST_BYTES:
         raise _refusal(_("The pack unpacks to more than 50 MiB, or its list of contents to more than 1 MiB."))
@@ -143,7 +147,9 @@ def _read(archive: zipfile.ZipFile, size: int) -> Pack:
         raise _refusal(_("The pack was changed after it was signed: its signature does not match."))
     if manifest["format"] != FORMAT:
         raise _refusal(_("The pack has a newer format."), _("Ask whoever runs this server to upgrade it."))
-    for change in bundle.changed_members(archive, names, manifest["files"], manifest=_MANIFEST, says=_CHANGES):
+    for change in bundle.changed_members(
+        archive, names, manifest["files"], manifest=_MANIFEST, says=_CHANGES
+    ):
         raise _refusal(_("The pack is not as it was signed: {change}").format(change=change[-200:]))
     if not signing.is_signed(checkpoint, "checkpoint", rotation.lineage([manifest["key"]], keys, rotations)):
         raise _refusal(_("The pack's checkpoint is not signed by the pack's own key."))

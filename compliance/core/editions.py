@@ -1,20 +1,18 @@
 """Puts approved content together with what was added on issuing. Every format shows this one arrangement."""
 
-from collections.abc import Iterator
-from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop as N_
-from fbd_engine.core import language
-from compliance.core.own_text import Foreign
-from datetime import date
-from fbd_engine.core import formats
-from fbd_engine.core.language import ngettext
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any, NotRequired, TypedDict
 
-from fbd_engine.core import blocks
+from compliance.core.own_text import Foreign
+from fbd_engine.core import blocks, language
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.chain import Checkpoint
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
+from fbd_engine.core.language import ngettext
 from fbd_engine.core.text import MADE_UP
 
 LEGAL_NOTICE = N_(
@@ -119,7 +117,7 @@ class Edition:
     is_brief: bool = False
     is_example: bool = False
     language: str = "en"
-    foreign: Foreign = Foreign()
+    foreign: Foreign = field(default_factory=Foreign)
     #: What it says of being a translation.
     caveats: tuple[str, ...] = ()
 
@@ -192,7 +190,9 @@ def _warnings(content: Content, appendix: Appendix, sections: list[Section], sup
     elif content["generated_data"]:
         warnings.append(_("The figures in this file come from generated data, and describe no real people."))
     if appendix["single_person"]:
-        warnings.append(_("Single-person mode: approvals in this project need not come from a second person."))
+        warnings.append(
+            _("Single-person mode: approvals in this project need not come from a second person.")
+        )
     return warnings
 
 
@@ -216,7 +216,11 @@ def _caveats(content: Content, foreign: Foreign) -> Iterator[str]:
 
 
 def _arranged(content: Content, appendix: Appendix, superseded: str) -> Edition:
-    is_draft, label, foreign = "version" not in appendix, _label(content, appendix), _foreign(content, appendix)
+    is_draft, label, foreign = (
+        "version" not in appendix,
+        _label(content, appendix),
+        _foreign(content, appendix),
+    )
     sections = [completed(section, appendix["late"]) for section in content["sections"]]
     disclosures = [*appendix["notices"], *content["summary"]["disclosures"]]
     if appendix["single_person"]:
@@ -312,7 +316,9 @@ def _in_brief(disclosures: list[str], lines: int) -> list[str]:
         brief.pop()
     return [
         *brief,
-        _("This list is shortened. The last part of the document gives all {count} in full.").format(count=len(disclosures)),
+        _("This list is shortened. The last part of the document gives all {count} in full.").format(
+            count=len(disclosures)
+        ),
     ]
 
 
@@ -337,7 +343,9 @@ def _verification(appendix: Appendix) -> list[Block]:
         )
         | {"digests": True},
         blocks.note(
-            _(_HOW_TO_CHECK) + " " + _("A check cannot show that the answers were true, or that the data was complete.")
+            _(_HOW_TO_CHECK)
+            + " "
+            + _("A check cannot show that the answers were true, or that the data was complete.")
         ),
     ]
 

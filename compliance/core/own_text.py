@@ -86,4 +86,6 @@ class Foreign:
         if not self.texts:
             return page
         marks, span = self._marks(escape), rf'<span lang="{self.code}">\1</span>'
-        return "".join(each if at % 2 else marks.sub(span, each) for at, each in enumerate(_NOT_TEXT.split(page)))
+        return "".join(
+            each if at % 2 else marks.sub(span, each) for at, each in enumerate(_NOT_TEXT.split(page))
+        )

@@ -1,16 +1,13 @@
 """A document as DOCX, for comments. It is a working copy: only the PDF can be verified."""
 
-from babel.core import get_global
-from fbd_engine.core.language import gettext as _
-from fbd_engine.core import language
-from docx.text.run import Run
-from copy import deepcopy
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from io import BytesIO
 from typing import Any
 
 import docx
+from babel.core import get_global
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
@@ -19,8 +16,9 @@ from PIL import Image
 
 from compliance.core import attachments
 from compliance.core.editions import LEGAL_NOTICE, Edition
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, language
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.language import gettext as _
 
 _WIDTH_MM = 170
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

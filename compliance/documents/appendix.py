@@ -8,7 +8,7 @@ from django.utils.translation import pgettext
 
 from compliance import selectors
 from compliance.core.editions import Appendix
-from compliance.documents import drafts, history, modelling, retraining, standing, stress
+from compliance.documents import drafts, history, languages, modelling, retraining, standing, stress
 from compliance.documents.days import dated
 from compliance.models import Attachment, Document, InputSpecification, Statement
 from compliance.prompts import PROMPTS
@@ -21,7 +21,7 @@ from experimenter.monitoring.history import withdrawal
 from experimenter.services import rechecks
 from fairbridge.models import Feedback, SignOff
 from fbd_engine import gates, progress
-from fbd_engine.core import blocks, canonical
+from fbd_engine.core import blocks, canonical, language
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.formats import figure
 from fbd_engine.core.messages import without_advice
@@ -43,16 +43,50 @@ REWORDED = N_(
     "The wording of this document is from a later version of Fair-by-Design than the one in which it "
     "was approved. The evidence, and the team's own words, are as approved."
 )
+RETRANSLATED = N_(
+    "The standard wording of this document was changed after it was approved, by an upgrade or a corrected "
+    "translation. The evidence, and the team's own words, are as approved."
+)
 
 
 def appendix(
     cycle: Cycle,
     kind: str = "annex_iv",
     subject: int | None = None,
+    into: str = "",
     *,
     fresh: Mapping[str, Document] | None = None,
 ) -> Appendix:
     """``fresh`` holds the documents that are being issued together with this one."""
+    with language.speaking(selectors.own_language(cycle)):
+        original = _added(cycle, kind, subject, "", {} if into else fresh or {})
+    if not into:
+        return original
+    with language.speaking(into):
+        added = _added(cycle, kind, subject, into, fresh or {})
+        approval, alone = _translation_approval(cycle, kind, subject, into)
+    # The phases' approvals are of no use to those who get a notice.
+    added["blocks"] = [*approval, *([] if kind == drafts.NOTICES else added["blocks"])]
+    added["single_person"] |= alone
+    return languages.marked(cycle, added, original)
+
+
+def _translation_approval(
+    cycle: Cycle, kind: str, subject: int | None, into: str
+) -> tuple[list[Block], bool]:
+    draft = drafts.draft(cycle, kind, subject, into)
+    approval = selectors.translation_approval(cycle, draft.digest)
+    by = f"{_by(approval, approval.independent)}, {_when(approval)}" if approval else _("Not yet approved")
+    rows = [
+        (_("Translation approved by"), by),
+        (_("Digest of the original"), draft.content["translates"]["digest"]),
+    ]
+    return [blocks.facts(rows)], approval is not None and not approval.independent
+
+
+def _added(
+    cycle: Cycle, kind: str, subject: int | None, into: str, fresh: Mapping[str, Document]
+) -> Appendix:
     sources = drafts.grounds(cycle, kind, subject).sources
     run, is_short = sources.candidate.run, drafts.is_short(cycle, kind)
     if subject:
@@ -62,7 +96,7 @@ def appendix(
     tables = {"runs": _runs, "stress": stress.others, "alerts": _alerts, "feedback": _feedback}
     versions = [
         (earlier.version, dated(earlier.created), earlier.cycle.number, earlier.sha256[:16])
-        for earlier in selectors.versions(cycle, kind, subject)
+        for earlier in selectors.versions(cycle, kind, subject, into)
     ]
     added: Appendix = {
         "notices": [
@@ -77,7 +111,7 @@ def appendix(
             _("Earlier versions"),
             blocks.table([_("Version"), _("Issued"), _("Cycle"), _("SHA-256 of the PDF")], versions),
         ),
-        "late": {} if subject else late_blocks(cycle, kind, fresh or {}),
+        "late": {} if subject else late_blocks(cycle, kind, fresh, into),
     }
     if kind == drafts.RECORD:
         added["notices"] = history.stricter_classes(cycle)
@@ -92,9 +126,9 @@ def appendix(
         added["notices"], added["candidates"] = [], ""
     elif run and (told := history.told(sources.cycle, run)):
         added["history"] = told
-    if approved_digest := _approved_otherwise(cycle, kind):
+    if not into and (approved_digest := _approved_otherwise(cycle, kind)):
         added["approved_digest"] = approved_digest
-        added["notices"].insert(0, _(REWORDED))
+        added["notices"].insert(0, _(REWORDED if language.current() == language.ENGLISH else RETRANSLATED))
     return canonical.loads(canonical.dumps(added))
 
 
@@ -125,7 +159,7 @@ def _written_since_assessment(cycle: Cycle) -> list[str]:
 
 def has_news(cycle: Cycle, document: Document) -> bool:
     """Whether issuing the same content again would tell of later runs, alerts or approvals."""
-    now = appendix(cycle, document.kind, document.subject)
+    now = appendix(cycle, document.kind, document.subject, document.into)
     return any(now.get(key) != document.appendix.get(key) for key in _NEWS)
 
 
@@ -327,11 +361,13 @@ def _feedback(cycle: Cycle) -> list[Block]:
     )
 
 
-def late_blocks(cycle: Cycle, kind: str, fresh: Mapping[str, Document]) -> dict[str, list[Block]]:
+def late_blocks(
+    cycle: Cycle, kind: str, fresh: Mapping[str, Document], into: str = ""
+) -> dict[str, list[Block]]:
     """The blocks that fill the places which the content leaves for them."""
     enclosed, fillings = drafts.enclosures(cycle, kind), {}
     for other in enclosed:
-        document = fresh.get(other) or standing.current(cycle, other)
+        document = fresh.get(other) or standing.current(cycle, other, None, into)
         fillings[f"enclosure.{other}"] = [
             blocks.file(f"{document.stem}.pdf", document.title, document.sha256)
             if document
@@ -345,8 +381,10 @@ def late_blocks(cycle: Cycle, kind: str, fresh: Mapping[str, Document]) -> dict[
         fillings["signature"] = _signature(cycle, standing.DECLARATION)
     if kind == drafts.RECORD:
         fillings["signature"] = _signature(cycle, kind)
+    if into and "signature" in fillings:
+        fillings["signature"].append(blocks.note(_("The signature was given under the original text.")))
     if kind == Document.Kind.POST_MARKET_PLAN:
-        fillings["annex_iv"] = [blocks.text(_belonging(cycle))]
+        fillings["annex_iv"] = [blocks.text(_belonging(cycle, into))]
     return fillings
 
 
@@ -376,11 +414,11 @@ def _signature(cycle: Cycle, kind: str) -> list[Block]:
     ]
 
 
-def _belonging(cycle: Cycle) -> str:
+def _belonging(cycle: Cycle, into: str) -> str:
     if "annex_iv" not in drafts.due(cycle):
         return _("This role and class call for no technical documentation, so the plan stands alone.")
-    version = len(selectors.versions(cycle, "annex_iv"))
-    if standing.current(cycle, "annex_iv") is None:
+    version = len(selectors.versions(cycle, "annex_iv", None, into))
+    if standing.current(cycle, "annex_iv", None, into) is None:
         version += 1
     return _(
         "This plan is section 9 of the technical documentation for cycle {number}, from version "

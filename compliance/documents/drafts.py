@@ -1,26 +1,20 @@
 """A document's content as it stands. It names no account, so that erasing one changes nothing in it."""
 
-from compliance.core import own_text
-from compliance.models import Translation
-from fbd_engine.core.language import gettext_noop as N_
-from fbd_engine.core import language
-from compliance.documents import languages
-from fbd_engine.core import formats
-from datetime import date
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from compliance import backing, selectors
+from compliance.core import own_text
 from compliance.core.editions import Content, Summary
-from compliance.documents import evidence, provider, retraining
+from compliance.documents import evidence, languages, provider, retraining
+from compliance.documents.days import dated
 from compliance.documents.disclosures import disclosures
 from compliance.documents.outline import Outline
 from compliance.documents.outlines import OUTLINES, incident_report
 from compliance.documents.sources import Draft, Sources
-from compliance.models import Document
+from compliance.models import Document, Translation
 from compliance.prompts import PROMPTS
 from compliance.provider.selectors import printed_in
 from compliance.retraining.selectors import foreseen
@@ -30,10 +24,10 @@ from experimenter.selectors import nomination
 from fairbridge import short_path
 from fairbridge.selectors import classification, is_buyer, task_updates
 from fbd_engine import gates, progress
-from fbd_engine.core import canonical
+from fbd_engine.core import canonical, language
 from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
-from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle, Record
 from fbd_engine.models.projects import per_cycle
 
@@ -323,14 +317,14 @@ def _content(outline: Outline, sources: Sources) -> Content:
 def _summary(outline: Outline, sources: Sources) -> Summary:
     if outline.is_brief(sources):
         return {"facts": outline.facts(sources), "result": [], "disclosures": []}
-    run, applies = sources.candidate.run, sources.classification.applies_from
+    run = sources.candidate.run
     return {
         "facts": [
             *outline.facts(sources),
             (_("Purpose"), sources.answers.get("purpose", "")),
             (_("AI Act class"), evidence.class_in_words(sources)),
             (_("Role"), evidence.roles_in_words(sources)),
-            (_("The rules for this class apply from"), formats.figure(date.fromisoformat(applies), "%Y-%m-%d") if applies else ""),
+            (_("The rules for this class apply from"), dated(sources.classification.applies_from)),
             (_("Tested on"), run.dataset.title if run else ""),
         ],
         "result": provider.headline(sources),

@@ -83,6 +83,8 @@ def marked(cycle: Cycle, added: editions.Appendix, original: editions.Appendix) 
     """Nobody approves what is added on issuing, so the team's text in it stays as they wrote it."""
     found = own_text.printed_in(added, own_text.printed_in(original, written(cycle, None)))
     code = selectors.own_language(cycle)
-    result: editions.Appendix = own_text.replaced(added, {text: own_text.marked(text, code) for text in found})
+    result: editions.Appendix = own_text.replaced(
+        added, {text: own_text.marked(text, code) for text in found}
+    )
     result["untranslated"] = found
     return result

@@ -1,10 +1,5 @@
 """A kind of document is an outline: items, each made of parts that turn evidence into blocks."""
 
-from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop as N_
-from fbd_engine.core import language
-from fbd_engine.core.citing import cite
-from fairbridge.core.wording import in_sentence, shown
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,8 +12,12 @@ from compliance.models import Document
 from compliance.prompts import PROMPTS
 from fairbridge import selectors
 from fairbridge.core.schema import Section
-from fbd_engine.core import blocks
+from fairbridge.core.wording import in_sentence, shown
+from fbd_engine.core import blocks, language
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.citing import cite
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop as N_
 
 #: A page of the project, as its label in English, its route's name and that route's arguments.
 Link = list[Any]
@@ -147,7 +146,12 @@ def _section(item: Item, number: str, sources: Sources) -> editions.Section:
     else:
         status, printed, links = _filled(item, sources)
     section = editions.Section(
-        number=number, reference=item.reference, title=_(item.title), status=status, blocks=printed, links=links
+        number=number,
+        reference=item.reference,
+        title=_(item.title),
+        status=status,
+        blocks=printed,
+        links=links,
     )
     if cite(item.reference) != item.reference:
         section["citation"] = cite(item.reference)
@@ -231,10 +235,16 @@ def answers(*wanted: str | Section, title: str = "") -> Part:
     def build(sources: Sources) -> list[Block]:
         (given, open_ended), book = keys(sources), selectors.evaluation(sources.cycle).book
         said = {key: selectors.answer_in_brief(sources.cycle, key, sources.submitted_at) for key in given}
-        table = blocks.facts((_(LABELS[key]) if key in LABELS else question, answer) for key, (question, answer) in said.items())
+        table = blocks.facts(
+            (_(LABELS[key]) if key in LABELS else question, answer)
+            for key, (question, answer) in said.items()
+        )
         return [
             *(blocks.titled(_(title), table) if title else [table]),
-            *(blocks.gap(_("an answer to “{question}”").format(question=shown(book.questions[key].text))) for key in open_ended),
+            *(
+                blocks.gap(_("an answer to “{question}”").format(question=shown(book.questions[key].text)))
+                for key in open_ended
+            ),
         ]
 
     def links(sources: Sources) -> list[Link]:

@@ -1,7 +1,5 @@
 """Where each document stands, and each item in it."""
 
-from fairbridge.core.wording import shown
-from django.utils.translation import gettext as _
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
@@ -9,6 +7,7 @@ from typing import TypedDict
 
 from django.urls import NoReverseMatch
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 
 from compliance import endings, selectors
 from compliance.core import editions
@@ -18,6 +17,7 @@ from compliance.documents.outline import Link, Outline
 from compliance.documents.outlines import OUTLINES
 from compliance.models import Document
 from experimenter.monitoring import selectors as monitoring
+from fairbridge.core.wording import shown
 from fbd_engine.models import Cycle, Project
 
 #: The type of block that says why a section has this status.
@@ -94,7 +94,9 @@ def address(project: Project, link: Link, kind: str, subject: int | None) -> str
 
 
 def links_of(project: Project, section: editions.Section, kind: str, subject: int | None) -> list[PageLink]:
-    return [{"label": shown(link[0]), "url": address(project, link, kind, subject)} for link in section["links"]]
+    return [
+        {"label": shown(link[0]), "url": address(project, link, kind, subject)} for link in section["links"]
+    ]
 
 
 def _status(section: editions.Section, links: list[PageLink]) -> ItemStatus:

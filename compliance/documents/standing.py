@@ -40,9 +40,7 @@ def current(cycle: Cycle, kind: str, subject: int | None = None, into: str = "")
     """The issued document whose content is the present draft's."""
     versions = selectors.versions(cycle, kind, subject, into)
     return (
-        versions[-1]
-        if versions and versions[-1].basis == drafts.basis(cycle, kind, subject, into)
-        else None
+        versions[-1] if versions and versions[-1].basis == drafts.basis(cycle, kind, subject, into) else None
     )
 
 
@@ -111,8 +109,12 @@ def obstacle(cycle: Cycle, kind: str, subject: int | None = None, into: str = ""
     if reason := unapproved(cycle, kind, subject, into):
         return reason
     embedded = drafts.enclosures(cycle, kind) if into else []
-    if waiting := [str(Document.Kind(other).label) for other in embedded if unapproved(cycle, other, None, into)]:
-        return _("First have the translations that it embeds approved: {names}.").format(names=listed(waiting))
+    if waiting := [
+        str(Document.Kind(other).label) for other in embedded if unapproved(cycle, other, None, into)
+    ]:
+        return _("First have the translations that it embeds approved: {names}.").format(
+            names=listed(waiting)
+        )
     if DECLARATION in (kind, *drafts.enclosures(cycle, kind)) and awaits_signature(cycle):
         return _("It stays a draft until an owner signs the declaration of conformity.")
     return ""

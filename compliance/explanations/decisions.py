@@ -10,8 +10,9 @@ from compliance.explanations.cases import Found
 from compliance.explanations.models import ExplanationRequest
 from experimenter.core.analyses.one_decision.results import Contribution, OneDecision
 from experimenter.core.reports.one_decision import change_in_words, shown
-from fbd_engine.core import unfolding
+from fbd_engine.core import language, unfolding
 from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.formats import figure
 from fbd_engine.core.messages import message
 from fbd_engine.core.text import quoted
 from fbd_engine.models import User
@@ -47,13 +48,16 @@ def fill_in(
         words = _("Nothing recorded shows that this model made the decision. Confirm that it did.")
         raise InputError(words, field="confirmed")
     project = found.run.cycle.project
-    parts: dict[str, Any] = {
-        "decided_on": found.day,
-        "decision": _decision(result, found.run.dataset.words),
-        "system": _("the AI system “{name}”").format(name=project.name),
-        "system_role": _role(result),
-        "factors": "\n".join(_factors(result, inputs.notes_of(project).names)),
-    }
+    # An unknown number is refused below, in the reader's language.
+    request = project.explanation_requests.filter(number=min(number, 2**31 - 1)).first()
+    with language.speaking(request.written_in if request else None):
+        parts: dict[str, Any] = {
+            "decided_on": found.day,
+            "decision": _decision(result, found.run.dataset.words),
+            "system": _("the AI system “{name}”").format(name=project.name),
+            "system_role": _role(result),
+            "factors": "\n".join(_factors(result, inputs.notes_of(project).names)),
+        }
     return services.fill_in(project, number, actor=actor, **parts)
 
 
@@ -78,10 +82,10 @@ def _role(result: OneDecision) -> str:
     near = abs(result.score - result.cutoff) if result.cutoff is not None else 1
     places = next((n for n in range(4) if near * 100 >= 10**-n), 4)
     scored = _("It read details about you, and gave you a score of {score} out of 100.")
-    sentences = [scored.format(score=f"{result.score * 100:.{places}f}")]
+    sentences = [scored.format(score=figure(result.score * 100, f".{places}f"))]
     if result.cutoff is not None:
         mark = _("It recommends a decision in your favour from a score of {cutoff}.")
-        sentences.append(mark.format(cutoff=f"{result.cutoff * 100:.{places}f}"))
+        sentences.append(mark.format(cutoff=figure(result.cutoff * 100, f".{places}f")))
     also = {
         "explaining.rule_by_group": _("How it treats a score depends on your {columns}."),
         "explaining.infers_group": _(

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from compliance.explanations.inputs import Input
 from compliance.explanations.models import FIELDS, LETTER, ExplanationRequest, label_of
+from fbd_engine.core.language import offered_to_outsiders
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, date_input
 from fbd_engine.number_fields import WholeNumberField
@@ -13,6 +14,7 @@ from fbd_engine.number_fields import WholeNumberField
 _HINTS = {
     "received": _("The reply is due one month later."),
     "asked": _("For your own use. It is not in the letter."),
+    "language": _("Write your parts of the letter in it too. We never translate them."),
     "decision": _("Write to the person, in plain words: “We did not invite you to an interview.”"),
     "system": _("Its name and who makes it. The letter says “We used …”."),
     "system_role": _("What it was given, what it produced for this person, and how much that counted."),
@@ -26,7 +28,7 @@ _HINTS = {
     "closed": _("Fill this in once you have sent your reply. It closes the request."),
     "no_letter": _("For example, the system played no part in the decision, or the request was withdrawn."),
 }
-_ARRIVAL = ("person", "address", "received", "asked")
+_ARRIVAL = ("person", "address", "received", "asked", "language")
 
 
 def _fields(names: tuple[str, ...]) -> dict[str, forms.Field]:
@@ -34,6 +36,9 @@ def _fields(names: tuple[str, ...]) -> dict[str, forms.Field]:
     for name, field in fields.items():
         if isinstance(field, forms.DateField):
             fields[name] = field = date_input(label_of(name), required=field.required)
+        elif name == "language":
+            choices = [("", _("That of the project's documents")), *offered_to_outsiders().items()]
+            fields[name] = field = forms.ChoiceField(label=label_of(name), choices=choices, required=False)
         elif isinstance(field.widget, forms.Textarea):
             field.widget.attrs["rows"] = 3
         field.help_text = _HINTS.get(name, "")

@@ -1,7 +1,6 @@
 """The letter to the person. All that it says of the case is in the request's saved fields."""
 
 import re
-from datetime import date
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,7 +10,7 @@ from compliance.explanations import services
 from compliance.explanations.models import ExplanationRequest
 from fbd_engine import access, examples
 from fbd_engine.access import Right
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats, language
 from fbd_engine.core.blocks import Block
 from fbd_engine.models import User
 from fbd_engine.services import ledger
@@ -19,23 +18,24 @@ from fbd_engine.services import ledger
 FILE_NAME = "explanation.pdf"
 
 
-def _day(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
-
-
 def parts(request: ExplanationRequest) -> list[Block]:
     services.require_present(request)
     services.require_complete(request)
+    with language.speaking(request.written_in):
+        return _letter(request)
+
+
+def _letter(request: ExplanationRequest) -> list[Block]:
     assert request.decided_on is not None
     head = [
         (_("From"), request.sender),
         (_("To"), blocks.cell(request.person, request.address)),
-        (_("Date"), _day(request.closed or timezone.localdate())),
+        (_("Date"), formats.day(request.closed or timezone.localdate())),
     ]
     opening = _(
         "We received your request on {received}. You asked us to explain a decision that we made about you "
         "on {decided}, in which we used an AI system."
-    ).format(received=_day(request.received), decided=_day(request.decided_on))
+    ).format(received=formats.day(request.received), decided=formats.day(request.decided_on))
     factors = [re.sub(r"^\s*[-*•]\s+", "", line).strip() for line in request.factors.splitlines()]
     complaint = _(
         "If you think that we have broken the rules on AI, you can also complain to your country's market "
@@ -73,10 +73,12 @@ def parts(request: ExplanationRequest) -> list[Block]:
 def render(request: ExplanationRequest, *, actor: User) -> bytes:
     """The PDF is never stored, and the trail does not get its digest."""
     access.require(actor, request.project, Right.ROWS)
-    reference = _("Our reference: request {number}").format(number=request.number)
-    data = pdf.render_blocks(
-        _("Explanation of our decision"), reference, [*examples.mark(request.project), *parts(request)]
-    )
+    letter = parts(request)
+    with language.speaking(request.written_in):
+        reference = _("Our reference: request {number}").format(number=request.number)
+        data = pdf.render_blocks(
+            _("Explanation of our decision"), reference, [*examples.mark(request.project), *letter]
+        )
     with ledger.writing(request.project, actor=actor, right=Right.ROWS) as cycle:
         ledger.log(cycle, actor, "explanation.downloaded", number=request.number)
     return data

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from compliance.selectors import own_language
 from fbd_engine.models import CanonicalJSONField, Project, Record
 from fbd_engine.models.erasing import erasable, never_erased
 
@@ -13,7 +14,7 @@ from fbd_engine.models.erasing import erasable, never_erased
 LETTER = ("decided_on", "decision", "system", "system_role", "human_part", "factors", "appeal", "sender")
 #: What an erasure empties.
 PERSONAL = ("person", "address", "asked", *LETTER, "no_letter")
-FIELDS = ("person", "address", "received", "asked", *LETTER, "closed", "no_letter")
+FIELDS = ("person", "address", "received", "asked", "language", *LETTER, "closed", "no_letter")
 
 
 class ExplanationRequest(models.Model):
@@ -27,6 +28,10 @@ class ExplanationRequest(models.Model):
     received = models.DateField(_("When did the request arrive?"))
     asked = erasable(models.TextField(_("What did they ask?"), blank=True))
 
+    #: Empty for the project's own.
+    language = never_erased(
+        models.CharField(_("In which language is the letter?"), max_length=20, blank=True, default="")
+    )
     decided_on = models.DateField(_("When was the decision made?"), null=True, blank=True)
     decision = erasable(models.TextField(_("What was decided?"), blank=True))
     system = erasable(models.CharField(_("Which AI system was used?"), max_length=700, blank=True))
@@ -57,6 +62,10 @@ class ExplanationRequest(models.Model):
     def due(self) -> date:
         """Art 86 sets no deadline. This is the month that GDPR Art 12(3) allows for the same question."""
         return (pd.Timestamp(self.received) + pd.DateOffset(months=1)).date()
+
+    @property
+    def written_in(self) -> str:
+        return self.language or own_language(self.project.current_cycle())
 
     @property
     def gaps(self) -> list[str]:

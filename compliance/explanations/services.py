@@ -11,6 +11,7 @@ from compliance.explanations.models import FIELDS, PERSONAL, ExplanationRequest,
 from fbd_engine import scrubbing
 from fbd_engine.access import Right
 from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.language import offered_to_outsiders
 from fbd_engine.core.text import clean_text, quoted
 from fbd_engine.models import Cycle, Project, User
 from fbd_engine.services import ledger
@@ -105,6 +106,11 @@ def _fill(request: ExplanationRequest, values: dict[str, Any]) -> None:
         else:
             value = clean_text(value, name, required=False)
         setattr(request, name, value)
+    if request.language not in ("", *offered_to_outsiders()):
+        problem = _("Choose one of these languages: {codes}.")
+        raise InputError(
+            problem.format(codes=quoted(list(offered_to_outsiders()), most=30)), field="language"
+        )
     if values["received"] is None:
         raise InputError(_("Enter the day on which the request arrived."), field="received")
     if request.decided_on and request.decided_on > request.received:

@@ -9,11 +9,12 @@ from compliance.explanations import cases, letter, services
 from compliance.explanations.forms import ArrivalForm, RequestForm
 from compliance.explanations.models import ExplanationRequest
 from compliance.organisation import selectors as organisation
-from compliance.selectors import statements
+from compliance.selectors import own_language, statements
 from compliance.suppliers.selectors import papers
 from fairbridge.selectors import classification
 from fbd_engine import downloads
 from fbd_engine.access import Right
+from fbd_engine.core import language
 from fbd_engine.core.phases import Phase
 from fbd_engine.forms import Form
 from fbd_engine.models import Cycle, Project
@@ -33,10 +34,13 @@ def panel(request: Request) -> str:
     return render_to_string("explanations/_panel.html", context)
 
 
-def _known(cycle: Cycle) -> dict[str, str]:
+def _known(cycle: Cycle, code: str) -> dict[str, str]:
     """What the project already knows for the letter. Nothing is taken from another person's request."""
     held, sender = papers(cycle), statements(cycle, None).get("deployer")
-    system = _("{system}, from {supplier}").format(system=held.system, supplier=held.supplier) if held else ""
+    with language.speaking(code or own_language(cycle)):
+        system = (
+            _("{system}, from {supplier}").format(system=held.system, supplier=held.supplier) if held else ""
+        )
     return {"system": system, "sender": sender.text if sender else organisation.current().letterhead}
 
 
@@ -44,7 +48,9 @@ def _known(cycle: Cycle) -> dict[str, str]:
 @project_view(post=Right.EDIT)
 def register(request: Request) -> HttpResponse:
     def action(values: dict[str, Any]) -> str:
-        added = services.record(request.project, actor=request.user, **values, **_known(request.cycle))
+        added = services.record(
+            request.project, actor=request.user, **values, **_known(request.cycle, values["language"])
+        )
         return request.project.url("explanation", added.number)
 
     return form_page(

@@ -1,7 +1,5 @@
 """Signing, approving and issuing."""
 
-from fbd_engine.core.text import quoted
-from fbd_engine.core.language import english, ngettext
 from collections.abc import Sequence
 from contextlib import ExitStack
 from io import BytesIO
@@ -22,9 +20,10 @@ from fbd_engine import access, files, gates, progress
 from fbd_engine.access import Right
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import Blocked, InputError
+from fbd_engine.core.language import english
 from fbd_engine.core.messages import message
 from fbd_engine.core.phases import Phase
-from fbd_engine.core.text import clean_text, listed
+from fbd_engine.core.text import clean_text, listed, quoted
 from fbd_engine.models import Cycle, Job, Project, Review, User
 from fbd_engine.services import jobs, ledger, lifecycle, reviews
 
@@ -88,7 +87,9 @@ def further_language(cycle: Cycle, kind: str, subject: int | None, code: str) ->
     if code in ("", selectors.own_language(cycle)):
         return ""
     if code not in (offer := drafts.further_languages(cycle, kind, subject)):
-        problem = _("“{document}” is not offered in the language “{code}”. It can be translated into {codes}.")
+        problem = _(
+            "“{document}” is not offered in the language “{code}”. It can be translated into {codes}."
+        )
         raise InputError(
             problem.format(document=OUTLINES[kind].label, code=code[:20], codes=quoted(list(offer), most=30)),
             field="language",
@@ -135,7 +136,12 @@ def _require_issuable(cycle: Cycle, kind: str, subject: int | None, into: str) -
 
 
 def issue(
-    project: Project, *, actor: User, kinds: Sequence[str] = (), incident: int | None = None, language: str = ""
+    project: Project,
+    *,
+    actor: User,
+    kinds: Sequence[str] = (),
+    incident: int | None = None,
+    language: str = "",
 ) -> Job:
     """Issue these kinds, or an incident's report, or else all that are due and not yet issued.
 

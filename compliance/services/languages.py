@@ -60,7 +60,13 @@ def _further(cycle: Cycle, kind: str, incident: int | None, language: str) -> st
 
 
 def translate(
-    project: Project, *, actor: User, kind: str, language: str, texts: Mapping[str, str], incident: int | None = None
+    project: Project,
+    *,
+    actor: User,
+    kind: str,
+    language: str,
+    texts: Mapping[str, str],
+    incident: int | None = None,
 ) -> None:
     """``texts`` maps what the team wrote in this document to its translation. An empty one removes it."""
     with ledger.writing(project, actor=actor) as cycle:

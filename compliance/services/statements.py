@@ -1,6 +1,5 @@
 """What the team adds to the documents: words, and the files that back them."""
 
-from fbd_engine.core import language
 from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
@@ -15,6 +14,7 @@ from compliance.models import Attachment, InputSpecification, Statement
 from compliance.organisation import selectors as organisation
 from compliance.prompts import Prompt
 from fbd_engine import access, files, progress
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import clean_text, quoted

@@ -66,6 +66,16 @@ def documents(cycle: Cycle) -> dict[str, Document]:
     return {each.kind: each for each in offered if not standing.superseded(cycle, each)}
 
 
+def _translations(cycle: Cycle, document: Document) -> list[Document]:
+    """Those that still stand go with their original."""
+    same = (
+        each
+        for each in issued.issued(cycle)
+        if (each.kind, each.cycle_id) == (document.kind, document.cycle_id)
+    )
+    return [each for each in same if each.into and not standing.superseded(cycle, each)]
+
+
 def test_results(cycle: Cycle) -> dict[str, Any]:
     """Empty without a run, and while a breach in service contradicts it."""
     release = _release(cycle)
@@ -125,6 +135,8 @@ def export(
             name = f"documents/{document.file_name}"
             carried[name] = files.read(document)
             papers |= _from_document(document, name)
+            for each in _translations(cycle, document):
+                carried[f"documents/{each.file_name}"] = files.read(each)
         if TESTS in share:
             papers |= results | {"tested_population": clean_text(tested_population, "tested_population")}
         customer_pack.check_room(carried)

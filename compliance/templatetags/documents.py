@@ -1,15 +1,15 @@
-from fbd_engine.core import language
-from django.template.base import FilterExpression, Parser, Token
-from django.utils.safestring import mark_safe
 from collections.abc import Mapping
 from typing import Any
 
 from django import template
+from django.template.base import FilterExpression, Parser, Token
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from compliance.core.editions import notices_in
 from compliance.models import Document
+from fbd_engine.core import language
 
 register = template.Library()
 

@@ -11,6 +11,7 @@ from compliance.documents import drafts, readiness
 from compliance.documents.outlines import OUTLINES
 from compliance.downloads import Copy
 from compliance.models import Attachment, Document
+from compliance.services import documents
 from experimenter.monitoring import selectors as monitoring
 from fbd_engine.models import Cycle, Project
 
@@ -36,6 +37,11 @@ def scope_of(cycle: Cycle, query: Mapping[str, str]) -> tuple[list[str], int | N
     return [kind_of(cycle.project, name, None)] if name else list(drafts.due(cycle)), None
 
 
+def translation_of(cycle: Cycle, kind: str, incident: int | None, query: Mapping[str, str]) -> str:
+    """The further language that a query names, if any."""
+    return documents.further_language(cycle, kind, incident, query.get("language", ""))
+
+
 def document_of(project: Project, document_id: UUID) -> Document:
     return get_object_or_404(Document, pk=document_id, cycle__project=project)
 
@@ -48,13 +54,13 @@ def compared(cycle: Cycle, document: Document, other: str) -> tuple[Copy, Copy]:
     """The older and the newer of a document and ``other``: a version, "draft", or else the nearest one."""
     versions = {
         str(document.version): document
-        for document in selectors.versions(cycle, document.kind, document.subject)
+        for document in selectors.versions(cycle, document.kind, document.subject, document.into)
     }
     other = other or (
         str(document.version - 1) if document.version > 1 else "2" if "2" in versions else "draft"
     )
     if other == "draft":
-        return _as_issued(document), Copy.of_draft(cycle, document.kind, document.subject)
+        return _as_issued(document), Copy.of_draft(cycle, document.kind, document.subject, document.into)
     if other not in versions:
         raise Http404
     old, new = sorted([document, versions[other]], key=lambda issued: issued.version)

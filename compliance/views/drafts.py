@@ -18,6 +18,7 @@ from compliance.organisation import selectors as organisation
 from compliance.organisation.views import panel as newer_details
 from compliance.services import documents
 from compliance.views import common
+from compliance.views import languages as language_pages
 from fbd_engine import gates
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
@@ -61,6 +62,7 @@ def readiness_page(request: Request) -> HttpResponse:
         ],
         "waiting": waiting if can_issue else [],
         "also_ready": [document for document in voluntary if not document.issued and not document.obstacle],
+        **language_pages.choice(request),
         "newer_details": newer_details(request),
         "step": None if can_issue else steps.next_step(request, gate),
         "issued": [
@@ -74,13 +76,14 @@ def readiness_page(request: Request) -> HttpResponse:
 def draft_page(request: Request, outline: str = "", incident: int | None = None) -> HttpResponse:
     project, cycle = request.project, request.cycle
     kind = common.kind_of(project, outline, incident)
+    into = common.translation_of(cycle, kind, incident, request.GET)
     if request.method == "POST":
-        job = documents.issue(project, actor=request.user, kinds=[kind], incident=incident)
+        job = documents.issue(project, actor=request.user, kinds=[kind], incident=incident, language=into)
         return redirect(project.url("job", job.pk))
-    draft, issued = drafts.draft(cycle, kind, incident), standing.current(cycle, kind, incident)
-    copy = Copy.of_issued(cycle, issued) if issued else Copy.of_draft(cycle, kind, incident)
-    unapproved = standing.unapproved(cycle, kind, incident)
-    obstacle = standing.obstacle(cycle, kind, incident)
+    draft, issued = drafts.draft(cycle, kind, incident, into), standing.current(cycle, kind, incident, into)
+    copy = Copy.of_issued(cycle, issued) if issued else Copy.of_draft(cycle, kind, incident, into)
+    unapproved = standing.unapproved(cycle, kind, incident, into)
+    obstacle = standing.obstacle(cycle, kind, incident, into)
     route = ("incident-report-file", incident) if incident else ("draft-file", outline)
     context = common.on_screen(project, copy, incident) | {
         "phase": Phase.MONITORING if incident else Phase.DEPLOYMENT,
@@ -89,12 +92,13 @@ def draft_page(request: Request, outline: str = "", incident: int | None = None)
         "document": issued,
         "has_news": issued and not obstacle and has_news(cycle, issued),
         "obstacle": obstacle,
-        "to_sign": obstacle and not unapproved,
+        "to_sign": obstacle and not unapproved and not into,
         "is_short": drafts.is_short(cycle, kind),
-        "to_approve": draft.digest if incident and unapproved and not draft.gaps else "",
+        "to_approve": draft.digest if incident and unapproved and not draft.gaps and not into else "",
+        **language_pages.of_document(request, kind, incident, into),
         "scope": readiness.scope(kind, incident) if drafts.asked(cycle, [kind], incident) else "",
         "downloads": {suffix: project.url(*route, suffix) for suffix in downloads.FORMATS},
-        "versions": selectors.versions(cycle, kind, incident),
+        "versions": selectors.versions(cycle, kind, incident, into),
     }
     return page(request, "compliance/draft.html", context)
 
@@ -104,7 +108,8 @@ def download(
     request: Request, suffix: str, outline: str = "", incident: int | None = None
 ) -> HttpResponseBase:
     kind = common.kind_of(request.project, outline, incident)
-    return downloads.draft(request.cycle, kind, incident, suffix, actor=request.user)
+    into = common.translation_of(request.cycle, kind, incident, request.GET)
+    return downloads.draft(request.cycle, kind, incident, suffix, actor=request.user, into=into)
 
 
 @project_view(post=Right.MANAGE)

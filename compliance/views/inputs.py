@@ -12,7 +12,7 @@ from compliance import backing, guidance, selectors, suggestions
 from compliance.documents import drafts, readiness
 from compliance.forms import AttachmentForm, StatementsForm
 from compliance.services import statements
-from compliance.views import common
+from compliance.views import common, languages
 from fbd_engine import downloads
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
@@ -60,6 +60,8 @@ def statements_page(request: Request) -> HttpResponse:
     """It shows one section, but a post may hold the statements of any."""
     project, cycle = request.project, request.cycle
     kinds, incident = common.scope_of(cycle, request.GET)
+    if len(kinds) == 1 and (into := common.translation_of(cycle, kinds[0], incident, request.GET)):
+        return languages.translate(request, kinds[0], incident, into)
     frame, asked = _frame(request, kinds, incident), drafts.asked(cycle, kinds, incident)
     end = frame["back"] or project.url("phase", Phase.DEPLOYMENT)
     sections = _sections(request, list(asked), incident, frame["scope"])

@@ -25,7 +25,7 @@ def document_page(request: Request, document_id: UUID) -> HttpResponse:
         "phase": Phase.DEPLOYMENT,
         "document": document,
         "superseded": copy.superseded,
-        "draft": readiness.draft_address(request.project, document.kind, document.subject),
+        "draft": readiness.draft_address(request.project, document.kind, document.subject, document.into),
     }
     return page(request, "compliance/issued.html", context)
 
@@ -55,7 +55,7 @@ def changes(request: Request, document_id: UUID) -> HttpResponse:
         "same": [section for section in sections if section["state"] == "same"],
         "others": [
             version
-            for version in selectors.versions(cycle, document.kind, document.subject)
+            for version in selectors.versions(cycle, document.kind, document.subject, document.into)
             if version != document
         ],
         "has_draft": document.subject or (drafts.can_draft(cycle) and document.kind in drafts.offered(cycle)),

@@ -6,7 +6,10 @@ from fbd_engine.views.base import Request
 
 
 def documents(request: Request) -> str:
-    latest = {(document.kind, document.subject, document.into): document for document in selectors.issued(request.cycle)}
+    latest = {
+        (document.kind, document.subject, document.into): document
+        for document in selectors.issued(request.cycle)
+    }
     context = {
         "project": request.project,
         "issued": [(document, standing.superseded(request.cycle, document)) for document in latest.values()],

@@ -3,11 +3,11 @@
 Blocks are plain data, since issued documents keep theirs for good. All text in them stays text.
 """
 
-from fbd_engine.core import language
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+from fbd_engine.core import language
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.verdicts import verdict_name
 

@@ -1,4 +1,3 @@
-from fbd_engine.core import language
 import uuid
 from collections.abc import Callable
 from datetime import date
@@ -10,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from fbd_engine.core import language
 from fbd_engine.models.accounts import User
 from fbd_engine.models.erasing import erasable
 

@@ -31,6 +31,10 @@ ACCESS = {
     "sign-declaration": {"get": READ, "post": MANAGE},
     **{name: {"get": READ, "post": MANAGE} for name in ("short-path", "api-short-path")},
     **{name: {"post": EDIT} for name in ("full-path", "api-full-path")},
+    "document-language": {"post": MANAGE},
+    "api-document-language": {"get": READ, "post": MANAGE},
+    "api-translations": {"post": EDIT},
+    **{name: {"post": REVIEW} for name in ("approve-translation", "api-approve-translation")},
     "api-signatures": {"post": MANAGE},
     **{name: {"post": REVIEW} for name in ("approve-report", "api-approve-report")},
 }

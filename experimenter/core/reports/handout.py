@@ -8,7 +8,7 @@ from typing import Any
 
 from experimenter.core.reports import phrases
 from experimenter.core.reports.audits import AuditReport
-from fbd_engine.core import blocks, printing
+from fbd_engine.core import blocks, language, printing
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.markup import Markup
@@ -86,12 +86,13 @@ class Handout:
     def _html(self, room: _Room) -> str:
         first, second = (
             Markup(level=2).render(_clipped(page, room.characters))
-            for page in (self._findings(room), self._grounds(room))
+            for page in (self._findings(room), [*self._grounds(room), *blocks.caveat()])
         )
         title, subject = escape(self.title), escape(_clipped(self.subject, 130))
         foot = escape(" · ".join([_("Not an issued document"), *self.marks]))
         return (
-            f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{subject}: {title}</title>'
+            f'<!doctype html><html lang="{language.current()}"><head><meta charset="utf-8">'
+            f"<title>{subject}: {title}</title>"
             f'<meta name="generator" content="Fair-by-Design"></head><body class="plain-report two-pages">'
             f'<h1>{title}</h1><p class="project edition" data-label="{foot}">{subject}</p>'
             f"{first}<section>{second}</section></body></html>"
