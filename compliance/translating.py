@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from compliance import guidance
+from compliance import guidance, outsiders
 from compliance.example import words
 from fairbridge.core import loading, wording
 from fbd_engine.core import language
@@ -33,4 +33,4 @@ def sentences() -> list[Sentence]:
 
 
 def needed(code: str, every: list[Sentence]) -> list[Sentence]:
-    return every if code in language.IN_FULL else []
+    return every if code in language.IN_FULL else outsiders.needed(every)
