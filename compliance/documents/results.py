@@ -12,7 +12,7 @@ from compliance.documents.sources import Sources
 from experimenter import causes
 from experimenter.core.observations.shaping import as_shaped
 from experimenter.core.reports.experiments import finding_sentences, inputs_of, use_of_rows
-from experimenter.core.reports.naming import named
+from experimenter.core.reports.naming import label_of, named
 from experimenter.core.reports.roles import role_facts
 from experimenter.core.reports.rounding import share
 from experimenter.core.stats.results import Estimate
@@ -325,11 +325,11 @@ def representation(sources: Sources) -> list[Block]:
                 *ordered[:_MOST_GROUPS],
                 (others.format(count=len(rest)), sum(n for _label, n in rest)),
             ]
-        names = sources.run.dataset.group_names.get(column, {})
+        names = sources.run.dataset.group_names
         rows += [
             (
                 column,
-                _("Not recorded") if label is None else names.get(label, label),
+                _("Not recorded") if label is None else label_of(names, column, label),
                 figure(n, ","),
                 figure(n / total, ".1%"),
             )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib import import_module
@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from fbd_engine.core.bands import with_bands_shown
 from fbd_engine.core.formats import commas, figure
 from fbd_engine.core.language import gettext, ngettext
 from fbd_engine.core.placeholders import split_advice
@@ -33,6 +34,8 @@ AREAS = {
 }
 #: The key of words that are shown as they are: a person's own, or a sentence that version 0.1.0 stored.
 VERBATIM = "text"
+#: The values that name a group, or several.
+_GROUPS = ("group", "groups", "other", "between")
 #: In a sentence, whatever follows the mark » is advice to the person who ran the test. It is never shown.
 _advising = ContextVar("advising", default=True)
 
@@ -124,6 +127,12 @@ def say(said: Message | dict[str, Any] | str) -> str:
     return wording.vformat(finding, (), said.values).rstrip()
 
 
+def _shown_groups(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_shown_groups(item) for item in value]
+    return with_bands_shown(value) if isinstance(value, str) else value
+
+
 class _Wording(Formatter):
     """Python's formats, such as ``{share:.1%}``, and these: ``{gap:points}`` is a share times 100, and
     lists take ``listed``, ``quoted``, ``commas`` or ``sentences``. ``listed20`` names up to 20 items.
@@ -133,6 +142,10 @@ class _Wording(Formatter):
 
     def __init__(self, formats: Mapping[str, Callable[[Any], str]]) -> None:
         self.formats = formats
+
+    def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        value = super().get_value(key, args, kwargs)
+        return _shown_groups(value) if key in _GROUPS else value
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec in self.formats:

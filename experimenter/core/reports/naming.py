@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from experimenter.core.observations.groups import GroupNames, group_name
+from fbd_engine.core.bands import with_bands_shown
+from fbd_engine.core.formats import is_english
 from fbd_engine.core.messages import is_message
 
 Part = TypeVar("Part", bound=BaseModel)
@@ -15,9 +17,14 @@ _GROUPS = ("group", "groups", "other", "between", "not_judged", "got_worse", "va
 
 
 def named(part: Part, names: GroupNames) -> Part:
-    if not names:
+    if not names and is_english():
         return part
     return part.model_validate(_within(part.model_dump(mode="json", exclude_defaults=True), names, []))
+
+
+def label_of(names: GroupNames, column: str, label: Any) -> Any:
+    shown = names.get(column, {}).get(label, label)
+    return with_bands_shown(shown) if isinstance(shown, str) else shown
 
 
 def _within(stored: Any, names: GroupNames, columns: Sequence[str]) -> Any:
@@ -31,9 +38,7 @@ def _within(stored: Any, names: GroupNames, columns: Sequence[str]) -> Any:
     columns, renamed = _columns_of(stored) or columns, {}
     for field, held in stored.items():
         if field in ("values", "reference") and isinstance(held, dict):
-            renamed[field] = {
-                column: names.get(column, {}).get(label, label) for column, label in held.items()
-            }
+            renamed[field] = {column: label_of(names, column, label) for column, label in held.items()}
         elif field in _GROUPS:
             is_bare = len(columns) == 1 and (field == "value" or "attribute" in stored)
             renamed[field] = _groups(held, names, columns, is_bare)
@@ -58,10 +63,11 @@ def _groups(held: Any, names: GroupNames, columns: Sequence[str], is_bare: bool)
     if not isinstance(held, str):
         return _within(held, names, columns)
     if is_bare:
-        return names.get(columns[0], {}).get(held, held)
+        return label_of(names, columns[0], held)
     parts = [held] if len(columns) == 1 else held.split(" / ")
     of_parts = columns if len(parts) == len(columns) else [None] * len(parts)
-    return " / ".join(_part(part, names, column) for part, column in zip(parts, of_parts, strict=True))
+    named_parts = (_part(part, names, column) for part, column in zip(parts, of_parts, strict=True))
+    return with_bands_shown(" / ".join(named_parts))
 
 
 def _part(part: str, names: GroupNames, its_column: str | None) -> str:
