@@ -13,6 +13,7 @@ from experimenter.models import DatasetVersion, Upload
 from fairbridge.core.wording import in_sentence, shown
 from fairbridge.models import Plan
 from fbd_engine.core import blocks
+from fbd_engine.core.bands import with_bands_shown
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.messages import without_advice
 from fbd_engine.core.verdicts import Verdict, verdict_name
@@ -72,12 +73,19 @@ def in_brief(test: StressTest, cycle: Cycle) -> list[Block]:
 def in_full(test: StressTest, cycle: Cycle) -> list[Block]:
     report = test.report
     drawn = [
-        blocks.chart(chart.stored(), "sweep", f"{sweep.title}: {sweep.group}" if sweep.group else sweep.title)
+        blocks.chart(
+            chart.stored(),
+            "sweep",
+            f"{sweep.title}: {with_bands_shown(sweep.group)}" if sweep.group else sweep.title,
+        )
         for sweep in report.sweeps
         if sweep.is_required
         for chart in sweep.charts[:1]
     ]
-    boundaries = [(sweep.title, sweep.group or _("Everyone"), sweep.boundary) for sweep in report.sweeps]
+    boundaries = [
+        (sweep.title, with_bands_shown(sweep.group) or _("Everyone"), sweep.boundary)
+        for sweep in report.sweeps
+    ]
     actions = [
         (
             correction.opened,

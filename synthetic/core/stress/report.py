@@ -7,6 +7,7 @@ from experimenter.core.observations.groups import group_name
 from experimenter.core.reports import phrases, rounding
 from fairbridge.core.dials import SCENARIOS, dial_of
 from fbd_engine.core import blocks, formats
+from fbd_engine.core.bands import with_bands_shown
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
@@ -269,7 +270,7 @@ class SweepReport:
     def heading(self) -> str:
         if not self.group:
             return self.title
-        return _("{title}, against “{group}”").format(title=self.title, group=self.group)
+        return _("{title}, against “{group}”").format(title=self.title, group=with_bands_shown(self.group))
 
     def section(self) -> Block:
         def drawn(charts: list[Chart]) -> Block:
@@ -443,7 +444,7 @@ def requirements_table(requirements: Iterable[Requirement], caption: str = "") -
     rows = [
         (
             row.label,
-            row.group or (_("Everyone") if row.verdict else ""),
+            with_bands_shown(row.group) or (_("Everyone") if row.verdict else ""),
             verdict_name(row.verdict) if row.verdict else _("Not run"),
             row.finding,
         )
