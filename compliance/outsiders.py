@@ -3,12 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from compliance import notices
-from compliance.documents.outlines import OUTLINES
-from compliance.models import Document
-from compliance.prompts import PROMPTS
 from fairbridge.core import loading
-from fbd_engine.core import language
 from fbd_engine.core.catalogues import ROOT
 from fbd_engine.translating import extracting
 from fbd_engine.translating.extracting import Sentence
@@ -42,6 +37,16 @@ _PARTS = {
     "experimenter/core/reports/one_decision.py": ("shown", "change_in_words"),
     "fairbridge/core/classification.py": ("LABELS",),
 }
+_STATEMENTS = (
+    *("version", "provider", "deployer", "representative", "other_laws", "personal_data"),
+    *("standard_en_18286", "standards_harmonised", "standards", "notified_body"),
+)
+
+
+def _marked_in(node: ast.AST) -> Iterator[str]:
+    # The extractor skips a source that does not mention gettext.
+    source = f"import gettext\n{ast.unparse(node)}"
+    return (sentence.forms[0] for sentence in extracting.in_python(source, ""))
 
 
 def _in_parts() -> Iterator[str]:
@@ -51,28 +56,21 @@ def _in_parts() -> Iterator[str]:
             ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else getattr(node, "name", ""): node
             for node in ast.parse(source).body
         }
-        # The extractor skips a source that does not mention gettext.
-        part = "\n".join(["import gettext", *(ast.unparse(found[name]) for name in names)])
-        yield from (sentence.forms[0] for sentence in extracting.in_python(part, file))
+        yield from (sentence for name in names for sentence in _marked_in(found[name]))
 
 
 def _labels() -> Iterator[str]:
     """The names of the two documents and of their statements, and the provisions that give a class."""
-    kinds = (Document.Kind.DECLARATION, Document.Kind.NOTICES)
-    yield from (str(kind.label) for kind in kinds)
-    parts = (part for kind in kinds for item in OUTLINES[kind].items for part in item.parts)
-    yield from (str(PROMPTS[key].label) for part in parts for key in part.asks)
+    yield from ("EU declaration of conformity", "Notices")
+    for node in ast.walk(ast.parse((ROOT / "compliance/prompts.py").read_text("utf-8"))):
+        for key, prompt in zip(node.keys, node.values, strict=True) if isinstance(node, ast.Dict) else ():
+            if isinstance(key, ast.Constant) and key.value in _STATEMENTS:
+                yield next(_marked_in(prompt))
     rules = (rule for pack in loading.load().packs for rule in pack.rules)
     yield from (rule.then.basis for rule in rules if rule.then and rule.then.basis)
 
 
 def needed(every: list[Sentence]) -> list[Sentence]:
-    with language.english():
-        wanted = {*_in_parts(), *_labels()}
-        hints = {str(notice.where_hint) for notice in notices.NOTICES}
-    return [
-        sentence
-        for sentence in every
-        if (sentence.forms[0] in wanted or _FILES.intersection(sentence.files))
-        and sentence.forms[0] not in hints
-    ]
+    """It reads the source, since the command that asks has no database."""
+    wanted = {*_in_parts(), *_labels()}
+    return [each for each in every if each.forms[0] in wanted or _FILES.intersection(each.files)]
