@@ -57,9 +57,9 @@ _runs_of_example = cache(_runs)
 def refuse_example(text: str, field: str) -> None:
     """Any example, in any box: a document would print it as the team's word."""
     typed = _runs(text)
-    for guide in _stored().values():
-        example = _runs_of_example(_(guide.example))
-        if len(typed & example) >= _COPIED * len(example):
+    examples = {words for guide in _stored().values() for words in (guide.example, _(guide.example))}
+    for example in map(_runs_of_example, examples):
+        if example and len(typed & example) >= _COPIED * len(example):
             problem = _(
                 "This repeats one of our made-up examples. Say what is true for you, in your own words."
             )

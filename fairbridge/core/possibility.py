@@ -13,6 +13,7 @@ from fairbridge.core import conditions
 from fairbridge.core.conditions import All, AnyOf, Atom, Below, Condition, Holds, Not, OneOf
 from fairbridge.core.rulebook import OBSERVATIONS, Rulebook
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.text import quoted
 
 #: Stands for the day of evaluation, which rules' dates are compared with.
@@ -39,10 +40,11 @@ class Possibilities:
         self._solver.conf_budget(_MOST_DEAD_ENDS)
         found = self._solver.solve_limited(assumptions=[self._of_key(key) for key in keys])
         if found is None:
-            raise InputError(
-                f"The condition of {quoted(list(keys))} is too intricate to check: the search gave up after "
-                f"{_MOST_DEAD_ENDS:,} dead ends. Make it depend on fewer answers."
+            problem = _(
+                "The condition of {keys} is too intricate to check: the search gave up after "
+                "{most:,} dead ends. Make it depend on fewer answers."
             )
+            raise InputError(problem.format(keys=quoted(list(keys)), most=_MOST_DEAD_ENDS))
         return bool(found)
 
     def _of_key(self, key: str) -> int:

@@ -18,6 +18,7 @@ from fbd_engine.core import language
 from fbd_engine.core.citing import cite
 from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.messages import Message, message
+from fbd_engine.core.text import in_passing
 
 #: By language, then by the pack's own sentence.
 Translations = Mapping[str, Mapping[str, str]]
@@ -86,8 +87,8 @@ def pack_words(text: str) -> Message:
 
 
 def in_sentence(label: str) -> str:
-    """A label as it stands inside a sentence. German nouns keep their capital."""
-    return label if language.current().startswith("de") else label[:1].lower() + label[1:]
+    """A pack's label as it stands inside a sentence. Any name within it keeps its capital."""
+    return label[:1].lower() + label[1:] if language.current() == language.ENGLISH else in_passing(label)
 
 
 def cited(says: str, source: str) -> str:
