@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 
 from compliance.documents import evidence, operation
-from compliance.documents.outline import Item, Outline, answers, fixed, part, stated
+from compliance.documents.outline import Item, Outline, Part, answers, fixed, part, stated
 from compliance.documents.outlines import exemptions
 from compliance.documents.provider import if_required, otherwise
 from compliance.documents.sources import Sources
@@ -154,7 +154,7 @@ OUTLINE = Outline(
             N_("The file that this plan belongs to"),
             *if_required(stated("provider", labelled=True)),
             stated("version", labelled=True),
-            fixed(blocks.late("annex_iv")),
+            Part(lambda _sources: [blocks.late("annex_iv")]),
         ),
         Item("Art 72(4)", N_("Existing plans"), stated("merged_plan")),
         Item(
