@@ -33,6 +33,7 @@ _PARTS = {
     "compliance/documents/standing.py": ("superseded",),
     "compliance/explanations/decisions.py": ("fill_in", "_decision", "_role", "_factors", "_factor"),
     "compliance/explanations/views.py": ("_known",),
+    "compliance/prompts.py": ("_for_notice",),
     "compliance/templatetags/documents.py": ("_STATES",),
     "experimenter/core/reports/one_decision.py": ("shown", "change_in_words"),
     "fairbridge/core/classification.py": ("LABELS",),
