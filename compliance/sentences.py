@@ -6,6 +6,7 @@ from django.utils import translation
 from compliance.prompts import PROMPTS
 from compliance.suppliers.models import PAPERS
 from experimenter.core.training import catalogue
+from fairbridge.core import wording
 from fairbridge.core.classification import LABELS
 from fairbridge.core.wording import shown
 from fbd_engine import wiring
@@ -13,11 +14,18 @@ from fbd_engine.core.language import gettext, ngettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.messages import say
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import in_passing
 from fbd_engine.core.verdicts import verdict_name
 from fbd_engine.progress import PHASE_NAMES
 from synthetic.core.sentences import requirement_label
 
 SENTENCES = {
+    "due_review": _("Look at its class again"),
+    "due_at_once": _("Report serious incident {number} at once (Art 26(5)); known since {known}"),
+    "due_report": _("Report serious incident {number} (Art 73)"),
+    "due_planned": _("Planned: {duty:from_pack}"),
+    "due_duty": _("Applies: {duty:from_pack}"),
+    "due_class": _("The rules for its class apply"),
     "choice": "{choice:choice}",
     "sentences": "{sentences:sentences}",
     "lines": "{lines:lines}",
@@ -208,10 +216,11 @@ FORMATS = {
     # After "every".
     "months": lambda count: ngettext("month", "{count} months", count).format(count=count),
     "choice": _choice,
+    "from_pack": wording.shown,
     "learner": lambda learner: gettext(catalogue.LEARNER_NAMES[learner]),
     "lines": lambda lines: "\n".join(map(say, lines)),
-    "lower": lambda name: say(name).lower(),
-    "methods": lambda methods: str(catalogue.label_of(catalogue.chain(methods))).lower(),
+    "lower": lambda name: in_passing(say(name)),
+    "methods": lambda methods: in_passing(str(catalogue.label_of(catalogue.chain(methods)))),
     "pack": shown,
     "paper": lambda key: _translated(PAPERS[key][0]),
     "phase": lambda phase: _translated(PHASE_NAMES[Phase(phase)]),

@@ -9,6 +9,7 @@ import certifi
 
 from fbd_engine import datadir, variables
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 def trust(folder: Path) -> None:
@@ -35,7 +36,9 @@ def _certificates(path: str) -> str:
         return _text(Path(path))
     except OSError as error:
         raise InputError(
-            f"SSL_CERT_FILE must name a readable file of certificates in PEM form, and {path} is not one."
+            _(
+                "SSL_CERT_FILE must name a readable file of certificates in PEM form, and {path} is not one."
+            ).format(path=path)
         ) from error
 
 
@@ -52,5 +55,9 @@ def _joined(usual: Path, added: str, folder: Path) -> Path:
     try:
         datadir.secret(path, lambda: both)
     except OSError as error:
-        raise InputError(f"Cannot write in {folder} ({error.strerror}). Check that it has room.") from error
+        raise InputError(
+            _("Cannot write in {folder} ({cause}). Check that it has room.").format(
+                folder=folder, cause=error.strerror
+            )
+        ) from error
     return path

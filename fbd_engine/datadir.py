@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fbd_engine.core import places
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 def location() -> Path:
@@ -19,8 +20,10 @@ def prepare() -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"Cannot use {folder} as the data folder ({error.strerror}). "
-            "Set FBD_DATA_DIR to a folder you can write to."
+            _(
+                "Cannot use {folder} as the data folder ({cause}). Set FBD_DATA_DIR to a folder you can "
+                "write to."
+            ).format(folder=folder, cause=error.strerror)
         ) from error
     return folder
 

@@ -1,7 +1,7 @@
 """Audit events are stored as an action and data, and put into words only for display."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -9,10 +9,12 @@ from typing import Any
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
-from fbd_engine import wiring
-from fbd_engine.core import canonical
+from fbd_engine import titles, wiring
+from fbd_engine.core import canonical, language
+from fbd_engine.core.language import gettext
 from fbd_engine.core.messages import is_message, say
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import capital, in_passing
 from fbd_engine.models import AuditEvent, User
 from fbd_engine.progress import PHASE_NAMES
 
@@ -91,10 +93,36 @@ class Entry:
 def in_words(events: Iterable[AuditEvent]) -> list[Entry]:
     people = User.objects.values_list("pk", "name", "username")
     names = {str(pk): name or username for pk, name, username in people}
-    return [_entry(event, names) for event in events]
+    rows = list(events)
+    retitled = titles.translations(map(_subject, rows))
+    return [_entry(row, names, retitled) for row in rows]
 
 
-def _entry(row: AuditEvent, names: dict[str, str]) -> Entry:
+def _subject(row: AuditEvent) -> object:
+    try:
+        return canonical.loads(row.text)["subject"]
+    except (KeyError, TypeError, ValueError):
+        return None
+
+
+def _own_words(data: dict[str, Any], retitled: dict[str, str]) -> dict[str, str]:
+    """The product's own words are stored in English. Whatever people typed is left as it is."""
+    if language.current() == language.ENGLISH:
+        return {}
+    given = {key: value for key, value in data.items() if isinstance(value, str)}
+    words = {key: gettext(given[key]) for key in ("verdict", "step", "outcome", "check") if key in given}
+    words |= {key: _keyword(given[key]) for key in ("kind", "role") if key in given}
+    if given.get("title") in retitled:
+        words["title"] = retitled[given["title"]]
+    return words
+
+
+def _keyword(stored: str) -> str:
+    """A role or a kind is stored as its label, in lower case."""
+    return in_passing(gettext(capital(stored))) if language.current() != language.ENGLISH else stored
+
+
+def _entry(row: AuditEvent, names: dict[str, str], retitled: dict[str, str]) -> Entry:
     try:
         event, data = canonical.loads(row.text), canonical.loads(row.payload.text)["data"]
         data = {name: say(value) if is_message(value) else value for name, value in data.items()}
@@ -103,7 +131,7 @@ def _entry(row: AuditEvent, names: dict[str, str]) -> Entry:
         if "member" in data:
             data["member"] = names[data["member"]]
         actor = names[event["actor"]] if event["actor"] else "Fair-by-Design"
-        sentence = wording()[event["action"]].format(**data)
+        sentence = wording()[event["action"]].format(**data | _own_words(data, retitled))
         time, changes = datetime.fromisoformat(event["time"]), _changes(event["action"], data)
     except (AttributeError, KeyError, TypeError, ValueError):
         # A tampered row must not take down the page that reports the tampering.
@@ -126,15 +154,19 @@ def _changes(action: str, data: dict[str, Any]) -> list[Difference]:
     if before is None:
         return []
     if action.startswith("member."):
-        return differences({str(_("Role")): before}, {str(_("Role")): data.get("role", "")})
+        return differences(
+            {gettext("Role"): _keyword(before)}, {gettext("Role"): _keyword(data.get("role", ""))}
+        )
     if "answer" in data:
         return differences({str(_("Answer")): before}, {str(_("Answer")): data["answer"]})
     after = data.get("after", "")
-    return (
-        differences(before, after or {})
-        if isinstance(before, dict)
-        else differences({"": before}, {"": after})
-    )
+    if not isinstance(before, dict):
+        return differences({"": before}, {"": after})
+    found = differences(before, after or {})
+    if action.startswith("account."):
+        # Each says whether the account has a power.
+        found = [replace(each, before=gettext(each.before), after=gettext(each.after)) for each in found]
+    return [replace(each, label=gettext(each.label)) for each in found]
 
 
 def differences(before: Mapping[str, object], after: Mapping[str, object]) -> list[Difference]:

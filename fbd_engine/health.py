@@ -14,6 +14,7 @@ from django.db import connection
 from fbd_engine import keys, keystore
 from fbd_engine.core import signing
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.integrity import as_object
 from fbd_engine.models import Checkpoint
 
@@ -30,9 +31,11 @@ def require_shared_keys() -> None:
     ends = [each for each in (signed.first(), signed.last()) if each]
     if ends and not any(signing.is_signed(as_object(each), "checkpoint", public_keys) for each in ends):
         raise InputError(
-            "The key that signed this database is not in this machine's store. Give every machine the "
-            "same bucket or data folder. To move to another, use “fbd backup” and “fbd restore”. "
-            "If the keys are lost, restore a backup, or run “fbd rotate-key”."
+            _(
+                "The key that signed this database is not in this machine's store. Give every machine the "
+                "same bucket or data folder. To move to another, use “fbd backup” and “fbd restore”. If the "
+                "keys are lost, restore a backup, or run “fbd rotate-key”."
+            )
         )
 
 
@@ -44,7 +47,7 @@ def require_queue_password() -> None:
         try:
             _ping_redis()
         except AuthenticationError as error:
-            raise InputError("Redis refuses the password in FBD_REDIS_URL, or needs one.") from error
+            raise InputError(_("Redis refuses the password in FBD_REDIS_URL, or needs one.")) from error
         except RedisError:
             logger.warning(
                 "Redis cannot be reached, so jobs will wait. If it is running, check FBD_REDIS_URL."

@@ -4,6 +4,7 @@ import ipaddress
 from urllib.parse import urlsplit
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 
 def is_loopback(host: str) -> bool:
@@ -31,10 +32,18 @@ def checked_url(
         usable = False
     if not usable or parts.username or parts.query or parts.fragment or " " in url or not url.isprintable():
         raise InputError(
-            f"{name} must be an address that starts with https://, and has no query or password.", field=field
+            _("{name} must be an address that starts with https://, and has no query or password.").format(
+                name=name
+            ),
+            field=field,
         )
     if parts.path.strip("/") and not path:
-        raise InputError(f"{name} must have no path. Give the server a host name of its own.", field=field)
+        raise InputError(
+            _("{name} must have no path. Give the server a host name of its own.").format(name=name),
+            field=field,
+        )
     if secure and parts.scheme == "http" and not is_loopback(name_in(url)):
-        raise InputError(f"{name} must start with https://, since tokens are sent to it.", field=field)
+        raise InputError(
+            _("{name} must start with https://, since tokens are sent to it.").format(name=name), field=field
+        )
     return url

@@ -12,6 +12,8 @@ from django.utils.module_loading import import_string
 from fbd_engine import files, keys, selectors, wiring
 from fbd_engine.core import canonical, chain
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.models import (
     AuditEvent,
     AuditPayload,
@@ -47,13 +49,24 @@ class State:
     example: str = ""
 
     def parts(self) -> dict[str, object]:
+        """Each by what is said if it differs."""
         return {
-            "name": (self.slug, self.name, self.description),
-            "single-person mode": self.single_person,
-            "archiving": self.archived,
-            "team": self.team,
-            "cycles": self.cycles,
-            "mark as an example": self.example,
+            gettext_noop("The database differs from the audit trail in the project's name."): (
+                self.slug,
+                self.name,
+                self.description,
+            ),
+            gettext_noop(
+                "The database differs from the audit trail in the project's single-person mode."
+            ): self.single_person,
+            gettext_noop(
+                "The database differs from the audit trail in the project's archiving."
+            ): self.archived,
+            gettext_noop("The database differs from the audit trail in the project's team."): self.team,
+            gettext_noop("The database differs from the audit trail in the project's cycles."): self.cycles,
+            gettext_noop(
+                "The database differs from the audit trail in the project's mark as an example."
+            ): self.example,
         }
 
 
@@ -106,7 +119,9 @@ def check_project(
     except InputError:
         raise
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        problem = f"A row holds something that the product never writes ({type(error).__name__}: {error})."
+        problem = _("A row holds something that the product never writes ({kind}: {problem}).").format(
+            kind=type(error).__name__, problem=error
+        )
         return chain.Trail(str(project.pk), [], {}, [], []), [problem]
 
 
@@ -124,11 +139,7 @@ def _check_project(
     problems = _problems(trail, rows, trusted)
     if not problems:
         stored, replayed = state.parts(), replay(_steps(trail)).parts()
-        problems += [
-            f"The database differs from the audit trail in the project's {part}."
-            for part in stored
-            if stored[part] != replayed[part]
-        ]
+        problems += [_(fault) for fault in stored if stored[fault] != replayed[fault]]
         problems += in_totals
     if with_files:
         problems += _damaged_files(records)
@@ -149,7 +160,7 @@ def check_system(public_keys: list[str]) -> list[str]:
             return []
         rows = list(AuditEvent.objects.filter(chain=installation.chain))
     if problems := _problems(trail, rows, public_keys):
-        return [f"System chain: {problem}" for problem in problems]
+        return [_("System chain: {problem}").format(problem=problem) for problem in problems]
     created = {}
     for event, payload in _steps(trail):
         if event["action"] == "project.created":
@@ -157,9 +168,12 @@ def check_system(public_keys: list[str]) -> list[str]:
         # Unsigned, the event could have been appended by whoever removed the project.
         elif event["action"] == "project.deleted" and event["seq"] in trail.signed_lengths:
             created.pop(event["subject"], None)
-    return [f"The project {slug} has vanished." for pk, slug in created.items() if pk not in present] + [
-        f"The system chain has no record of project {pk}." for pk in sorted(present - created.keys())
-    ]
+    vanished, unknown = (
+        _("The project {slug} has vanished."),
+        _("The system chain has no record of project {id}."),
+    )
+    problems = [vanished.format(slug=slug) for pk, slug in created.items() if pk not in present]
+    return problems + [unknown.format(id=pk) for pk in sorted(present - created.keys())]
 
 
 def check_rows(rows: Iterable[AuditEvent]) -> list[str]:
@@ -168,11 +182,13 @@ def check_rows(rows: Iterable[AuditEvent]) -> list[str]:
     for row in rows:
         event, text = as_object(row.text), row.payload.text if hasattr(row, "payload") else ""
         if canonical.digest("event", event) != row.hash:
-            problems.append(f"Event {row.seq} was changed: it does not match its stored hash.")
+            problems.append(
+                _("Event {number} was changed: it does not match its stored hash.").format(number=row.seq)
+            )
         elif canonical.digest("payload", as_object(text)) != event.get("commitment") and not _erased(
             row, text
         ):
-            problems.append(f"The details of event {row.seq} were changed.")
+            problems.append(_("The details of event {number} were changed.").format(number=row.seq))
     return problems
 
 
@@ -186,13 +202,15 @@ def _problems(trail: chain.Trail, rows: list[AuditEvent], public_keys: list[str]
     stored = list(zip(rows, trail.events, trail.hashes, strict=True))
     # The newest event has no successor to vouch for it, only the hash stored beside it.
     problems = [
-        f"Event {row.seq} was changed: it does not match its stored hash."
-        for row, _, digest in stored
+        _("Event {number} was changed: it does not match its stored hash.").format(number=row.seq)
+        for row, _event, digest in stored
         if digest != row.hash
     ]
     return problems + chain.problems(trail, public_keys) or [
-        f"Event {row.seq} is filed under another time, person, action or phase than its own."
-        for row, event, _ in stored
+        _("Event {number} is filed under another time, person, action or phase than its own.").format(
+            number=row.seq
+        )
+        for row, event, _digest in stored
         if not row.is_filed_as(event, trail.payloads[event["seq"]]["data"])
     ]
 
@@ -210,9 +228,11 @@ def _damaged_files(records: list[Record]) -> Iterator[str]:
     for record in {each.sha256: each for each in records if isinstance(each, FileRecord)}.values():
         if purged.get(record.sha256, 0) < record.seq:
             if not files.is_intact(record):
-                yield f"The stored file {record.storage_name} is missing or was changed."
+                yield _("The stored file {name} is missing or was changed.").format(name=record.storage_name)
         elif files.exists(record.storage_name):
-            yield f"The file {record.storage_name} was purged, but is still in the store. Delete it."
+            yield _("The file {name} was purged, but is still in the store. Delete it.").format(
+                name=record.storage_name
+            )
 
 
 def _steps(trail: chain.Trail) -> Iterator[tuple[chain.Event, chain.Payload]]:

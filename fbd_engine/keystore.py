@@ -10,6 +10,7 @@ from django.core.files.storage import Storage, default_storage
 from fbd_engine import datadir, encryption, files
 from fbd_engine.backends.folder import FolderStorage
 from fbd_engine.core.errors import Blocked
+from fbd_engine.core.language import gettext as _
 
 
 def _store() -> Storage:
@@ -32,7 +33,9 @@ def read(name: str) -> str:
     if plain := encryption.decrypt(text, purpose=name) if settings.HAS_BUCKET else text:
         return plain
     raise Blocked(
-        f"The key {name} cannot be read. With a bucket, every machine needs the same FBD_SECRET_KEY."
+        _(
+            "The key {name} cannot be read. With a bucket, every machine needs the same FBD_SECRET_KEY."
+        ).format(name=name)
     )
 
 

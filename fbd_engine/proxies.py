@@ -13,6 +13,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from waitress.proxy_headers import proxy_headers_middleware
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 logger = logging.getLogger(__name__)
 
@@ -53,8 +54,10 @@ def _network(entry: str) -> Network:
         return ip_network(entry.removeprefix("[").removesuffix("]"), strict=False)
     except ValueError:
         raise InputError(
-            f"FBD_TRUSTED_PROXY holds “{entry}”. Give addresses, ranges such as 10.0.0.0/24, or host names, "
-            "separated by commas, with no port and no http://."
+            _(
+                "FBD_TRUSTED_PROXY holds “{entry}”. Give addresses, ranges such as 10.0.0.0/24, or host "
+                "names, separated by commas, with no port and no http://."
+            ).format(entry=entry)
         ) from None
 
 

@@ -4,6 +4,7 @@ import math
 import os
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 _FLAGS = dict.fromkeys(["1", "on", "true", "yes"], True) | dict.fromkeys(["0", "off", "false", "no"], False)
 
@@ -14,7 +15,7 @@ def text(name: str, default: str = "") -> str:
 
 def flag(name: str, default: bool) -> bool:
     if (value := _FLAGS.get(text(name, str(default)).strip().lower())) is None:
-        raise InputError(f"{name} must be true or false.")
+        raise InputError(_("{name} must be true or false.").format(name=name))
     return value
 
 
@@ -24,5 +25,9 @@ def number(name: str, default: float) -> float:
     except ValueError:
         value = 0
     if not 0 < value < math.inf:
-        raise InputError(f"{name} must be a number above 0, with no unit, such as {default:g}.")
+        raise InputError(
+            _("{name} must be a number above 0, with no unit, such as {default:g}.").format(
+                name=name, default=default
+            )
+        )
     return value

@@ -10,6 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from compliance.desk import kinds, portfolio, retention, trail
 from fairbridge.core.classification import LABELS
+from fbd_engine.core.formats import figure
+from fbd_engine.core.text import in_passing
 from fbd_engine.forms import FinalForm, Form, date_input, text_area, ticks
 from fbd_engine.progress import PHASE_NAMES
 from fbd_engine.templatetags.fbd import tag_words
@@ -69,8 +71,8 @@ class PurgeForm(FinalForm):
         cast(forms.ChoiceField, self.fields["files"]).choices = [
             (
                 str(each.record.pk),
-                f"{each.record.file_name} ({each.kind.lower()}, {each.record.created:%Y-%m-%d}, "
-                f"{filesizeformat(each.record.size)})",
+                f"{each.record.file_name} ({in_passing(each.kind)}, "
+                f"{figure(each.record.created, '%Y-%m-%d')}, {filesizeformat(each.record.size)})",
             )
             for each in stored
         ]

@@ -1,5 +1,6 @@
 """Every system that a person can see, and the reviews that are waiting."""
 
+import json
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
@@ -12,7 +13,9 @@ from compliance.desk import spreadsheets, standing
 from compliance.desk.models import Verification
 from compliance.models import Statement
 from fairbridge.core.classification import LABELS
-from fbd_engine.core import canonical
+from fbd_engine.core import canonical, language
+from fbd_engine.core.language import gettext
+from fbd_engine.core.messages import say
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Membership, Project, Role, Submission, User
 from fbd_engine.progress import PHASE_NAMES
@@ -97,13 +100,19 @@ def line(project: Any) -> dict[str, Any]:
         "unverified": project.unverified,
         "verdict": known["verdict"] or None,
         "live": known["live"] or None,
-        "class_name": LABELS.get(known["risk"] or "", ""),
+        "legal_reason": known["legal_reason"] and _reason(known["legal_reason"]),
+        "class_name": gettext(LABELS.get(known["risk"] or "", "")),
         "phase_name": str(PHASE_NAMES[Phase(known["phase"])]) if known["phase"] else "",
         "lapsed_names": [str(PHASE_NAMES[Phase(each)]) for each in known["lapsed"] or []],
     }
 
 
-def export(found: Iterable[Project], kind: str, *, actor: User) -> bytes:
+def _reason(stored: str) -> str:
+    """It is a stored message, or English from an earlier version."""
+    return say(json.loads(stored)) if stored.startswith("{") else stored
+
+
+def _spreadsheet(found: Iterable[Project], kind: str) -> bytes:
     rows = [
         {
             "System": each["name"],
@@ -127,10 +136,19 @@ def export(found: Iterable[Project], kind: str, *, actor: User) -> bytes:
         }
         for each in map(line, found)
     ]
-    data = spreadsheets.write(list(rows[0]) if rows else ["System"], (row.values() for row in rows), kind)
+    return spreadsheets.write(list(rows[0]) if rows else ["System"], (row.values() for row in rows), kind)
+
+
+def export(found: Iterable[Project], kind: str, *, actor: User) -> bytes:
+    with language.english():
+        data = _spreadsheet(projects := list(found), kind)
     with ledger.system_chain() as chain:
         ledger.append(
-            chain, actor, "portfolio.exported", chain, {"count": len(rows), "sha256": canonical.sha256(data)}
+            chain,
+            actor,
+            "portfolio.exported",
+            chain,
+            {"count": len(projects), "sha256": canonical.sha256(data)},
         )
     return data
 

@@ -11,6 +11,7 @@ from django.db import models, transaction
 from django.utils.translation import gettext as _
 
 from compliance import selectors
+from compliance.desk.names import of_kind
 from compliance.documents import drafts, standing
 from compliance.models import ReportApproval
 from compliance.organisation import selectors as organisation
@@ -21,7 +22,7 @@ from fbd_engine.access import Right
 from fbd_engine.core import canonical, chain
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
-from fbd_engine.core.text import clean_text, mentions
+from fbd_engine.core.text import clean_text, in_passing, mentions
 from fbd_engine.models import AuditEvent, Cycle, Project, Record, User
 from fbd_engine.models.erasing import blanked, erasers
 from fbd_engine.models.records import new_salt
@@ -172,4 +173,4 @@ def _holds(record: Record, pattern: re.Pattern[str]) -> bool:
 
 
 def _counts_by_kind(records: Sequence[models.Model]) -> dict[str, int]:
-    return dict(Counter(str(record._meta.verbose_name) for record in records))
+    return dict(Counter(in_passing(of_kind(record)) for record in records))

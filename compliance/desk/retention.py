@@ -18,6 +18,7 @@ from django.utils.translation import gettext_noop
 
 from compliance.desk import copies
 from compliance.desk.models import Verification
+from compliance.desk.names import of_kind
 from compliance.models import Document
 from experimenter.monitoring.services.plans import baseline_before_purge
 from fbd_engine import access, files, integrity, progress, scrubbing
@@ -38,7 +39,7 @@ class Stored:
 
     @property
     def kind(self) -> str:
-        return str(self.record._meta.verbose_name).capitalize()
+        return of_kind(self.record)
 
 
 def stored(project: Project) -> list[Stored]:

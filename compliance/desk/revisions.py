@@ -5,9 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from compliance.desk.names import of_field
 from compliance.models import Statement
 from experimenter.models import Nomination
 from experimenter.monitoring.history import corrections_of
@@ -21,9 +21,7 @@ Describe = Callable[[Any], dict[str, str]]
 
 def _fields(*names: str) -> Describe:
     def describe(record: Any) -> dict[str, str]:
-        return {
-            str(capfirst(record._meta.get_field(name).verbose_name)): _shown(record, name) for name in names
-        }
+        return {of_field(record, name): _shown(record, name) for name in names}
 
     return describe
 

@@ -4,6 +4,7 @@ A gate depends only on logged records, the date and the product's code. So a lin
 it was worked out at the chain's present head, today, by this version.
 """
 
+import json
 import logging
 import time
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from datetime import date, timedelta
 
 from django.db import transaction
 from django.db.models import BooleanField, Case, Q, QuerySet, When
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from compliance import endings, selectors
 from compliance.desk import verification
@@ -26,6 +27,8 @@ from fairbridge.duties import planned
 from fairbridge.selectors import classification
 from fbd_engine import __version__, gates, progress
 from fbd_engine.checks import Status
+from fbd_engine.core import language
+from fbd_engine.core.messages import Message, message
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.models import Cycle, Project, Waiver
@@ -70,7 +73,7 @@ def refresh(project: Project) -> None:
     # Read first, so that a write during the work leaves the line out of date rather than wrong.
     head, day = ledger.tip(project.pk)[1], timezone.localdate()
     try:
-        with translation.override("en"):
+        with language.english():
             line = _assess(Project.objects.get(pk=project.pk).current_cycle())
     except Exception:
         # One damaged project must not hide the others.
@@ -93,7 +96,9 @@ def _assess(cycle: Cycle) -> Standing:
     )
     incidents = [each for each in monitoring.every_incident(cycle) if each.state != "closed"]
     line.incidents = len(incidents)
-    line.legal_date, line.legal_reason = min(_legal_dates(cycle, incidents), default=(None, ""))
+    if dates := list(_legal_dates(cycle, incidents)):
+        line.legal_date, reason = min(dates, key=lambda each: (each[0], str(each[1])))
+        line.legal_reason = json.dumps(reason.stored())
     if cycle.is_open:
         _add_open_work(line, cycle, phase)
         line.waiting += _reports_to_approve(cycle, incidents)
@@ -159,7 +164,10 @@ def _add_ending(line: Standing, cycle: Cycle) -> None:
     if ending and (ending.is_finished or ending.state == "reopened"):
         line.state, line.lapsed = ending.state, []
         if ending.review_on and ending.review_on < (line.legal_date or date.max):
-            line.legal_date, line.legal_reason = ending.review_on, "Look at its class again"
+            line.legal_date, line.legal_reason = (
+                ending.review_on,
+                json.dumps(message("evidence.due_review").stored()),
+            )
 
 
 def _reports_to_approve(cycle: Cycle, incidents: list[Incident]) -> Iterator[dict[str, object]]:
@@ -195,7 +203,7 @@ def waivers_relied_on(cycle: Cycle) -> list[Waiver]:
     return list(Waiver.objects.filter(pk__in=ids).select_related("author"))
 
 
-def _legal_dates(cycle: Cycle, incidents: list[Incident]) -> Iterator[tuple[date, str]]:
+def _legal_dates(cycle: Cycle, incidents: list[Incident]) -> Iterator[tuple[date, Message]]:
     """Reporting deadlines stay, however late. A date from which the law applies goes once it has come."""
     for incident in incidents:
         if not incident.deadline or incident.reported_on:
@@ -203,19 +211,19 @@ def _legal_dates(cycle: Cycle, incidents: list[Incident]) -> Iterator[tuple[date
         if incident.is_buyers:
             # Art 73's days bind it only if the supplier cannot be reached, which the product does not know.
             known = incident.facts.aware_on
-            yield (
-                cycle.today,
-                f"Report serious incident {incident.number} at once (Art 26(5)); known since {known}",
-            )
+            yield cycle.today, message("evidence.due_at_once", number=incident.number, known=str(known))
         else:
-            yield incident.deadline, f"Report serious incident {incident.number} (Art 73)"
+            yield incident.deadline, message("evidence.due_report", number=incident.number)
     if not cycle.is_open:
         return
     for duty, update in planned(cycle):
-        yield update.day or cycle.today, f"Planned: {duty['title']}"
+        yield update.day or cycle.today, message("evidence.due_planned", duty=duty["title"])
     found = classification(cycle)
-    starts = {duty["applies_from"]: f"Applies: {duty['title']}" for duty in reversed(found.duties)}
-    starts[found.applies_from] = "The rules for its class apply"
+    starts = {
+        duty["applies_from"]: message("evidence.due_duty", duty=duty["title"])
+        for duty in reversed(found.duties)
+    }
+    starts[found.applies_from] = message("evidence.due_class")
     for day, reason in starts.items():
         if day and date.fromisoformat(day) >= cycle.today:
             yield date.fromisoformat(day), reason

@@ -8,13 +8,13 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import FileResponse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from compliance import pdf
 from compliance.desk import kinds, revisions, spreadsheets, verification
 from fbd_engine import downloads, events, examples, keys
-from fbd_engine.core import blocks, canonical
+from fbd_engine.core import blocks, canonical, language
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
 from fbd_engine.events import Entry
@@ -72,8 +72,11 @@ def export(project: Project | None, filters: Mapping[str, Any], kind: str, *, ac
             "A PDF holds at most {most:,} events, and these are {count:,}. Narrow the dates, or export CSV."
         )
         raise Blocked(message.format(most=MOST_IN_A_PDF, count=count))
-    with translation.override("en"):
-        data = _pdf(project, list(rows), filters) if kind == "pdf" else _csv(chain, list(rows))
+    if kind == "pdf":
+        data = _pdf(project, list(rows), filters)
+    else:
+        with language.english():
+            data = _csv(chain, list(rows))
     if project:
         return downloads.made(project, data, actor=actor, name=f"{project.slug}-audit-trail.{kind}")
     name = f"installation-audit-trail.{kind}"
@@ -124,9 +127,14 @@ def _csv(chain: UUID, rows: list[AuditEvent]) -> bytes:
 
 def _pdf(project: Project | None, rows: list[AuditEvent], filters: Mapping[str, Any]) -> bytes:
     def told(entry: Entry) -> str:
-        lines = [f"{entry.actor} {entry.sentence}", entry.reason and f"Reason: {entry.reason}"]
+        lines = [
+            f"{entry.actor} {entry.sentence}",
+            entry.reason and _("Reason: {reason}").format(reason=entry.reason),
+        ]
         lines += [
-            f"{each.label or 'Value'}: was “{each.before}”, now “{each.after}”"
+            _("{label}: was “{before}”, now “{after}”").format(
+                label=each.label or _("Value"), before=each.before, after=each.after
+            )
             for each in entry.changes
             if entry.action != "answer.changed"
         ]
@@ -136,15 +144,17 @@ def _pdf(project: Project | None, rows: list[AuditEvent], filters: Mapping[str, 
     length, head = ledger.tip(status.chain)
     problems = status.problems + status.file_problems
     facts = [
-        ("Exported", f"{timezone.now():%Y-%m-%d %H:%M} UTC"),
-        ("Events shown", f"{len(rows):,} of {length:,}"),
-        ("Filters", _in_words(filters)),
+        (_("Exported"), f"{timezone.now():%Y-%m-%d %H:%M} UTC"),
+        (_("Events shown"), _("{count:,} of {total:,}").format(count=len(rows), total=length)),
+        (_("Filters"), _in_words(filters)),
         (
-            "Integrity",
-            f"DOES NOT VERIFY. {problems[0]}" if problems else "The whole trail verified on export.",
+            _("Integrity"),
+            _("DOES NOT VERIFY. {problem}").format(problem=problems[0])
+            if problems
+            else _("The whole trail verified on export."),
         ),
-        ("Digest of the last event", head),
-        ("Signing key", keys.fingerprint()),
+        (_("Digest of the last event"), head),
+        (_("Signing key"), keys.fingerprint()),
     ]
     table = [
         (each.seq, f"{each.time:%Y-%m-%d %H:%M}" if each.time else "", told(each))
@@ -152,21 +162,24 @@ def _pdf(project: Project | None, rows: list[AuditEvent], filters: Mapping[str, 
     ]
     parts = [
         blocks.facts(facts),
-        blocks.text("This is a copy for reading. Only the bundle can be verified by an outsider."),
-        blocks.table(["Event", "Time (UTC)", "What happened"], table),
+        blocks.text(_("This is a copy for reading. Only the bundle can be verified by an outsider.")),
+        blocks.table([_("Event"), _("Time (UTC)"), _("What happened")], table),
     ]
     return pdf.render_blocks(
-        "Audit trail", project.name if project else "This installation", [*examples.mark(project), *parts]
+        _("Audit trail"),
+        project.name if project else _("This installation"),
+        [*examples.mark(project), *parts],
     )
 
 
 def _in_words(filters: Mapping[str, Any]) -> str:
     person, phase, kind = (filters.get(name) for name in ("person", "phase", "kind"))
     chosen = {
-        "person": person and ("Fair-by-Design" if person == SYSTEM else User.objects.get(pk=person)),
-        "phase": phase and PHASE_NAMES[Phase(phase)],
-        "kind": kind and kinds.KINDS[kind],
-        "from": filters.get("since"),
-        "to": filters.get("until"),
+        _("person: {value}"): person
+        and ("Fair-by-Design" if person == SYSTEM else User.objects.get(pk=person)),
+        _("phase: {value}"): phase and PHASE_NAMES[Phase(phase)],
+        _("kind: {value}"): kind and kinds.KINDS[kind],
+        _("from: {value}"): filters.get("since"),
+        _("to: {value}"): filters.get("until"),
     }
-    return "; ".join(f"{name}: {value}" for name, value in chosen.items() if value) or "None"
+    return "; ".join(words.format(value=value) for words, value in chosen.items() if value) or _("None")

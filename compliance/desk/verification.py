@@ -10,6 +10,7 @@ from django.utils import timezone
 from compliance.desk.models import Standing, Verification
 from compliance.models import Document
 from fbd_engine import integrity, keys
+from fbd_engine.core import language
 from fbd_engine.models import Project
 from fbd_engine.services import ledger
 
@@ -32,11 +33,8 @@ def status(project: Project | None) -> Verification:
 def verify(project: Project | None, *, with_files: bool = False) -> Verification:
     chain, now = chain_of(project), timezone.now()
     length = ledger.tip(chain)[0]
-    if project:
-        problems = integrity.check_project(project, with_files=False)[1]
-    else:
-        problems = integrity.check_system(keys.public_keys())
-    damaged = integrity.check_files(project) if project and with_files else None
+    with language.english():
+        problems, damaged = _faults(project, with_files)
     with ledger.locked(project) if project else ledger.system_chain():
         found = Verification.objects.filter(chain=chain).first() or Verification(chain=chain)
         found.time, found.length, found.problems = now, length, problems[:MOST_PROBLEMS]
@@ -48,7 +46,19 @@ def verify(project: Project | None, *, with_files: bool = False) -> Verification
             Standing.objects.filter(project=project).delete()
         found.sound = sound
         found.save()
+    if (problems or damaged) and language.current() != language.ENGLISH:
+        # They are stored in English, and this reader gets them in their own language.
+        problems, damaged = _faults(project, with_files)
+        found.problems = problems[:MOST_PROBLEMS] or found.problems
+        found.file_problems = (damaged or [])[:MOST_PROBLEMS] or found.file_problems
     return found
+
+
+def _faults(project: Project | None, with_files: bool) -> tuple[list[str], list[str] | None]:
+    if project is None:
+        return integrity.check_system(keys.public_keys()), None
+    problems = integrity.check_project(project, with_files=False)[1]
+    return problems, integrity.check_files(project) if with_files else None
 
 
 def issued_as(project: Project, file: UploadedFile) -> Document | None:

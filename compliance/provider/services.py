@@ -9,6 +9,7 @@ from compliance.prompts import PROMPTS
 from compliance.provider import selectors
 from compliance.selectors import statements
 from fbd_engine import progress
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import clean_text, quoted
 from fbd_engine.models import Cycle, Project, User
@@ -70,7 +71,8 @@ def judge(project: Project, *, actor: User, digest: str, judgements: Mapping[str
             if key == "documentation" and new.holds:
                 _require_written(cycle)
             action = "judgement.accepted" if new.holds else "judgement.refused"
-            ledger.log(cycle, actor, action, new, title=str(point.title), reason=new.reason)
+            with language.english():
+                ledger.log(cycle, actor, action, new, title=str(point.title), reason=new.reason)
 
 
 def _require_written(cycle: Cycle) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from django.db.models import QuerySet
-from django.utils import translation
 from typing_extensions import TypedDict
 
 from compliance.publishing import catalogue
@@ -16,8 +15,8 @@ from compliance.publishing.models import Entry
 from experimenter import selectors
 from experimenter.core.reports import phrases
 from experimenter.models import DatasetVersion, Run, Upload
-from fbd_engine.core import canonical
-from fbd_engine.core.text import MADE_UP, counted, listed
+from fbd_engine.core import canonical, language
+from fbd_engine.core.text import MADE_UP, listed
 from fbd_engine.core.verdicts import verdict_name
 from fbd_engine.models import Project
 
@@ -68,7 +67,7 @@ def digest(sent: Metadata) -> str:
 def body(entry: Entry) -> Metadata:
     listing, source = entry.listing, source_of(entry)
     # The catalogue is in English, and the digest of what was sent must not follow the reader's language.
-    with translation.override("en"):
+    with language.english():
         facts, fields = _BUILDERS[entry.kind](entry, source)
         if entry.project.example:
             facts.insert(0, MADE_UP)
@@ -112,7 +111,9 @@ def _outcome(run: Run) -> str:
     if run.missing_grounds:
         parts.append(f"The data does not record {listed(run.missing_grounds)}, which the plan also tests.")
     if small := run.audit.too_small:
-        parts.append(f"{counted(len(small), 'group was', 'groups were')} too small to be judged.")
+        parts.append(
+            f"{len(small):,} {'group was' if len(small) == 1 else 'groups were'} too small to be judged."
+        )
     if run.audit.unknown_apart:
         parts.append("People whose group is not recorded were not judged as a group.")
     if run.doubts or run.audit.doubts:

@@ -77,10 +77,10 @@ def of(cycle: Cycle, submission: ModelSubmission, *, sees_rows: bool) -> Standin
 
     def stopped(job: Job) -> Standing:
         cause = job.message_for(sees_rows=sees_rows) or str(job.get_state_display())
-        return at("stopped", _("“{title}” did not finish.").format(title=job.title), [cause])
+        return at("stopped", _("“{title}” did not finish.").format(title=job.shown_title), [cause])
 
     if active:
-        return at("working", _("“{title}” is under way.").format(title=active.title))
+        return at("working", _("“{title}” is under way.").format(title=active.shown_title))
     if release := _release(submission):
         return at("released", _("It was released as release {number}.").format(number=release.number))
     chosen = nomination(cycle)

@@ -64,7 +64,8 @@ def _put_forward(cycle: Cycle, submission: ModelSubmission) -> None:
     """A run that does not pass is left aside, so that it lapses no approval."""
     project, run, actor = cycle.project, submission.run, _submitter(submission)
     if submission.release:
-        title = _("Comparing the retrain with release {number}").format(number=submission.release.number)
+        with language.english():
+            title = _("Comparing the retrain with release {number}").format(number=submission.release.number)
         _start(cycle, submission, "retrain", title)
     if run.verdict not in (Verdict.PASS, None):
         return
@@ -150,7 +151,9 @@ def _release_if_ready(cycle: Cycle) -> None:
         return
     is_started = standing.jobs_of(retrain).filter(kind="release", state__in=Job.ACTIVE).exists()
     if not is_started and all(check.satisfied for check in gates.release_checks(cycle)):
-        _start(cycle, retrain, "release", _("Releasing “{name}”").format(name=retrain.name))
+        with language.english():
+            title = _("Releasing “{name}”").format(name=retrain.name)
+        _start(cycle, retrain, "release", title)
 
 
 def release(job: Job, report: jobs.Report) -> jobs.Commit:

@@ -142,8 +142,9 @@ def export(
         customer_pack.check_room(carried)
         checked = services.checked(cycle, Papers().values() | papers).values()
         papers = {name: checked[name] for name in papers}
-        shared = [offered[kind].title for kind in offered if kind in share]
-        shared += [str(PAPERS[paper][0]) for paper in ("registration", "tests") if paper in papers]
+        with language.english():
+            shared = [offered[kind].title for kind in offered if kind in share]
+            shared += [str(PAPERS[paper][0]) for paper in ("registration", "tests") if paper in papers]
         digest = customer_pack.content_digest(papers, carried)
         ledger.log(cycle, actor, "pack.exported", shared="; ".join(shared), sha256=digest)
         checkpoint = ledger.checkpoint(project.pk)

@@ -9,14 +9,22 @@ import pandas as pd
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from experimenter.core.tables import ENCODINGS, SEPARATORS, Layout, Table, dates
 from fbd_engine.forms import Form, ticks
 from fbd_engine.number_fields import WholeNumberField
 
 FORMATS = _("CSV, a workbook, Parquet, JSON, ARFF, SPSS or Stata. Text can be zipped.")
+_SEPARATORS = {
+    "comma": pgettext_lazy("separator", "Comma"),
+    "semicolon": pgettext_lazy("separator", "Semicolon"),
+    "tab": pgettext_lazy("separator", "Tab"),
+    "pipe": pgettext_lazy("separator", "Pipe"),
+    "space": pgettext_lazy("separator", "Space"),
+}
 _WRITTEN: dict[str, tuple[Any, list[tuple[str, Any]]]] = {
-    "encoding": (_("Encoding"), list(ENCODINGS.items())),
+    "encoding": (_("Encoding"), [(code, _(name)) for code, name in ENCODINGS.items()]),
     "decimal": (
         _("Decimal mark"),
         [("point", _("Point, as in 1,234.5")), ("comma", _("Comma, as in 1.234,5"))],
@@ -77,7 +85,7 @@ class LayoutForm(WrittenForm):
 
     sheet = forms.ChoiceField(label=_("Sheet"), required=False)
     separator = forms.ChoiceField(
-        label=_("Separator"), choices=[(name, name.capitalize()) for name in SEPARATORS], required=False
+        label=_("Separator"), choices=[(name, _SEPARATORS[name]) for name in SEPARATORS], required=False
     )
     header = forms.ChoiceField(
         label=_("The first row"),

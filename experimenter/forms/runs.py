@@ -11,6 +11,7 @@ from experimenter.models.comparisons import RECORDED
 from experimenter.services.comparisons import blocked
 from fairbridge.selectors import latest_plan
 from fbd_engine.core.errors import Blocked
+from fbd_engine.core.text import in_passing
 from fbd_engine.forms import Form, radios, text_area, ticks
 from fbd_engine.models import Cycle
 from fbd_engine.number_fields import NumberField, WholeNumberField
@@ -71,7 +72,8 @@ class _SetupForm(Form):
         if any(dataset.can_train for dataset in datasets):
             words = _("A model trained here: {learner}")
             subjects += [
-                (key, words.format(learner=name.lower())) for key, name in learners_for(output).items()
+                (key, words.format(learner=in_passing(str(name))))
+                for key, name in learners_for(output).items()
             ]
         if any(dataset.has_scores for dataset in datasets):
             subjects.append(("scores", _AS_RECORDED[output]))
@@ -104,7 +106,7 @@ class _SetupForm(Form):
         for stage, name in STAGES.items():
             if choices := [(method.key, self.label(method)) for method in methods if method.stage == stage]:
                 self.fields[stage] = forms.ChoiceField(
-                    label=_("Mitigation {stage}").format(stage=name.lower()),
+                    label=_("Mitigation {stage}").format(stage=in_passing(str(name))),
                     choices=[("", _("None")), *choices],
                     help_text=hint,
                     required=False,

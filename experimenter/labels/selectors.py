@@ -12,11 +12,12 @@ from experimenter.core.analyses.curation.waterfall import waterfall
 from experimenter.core.reports import raters
 from experimenter.labels.models import NoRatings, RaterAudit, Step
 from experimenter.models import DatasetVersion, Run, Upload
+from fairbridge.core import wording
 from fairbridge.selectors import latest_plan
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import in_passing, listed
 from fbd_engine.core.verdicts import Verdict
 from fbd_engine.models import Cycle, Project
 from fbd_engine.models.projects import per_cycle
@@ -65,7 +66,9 @@ def rater_findings(cycle: Cycle) -> dict[str, RaterFinding]:
         concluded = raters.conclusion(audit.result.examined, key)
         details, verdict = list(concluded.details), concluded.verdict or Verdict.NOT_COMPUTABLE
         tested = plan.tested_grounds if plan else {}
-        if lacking := [name.lower() for ground, name in tested.items() if ground not in audit.grounds]:
+        if lacking := [
+            in_passing(wording.shown(name)) for ground, name in tested.items() if ground not in audit.grounds
+        ]:
             sentence = _("No column of the ratings records {grounds}, which the plan tests.")
             details.append(sentence.format(grounds=listed(lacking)))
             if key != "agreement" and verdict != Verdict.FAIL:

@@ -180,11 +180,15 @@ def _decisions(
     decided = counting.read(frame, columns, series.baseline, series.every, faults, day=day)
     if not columns.id and (decided.decision == UNKNOWN).all():
         # With no ids, no later row could fill them in.
-        faults.add(~faults.rows(len(frame)), _("“{}” holds no decision.").format(columns.roles.result))
+        faults.add(
+            ~faults.rows(len(frame)), _("“{column}” holds no decision.").format(column=columns.roles.result)
+        )
     # A day ahead of UTC is still today somewhere.
     latest = np.datetime64(timezone.localdate() + timedelta(days=1))
     faults.add(decided.days > latest, _("The date is in the future."))
-    faults.add(decided.days < np.datetime64(_EARLIEST), _("The date is before {}.").format(_EARLIEST.year))
+    faults.add(
+        decided.days < np.datetime64(_EARLIEST), _("The date is before {year}.").format(year=_EARLIEST.year)
+    )
     return decided
 
 

@@ -15,6 +15,7 @@ from experimenter.monitoring.results import FeedColumns
 from experimenter.monitoring.series import Series
 from fbd_engine import files
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 from fbd_engine.models import Project, Purge
 
 #: A period, by the first release of its series and its start.
@@ -40,7 +41,10 @@ def problems(project: Project) -> Iterator[str]:
     ):
         census = counted.get((period.release_id, period.start))
         if seals.inherited(period) != (seals.described(census) if census else None):
-            yield f"{seals.name_of(period)} differ from the batches that they were counted from."
+            yield _(
+                "The monitoring totals of the period from {day} differ from the batches that they were "
+                "counted from."
+            ).format(day=period.start)
 
 
 def _counted(batches: list[Batch]) -> dict[_Place, Counter[tuple[Essence, int]]]:

@@ -17,6 +17,7 @@ from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Batch, Period, Ruling
 from fbd_engine import keys
 from fbd_engine.core import canonical, chain, signing
+from fbd_engine.core.language import gettext as _
 from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.models import Project, Record
 from fbd_engine.services import ledger
@@ -92,33 +93,52 @@ def problems(
     inherited_people = sum(period.inherited for period in emptied.values())
     # Not an iterator: on PostgreSQL, an unreadable row would leave its cursor to break the transaction.
     for period in Period.objects.filter(release__cycle__project=project):
-        name, number = name_of(period), last_change.pop(period.pk, None)
+        number = last_change.pop(period.pk, None)
         if period.pk in emptied:
-            yield f"{name} were withdrawn, and have been put back."
+            yield _(
+                "The monitoring totals of the period from {day} were withdrawn, and have been put back."
+            ).format(day=period.start)
         elif not (_is_sealed(period, public_keys) if period.seal or number else _is_consistent(period)):
-            yield f"{name} were changed, or are not signed by a trusted key."
+            yield _(
+                "The monitoring totals of the period from {day} were changed, or are not signed by a "
+                "trusted key."
+            ).format(day=period.start)
         elif period.seal and not trail.contains(period.seal["length"], period.seal["head"]):
-            yield f"{name} follow event {period.seal['length']}, so the trail was cut short or rewritten."
+            yield _(
+                "The monitoring totals of the period from {day} follow event {number}, so the trail was "
+                "cut short or rewritten."
+            ).format(day=period.start, number=period.seal["length"])
         elif number and period.changed != number:
-            yield f"{name} are not those that {_named(steps[number - 1])} left."
+            step = steps[number - 1]
+            yield (
+                _(
+                    "The monitoring totals of the period from {day} are not those that batch {number} left."
+                ).format(day=period.start, number=step.number)
+                if isinstance(step, Batch)
+                else _(
+                    "The monitoring totals of the period from {day} are not those that the withdrawal in "
+                    "event {number} left."
+                ).format(day=period.start, number=step.seq)
+            )
         if earlier := inherited(period):
             inherited_people += earlier["people"]
     for number in sorted({number for pk, number in last_change.items() if pk not in emptied}):
-        yield f"The monitoring totals of a period that {_named(steps[number - 1])} changed are missing."
+        step = steps[number - 1]
+        yield (
+            _("The monitoring totals of a period that batch {number} changed are missing.").format(
+                number=step.number
+            )
+            if isinstance(step, Batch)
+            else _(
+                "The monitoring totals of a period that the withdrawal in event {number} changed are missing."
+            ).format(number=step.seq)
+        )
     received = sum(batch.receipt["decisions"] for batch in batches if batch.periods is None)
     if inherited_people != received:
-        yield (
-            f"The monitoring totals from version 0.1.0 hold {inherited_people:,} decisions, "
-            f"but its batches brought {received:,}."
-        )
-
-
-def _named(step: Batch | Ruling) -> str:
-    return f"batch {step.number}" if isinstance(step, Batch) else f"the withdrawal in event {step.seq}"
-
-
-def name_of(period: Period) -> str:
-    return f"The monitoring totals of the period from {period.start}"
+        yield _(
+            "The monitoring totals from version 0.1.0 hold {count:,} decisions, but its batches brought "
+            "{received:,}."
+        ).format(count=inherited_people, received=received)
 
 
 def _digest(period: Period) -> str:

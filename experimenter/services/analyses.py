@@ -18,7 +18,7 @@ from experimenter.models import Analysis, AnalysisResult, DatasetVersion, Run, U
 from experimenter.models.analyses import Audited, AuditSettings, ProfileSettings, ReproductionSettings
 from experimenter.services import datasets, runs
 from experimenter.services import why as explaining
-from fbd_engine import files, progress
+from fbd_engine import files, progress, titles
 from fbd_engine.access import Right
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import Blocked, InputError
@@ -102,9 +102,14 @@ def _start(
         if analysis.explains:
             link = analysis.form_address
         analysis.job = jobs.start(
-            cycle, actor=actor, kind="analysis", title=analysis.title, link=link, arguments=arguments
+            cycle,
+            actor=actor,
+            kind="analysis",
+            title=titles.in_english(analysis),
+            link=link,
+            arguments=arguments,
         )
-        ledger.log(cycle, actor, "run.started", analysis, title=analysis.title)
+        ledger.log(cycle, actor, "run.started", analysis, title=titles.in_english(analysis))
     return analysis
 
 
@@ -115,7 +120,7 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     )
 
     def commit(cycle: Cycle) -> None:
-        ledger.log(cycle, None, "analysis.finished", result, title=analysis.title)
+        ledger.log(cycle, None, "analysis.finished", result, title=titles.in_english(analysis))
 
     return commit
 

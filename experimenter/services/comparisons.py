@@ -8,6 +8,7 @@ from experimenter.core.training import catalogue
 from experimenter.models import Comparison, ComparisonResult, DatasetVersion, Run
 from experimenter.services import setups
 from fairbridge.models import Plan
+from fbd_engine import titles
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import quoted
 from fbd_engine.models import Cycle, Job, Project, User
@@ -84,11 +85,11 @@ def start_comparison(
             cycle,
             actor=actor,
             kind="comparison",
-            title=comparison.title,
+            title=titles.in_english(comparison),
             link=project.url("comparison", comparison.pk),
             arguments={"comparison": str(comparison.pk)},
         )
-        ledger.log(cycle, actor, "run.started", comparison, title=comparison.title)
+        ledger.log(cycle, actor, "run.started", comparison, title=titles.in_english(comparison))
     return comparison
 
 
@@ -109,6 +110,6 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     )
 
     def commit(cycle: Cycle) -> None:
-        ledger.log(cycle, None, "analysis.finished", result, title=comparison.title)
+        ledger.log(cycle, None, "analysis.finished", result, title=titles.in_english(comparison))
 
     return commit

@@ -13,7 +13,7 @@ from experimenter.core.tables import values
 from experimenter.models import DatasetVersion, Endpoint, PipelineUpload
 from experimenter.services import datasets, endpoints
 from fairbridge.selectors import latest_plan
-from fbd_engine import access, files, progress
+from fbd_engine import access, files, progress, titles
 from fbd_engine.core import model_files
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
@@ -126,7 +126,7 @@ def _tried(
         raise InputError(words.format(columns=quoted(told)), field="details")
     # Before they leave, so that the trail tells of it even if the model is then refused.
     with ledger.writing(upload.cycle.project, actor=actor) as cycle:
-        ledger.log(cycle, actor, "pipeline.tried", name=endpoint.name, table=dataset.title)
+        ledger.log(cycle, actor, "pipeline.tried", name=endpoint.name, table=titles.in_english(dataset))
     return served.tried(model, line, details, frame, roles.missing), line
 
 

@@ -15,7 +15,7 @@ from experimenter.models import Comparison, DatasetVersion, Nomination, Run, Run
 from experimenter.services import datasets, rechecks, setups
 from experimenter.services.comparisons import blocked
 from fairbridge.selectors import current_plan
-from fbd_engine import files, gates, progress
+from fbd_engine import files, gates, progress, titles
 from fbd_engine.core import verdicts
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import message
@@ -105,9 +105,14 @@ def enqueue(cycle: Cycle, run: Run, *, actor: User) -> Run:
     run.number = Run.objects.filter(cycle__project=cycle.project).count() + 1
     link = cycle.project.url("run", run.pk)
     run.job = jobs.start(
-        cycle, actor=actor, kind="run", title=run.title, link=link, arguments={"run": str(run.pk)}
+        cycle,
+        actor=actor,
+        kind="run",
+        title=titles.in_english(run),
+        link=link,
+        arguments={"run": str(run.pk)},
     )
-    ledger.log(cycle, actor, "run.started", run, title=run.title)
+    ledger.log(cycle, actor, "run.started", run, title=titles.in_english(run))
     return run
 
 
@@ -155,7 +160,9 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
         kept = [TrainedModel(run=run, cycle=cycle)] if saved else []
         with files.storing(kept[0], io.BytesIO(saved)) if kept else nullcontext():
             verdict = verdicts.NAMES[str(run.verdict)]
-            ledger.log(cycle, None, "run.finished", result, *kept, title=run.title, verdict=verdict)
+            ledger.log(
+                cycle, None, "run.finished", result, *kept, title=titles.in_english(run), verdict=verdict
+            )
 
     return commit
 
@@ -195,7 +202,7 @@ def nominate(project: Project, run: Run, *, actor: User, reason: str, held_out: 
         if current and (current.run, current.reason) == (run, reason):
             return current
         nomination = Nomination(run=run, reason=reason)
-        ledger.log(cycle, actor, "run.nominated", nomination, title=run.title, reason=reason)
+        ledger.log(cycle, actor, "run.nominated", nomination, title=titles.in_english(run), reason=reason)
     return nomination
 
 
@@ -209,5 +216,7 @@ def withdraw_nomination(project: Project, *, actor: User, reason: str) -> Nomina
         results = [check.status for check in checks if check.waivable and check.status in list(Verdict)]
         verdict = str(worst([current.run.verdict, *results]))
         record = Nomination(run=current.run, reason=clean_text(reason, "reason"), withdrawn_as=verdict)
-        ledger.log(cycle, actor, "run.withdrawn", record, title=current.run.title, reason=record.reason)
+        ledger.log(
+            cycle, actor, "run.withdrawn", record, title=titles.in_english(current.run), reason=record.reason
+        )
     return record

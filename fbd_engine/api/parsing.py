@@ -10,7 +10,11 @@ from fbd_engine.core.errors import InputError
 
 
 def _too_deep(field: str | None = None) -> InputError:
-    return InputError(f"The JSON {unfolding.TOO_DEEP}. Send it as /api/v1/docs/ describes.", field=field)
+    return InputError(
+        f"The JSON has lists or objects nested more than {unfolding.MOST_DEPTH} deep. "
+        "Send it as /api/v1/docs/ describes.",
+        field=field,
+    )
 
 
 class JSONParser(parsers.JSONParser):

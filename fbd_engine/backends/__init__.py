@@ -10,8 +10,7 @@ import environ
 
 from fbd_engine import extras, variables
 from fbd_engine.core.errors import InputError
-
-_ENCODE = "Percent-encode any / @ : # or ? in the password."
+from fbd_engine.core.language import gettext as _
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:
@@ -29,9 +28,9 @@ def database(url: str, folder: Path) -> dict[str, Any]:
             },
         }
     # The messages never quote the address, since it holds a password.
-    shape = (
-        "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME. Leave it unset for SQLite. "
-        + _ENCODE
+    shape = _(
+        "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME. Leave it unset for "
+        "SQLite. Percent-encode any / @ : # or ? in the password."
     )
     try:
         found = environ.Env.db_url_config(url) if url.startswith(("postgres://", "postgresql://")) else {}
@@ -61,7 +60,10 @@ def queue(redis_url: str) -> tuple[dict[str, Any], dict[str, Any]]:
         usable = False
     if not usable:
         raise InputError(
-            f"FBD_REDIS_URL must look like redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS. {_ENCODE}"
+            _(
+                "FBD_REDIS_URL must look like redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS. "
+                "Percent-encode any / @ : # or ? in the password."
+            )
         )
     _require_extra("FBD_REDIS_URL", "django_tasks_rq", "rq")
     options = {
@@ -87,15 +89,17 @@ def _bucket() -> dict[str, Any] | None:
         return None
     # All are needed, so that boto3 never looks for an address or credentials by itself.
     if missing := [name for name in [*names, "FBD_SECRET_KEY"] if not variables.text(name)]:
-        raise InputError(f"To keep files in a bucket, also set {', '.join(missing)}.")
+        raise InputError(
+            _("To keep files in a bucket, also set {variables}.").format(variables=", ".join(missing))
+        )
     bucket, endpoint, access_key, secret_key = map(variables.text, names)
     if not endpoint.startswith(("http://", "https://")):
-        raise InputError("FBD_S3_ENDPOINT must start with https:// or http://.")
+        raise InputError(_("FBD_S3_ENDPOINT must start with https:// or http://."))
     if not re.fullmatch(r"[\w.-]+", bucket):
-        raise InputError("FBD_S3_BUCKET must be only the bucket's name, with no s3:// and no path.")
+        raise InputError(_("FBD_S3_BUCKET must be only the bucket's name, with no s3:// and no path."))
     if len(variables.text("FBD_SECRET_KEY")) < 32:
         raise InputError(
-            "FBD_SECRET_KEY encrypts the signing key in the bucket, so give it at least 32 characters."
+            _("FBD_SECRET_KEY encrypts the signing key in the bucket, so give it at least 32 characters.")
         )
     _require_extra("FBD_S3_BUCKET", "storages", "s3")
     return {
@@ -113,4 +117,8 @@ def _bucket() -> dict[str, Any] | None:
 
 def _require_extra(variable: str, module: str, extra: str) -> None:
     if find_spec(module) is None:
-        raise InputError(f"{variable} needs the extra “{extra}”. Run: {extras.install_line(extra)}")
+        raise InputError(
+            _("{variable} needs the extra “{extra}”. Run: {command}").format(
+                variable=variable, extra=extra, command=extras.install_line(extra)
+            )
+        )

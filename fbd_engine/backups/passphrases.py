@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
 from fbd_engine import variables
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 VARIABLE = "FBD_BACKUP_PASSPHRASE"
 SHORTEST = 12
@@ -35,8 +36,10 @@ def configured() -> str:
 def require_long(passphrase: str) -> None:
     if len(passphrase.strip()) < SHORTEST:
         raise InputError(
-            f"A backup's passphrase, typed or in {VARIABLE}, needs at least {SHORTEST} characters. "
-            "Use several random words."
+            _(
+                "A backup's passphrase, typed or in {variable}, needs at least {shortest} characters. Use "
+                "several random words."
+            ).format(variable=VARIABLE, shortest=SHORTEST)
         )
 
 
@@ -73,20 +76,24 @@ def encrypting(output: IO[bytes], passphrase: str) -> Iterator[io.RawIOBase]:
 
 
 def decrypt(path: Path, output: IO[bytes], passphrase: str) -> None:
-    damaged = f"{path} is damaged or cut short. Use another backup."
+    damaged = _("{path} is damaged or cut short. Use another backup.").format(path=path)
     with path.open("rb") as file:
         first_line, salt, commitment = map(file.read, (len(_FIRST_LINE), _SALT_BYTES, _COMMITMENT_BYTES))
         if len(commitment) < _COMMITMENT_BYTES:
             raise InputError(damaged)
         if first_line != _FIRST_LINE:
-            raise InputError(f"{path} is from a later version of Fair-by-Design. Install that version.")
+            raise InputError(
+                _("{path} is from a later version of Fair-by-Design. Install that version.").format(path=path)
+            )
         cipher = Cobblestone256Decryptor(_key(passphrase, salt), context=_FIRST_LINE)
         try:
             cipher.update(commitment)
         except InvalidTag:
             raise InputError(
-                f"The passphrase does not open {path}. Type the one that it was made with, or put that in "
-                f"{VARIABLE}. If it is right, the file is damaged."
+                _(
+                    "The passphrase does not open {path}. Type the one that it was made with, or put that in "
+                    "{variable}. If it is right, the file is damaged."
+                ).format(path=path, variable=VARIABLE)
             ) from None
         try:
             while chunk := file.read(2**20):

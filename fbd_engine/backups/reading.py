@@ -16,6 +16,7 @@ from fbd_engine.backups.saving import FORMAT, MANIFEST, MEMBER
 from fbd_engine.core import unfolding
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 _UNREADABLE = (
     zipfile.BadZipFile,
@@ -53,7 +54,7 @@ class Backup:
 def opened(path: Path, ask: Callable[[], str] = passphrases.configured) -> Iterator[Backup]:
     """``ask`` gives the passphrase, if one is needed."""
     if not path.is_file():
-        raise InputError(f"There is no file {path}.")
+        raise InputError(_("There is no file {path}.").format(path=path))
     with ExitStack() as stack:
         try:
             source: Path | IO[bytes] = path
@@ -65,12 +66,19 @@ def opened(path: Path, ask: Callable[[], str] = passphrases.configured) -> Itera
         except InputError:
             raise
         except unfolding.TooDeep as error:
-            raise InputError(f"{path} is damaged: {error}. Use another backup.") from error
+            raise InputError(
+                _(
+                    "{path} is damaged: it has lists or objects nested more than {most} deep. Use another "
+                    "backup."
+                ).format(path=path, most=unfolding.MOST_DEPTH)
+            ) from error
         except PermissionError as error:
-            raise InputError(f"You are not allowed to read {path}.") from error
+            raise InputError(_("You are not allowed to read {path}.").format(path=path)) from error
         except _UNREADABLE as error:
             raise InputError(
-                f"{path} is damaged, or is not a backup. Choose a file that “fbd backup” wrote."
+                _("{path} is damaged, or is not a backup. Choose a file that “fbd backup” wrote.").format(
+                    path=path
+                )
             ) from error
         yield backup
 
@@ -83,27 +91,37 @@ def _decrypted(path: Path, passphrase: str, stack: ExitStack) -> IO[bytes]:
         clear.flush()
     except OSError as error:
         raise InputError(
-            f"Cannot decrypt {path} ({error.strerror}). {settings.DATA_DIR} needs room for a copy of it."
+            _("Cannot decrypt {path} ({cause}). {data_dir} needs room for a copy of it.").format(
+                path=path, cause=error.strerror, data_dir=settings.DATA_DIR
+            )
         ) from error
     return clear
 
 
 def _checked(archive: zipfile.ZipFile, path: Path, passphrase: str) -> Backup:
-    fix = "Choose a file as “fbd backup” wrote it."
+    fix = _("Choose a file as “fbd backup” wrote it.")
     unfolding.check_archive(archive, path.stat().st_size, name=str(path), fix=fix, streamed=("files/",))
     manifest = unfolding.load_json(unfolding.read_member(archive, MANIFEST))
     if manifest["format"] > FORMAT:
-        raise InputError(f"{path} is from a later version of Fair-by-Design. Install that version.")
+        raise InputError(
+            _("{path} is from a later version of Fair-by-Design. Install that version.").format(path=path)
+        )
     steps = {(str(app), str(name)) for app, name in manifest["migrations"]}
-    schema.require_known(steps, str(path))
+    schema.require_known(steps, path)
     for name, digest in manifest["members"].items():
         with archive.open(name) as member:
             if not MEMBER.fullmatch(name) or file_sha256(member) != digest:
-                raise InputError(f"{path} is damaged: {name!r} is not as it was written. Use another backup.")
+                raise InputError(
+                    _("{path} is damaged: {member} is not as it was written. Use another backup.").format(
+                        path=path, member=repr(name)
+                    )
+                )
     backup = Backup(archive, str(manifest["created"]), steps, list(manifest["members"]), passphrase)
     if not steps or set(backup.under("tables")) != {f"{label}.jsonl" for label in schema.models_after(steps)}:
         raise InputError(
-            f"{path} is damaged: it does not hold the tables of its version. Use another backup."
+            _("{path} is damaged: it does not hold the tables of its version. Use another backup.").format(
+                path=path
+            )
         )
     for name in backup.under("tables"):
         with archive.open(f"tables/{name}") as member:

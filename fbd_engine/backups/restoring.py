@@ -17,6 +17,7 @@ from fbd_engine.backends.folder import FolderStorage
 from fbd_engine.backups import passphrases, saving, schema, tables
 from fbd_engine.backups.reading import Backup
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 _PROJECT = re.compile("[0-9a-f-]{36}")
 _SQLITE = [f"fbd.sqlite3{ending}" for ending in ("", "-wal", "-shm", "-journal")]
@@ -31,11 +32,13 @@ def restore(backup: Backup, *, replace: bool, tell: Callable[[str], None]) -> No
     if is_occupied := _is_occupied(backup):
         if not replace:
             raise InputError(
-                "There is already an installation here. Restore into an empty data folder and database, "
-                "or add --replace, which backs this one up first."
+                _(
+                    "There is already an installation here. Restore into an empty data folder and database, "
+                    "or add --replace, which backs this one up first."
+                )
             )
         kept = _set_aside(backup.passphrase or passphrases.configured())
-        tell(f"The installation that was here is kept in {kept}")
+        tell(_("The installation that was here is kept in {path}").format(path=kept))
     _put_keys_and_packs(backup)
     _drop_tables()
     if is_occupied:
@@ -51,7 +54,11 @@ def restore(backup: Backup, *, replace: bool, tell: Callable[[str], None]) -> No
     call_command("migrate", verbosity=0, interactive=False)
     if connection.vendor != "sqlite" and _sqlite_file().exists():
         # Otherwise a command that is run without DATABASE_URL would take it for the live database.
-        tell(f"The SQLite database is no longer used, and is kept in {_move_aside(_SQLITE)}")
+        tell(
+            _("The SQLite database is no longer used, and is kept in {path}").format(
+                path=_move_aside(_SQLITE)
+            )
+        )
 
 
 def _sqlite_file() -> Path:
@@ -77,7 +84,7 @@ def _require_stopped() -> None:
             except sqlite3.DatabaseError as error:
                 in_use |= error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
     if in_use:
-        raise InputError("The database is in use. Stop the server and every worker, then restore.")
+        raise InputError(_("The database is in use. Stop the server and every worker, then restore."))
 
 
 def _is_occupied(backup: Backup) -> bool:
@@ -110,7 +117,7 @@ def _set_aside(passphrase: str) -> Path:
     # The database is empty, broken or a later version's, so it cannot say which files to keep.
     if settings.HAS_BUCKET or (connection.vendor != "sqlite" and schema.applied()):
         raise InputError(
-            "This version cannot back up what is here. Restore into an empty database and an empty bucket."
+            _("This version cannot back up what is here. Restore into an empty database and an empty bucket.")
         )
     connection.close()
     return _move_aside([*_SQLITE, "files", "keys", "packs", "locale", "secret-key"])

@@ -17,6 +17,7 @@ from fbd_engine import __version__, files, keystore
 from fbd_engine.backups import passphrases, schema, tables
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 FORMAT = 1
 MANIFEST = "backup.json"
@@ -40,7 +41,11 @@ def save(path: Path, passphrase: str = "") -> list[str]:
                 before = damaged
             draft.replace(path)
     except OSError as error:
-        raise InputError(f"Cannot write {path} ({error.strerror}). Choose a folder that has room.") from error
+        raise InputError(
+            _("Cannot write {path} ({cause}). Choose a folder that has room.").format(
+                path=path, cause=error.strerror
+            )
+        ) from error
     return damaged
 
 
@@ -80,7 +85,7 @@ def _fill(archive: zipfile.ZipFile) -> list[str]:
         return digests[name]
 
     with tables.snapshot():
-        schema.require_known(steps := schema.applied(), "The database")
+        schema.require_known(steps := schema.applied())
         models = schema.models_after(steps)
         for label, model in models.items():
             add(f"tables/{label}.jsonl", tables.lines_of(model))
@@ -120,7 +125,9 @@ def own_files() -> list[str]:
         f"packs/{path.name}" for path in settings.DATA_DIR.glob("packs/*") if path.suffix in (".yaml", ".yml")
     ]
     if odd := [name for name in names if not MEMBER.fullmatch(name)]:
-        raise InputError(f"Rename {odd[0]}: a backup cannot hold a name with a colon or a backslash.")
+        raise InputError(
+            _("Rename {value}: a backup cannot hold a name with a colon or a backslash.").format(value=odd[0])
+        )
     found = (
         path.relative_to(settings.DATA_DIR).as_posix() for path in settings.DATA_DIR.glob("locale/*/*/*")
     )

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from django.apps import apps
@@ -12,6 +13,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 #: An app's label and a migration's name.
 Step = tuple[str, str]
@@ -56,18 +58,25 @@ def create_if_empty() -> None:
         recorded.objects.bulk_create(recorded(app=app, name=name) for app, name in _loader().graph.nodes)
 
 
-def require_known(steps: Collection[Step], what: str) -> None:
+def require_known(steps: Collection[Step], backup: Path | None = None) -> None:
     if set(steps) - known():
         raise InputError(
-            f"{what} is from a later version of Fair-by-Design. Install that version, or a newer one."
+            _(
+                "{path} is from a later version of Fair-by-Design. Install that version, or a newer one."
+            ).format(path=backup)
+            if backup
+            else _(
+                "The database is from a later version of Fair-by-Design. Install that version, or a "
+                "newer one."
+            )
         )
 
 
 def require_current() -> None:
-    require_known(steps := applied(), "The database")
+    require_known(steps := applied())
     if known() - steps:
         raise InputError(
-            "The database is from an earlier version. Start “fbd serve” first, which upgrades it."
+            _("The database is from an earlier version. Start “fbd serve” first, which upgrades it.")
         )
 
 

@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from fbd_engine.backups import passphrases, saving, schema
+from fbd_engine.core.language import gettext as _
 
 #: Any number will do, if every version uses the same.
 _LOCK = 0xFBD
@@ -21,10 +22,12 @@ def migrate() -> None:
 
 def back_up_if_due() -> None:
     """If the backup cannot be written, its error stops the upgrade."""
-    schema.require_known(steps := schema.applied(), "The database")
+    schema.require_known(steps := schema.applied())
     if steps and schema.known() - steps:
         path = saving.save_in_data_folder("upgrade", passphrases.configured())
-        print(f"The database will be upgraded. It was backed up to {path}", file=sys.stderr)
+        print(
+            _("The database will be upgraded. It was backed up to {path}").format(path=path), file=sys.stderr
+        )
 
 
 @contextmanager

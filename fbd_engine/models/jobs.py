@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from fbd_engine import titles
 from fbd_engine.core.language import gettext
 from fbd_engine.core.messages import say
 from fbd_engine.models.accounts import User
@@ -50,6 +51,11 @@ class Job(models.Model):
 
     class Meta:
         ordering = ["created"]
+
+    @property
+    def shown_title(self) -> str:
+        """In the reader's language. ``title`` is in English, since it is logged."""
+        return titles.translations([self.pk, *self.arguments.values()]).get(self.title, self.title)
 
     def message_for(self, *, sees_rows: bool) -> str:
         """Why it failed can quote a dataset's cells."""

@@ -5,6 +5,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from fbd_engine import access, mail
 from fbd_engine.core.errors import Blocked, InputError
@@ -117,9 +118,9 @@ def update_account(user: User, *, actor: User, is_officer: bool, is_superuser: b
 
 def _powers(user: User) -> dict[str, str]:
     held = {
-        "Compliance officer": user.is_officer,
-        "Administrator": user.is_superuser,
-        "Can sign in": user.is_active,
+        gettext_noop("Compliance officer"): user.is_officer,
+        gettext_noop("Administrator"): user.is_superuser,
+        gettext_noop("Can sign in"): user.is_active,
     }
     return {name: "yes" if value else "no" for name, value in held.items()}
 

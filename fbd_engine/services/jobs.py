@@ -146,7 +146,7 @@ def perform_now(job: Job) -> None:
         perform(claimed)
     job.refresh_from_db()
     if job.state != Job.State.DONE:
-        raise Blocked(f"{job.title}: {job.message_for(sees_rows=True) or job.get_state_display()}")
+        raise Blocked(f"{job.shown_title}: {job.message_for(sees_rows=True) or job.get_state_display()}")
 
 
 def fail(job: Job, reason: Message | str) -> None:

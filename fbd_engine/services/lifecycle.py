@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from fbd_engine import access, gates, progress, wiring
 from fbd_engine.access import Right
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
@@ -105,7 +106,8 @@ def propose_decision(project: Project, *, actor: User, outcome: str, reason: str
             choices = listed(Decision.Outcome.values, joiner="or")
             raise InputError(_("The outcome must be {choices}.").format(choices=choices), field="outcome")
         decision = Decision(reevaluation=reevaluation, outcome=outcome, reason=clean_text(reason, "reason"))
-        words = decision.get_outcome_display()
+        with language.english():
+            words = str(decision.get_outcome_display())
         ledger.log(cycle, actor, "reevaluation.decided", decision, outcome=words, reason=decision.reason)
     return decision
 

@@ -1,6 +1,7 @@
 from django.utils.module_loading import import_string
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from fbd_engine import access, progress, wiring
 from fbd_engine.access import Right
@@ -47,7 +48,10 @@ def rename_project(project: Project, *, actor: User, name: str, description: str
         if (cycle.project.name, cycle.project.description) != (name, description):
             Project.objects.filter(pk=project.pk).update(name=name, description=description)
             data = {"name": name, "slug": project.slug, "description": description}
-            before = {"Name": cycle.project.name, "Description": cycle.project.description}
+            before = {
+                gettext_noop("Name"): cycle.project.name,
+                gettext_noop("Description"): cycle.project.description,
+            }
             after = {"Name": name, "Description": description}
             ledger.log(cycle, actor, "project.renamed", subject=None, before=before, after=after, **data)
     project.name, project.description, project.is_quick = name, description, False

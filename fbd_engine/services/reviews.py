@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from fbd_engine import gates, progress, wiring
 from fbd_engine.access import Right
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.text import clean_text
@@ -126,16 +127,21 @@ def waive(
                 _("The waiver must end between today and {last}.").format(last=today + LONGEST_WAIVER),
                 field="expires",
             )
+        # What is stored must not follow the request's language.
+        cycle.memo.clear()
+        with language.english():
+            found = next(check for check in gates.gate(cycle, phase).checks if check.key == found.key)
+            label, finding = str(found.label), f"{found.label}: {found.message}"
         waiver = Waiver(
             phase=phase,
             check_key=found.key,
             check_digest=found.digest,
-            finding=f"{found.label}: {found.message}",
+            finding=finding,
             reason=clean_text(reason, "reason"),
             expires=expires,
             independent=is_independent(actor, cycle, gate.authors),
         )
-        data = {"phase": phase, "check": found.label, "expires": str(expires), "reason": waiver.reason}
+        data = {"phase": phase, "check": label, "expires": str(expires), "reason": waiver.reason}
         ledger.log(cycle, actor, "waiver.granted", waiver, subject=waiver.pk, **data)
         ledger.checkpoint(project.pk)
     return waiver

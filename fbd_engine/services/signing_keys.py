@@ -3,6 +3,7 @@ from datetime import datetime
 
 from fbd_engine import access, keys
 from fbd_engine.core import signing
+from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.text import clean_text
 from fbd_engine.models import User
 from fbd_engine.services import ledger
@@ -17,7 +18,11 @@ def rotate(*, actor: User | None, reason: str) -> str:
         before = keys.fingerprint()
         keys.replace()
         after = keys.fingerprint()
-        data = {"before": {"Fingerprint": before}, "after": {"Fingerprint": after}, "reason": reason}
+        data = {
+            "before": {gettext_noop("Fingerprint"): before},
+            "after": {"Fingerprint": after},
+            "reason": reason,
+        }
         ledger.append(chain, actor, "key.rotated", chain, data)
         ledger.checkpoint(chain)
     return after

@@ -20,7 +20,7 @@ from experimenter.models import DatasetVersion, Run, Upload
 from experimenter.services import datasets, runs
 from fairbridge.models import Plan
 from fairbridge.selectors import latest_plan
-from fbd_engine import access, downloads, files, progress
+from fbd_engine import access, downloads, files, progress, titles
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import message
 from fbd_engine.core.phases import Phase
@@ -119,12 +119,17 @@ def _enqueue(project: Project, generation: Generation, recipe: Recipe, actor: Us
             cycle,
             actor=actor,
             kind="generation",
-            title=generation.title,
+            title=titles.in_english(generation),
             link=project.url("generation", generation.pk),
             arguments={"generation": str(generation.pk)},
         )
         ledger.log(
-            cycle, actor, "generation.started", generation, title=generation.title, phase=Phase.DEVELOPMENT
+            cycle,
+            actor,
+            "generation.started",
+            generation,
+            title=titles.in_english(generation),
+            phase=Phase.DEVELOPMENT,
         )
     return generation
 
@@ -259,7 +264,7 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
                 upload,
                 dataset,
                 result,
-                title=generation.title,
+                title=titles.in_english(generation),
                 phase=Phase.DEVELOPMENT,
             )
             if run:

@@ -7,6 +7,7 @@ from typing import IO, TYPE_CHECKING, Any
 from django.core.files import File
 from django.http import FileResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from experimenter.core import tables
 from experimenter.core.analyses.reproduction import library_versions
@@ -15,7 +16,7 @@ from experimenter.core.tables import marks, values
 from experimenter.models import Run
 from experimenter.services import runs, trained
 from fairbridge.core.dials import CHANGE_INPUTS, SCENARIOS, scenarios_for
-from fbd_engine import access, downloads, files, progress
+from fbd_engine import access, downloads, files, progress, titles
 from fbd_engine.access import Right
 from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
@@ -158,10 +159,18 @@ def start_test(
         test.number = _next_number(cycle)
         link, arguments = project.url("stress-test", test.pk), {"test": str(test.pk)}
         test.job = jobs.start(
-            cycle, actor=actor, kind="stress", title=test.title, link=link, arguments=arguments
+            cycle, actor=actor, kind="stress", title=titles.in_english(test), link=link, arguments=arguments
         )
         records = [test.answers, test] if test.answers else [test]
-        ledger.log(cycle, actor, "stress.started", *records, subject=test.pk, title=test.title, **_WITHIN)
+        ledger.log(
+            cycle,
+            actor,
+            "stress.started",
+            *records,
+            subject=test.pk,
+            title=titles.in_english(test),
+            **_WITHIN,
+        )
     return test
 
 
@@ -172,7 +181,7 @@ def _next_number(cycle: Cycle) -> int:
 def record_start(cycle: Cycle, test: StressTest, actor: User) -> None:
     """For a test that another job has made. The caller holds the lock."""
     test.number = _next_number(cycle)
-    ledger.log(cycle, actor, "stress.started", test, title=test.title, **_WITHIN)
+    ledger.log(cycle, actor, "stress.started", test, title=titles.in_english(test), **_WITHIN)
 
 
 def _request(test: StressTest) -> tuple[object, ...]:
@@ -224,12 +233,14 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
 
 def record_result(cycle: Cycle, test: StressTest, findings: Findings, libraries: dict[str, str]) -> None:
     result = StressResult(test=test, content=findings.stored(), libraries=libraries)
-    words = NAMES[findings.verdict] if findings.verdict else "No level was required"
-    ledger.log(cycle, None, "stress.finished", result, title=test.title, verdict=words, **_WITHIN)
+    words = NAMES[findings.verdict] if findings.verdict else gettext_noop("No level was required")
+    ledger.log(
+        cycle, None, "stress.finished", result, title=titles.in_english(test), verdict=words, **_WITHIN
+    )
     if findings.verdict == Verdict.FAIL:
         with language.english():
             action = CorrectiveAction(test=test, finding=str(test.report.what_failed))
-        ledger.log(cycle, None, "correction.opened", action, title=test.title, **_WITHIN)
+        ledger.log(cycle, None, "correction.opened", action, title=titles.in_english(test), **_WITHIN)
 
 
 def assign_action(
@@ -247,7 +258,7 @@ def assign_action(
             actor,
             "correction.assigned",
             remedy,
-            title=action.test.title,
+            title=titles.in_english(action.test),
             reason=remedy.measure,
             **_WITHIN,
         )

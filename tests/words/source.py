@@ -44,3 +44,20 @@ def marked():
     for path in (ROOT / "templates").rglob("*.html"):
         sentences |= {ast.literal_eval(literal) for literal in _LITERAL.findall(templatize(path.read_text()))}
     return sentences
+
+
+def unmarked_words(node):
+    """The English in an expression that no gettext call, and no stored message, covers."""
+    if isinstance(node, ast.Call):
+        name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+        if name in ("_", "N_", "message") or "gettext" in name:
+            return []
+    if isinstance(node, ast.JoinedStr):
+        words = "".join(
+            getattr(part, "value", "") if isinstance(part, ast.Constant) else "{}" for part in node.values
+        )
+    elif isinstance(node, ast.Constant):
+        words = node.value if isinstance(node.value, str) else ""
+    else:
+        return [words for child in ast.iter_child_nodes(node) for words in unmarked_words(child)]
+    return [words] if re.search(r"[a-z]{2} | [a-z]{2}", words) else []

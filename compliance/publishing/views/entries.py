@@ -12,6 +12,7 @@ from compliance.publishing import catalogue, connections, listings, metadata, st
 from compliance.publishing.forms import ListingForm
 from compliance.publishing.models import Entry
 from fbd_engine.access import Right
+from fbd_engine.core.text import in_passing
 from fbd_engine.forms import Form
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
 
@@ -48,7 +49,7 @@ def describe(request: Request, entry_kind: str) -> HttpResponse:
         request,
         ListingForm(request.project, kind, **posted(request)),
         lambda values: listings.describe(request.project, actor=request.user, kind=kind, **values).url(),
-        _("New entry: {kind}").format(kind=Entry.Kind(kind).label.lower()),
+        _("New entry: {kind}").format(kind=in_passing(str(Entry.Kind(kind).label))),
         request.project.url("entries"),
     )
 

@@ -17,7 +17,7 @@ from experimenter.labels import selectors
 from experimenter.labels.models import NoRatings, RaterAudit, RaterResult, RatingsFile
 from fairbridge.models import Plan
 from fairbridge.selectors import latest_plan
-from fbd_engine import access, downloads, files, progress
+from fbd_engine import access, downloads, files, progress, titles
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.metrics import metrics_for
@@ -107,9 +107,9 @@ def start_audit(
         audit.number = selectors.all_audits(project).count() + 1
         link, arguments = project.url("rater-audit", audit.pk), {"audit": str(audit.pk)}
         audit.job = jobs.start(
-            cycle, actor=actor, kind="raters", title=audit.title, link=link, arguments=arguments
+            cycle, actor=actor, kind="raters", title=titles.in_english(audit), link=link, arguments=arguments
         )
-        ledger.log(cycle, actor, "ratings.started", audit, title=audit.title)
+        ledger.log(cycle, actor, "ratings.started", audit, title=titles.in_english(audit))
     return audit
 
 
@@ -158,7 +158,7 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
     result = RaterResult(audit=audit, content=content, libraries=library_versions())
 
     def commit(cycle: Cycle) -> None:
-        ledger.log(cycle, None, "ratings.finished", result, title=audit.title)
+        ledger.log(cycle, None, "ratings.finished", result, title=titles.in_english(audit))
 
     return commit
 

@@ -17,6 +17,7 @@ from experimenter.labels.services.ratings import plan_of
 from experimenter.models import DatasetVersion, Upload
 from experimenter.services import datasets, marks
 from fbd_engine import access, files
+from fbd_engine.core import language
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import clean_text
@@ -143,7 +144,8 @@ def _kept(stack: ExitStack, project: Project, step: Step, file: File | None) -> 
 
 
 def _log(cycle: Cycle, actor: User, step: Step, *records: Record) -> None:
-    kind = str(step.get_kind_display()).lower()
+    with language.english():
+        kind = str(step.get_kind_display()).lower()
     ledger.log(
         cycle,
         actor,

@@ -11,6 +11,7 @@ from experimenter.monitoring.models import Assessment, Incident, IncidentCorrect
 from experimenter.monitoring.models.incidents import FACTS
 from experimenter.monitoring.services import notices
 from fbd_engine import progress
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.phases import Phase
@@ -145,9 +146,15 @@ def update(
             day=day or cycle.today,
             text=clean_text(text, "text"),
         )
-        ledger.log(
-            cycle, actor, "incident.updated", added, step=str(added.get_step_display()), **_named(incident)
-        )
+        with language.english():
+            ledger.log(
+                cycle,
+                actor,
+                "incident.updated",
+                added,
+                step=str(added.get_step_display()),
+                **_named(incident),
+            )
     return added
 
 
@@ -168,7 +175,8 @@ def withdraw(incident: Incident, *, actor: User, step_id: UUID | str, reason: st
             text=clean_text(reason, "reason"),
             withdraws=wrong,
         )
-        told = {"step": str(wrong.get_step_display()), "day": str(wrong.day), "reason": withdrawal.text}
+        with language.english():
+            told = {"step": str(wrong.get_step_display()), "day": str(wrong.day), "reason": withdrawal.text}
         ledger.log(cycle, actor, "incident.step_withdrawn", withdrawal, **told, **_named(incident))
     return withdrawal
 

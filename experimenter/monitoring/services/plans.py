@@ -14,6 +14,7 @@ from experimenter.monitoring.series import RESULT_COLUMNS, Series, obstacle
 from experimenter.selectors import nomination
 from fairbridge.selectors import is_buyer
 from fbd_engine import progress
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.phases import Phase
@@ -84,7 +85,8 @@ def plan_monitoring(
             == plan.own_fields()
         ):
             return current
-        ledger.log(cycle, actor, "monitoring.planned", plan, reason=plan.summary)
+        with language.english():
+            ledger.log(cycle, actor, "monitoring.planned", plan, reason=plan.summary)
     return plan
 
 

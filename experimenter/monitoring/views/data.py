@@ -14,6 +14,7 @@ from experimenter.monitoring.series import Series, obstacle
 from experimenter.monitoring.services import plans
 from fairbridge.selectors import is_buyer
 from fbd_engine.access import Right
+from fbd_engine.core.citing import cite
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import tokens
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
@@ -39,7 +40,8 @@ def plan(request: Request) -> HttpResponse:
     relies_on_reviews = form.initial.get("quiet_days") == 0
     if relies_on_reviews:
         del form.initial["quiet_days"]
-    law = "AI Act Art 26(5)" if is_buyer(request.cycle) else "AI Act Art 72"
+    article = cite("Art 26(5)" if is_buyer(request.cycle) else "Art 72")
+    law = _("AI Act {article}").format(article=article)
     intro = _("Live decisions are judged by the same metrics and limits as the nominated run ({law}).")
     if plans.is_untested(request.cycle):
         intro = _("It needs no data. Say how you will watch the system in use ({law}).")

@@ -21,7 +21,7 @@ from experimenter.core.tables import marks, values
 from experimenter.models import DatasetVersion, Upload
 from experimenter.services import datasets, endpoints, runs, setups
 from fairbridge.models import Plan
-from fbd_engine import access, downloads, files, progress
+from fbd_engine import access, downloads, files, progress, titles
 from fbd_engine.access import Right
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import clean_text, quoted
@@ -200,7 +200,9 @@ def perform(job: Job, report: jobs.Report) -> jobs.Commit:
             made = [dataset.upload, dataset] if dataset else []
             for record in made:
                 record.author = job.requested_by
-            ledger.log(cycle, None, "probe.finished", *made, result, subject=probe.pk, title=probe.title)
+            ledger.log(
+                cycle, None, "probe.finished", *made, result, subject=probe.pk, title=titles.in_english(probe)
+            )
             probe.forget_rows()
             if dataset:
                 runs.start_run(cycle.project, dataset, actor=job.requested_by)

@@ -19,7 +19,7 @@ from experimenter.services import endpoints
 from fairbridge.core.dials import REWORDING
 from fairbridge.models import Plan
 from fairbridge.selectors import current_plan
-from fbd_engine import access, files, progress
+from fbd_engine import access, files, progress, titles
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import message
 from fbd_engine.core.phases import Phase
@@ -221,7 +221,7 @@ def _keep(project: Project, probe: Probe, kit: Kit, given: dict[str, object], ac
         if waiting := _waiting_twin(cycle, probe):
             return waiting
         probe.number = selectors.probes(project).count() + 1
-        ledger.log(cycle, actor, "probe.prepared", probe, title=probe.title)
+        ledger.log(cycle, actor, "probe.prepared", probe, title=titles.in_english(probe))
     return probe
 
 

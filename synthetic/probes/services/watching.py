@@ -17,7 +17,7 @@ from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.models import Alert, MonitoringPlan
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import alerts
-from fbd_engine import access, files, progress
+from fbd_engine import access, files, progress, titles
 from fbd_engine.checks import Check, Status
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.messages import Message, message
@@ -97,13 +97,18 @@ def enqueue(cycle: Cycle, probe: Probe, actor: User | None, *, requested_by: Use
         return job
     arguments = {"probe": str(probe.pk)}
     job = jobs.start(
-        cycle, actor=requested_by, kind="probe", title=probe.title, link=probe.url, arguments=arguments
+        cycle,
+        actor=requested_by,
+        kind="probe",
+        title=titles.in_english(probe),
+        link=probe.url,
+        arguments=arguments,
     )
     if probe.endpoint:
         sent = {"endpoint": probe.endpoint.name, "calls": probe.outlined.calls}
-        ledger.log(cycle, actor, "probe.sent", subject=probe.pk, title=probe.title, **sent)
+        ledger.log(cycle, actor, "probe.sent", subject=probe.pk, title=titles.in_english(probe), **sent)
     else:
-        ledger.log(cycle, actor, "probe.answered", subject=probe.pk, title=probe.title)
+        ledger.log(cycle, actor, "probe.answered", subject=probe.pk, title=titles.in_english(probe))
     return job
 
 
