@@ -68,8 +68,6 @@ def text(x: float, y: float, words: str, anchor: str, colour: str, size: float =
     """The layouts were made for English. A translation that is wider than its ``room`` is set smaller."""
     if room and not formats.is_english() and _LETTER * size * len(words) > room:
         size = max(round(room / _LETTER / len(words), 1), _SMALLEST)
-        if size == _SMALLEST:
-            words = shortened(words, int(room / _LETTER / size))
     return (
         f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{colour}" '
         f'font-size="{size}">{escape(words)}</text>'

@@ -39,7 +39,7 @@ def marked():
     """Every sentence that would be extracted into a catalogue."""
     sentences = set()
     for _, name, call in calls():
-        if name == "_" or "gettext" in name:
+        if name in ("_", "N_") or "gettext" in name:
             sentences |= {argument.value for argument in call.args if isinstance(argument, ast.Constant)}
     for path in (ROOT / "templates").rglob("*.html"):
         sentences |= {ast.literal_eval(literal) for literal in _LITERAL.findall(templatize(path.read_text()))}

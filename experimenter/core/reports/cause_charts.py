@@ -81,6 +81,8 @@ def waterfall(chart: Waterfall, *, compact: bool = False) -> str:
     ]
     ticks = round_ticks(min(ends), max(*ends, min(ends) + 0.02), 4)
     width, left, pitch = (_PHONE, 112, 28) if compact else (WIDTH, 128, 32)
+    if not formats.is_english():
+        left += 24
     across = width - left if compact else (width - left) // len(panels)
     height = 58 + pitch * len(panels[0]["steps"])
     parts = []
@@ -157,8 +159,9 @@ def diagram(chart: DiagramChart, *, compact: bool = False) -> str:
         else:
             parts.append(_arrow(end, centre + slope, left, y, colour))
         parts.append(_arrow(right, y, width - end, centre + slope, colour))
+    most = letters // 2 if formats.is_english() else letters * 2 // 3
     for x, name in ((1, chart["group"]), (width - end, chart["result"])):
-        parts += _box(x, centre - 14, end - 1, 28, MARK, shortened(name, letters // 2), [])
+        parts += _box(x, centre - 14, end - 1, 28, MARK, shortened(name, most), [])
     return svg(chart["title"], parts, top - 8, width)
 
 
