@@ -6,6 +6,7 @@ from compliance.prompts import PROMPTS
 from compliance.suppliers.models import PAPERS
 from compliance.suppliers.selectors import papers
 from fairbridge import duties
+from fairbridge.core.wording import shown
 from fbd_engine.core.messages import message
 from fbd_engine.manifests import Evidence
 from fbd_engine.models import Cycle
@@ -22,7 +23,9 @@ def items(cycle: Cycle, incident: int | None = None) -> dict[str, str]:
         return found
     if held := papers(cycle):
         found |= {PAPER + key: str(label) for key, (label, _law) in PAPERS.items() if held.has(key)}
-    return found | {DUTY + duty["key"]: duty["title"] for duty, update in duties.standing(cycle) if update}
+    return found | {
+        DUTY + duty["key"]: shown(duty["title"]) for duty, update in duties.standing(cycle) if update
+    }
 
 
 def files(cycle: Cycle, *beginnings: str) -> list[Attachment]:

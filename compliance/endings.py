@@ -8,6 +8,7 @@ from compliance.documents import drafts, standing
 from compliance.models import Continuation, Document, Signature
 from compliance.templatetags.documents import handouts
 from fairbridge import short_path
+from fairbridge.core.wording import shown
 from fairbridge.selectors import classification, pinned
 from fbd_engine import gates, progress
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
@@ -69,7 +70,7 @@ def ending(cycle: Cycle) -> Ending | None:
     reopened = _("The signed classification record no longer stands, because what it rests on has changed.")
     if obstacle:
         return Ending("reopened", f"{reopened} {obstacle}") if was_finished else None
-    advice = [why["says"] for why in short_path.advice(cycle)]
+    advice = [shown(why["says"]) for why in short_path.advice(cycle)]
     if signature := signed(cycle):
         return _finished(cycle, signature, advice)
     if was_finished:

@@ -6,15 +6,14 @@ from django.utils import translation
 from compliance.prompts import PROMPTS
 from compliance.suppliers.models import PAPERS
 from experimenter.core.training import catalogue
-from fairbridge.core import wording
 from fairbridge.core.classification import LABELS
-from fairbridge.core.wording import shown
+from fairbridge.core.wording import in_sentence, shown
 from fbd_engine import wiring
 from fbd_engine.core.language import gettext, ngettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.messages import say
 from fbd_engine.core.phases import Phase
-from fbd_engine.core.text import in_passing
+from fbd_engine.core.text import capital, in_passing
 from fbd_engine.core.verdicts import verdict_name
 from fbd_engine.progress import PHASE_NAMES
 from synthetic.core.sentences import requirement_label
@@ -23,13 +22,14 @@ SENTENCES = {
     "due_review": _("Look at its class again"),
     "due_at_once": _("Report serious incident {number} at once (Art 26(5)); known since {known}"),
     "due_report": _("Report serious incident {number} (Art 73)"),
-    "due_planned": _("Planned: {duty:from_pack}"),
-    "due_duty": _("Applies: {duty:from_pack}"),
+    "due_planned": _("Planned: {duty:pack}"),
+    "due_duty": _("Applies: {duty:pack}"),
     "due_class": _("The rules for its class apply"),
     "choice": "{choice:choice}",
     "sentences": "{sentences:sentences}",
     "lines": "{lines:lines}",
     "pack": "{words:pack}",
+    "ground": "{ground:ground}",
     "ticked": "{options:semicolons}",
     "on_topic": "{topic}. {question}",
     "named": _("{name}: {words}"),
@@ -211,17 +211,23 @@ def _choice(path: str) -> str:
     return _translated({str(code): label for code, label in choices}[value])
 
 
+def _ground(stored: str) -> str:
+    """It is stored as it stands in an English sentence."""
+    label = capital(stored)
+    return stored if shown(label) == label else in_sentence(shown(label))
+
+
 FORMATS = {
     "days": lambda count: ngettext("{count} day", "{count} days", count).format(count=count),
     # After "every".
     "months": lambda count: ngettext("month", "{count} months", count).format(count=count),
     "choice": _choice,
-    "from_pack": wording.shown,
     "learner": lambda learner: gettext(catalogue.LEARNER_NAMES[learner]),
     "lines": lambda lines: "\n".join(map(say, lines)),
     "lower": lambda name: in_passing(say(name)),
     "methods": lambda methods: in_passing(str(catalogue.label_of(catalogue.chain(methods)))),
     "pack": shown,
+    "ground": _ground,
     "paper": lambda key: _translated(PAPERS[key][0]),
     "phase": lambda phase: _translated(PHASE_NAMES[Phase(phase)]),
     "prompt": lambda key: _translated(PROMPTS[key].label),

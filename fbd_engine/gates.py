@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from fbd_engine import manifests, progress, requirements, wiring
 from fbd_engine.checks import Check, Status
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.messages import message
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
@@ -41,6 +42,12 @@ class Gate:
         items = {item.key: item for check in self.checks for item in check.evidence}
         waivers = [_waiver_evidence(check, check.waiver) for check in self.checks if check.waiver]
         return [*items.values(), *waivers]
+
+    @property
+    def in_english(self) -> "Gate":
+        """For whatever is stored, since a check may have put words into its evidence."""
+        with language.english():
+            return gate(self.cycle, self.phase)
 
     @cached_property
     def digest(self) -> str:
@@ -246,7 +253,7 @@ def _with_waiver(cycle: Cycle, phase: Phase, check: Check) -> Check:
 
 
 def _waiver_evidence(check: Check, waiver: Waiver) -> Evidence:
-    label = message("evidence.waiver", check=check.label)
+    label = message("evidence.waiver", check=message("evidence.pack", words=str(check.label)))
     summary = message("evidence.waived_until", date=str(waiver.expires), reason=waiver.reason)
     return Evidence.of(waiver, f"waiver.{check.key}", label, summary, by_team=False)
 

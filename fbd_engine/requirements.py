@@ -61,7 +61,8 @@ def _name(requirement: Requirement) -> Message:
 
 
 def _cited(ruling: Ruling) -> Message:
-    return message("evidence.cited", says=ruling.says, source=ruling.source)
+    says, source = (message("evidence.pack", words=words) for words in (ruling.says, ruling.source))
+    return message("evidence.cited", says=says, source=source)
 
 
 def _exempted(cycle: Cycle, ruling: Ruling, lifted: list[Requirement]) -> Check:

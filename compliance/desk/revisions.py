@@ -12,6 +12,7 @@ from compliance.models import Statement
 from experimenter.models import Nomination
 from experimenter.monitoring.history import corrections_of
 from experimenter.monitoring.models import Assessment, IncidentCorrection, MonitoringPlan
+from fairbridge.core.wording import shown
 from fairbridge.models import Diagram, Plan, Risk, Stakeholder, TaskUpdate
 from fbd_engine.events import Difference, differences
 from fbd_engine.models import Decision, Record
@@ -42,7 +43,7 @@ def _plan(plan: Plan) -> dict[str, str]:
         metrics[_("Direct and unjustified parts")] = f"{plan.unjustified_limit:g}"
     return metrics | {
         _("Primary metric"): plan.metrics[0]["label"],
-        _("Tested by"): ", ".join(plan.tested_grounds.values()),
+        _("Tested by"): ", ".join(map(shown, plan.tested_grounds.values())),
     }
 
 

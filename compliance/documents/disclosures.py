@@ -16,6 +16,7 @@ from fairbridge.models import Plan
 from fairbridge.selectors import evaluation
 from fbd_engine import gates, manifests
 from fbd_engine.checks import Check
+from fbd_engine.core.formats import is_english
 from fbd_engine.core.messages import message, without_advice
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.core.text import listed
@@ -71,14 +72,16 @@ def _waivers(checks: list[Check], release: Release | None) -> list[str]:
     manifest = release.manifest if release else {}
     released = [str(entry["record"]) for key, entry in manifest.items() if key.startswith("waiver.")]
     waivers = [*Waiver.objects.filter(pk__in=released), *(check.waiver for check in checks if check.waiver)]
-    in_doubt = {
+    # A finding is stored in English. While its check stands, that says the same in any other language.
+    restated = {} if is_english() else {check.waiver: f"{check.label}: {check.message}" for check in checks}
+    restated |= {
         check.waiver: _("{label}: in doubt, as set out above.").format(label=check.label)
         for check in checks
         if check.in_doubt
     }
     return [
         _("A check was not met, and is waived until {day:%Y-%m-%d}. {finding} Reason: {reason}").format(
-            day=waiver.expires, finding=in_doubt.get(waiver, waiver.finding), reason=waiver.reason
+            day=waiver.expires, finding=restated.get(waiver, waiver.finding), reason=waiver.reason
         )
         for waiver in waivers
     ] + [

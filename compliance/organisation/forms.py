@@ -8,6 +8,7 @@ from compliance.models import Organisation
 from compliance.organisation import selectors
 from compliance.organisation.selectors import Difference
 from compliance.prompts import PROMPTS
+from fairbridge.core.wording import shown
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, radios, text_area
 from fbd_engine.models import User
@@ -47,8 +48,9 @@ class OrganisationForm(EditForm):
             self.fields[key] = text_area(PROMPTS[key].label, hint=PROMPTS[key].hint, required=False)
         self.questions = selectors.readiness_questions()
         for key, question in self.questions.items():
-            choices = [*question.options.items(), (_UNANSWERED, _("Ask each project"))]
-            self.fields[key] = radios(question.text, choices, required=False)
+            choices = [(option, shown(label)) for option, label in question.options.items()]
+            choices.append((_UNANSWERED, str(_("Ask each project"))))
+            self.fields[key] = radios(shown(question.text), choices, required=False)
             self.fields[key].widget.attrs["data-inline"] = True
             self.initial.setdefault(key, _UNANSWERED)
 

@@ -4,8 +4,9 @@ from datetime import datetime
 from compliance.models import KeptDetail, Organisation, Signature, Statement
 from compliance.prompts import PROMPTS
 from fairbridge.core import loading
-from fairbridge.core.answers import in_words
+from fairbridge.core.answers import shown_answer
 from fairbridge.core.schema import Question
+from fairbridge.core.wording import shown
 from fairbridge.models import Answer
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Cycle, User
@@ -106,7 +107,7 @@ def differences(cycle: Cycle, organisation: Organisation) -> list[Difference]:
             label, phase, ours, theirs = str(PROMPTS[key].label), Phase.DEPLOYMENT, record.text, shared[key]
         else:
             book = loading.load()
-            label, phase = book.questions[key].text, Phase.SCOPING
-            ours, theirs = in_words(book, key, record.value), in_words(book, key, shared[key])
+            label, phase = shown(book.questions[key].text), Phase.SCOPING
+            ours, theirs = shown_answer(book, key, record.value), shown_answer(book, key, shared[key])
         found.append(Difference(key, label, ours, theirs, phase, last))
     return found

@@ -10,6 +10,7 @@ from compliance.organisation import selectors
 from experimenter.monitoring.services import notices
 from fairbridge.services.answers import save_answers
 from fbd_engine import access, progress, scrubbing
+from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import message
 from fbd_engine.core.phases import Phase
@@ -117,7 +118,8 @@ def settle(
             raise InputError(_("Choose what to do with at least one detail."))
         if both := sorted({*take} & {*keep}):
             raise InputError(_("Either take “{key}” over or keep it.").format(key=both[0]), field="keep")
-        found = {difference.key: difference for difference in selectors.differences(cycle, organisation)}
+        with language.english():
+            found = {difference.key: difference for difference in selectors.differences(cycle, organisation)}
         if unknown := sorted({*take, *keep} - found.keys()):
             raise Blocked(_("The organisation has no newer “{key}” to choose from.").format(key=unknown[0]))
         for key, difference in found.items():

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from compliance.documents import drafts
 from compliance.provider import selectors
 from compliance.provider.selectors import Point
+from fairbridge.selectors import stored_entry
 from fbd_engine.checks import Check, Status
 from fbd_engine.core.messages import message
 from fbd_engine.core.text import quoted
@@ -52,7 +53,7 @@ def _judged(cycle: Cycle, key: str, label: str, points: list[Point], action: str
         Evidence.of(
             judgement,
             f"judgement.{point.key}",
-            message("evidence.residual_risk", title=point.risk.title)
+            message("evidence.residual_risk", title=stored_entry(cycle, point.risk.title))
             if point.risk
             else message(f"evidence.judged_{point.key}"),
             message(

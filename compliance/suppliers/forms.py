@@ -7,6 +7,7 @@ from compliance.suppliers.exporting import TESTS
 from compliance.suppliers.models import INFORMATION, PAPERS, PARTS, Papers
 from compliance.suppliers.services import states_of
 from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.wording import shown
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, radios, text_area, ticks
 
@@ -36,7 +37,7 @@ class PapersForm(EditForm):
             self.fields[f"{paper}_reference"] = text_area(_WHICH[paper], required=False, rows=2)
         for name, (label, _source) in INFORMATION.items():
             self.fields[name] = text_area(label, required=False, rows=2)
-        grounds = [(key, ground.label) for key, ground in book.grounds.items()]
+        grounds = [(key, shown(ground.label)) for key, ground in book.grounds.items()]
         self.fields["tested_groups"] = ticks(_("Which groups did it compare?"), grounds)
         self.fields["tested_groups"].widget.attrs["data-many"] = True
         self.fields["tested_population"] = text_area(

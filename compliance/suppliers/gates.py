@@ -1,6 +1,6 @@
 """Checks the supplier's papers. They are its word, so none of these checks is ever a pass."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from django.utils.translation import gettext as _
 
@@ -9,7 +9,7 @@ from compliance.suppliers import selectors
 from compliance.suppliers.models import PAPERS, PARTS, Papers
 from experimenter.selectors import nomination
 from fbd_engine.checks import Check, Status
-from fbd_engine.core import canonical
+from fbd_engine.core import canonical, language
 from fbd_engine.core.messages import Message, message
 from fbd_engine.manifests import Evidence, choice, in_turn
 from fbd_engine.models import Cycle
@@ -63,15 +63,20 @@ def _paper(cycle: Cycle, held: Papers, paper: str, said: str, *, is_wanting: boo
     return Check(key, str(label), Status.ATTENTION, said, link, action, evidence, waivable=True)
 
 
+def _grounds(named: Callable[[Cycle, Papers], list[str]], cycle: Cycle, held: Papers) -> list[Message]:
+    with language.english():
+        return [message("evidence.ground", ground=each) for each in named(cycle, held)]
+
+
 def _summary(cycle: Cycle, held: Papers) -> Message:
     """It stands wherever a result would, so it says whose word it is and what is missing."""
     sentences = [message("evidence.supplied", supplier=held.supplier, system=held.system)]
     if held.has("tests"):
-        groups = selectors.tested_groups(cycle, held)
+        groups = _grounds(selectors.tested_groups, cycle, held)
         sentences.append(message(f"evidence.supplier_{held.test_outcome}", groups=groups))
         if not held.tested_population:
             sentences.append(message("evidence.supplier_no_population"))
-        if left_out := selectors.untested_groups(cycle, held):
+        if left_out := _grounds(selectors.untested_groups, cycle, held):
             sentences.append(message("evidence.supplier_left_out", groups=left_out))
     else:
         sentences.append(message("evidence.supplier_no_tests"))

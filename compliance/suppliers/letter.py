@@ -10,11 +10,12 @@ from compliance.suppliers import selectors
 from compliance.suppliers.models import INFORMATION, PAPERS, Papers
 from fairbridge import selectors as rules
 from fairbridge.core.schema import Question
+from fairbridge.core.wording import shown
 from fbd_engine import downloads, examples
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import Blocked
-from fbd_engine.core.text import clean_text
+from fbd_engine.core.text import clean_text, quote
 from fbd_engine.models import Cycle, User
 
 
@@ -69,9 +70,11 @@ def questions(cycle: Cycle) -> list[str]:
 def _worded(cycle: Cycle, question: Question) -> str:
     options = rules.evaluation(cycle).book.options(question).values()
     if not options:
-        return question.text
+        return shown(question.text)
     choose = _("Please say which apply, if any:") if question.type == "multi" else _("Please choose one:")
-    return " ".join([question.text, choose, "; ".join(f"“{option}”" for option in options)]) + "."
+    return (
+        " ".join([shown(question.text), choose, "; ".join(quote(shown(option)) for option in options)]) + "."
+    )
 
 
 def sender_of(cycle: Cycle, typed: str = "") -> str:

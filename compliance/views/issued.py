@@ -12,6 +12,7 @@ from compliance.downloads import Copy
 from compliance.views import common
 from experimenter import selectors as experiments
 from experimenter.core.reports.phrases import limit_text
+from fairbridge.core.wording import shown
 from fairbridge.selectors import pinned
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, page, project_view
@@ -74,7 +75,11 @@ def figures(request: Request, run_id: UUID) -> HttpResponse:
             (metric["label"], limit_text(metric["key"], metric["limit"]), metric["reasons"])
             for metric in run.plan.metrics
         ),
-        *((ground["label"], "", ground["reasons"]) for ground in content["attributes"] if ground["has_data"]),
+        *(
+            (shown(ground["label"]), "", ground["reasons"])
+            for ground in content["attributes"]
+            if ground["has_data"]
+        ),
     ]
     links = {
         key: request.project.url("questions", question_page.section.value, question_page.key)

@@ -63,7 +63,7 @@ def finish(request: Request) -> HttpResponse:
         signatory=organisation.current().active_signatory,
         is_prohibited=is_prohibited,
         classification=rules.classification(cycle),
-        disclaimer=DISCLAIMER,
+        disclaimer=_(DISCLAIMER),
         answers=[evaluation.cite(key) for key in short_path.class_answers(cycle)],
         reasons=short_path.reasons(cycle),
         advice=short_path.advice(cycle),

@@ -13,6 +13,7 @@ from experimenter.core.tables import recognition, values
 from experimenter.forms.reading import FORMATS
 from experimenter.forms.sources import SourceForm
 from experimenter.models import DatasetVersion
+from fairbridge.core.wording import shown
 from fairbridge.models import Plan
 from fbd_engine.core.metrics import METRICS, OutputKind
 from fbd_engine.editing import EditForm
@@ -126,7 +127,10 @@ class ColumnsForm(EditForm):
             self._add_ticks("sources", _("Columns with the probability of a group"), self.choices, hint)
             ground, label = next(iter(self.earlier.probability), None), _("The ground that they estimate")
             if self.plan:
-                choices = [("", _("None")), *self.plan.tested_grounds.items()]
+                choices = [
+                    ("", _("None")),
+                    *((key, shown(name)) for key, name in self.plan.tested_grounds.items()),
+                ]
                 self.fields["probable"] = forms.ChoiceField(label=label, choices=choices, required=False)
                 ground = next((key for key, name in grounds.items() if name == ground), None)
             else:
@@ -166,7 +170,7 @@ class ColumnsForm(EditForm):
             initial = earlier.get(key)
             if initial not in dict(self.choices):
                 initial = next((name for name, ground in guesses.items() if ground == key), None)
-            self._add_column(f"ground_{key}", label, hint, _("No column records it"), initial)
+            self._add_column(f"ground_{key}", shown(label), hint, _("No column records it"), initial)
 
     def clean(self) -> None:
         sources, probable = self.cleaned_data.get("sources"), self.cleaned_data.get("probable")

@@ -11,6 +11,7 @@ from experimenter.core.training.results import Leaderboard
 from experimenter.models.computations import Computation, Result
 from experimenter.models.datasets import DatasetVersion
 from experimenter.models.own_models import PipelineUpload
+from fairbridge.core.wording import shown
 from fairbridge.models import Plan
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import listed
@@ -77,7 +78,7 @@ class Setup(Computation):
             "No column records {grounds}, which the plan also tests. Add such a column to the data, or say "
             "in Risk assessment that you have no data on it, and adopt the plan again."
         )
-        return [sentence.format(grounds=listed(self.missing_grounds))]
+        return [sentence.format(grounds=listed([*map(shown, self.missing_grounds)]))]
 
     @property
     def metric_labels(self) -> dict[str, str]:

@@ -30,6 +30,7 @@ from experimenter.monitoring.series import Series
 from fairbridge import selectors as rules
 from fairbridge.core import differences
 from fairbridge.core.rulebook import Rulebook
+from fairbridge.core.wording import pack_words
 from fairbridge.gates import SECTION_NAMES
 from fairbridge.models import Answer, PackPin
 from fbd_engine import progress
@@ -82,7 +83,7 @@ def live_results(series: Series) -> LiveResults:
         return LiveResults(n=0, verdict=Verdict.NOT_COMPUTABLE, findings=[], groupings=[])
     findings = series.live_findings(summary, since).findings
     if missing := series.run.missing_grounds:
-        reason = message("monitoring.grounds_not_recorded", grounds=missing)
+        reason = message("monitoring.grounds_not_recorded", grounds=[*map(pack_words, missing)])
         findings.append(_not_computable(message("monitoring.grounds"), reason))
     batches = selectors.unreviewed(series.project, Batch) & selectors.counted_batches(series.project)
     if batches.filter(generated=True, release__number__gte=series.release.number).exists():
@@ -108,7 +109,7 @@ def _of_repeats(series: Series, audits: list[AuditResult]) -> LiveResults:
         *others,
     ]
     if missing := series.run.missing_grounds:
-        reason = message("monitoring.grounds_not_recorded", grounds=missing)
+        reason = message("monitoring.grounds_not_recorded", grounds=[*map(pack_words, missing)])
         findings.append(_not_computable(message("monitoring.grounds"), reason))
     if series.run.dataset.upload.generated:
         findings.append(_not_computable(message("monitoring.real_cases"), message("probe.generated")))

@@ -25,8 +25,9 @@ def record_release(project: Project, *, actor: User, name: str) -> Release:
         if _approval_to_release(cycle) != approval:
             raise Blocked(_("The evidence was approved again just now. Record the release again."))
         ledger.log(cycle, None, "baseline.measured", baseline)
-        evidence = [item for phase in BEFORE_RELEASE for item in gates.gate(cycle, phase).evidence]
-        evidence += [item for check in gates.release_checks(cycle) for item in check.evidence]
+        with language.english():
+            evidence = [item for phase in BEFORE_RELEASE for item in gates.gate(cycle, phase).evidence]
+            evidence += [item for check in gates.release_checks(cycle) for item in check.evidence]
         evidence.append(Evidence.of(baseline, "baseline", message("evidence.baseline"), fixed))
         release = Release(
             number=Release.objects.filter(cycle__project=project).count() + 1,

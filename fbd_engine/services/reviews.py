@@ -42,7 +42,10 @@ def _submit(gate: gates.Gate, actor: User, note: str) -> Submission:
     if gate.pending:
         return gate.pending
     submission = Submission(
-        phase=gate.phase, manifest=manifest_of(gate.evidence), manifest_digest=gate.digest, note=note
+        phase=gate.phase,
+        manifest=manifest_of(gate.in_english.evidence),
+        manifest_digest=gate.digest,
+        note=note,
     )
     ledger.log(gate.cycle, actor, "gate.submitted", submission, phase=gate.phase, reason=note)
     return submission
@@ -151,7 +154,8 @@ def comment(project: Project, phase: Phase, *, actor: User, text: str, about: st
     """``about`` is the key of one piece of the gate's evidence."""
     with ledger.writing(project, actor=actor, right=Right.COMMENT) as cycle:
         gate = reached_gate(cycle, phase)
-        labels = {"": ""} | {item.key: str(item.label) for item in gate.evidence}
+        with language.english():
+            labels = {"": ""} | {item.key: str(item.label) for item in gate.in_english.evidence}
         if about not in labels:
             raise InputError(_("This gate has no evidence named “{key}”.").format(key=about), field="about")
         said = Comment(

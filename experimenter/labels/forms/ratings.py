@@ -9,6 +9,7 @@ from experimenter.core.observations.groups import needs_bands
 from experimenter.core.tables import values
 from experimenter.forms.reading import FORMATS
 from experimenter.labels.services.ratings import LEAST_ALPHA, MOST_BIAS
+from fairbridge.core.wording import shown
 from fairbridge.models import Plan
 from fbd_engine.forms import Form, radios, text_area, ticks
 from fbd_engine.number_fields import NumberField, NumbersField
@@ -61,7 +62,7 @@ class ColumnsForm(Form):
             ),
         }
         for key, name in plan.tested_grounds.items():
-            label = _("{ground} of the person that the item is about").format(ground=name)
+            label = _("{ground} of the person that the item is about").format(ground=shown(name))
             self.fields[f"ground_{key}"] = column_field(label, names, required=False)
         self.fields |= {
             "rater_group": ticks(

@@ -23,6 +23,7 @@ from experimenter.monitoring.services import assessment
 from experimenter.monitoring.services.totals import Totals
 from experimenter.services import joins, marks, predictions, sources
 from fbd_engine import access, files, progress
+from fbd_engine.core import language
 from fbd_engine.core.canonical import file_sha256
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.messages import message
@@ -196,7 +197,8 @@ def count(cycle: Cycle, batch: Batch, read: Contents, actor: User) -> Receipt:
         ],
         **{name: counted[name] for name in _COUNTED},
     ).stored()
-    data = {"name": batch.name, "number": batch.number, "reason": batch.summary}
+    with language.english():
+        data = {"name": batch.name, "number": batch.number, "reason": batch.summary}
     ledger.log(cycle, actor, "batch.received", batch, phase=Phase.MONITORING, **data)
     totals.save()
     return Receipt(batch, True)

@@ -10,6 +10,7 @@ from experimenter.core.reports.monitoring import period_blocks, withheld_today
 from experimenter.monitoring import dashboard, history, responsibility, selectors
 from experimenter.monitoring.models import Case
 from experimenter.monitoring.series import Series, not_monitored, obstacle
+from fairbridge.core import wording
 from fbd_engine import progress
 from fbd_engine.core.phases import Phase
 from fbd_engine.views.base import Request, page, project_view
@@ -41,7 +42,7 @@ def panel(request: Request) -> str:
             "schedule": responsibility.schedule(project, release),
             "due": selectors.review_due(release),
             "for_tests": not_monitored(run) if run else [],
-            "untested": run.missing_grounds if run else [],
+            "untested": [*map(wording.shown, run.missing_grounds)] if run else [],
         }
     if rows:
         shown = rows if "all" in request.GET else rows[-_DRAWN:]
