@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.utils.functional import Promise
+from django.utils.functional import Promise, lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -68,7 +68,9 @@ def points(cycle: Cycle) -> list[Point]:
         basis = canonical.digest(
             "content", [tested, judged, risk.residual_likelihood, risk.residual_severity]
         )
-        found.append(Point(key, risk.title, basis, latest.get(key), risk))
+        found.append(
+            Point(key, lazy(rules.shown_entry, str)(cycle, risk.title), basis, latest.get(key), risk)
+        )
     whole = canonical.digest("content", [tested, [point.basis for point in found]])
     others: dict[str, str | Promise] = {OVERALL: _("All the residual risks, taken together"), **CONFORMITY}
     return found + [Point(key, title, whole, latest.get(key)) for key, title in others.items()]

@@ -67,15 +67,17 @@ def _own(code: str, text: str) -> str | None:
 def shown(text: str) -> str:
     """A pack's text, or one from a classification or a plan. Never store, digest or compare the result."""
     code = language.current()
-    if code == language.ENGLISH:
-        return language.gettext(text)
-    if (whole := _own(code, text) or language.gettext(text)) != text:
+    own = None if code == language.ENGLISH else _own(code, text)
+    if (whole := own or language.gettext(text)) != text:
         return whole
     for sentence, pattern, figures in _patterns():
         if found := pattern.fullmatch(text):
             blanks = found.groupdict().items()
-            values = {name: float(value) if name in figures else shown(value) for name, value in blanks}
-            return language.gettext(sentence).format(**values)
+            values = {name: float(value) if name in figures else value for name, value in blanks}
+            # Otherwise it only looks like that sentence, and its figure would be rounded.
+            if sentence.format(**values) == text:
+                words = {name: shown(value) for name, value in blanks if name not in figures}
+                return language.gettext(sentence).format(**values | words)
     if _ARTICLE.fullmatch(text):
         return cite(text)
     return _BETWEEN.join(map(shown, text.split(_BETWEEN))) if _BETWEEN in text else text

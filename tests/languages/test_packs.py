@@ -52,6 +52,7 @@ def test_a_stored_override_is_worded_anew_with_its_figures(marking):
         assert shown(looser).replace(MARK, "*") == (
             "The limit for Demographic parity* is 0,25, looser than the suggested 0,1.*"
         )
+        assert shown("99.95%") == "99.95%"
         words = shown("Label bias in the training data, up to 12.5%")
     assert words.replace(MARK, "*") == "Label bias* in the training data*, up to 12,5%**"
 
