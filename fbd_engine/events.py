@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from fbd_engine import titles, wiring
 from fbd_engine.core import canonical, language
 from fbd_engine.core.language import gettext
-from fbd_engine.core.messages import is_message, say
+from fbd_engine.core.messages import is_message, message, say
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import capital, in_passing
 from fbd_engine.models import AuditEvent, User
@@ -105,6 +105,26 @@ def _subject(row: AuditEvent) -> object:
         return None
 
 
+#: By how an action begins, the values that can be the words of a rule pack or of a prompt.
+_FROM_PACKS = {
+    "answer.": ("question", "answer", "before"),
+    "answer.from_case": ("title",),
+    "case.confirmed": ("title",),
+    "task.": ("title", "status"),
+    **dict.fromkeys(("risk.", "stakeholder.", "feedback.", "mitigation.", "judgement."), ("title",)),
+    **dict.fromkeys(("statement.", "evidence.", "organisation."), ("label",)),
+}
+
+
+def _shown(words: str) -> str:
+    return say(message("evidence.pack", words=words))
+
+
+def _from_packs(action: str, data: dict[str, Any]) -> dict[str, str]:
+    names = (name for start, names in _FROM_PACKS.items() if action.startswith(start) for name in names)
+    return {name: _shown(data[name]) for name in names if isinstance(data.get(name), str)}
+
+
 def _own_words(data: dict[str, Any], retitled: dict[str, str]) -> dict[str, str]:
     """The product's own words are stored in English. Whatever people typed is left as it is."""
     if language.current() == language.ENGLISH:
@@ -126,6 +146,7 @@ def _entry(row: AuditEvent, names: dict[str, str], retitled: dict[str, str]) -> 
     try:
         event, data = canonical.loads(row.text), canonical.loads(row.payload.text)["data"]
         data = {name: say(value) if is_message(value) else value for name, value in data.items()}
+        data |= _from_packs(event["action"], data)
         if "phase" in data:
             data["phase"] = PHASE_NAMES[Phase(data["phase"])]
         if "member" in data:
@@ -166,7 +187,9 @@ def _changes(action: str, data: dict[str, Any]) -> list[Difference]:
     if action.startswith("account."):
         # Each says whether the account has a power.
         found = [replace(each, before=gettext(each.before), after=gettext(each.after)) for each in found]
-    return [replace(each, label=gettext(each.label)) for each in found]
+    elif action.startswith("plan."):
+        found = [replace(each, before=_shown(each.before), after=_shown(each.after)) for each in found]
+    return [replace(each, label=_shown(each.label)) for each in found]
 
 
 def differences(before: Mapping[str, object], after: Mapping[str, object]) -> list[Difference]:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from compliance.models import InputSpecification
 from compliance.provider.selectors import OVERALL, Point
+from fairbridge.core import wording
 from fbd_engine.core.text import in_passing
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import radios, text_area
@@ -164,7 +165,8 @@ def _verdict_field(point: Point) -> forms.Field:
     choices, hint = [("yes", _("Acceptable")), ("no", _("Not acceptable"))], ""
     if point.risk:
         hint = _("What is done: {measure} What is left: {rating}.").format(
-            measure=point.risk.measure, rating=in_passing(point.risk.residual_rating)
+            measure=wording.shown(point.risk.measure) if point.risk.suggestion else point.risk.measure,
+            rating=in_passing(point.risk.residual_rating),
         )
     elif point.key == OVERALL:
         hint = _("Weigh them against the benefit, and think of children and others in a weak position.")
