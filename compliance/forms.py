@@ -12,6 +12,8 @@ from compliance.models import Statement
 from compliance.prompts import PROMPTS
 from compliance.suggestions import Suggestion
 from fbd_engine.core import canonical
+from fbd_engine.core.citing import cite
+from fbd_engine.core.language import gettext
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, date_input, text_area
 
@@ -89,7 +91,7 @@ def _places(uses: list[tuple[str, str]]) -> str:
     """One reference for each document."""
     first = dict(reversed(uses))
     return "; ".join(
-        f"{OUTLINES[kind].title or OUTLINES[kind].label}, {first[kind]}".removesuffix(", ")
+        f"{gettext(OUTLINES[kind].title) or OUTLINES[kind].label}, {cite(first[kind])}".removesuffix(", ")
         for kind in OUTLINES
         if kind in first
     )

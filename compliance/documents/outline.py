@@ -102,6 +102,10 @@ class Outline:
         return str(Document.Kind(self.kind).label)
 
     @property
+    def purpose(self) -> str:
+        return _(self.about)
+
+    @property
     def slug(self) -> str:
         return self.kind.replace("_", "-")
 

@@ -10,8 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from compliance.core.editions import notices_in
 from compliance.models import Document
 from fbd_engine.core import language
+from fbd_engine.core.citing import cite
 
 register = template.Library()
+register.filter("cited", cite)
 
 _STATES = {
     "evidenced": (_("Has evidence"), "good"),

@@ -72,7 +72,7 @@ def figures(request: Request, run_id: UUID) -> HttpResponse:
     content = run.plan.content
     choices = [
         *(
-            (metric["label"], limit_text(metric["key"], metric["limit"]), metric["reasons"])
+            (shown(metric["label"]), limit_text(metric["key"], metric["limit"]), metric["reasons"])
             for metric in run.plan.metrics
         ),
         *(
