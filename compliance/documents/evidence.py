@@ -247,7 +247,8 @@ def risk_register(sources: Sources) -> list[Block]:
             blocks.cell(
                 shown_entry(sources.cycle, risk.title),
                 _("Arises in: {source}. Affects: {right}").format(
-                    source=in_sentence(str(risk.get_bias_source_display())), right=risk.right
+                    source=in_sentence(str(risk.get_bias_source_display())),
+                    right=shown_entry(sources.cycle, risk.right),
                 ),
                 _("People at risk: {group}").format(group=shown_entry(sources.cycle, risk.group))
                 if risk.group

@@ -96,3 +96,6 @@ def sentences() -> Iterator[tuple[Path, str, str, str]]:
     for table, names in NAMES.items():
         note = f"{table}. Give a column or value a short name of its own, with no space or comma."
         yield from ((Path(__file__), NAMED, each, note) for each in names)
+    for each in ("Female", "Male"):
+        # Rows are split group by group, in the order of their labels.
+        yield Path(__file__), NAMED, each, "Female must sort before Male, or the example's figures change."

@@ -19,6 +19,7 @@ from experimenter.models.comparisons import Comparison, ComparisonResult, Setup
 from experimenter.models.computations import Result
 from experimenter.models.datasets import DatasetVersion, Upload
 from fairbridge.core.accuracy import OWN_MEASURE, is_share
+from fairbridge.core.wording import shown
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.models import FileRecord, Record
@@ -172,6 +173,8 @@ class Run(Setup):
         threshold = self.plan.accuracy
         if not (self.accuracy and threshold):
             return ""
+        threshold = threshold.copy()
+        threshold["label"] = shown(threshold["label"])
         if is_share(threshold):
             return measured(self.audit, self.accuracy, threshold)
         return measured_error(self.accuracy, threshold)

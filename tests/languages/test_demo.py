@@ -17,8 +17,8 @@ COMMON = re.compile(
     r"annex|regulation|example|women|female|male|sex|income|run|rows?|release|owner|yes)\b",
     re.IGNORECASE,
 )
-#: Names, and addresses that are reserved for examples.
-KEPT = re.compile(r"Fair-\s?by-\s?Design|\S+\.\s?example\b|\bfbd verify[ \w.-]*")
+#: Names, the names of issued files, and addresses that are reserved for examples.
+KEPT = re.compile(r"Fair-\s?by-\s?Design|\S+\.\s?example\b|(?:[a-z]+-\s?)+v\d+\.pdf|\bfbd verify[ \w.-]*")
 PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\(\w+\)[a-z]|<[^<>]*>")
 
 
@@ -51,6 +51,14 @@ def test_a_story_s_words_are_translated_and_its_options_are_not(monkeypatch):
     assert columns["grounds"] == {"nationality": "«nationality»"}
     assert columns["group_names"]["«nationality»"]["«national»"] == "«citizens»"
     assert (columns["decision"], columns["words"]["bad_decision"]) == ("«decision»", "«flagged»")
+
+
+@pytest.mark.parametrize("code", ["de", "fr"])
+def test_translating_the_tables_changes_no_figure(code):
+    with language.speaking(code):
+        assert words.name("Female").casefold() < words.name("Male").casefold()
+        for names in words.NAMES.values():
+            assert len({words.name(each).casefold() for each in names}) == len(names)
 
 
 @pytest.mark.slow
