@@ -10,6 +10,7 @@ from django.utils.translation import trans_real
 
 from experimenter.core import read_table
 from experimenter.core.models import refusals, sandbox
+from fbd_engine import languages
 from fbd_engine.core import catalogues, language
 from fbd_engine.core.errors import InputError
 from tests.words import source
@@ -84,6 +85,7 @@ def polish(tmp_path, monkeypatch):
     monkeypatch.setattr(trans_real, "_translations", {})
     for reader in ("layers", "translator"):
         monkeypatch.setattr(catalogues, reader, getattr(catalogues, reader).__wrapped__)
+    monkeypatch.setattr(languages, "_load", languages._load.__wrapped__)
     with language.speaking("pl"):
         yield
 
