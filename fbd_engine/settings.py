@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fbd_engine import authorities, backends, datadir, hosts, variables
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.language import gettext as _
 
 _PACKAGE = Path(__file__).resolve().parent
 
@@ -144,7 +145,7 @@ OIDC_CLIENT_ID = variables.text("FBD_OIDC_CLIENT_ID")
 OIDC_CLIENT_SECRET = variables.text("FBD_OIDC_CLIENT_SECRET")
 OIDC_CREATES_ACCOUNTS = variables.flag("FBD_OIDC_CREATE_ACCOUNTS", False)
 if OIDC_ISSUER and not (OIDC_CLIENT_ID and OIDC_CLIENT_SECRET):
-    raise InputError("FBD_OIDC_ISSUER also needs FBD_OIDC_CLIENT_ID and FBD_OIDC_CLIENT_SECRET.")
+    raise InputError(_("FBD_OIDC_ISSUER also needs FBD_OIDC_CLIENT_ID and FBD_OIDC_CLIENT_SECRET."))
 
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"

@@ -46,7 +46,7 @@ def _on_the_same_rows(earlier: Run, run: Run) -> Contrast:
 
     old, new = trained.model_of(earlier), trained.model_of(run)
     if old is None or new is None:
-        raise InputError("One of the runs has no model.")
+        raise InputError(_("One of the runs has no model."))
     with sandbox.session():
         study = study_of(runs.frame_of(run), runs.experiment_of(run))
         rows = study.test

@@ -66,7 +66,9 @@ def take_language(arguments: list[str]) -> tuple[str | None, list[str]]:
         return None, others
     offered = language.offered()
     if (known := language.closest(code, offered)) is None:
-        raise InputError(f"{_FLAG} takes one of these codes: {', '.join(offered)}.")
+        raise InputError(
+            _("{flag} takes one of these codes: {codes}.").format(flag=_FLAG, codes=", ".join(offered))
+        )
     return known, others
 
 

@@ -15,15 +15,15 @@ from fbd_engine.models import CanonicalJSONField, FileRecord, JSONTextField, Pro
 from fbd_engine.models.erasing import erasable, erasable_messages, never_erased
 
 _TALLY = {
-    "decisions": ngettext_noop("{:,} new decision", "{:,} new decisions"),
-    "undecided": ngettext_noop("{:,} new row with no decision", "{:,} new rows with no decision"),
-    "repeated": ngettext_noop("{:,} row already received", "{:,} rows already received"),
-    "outcomes": ngettext_noop("{:,} outcome joined", "{:,} outcomes joined"),
-    "corrected": ngettext_noop("{:,} outcome corrected", "{:,} outcomes corrected"),
+    "decisions": ngettext_noop("{count:,} new decision", "{count:,} new decisions"),
+    "undecided": ngettext_noop("{count:,} new row with no decision", "{count:,} new rows with no decision"),
+    "repeated": ngettext_noop("{count:,} row already received", "{count:,} rows already received"),
+    "outcomes": ngettext_noop("{count:,} outcome joined", "{count:,} outcomes joined"),
+    "corrected": ngettext_noop("{count:,} outcome corrected", "{count:,} outcomes corrected"),
     "waiting": ngettext_noop(
-        "{:,} outcome waiting for its decision", "{:,} outcomes waiting for their decision"
+        "{count:,} outcome waiting for its decision", "{count:,} outcomes waiting for their decision"
     ),
-    "empty": ngettext_noop("{:,} row with no outcome yet", "{:,} rows with no outcome yet"),
+    "empty": ngettext_noop("{count:,} row with no outcome yet", "{count:,} rows with no outcome yet"),
 }
 
 
@@ -106,7 +106,7 @@ class Batch(FileRecord):
     def tally(self) -> str:
         receipt = BatchReceipt.model_validate(self.receipt)
         counts = {name: count for name in _TALLY if (count := getattr(receipt, name))}
-        counted = [ngettext(*_TALLY[name], count).format(count) for name, count in counts.items()]
+        counted = [ngettext(*_TALLY[name], count).format(count=count) for name, count in counts.items()]
         return " ".join([f"{listed(counted)}.", *map(str, receipt.notes)])
 
 
