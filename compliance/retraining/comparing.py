@@ -8,9 +8,8 @@ from django.utils.translation import gettext as _
 from compliance.models import ModelSubmission
 from compliance.retraining.results import Contrast, Turned
 from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE
-from experimenter.core.observations.groups import group_name
 from experimenter.core.reports import phrases, rounding
-from experimenter.core.reports.naming import named
+from experimenter.core.reports.naming import named, shown_name
 from experimenter.core.stats.results import AuditResult, Breakdown, Check, Group
 from experimenter.models import Run
 from experimenter.services import runs, trained
@@ -76,7 +75,7 @@ def laid_out(retrain: ModelSubmission) -> list[Block]:
     sides = [_("Release {number}").format(number=retrain.predecessor.number), _("Retrain")]
     basis = str(found.apart or message("evidence.retrain_same_rows", rows=after.rows.used))
     parts = [blocks.text(basis), _limits(run, before, after, sides)]
-    turned = {group_name(named(each, names).values): each for each in found.turned}
+    turned = {shown_name(named(each, names).values): each for each in found.turned}
     for position, grouping in enumerate(after.singles):
         table = _groups(grouping, before, turned, sides, of_decisions=after.output == "decision")
         is_shown = position == 0 and len(table["items"]) <= _MOST_SHOWN

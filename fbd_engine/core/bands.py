@@ -5,11 +5,19 @@ import re
 from fbd_engine.core.formats import is_english, localised
 from fbd_engine.core.language import pgettext
 
+#: The context in which a result is read as a copy to show.
+SHOWN = "shown"
+
 _CUT = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 #: It ends a group's name, or one part of it. A stratum may follow in brackets.
 _BAND = re.compile(
     rf"(?<!\S)(?:(?:(?P<low>{_CUT}) to )?under (?P<high>{_CUT})|(?P<least>{_CUT}) and over)(?=$| / | \(|\))"
 )
+_UNRECORDED = re.compile(r"(?:^|(?<= / ))(?P<column>(?:(?! / ).)+?) not recorded(?=$| / | \()")
+
+
+def _unrecorded(found: re.Match[str]) -> str:
+    return pgettext("name of a group", "{column} not recorded").format(column=found["column"])
 
 
 def _band(found: re.Match[str]) -> str:
@@ -22,5 +30,8 @@ def _band(found: re.Match[str]) -> str:
 
 
 def with_bands_shown(group: str) -> str:
-    """A group's name in the reader's language. Never store it."""
-    return group if is_english() else _BAND.sub(_band, group)
+    """A group's name in the reader's language, also where it says “not recorded”. Never store it."""
+    if is_english():
+        return group
+    shown = _BAND.sub(_band, group)
+    return _UNRECORDED.sub(_unrecorded, shown) if " not recorded" in shown else shown

@@ -37,11 +37,6 @@ def clean_text(value: object, field: str, *, limit: int = 10_000, required: bool
     return text
 
 
-def counted(number: int, one: str, several: str = "") -> str:
-    """``1 row`` or ``2,000 rows``. Give ``several`` where more than an s changes."""
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
-
-
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

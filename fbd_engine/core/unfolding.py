@@ -12,7 +12,6 @@ from fbd_engine.core.language import gettext as _
 
 MIB = 2**20
 MOST_DEPTH = 64
-TOO_DEEP = f"has lists or objects nested more than {MOST_DEPTH} deep"
 
 
 class TooDeep(ValueError):

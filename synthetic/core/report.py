@@ -1,6 +1,6 @@
 """A generated table's assessment as blocks, for the terminal, the notebook and the page."""
 
-from experimenter.core.observations.groups import group_name
+from experimenter.core.reports.naming import shown_name
 from experimenter.core.reports.phrases import amount, percent
 from experimenter.core.stats.results import Index, Undefined
 from fbd_engine.core import blocks, formats
@@ -60,7 +60,7 @@ def _grouping(grouping: GroupingChange, measure: Measure) -> Block:
     groups = sorted(grouping.groups, key=lambda group: -group.source.n)
     rows = [
         [
-            group_name({column: group.values[column] for column in grouping.by}),
+            shown_name({column: group.values[column] for column in grouping.by}),
             *map(
                 percent, (group.source.share, group.generated.share, group.source.rate, group.generated.rate)
             ),
@@ -76,7 +76,7 @@ def _grouping(grouping: GroupingChange, measure: Measure) -> Block:
         source=amount("demographic_parity", grouping.gap.source),
     )
     if reference := measure.reference_for(grouping.by):
-        gaps += " " + _("Gaps are measured from “{group}”.").format(group=group_name(reference))
+        gaps += " " + _("Gaps are measured from “{group}”.").format(group=shown_name(reference))
     columns = [
         _("Group"),
         _("Share in source"),

@@ -17,7 +17,7 @@ from django.utils import translation
 
 from experimenter.core.public import audits
 from experimenter.core.reports import phrases, rounding
-from fbd_engine.core import charts, formats, language, text, typed
+from fbd_engine.core import bands, charts, formats, language, text, typed
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import message
 from fbd_engine.editing import SEEN, EditForm
@@ -152,3 +152,15 @@ def test_an_audit_s_json_and_csv_are_the_same_in_every_language(tmp_path):
     english, german = given("en"), given("de")
     assert english[:2] == german[:2]
     assert "66.67%" in english[2] and "66,67\xa0%" in german[2]
+
+
+def test_a_group_that_was_not_recorded_is_named_in_the_language_only_when_shown(monkeypatch):
+    monkeypatch.setattr(
+        bands, "pgettext", lambda _context, words: words.replace("not recorded", "nicht erfasst")
+    )
+    frame = pd.DataFrame({"sex": ["f", "m", None] * 400, "hired": [1, 1, 0, 0, 1, 0] * 200})
+    with language.speaking("de"):
+        audit = audits.audit(frame, sensitive="sex", decision="hired", favourable=1)
+        assert "sex nicht erfasst" in str(audit) and "sex not recorded" not in str(audit)
+        assert "nicht erfasst" not in json.dumps(audit.to_dict())
+        assert bands.with_bands_shown("f / age not recorded (a)") == "f / age nicht erfasst (a)"

@@ -20,6 +20,7 @@ from experimenter.core.reports.cause_charts import Box, DiagramChart, Panel, Ste
 from experimenter.core.reports.naming import named
 from experimenter.core.stats.results import Estimate, Figure
 from fbd_engine.core import blocks, formats
+from fbd_engine.core.bands import with_bands_shown
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
@@ -157,7 +158,9 @@ def whole_gap(result: Decomposition) -> str:
         ),
     }
     return sentences[result.of, effect.total.value < 0].format(
-        group=effect.name, other=effect.reference_name, size=abs(effect.total.value) * 100
+        group=with_bands_shown(effect.name),
+        other=with_bands_shown(effect.reference_name),
+        size=abs(effect.total.value) * 100,
     )
 
 
@@ -205,7 +208,9 @@ def against_limit(result: Decomposition) -> str:
             "For “{group}”, those two parts come to at least {low} points, against a limit of {limit:g}."
         )
     size, low, high = map(written, (check.value or 0, check.low, check.high or 0))
-    return sentence.format(group=effect.name, size=size, low=low, high=high, limit=check.limit * 100)
+    return sentence.format(
+        group=with_bands_shown(effect.name), size=size, low=low, high=high, limit=check.limit * 100
+    )
 
 
 def _sides(result: Decomposition, effect: Effect) -> list[tuple[str, Parts]]:
@@ -228,7 +233,9 @@ def waterfall(result: Decomposition, effect: Effect) -> Block:
 
     title = _("“{group}” against “{other}”, in percentage points")
     chart = Waterfall(
-        title=title.format(group=effect.name, other=effect.reference_name),
+        title=title.format(
+            group=with_bands_shown(effect.name), other=with_bands_shown(effect.reference_name)
+        ),
         panels=[
             Panel(title=name, steps=[step(parts, key) for key in _PARTS])
             for name, parts in _sides(result, effect)
@@ -260,7 +267,10 @@ def table(result: Decomposition, effect: Effect) -> Block:
     indirect = blocks.cell(_("Indirect"), _("Both kinds of path together"))
     rows.insert(3, [indirect, *(_cell(parts.indirect) for _title, parts in sides)])
     caption = _("“{group}” ({count:,} people) against “{other}” ({others:,})").format(
-        group=effect.name, count=effect.n, other=effect.reference_name, others=effect.reference_n
+        group=with_bands_shown(effect.name),
+        count=effect.n,
+        other=with_bands_shown(effect.reference_name),
+        others=effect.reference_n,
     )
     columns = [_("Part"), *(title for title, _parts in sides)]
     return blocks.table(columns, rows, numbers=range(1, len(columns)), detailed=[0], caption=caption)
@@ -317,7 +327,7 @@ def counterfactuals(result: Decomposition) -> list[Block]:
             ],
             numbers=[1, 2, 3],
             caption=_("If the people in “{group}” had been in “{other}”").format(
-                group=effect.name, other=effect.reference_name
+                group=with_bands_shown(effect.name), other=with_bands_shown(effect.reference_name)
             ),
         )
         for effect in result.effects
@@ -338,7 +348,9 @@ def trust(result: Decomposition) -> list[str]:
         sides = [] if effect.small else _sides(result, effect)
         reasons = [parts.direct.reason for _title, parts in sides if not isinstance(parts.direct, Estimate)]
         sentence = _("Not every part is known for “{group}”. {reason}")
-        sentences += [sentence.format(group=effect.name, reason=reason) for reason in reasons[:1]]
+        sentences += [
+            sentence.format(group=with_bands_shown(effect.name), reason=reason) for reason in reasons[:1]
+        ]
     shares = [effect.unmatched or 0 for effect in result.effects if isinstance(effect.to_justify, Estimate)]
     if shares and not max(shares):
         sentences.append(
@@ -349,7 +361,7 @@ def trust(result: Decomposition) -> list[str]:
             "Where the parts are known, at most {share} of a group resemble almost nobody in the other."
         )
         sentences.append(sentence.format(share=rounding.share(max(shares))))
-    if small := [effect.name for effect in result.effects if effect.small]:
+    if small := [with_bands_shown(effect.name) for effect in result.effects if effect.small]:
         sentences.append(_("Too small to split, and so not judged: {groups}.").format(groups=listed(small)))
     if result.of == "decisions" and not _was_asked(result):
         sentences.append(

@@ -3,8 +3,8 @@
 import math
 from collections import Counter
 
-from experimenter.core.observations.groups import group_name
 from experimenter.core.reports.charts import Curves, HeatCell, HeatMap
+from experimenter.core.reports.naming import shown_name
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Breakdown, Cutoff, Estimate, Stratum
 from fbd_engine.core import blocks, formats
@@ -34,8 +34,8 @@ def heat_map(grouping: Breakdown, rate: str, words: Words) -> Block:
     title = _("{rate}, by {columns} (the largest groups)") if is_cut else _("{rate}, by {columns}")
     chart = HeatMap(
         title=title.format(rate=words.rate_name(rate), columns=grouping.title),
-        rows=[group_name({down: label}) for label in axes[down]],
-        columns=[group_name({across: label}) for label in axes[across]],
+        rows=[shown_name({down: label}) for label in axes[down]],
+        columns=[shown_name({across: label}) for label in axes[across]],
         cells=[[cells.get((row, column)) for column in axes[across]] for row in axes[down]],
     )
     return blocks.chart(chart, "heat_map")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from experimenter.core.analyses.experiment_results import DataFindings, ExperimentResult
-from experimenter.core.observations.groups import group_name
+from experimenter.core.reports.naming import shown_name
 from experimenter.core.reports.origins import Origin
 from experimenter.core.reports.phrases import share_in_full
 from experimenter.core.reports.rounding import number, share
@@ -63,7 +63,7 @@ def finding_sentences(findings: DataFindings) -> list[str]:
         for proxy in findings.proxies or []
     ]
     scarce = [
-        _("{group} ({count} rows)").format(group=group_name({group.attribute: group.group}), count=group.n)
+        _("{group} ({count} rows)").format(group=shown_name({group.attribute: group.group}), count=group.n)
         for group in findings.scarce_groups
     ]
     if scarce:

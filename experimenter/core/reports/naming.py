@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from experimenter.core.observations.groups import GroupNames, group_name
-from fbd_engine.core.bands import with_bands_shown
+from fbd_engine.core.bands import SHOWN, with_bands_shown
 from fbd_engine.core.formats import is_english
 from fbd_engine.core.messages import is_message
 
@@ -19,7 +19,12 @@ _GROUPS = ("group", "groups", "other", "between", "not_judged", "got_worse", "va
 def named(part: Part, names: GroupNames) -> Part:
     if not names and is_english():
         return part
-    return part.model_validate(_within(part.model_dump(mode="json", exclude_defaults=True), names, []))
+    stored = _within(part.model_dump(mode="json", exclude_defaults=True), names, [])
+    return part.model_validate(stored, context=SHOWN)
+
+
+def shown_name(group: Mapping[str, str | None]) -> str:
+    return with_bands_shown(group_name(group))
 
 
 def label_of(names: GroupNames, column: str, label: Any) -> Any:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from experimenter.core.analyses.profiling import GroupShare, ProfileResult
 from experimenter.core.observations.features import Association
-from experimenter.core.observations.groups import group_name
 from experimenter.core.reports import charts, phrases
+from experimenter.core.reports.naming import shown_name
 from experimenter.core.reports.phrases import span
 from experimenter.core.stats.results import Figure, Undefined
 from fbd_engine.core import blocks, formats
@@ -51,7 +51,7 @@ class _Concern:
 def _concerns(profile: ProfileResult) -> list[_Concern]:
     """The gravest first."""
     scarce = [
-        group_name({shares.column: group.value})
+        shown_name({shares.column: group.value})
         for shares in profile.representation
         for group in shares.groups
         if group.standing == "under"
@@ -118,7 +118,7 @@ def _chart(profile: ProfileResult) -> list[Block]:
     shown = sorted(shares.groups, key=lambda group: (group.standing != "under", -group.n))[:8]
     chart = charts.IntervalChart(
         title=charts.titled(_("Share of the table"), [shares.column], len(shown), len(shares.groups)),
-        rows=[charts.row(group_name({shares.column: group.value}), group.share) for group in shown],
+        rows=[charts.row(shown_name({shares.column: group.value}), group.share) for group in shown],
         limit=None,
         ratio=False,
     )

@@ -9,6 +9,7 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from experimenter.core.observations.groups import GroupValues, group_name
+from fbd_engine.core.bands import SHOWN, with_bands_shown
 from fbd_engine.core.messages import Message
 from fbd_engine.core.metrics import METRICS, OutputKind
 from fbd_engine.core.stored import Stored
@@ -236,6 +237,11 @@ class Breakdown(Stored):
     versus_reference: list[GroupEstimate] | None = None
     # For replies.
     paired: Paired | None = None
+    #: A copy that `naming.named` made, in which every group's name is in the reader's language.
+    _is_shown: bool = False
+
+    def model_post_init(self, context: object, /) -> None:
+        self._is_shown = context == SHOWN
 
     @property
     def title(self) -> str:
@@ -247,7 +253,8 @@ class Breakdown(Stored):
 
     def name_of(self, values: GroupValues) -> str:
         # Storage sorts keys, but a name follows the order of its columns.
-        return group_name({column: values[column] for column in self.by})
+        name = group_name({column: values[column] for column in self.by})
+        return with_bands_shown(name) if self._is_shown else name
 
     @cached_property
     def names(self) -> list[str]:
