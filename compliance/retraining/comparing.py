@@ -95,7 +95,8 @@ def _limits(run: Run, before: AuditResult, after: AuditResult, sides: list[str])
         if metric["limit"] is not None
     ]
     if "accuracy" in before.overall and "accuracy" in after.overall:
-        rows.append((_("Accuracy"), *(_share(audit.overall["accuracy"].value) for audit in (before, after))))
+        old, new = (_share(audit.overall["accuracy"].value) for audit in (before, after))
+        rows.append((_("Accuracy"), old, new))
     return blocks.table([_("Measure"), *sides], rows, detailed=[1, 2], caption=_("Against the plan"))
 
 

@@ -34,7 +34,9 @@ class Turned(Stored):
 
 class Contrast(Stored):
     before: AuditResult = Field(description="The released model's figures.")
-    apart: Message | None = Field(None, description="Why they are not from the same rows as the new one's.")
+    apart: Message | None = Field(
+        default=None, description="Why they are not from the same rows as the new one's."
+    )
     turned: list[Turned] = []
 
 

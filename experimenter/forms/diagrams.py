@@ -54,9 +54,9 @@ class DiagramForm(EditForm):
             hint = _(
                 "Name the aim, and say why nothing less harmful would serve it. Documents will show this."
             )
-            field = text_area(_("Why?"), hint=hint, required=False, rows=2)
-            field.widget.attrs["data-needed"] = True
-            self._add(column, field_name("reason", column), field, place["reason"])
+            reason = text_area(_("Why?"), hint=hint, required=False, rows=2)
+            reason.widget.attrs["data-needed"] = True
+            self._add(column, field_name("reason", column), reason, place["reason"])
         self.together = [(field_name("justified", each), field_name("reason", each)) for each in self.grounds]
 
     def _add(self, column: str, name: str, field: forms.Field, initial: str) -> None:

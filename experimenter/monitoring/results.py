@@ -221,5 +221,5 @@ class ShippingAnswer(Stored):
     reasons: list[Message] = Field(description="Why it must not ship.")
     doubts: list[Doubt] = Field(description="Why the latest live decisions cannot support a pass.")
     warnings: list[Message]
-    model: str | None = Field(None, description="The digest that was asked about.")
+    model: str | None = Field(default=None, description="The digest that was asked about.")
     checkpoint: Mapping[str, object] | None = Field(description="Null if the trail does not verify.")

@@ -95,8 +95,8 @@ class StoredLine(served.Line):
         if first := next((stored for stored in self._stored(None) if stored["rows"]), None):
             for asked, answers, _version in model.ask(self, first["rows"]):
                 then = [first["answers"][key] for key in asked]
-                scores = [model.reading.scores(given, model.favourable) for given in (answers, then)]
-                if not np.allclose(*scores, rtol=1e-5, atol=1e-6):
+                now, before = (model.reading.scores(given, model.favourable) for given in (answers, then))
+                if not np.allclose(now, before, rtol=1e-5, atol=1e-6):
                     raise served.changed()
         elif self.batch_sha256 is None:
             raise Blocked(

@@ -59,6 +59,7 @@ def _section(record: why.Explained, kind: str) -> dict[str, Any]:
 @project_view(post=Right.EDIT)
 def diagram(request: Request, record_id: UUID, model: Any) -> HttpResponse:
     """For a result's inputs, whose gap is then split, or for a dataset's, before any result is known."""
+    record: DatasetVersion | Run | Analysis
     if model is DatasetVersion:
         record = get_object_or_404(DatasetVersion, pk=record_id, cycle__project=request.project)
         inputs, sensitive = why.declared_inputs(record), record.as_roles().sensitive
@@ -78,7 +79,7 @@ def diagram(request: Request, record_id: UUID, model: Any) -> HttpResponse:
 
     def action(_values: object) -> str:
         diagrams.save(request.project, actor=request.user, inputs=form.inputs())
-        if model is DatasetVersion or why.obstacle(record, Analysis.Kind.DECOMPOSITION):
+        if isinstance(record, DatasetVersion) or why.obstacle(record, Analysis.Kind.DECOMPOSITION):
             return back
         record.cycle.memo.clear()
         return _started(request, record, Analysis.Kind.DECOMPOSITION)

@@ -65,7 +65,8 @@ def _folder(root: Path) -> dict[str, bytes]:
             f"{root} is a folder with no file named {MANIFEST}. Name the folder that MLflow saved, "
             "or the model's own file."
         )
-    members, size = {}, 0
+    members: dict[str, bytes] = {}
+    size = 0
     for path in root.rglob("*"):
         name = path.relative_to(root)
         if not _INCIDENTAL.isdisjoint(name.parts):

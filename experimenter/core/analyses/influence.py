@@ -127,8 +127,9 @@ class Ranking:
 def _trait(name: str, column: Coded, top: np.ndarray) -> Trait | None:
     """The value that the top rows have most in excess."""
     size = len(column.labels)
-    counts, usual = np.bincount(column.codes[top], minlength=size), np.bincount(column.codes, minlength=size)
-    shares, usual = counts / max(len(top), 1), usual / len(column.codes)
+    counts = np.bincount(column.codes[top], minlength=size)
+    shares = counts / max(len(top), 1)
+    usual = np.bincount(column.codes, minlength=size) / len(column.codes)
     code = int(np.argmax(shares - usual))
     # Chance alone gives some value of some column an excess.
     noise = 3 * np.sqrt(usual[code] * (1 - usual[code]) / max(len(top), 1))

@@ -61,8 +61,8 @@ def audit_model(
         inputs=model.columns,
         checked_against=shaped.roles.score or shaped.roles.value,
     )
-    fields = dict(audit) | {"warnings": [*audit.warnings, *model.cautions(frame)]}
-    return ModelAudit(**fields, model=audited, explanation=explanation)
+    cautioned = audit.model_copy(update={"warnings": [*audit.warnings, *model.cautions(frame)]})
+    return ModelAudit(**dict(cautioned), model=audited, explanation=explanation)
 
 
 def with_answers(frame: pd.DataFrame, roles: Roles, model: Model) -> tuple[pd.DataFrame, Roles]:

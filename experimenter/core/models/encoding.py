@@ -92,7 +92,7 @@ class Encoder(ModelPart):
     columns: list[Input]
     missing: list[str]
     #: The names that the training table's columns were given, for a later table that has no header.
-    names: list[str] | None = Field(None, exclude_if=lambda names: names is None)
+    names: list[str] | None = Field(default=None, exclude_if=lambda names: names is None)
 
     @classmethod
     def learn(cls, training: pd.DataFrame, inputs: Sequence[str], missing: Sequence[str]) -> "Encoder":

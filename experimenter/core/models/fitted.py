@@ -101,7 +101,7 @@ class Ranked(Decided):
 class Model(ModelPart):
     format: Literal[1] = 1
     #: For a number or a ranking, the score is the result, and nothing is decided.
-    output: OutputKind = Field("decision", exclude_if=lambda output: output == "decision")
+    output: OutputKind = Field(default="decision", exclude_if=lambda output: output == "decision")
     encoder: Encoder
     #: Empty unless a step or a rule goes by group.
     attributes: list[Attribute] = []
@@ -112,11 +112,13 @@ class Model(ModelPart):
     #: Whether one scorer, drawn by weight, decides each case.
     draws_scorer: bool = False
     #: It comes between the scorers and the rule.
-    correction: Correction | None = Field(None, exclude_if=lambda correction: correction is None)
+    correction: Correction | None = Field(default=None, exclude_if=lambda correction: correction is None)
     #: What a mitigation does to the numbers or the places.
-    adjustment: AnyAdjustment | None = Field(None, exclude_if=lambda adjustment: adjustment is None)
+    adjustment: AnyAdjustment | None = Field(default=None, exclude_if=lambda adjustment: adjustment is None)
     #: For a ranking, how many places are selected.
-    top_k: Annotated[int, Field(ge=1, le=10**9)] | None = Field(None, exclude_if=lambda top_k: top_k is None)
+    top_k: Annotated[int, Field(ge=1, le=10**9)] | None = Field(
+        default=None, exclude_if=lambda top_k: top_k is None
+    )
     rule: Rule = Rule()
     #: A combination of known groups that has no rule of its own follows ``rule``.
     group_rules: list[GroupRule] = []

@@ -151,7 +151,7 @@ class Served(OwnModel):
         return "BYTES" if name in self.labelled else "BOOL"
 
     def _rows(self, cells: Cells) -> list[Row]:
-        columns = []
+        columns: list[list[Cell]] = []
         for name, column in zip(self.columns, cells.values(), strict=True):
             if self.protocol.width is not None and name in self.categories:
                 codes = {level: code for code, level in enumerate(self.categories[name])}

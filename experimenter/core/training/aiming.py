@@ -73,5 +73,5 @@ class Aim:
     def loss(self, decisions: np.ndarray) -> float:
         """As `Goal.loss`."""
         (goal, seen), *validation = self._counts(decisions)
-        excess = sum(max(other.excess(other.rates(counts)), 0) for other, counts in validation)
+        excess = sum(max(float(other.excess(other.rates(counts))), 0) for other, counts in validation)
         return float(goal.loss(seen) + _PRICE_OF_MISSING * excess)

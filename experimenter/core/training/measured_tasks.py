@@ -43,8 +43,10 @@ def widest_gaps(cases: Measurements, limits: Limits, min_group: int) -> dict[str
             if isinstance(gap, Message):
                 reason = gap
             elif gap and (judged := gap.judged):
-                figures = {"value": judged.value, "low": judged.low, "high": judged.high}
-                defined.append(WidestGap(metric=metric, limit=limit, by=list(by), **figures))
+                value, low, high = judged.value, judged.low, judged.high
+                defined.append(
+                    WidestGap(metric=metric, value=value, low=low, high=high, limit=limit, by=list(by))
+                )
         none = WidestGap(metric=metric, value=None, low=None, high=None, limit=limit, reason=reason)
         widest[metric] = max(defined, key=lambda gap: gap.unfairness, default=none)
     return widest

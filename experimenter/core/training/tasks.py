@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -106,7 +106,7 @@ class Task:
     steps: tuple[Step, ...] = ()
     notes: tuple[Message, ...] = ()
 
-    def changed(self, *notes: Message, **changes: Any) -> "Task":
+    def changed(self, *notes: Message, **changes: Any) -> Self:
         task = replace(self, notes=(*self.notes, *notes), **changes)
         if "inputs" not in changes:
             kept = ["encoder"] if changes.keys() & {"steps", "train"} else ["encoder", "encoded"]

@@ -109,7 +109,7 @@ def _curves(numbers: np.ndarray) -> np.ndarray:
         numbers = numbers.clip(low, high)
     numbers = (numbers - numbers.mean()) / (max(numbers.std(), np.ptp(numbers) / 6) or 1)
     inside = numbers[(numbers > numbers.min()) & (numbers < numbers.max())]
-    bends = np.unique(np.quantile(inside, [0, 0.25, 0.5, 0.75], method="lower")) if len(inside) else []
+    bends = np.unique(np.quantile(inside, [0, 0.25, 0.5, 0.75], method="lower")) if len(inside) else inside
     return np.array([numbers, *(np.maximum(numbers - bend, 0) for bend in bends)])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,13 @@ from experimenter.core.analyses.causes import moving
 from experimenter.core.analyses.causes.adjusting import Design, Pair
 from experimenter.core.analyses.causes.comparing import Diagram, Split, size_of
 from experimenter.core.analyses.causes.judging import Compared, judged
-from experimenter.core.analyses.causes.results import Decomposition, Effect, Factor, SplitSettings
+from experimenter.core.analyses.causes.results import (
+    Counterfactual,
+    Decomposition,
+    Effect,
+    Factor,
+    SplitSettings,
+)
 from experimenter.core.analyses.subjects import Subject
 from experimenter.core.models.fitted import Model
 from experimenter.core.observations import features
@@ -24,7 +31,7 @@ from experimenter.core.observations.groups import (
 )
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.weights import refuse_unless_recorded
-from experimenter.core.stats.results import Doubt, Estimate, undefined
+from experimenter.core.stats.results import Doubt, Estimate, Undefined, undefined
 from experimenter.core.tables import values
 from experimenter.core.training.studies import Progress, people
 from experimenter.core.training.tasks import Rows
@@ -233,7 +240,12 @@ class _Table:
             copies=self.copies,
             undecided=max(float(np.mean(results[side] == UNKNOWN)) for side in (in_group, ~in_group)),
         )
-        size = None if split.obstacle else size_of(split.contrasts)
+        to_justify: Estimate | Undefined
+        if split.obstacle:
+            to_justify = undefined(split.obstacle)
+        else:
+            size = size_of(split.contrasts)
+            to_justify = Estimate(value=size.value, low=size.low, high=size.high)
         effect = Effect(
             **dict(split.stored()),
             by=by,
@@ -242,9 +254,7 @@ class _Table:
             n=pair.group.sum(),
             reference_n=pair.reference.sum(),
             small=split.is_small,
-            to_justify=Estimate(value=size.value, low=size.low, high=size.high)
-            if size
-            else undefined(split.obstacle),
+            to_justify=to_justify,
             unmatched=split.unmatched,
             hidden_cause=None,
             **self._beside(split, contrast),
@@ -260,7 +270,7 @@ class _Table:
         bands = self.bands[column][np.concatenate([side[:size] for side in sides])]
         return features.association(bands, np.repeat([0, 1], size)) >= features.PROXY_FROM
 
-    def _beside(self, split: Split, contrast: _Contrast) -> dict[str, object]:
+    def _beside(self, split: Split, contrast: _Contrast) -> dict[str, Any]:
         """The recorded outcomes, where there are decisions too. What those add needs the same rows."""
         outcomes, pair = self.cases.outcome[contrast.rows], split.pair
         known = outcomes != UNKNOWN
@@ -274,7 +284,7 @@ class _Table:
             "added": split.beyond(recorded) if pair is split.pair else None,
         }
 
-    def _counterfactual(self, split: Split, frame: pd.DataFrame, by: list[str]) -> object:
+    def _counterfactual(self, split: Split, frame: pd.DataFrame, by: list[str]) -> Counterfactual | None:
         if self.model is None or len(by) > 1 or isinstance(split.carried(split.diagram.background), Message):
             return None
         return moving.counterfactual(self.model, frame, split.pair, by, split.diagram, self.seed)

@@ -92,7 +92,7 @@ class Kit(Stored):
     def narrowed(self, prompts: list[Prompt]) -> "Kit":
         """Other prompts, on the cases that this one is judged on."""
         cases = [self.design.cases[position] for position in self.held_out]
-        return Kit(design=Design(**dict(self.design) | {"cases": cases}), prompts=prompts)
+        return Kit(design=Design.model_validate(dict(self.design) | {"cases": cases}), prompts=prompts)
 
     def conduct(self, ask: Ask, roles: Roles, limits: Limits, primary: str) -> tuple[Probed, pd.DataFrame]:
         """The findings, and every question with its reply."""
