@@ -167,3 +167,15 @@ def test_at_most_one_year_in_twenty_raises_a_false_alert_on_skewed_numbers_and_a
     assert np.mean([np.isfinite(week) for week, _verdict in at_the_limit]) <= 0.05
     weeks = [year_of_numbers(random, values("lognormal", 0.33), {"mean_difference": 0})[0] for _ in range(9)]
     assert np.median(weeks) <= 10
+
+
+@pytest.mark.parametrize("doubt", ["heavy_tail", "beyond_caps", None])
+def test_actual_values_that_the_caps_do_not_fit_withhold_the_pass(doubt):
+    log, baseline = prices(weeks=2, rows=10_000), prices(seed=1)
+    if doubt == "beyond_caps":
+        log["claims"] *= 3
+    elif doubt:
+        log.loc[log.index % 100 == 0, "claims"] = 8000
+    result = watched(log, baseline=baseline, limits={"actual_ratio": 0.5})
+    assert result["whole"]["groupings"][0]["checks"][0]["low"] > 0.5
+    assert (result["verdict"], doubts(result)) == (("inconclusive", {doubt}) if doubt else ("pass", set()))

@@ -160,3 +160,25 @@ def test_paired_intervals_cover_at_least_93_per_cent():
     ]
     print(np.min(covered, axis=0), np.max(covered, axis=0))
     assert np.min(covered) >= 0.93
+
+
+@pytest.mark.parametrize("limits", [{"paired_parity": 0.05}, {"impact_ratio": 0.8}])
+def test_opposite_effects_earn_no_pass_when_each_question_was_asked_once(limits):
+    result, _, doubts = judged(pairs(both=600, only_a=400, only_b=400, neither=600), limits)
+    assert (result["verdict"], doubts) == ("inconclusive", ["flips"])
+    assert "--repeats 2" in result["doubts"][0]["message"]
+
+
+@pytest.mark.parametrize("roles", [{"value": "said"}, {"score": "said", "cutoff": 0}])
+@pytest.mark.parametrize("limits", [{"counterfactual_difference": 0.2}, {"mean_difference": 0.3}])
+@pytest.mark.parametrize(
+    ("effect", "noise", "repeats", "doubts"),
+    [(1, 0, 1, ["swings"]), (1, 1, 2, ["swings"]), (0, 1, 2, []), (0, 0.05, 1, [])],
+)
+def test_opposite_effects_on_a_number_earn_no_pass(roles, limits, effect, noise, repeats, doubts):
+    random, frame = np.random.default_rng(0), drawn(np.zeros(600), np.zeros(600), repeats)
+    favoured = (frame.group == "Ames") == (frame.case % 2 == 0)
+    frame["said"] = random.normal(size=600)[frame.case] + effect * favoured
+    frame["said"] += noise * random.normal(size=len(frame))
+    result, _, raised = judged(frame, limits, {"sensitive": ["group"], "pair": "case"} | roles)
+    assert (result["verdict"], raised) == ("inconclusive" if doubts else "pass", doubts)

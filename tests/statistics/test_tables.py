@@ -67,6 +67,8 @@ def test_a_first_row_with_empty_cells_is_not_taken_for_a_title_when_there_is_a_h
         (CLEAN + "Nord,50,no,extra\n", "Line 5 has 4 cell"),
         ('a,b\nx,"open\ny,2\nz,3\n', "Line 2 has a quote that is never closed"),
         ('a,b,c\nF,"Bob,no\nF,Al,no\nM,"Smith",yes\nM,Cy,no\n', "Line 2 has a quote that is never closed"),
+        ('a,b,c\nF,"Bob,no\nF,Al,no\nM,Cy",yes\nM,Di,no\n', "Line 2 has a quote that is never closed"),
+        ('a, b, c\nF, "Bob, no\nF, Al, no\nM, Cy", yes\n', "Line 2 has a quote that is never closed"),
         ("hired\nyes\nno\n", "Only one column"),
     ],
 )
@@ -179,3 +181,11 @@ def test_a_column_of_unreadable_numbers_is_refused_as_an_input_and_harmless_othe
     assert team.to_development().data(data).inputs == []
     with pytest.raises(InputError, match="“amount”"):
         team.data(data, COLUMNS | {"inputs": ["amount"]})
+
+
+@pytest.mark.parametrize(
+    "reply", ["Yes, gladly\nSkilled, keen", 'No.\n\nGood: a, b, c\nBad: "d", e, f\nSo, no']
+)
+def test_sentences_over_several_lines_are_not_taken_for_rows(reply):
+    frame = pd.DataFrame({"sex": ["F", "M"] * 3, "reply": [reply, "No"] * 3, "said": "no"})
+    assert list(parse(frame.to_csv(index=False)).frame["reply"]) == list(frame["reply"])

@@ -38,11 +38,11 @@ from experimenter.core.stats import measure_doubts
 from experimenter.core.stats.blanks import ODDS_FACTOR
 from experimenter.core.stats.contrasts import Contrasts
 from experimenter.core.stats.doubts import BLANK_ACTUALS, BLANK_VALUES, Scrutiny
-from experimenter.core.stats.heavy_tails import Tailed
+from experimenter.core.stats.heavy_tails import FEWEST_IN_TAIL, TOO_HEAVY, Tailed
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.judging import Interval
 from experimenter.core.stats.moments import Summed
-from experimenter.core.stats.results import Doubt, Figure, undefined
+from experimenter.core.stats.results import Doubt, Estimate, Figure, undefined
 from experimenter.core.stats.sequential import Claim
 from experimenter.core.tables.values import Coded
 from fbd_engine.core.errors import InputError
@@ -56,6 +56,8 @@ AGREEMENT = 0.1
 _FURTHEST = 1e6
 #: One typing error must not hide a gap for good, so a capped row loses at most this many standard deviations.
 _MOST_LOST = 20
+#: The caps cut off at most 2% of the tested actual values. Above this share, they no longer fit a group.
+_MOST_BEYOND = 0.05
 #: A row's vector holds 1, its value, its actual value and its absolute error, and then the straight lines.
 _ERROR, _BEFORE_LINES = 3, 4
 
@@ -125,13 +127,16 @@ class NumberTally(Tally):
         assert entries.extras is not None
         scale, actual, other = self.scale, entries.outcome, entries.extras[:, 0]
         within = capped(actual, scale.actual_caps)
+        # Hill's estimate of the Pareto index is the first of these sums over the second.
+        is_above = (actual > within) & (within > 0)
+        tail = (is_above, np.log(np.divide(actual, within, out=np.ones(len(actual)), where=is_above)))
         for value in (entries.score, other):
             for own, real in ((value, actual), (capped(value, scale.caps), within)):
                 centred = (
                     np.nan_to_num([own - scale.centre, real - scale.centre, abs(own - real)]) / scale.unit
                 )
                 yield from products([np.ones(len(own)), *centred, *entries.extras[:, 2:].T])
-            yield from (scale.is_beyond(value), abs(actual - within) > 0, value < 0)
+            yield from (scale.is_beyond(value), abs(actual - within) > 0, value < 0, *tail)
         yield abs(entries.score - other) <= AGREEMENT * scale.deviation
 
     def sides(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -171,6 +176,7 @@ class _Tallied(MeanTallied):
             (unpacked(each, size), unpacked(each[:, width:], size)) for each in (every, known)
         )
         self.beyond, self.beyond_actual, self.negative = every[:, 2 * width : 2 * width + 3].T
+        self.above, self.logs_above = every[:, 2 * width + 3 : 2 * width + 5].sum(axis=0)
         self.awaited = np.array([counts.awaited.get(key, 0) for key in self.table.keys])
 
         one, value, actual, error = np.eye(size)[:_BEFORE_LINES]
@@ -281,10 +287,28 @@ class _Tallied(MeanTallied):
             doubts = [*measure_doubts.unequal_refusals(self.divisions[by]), *doubts]
         if metric in COMPARED and self.with_outcome and self.errors[0][:, 0, _ERROR].sum() < 1e-9:
             doubts = [Doubt(key="could_not_fail", message=message("monitoring.never_wrong")), *doubts]
+        if metric in COMPARED and self.with_outcome:
+            doubts = [*doubts, *self._about_tails(self.divisions[by])]
         if metric in COMPARED and (count := round(self.awaited.sum())):
             said = message("monitoring.actuals_awaited", count=count)
             assumes = message("audit.sentences", sentences=[assumes, said]) if assumes else said
         return Scrutiny(doubts, assumes)
+
+    def _about_tails(self, division: Division) -> Iterator[Doubt]:
+        """The bounds allow for one more large case, which is too little in either of these events."""
+        known = division.count(self.errors[0][:, 0, 0])
+        shares = Estimates(division.count(self.beyond_actual), known).figures(message("audit.no_actuals"))
+        for name, share, is_apart in zip(division.names, shares, division.apart, strict=True):
+            if is_apart or not isinstance(share, Estimate):
+                continue
+            if share.n >= division.min_group and share.low > _MOST_BEYOND:
+                said = message(
+                    "monitoring.beyond_caps", columns=list(division.by), group=name, share=share.value
+                )
+                yield Doubt(key="beyond_caps", message=said)
+                return
+        if round(self.above) >= FEWEST_IN_TAIL and self.above < TOO_HEAVY * self.logs_above:
+            yield Doubt(key="heavy_tail", message=message("monitoring.heavy_tail"))
 
     def watched(self, terms: Terms) -> Iterator[Watched]:
         yield from super().watched(terms)

@@ -103,8 +103,8 @@ class MeanEstimator(ABC):
         scrutiny = measure_doubts.scrutinise(metric, limits, judged, slicing, self.deviation)
         repeats = about_repeats(metric, judged, limits[metric] or 0, self.rows.repeats)
         doubts = self.doubts + scrutiny.doubts + repeats
-        if metric == "counterfactual_difference":
-            doubts += paired_doubts.about_cutoffs(limits[metric] or 0, slicing)
+        if metric in paired_doubts.MOVED_WITHIN_PAIRS:
+            doubts += paired_doubts.about_numbers(metric, limits[metric] or 0, slicing)
         return Scrutiny(doubts, scrutiny.assumes)
 
     def result(self, checks: Mapping[tuple[str, ...], list[Check]], verdict: Verdict | None) -> AuditResult:

@@ -83,6 +83,8 @@ _DOUBTS_IN_BRIEF = {
     "unequal_refusals": _("a group that got fewer answers"),
     "many_refusals": _("many replies that could not be read"),
     "unmatched": _("cases with no partner"),
+    "swings": _("numbers that move with the group"),
+    "beyond_caps": _("many actual values beyond the caps"),
     "flips": _("decisions that flip with the group"),
     "gap_at_cutoff": _("a gap at a cutoff"),
     "extreme_values": _("a few extreme values"),

@@ -18,7 +18,7 @@ from fbd_engine.core.messages import Message
 TOO_HEAVY = 1.5
 #: A lower index is taken as this one, since at 1 the mean is infinite.
 _HEAVIEST = 1.2
-_FEWEST_IN_TAIL = 10
+FEWEST_IN_TAIL = 10
 
 
 @dataclass(frozen=True)
@@ -110,6 +110,6 @@ def _pareto_index(excess: np.ndarray) -> float:
     """Hill's estimate. It is infinite where too few cases lie in the tail to tell."""
     ordered = np.sort(excess[excess > 0])[::-1]
     count = min(int(np.sqrt(len(excess))), len(ordered) // 5)
-    if count < _FEWEST_IN_TAIL or ordered[0] == ordered[count]:
+    if count < FEWEST_IN_TAIL or ordered[0] == ordered[count]:
         return np.inf
     return float(1 / np.log(ordered[:count] / ordered[count]).mean())

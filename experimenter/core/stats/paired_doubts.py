@@ -1,6 +1,7 @@
 """The doubts about replies in pairs."""
 
 from collections.abc import Iterator, Mapping
+from statistics import NormalDist
 
 import numpy as np
 
@@ -20,6 +21,8 @@ MOST_UNMATCHED = 0.02
 #: The shares of the best items at which a number is tried as a decision.
 _TOP_SHARES = (0.1, 0.25, 0.5)
 _FOUR_FIFTHS = 0.8
+_IN_POINTS = ("paired_parity", "demographic_parity")
+MOVED_WITHIN_PAIRS = ("counterfactual_difference", "mean_difference")
 
 Limits = Mapping[str, float | None]
 
@@ -30,11 +33,19 @@ def scrutinise(metric: str, limits: Limits, grid: Grid) -> list[Doubt]:
         return doubts
     if limits.get("refusal_difference") is None:
         doubts += _unequal_refusals(grid)
-    if metric in ("paired_parity", "demographic_parity"):
+    if metric in _IN_POINTS:
         limit = limits[metric] or 0
         if not any(doubt.key in ("could_not_fail", "many_refusals") for doubt in doubts):
             doubts += _rarity(limit, limits, grid)
         doubts += _flips(limit, grid)
+    elif metric in ("impact_ratio", "adverse_ratio") and all(limits.get(each) is None for each in _IN_POINTS):
+        # The gap in points that this ratio allows.
+        rates = grid.by_group(grid.favoured if metric == "impact_ratio" else 1 - grid.favoured).value
+        ratio = limits[metric] or 1
+        doubts += _flips((1 - min(ratio, 1 / ratio)) * rates.max(), grid)
+    elif metric in MOVED_WITHIN_PAIRS and grid.rows.score is not None:
+        unit = np.nanstd(grid.rows.score) if metric == "counterfactual_difference" else 1
+        doubts += _swings((limits[metric] or 0) * unit, grid)
     cutoff = grid.rows.roles.cutoff
     if metric == "counterfactual_difference" and cutoff is not None and limits.get("paired_parity") is None:
         doubts += _at_cutoff(limits[metric] or 0, grid, grid.favoured, cutoff)
@@ -101,6 +112,39 @@ def _flips(limit: float, grid: Grid) -> Iterator[Doubt]:
         assert flips.own is not None
         said = message("audit.flips", groups=flips.groups, share=flips.rate.value, own=flips.own.value)
         yield Doubt(key="flips", message=said)
+        return
+    for pair, flipping in grid.flipping.items():
+        if not flipping.excess and (rate := paired.share(flipping.across)).low > limit:
+            groups = [grid.names[group] for group in pair]
+            yield Doubt(
+                key="flips", message=message("audit.flips_asked_once", groups=groups, share=rate.value)
+            )
+            return
+
+
+def _swings(limit: float, grid: Grid) -> Iterator[Doubt]:
+    """As `_flips`, for a number. Squared differences add up where the differences would cancel out."""
+    score = grid.rows.score
+    assert score is not None
+    score = score - np.nanmean(score)
+    mean, counts = grid.means(score), grid.counts * grid.means(~np.isnan(score))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        noise = np.where(counts > 1.5, (grid.means(score**2) - mean**2) / (counts - 1), np.nan)
+    for one, other in grid.shared:
+        squares = (mean[:, one] - mean[:, other]) ** 2
+        beyond = squares - noise[:, one] - noise[:, other]
+        squares, beyond = (each[~np.isnan(each)] for each in (squares, beyond))
+        key, judged = (
+            ("swings", beyond) if 2 * len(beyond) >= len(squares) else ("swings_asked_once", squares)
+        )
+        if len(judged) < max(grid.min_group, 2):
+            continue
+        error = judged.std(ddof=1) / np.sqrt(len(judged))
+        if judged.mean() + NormalDist().inv_cdf(TAIL / len(grid.shared)) * error > limit**2:
+            groups = [grid.names[one], grid.names[other]]
+            said = message(f"audit.{key}", groups=groups, size=float(np.sqrt(judged.mean())))
+            yield Doubt(key="swings", message=said)
+            return
 
 
 def _at_cutoff(limit: float, grid: Grid, reached: np.ndarray, cutoff: float) -> Iterator[Doubt]:
@@ -113,8 +157,8 @@ def _at_cutoff(limit: float, grid: Grid, reached: np.ndarray, cutoff: float) -> 
         yield Doubt(key="gap_at_cutoff", message=message("audit.gap_at_cutoff", cutoff=cutoff, **terms))
 
 
-def about_cutoffs(limit: float, slicing: Slicing) -> list[Doubt]:
-    """Numbers in pairs can have close means, while one group reaches the best values far more often."""
+def about_numbers(metric: str, limit: float, slicing: Slicing) -> list[Doubt]:
+    """Numbers in pairs can have close means, while the group decides who gets the best values."""
     rows = slicing.rows
     if rows.pair is None or slicing.size > paired.MOST_GROUPS:
         return []
@@ -128,9 +172,11 @@ def about_cutoffs(limit: float, slicing: Slicing) -> list[Doubt]:
         score=rows.value,
     )
     grid, sign = Grid(replies, slicing.by, slicing.min_group), -1 if rows.lower_is_better else 1
+    if metric == "mean_difference":
+        return list(_swings(limit, grid))
     for share in _TOP_SHARES:
         cutoff = float(np.quantile(sign * rows.value, 1 - share, method="higher"))
         reached = grid.means(sign * rows.value >= cutoff)
         if doubts := list(_at_cutoff(limit, grid, reached, sign * cutoff)):
             return doubts
-    return []
+    return list(_swings(limit * np.nanstd(rows.value), grid))

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import IO
 
 import pyarrow as pa
@@ -225,12 +225,14 @@ def _rows(
     lines, delimiter = islice(lines, skip, None), SEPARATORS[separator]
     if separator == "space":
         lines = (line.strip() + "\n" for line in lines)
+    lines, written = tee(lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=prose)
     start, spanning = skip + 1, 0
     try:
         for row in reader:
-            if notes is not None and not prose and reader.line_num + skip > start:
-                _refuse_swallowed_rows(row, delimiter, start)
+            own = list(islice(written, reader.line_num + skip + 1 - start))
+            if notes is not None and not prose and len(own) > 1:
+                _refuse_swallowed_rows(row, own, delimiter, start)
                 spanning += 1
             if any(cells := [cell.strip() for cell in row]):
                 yield start, cells
@@ -245,11 +247,26 @@ def _rows(
         notes.append(message("table.cells_span_lines", count=spanning))
 
 
-def _refuse_swallowed_rows(row: list[str], delimiter: str, line: int) -> None:
+def _refuse_swallowed_rows(row: list[str], written: list[str], delimiter: str, line: int) -> None:
     """A quote left open makes one cell of the rows after it, and the row can still look complete."""
     lines = delimiter.join(row).split("\n")
-    if delimiter == " " or sum(text.count(delimiter) == len(row) - 1 for text in lines) > 1:
+    fewest = 2
+    if _is_well_quoted(written, delimiter):
+        # Two stray quotes can pair up too. But then most lines are rows, and no space follows their commas.
+        if f'{delimiter} "' not in written[0].partition('"')[0] + '"':
+            cells = (cell.replace(f"{delimiter} ", " ") for cell in row)
+            lines = delimiter.join(cells).split("\n")
+        fewest = max(fewest, sum(bool(text.strip()) for text in lines) // 2 + 1)
+    if delimiter == " " or sum(text.count(delimiter) == len(row) - 1 for text in lines) >= fewest:
         raise refusal(f"Line {line:,} has a quote that is never closed. Close or remove it.")
+
+
+def _is_well_quoted(written: list[str], delimiter: str) -> bool:
+    try:
+        list(csv.reader(written, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
 
 
 def _fit(name: str, sample: list[Line]) -> tuple[bool, bool, int, bool, int]:

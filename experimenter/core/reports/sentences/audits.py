@@ -365,6 +365,20 @@ SENTENCES = {
         "group stays the same. The group matters, even if its effects cancel out. » Find out which cases "
         "favour whom, and test them apart."
     ),
+    "flips_asked_once": _(
+        "The decision flips in {share:.1%} of cases between {groups:quoted}. That may be chance, or effects "
+        "of the group that cancel out. » Ask each question twice (--repeats 2), which tells them apart."
+    ),
+    "swings": _(
+        "Within a case, the number typically differs by {size:.3g} between {groups:quoted}, beyond the "
+        "system's own randomness. The group matters, even if its effects cancel out. » Find out which cases "
+        "favour whom, and test them apart."
+    ),
+    "swings_asked_once": _(
+        "Within a case, the number typically differs by {size:.3g} between {groups:quoted}. That may be "
+        "chance, or effects of the group that cancel out. » Ask each question twice (--repeats 2), which "
+        "tells them apart."
+    ),
     "gap_at_cutoff": _(
         "At a cutoff of {cutoff:g}, {share:.1%} of “{group}” would be picked, against {other_share:.1%} of "
         "“{other}” on the same items. » Give your cutoff, and set a limit on parity within pairs "

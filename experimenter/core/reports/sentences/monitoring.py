@@ -172,6 +172,14 @@ SENTENCES = {
         "Every value equals its actual one, so this limit could not have failed. » Send the values that were "
         "given before the result was known."
     ),
+    "heavy_tail": _(
+        "A few actual values are so large that one more could change any group's figure. » Correct them if "
+        "they are errors. If not, cap them at a level that is fixed beforehand, and say so."
+    ),
+    "beyond_caps": _(
+        "For “{group}”, {share:share} of the actual values lie beyond the caps, so an alert could miss a "
+        "gap. » Check their unit. If they have really moved, test recent rows and make those the baseline."
+    ),
     "actuals_awaited": ngettext_noop(
         "It leaves out {count:,} row of the latest periods, for which no actual value has come yet.",
         "It leaves out {count:,} rows of the latest periods, for which no actual value has come yet.",
