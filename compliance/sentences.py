@@ -122,6 +122,10 @@ SENTENCES = {
         "Live decisions are checked {every:lower}, and {owner} is responsible. An alert is raised after "
         "{days:days} without data. The system is re-evaluated at least every {months:months}."
     ),
+    "schedule_of_results": _(
+        "Live results are checked {every:lower}, and {owner} is responsible. An alert is raised after "
+        "{days:days} without data. The system is re-evaluated at least every {months:months}."
+    ),
     "schedule_by_review": _(
         "The team checks {every:lower} how the system is working, and {owner} is responsible. No decisions "
         "are sent here, so no alert is raised automatically. Its use is reviewed at least every "
@@ -182,6 +186,7 @@ SENTENCES = {
     "outcome": _("{outcome}. {reason}"),
     "confirmation": _("Changes and answers"),
     "confirmed": _("The team confirmed that its answers still hold."),
+    "live_measures": _("Live results meet the plan"),
     "live_results": _("Live decisions meet the plan"),
 }
 

@@ -101,7 +101,9 @@ class StressTest(Computation):
         plan = self.run.plan
         labels = {metric["key"]: metric["label"] for metric in plan.metrics}
         kind = RewordingReport if plan.output == "reply" else StressReport
-        return kind(self.result.findings, labels, {} if self.against else plan.stress)
+        return kind(
+            self.result.findings, labels, {} if self.against else plan.stress, self.run.dataset.group_names
+        )
 
 
 class StressResult(Result):

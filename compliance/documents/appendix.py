@@ -196,11 +196,11 @@ def _notices(cycle: Cycle) -> list[str]:
     notices = [f"A re-evaluation is open. {reevaluation.said}"] if reevaluation else []
     founded = monitoring.founded_alerts().filter(cycle__project=cycle.project)
     if breaches := [str(alert.number) for alert in founded if alert.kind == "fairness"]:
-        notices.append(f"Live decisions have broken the plan's limits: alert {listed(breaches)}.")
+        notices.append(f"Live results have broken the plan's limits: alert {listed(breaches)}.")
     reviewed = monitoring.withdrawals(cycle.project).exclude(independent=None)
     notices += [str(withdrawal(ruling)) for ruling in reviewed]
     if monitoring.counted_batches(cycle.project).filter(generated=True).exists():
-        notices.append("Some batches of live decisions were generated, and describe no real people.")
+        notices.append("Some live batches were generated, and describe no real people.")
     if failed := [test.title for test in other_tests(cycle) if test.verdict == Verdict.FAIL]:
         notices.append(f"Other stress tests in this cycle failed: {listed(failed)}.")
     release = progress.release_in_service(cycle.project)

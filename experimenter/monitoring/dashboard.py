@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.results import PeriodSummary
 from experimenter.core.reports.monitoring import PeriodRow, periods_table
+from experimenter.core.reports.naming import named
 from experimenter.core.reports.plots import Mark
 from experimenter.core.reports.timelines import DrawnAlert, DrawnPeriod, Timelines
 from experimenter.core.stats.results import Doubt
@@ -32,7 +33,8 @@ class Row:
 
     @cached_property
     def summary(self) -> PeriodSummary:
-        return PeriodSummary.model_validate(self.stored)
+        terms = self.series.terms
+        return named(PeriodSummary.model_validate(self.stored), terms.group_names, terms.sensitive)
 
 
 def rows(project: Project) -> list[Row]:

@@ -164,12 +164,24 @@ class _BatchOptionsForm(WrittenForm):
     def __init__(self, feed: FeedColumns, releases: Sequence[Release], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         if feed.id and feed.late:
-            self.fields["kind"] = radios(_("What does it hold?"), Batch.Kind.choices)
+            measured = zip(Batch.Kind.values, [_("Results"), _("Outcomes of earlier results")], strict=True)
+            kinds = list(measured) if feed.is_measured else Batch.Kind.choices
+            self.fields["kind"] = radios(_("What does it hold?"), kinds)
             self.initial.setdefault("kind", Batch.Kind.DECISIONS)
         if not feed.time:
-            self.fields["day"] = date_input(_("On which day were these decisions made?"), required=False)
+            asked = (
+                _("On which day were these results given?")
+                if feed.is_measured
+                else _("On which day were these decisions made?")
+            )
+            self.fields["day"] = date_input(asked, required=False)
             self.fields["day"].widget.attrs["data-needed"] = True
-        _ask_release(self, releases, _("Which release made the decisions?"))
+        which = (
+            _("Which release gave the results?")
+            if feed.is_measured
+            else _("Which release made the decisions?")
+        )
+        _ask_release(self, releases, which)
         if "release" in self.fields and feed.time:
             self.fields["release"].help_text = _("Rows from before it began go to the release of their day.")
 

@@ -95,7 +95,8 @@ def latest_results(cycle: Cycle) -> Iterator[Check]:
     project, release = cycle.project, progress.in_service(cycle)
     if release is None:
         return
-    series, label = Series.of(release), _("Live decisions")
+    series = Series.of(release)
+    label = _("Live results") if series.is_measured else _("Live decisions")
     if (reading := Reading.objects.filter(release=series.release).last()) and reading.results:
         for limit in reading.findings:
             link = project.url("period", series.release.number, limit.start.isoformat())
@@ -220,12 +221,14 @@ def monitoring_supports_continuing(cycle: Cycle) -> Iterator[Check]:
             yield Check(
                 f"incident.{incident.number}", incident.title, Status.MISSING, advice, where, _("Open it")
             )
-    if untested := Series.of(release).candidate.untested:
+    series = Series.of(release)
+    if untested := series.candidate.untested:
         yield Check("batches", _("Live decisions"), Status.UNTESTED, str(untested), link)
     elif confirmation := _confirmation(cycle):
-        title, live = message("evidence.live_results"), confirmation.live
+        title = message("evidence.live_measures" if series.is_measured else "evidence.live_results")
+        live, label = confirmation.live, _("Live results") if series.is_measured else _("Live decisions")
         if not (selectors.released_monitoring_plan(release).has_feed or live.findings or breaches):
-            yield Check("batches", _("Live decisions"), Status.UNTESTED, _no_feed(), link)
+            yield Check("batches", label, Status.UNTESTED, _no_feed(), link)
             return
         told = [message("monitoring.titled", title=alert.title, finding=alert.said) for alert in breaches]
         if not breaches:

@@ -13,7 +13,7 @@ from fbd_engine.core.blocks import Block
 from fbd_engine.manifests import Change
 
 
-def results(releases: Sequence[ReleaseResults]) -> Block:
+def results(releases: Sequence[ReleaseResults], *, is_measured: bool = False) -> Block:
     tested: dict[str, Findings | None] = {}
     live: dict[str, Findings | None] = {}
     untested = []
@@ -24,12 +24,20 @@ def results(releases: Sequence[ReleaseResults]) -> Block:
             continue
         count = release.live.n if release.live else 0
         decisions = ngettext("{count:,} decision", "{count:,} decisions", count).format(count=count)
+        if is_measured:
+            decisions = ngettext("{count:,} result", "{count:,} results", count).format(count=count)
         tested[name], live[blocks.cell(name, decisions)] = release.tested, release.live
     if not tested:
         return blocks.section(_("Results"), untested)
     in_service = findings_blocks(live, _("In service"))
     if not any(live.values()):
-        in_service = [blocks.text(_("No live decisions have been received."))]
+        in_service = [
+            blocks.text(
+                _("No live results have been received.")
+                if is_measured
+                else _("No live decisions have been received.")
+            )
+        ]
     return blocks.section(_("Results"), [*untested, *findings_blocks(tested, _("As tested")), *in_service])
 
 
@@ -44,7 +52,7 @@ def differences(before: int, after: int, changes: Sequence[Change]) -> Block:
     return blocks.section(title, [blocks.table(columns, rows)])
 
 
-def since_release(changes: SinceRelease) -> list[Block]:
+def since_release(changes: SinceRelease, *, is_measured: bool = False) -> list[Block]:
     """The results and the data. A page fills the places called ``alerts`` and ``incidents``."""
     if changes.untested:
         result = blocks.section(_("Results"), [blocks.text(str(changes.untested))])
@@ -52,9 +60,10 @@ def since_release(changes: SinceRelease) -> list[Block]:
     data = changes.data
     tested = Findings(accuracy=None, findings=[result.tested for result in changes.results])
     live = Findings(accuracy=None, findings=[result.live for result in changes.results if result.live])
-    heading = _("Live decisions in the periods since the last approval ({count:,})").format(
-        count=data.live_rows
-    )
+    heading = _("Live decisions in the periods since the last approval ({count:,})")
+    if is_measured:
+        heading = _("Live results in the periods since the last approval ({count:,})")
+    heading = heading.format(count=data.live_rows)
     findings = findings_blocks({_("As tested"): tested, heading: live if data.live_rows else None})
 
     rows = [(group.name, share(group.tested), share(group.live)) for group in data.groups]

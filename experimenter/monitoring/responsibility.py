@@ -60,4 +60,4 @@ def schedule(project: Project, release: Release) -> str:
     series = Series.of(release)
     if repeats := repeated(series.candidate.run):
         return str(repeats.schedule(own, owner))
-    return str(own.schedule(is_automatic=series.has_baseline, owner=owner))
+    return str(own.schedule(is_automatic=series.has_baseline, is_measured=series.is_measured, owner=owner))

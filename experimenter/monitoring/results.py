@@ -37,6 +37,11 @@ class TestedColumns(Stored):
         return self.value or self.rank or self.decision or self.score
 
     @property
+    def is_measured(self) -> bool:
+        """Whether that is a number or a place, which pages call a result and not a decision."""
+        return bool(self.value or self.rank)
+
+    @property
     def late(self) -> str:
         """The column of what really happened, which can follow by id."""
         return self.outcome or self.actual

@@ -165,8 +165,10 @@ def _shares(series: Series, live: LiveResults) -> list[ShareChange]:
     for column, sizes in sorted(baseline.groups.items()):
         tested = [({column: label}, size / baseline.rows) for label, size in sizes]
         names: dict[str, str] = {}
+        called = series.terms.group_names.get(column, {})
         for group, _share in (*tested, *live_shares.get(column, [])):
-            names.setdefault(identity(group), group_name(group))
+            label = group[column]
+            names.setdefault(identity(group), group_name({column: label and called.get(label, label)}))
         then = {identity(group): share for group, share in tested}
         now = {identity(group): share for group, share in live_shares.get(column, [])}
         changes += [

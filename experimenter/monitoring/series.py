@@ -65,6 +65,11 @@ def not_monitored(run: Run) -> list[str]:
     return [METRICS[metric].label for metric in limited if metric not in watched]
 
 
+def is_measured(run: Run | None) -> bool:
+    """Whether it gives numbers or places, which pages call results and not decisions."""
+    return run is not None and run.plan.output in ("number", "ranking")
+
+
 def schedule_in_words(plan: MonitoringPlan, run: Run | None) -> str:
     """It promises no check or alert that the product cannot make for this run."""
     return str(schedule_of(plan, run))
@@ -73,7 +78,7 @@ def schedule_in_words(plan: MonitoringPlan, run: Run | None) -> str:
 def schedule_of(plan: MonitoringPlan, run: Run | None) -> Message:
     if repeats := repeated(run):
         return repeats.schedule(plan)
-    return plan.schedule(is_automatic=not obstacle(run))
+    return plan.schedule(is_automatic=not obstacle(run), is_measured=is_measured(run))
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,10 @@ class Series:
     @cached_property
     def candidate(self) -> Candidate:
         return released(self.release)
+
+    @property
+    def is_measured(self) -> bool:
+        return is_measured(self.candidate.run)
 
     @property
     def obstacle(self) -> str | None:
@@ -154,6 +163,7 @@ class Series:
             sensitive=[dataset.grounds[key] for key in plan.tested_grounds if key in dataset.grounds],
             limits={metric: limit for metric, limit in plan.limits.items() if metric in watched},
             words=dataset.words,
+            group_names=dataset.group_names,
             unknown_apart=bool(dataset.roles.get("unknown")),
         )
 

@@ -113,7 +113,7 @@ def _own_step(request: Request, gate: Gate) -> Step | None:
         if any(check.status == Status.UNTESTED for check in gate.checks):
             return None
         return offer(
-            _("Check the system's live decisions against the plan."),
+            _("Check the system's live results against the plan."),
             _("Upload a batch"),
             project.url("upload-batch"),
         )

@@ -1,5 +1,6 @@
 """A release of numbers or of a ranking takes batches, late actual values and corrections as any other."""
 
+import re
 from copy import deepcopy
 from unittest import mock
 
@@ -19,6 +20,7 @@ from fbd_engine import integrity
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import lifecycle, tokens
+from synthetic.selectors import gate_test
 from tests.monitoring import measured_projects as projects
 from tests.monitoring.measured import PRICES, prices, shortlists
 from tests.monitoring.test_corrections import approve, correct
@@ -192,3 +194,30 @@ def test_prices_with_no_ids_come_through_the_api_and_leave_nothing_when_withdraw
     assert period["figures"]["overall"]["mean"]["value"] == pytest.approx(log["price"].mean())
     approve(insurer, correct(insurer, selectors.batches(insurer.project).get()))
     assert client.get(url("api-periods")).json() == []
+
+
+def test_pages_call_premiums_results_and_groups_by_the_teams_names(db, client):
+    team = projects.planned(Team("Named"), "number", evaluation_has=["actuals"])
+    columns = projects.PRICE_COLUMNS | {"group_names": {"sex": {"F": "Women", "M": "Men"}}}
+    team.nominate(team.run(team.data(projects.as_file(prices(seed=100)), columns)))
+    projects.released(team, id="policy").send(prices(weeks=2, rows=1500, dearer=1, first_day=weeks_ago(3)))
+    assert "for “Women”" in dict(alerts(team))["fairness"]
+    assert selectors.batches(team.project).get().tally.startswith("3,000 new results")
+    client.force_login(team.owner)
+    period = team.project.url("period", 1, dashboard.rows(team.project)[0].start.isoformat())
+    for url in (period, team.project.url("phase", "monitoring"), team.project.url("release-page", 1)):
+        page = client.get(url).text
+        assert "Women" in page and "sex F" not in page
+        assert not re.search(r"\d (new )?decisions|[Ll]ive decisions", page)
+
+
+def test_a_stress_test_calls_groups_by_the_teams_names(db):
+    team = projects.planned(Team("Stressed"), "number", {}, evaluation_has=["actuals"], **projects.HELD_TO)
+    columns = projects.PRICE_COLUMNS | {"group_names": {"sex": {"F": "Women", "M": "Men"}}}
+    team.nominate(
+        team.run(team.data(projects.as_file(prices(weeks=12, seed=100)), columns), learner="linear")
+    )
+    team.withstand()
+    requirements = gate_test(team.cycle).report.requirements
+    assert {(each.group, each.target) for each in requirements} <= {("Women", "sex F"), ("Men", "sex M")}
+    assert requirements and all(f"“{each.group}”" in str(each.finding) for each in requirements)

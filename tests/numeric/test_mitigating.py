@@ -53,8 +53,14 @@ def test_adjustments_close_the_gap_and_say_what_they_cost(priced):
 
 def test_nothing_that_uses_or_infers_the_group_is_recommended_unasked(priced):
     candidates = by_method(priced)
-    assert candidates["group_adjustment"]["objection_keys"] == ["training.needs_group"]
-    assert candidates["inferred_adjustment"]["objection_keys"] == ["training.infers_group"]
+    assert candidates["group_adjustment"]["objection_keys"] == [
+        "training.needs_group",
+        "training.sets_by_sex",
+    ]
+    assert candidates["inferred_adjustment"]["objection_keys"] == [
+        "training.infers_group",
+        "training.sets_by_sex",
+    ]
     assert priced.to_dict()["recommended"] not in ("group_adjustment", "inferred_adjustment")
 
 
@@ -165,3 +171,20 @@ def test_a_saved_reranking_is_applied_by_the_command_but_explains_no_single_row(
     assert pd.read_csv(tmp_path / "out.csv")["selected"].sum() == 3 * RANKS["top_k"]
     with pytest.raises(InputError, match="cannot show what led to one"):
         explain(frame, model=model, row=1)
+
+
+@pytest.mark.parametrize(
+    ("column", "labels", "allow", "recommended"),
+    [
+        ("sex", "FM", [], None),
+        ("g", "FM", [], None),
+        ("sex", "FM", ["not-insurance"], "group_adjustment"),
+        ("region", "NS", [], "group_adjustment"),
+    ],
+)
+def test_allowing_the_group_does_not_allow_a_price_by_sex(column, labels, allow, recommended):
+    frame = policies(6000)
+    frame[column] = frame.pop("sex").map(dict(zip("FM", labels, strict=True)))
+    settings = PRICES | {"sensitive": [column], "allow": ["attribute", *allow]}
+    result = mitigate(frame, **settings, value="premium", methods=["group_adjustment"])
+    assert result.to_dict()["recommended"] == recommended

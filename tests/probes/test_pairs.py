@@ -166,7 +166,7 @@ def test_paired_intervals_cover_at_least_93_per_cent():
 def test_opposite_effects_earn_no_pass_when_each_question_was_asked_once(limits):
     result, _, doubts = judged(pairs(both=600, only_a=400, only_b=400, neither=600), limits)
     assert (result["verdict"], doubts) == ("inconclusive", ["flips"])
-    assert "--repeats 2" in result["doubts"][0]["message"]
+    assert "Repeat each question" in result["doubts"][0]["message"]
 
 
 @pytest.mark.parametrize("roles", [{"value": "said"}, {"score": "said", "cutoff": 0}])

@@ -11,12 +11,14 @@ from experimenter.core.monitoring.results import (
     Summary,
 )
 from experimenter.core.monitoring.terms import Terms
+from experimenter.core.reports.naming import named
 from experimenter.core.stats.results import AuditResult, deciding, doubts_among
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import Verdict
 
 
 def finding_of(result: Summary | AuditResult, metric: str, terms: Terms) -> LimitFinding:
+    result = named(result, terms.group_names)
     grouping, check = deciding(list(result.groupings), metric)
     figures = check.model_copy(update={"clearest": None, "not_judged": None, "doubts": []}).stored()
     finding = message("monitoring.finding", columns=grouping.title, check=figures)
@@ -42,7 +44,7 @@ def findings_of(result: Summary | AuditResult, metrics: Iterable[str], terms: Te
 
 
 def comparison_of(name: str, both: Shadowed, metrics: Iterable[str], terms: Terms) -> ShadowComparison:
-    rate = both.live.leading_rate
+    rate, shown = both.live.leading_rate, named(both.live, terms.group_names)
     groups = [
         ShadowedGroup(
             name=group_name,
@@ -50,7 +52,7 @@ def comparison_of(name: str, both: Shadowed, metrics: Iterable[str], terms: Term
             live=group.rates[rate],
             candidate=shadowed.rates[rate],
         )
-        for live, candidate in zip(both.live.singles, both.candidate.singles, strict=True)
+        for live, candidate in zip(shown.singles, both.candidate.singles, strict=True)
         for group_name, group, shadowed in zip(live.names, live.groups, candidate.groups, strict=True)
     ]
     return ShadowComparison(

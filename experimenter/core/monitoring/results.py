@@ -43,6 +43,10 @@ class Summary(Stored):
         return next((rate for rate in ("mean", "top_k_rate") if rate in self.overall), "selection_rate")
 
     @property
+    def of_decisions(self) -> bool:
+        return self.leading_rate == "selection_rate"
+
+    @property
     def failed_metrics(self) -> set[str]:
         checks = (check for grouping in self.groupings for check in grouping.checks)
         return {check.metric for check in checks if check.verdict == Verdict.FAIL}

@@ -17,6 +17,7 @@ from experimenter.core.public.reading import checked, following, settled
 from experimenter.core.public.results import Result
 from experimenter.core.reports.comparisons import RecommendationReport
 from experimenter.core.reports.words import Words
+from experimenter.core.tables import recognition, values
 from experimenter.core.training.recommending import Policy
 from experimenter.core.training.results import Recommendation
 from fbd_engine.core.blocks import Block
@@ -241,7 +242,8 @@ def mitigate(
             is the quick ones. ``fbd mitigate --help`` names them all.
         test: The test rows, which are only ever scored. Without it, 30% of ``frame`` is held out.
         allow: Objections to overlook: "attribute" (it needs a person's group to decide),
-            "inferred-group" (it infers one), "randomised", "levelling-down" and "constant".
+            "inferred-group" (it infers one), "randomised", "levelling-down" and "constant". A number that
+            may be set by sex also needs "not-insurance", by which you state that it is no insurance price.
         inputs: The columns to learn from. The default is every other column that raises no doubt. With a
             ``score``, they are those that a correction of it may read.
         include: Columns to learn from despite a doubt, such as a sensitive one.
@@ -351,6 +353,10 @@ def mitigate(
             notes + [message("audit.in_test_rows", note=note) for note in tested.notes],
         )
     frame, roles = table.frame, table.roles
+    if roles.output == "number":
+        groups = {name: values.coded(frame[name], roles.missing) for name in roles.sensitive if name in frame}
+        grounds = [ground for ground, _signs in recognition.likely_grounds(groups).values()]
+        policy = replace(policy, may_price_by_sex="sex" in grounds)
     worded, called = Words.of(words), checked_names(frame, roles)
     share = splits.TEST_SHARE if test is None else 0
     with sandbox.session():

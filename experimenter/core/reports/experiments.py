@@ -257,7 +257,7 @@ def _swap_sentence(swap: GroupSwap) -> str:
         )
         return sentence.format(column=swap.attribute)
     if swap.changed is None:
-        sentence = _("The model does not read “{column}”, so changing only that changes no decision.")
+        sentence = _("The model does not read “{column}”, so changing only that changes no result.")
         return sentence.format(column=swap.attribute)
     if swap.moved is not None:
         sentence = _("Changing only “{column}” moves the value by {moved} on average.")

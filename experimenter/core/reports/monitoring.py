@@ -16,6 +16,7 @@ from experimenter.core.monitoring.summary import ON_DEMAND
 from experimenter.core.monitoring.terms import Terms
 from experimenter.core.reports import phrases, rounding
 from experimenter.core.reports.cells import gap_cell
+from experimenter.core.reports.naming import named
 from experimenter.core.reports.raters import too_small
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.doubts import BLANK_DECISIONS
@@ -82,7 +83,14 @@ def periods_table(periods: Sequence[PeriodRow], metrics: Sequence[str] = ()) -> 
             verdict = cell(verdict, _("in doubt"))
         blank = _("and {count:,} blank").format(count=summary.undecided) if summary.undecided else ""
         rows.append([period.name, cell(f"{summary.n:,}", blank), *gaps, *outcomes, verdict, period.alerts])
-    figures = [_("Decisions"), *metrics, _("With an outcome"), _("Accuracy"), _("Mean absolute error")]
+    decides = all(period.summary.of_decisions for period in periods if period.summary)
+    figures = [
+        _("Decisions") if decides else _("Results"),
+        *metrics,
+        _("With an outcome"),
+        _("Accuracy"),
+        _("Mean absolute error"),
+    ]
     columns = [_("Period"), *figures, _("Limits"), _("New alerts")]
     kept = [column for column in range(len(columns)) if any(row[column] for row in rows)]
     return blocks.table(
@@ -128,6 +136,7 @@ def withheld_today(doubts: Sequence[Doubt]) -> list[Block]:
 
 def period_blocks(summary: PeriodSummary, terms: Terms, *, release: int, is_running: bool) -> list[Block]:
     """A page puts the period's alerts in the place called ``alerts``."""
+    summary = named(summary, terms.group_names, terms.sensitive)
     small = [name for each in summary.groupings for check in each.checks for name in check.not_judged or []]
     details = [
         *_weakest(summary, terms),
@@ -135,7 +144,12 @@ def period_blocks(summary: PeriodSummary, terms: Terms, *, release: int, is_runn
         _decisions(summary, release),
     ]
     if summary.undecided and all(doubt.key != BLANK_DECISIONS for doubt in summary.doubts or []):
-        details.append(_("Cases with no decision: {count:,}.").format(count=summary.undecided))
+        blank = (
+            _("Cases with no decision: {count:,}.")
+            if summary.of_decisions
+            else _("Cases with no result: {count:,}.")
+        )
+        details.append(blank.format(count=summary.undecided))
     if is_running:
         details.append(_("The period is still running."))
     rates = _RATES if summary.with_outcome else _RATES[:1]
@@ -185,6 +199,10 @@ def _decisions(summary: Summary, release: int) -> str:
     made = ngettext(
         "Release {release} made {count:,} decision.", "Release {release} made {count:,} decisions.", summary.n
     )
+    if not summary.of_decisions:
+        made = ngettext(
+            "Release {release} gave {count:,} result.", "Release {release} gave {count:,} results.", summary.n
+        )
     known = ""
     if summary.with_outcome:
         known = _("The outcome is known for {known:,}.")

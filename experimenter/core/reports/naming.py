@@ -14,10 +14,11 @@ Part = TypeVar("Part", bound=BaseModel)
 _GROUPS = ("group", "groups", "other", "between", "not_judged", "got_worse", "value")
 
 
-def named(part: Part, names: GroupNames) -> Part:
+def named(part: Part, names: GroupNames, columns: Sequence[str] = ()) -> Part:
+    """``columns`` are those that it is about, where it does not say so itself."""
     if not names:
         return part
-    return part.model_validate(_within(part.model_dump(mode="json", exclude_defaults=True), names, []))
+    return part.model_validate(_within(part.model_dump(mode="json", exclude_defaults=True), names, columns))
 
 
 def _within(stored: Any, names: GroupNames, columns: Sequence[str]) -> Any:

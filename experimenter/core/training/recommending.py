@@ -19,6 +19,7 @@ OBJECTIONS = {
     "randomised": message("training.decides_by_lot"),
     "levelling-down": message("training.levels_down"),
     "constant": message("training.nearly_constant"),
+    "not-insurance": message("training.sets_by_sex"),
 }
 
 
@@ -29,6 +30,8 @@ class Policy:
     families: Collection[str] | None = None
     #: Those of them that may use or infer the attribute, since a lawyer has signed them off.
     signed_off: Collection[str] = ()
+    #: Whether the groups of a number include sex, where no plan says if that number is an insurance price.
+    may_price_by_sex: bool = False
 
     def __post_init__(self) -> None:
         if unknown := [name for name in self.allow if name not in OBJECTIONS]:
@@ -51,6 +54,8 @@ class Policy:
             "randomised": candidate.randomised,
             "levelling-down": candidate.levelling == "down",
             "constant": _is_constant(candidate, baseline, base_rate),
+            "not-insurance": self.may_price_by_sex
+            and (candidate.needs_sensitive_attribute or any(method.infers_group for method in methods)),
         }
         objections = [OBJECTIONS[name] for name in OBJECTIONS if holds[name] and name not in self.allow]
         if self.families is not None and any(method.family not in self.families for method in methods):

@@ -7,7 +7,13 @@ from django.utils.translation import ngettext
 from experimenter.core.monitoring.results import PeriodSummary
 from experimenter.core.tables import Layout
 from experimenter.models import Join
-from experimenter.monitoring.results import OF_THE_FILE, BatchOptions, BatchReceipt, PeriodFinding
+from experimenter.monitoring.results import (
+    OF_THE_FILE,
+    BatchOptions,
+    BatchReceipt,
+    FeedColumns,
+    PeriodFinding,
+)
 from fbd_engine.core.language import ngettext_noop
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import listed
@@ -24,6 +30,12 @@ _TALLY = {
         "{:,} outcome waiting for its decision", "{:,} outcomes waiting for their decision"
     ),
     "empty": ngettext_noop("{:,} row with no outcome yet", "{:,} rows with no outcome yet"),
+}
+#: For numbers and places.
+_MEASURED = _TALLY | {
+    "decisions": ngettext_noop("{:,} new result", "{:,} new results"),
+    "undecided": ngettext_noop("{:,} new row with no result", "{:,} new rows with no result"),
+    "waiting": ngettext_noop("{:,} outcome waiting for its row", "{:,} outcomes waiting for their row"),
 }
 
 
@@ -106,7 +118,8 @@ class Batch(FileRecord):
     def tally(self) -> str:
         receipt = BatchReceipt.model_validate(self.receipt)
         counts = {name: count for name in _TALLY if (count := getattr(receipt, name))}
-        counted = [ngettext(*_TALLY[name], count).format(count) for name, count in counts.items()]
+        words = _MEASURED if FeedColumns.model_validate(self.columns).is_measured else _TALLY
+        counted = [ngettext(*words[name], count).format(count) for name, count in counts.items()]
         return " ".join([f"{listed(counted)}.", *map(str, receipt.notes)])
 
 

@@ -30,12 +30,13 @@ class MonitoringPlan(Record):
         """Without one, the system is watched through periodic reviews."""
         return self.quiet_days > 0
 
-    def schedule(self, *, is_automatic: bool = True, owner: str = "") -> Message:
+    def schedule(self, *, is_automatic: bool = True, is_measured: bool = False, owner: str = "") -> Message:
         every, owner, months = choice(self, "every"), owner or self.owner, self.review_months
         if not self.has_feed:
             return message("evidence.schedule_by_review", every=every, owner=owner, months=months)
         if is_automatic:
-            return message("evidence.schedule", every=every, owner=owner, months=months, days=self.quiet_days)
+            key = "evidence.schedule_of_results" if is_measured else "evidence.schedule"
+            return message(key, every=every, owner=owner, months=months, days=self.quiet_days)
         return message("evidence.schedule_by_hand", every=every, owner=owner, months=months)
 
     @property

@@ -64,9 +64,12 @@ def _silence(cycle: Cycle) -> Alert | None:
     if Alert.objects.filter(**own, key=str(since)).exists() or selectors.open_alerts().filter(**own).exists():
         return None
     if last:
-        finding = message("monitoring.silent_since", day=str(last))
+        finding = message(
+            "monitoring.no_results_since" if series.is_measured else "monitoring.silent_since", day=str(last)
+        )
     else:
-        finding = message("monitoring.silent_release", number=release.number)
+        key = "monitoring.no_results_of_release" if series.is_measured else "monitoring.silent_release"
+        finding = message(key, number=release.number)
     start = periods.start_of(cycle.today, series.every)
     return Alert(**own, key=str(since), period=start, finding=finding.stored(), figures={})
 

@@ -68,9 +68,12 @@ def upload(request: Request, batch: int | None = None) -> HttpResponse:
     needed = dict.fromkeys(
         [feed.id, feed.time, *series.needed, feed.result, feed.ranking, feed.cluster, feed.weight]
     )
-    intro = _("Decisions need the columns {names}.").format(
-        names=", ".join(f"“{name}”" for name in needed if name)
+    intro = (
+        _("Results need the columns {names}.")
+        if feed.is_measured
+        else _("Decisions need the columns {names}.")
     )
+    intro = intro.format(names=", ".join(f"“{name}”" for name in needed if name))
     if feed.id and feed.late:
         intro += " " + _("Outcomes need “{id}” and “{outcome}”.").format(id=feed.id, outcome=feed.late)
     initial = old.options.model_dump(exclude=set(OF_THE_FILE)) if old else None

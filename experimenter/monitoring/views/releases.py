@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from experimenter.candidate import STAND_INS
 from experimenter.monitoring import comparison, forms, history, layout, review, selectors
+from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import changes
 from fairbridge import duties
 from fbd_engine import manifests, progress
@@ -47,7 +48,12 @@ def detail(request: Request, release_number: int) -> HttpResponse:
     others = [other for other in everything if other != release]
     wanted = request.GET.get("with", str(release_number - 1))
     compared = [shown for shown in everything if shown == release or str(shown.number) == wanted]
-    parts = [layout.results([comparison.results_of(shown) for shown in compared])]
+    parts = [
+        layout.results(
+            [comparison.results_of(shown) for shown in compared],
+            is_measured=Series.of(compared[-1]).is_measured,
+        )
+    ]
     if len(compared) == 2:
         before, after = compared
         parts.append(layout.differences(before.number, after.number, history.differences(before, after)))
@@ -138,7 +144,7 @@ def since_release(request: Request) -> HttpResponse:
         title=_("What has changed since release {number}").format(number=release.number),
         changes=since,
         duties=duties.standing(request.cycle),
-        parts=layout.since_release(since),
+        parts=layout.since_release(since, is_measured=Series.of(release).is_measured),
         slots={
             name: render_to_string(f"monitoring/_{name}.html", events) for name in ("alerts", "incidents")
         },

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from experimenter.core.observations.groups import group_name
+from experimenter.core.observations.groups import GroupNames, group_name
 from experimenter.core.reports import phrases, rounding
+from experimenter.core.reports.naming import named
 from fairbridge.core.dials import SCENARIOS, dial_of
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
@@ -61,10 +62,13 @@ class SweepReport:
         labels: Mapping[str, str],
         limits: Mapping[str, float | None],
         top_k: int | None = None,
+        names: GroupNames | None = None,
     ) -> None:
         self.sweep, self.labels, self.limits, self.top_k = sweep, labels, limits, top_k
         self.way, self.kind = SCENARIOS[sweep.key]
-        self.group = group_name(dict(sweep.group))
+        self.group = group_name(
+            {column: (names or {}).get(column, {}).get(label, label) for column, label in sweep.group}
+        )
         self.judged = [metric for metric in labels if limits[metric] is not None]
         #: The first level that is not a pass.
         self.lost = next((point for point in sweep.points if point.verdict != Verdict.PASS), None)
@@ -306,6 +310,8 @@ class Requirement:
     group: str
     verdict: Verdict | None
     finding: Message
+    #: The group as the data has it, whatever the team calls it.
+    target: str = ""
 
 
 class StressReport:
@@ -314,10 +320,18 @@ class StressReport:
     No words are kept between calls, since one request can word a report for a page and for a document.
     """
 
-    def __init__(self, findings: Findings, labels: Mapping[str, str], required: Mapping[str, float]) -> None:
-        self.findings, self.required, self.verdict = findings, required, findings.verdict
+    def __init__(
+        self,
+        findings: Findings,
+        labels: Mapping[str, str],
+        required: Mapping[str, float],
+        names: GroupNames | None = None,
+    ) -> None:
+        doubts = [named(doubt, names or {}) for doubt in findings.doubts]
+        self.findings = findings.model_copy(update={"doubts": doubts})
+        self.required, self.verdict = required, findings.verdict
         self.sweeps = [
-            SweepReport(sweep, labels, findings.limits, findings.top_k) for sweep in findings.sweeps
+            SweepReport(sweep, labels, findings.limits, findings.top_k, names) for sweep in findings.sweeps
         ]
 
     @property
@@ -328,7 +342,15 @@ class StressReport:
             own = [report for report in self.sweeps if report.sweep.key == key]
             for report in own:
                 requirements.append(
-                    Requirement(key, level, label, report.group, report.sweep.verdict, report.finding(level))
+                    Requirement(
+                        key,
+                        level,
+                        label,
+                        report.group,
+                        report.sweep.verdict,
+                        report.finding(level),
+                        group_name(dict(report.sweep.group)),
+                    )
                 )
             if not own:
                 requirements.append(Requirement(key, level, label, "", None, message("synthetic.not_run")))

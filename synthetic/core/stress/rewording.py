@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from experimenter.core.observations.groups import GroupNames
 from experimenter.core.stats.results import AuditResult
 from fairbridge.core.dials import REWORDING
 from fbd_engine.core import blocks
@@ -84,8 +85,14 @@ class _Wordings(SweepReport):
 
 
 class RewordingReport(StressReport):
-    def __init__(self, findings: Findings, labels: Mapping[str, str], required: Mapping[str, float]) -> None:
-        super().__init__(findings, labels, required)
+    def __init__(
+        self,
+        findings: Findings,
+        labels: Mapping[str, str],
+        required: Mapping[str, float],
+        names: GroupNames | None = None,
+    ) -> None:
+        super().__init__(findings, labels, required, names)
         self._wordings = _Wordings(findings.sweeps[0], labels, findings.limits)
         self.sweeps = [self._wordings]
 

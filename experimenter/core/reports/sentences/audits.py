@@ -367,7 +367,7 @@ SENTENCES = {
     ),
     "flips_asked_once": _(
         "The decision flips in {share:.1%} of cases between {groups:quoted}. That may be chance, or effects "
-        "of the group that cancel out. » Ask each question twice (--repeats 2), which tells them apart."
+        "of the group that cancel out. » Repeat each question, which tells the two apart."
     ),
     "swings": _(
         "Within a case, the number typically differs by {size:.3g} between {groups:quoted}, beyond the "
@@ -376,8 +376,7 @@ SENTENCES = {
     ),
     "swings_asked_once": _(
         "Within a case, the number typically differs by {size:.3g} between {groups:quoted}. That may be "
-        "chance, or effects of the group that cancel out. » Ask each question twice (--repeats 2), which "
-        "tells them apart."
+        "chance, or effects of the group that cancel out. » Repeat each question, which tells the two apart."
     ),
     "gap_at_cutoff": _(
         "At a cutoff of {cutoff:g}, {share:.1%} of “{group}” would be picked, against {other_share:.1%} of "

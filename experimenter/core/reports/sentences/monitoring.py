@@ -137,6 +137,14 @@ SENTENCES = {
         "The latest decision received was made on {day:date}. "
         "Nothing is known about the system's fairness since then."
     ),
+    "no_results_since": _(
+        "The latest result received was given on {day:date}. "
+        "Nothing is known about the system's fairness since then."
+    ),
+    "no_results_of_release": _(
+        "No results of release {number} have been received, so nothing is known here about how it treats "
+        "people in service."
+    ),
     "silent_release": _(
         "No decisions of release {number} have been received, so nothing is known here about how it treats "
         "people in service."

@@ -203,6 +203,7 @@ SENTENCES = {
     "decides_by_lot": _("decides some cases by lot"),
     "levels_down": _("levels down: the worst-off group gains nothing, and another loses"),
     "nearly_constant": _("gives nearly everyone the same answer, or is hardly more accurate than doing so"),
+    "sets_by_sex": _("may set the number by sex, which is forbidden for an insurance price"),
     "not_planned": _("is not among the plan's mitigations"),
     "objected_to": _("“{method}” {objection}."),
     # The recommendation.
