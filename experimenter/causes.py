@@ -20,7 +20,7 @@ from fbd_engine.checks import Check, Status
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.messages import Message, message, without_advice
 from fbd_engine.core.text import quoted
-from fbd_engine.core.verdicts import Verdict
+from fbd_engine.core.verdicts import Verdict, worst
 from fbd_engine.manifests import Evidence
 from fbd_engine.models import Cycle
 
@@ -63,14 +63,22 @@ def finding(run: Run) -> tuple[Status, str] | None:
         return Status(str(result.verdict)), " ".join([*sentences, causes.whole_gap(result)])
 
 
+def _as_verdict(status: Status) -> Verdict:
+    return Verdict.INCONCLUSIVE if status == Status.MISSING else Verdict(status)
+
+
+def whole_verdict(run: Run) -> Verdict | None:
+    """The run's own, and no better than its standing to the plan's limit on the parts."""
+    found = finding(run) if run.verdict not in (None, Verdict.FAIL) else None
+    return worst([run.verdict, _as_verdict(found[0])]) if found else run.verdict
+
+
 def whole_report(run: Run) -> AuditReport:
     """For where the run stands alone. It shows no pass while the plan's limit on the parts is not met."""
     found = finding(run)
     if found is None or found[0] == Status.PASS:
         return run.whole_report
-    status, words = found
-    verdict = Verdict.INCONCLUSIVE if status == Status.MISSING else Verdict(status)
-    return run.whole_report.held_to(verdict, words)
+    return run.whole_report.held_to(_as_verdict(found[0]), found[1])
 
 
 def excused_after_a_split(run: Run, diagram: Diagram) -> list[str]:

@@ -12,6 +12,7 @@ from compliance.prompts import PROMPTS
 from compliance.provider import selectors as provider
 from compliance.retraining.selectors import foreseen
 from experimenter import selectors as experiments
+from experimenter.causes import whole_verdict
 from experimenter.models import Analysis, Run
 from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.history import withdrawal
@@ -218,7 +219,8 @@ def _notices(cycle: Cycle) -> list[str]:
 
 
 def _outcome(work: Run | Analysis) -> str:
-    return verdict_name(work.verdict) if work.verdict else work.job.get_state_display()
+    verdict = whole_verdict(work) if isinstance(work, Run) else work.verdict
+    return verdict_name(verdict) if verdict else work.job.get_state_display()
 
 
 def _runs(cycle: Cycle) -> list[Block]:

@@ -7,6 +7,7 @@ from compliance.documents.sources import Sources
 from experimenter import selectors
 from experimenter.core.reports.experiments import inferring_words
 from experimenter.core.reports.phrases import not_judged
+from experimenter.core.reports.rounding import share
 from experimenter.gates import sensitive_input_words
 from experimenter.models import Run
 from fairbridge.models import Plan
@@ -28,6 +29,7 @@ _ABOUT_THE_ROWS = {
     f"audit.{key}"
     for key in ("where", "joined", "who_matched", "unknown_apart", "weighted", "followed_up", "probable")
 }
+_CLEARLY_LESS = 0.005
 
 
 def disclosures(sources: Sources) -> list[str]:
@@ -98,6 +100,10 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
     ]
     if run.dataset.upload.generated:
         told.append("The data was generated. The figures describe no real people.")
+    # Before the waivers, since a long list is cut short on the first page.
+    if run.experiment.infers_group:
+        told.append(inferring_words())
+    told += _levelled_down(run)
     told += run.origin.caveats if run.origin else []
     if tested := probes.behind(run):
         told += map(str, probes.caveats(tested))
@@ -137,8 +143,6 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
         needed = "The model uses a protected ground in live decisions."
     if removal := run.removal:
         told.append(f"{removal} An improvement does not prove that their labels were wrong.")
-    if run.experiment.infers_group:
-        told.append(inferring_words())
     told += [
         f"{needed} Legal sign-off by {entry['summary']}"
         for key, entry in manifest.items()
@@ -149,6 +153,26 @@ def _disclosures(cycle: Cycle, run: Run, unjudged: tuple[str, ...], release: Rel
         f"{verdict_name(audit.verdict)}. {audit.report().finding}"
         for audit in selectors.quick_audits(cycle.project)
     ]
+
+
+def _levelled_down(run: Run) -> Iterator[str]:
+    """A narrower gap reads as a gain. Runs of version 0.1.0 keep the words that were approved."""
+    before, after = run.experiment.baseline, run.audit
+    if before is None or after.output != "decision" or run.result.predates_doubts:
+        return
+    for old, new in zip(before.singles, after.singles, strict=True):
+        rates = [
+            [group.rate("selection_rate") or 0 for group in grouping.groups if not group.small]
+            for grouping in (old, new)
+        ]
+        if len(rates[0]) == len(rates[1]) > 1 and all(
+            now < then - _CLEARLY_LESS for then, now in zip(*rates, strict=True)
+        ):
+            yield (
+                f"By {new.title}, every group that was judged gets the favourable decision less often with "
+                f"the mitigation than without it. The lowest rate falls from {share(min(rates[0]))} to "
+                f"{share(min(rates[1]))}."
+            )
 
 
 def _weak_answers(cycle: Cycle) -> Iterator[str]:

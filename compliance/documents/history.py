@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from experimenter import selectors
+from experimenter import causes, selectors
 from experimenter.core.stats.results import Breakdown, Check, Group
 from experimenter.models import Analysis, Run
 from experimenter.retests import RETESTED, was_withheld
@@ -89,7 +89,7 @@ def _names(tests: Sequence[Test]) -> str:
 
 
 def _endings(ended: list[Run]) -> str:
-    counts = Counter(RETESTED if was_withheld(run) else run.verdict for run in ended)
+    counts = Counter(RETESTED if was_withheld(run) else causes.whole_verdict(run) for run in ended)
     return listed(
         [f"{counts[key]:,} {words[counts[key] > 1]}" for key, words in _ENDINGS.items() if counts[key]]
     )

@@ -1,16 +1,20 @@
 """Whether an issued document still stands, and whether a draft may be issued. Neither is ever stored."""
 
+from uuid import UUID
+
 from django.utils.translation import gettext as _
 
 from compliance import selectors
 from compliance.documents import drafts
 from compliance.models import Document
+from experimenter.monitoring import succession
 from fairbridge import short_path
-from fbd_engine import gates, progress
+from fbd_engine import gates, past, progress
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle, Release
+from fbd_engine.models.projects import per_cycle
 
 DECLARATION = Document.Kind.DECLARATION.value
 
@@ -29,6 +33,25 @@ def superseded(cycle: Cycle, document: Document) -> str:
         if Release.objects.filter(**later).exists():
             return _("A later cycle has been released.")
         cycle = document.cycle
+    why = _changed(cycle, document)
+    return "" if why and document.pk in _of_the_release_in_service(cycle) else why
+
+
+@per_cycle
+def _of_the_release_in_service(cycle: Cycle) -> set[UUID]:
+    """The drafts describe a successor once it is begun. These documents stand as long as their release."""
+    release, project = progress.in_service(cycle), cycle.project
+    if release is None or release.cycle_id != cycle.pk:
+        return set()
+    begun = succession.begun_at(cycle, release)
+    if begun is None or succession.against_predecessor(cycle, release, begun):
+        return set()
+    with past.rewound(project, past.state_after(project, begun - 1), begun - 1, cycle.today) as then:
+        own = [each for each in selectors.issued(then) if each.subject is None and each.cycle_id == cycle.pk]
+        return {each.pk for each in own if not _changed(then, each)}
+
+
+def _changed(cycle: Cycle, document: Document) -> str:
     try:
         basis = drafts.grounds(cycle, document.kind, document.subject).basis
     except Blocked:

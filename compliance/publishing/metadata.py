@@ -14,6 +14,7 @@ from typing_extensions import TypedDict
 from compliance.publishing import catalogue
 from compliance.publishing.models import Entry
 from experimenter import selectors
+from experimenter.causes import whole_verdict
 from experimenter.core.reports import phrases
 from experimenter.models import DatasetVersion, Run, Upload
 from fbd_engine.core import canonical
@@ -107,7 +108,7 @@ def _what_was_tested(run: Run) -> str:
 
 def _outcome(run: Run) -> str:
     """It is the same on the experiment and on the model, so that neither can be published without it."""
-    verdict = verdict_name(run.verdict).lower() if run.verdict else "none"
+    verdict = verdict_name(whole_verdict(run)).lower() if run.verdict else "none"
     parts = [f"Result against the limits that the team chose: {verdict}."]
     if run.missing_grounds:
         parts.append(f"The data does not record {listed(run.missing_grounds)}, which the plan also tests.")

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from compliance.models import ModelSubmission
 from compliance.retraining import comparing, intake, standing, steps
 from compliance.retraining.results import Contrast, Standing
-from experimenter import candidate
+from experimenter import candidate, causes
 from experimenter.api.datasets import LayoutShape, WordsShape
 from experimenter.api.roles import role_fields
 from experimenter.core.observations.roles import ROLES
@@ -24,6 +24,7 @@ from fbd_engine.api.results import StoredField
 from fbd_engine.api.serializers import RecordOut
 from fbd_engine.core import blocks, terminal
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.verdicts import Verdict
 
 
 class ColumnsShape(Input):
@@ -114,7 +115,9 @@ class ModelSubmissionDetail(_Submitted):
         answer: dict[str, Any] = {"submission": submission, "standing": found, "text": ""}
         run, compared = submission.run, getattr(submission, "comparison", None)
         if found.stage != "working" and run.outcome:
-            parts = [run.whole_report.brief(), *(comparing.laid_out(submission) if compared else [])]
+            # A run that misses its other limits is not split, and needs no word of that.
+            report = causes.whole_report(run) if run.verdict == Verdict.PASS else run.whole_report
+            parts = [report.brief(), *(comparing.laid_out(submission) if compared else [])]
             answer |= {
                 "audit": run.audit,
                 "comparison": compared and compared.contrast,

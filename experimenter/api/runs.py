@@ -8,11 +8,11 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from experimenter import selectors
+from experimenter import causes, selectors
 from experimenter.api.datasets import DataView
 from experimenter.core.analyses.experiment_results import ExperimentResult
 from experimenter.core.training.splits import SPLITS
-from experimenter.models import DatasetVersion, PipelineUpload
+from experimenter.models import DatasetVersion, PipelineUpload, Run
 from experimenter.services import runs
 from fbd_engine.api.base import Input, Reason, optional_text
 from fbd_engine.api.results import StoredField
@@ -57,7 +57,10 @@ class SetupOut(RecordOut):
 class RunOut(SetupOut):
     method = s.CharField()
     comparison = s.UUIDField(source="comparison_id", allow_null=True)
-    verdict = s.CharField(allow_null=True)
+    verdict = s.SerializerMethodField()
+
+    def get_verdict(self, run: Run) -> str | None:
+        return causes.whole_verdict(run)
 
 
 class SetupView(DataView):

@@ -55,6 +55,13 @@ def _start(project: Project, run: Run, method: str, actor: User) -> Run:
         raise InputError(
             _("A mitigation needs a model: choose a learner, or the table's scores."), field="method"
         )
+    join = run.dataset.join
+    if join and not join.may_be_seen_by(actor) and any(step.infers_group for step in methods):
+        refusal = _(
+            "This correction learns to guess the groups that {name} keeps as custodian, and anyone who uses "
+            "the model can work out its guesses. Only the custodian can start this run."
+        )
+        raise InputError(refusal.format(name=join.author), field="method")
     run.method = catalogue.key_of(methods) if methods else ""
     with ledger.writing(project, actor=actor) as cycle:
         setups.require_current(cycle, run)
@@ -117,7 +124,11 @@ def frame_of(run: Run) -> pd.DataFrame:
 
 def experiment_of(run: Run) -> "Experiment":
     top_up = datasets.read(run.top_up.upload, run.top_up.as_layout()).frame if run.top_up else None
-    return replace(setups.experiment_of(run), method=run.method or None, top_up=top_up)
+    experiment = replace(setups.experiment_of(run), method=run.method or None, top_up=top_up)
+    # A model that can be fitted again keeps its training rows, for the stress tests that do so.
+    is_frozen = experiment.pipeline is not None and not experiment.pipeline.can_refit
+    is_as_brought = is_frozen and not run.method and bool(run.pipeline and run.pipeline.format)
+    return replace(experiment, tests_every_row=is_as_brought and run.split == "stratified")
 
 
 def compute(run: Run, report: jobs.Report) -> tuple[ExperimentResult, "Model | None"]:

@@ -1,10 +1,12 @@
 """The diagram and the split as evidence: the plan's limit, the gate, the pages, the API and documents."""
 
 import pytest
+from django.template.loader import render_to_string
 
 from compliance.documents import drafts
+from experimenter.api.runs import RunOut
 from experimenter.forms.diagrams import field_name
-from experimenter.models import Analysis
+from experimenter.models import Analysis, Run
 from fairbridge import diagrams
 from fairbridge.selectors import current_plan
 from fbd_engine.core import blocks
@@ -46,6 +48,14 @@ def status(team, key=LIMIT):
     return team.check(Phase.DEVELOPMENT, key).status
 
 
+def listed_as(team):
+    """The nominated run's verdict in the API, and whether a list of runs gives the same."""
+    run = Run.objects.get(pk=team.nominated.pk)
+    verdict = RunOut(run).data["verdict"]
+    page = render_to_string("experimenter/_runs.html", {"runs": [run], "project": team.project})
+    return verdict, verdict.capitalize() in page
+
+
 def approve(team):
     team.withstand()
     for check in team.gate(Phase.DEVELOPMENT).blockers:
@@ -67,8 +77,10 @@ def test_an_approval_rests_on_the_diagram_and_documents_print_its_justifications
     assert status(team) == "missing" and not team.check(Phase.DEVELOPMENT, LIMIT).needs_waiver
     opening = Tab(signed_in(team.owner), team.project.url("run", run.pk)).page.find_class("verdict")[0]
     assert run.verdict == "pass" and "Inconclusive" in opening.text_content()
+    assert listed_as(team) == ("inconclusive", True)
     draw(team, **SKILL)
     explained(team, run, "decomposition")
+    assert listed_as(team) == ("pass", True)
     assert (status(team), status(team, "diagram")) == ("pass", "untested")
     assert "points less often than “Male”" in team.check(Phase.DEVELOPMENT, LIMIT).message
     approve(team)
@@ -89,7 +101,7 @@ def test_an_approval_rests_on_the_diagram_and_documents_print_its_justifications
 @pytest.mark.slow
 def test_excusing_an_input_after_a_split_failed_takes_a_reviewers_waiver_even_for_a_new_run(team):
     explained(team, nominated(team), "decomposition")
-    assert status(team) == "fail"
+    assert status(team) == "fail" and listed_as(team) == ("fail", True)
     draw(team, **SKILL)
     team.nominate(team.run(learner="logistic"))
     made = explained(team, team.nominated, "decomposition")

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from experimenter.core import load_model, mitigate
 from experimenter.core.public.results import content_of
 from experimenter.core.stats.results import Estimate
 from experimenter.core.training import before, effects, recipes
-from experimenter.core.training.recommending import recommend
+from experimenter.core.training.recommending import OBJECTIONS, recommend
 from experimenter.core.training.results import GroupFigures, WidestGap
 from fbd_engine.cli import main
 from fbd_engine.core.errors import InputError
@@ -93,6 +94,13 @@ def test_a_candidate_that_levels_down_is_passed_over():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(effects, "levelling", lambda *_: "down")
         assert "levels down" in compared(methods=["reweighing"])["reason"]
+
+
+def test_every_objection_to_a_candidate_is_told():
+    objections = [OBJECTIONS["inferred-group"], OBJECTIONS["levelling-down"]]
+    candidate = SimpleNamespace(within_limits=True, objections=objections, doubts=[], label="Correction")
+    reason = str(recommend([candidate])[1])
+    assert "infers a person's group" in reason and "levels down" in reason
 
 
 def test_where_nothing_passes_the_candidate_that_was_tuned_on_more_rows_is_preferred():

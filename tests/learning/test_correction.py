@@ -1,16 +1,21 @@
 """Correcting a model that cannot be retrained, without reading the group."""
 
+import io
 import json
 from copy import deepcopy
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
 
+from compliance.documents import disclosures
 from compliance.documents.drafts import draft
-from experimenter.core import load_model, mitigate
+from experimenter.core import audit, load_model, mitigate
 from experimenter.core.models.fitted import loads
+from experimenter.core.public.results import content_of
+from experimenter.core.stats.results import AuditResult
 from experimenter.models import Comparison
 from experimenter.services import comparisons
 from fairbridge import selectors
@@ -21,7 +26,7 @@ from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
 from fbd_engine.services import jobs
 from tests.learning import COLUMNS, planted, spread
-from tests.team import STORY, Team
+from tests.team import STORY, Team, table
 
 
 def scored(rows, seed):
@@ -53,6 +58,21 @@ def test_it_closes_the_gap_on_new_rows_that_have_no_group(result):
     alone = pd.concat([result.model().predict(FRESH.iloc[[row]]) for row in range(5)])
     assert alone["score"].equals(decided["score"].head())
     assert "infers each person's group" in " ".join(str(result).split())
+
+
+@pytest.mark.parametrize("women, is_told", [(0.03, True), (0.09, False)])
+def test_documents_say_when_a_mitigation_lowers_every_groups_rate(women, is_told):
+    def audited(*rates):
+        frame = pd.read_csv(io.BytesIO(table(*rates)))
+        found = audit(frame, sensitive=["sex"], decision="approved", favourable=["yes"])
+        return AuditResult.model_validate(content_of(found))
+
+    run = SimpleNamespace(
+        experiment=SimpleNamespace(baseline=audited(0.06, 0.24)),
+        audit=audited(women, 0.13),
+        result=SimpleNamespace(predates_doubts=False),
+    )
+    assert ("The lowest rate falls from 6% to 3%." in "".join(disclosures._levelled_down(run))) == is_told
 
 
 def test_it_evens_out_error_rates():
@@ -146,7 +166,7 @@ def test_in_a_project_it_needs_legal_sign_off_and_the_documents_say_what_it_does
     team.answer(**STORY["answers"]["development"])
     team.withstand().approve(Phase.DEVELOPMENT)
     told = " ".join(draft(team.cycle).content["summary"]["disclosures"])
-    assert "infers each person's group" in told and "Legal sign-off by Counsel" in told
+    assert told.startswith("The model infers each person's group") and "Legal sign-off by Counsel" in told
 
 
 @pytest.mark.slow

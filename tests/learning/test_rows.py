@@ -10,7 +10,10 @@ from sklearn.linear_model import LogisticRegression
 
 from compliance.documents.drafts import draft
 from experimenter.core import influence, mitigate
+from experimenter.core.analyses.influence_results import Influence
 from experimenter.core.observations.roles import Roles
+from experimenter.core.public.results import content_of
+from experimenter.core.reports.influence import FindTheRows
 from experimenter.core.training import harm, recipes
 from experimenter.core.training.studies import Experiment, Study
 from experimenter.models import Analysis
@@ -102,6 +105,13 @@ def test_a_row_that_stands_for_many_is_ranked_once_and_too_few_rows_are_refused(
     assert sorted(counted.rows()["row"]) == list(range(1, 1501)) and "need not be wrong" in str(counted)
     with pytest.raises(InputError, match="who is served worst"):
         influence(FRAME.head(70), **COLUMNS)
+
+
+def test_a_group_too_small_to_consider_is_named_beside_the_headline():
+    repaid = (FRAME["group"] == "B") & (FRAME["repaid"] == "yes")
+    result = influence(FRAME.drop(FRAME.index[repaid][60:]), **COLUMNS)
+    opening = FindTheRows().present(Influence.model_validate(content_of(result)), {})[0]
+    assert any("they may be served worse" in line for line in opening["details"])
 
 
 def test_removal_is_compared_beside_a_moved_cutoff_and_says_whom_it_removed():

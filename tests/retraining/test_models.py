@@ -37,6 +37,22 @@ def test_only_the_file_whose_decisions_were_tested_may_ship(monkeypatch, learner
 
 
 @pytest.mark.slow
+def test_a_frozen_model_is_tested_on_every_row_unless_a_mitigation_is_tuned_on_some(db):
+    lightgbm = pytest.importorskip("lightgbm")
+    team, past = Provider().plan(), loans(1, 500, gap=1)
+    model = lightgbm.LGBMClassifier(n_estimators=10, verbose=-1).fit(past[["income", "debt"]], past["repaid"])
+    file = model.booster_.model_to_string().encode()
+    team.send_model(loans(2, 1000, gap=1), file, favourable_class=["1"], columns=ROLES)
+    run = Run.objects.get()
+    result = run.experiment
+    assert (result.audit.rows.used, result.repeated, result.explanation.of_audited_rows) == (1000, None, True)
+    assert run.origin.rows(result.split, 0).startswith("1,000 for the test, and none kept back.")
+    assert "training.repeated_splits" not in [note.key for note in result.notes]
+    tuned = team.run(run.dataset, pipeline=run.pipeline, method="shared_cutoff")
+    assert tuned.audit.rows.used == pytest.approx(300, abs=4)
+
+
+@pytest.mark.slow
 def test_reported_accuracy_is_given_again_and_an_unplanned_retrain_takes_the_full_path(db):
     team = Provider().plan(accuracy_measure="other")
     with pytest.raises(InputError, match="no earlier dataset"):

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from compliance.core import approvals
-from compliance.documents import drafts
+from compliance.documents import drafts, standing
 from compliance.models import Document, Judgement, Signature
 from compliance.retraining import selectors
 from experimenter.monitoring.services import changes
@@ -43,6 +43,16 @@ def waiting(_submitted, db):
 
 def digest_of(release):
     return Release.objects.get(number=release).model_digest
+
+
+def test_the_documents_of_the_release_in_service_stand_for_as_long_as_it_does(waiting):
+    def standings():
+        cycle = waiting.cycle
+        return {standing.superseded(cycle, document) for document in Document.objects.all()}
+
+    assert standings() == {""}
+    waiting.adopt(limits={"demographic_parity": 0.09}, reason="Stricter.")
+    assert waiting.refusal() and "Its evidence has changed since it was issued." in standings()
 
 
 def test_one_review_releases_it_and_only_then_may_it_ship(waiting, client):

@@ -24,7 +24,7 @@ from experimenter.models import Analysis, DatasetVersion, Join, Upload
 from experimenter.monitoring.models import Case
 from experimenter.monitoring.series import Series
 from experimenter.monitoring.services import corrections, intake
-from experimenter.services import analyses, datasets, joins, row_files, trained
+from experimenter.services import analyses, datasets, joins, row_files, runs, trained
 from fbd_engine import integrity
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
@@ -87,6 +87,16 @@ def guarded(team, survey=SURVEY, **columns):
         team.project, upload, actor=team.contributor, columns=HIRED | columns
     )
     return team.dataset
+
+
+def test_only_the_custodian_lets_a_model_learn_to_guess_the_groups(team):
+    dataset = guarded(team, outcome="good", inputs=["points"])
+    with pytest.raises(InputError, match="Only the custodian can start"):
+        runs.start_run(team.project, dataset, actor=team.owner, learner="logistic", method="score_correction")
+    with pytest.raises(InputError, match="The plan does not allow"):
+        runs.start_run(
+            team.project, dataset, actor=team.contributor, learner="logistic", method="score_correction"
+        )
 
 
 def approved(team):

@@ -72,7 +72,9 @@ def _measured(
     is_plain = not (experiment.roles.weight or experiment.roles.count)
     proxies = features.proxies(frame, rows, inputs, experiment.roles.missing) if inputs and is_plain else None
     if experiment.learner:
-        findings = DataFindings(base_rates_differ=None, proxies=proxies, scarce_groups=_scarce(rows))
+        findings = DataFindings(
+            base_rates_differ=None, proxies=proxies, scarce_groups=_scarce(rows, experiment)
+        )
         with sandbox.session():
             return _trained(study_of(frame, experiment), findings, [], progress)
     audit = evaluate(rows, experiment.limits)
@@ -99,7 +101,7 @@ def _trained(
         progress(55, _("Applying the mitigation"))
     model = study.fit(methods)
     decides = model.output == "decision"
-    if study.split.repeats and decides:
+    if study.sizes.repeats and decides:
         validated = study.audit(study.validation, study.validated(model, methods))
         finding = message("training.finding", check=validated.deciding(experiment.primary)[1].stored())
         repeated = RepeatedSplits(accuracy=validated.overall["accuracy"], finding=finding)
@@ -110,10 +112,13 @@ def _trained(
         audit = _with_subgroups(audit, test.frame, study.decided(test, decided), experiment)
     absent = absent_groups(study.real.cases, test.cases)
     progress(90, _("Explaining the model"))
+    explanation = study.explain(model, audit)
+    if experiment.tests_every_row:
+        explanation = explanation.model_copy(update={"of_audited_rows": True})
     result = ExperimentResult(
         audit=audit,
         findings=findings,
-        notes=[*notes, *study.split.notes, *model.notes, *absent],
+        notes=[*notes, *study.notes, *model.notes, *absent],
         baseline=baseline,
         repeated=repeated,
         absent=absent,
@@ -123,7 +128,7 @@ def _trained(
         needs_sensitive_attribute=study.reads_attribute(model),
         infers_group=any(method.infers_group for method in methods),
         randomised=any(method.randomised for method in methods),
-        explanation=study.explain(model, audit),
+        explanation=explanation,
     )
     return result, model
 
@@ -147,16 +152,16 @@ def _findings(frame: pd.DataFrame, cases: Decisions, experiment: Experiment) -> 
     return DataFindings(
         base_rates_differ=unequal,
         proxies=features.proxies(frame, cases, inputs, experiment.roles.missing) if inputs else None,
-        scarce_groups=_scarce(cases),
+        scarce_groups=_scarce(cases, experiment),
     )
 
 
-def _scarce(cases: Observations) -> list[ScarceGroup]:
+def _scarce(cases: Observations, experiment: Experiment) -> list[ScarceGroup]:
     each_once = cases.take(cases.repeats.first_rows) if cases.repeats else cases
     return [
         ScarceGroup(attribute=name, group=label, n=count)
         for name, groups in each_once.sizes().items()
         for label, count in groups.items()
         # Under this, the group has too few held-out rows to be judged.
-        if count < MIN_GROUP / TEST_SHARE
+        if count < MIN_GROUP / (1 if experiment.tests_every_row else TEST_SHARE)
     ]

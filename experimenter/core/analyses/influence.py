@@ -33,6 +33,8 @@ class Ranking:
             raise InputError("Rows are ranked by their inputs. Name the columns that the model reads.")
         self.study, self.inputs = study, inputs
         self.learned, self.judged = study.real.take(rows), study.task.validation or study.task.tuning
+        if study.experiment.tests_every_row:
+            self.judged = study.real.distinct(np.union1d(study.split.validation, study.split.test))
         self.cells, self.small = harm.judged_cells(self.judged.cases, study.experiment.min_group)
         encoder = Encoder.learn(self.learned.frame, inputs, study.experiment.roles.missing)
         encoded, self._judged = encoder(self.learned.frame), encoder(self.judged.frame)

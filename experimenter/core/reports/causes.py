@@ -107,9 +107,13 @@ def summary(result: Decomposition) -> Block:
         details.append(against_limit(result))
     details += [str(doubt.message) for doubt in result.doubts[:1]]
     if effect.added and _is_sure(effect.added.total) and effect.added.total.value:
-        lower = _("The decisions leave this group {size:.1f} points worse off than the recorded outcomes do.")
+        lower = _(
+            "Relative to its reference, the group is {size:.1f} points lower in the "
+            "decisions than in the recorded outcomes."
+        )
         higher = _(
-            "The decisions leave this group {size:.1f} points better off than the recorded outcomes do."
+            "Relative to its reference, the group is {size:.1f} points higher in the "
+            "decisions than in the recorded outcomes."
         )
         added = effect.added.total.value
         details.append((lower if added < 0 else higher).format(size=abs(added) * 100))

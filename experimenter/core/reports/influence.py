@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from experimenter.core.training.studies import Progress
 
 _MOST_GROUPS = 24
+#: A group that was too small to consider may well be served worse than the one that the headline names.
+_BESIDE_THE_HEADLINE = ("training.not_its_rows", "training.too_few_to_serve")
 
 
 class FindTheRows:
@@ -45,11 +47,11 @@ class FindTheRows:
             "of them."
         ).format(group=worst.group, outcome=worst.outcome, share=rounding.share(worst.accuracy.value))
         doubt = _("Harmful rows need not be wrong, even if the model improves without them.")
-        outside = [str(warning) for warning in result.warnings if warning.key == "training.not_its_rows"]
+        caveats = [str(warning) for warning in result.warnings if warning.key in _BESIDE_THE_HEADLINE]
         common, traits = _("What the {count:,} most harmful rows have in common"), result.traits
         nothing = _("No one value of any column stands out among them.")
         return [
-            blocks.verdict(None, headline, [*outside, doubt]),
+            blocks.verdict(None, headline, [*caveats, doubt]),
             blocks.fold(
                 common.format(count=result.top),
                 [blocks.bullets(map(_trait, traits)) if traits else blocks.text(nothing)],
@@ -87,7 +89,7 @@ def _method(result: Influence) -> list[Block]:
             "before you correct or remove any. Moving the cutoff sometimes helps more, and loses no data."
         )
     )
-    others = [str(warning) for warning in result.warnings if warning.key != "training.not_its_rows"]
+    others = [str(warning) for warning in result.warnings if warning.key not in _BESIDE_THE_HEADLINE]
     return [blocks.bullets([*sentences, *others])]
 
 
@@ -105,5 +107,5 @@ def _groups(result: Influence) -> Block:
         [_("Group"), _("Outcome"), _("Decided rightly"), _("Weight")],
         rows,
         numbers=[2, 3],
-        caption=_("The worst-served groups, on rows outside the test, with 95% intervals"),
+        caption=_("The worst-served groups, with 95% intervals"),
     )

@@ -47,6 +47,11 @@ class Origin:
         return words.format(names=", ".join(names))
 
     def rows(self, split: SplitSizes, seed: int) -> str:
+        if not split.train:
+            return _(
+                "{test:,} for the test, and none kept back. The model was fitted elsewhere, so nothing here "
+                "shows whether it has seen them."
+            ).format(test=split.test)
         words = _(
             "{test:,} for the test, and {others:,} for explaining the model and for any mitigation (seed "
             "{seed}). The model was fitted elsewhere, so nothing here shows whether it has seen them."

@@ -134,8 +134,9 @@ def recommend(
         return None, message("training.none_beyond_doubt")
     if within := within or [each for each in fitted if each.doubts and each.seems_within_limits]:
         objections = [
-            message("training.objected_to", method=candidate.label, objection=candidate.objections[0])
+            message("training.objected_to", method=candidate.label, objection=objection)
             for candidate in within
+            for objection in candidate.objections
         ]
         return None, message("training.none_allowed", objections=objections)
     undefined = [

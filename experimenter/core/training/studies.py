@@ -70,6 +70,8 @@ class Experiment:
     min_group: int = MIN_GROUP
     #: Whether a model may give nearly everyone the same answer.
     allow_constant: bool = False
+    #: For a model that is neither fitted nor tuned here, so that no row need be kept from its test.
+    tests_every_row: bool = False
 
 
 def check(experiment: Experiment) -> None:
@@ -265,10 +267,25 @@ class Study:
 
     @cached_property
     def test(self) -> Rows:
+        if self.experiment.tests_every_row:
+            return self.real.distinct(self._counted)
         return self.real.distinct(self.split.test)
 
     @property
+    def _counted(self) -> np.ndarray:
+        return np.setdiff1d(np.arange(len(self.real)), self.split.again)
+
+    @property
+    def notes(self) -> list[Message]:
+        """On the split. A model that is tested on every row learns from none, and is validated on none."""
+        untrue = "training.repeated_splits" if self.experiment.tests_every_row else None
+        return [note for note in self.split.notes if note.key != untrue]
+
+    @property
     def sizes(self) -> SplitSizes:
+        if self.experiment.tests_every_row:
+            test, unused = len(self._counted), len(self.split.again)
+            return SplitSizes(train=0, validation=0, test=test, unused=unused, repeats=0, generated=0)
         train, validation, test = len(self.split.train), len(self.split.validation), len(self.split.test)
         return SplitSizes(
             train=train,
