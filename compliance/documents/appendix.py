@@ -15,6 +15,7 @@ from compliance.prompts import PROMPTS
 from compliance.provider import selectors as provider
 from compliance.retraining.selectors import foreseen
 from experimenter import selectors as experiments
+from experimenter.causes import whole_verdict
 from experimenter.models import Analysis, Run
 from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.history import withdrawal
@@ -256,14 +257,12 @@ def _notices(cycle: Cycle) -> list[str]:
     founded = monitoring.founded_alerts().filter(cycle__project=cycle.project)
     if breaches := [str(alert.number) for alert in founded if alert.kind == "fairness"]:
         notices.append(
-            _("Live decisions have broken the plan's limits: alert {numbers}.").format(
-                numbers=listed(breaches)
-            )
+            _("Live results have broken the plan's limits: alert {numbers}.").format(numbers=listed(breaches))
         )
     reviewed = monitoring.withdrawals(cycle.project).exclude(independent=None)
     notices += [str(withdrawal(ruling)) for ruling in reviewed]
     if monitoring.counted_batches(cycle.project).filter(generated=True).exists():
-        notices.append(_("Some batches of live decisions were generated, and describe no real people."))
+        notices.append(_("Some live batches were generated, and describe no real people."))
     if failed := [test.title for test in other_tests(cycle) if test.verdict == Verdict.FAIL]:
         notices.append(_("Other stress tests in this cycle failed: {tests}.").format(tests=listed(failed)))
     release = progress.release_in_service(cycle.project)
@@ -289,7 +288,8 @@ def _notices(cycle: Cycle) -> list[str]:
 
 
 def _outcome(work: Run | Analysis) -> str:
-    return verdict_name(work.verdict) if work.verdict else work.job.get_state_display()
+    verdict = whole_verdict(work) if isinstance(work, Run) else work.verdict
+    return verdict_name(verdict) if verdict else work.job.get_state_display()
 
 
 def _runs(cycle: Cycle) -> list[Block]:

@@ -8,7 +8,7 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from experimenter import selectors
+from experimenter import causes, selectors
 from experimenter.core.stats.results import Breakdown, Check, Group
 from experimenter.models import Analysis, Run
 from experimenter.retests import RETESTED, was_withheld
@@ -136,7 +136,7 @@ def _names(tests: Sequence[Test]) -> str:
 
 
 def _endings(ended: list[Run]) -> str:
-    counts = Counter(RETESTED if was_withheld(run) else run.verdict for run in ended)
+    counts = Counter(RETESTED if was_withheld(run) else causes.whole_verdict(run) for run in ended)
     clauses = {
         Verdict.FAIL: ngettext("{runs:,} failed", "{runs:,} failed", counts[Verdict.FAIL]),
         Verdict.NOT_COMPUTABLE: ngettext(

@@ -37,6 +37,11 @@ class TestedColumns(Stored):
         return self.value or self.rank or self.decision or self.score
 
     @property
+    def is_measured(self) -> bool:
+        """Whether that is a number or a place, which pages call a result and not a decision."""
+        return bool(self.value or self.rank)
+
+    @property
     def late(self) -> str:
         """The column of what really happened, which can follow by id."""
         return self.outcome or self.actual
@@ -221,5 +226,5 @@ class ShippingAnswer(Stored):
     reasons: list[Message] = Field(description="Why it must not ship.")
     doubts: list[Doubt] = Field(description="Why the latest live decisions cannot support a pass.")
     warnings: list[Message]
-    model: str | None = Field(None, description="The digest that was asked about.")
+    model: str | None = Field(default=None, description="The digest that was asked about.")
     checkpoint: Mapping[str, object] | None = Field(description="Null if the trail does not verify.")

@@ -73,7 +73,8 @@ def _folder(root: Path) -> dict[str, bytes]:
                 "model's own file."
             ).format(root=root, name=MANIFEST)
         )
-    members, size = {}, 0
+    members: dict[str, bytes] = {}
+    size = 0
     for path in root.rglob("*"):
         name = path.relative_to(root)
         if not _INCIDENTAL.isdisjoint(name.parts):

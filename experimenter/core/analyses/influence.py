@@ -34,6 +34,8 @@ class Ranking:
             raise InputError(_("Rows are ranked by their inputs. Name the columns that the model reads."))
         self.study, self.inputs = study, inputs
         self.learned, self.judged = study.real.take(rows), study.task.validation or study.task.tuning
+        if study.experiment.tests_every_row:
+            self.judged = study.real.distinct(np.union1d(study.split.validation, study.split.test))
         self.cells, self.small = harm.judged_cells(self.judged.cases, study.experiment.min_group)
         encoder = Encoder.learn(self.learned.frame, inputs, study.experiment.roles.missing)
         encoded, self._judged = encoder(self.learned.frame), encoder(self.judged.frame)
@@ -130,8 +132,9 @@ class Ranking:
 def _trait(name: str, column: Coded, top: np.ndarray) -> Trait | None:
     """The value that the top rows have most in excess."""
     size = len(column.labels)
-    counts, usual = np.bincount(column.codes[top], minlength=size), np.bincount(column.codes, minlength=size)
-    shares, usual = counts / max(len(top), 1), usual / len(column.codes)
+    counts = np.bincount(column.codes[top], minlength=size)
+    shares = counts / max(len(top), 1)
+    usual = np.bincount(column.codes, minlength=size) / len(column.codes)
     code = int(np.argmax(shares - usual))
     # Chance alone gives some value of some column an excess.
     noise = 3 * np.sqrt(usual[code] * (1 - usual[code]) / max(len(top), 1))

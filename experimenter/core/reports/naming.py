@@ -16,10 +16,11 @@ Part = TypeVar("Part", bound=BaseModel)
 _GROUPS = ("group", "groups", "other", "between", "not_judged", "got_worse", "value")
 
 
-def named(part: Part, names: GroupNames) -> Part:
+def named(part: Part, names: GroupNames, columns: Sequence[str] = ()) -> Part:
+    """``columns`` are those that it is about, where it does not say so itself."""
     if not names and is_english():
         return part
-    stored = _within(part.model_dump(mode="json", exclude_defaults=True), names, [])
+    stored = _within(part.model_dump(mode="json", exclude_defaults=True), names, columns)
     return part.model_validate(stored, context=SHOWN)
 
 

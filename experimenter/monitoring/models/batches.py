@@ -7,7 +7,13 @@ from django.utils.translation import ngettext
 from experimenter.core.monitoring.results import PeriodSummary
 from experimenter.core.tables import Layout
 from experimenter.models import Join
-from experimenter.monitoring.results import OF_THE_FILE, BatchOptions, BatchReceipt, PeriodFinding
+from experimenter.monitoring.results import (
+    OF_THE_FILE,
+    BatchOptions,
+    BatchReceipt,
+    FeedColumns,
+    PeriodFinding,
+)
 from fbd_engine.core.language import ngettext_noop
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.text import listed
@@ -24,6 +30,14 @@ _TALLY = {
         "{count:,} outcome waiting for its decision", "{count:,} outcomes waiting for their decision"
     ),
     "empty": ngettext_noop("{count:,} row with no outcome yet", "{count:,} rows with no outcome yet"),
+}
+#: For numbers and places.
+_MEASURED = _TALLY | {
+    "decisions": ngettext_noop("{count:,} new result", "{count:,} new results"),
+    "undecided": ngettext_noop("{count:,} new row with no result", "{count:,} new rows with no result"),
+    "waiting": ngettext_noop(
+        "{count:,} outcome waiting for its row", "{count:,} outcomes waiting for their row"
+    ),
 }
 
 
@@ -106,7 +120,8 @@ class Batch(FileRecord):
     def tally(self) -> str:
         receipt = BatchReceipt.model_validate(self.receipt)
         counts = {name: count for name in _TALLY if (count := getattr(receipt, name))}
-        counted = [ngettext(*_TALLY[name], count).format(count=count) for name, count in counts.items()]
+        words = _MEASURED if FeedColumns.model_validate(self.columns).is_measured else _TALLY
+        counted = [ngettext(*words[name], count).format(count=count) for name, count in counts.items()]
         return " ".join([f"{listed(counted)}.", *map(str, receipt.notes)])
 
 
