@@ -10,9 +10,12 @@ from django.utils.translation import trans_real
 
 from experimenter.core import read_table
 from experimenter.core.models import refusals, sandbox
-from fbd_engine import languages
+from fbd_engine import events, languages
 from fbd_engine.core import catalogues, language
 from fbd_engine.core.errors import InputError
+from fbd_engine.core.phases import Phase
+from fbd_engine.models import AuditEvent, Job, Waiver
+from tests.team import table
 from tests.words import source
 
 #: The API answers in English. `clean_text` names a field by its key only in English.
@@ -78,6 +81,9 @@ def polish(tmp_path, monkeypatch):
     words = {
         "The file is damaged, or is not an Excel workbook. Save the table again, or as CSV.": "Zły arkusz.",
         "The model file is cut short or damaged. Copy it again, or save it again.": "Zły model.",
+        "Run {number}: {description}": "Przebieg {number}: {description}",
+        "Fail": "Porażka",
+        "Demographic parity": "Parytet",
     }
     (path := catalogues.path_in(tmp_path / "locale", "pl")).parent.mkdir(parents=True)
     path.write_text("\n".join(f'msgid "{key}"\nmsgstr "{each}"\n' for key, each in words.items()), "utf-8")
@@ -102,3 +108,18 @@ def test_the_process_that_loads_a_model_refuses_in_the_readers_language(polish):
     pytest.importorskip("onnx")
     with sandbox.session(), pytest.raises(InputError, match="Zły model"):
         sandbox._session.get().ask({"action": "describe", "format": "onnx", "data": "/////w=="})
+
+
+@pytest.mark.slow
+def test_titles_and_findings_are_stored_in_english_and_shown_in_the_readers_language(team, polish):
+    team.to_development().develop(table(0.3, 0.6))
+    team.waive(Phase.DEVELOPMENT, "limit.demographic_parity")
+    rows = AuditEvent.objects.filter(chain=team.project.pk).order_by("seq")
+    job = Job.objects.get(kind="run")
+    stored = " ".join([job.title, Waiver.objects.get().finding, *(row.payload.text for row in rows)])
+    assert "Demographic parity" in Waiver.objects.get().finding
+    assert not re.search("Przebieg|Porażka|Parytet", stored)
+    assert job.shown_title.startswith("Przebieg 1: ")
+    told = {entry.action: entry.sentence for entry in events.in_words(rows)}
+    assert all(told), "An event cannot be read."
+    assert told["run.finished"] == f"finished “{job.shown_title}” with the verdict “Porażka”"
