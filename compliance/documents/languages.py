@@ -20,7 +20,7 @@ from fbd_engine.models.erasing import blanked, erasers
 from fbd_engine.models.projects import per_cycle
 
 #: Fields and statements that hold names and addresses, which are the same in every language.
-_NAMES = ("name", "judged_by")
+_NAMES = ("name", "judged_by", "supplier", "system", "contact")
 _PARTIES = ("provider", "deployer", "representative", "incident_provider", "incident_deployer")
 
 
