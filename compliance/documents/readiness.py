@@ -16,8 +16,10 @@ from compliance.documents.appendix import late_blocks
 from compliance.documents.outline import Link, Outline
 from compliance.documents.outlines import OUTLINES
 from compliance.models import Document
+from compliance.prompts import PROMPTS
 from experimenter.monitoring import selectors as monitoring
 from fairbridge.core.wording import shown
+from fbd_engine.core import language
 from fbd_engine.models import Cycle, Project
 
 #: The type of block that says why a section has this status.
@@ -81,7 +83,7 @@ def scope(kind: str, subject: int | None) -> str:
 
 
 def address(project: Project, link: Link, kind: str, subject: int | None) -> str:
-    _label, route, *arguments = link
+    _words, route, *arguments = link
     if route == "statements":
         return f"{project.url(route)}{scope(kind, subject)}#id_{arguments[0]}"
     if route == "attachments":
@@ -93,9 +95,16 @@ def address(project: Project, link: Link, kind: str, subject: int | None) -> str
         return project.url()
 
 
+def _label(link: Link) -> str:
+    """A statement's label may be made of two sentences, so a catalogue cannot look it up."""
+    with language.english():
+        is_own = link[1] == "statements" and link[2] in PROMPTS and link[0] == str(PROMPTS[link[2]].label)
+    return str(PROMPTS[link[2]].label) if is_own else shown(link[0])
+
+
 def links_of(project: Project, section: editions.Section, kind: str, subject: int | None) -> list[PageLink]:
     return [
-        {"label": shown(link[0]), "url": address(project, link, kind, subject)} for link in section["links"]
+        {"label": _label(link), "url": address(project, link, kind, subject)} for link in section["links"]
     ]
 
 
