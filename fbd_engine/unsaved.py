@@ -13,7 +13,7 @@ from django.views import csrf
 from fbd_engine.editing import SEEN
 
 #: The names of the password boxes. A form that has one is never handed back.
-SECRETS = frozenset({"password", "again", "current"})
+SECRETS = frozenset({"password", "again", "current", "key"})
 
 
 def entries(request: HttpRequest) -> list[tuple[str, str]]:

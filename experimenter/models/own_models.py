@@ -29,7 +29,7 @@ class PipelineUpload(FileRecord):
     file_digest = never_erased(models.CharField(max_length=64, null=True))
     endpoint = models.ForeignKey(Endpoint, models.PROTECT, null=True, related_name="+")
     #: The endpoint's, so that a bundle tells what was called.
-    address = never_erased(models.TextField(null=True))
+    address = erasable(models.TextField(null=True))
     cutoff = models.FloatField(null=True)
     #: What the team said that the file does not: an `own.Details`.
     details = never_erased(CanonicalJSONField(null=True))
