@@ -21,6 +21,7 @@ from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.history import withdrawal
 from experimenter.services import rechecks
 from fairbridge.models import Feedback, SignOff
+from fairbridge.selectors import shown_entry
 from fbd_engine import gates, progress
 from fbd_engine.core import blocks, canonical, language
 from fbd_engine.core.blocks import Block
@@ -352,7 +353,7 @@ def _alerts(cycle: Cycle) -> list[Block]:
 
 def _feedback(cycle: Cycle) -> list[Block]:
     rows = [
-        (feedback.stakeholder.title, feedback.said, feedback.response)
+        (shown_entry(cycle, feedback.stakeholder.title), feedback.said, feedback.response)
         for feedback in Feedback.objects.filter(cycle=cycle)
     ]
     return blocks.titled(

@@ -22,7 +22,7 @@ from experimenter.candidate import Candidate, put_forward, released
 from experimenter.monitoring import selectors as monitoring
 from experimenter.selectors import nomination
 from fairbridge import short_path
-from fairbridge.selectors import classification, is_buyer, task_updates
+from fairbridge.selectors import classification, is_buyer, shown_entry, task_updates
 from fbd_engine import gates, progress
 from fbd_engine.core import canonical, language
 from fbd_engine.core.errors import Blocked, InputError
@@ -321,7 +321,7 @@ def _summary(outline: Outline, sources: Sources) -> Summary:
     return {
         "facts": [
             *outline.facts(sources),
-            (_("Purpose"), sources.answers.get("purpose", "")),
+            (_("Purpose"), shown_entry(sources.cycle, sources.answers.get("purpose", ""))),
             (_("AI Act class"), evidence.class_in_words(sources)),
             (_("Role"), evidence.roles_in_words(sources)),
             (_("The rules for this class apply from"), dated(sources.classification.applies_from)),

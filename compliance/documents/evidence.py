@@ -375,9 +375,9 @@ readiness = Part(_readiness, answers(*_READINESS).links)
 def stakeholders(sources: Sources) -> list[Block]:
     rows = [
         (
-            stakeholder.title,
+            shown_entry(sources.cycle, stakeholder.title),
             stakeholder.get_kind_display(),
-            f"{stakeholder.get_involvement_display()}. {stakeholder.engagement}",
+            f"{stakeholder.get_involvement_display()}. {shown_entry(sources.cycle, stakeholder.engagement)}",
         )
         for stakeholder in selectors.stakeholders(sources.cycle)
     ]

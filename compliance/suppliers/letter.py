@@ -14,6 +14,7 @@ from fairbridge.core.wording import shown
 from fbd_engine import downloads, examples
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.citing import cite
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.text import clean_text, quote
 from fbd_engine.models import Cycle, User
@@ -38,14 +39,14 @@ def wanted_papers(cycle: Cycle) -> list[str]:
     if left_out:
         requests["tests"] += " " + _("In our use, these matter: {grounds}.")
     wanted = [
-        request.format(source=PAPERS[paper][1], grounds=left_out)
+        request.format(source=cite(PAPERS[paper][1]), grounds=left_out)
         for paper, request in requests.items()
         if getattr(held, paper) == Papers.State.ASK or (paper == "registration" and held.has_unnamed_entry)
     ]
     for name in held.blanks:
         label, source = INFORMATION[name]
         missing = _("{part}, which we could not find in your instructions (AI Act {source}).")
-        wanted.append(missing.format(part=label, source=source))
+        wanted.append(missing.format(part=label, source=cite(source)))
     if held.has("tests") and not held.tested_population:
         wanted.append(_("Whose data your tests used: which people, where, when and how many."))
     if left_out and held.has("tests"):

@@ -10,6 +10,7 @@ from fairbridge.core.classification import then
 from fairbridge.core.wording import cited, in_sentence, shown
 from fbd_engine.core import blocks as layout
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.citing import cite
 from fbd_engine.core.text import listed
 from fbd_engine.models import Cycle
 from fbd_engine.models.projects import per_cycle
@@ -73,7 +74,7 @@ def blocks(cycle: Cycle) -> list[Block]:
     named = [(_("Supplier"), held.supplier), (_("Product"), held.system), (_("Contact"), held.contact)]
     rows = [
         [
-            layout.cell(str(label), shown(str(source))),
+            layout.cell(str(label), cite(source)),
             layout.cell(standing(held, paper), held.reference(paper)),
         ]
         for paper, (label, source) in PAPERS.items()

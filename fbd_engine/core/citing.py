@@ -30,6 +30,8 @@ def cite(reference: str) -> str:
     if found := re.fullmatch(r"Supports (.+)", reference):
         # Translators: A section gives evidence for a provision, such as "Art 10(3)".
         return _("Supports {provision}").format(provision=cite(found[1]))
+    if found := re.fullmatch(r"AI Act (.+)", reference):
+        return _("AI Act {provision}").format(provision=cite(found[1]))
     if (found := re.fullmatch(r"(.+) ([a-z]+)", reference)) and found[2] in _aspects():
         # Translators: Such as "Art 73(2) awareness".
         return _("{provision} {aspect}").format(provision=cite(found[1]), aspect=_aspects()[found[2]])

@@ -15,6 +15,7 @@ from fairbridge.core.advice import CERTAINTY_NOTES
 from fairbridge.core.answers import shown_answer
 from fairbridge.core.results import Why
 from fairbridge.core.wording import shown
+from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.text import listed
@@ -46,7 +47,8 @@ def _facts(sources: Sources) -> list[tuple[str, str]]:
 
 @part(classification_link())
 def _system(sources: Sources) -> list[Block]:
-    return [blocks.facts((_(LABELS[key]), sources.answers.get(key, _("Not stated"))) for key in _IN_SUMMARY)]
+    said = {key: shown_entry(sources.cycle, sources.answers.get(key, "")) for key in _IN_SUMMARY}
+    return [blocks.facts((_(LABELS[key]), words or _("Not stated")) for key, words in said.items())]
 
 
 @part(classification_link(), is_evidence=True)
