@@ -14,7 +14,7 @@ from fbd_engine import events, languages
 from fbd_engine.core import catalogues, language
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
-from fbd_engine.models import AuditEvent, Job, Waiver
+from fbd_engine.models import AuditEvent, Job
 from tests.team import table
 from tests.words import source
 
@@ -113,11 +113,11 @@ def test_the_process_that_loads_a_model_refuses_in_the_readers_language(polish):
 @pytest.mark.slow
 def test_titles_and_findings_are_stored_in_english_and_shown_in_the_readers_language(team, polish):
     team.to_development().develop(table(0.3, 0.6))
-    team.waive(Phase.DEVELOPMENT, "limit.demographic_parity")
+    waiver = team.waive(Phase.DEVELOPMENT, "limit.demographic_parity")
     rows = AuditEvent.objects.filter(chain=team.project.pk).order_by("seq")
     job = Job.objects.get(kind="run")
-    stored = " ".join([job.title, Waiver.objects.get().finding, *(row.payload.text for row in rows)])
-    assert "Demographic parity" in Waiver.objects.get().finding
+    stored = " ".join([job.title, waiver.finding, *(row.payload.text for row in rows)])
+    assert "Demographic parity" in waiver.finding
     assert not re.search("Przebieg|Porażka|Parytet", stored)
     assert job.shown_title.startswith("Przebieg 1: ")
     told = {entry.action: entry.sentence for entry in events.in_words(rows)}
