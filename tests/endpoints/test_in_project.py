@@ -214,7 +214,8 @@ def test_a_regressor_comes_through_the_same_form_and_is_checked_against_the_reco
     team, client, server
 ):
     book = prices(weeks=2).assign(premium=lambda rows: 200 + 3 * rows["power"])
-    planned(team, "number", {"evaluation_has": []}, limits={"actual_ratio": 0.6})
+    planned(team, "number", evaluation_has=[]).adopt(limits={"actual_ratio": 0.6}, reason="The board chose.")
+    team.approve(Phase.RISK)
     team.data(csv(book), PRICE_COLUMNS | {"inputs": ["power", "area"]})
     endpoint = endpoints.add(actor=team.admin, name="Prices", protocol="mlflow", url=server.url)
     client.force_login(team.owner)
