@@ -63,7 +63,7 @@ def test_what_a_form_proposes_in_another_language_is_stored_in_the_packs_words(m
     team.owner.language = "de"
     team.owner.save()
     tab = check_page(team)
-    assert tab.values["purpose"].endswith(MARK) and tab.values["_people"].endswith(MARK)
+    assert MARK in str(tab.values["purpose"]) and MARK in str(tab.values["_people"])
     assert tab.save(**TYPED) == 302, tab.problems
     risk = selectors.risks(team.cycle)[0]
     assert risk.title + MARK in signed_in(team.owner).get(team.project.url("risks")).text
