@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from fairbridge.core import accuracy, installed, loading, planning
+from fairbridge.core import accuracy, installed, loading, planning, wording
 from fairbridge.core.answers import in_words, parse_answers, refuse_future, shown_proposal
 from fairbridge.core.classification import Classification, classify, then
 from fairbridge.core.duties import TrackedDuty, tracked
@@ -36,12 +36,12 @@ from fbd_engine.models.projects import per_cycle
 from fbd_engine.selectors import latest, records
 
 Line = TypeVar("Line", bound=Entry)
-installed.follow(lambda: settings.DATA_DIR)
+wording.follow(lambda: installed.translations(settings.DATA_DIR))
 
 
 def installed_rules() -> Rulebook:
     """The built-in packs and the organisation's own, as they are on disk now."""
-    return loading.load(installed.files())
+    return loading.load(installed.files(settings.DATA_DIR))
 
 
 @lru_cache(maxsize=32)

@@ -71,9 +71,9 @@ def reproduce(project: Project, original: Run | Analysis, *, actor: User) -> Ana
     if original.outcome is None or getattr(original, "kind", None) == Analysis.Kind.REPRODUCTION:
         raise Blocked(_("Only a finished run, audit or profile can be reproduced."))
     if isinstance(original, Run):
-        settings = ReproductionSettings(title=original.title, run=str(original.pk))
+        settings = ReproductionSettings(title=titles.in_english(original), run=str(original.pk))
     else:
-        settings = ReproductionSettings(title=original.title, analysis=str(original.pk))
+        settings = ReproductionSettings(title=titles.in_english(original), analysis=str(original.pk))
     return _start(project, Analysis.Kind.REPRODUCTION, original.dataset, settings, actor, right=Right.ROWS)
 
 

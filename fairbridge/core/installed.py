@@ -1,32 +1,24 @@
 """The organisation's own packs, in its data folder."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
 from fairbridge.core import loading
 from fairbridge.core.wording import Translations
-from fbd_engine import datadir
 from fbd_engine.core import language
 from fbd_engine.core.errors import InputError
 
-_data_folder: Callable[[], Path] = datadir.location
 
-
-def follow(data_folder: Callable[[], Path]) -> None:
-    """The web application passes its setting."""
-    global _data_folder
-    _data_folder = data_folder
-
-
-def files() -> list[Path]:
-    folder = _data_folder() / "packs"
+def files(data_folder: Path) -> list[Path]:
+    folder = data_folder / "packs"
     return sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]) if folder.is_dir() else []
 
 
-def translations() -> Translations:
+def translations(data_folder: Path) -> Translations:
     """As they are on disk now. They are never pinned, so a correction reaches every cycle."""
-    return _translations(tuple((path, path.stat().st_mtime_ns) for path in files() if path.exists()))
+    return _translations(
+        tuple((path, path.stat().st_mtime_ns) for path in files(data_folder) if path.exists())
+    )
 
 
 @lru_cache(maxsize=1)

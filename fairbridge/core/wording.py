@@ -6,7 +6,7 @@ sentence that a newer pack has reworded keeps its own English.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -44,6 +44,13 @@ _FILLED_IN = (
 _BETWEEN = "; "
 _ARTICLE = re.compile(r"Art \d+[a-z]?(\(\w+\))*")
 _given: ContextVar[Translations | None] = ContextVar("given", default=None)
+_installed: Callable[[], Translations] = dict
+
+
+def follow(installed: Callable[[], Translations]) -> None:
+    """The web application passes what finds the translations in the organisation's packs."""
+    global _installed
+    _installed = installed
 
 
 @contextmanager
@@ -57,10 +64,8 @@ def using(translations: Translations) -> Iterator[None]:
 
 
 def _own(code: str, text: str) -> str | None:
-    from fairbridge.core import installed
-
     given = _given.get()
-    every = installed.translations() if given is None else given
+    every = _installed() if given is None else given
     return every.get(code, {}).get(text) or every.get(code.partition("-")[0], {}).get(text)
 
 

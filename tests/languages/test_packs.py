@@ -3,7 +3,7 @@
 import pytest
 
 from fairbridge import selectors
-from fairbridge.core import advise, installed, loading, wording
+from fairbridge.core import advise, loading, wording
 from fairbridge.core.answers import as_proposed, shown_answer
 from fairbridge.core.wording import shown
 from fbd_engine.core import language
@@ -76,7 +76,7 @@ def test_an_own_pack_gains_a_translation_and_keeps_its_digest(pack, marking):
     with language.speaking("de"):
         assert shown("Ask the works council.") == "Fragen Sie den Betriebsrat."
         elsewhere = pack.rename(pack.parent.parent / "acme.yaml")
-        assert installed.translations() == {}
+        assert shown("Ask the works council.") == "Ask the works council."
         assert "Fragen Sie den Betriebsrat." in str(advise(packs=[elsewhere]))
 
 
