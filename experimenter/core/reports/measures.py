@@ -12,7 +12,7 @@ from experimenter.core.stats.results import Breakdown, Check, Estimate, Figure, 
 from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop
+from fbd_engine.core.language import gettext_noop, pgettext
 from fbd_engine.core.metrics import METRICS
 from fbd_engine.core.text import capital, listed, quoted
 from fbd_engine.core.verdicts import Verdict
@@ -28,6 +28,11 @@ _AGAINST_ACTUALS = {
         "On average, “{column}” misses “{actual}” by {one} for {first}, and by {other} for {second}."
     ),
 }
+
+
+def _column(measure: Measure) -> str:
+    """The number of a model that is run here has no column, so the product has named it."""
+    return pgettext("a model's number", "prediction") if measure.column == "prediction" else measure.column
 
 
 class MeasureReport(AuditReport):
@@ -79,10 +84,10 @@ class MeasureReport(AuditReport):
             return capital(pair.said(sentence, places=measure.top_k))
         if rate in _AGAINST_ACTUALS:
             return pair.said(
-                _AGAINST_ACTUALS[rate], as_numbers=True, column=measure.column, actual=measure.actual
+                _AGAINST_ACTUALS[rate], as_numbers=True, column=_column(measure), actual=measure.actual
             )
         sentence = gettext_noop("The average “{column}” is {one} for {first}, and {other} for {second}.")
-        means = pair.said(sentence, as_numbers=True, column=measure.column)
+        means = pair.said(sentence, as_numbers=True, column=_column(measure))
         return f"{means} {_('Lower is better.') if measure.lower_is_favourable else _('Higher is better.')}"
 
     def _plotted(self, grouping: Breakdown) -> Check | None:
@@ -117,7 +122,7 @@ class MeasureReport(AuditReport):
             "On average, “{column}” misses “{actual}” by {absolute}, where the average “{actual}” is {mean}. "
             "Its root mean squared error is {squared}, and its mean error, value less actual, is {signed}."
         ).format(
-            column=measure.column,
+            column=_column(measure),
             actual=measure.actual,
             mean=_parts(overall["actual_mean"])[0],
             absolute=_in_full(overall["mean_absolute_error"]),
@@ -137,7 +142,7 @@ class MeasureReport(AuditReport):
     def _headings(self) -> dict[str, tuple[str, str]]:
         measure = self.measure
         return {
-            "mean": (_("Average"), _("of {column}").format(column=measure.column)),
+            "mean": (_("Average"), _("of {column}").format(column=_column(measure))),
             "actual_mean": (_("Average"), _("of {column}").format(column=measure.actual)),
             "actual_over_expected": (_("Actual over expected"), ""),
             "mean_error": (_("Mean error"), _("value less actual")),
