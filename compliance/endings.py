@@ -1,6 +1,5 @@
 """Whether a project is finished by the short path. Like every status, it is computed."""
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from compliance import selectors
@@ -11,6 +10,7 @@ from fairbridge import short_path
 from fairbridge.core.wording import shown
 from fairbridge.selectors import classification, pinned
 from fbd_engine import gates, progress
+from fbd_engine.core import formats
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
 from fbd_engine.endings import Ending
 from fbd_engine.models import Cycle
@@ -93,8 +93,8 @@ def _finished(cycle: Cycle, signature: Signature, advice: list[str]) -> Ending:
         "review_due" if is_due else "finished",
         told.format(
             label=classification(cycle).label,
-            day=date_format(signature.created, "j F Y"),
-            review=date_format(signature.review_on, "j F Y"),
+            day=formats.day(signature.created),
+            review=formats.day(signature.review_on),
         ),
         cycle.project.url("short-path"),
         _("Look at it again"),

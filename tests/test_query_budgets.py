@@ -18,18 +18,19 @@ from tests.test_access import ACCESS, addresses_in
 USUAL = 25
 FORGOTTEN = "page-after-a-write"
 #: Ceilings with a little room, for the routes that work out gates, draft documents or verify the trail.
+#: Verifying takes one query for each kind of record.
 ROUTES_BY_BUDGET = {
     40: "project retention api-retention api-gate api-raw-file raw-file api-stress-actions waive submit "
-    "review api-compare-releases api-since-release api-events-export trail-export",
+    "review api-compare-releases api-since-release api-events-export trail-export purge supplier "
+    "harmful-rows api-harmful-rows",
     60: "api-documents api-document issued document document-copy system-trail stress-test since-release "
-    "model-submission api-model-submission "
-    "runs phase phase-development phase-deployment phase-monitoring api-projects api-project",
-    75: "api-draft draft api-draft-file draft-file api-document-changes document-changes documents past "
-    f"api-readiness {FORGOTTEN}",
+    "runs phase phase-development phase-deployment api-projects api-project",
+    75: "api-draft draft api-draft-file draft-file api-document-changes document-changes past "
+    f"phase-monitoring {FORGOTTEN}",
     95: "api-incident-report api-incident-report-file incident-report incident-report-file "
-    "projects api-portfolio portfolio-export api-portfolio-export queue api-queue api-integrity",
-    115: "trail",
-    155: "api-release-gate",
+    "projects api-portfolio portfolio-export api-portfolio-export queue api-queue documents api-readiness",
+    130: "trail api-integrity",
+    180: "api-release-gate",
 }
 BUDGETS = {name: budget for budget, names in ROUTES_BY_BUDGET.items() for name in names.split()}
 

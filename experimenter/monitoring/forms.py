@@ -2,7 +2,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
-from django.utils.formats import date_format
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
@@ -21,6 +20,7 @@ from experimenter.monitoring.models import (
 from experimenter.monitoring.models.incidents import STEPS
 from experimenter.monitoring.results import BatchOptions, FeedColumns
 from experimenter.monitoring.series import RESULT_COLUMNS
+from fbd_engine.core import formats
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Expiry, Form, date_input, radios, text_area, ticks
 from fbd_engine.models import Release, User
@@ -333,7 +333,7 @@ class StepWithdrawalForm(Form):
         super().__init__(**kwargs)
         choices = []
         for each in incident.steps:
-            day, text = date_format(each.day, "j F Y"), Truncator(each.text).chars(80)
+            day, text = formats.day(each.day), Truncator(each.text).chars(80)
             choices.append((str(each.pk), f"{each.get_step_display()}, {day}: {text}"))
         self.fields["step_id"] = radios(_("Which step is wrong?"), choices)
         self.order_fields(["step_id"])

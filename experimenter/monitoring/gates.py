@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from experimenter.candidate import put_forward
@@ -16,7 +15,7 @@ from experimenter.monitoring.services.plans import may_go_without_feed
 from fairbridge.selectors import is_buyer
 from fbd_engine import progress
 from fbd_engine.checks import Check, Status
-from fbd_engine.core import canonical
+from fbd_engine.core import canonical, formats
 from fbd_engine.core.messages import message
 from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import listed
@@ -56,7 +55,7 @@ def needs_attention(cycle: Cycle) -> Iterator[Check]:
                 "unassessed": _("Decide whether it is serious."),
                 "report_due": _("It is serious. Report it at once, and by {day} at the latest."),
                 "overdue": _("It is serious, and its report was due by {day}."),
-            }[state].format(day=incident.deadline and date_format(incident.deadline, "j F Y"))
+            }[state].format(day=incident.deadline and formats.day(incident.deadline))
             if incident.serious and incident.is_buyers:
                 advice = str(message("monitoring.incident_to_tell"))
             link = project.url("incident", incident.number)

@@ -13,7 +13,7 @@ from numbers import Integral, Real
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
-from fbd_engine.core import language
+from fbd_engine.core import spoken
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -25,7 +25,7 @@ _WITH_TIME = re.compile(r"(.*?)(?:,| at)? (%H:%M(?::%S)?)")
 
 
 def is_english() -> bool:
-    return language.current() == language.ENGLISH
+    return spoken.current() == spoken.ENGLISH
 
 
 @cache
@@ -36,7 +36,7 @@ def _locale(code: str) -> "Locale":
 
 
 def locale() -> "Locale":
-    return _locale(language.current())
+    return _locale(spoken.current())
 
 
 def _unbroken(text: str) -> str:
@@ -48,9 +48,9 @@ def _unbroken(text: str) -> str:
 def _signs(code: str) -> tuple[dict[int, str], str]:
     from babel import numbers
 
-    spoken = _locale(code)
-    marks = {".": numbers.get_decimal_symbol(spoken), ",": _unbroken(numbers.get_group_symbol(spoken))}
-    percent = re.sub("[#0][#0,.]*", "{}", spoken.percent_formats[None].pattern.partition(";")[0], count=1)
+    place = _locale(code)
+    marks = {".": numbers.get_decimal_symbol(place), ",": _unbroken(numbers.get_group_symbol(place))}
+    percent = re.sub("[#0][#0,.]*", "{}", place.percent_formats[None].pattern.partition(";")[0], count=1)
     return str.maketrans(marks), _unbroken(percent)
 
 
@@ -58,7 +58,7 @@ def localised(digits: str) -> str:
     """One number that the product has written in English, such as ``1,234.5%``. Never pass it other text."""
     if is_english():
         return digits
-    marks, percent = _signs(language.current())
+    marks, percent = _signs(spoken.current())
     written = digits.removesuffix("%").translate(marks)
     return percent.format(written) if digits.endswith("%") else written
 

@@ -1,66 +1,17 @@
-"""The language that is being spoken, and translation for the core packages, which cannot import Django's."""
+"""The languages on offer, and translation for the core packages, which cannot import Django's."""
 
-from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from contextvars import ContextVar
+from collections.abc import Collection
 from functools import cache
-from gettext import NullTranslations
-from typing import Protocol
 
-ENGLISH = "en"
+from fbd_engine.core.spoken import ENGLISH, current, translator
+from fbd_engine.core.spoken import english as english
+from fbd_engine.core.spoken import follow as follow
+from fbd_engine.core.spoken import speaking as speaking
+
 #: Everything is translated into these. Each is named in its own words.
 IN_FULL = {"en": "English", "de": "Deutsch", "fr": "Français"}
 #: Only what is handed to outsiders is translated into these: the declaration, notices and letters.
 FOR_OUTSIDERS = {"es": "Español", "it": "Italiano", "nl": "Nederlands"}
-
-
-class Translator(Protocol):
-    def gettext(self, message: str, /) -> str: ...
-
-    def ngettext(self, singular: str, plural: str, number: int, /) -> str: ...
-
-    def pgettext(self, context: str, message: str, /) -> str: ...
-
-
-class Framework(Translator, Protocol):
-    """Keeps a language of its own. To it, None means that nothing is translated."""
-
-    def get_language(self) -> str | None: ...
-
-    def override(self, code: str | None, /) -> AbstractContextManager[object]: ...
-
-
-_UNTRANSLATED = NullTranslations()
-_framework: Framework | None = None
-#: The language until a framework is followed.
-_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
-
-
-def follow(framework: Framework) -> None:
-    """The web application passes Django's, so that results are in the language of their page."""
-    global _framework
-    _framework = framework
-
-
-def current() -> str:
-    """The code of the language, such as ``de`` or ``pt-br``."""
-    return (_framework.get_language() if _framework else _spoken.get()) or ENGLISH
-
-
-@contextmanager
-def speaking(code: str | None) -> Iterator[None]:
-    """Sets the language, for the core packages and for Django alike."""
-    token = _spoken.set(code)
-    try:
-        with _framework.override(code) if _framework else nullcontext():
-            yield
-    finally:
-        _spoken.reset(token)
-
-
-def english() -> AbstractContextManager[None]:
-    """For JSON and whatever is stored, which change with neither the reader nor a catalogue."""
-    return speaking(None)
 
 
 def offered() -> dict[str, str]:
@@ -100,16 +51,6 @@ def closest(asked: str, codes: Collection[str]) -> str | None:
     return next((each for each in (code, wider, *related) if each in codes), None)
 
 
-def _active() -> Translator:
-    if _framework:
-        return _framework
-    if (code := _spoken.get()) is None:
-        return _UNTRANSLATED
-    from fbd_engine.core import catalogues
-
-    return catalogues.translator(code)
-
-
 def fillable(sentence: str) -> str:
     """So that its ``format`` writes numbers and dates as the language does."""
     if current() == ENGLISH:
@@ -121,16 +62,16 @@ def fillable(sentence: str) -> str:
 
 def gettext(sentence: str) -> str:
     # A catalogue keeps its header under the empty sentence.
-    return fillable(_active().gettext(sentence)) if sentence else sentence
+    return fillable(translator().gettext(sentence)) if sentence else sentence
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
-    return fillable(_active().ngettext(singular, plural, number))
+    return fillable(translator().ngettext(singular, plural, number))
 
 
 def pgettext(context: str, sentence: str) -> str:
     """For a short word with two meanings. The context tells a translator which is meant."""
-    return fillable(_active().pgettext(context, sentence))
+    return fillable(translator().pgettext(context, sentence))
 
 
 def gettext_noop(sentence: str) -> str:

@@ -31,6 +31,11 @@ STORY_DIFFERS = (
     r"\[2\]\.comparison |\[6\]\[0\]\.(state|resolution) |\[7\]\[\d\]\.name "
     r"|\[4\]\S+\.answers\.\w+\.answer |\[8\]\.answers\."
 )
+#: Numbers and rankings can now be stressed and monitored, where a release said that they could not.
+NOW_WATCHED = (
+    r"\S+ was 'stated', and is now 'evidenced'|\.feed/ was 409"
+    r"|\.gates\.monitoring\S+ was 'not_computable', and is now 'missing'"
+)
 
 
 def _project(path):
@@ -47,6 +52,7 @@ class Stored:
         self.slug, self.once = path.name.removesuffix(".json.xz"), once
         self.name = f"{path.parent.name}-{self.slug}"
         self.recorded = json.loads(read(path))
+        self.gained = [NOW_WATCHED] if self.name in ("0.1.0-work-numbers", "0.1.0-work-ranking") else []
 
     def upgraded(self):
         """The data folder after its migrations, which take too long to repeat for each project in it."""
@@ -81,19 +87,21 @@ def test_approvals_and_issued_documents_stay_current(stored):
             then["gates"][phase], now["gates"][phase] = masked([gate, now["gates"][phase]])
             for side in (then["gates"][phase], now["gates"][phase]):
                 side["changes"] = [found for found in side["changes"] if "document." not in found["key"]]
-    assert_kept(then, now)
+    assert_kept(then, now, corrected="|".join(stored.gained))
 
 
 def test_api_gives_the_same_results(stored):
     # Newer rule packs are on offer.
-    assert_kept(*stored.then_and_now("results"), corrected=r"\.since-release/\.law\.")
+    assert_kept(
+        *stored.then_and_now("results"), corrected="|".join([r"\.since-release/\.law\.", *stored.gained])
+    )
 
 
 def test_drafts_are_as_complete_and_print_the_same_figures(stored):
     then, now = stored.then_and_now("drafts")
     for path, draft in then.items():
         assert not lost(draft.pop("figures"), now[path]["figures"]), path
-    assert_kept(then, now)
+    assert_kept(then, now, corrected="|".join(stored.gained))
 
 
 def test_runs_and_audits_reproduce(stored):
