@@ -18,7 +18,9 @@ COMMON = re.compile(
     re.IGNORECASE,
 )
 #: Names, the names of issued files, and addresses that are reserved for examples.
-KEPT = re.compile(r"Fair-\s?by-\s?Design|\S+\.\s?example\b|(?:[a-z]+-\s?)+v\d+\.pdf|\bfbd verify[ \w.-]*")
+KEPT = re.compile(
+    r"(?i:fair ?-\s?by ?-\s?design)|\S+\.\s?example\b|(?:[a-z]+-\s?)+v\d+\.pdf|\bfbd verify[ \w.-]*"
+)
 PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\(\w+\)[a-z]|<[^<>]*>")
 
 
