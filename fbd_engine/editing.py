@@ -143,7 +143,8 @@ def _fingerprint(field: forms.BoundField, value: Any) -> str:
         sent = [text.replace("\n", "") for text in sent]
     if isinstance(field.field, forms.IntegerField):
         with suppress(forms.ValidationError, TypeError, OverflowError):
-            sent = [str(float(field.field.to_python(text))).removesuffix(".0") for text in sent]
+            numbers: list[Any] = [field.field.to_python(text) for text in sent]
+            sent = [str(float(number)).removesuffix(".0") for number in numbers]
     return _digest([str(field.label)])[:4] + _digest(sent)
 
 

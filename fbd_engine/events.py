@@ -130,7 +130,9 @@ def _own_words(data: dict[str, Any], retitled: dict[str, str]) -> dict[str, str]
     if language.current() == language.ENGLISH:
         return {}
     given = {key: value for key, value in data.items() if isinstance(value, str)}
-    words = {key: gettext(given[key]) for key in ("verdict", "step", "outcome", "check") if key in given}
+    words: dict[str, str] = {
+        key: gettext(given[key]) for key in ("verdict", "step", "outcome", "check") if key in given
+    }
     words |= {key: _keyword(given[key]) for key in ("kind", "role") if key in given}
     if given.get("title") in retitled:
         words["title"] = retitled[given["title"]]

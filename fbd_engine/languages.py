@@ -73,6 +73,6 @@ class _Translation(trans_real.DjangoTranslation):
 def _load(code: str) -> None:
     """Django itself reads only compiled catalogues, which a checkout and an organisation need not have."""
     if type(trans_real.translation(code)) is trans_real.DjangoTranslation:
-        trans_real._translations[code] = _Translation(code)
+        trans_real._translations[code] = _Translation(code)  # type: ignore[attr-defined]
     for layer in catalogues.layers(code):
         trans_real.translation(code).merge(layer)

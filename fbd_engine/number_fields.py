@@ -35,7 +35,7 @@ class NumberField(forms.FloatField):
         if needed:
             self.widget.attrs["data-needed"] = True
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(_plain(value, whole=False))
 
 

@@ -24,7 +24,7 @@ def translations(ids: Iterable[object]) -> dict[str, str]:
     for each in ids:
         with suppress(ValueError):
             known.add(UUID(str(each)))
-    found = {}
+    found: dict[str, str] = {}
     for model in apps.get_models() if known else []:
         ways = {field.name for field in model._meta.get_fields()} & {"job", "result"}
         if ways and isinstance(getattr(model, "title", None), property):

@@ -29,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="fbd publish",
         description=_("Publish metadata to AI-on-Demand. An owner's API token is read from FBD_TOKEN."),
     )
-    shared = argparse.ArgumentParser(add_help=False)
+    shared = arguments.Parser(add_help=False)
     shared.add_argument("project", help=_("the project's name in its address, such as credit-scoring"))
     shared.add_argument("--url", required=True, help=_("the address of your Fair-by-Design server"))
     shared.add_argument("--json", action="store_true", help=_("print one JSON object"))

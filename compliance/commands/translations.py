@@ -71,7 +71,7 @@ def _examine(code: str, sentences: list[Sentence], *, own: bool, update: bool) -
     for kind, sentence, faults in found:
         told = _(_KINDS[kind]).format(sentence=repr(sentence.forms[0]), faults="; ".join(faults))
         print(f"{code}: {' '.join(sentence.files[:1])}: {told}")
-    counts = Counter(problem.kind for problem in found)
+    counts: Counter[str] = Counter(problem.kind for problem in found)
     summary = _("{path}: {missing:,} missing, {fuzzy:,} fuzzy, {stale:,} stale, {mismatched:,} mismatched.")
     print(summary.format(path=path, **{kind: counts[kind] for kind in _KINDS}))
     return 1 if found else 0

@@ -69,7 +69,7 @@ def suppliers_work(sentence: str) -> Part:
 
 def _status(duty: TrackedDuty, update: TaskUpdate) -> str:
     if update.status == TaskUpdate.Status.NOT_APPLICABLE:
-        return blocks.cell(_("Does not apply"), f"{shown(duty['not_needed_if'])}.")
+        return blocks.cell(_("Does not apply"), f"{shown(duty['not_needed_if'] or '')}.")
     if update.status == TaskUpdate.Status.DONE:
         state = _("In place since {day:%Y-%m-%d}")
     else:

@@ -51,7 +51,7 @@ def written(cycle: Cycle, before: int | None) -> set[str]:
     texts: set[str] = set()
     for model in apps.get_models():
         if issubclass(model, Record) and model is not Translation and (names := _typed_in(model)):
-            rows = model._default_manager.filter(cycle__project=cycle.project)
+            rows: Any = model._default_manager.filter(cycle__project=cycle.project)
             rows = rows.filter(seq__lt=before) if before else rows
             rows = rows.exclude(key__in=_PARTIES) if model is Statement else rows
             texts.update(text for row in rows.values_list(*names) for text in _strings(list(row)))

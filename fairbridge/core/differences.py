@@ -66,7 +66,8 @@ def between_conclusions(before: Evaluation, after: Evaluation) -> list[Effect]:
     """In the reader's language."""
     dropped = [before.book.questions[key].text for key in before.counted if key not in after.counted]
     last = N_("Answers that stop counting")
-    old = _conclusions(before) | {last: []}
+    old = _conclusions(before)
+    old[last] = []
     new = _conclusions(after) | {last: [(text, shown(text)) for text in dropped]}
     return [
         {

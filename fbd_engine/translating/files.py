@@ -92,10 +92,12 @@ def write(path: Path, old: Catalog, needed: Sequence[Sentence]) -> None:
         )
         # Babel guesses at formats, and takes “80% of” for one.
         entry.flags.clear()
-        if (earlier := entries.get((sentence.context, sentence.forms))) is None:
+        earlier = entries.get((sentence.context, sentence.forms))
+        if earlier is None:
             near = difflib.get_close_matches(sentence.forms[0], gone, n=1, cutoff=0.8)
-            if not near or (earlier := gone[near[0]]).pluralizable != is_plural:
+            if not near or gone[near[0]].pluralizable != is_plural:
                 continue
+            earlier = gone[near[0]]
             entry.flags.add("fuzzy")
         entry.string, entry.user_comments = earlier.string, earlier.user_comments
         entry.flags |= earlier.flags & {"fuzzy"}

@@ -74,7 +74,7 @@ def _deadline(sources: Sources, assessment: Assessment) -> list[Block]:
     latest = ngettext(
         "{day:%Y-%m-%d}, which is {days} day later. The duty is to report at once.",
         "{day:%Y-%m-%d}, which is {days} days later. The duty is to report at once.",
-        assessment.days,
+        assessment.days or 0,
     ).format(day=sources.incident.deadline, days=assessment.days)
     incident = sources.incident
     rows = [(_("First known on"), dated(incident.facts.aware_on)), (_("Last day to report"), latest)]
@@ -281,7 +281,7 @@ def _out_of_reach(sources: Sources, assessment: Assessment) -> list[Block]:
         "known.",
         "The last day for that report is {day:%Y-%m-%d}, which is {days} days after the incident became "
         "known.",
-        assessment.days,
+        assessment.days or 0,
     ).format(day=sources.incident.deadline, days=assessment.days)
     return [blocks.text(" ".join([*widespread, duty, latest]))]
 

@@ -300,7 +300,7 @@ class _Tallied(MeanTallied):
         for name, share, is_apart in zip(division.names, shares, division.apart, strict=True):
             if is_apart or not isinstance(share, Estimate):
                 continue
-            if share.n >= division.min_group and share.low > _MOST_BEYOND:
+            if (share.n or 0) >= division.min_group and share.low > _MOST_BEYOND:
                 said = message(
                     "monitoring.beyond_caps", columns=list(division.by), group=name, share=share.value
                 )

@@ -229,7 +229,7 @@ def chain(name: str | None, output: str | None = None) -> list[Method]:
                 "decision": _("There is no method {names} for a decision. Choose {choices}."),
                 "number": _("There is no method {names} for a number. Choose {choices}."),
                 "ranking": _("There is no method {names} for a ranking. Choose {choices}."),
-            }.get(output, sentence)
+            }.get(output or "", sentence)
         raise InputError(gettext(sentence).format(names=quoted(unknown), choices=choices), field="method")
     methods = [method for key, method in known.items() if key in keys]
     for kind in ([method for method in methods if method.stage == stage] for stage in ("during", "after")):

@@ -121,7 +121,10 @@ class Batch(FileRecord):
         receipt = BatchReceipt.model_validate(self.receipt)
         counts = {name: count for name in _TALLY if (count := getattr(receipt, name))}
         words = _MEASURED if FeedColumns.model_validate(self.columns).is_measured else _TALLY
-        counted = [ngettext(*words[name], count).format(count=count) for name, count in counts.items()]
+        counted = []
+        for name, count in counts.items():
+            one, several = words[name]
+            counted.append(ngettext(one, several, count).format(count=count))
         return " ".join([f"{listed(counted)}.", *map(str, receipt.notes)])
 
 
