@@ -103,7 +103,12 @@ class ProbeDetail(_Probes):
     def get(self, request: Request, slug: str, probe_id: UUID) -> Response:
         return Response(ProbeDetailOut(self.probe(probe_id)).data)
 
-    @extend_schema(summary="Start or resume a probe", request=ProbeStart, responses={202: ProbeOut})
+    @extend_schema(
+        operation_id="probes_start",
+        summary="Start or resume a probe",
+        request=ProbeStart,
+        responses={202: ProbeOut},
+    )
     def post(self, request: Request, slug: str, probe_id: UUID) -> Response:
         probe, given = self.probe(probe_id), self.read(ProbeStart)
         if len(given) != 1:

@@ -266,7 +266,7 @@ def test_the_fast_reader_agrees_with_the_careful_one_on_awkward_text(monkeypatch
     ]
     fast, real = [outcome(data) for data in files], reading._open
     assert sum(isinstance(each, dict) for each in fast) > 100
-    monkeypatch.setattr(reading, "_open", lambda *given, careful: real(*given, careful=True))
+    monkeypatch.setattr(reading, "_open", lambda *given, **how: real(*given, **how | {"careful": True}))
     assert fast == [outcome(data) for data in files]
 
 

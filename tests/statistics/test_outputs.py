@@ -20,7 +20,7 @@ EXAMPLES = {
     "decision": ({"decision": "chosen", "favourable": [True]}, {"demographic_parity": 0.15}),
     "number": ({"value": "merit"}, {"standardised_difference": 0.3}),
     "ranking": ({"rank": "place", "top_k": 1000}, {"top_k_difference": 0.15}),
-    "reply": ({"decision": "chosen", "favourable": [True], "pair": "case"}, {"paired_parity": 0.15}),
+    "reply": ({"decision": "invited", "favourable": [True], "pair": "case"}, {"paired_parity": 0.15}),
 }
 
 
@@ -35,7 +35,9 @@ def people(*, harm=0.0, groups=("<b>", "other"), size=2000):
     merit = pd.Series(10 + random.normal(size=size) - harm * (group == groups[0]))
     place = merit.rank(ascending=False).astype(int)
     frame = pd.DataFrame({"group": group, "merit": merit, "chosen": merit > 10, "place": place})
-    return frame.assign(case=frame.groupby("group").cumcount() % 900)
+    # A pair is one case under two names, so only the harm sets its replies apart.
+    case = frame.groupby("group").cumcount() % 900
+    return frame.assign(case=case, invited=random.normal(size=900)[case] > harm * (group == groups[0]))
 
 
 def audited(output, frame, limits=None, **options):

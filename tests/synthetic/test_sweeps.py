@@ -198,7 +198,7 @@ def test_levels_below_the_strength_that_a_proxy_already_has_are_no_margin():
             "level": level,
             "achieved": max(level, 0.65),
             "share": 0.5,
-            "metrics": {"dp": figure},
+            "metrics": {"demographic_parity": figure},
             "accuracy": None,
             "verdict": verdict,
         }
@@ -211,5 +211,6 @@ def test_levels_below_the_strength_that_a_proxy_already_has_are_no_margin():
         "points": [point(0, "pass"), point(0.64, "pass"), point(0.66, "fail")],
         "boundary": {"holds_to": 0.64, "crosses_at": None, "fails_from": 0.66},
     }
-    words = SweepReport(SweepResult(**stored), {"dp": "Parity"}, {"dp": 0.1}).boundary
+    labels, limits = {"demographic_parity": "Parity"}, {"demographic_parity": 0.1}
+    words = SweepReport(SweepResult(**stored), labels, limits).boundary
     assert "hold only with no bias added" in words and "already has a strength of 0.65" in words
