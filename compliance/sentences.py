@@ -31,7 +31,7 @@ SENTENCES = {
     "pack": "{words:pack}",
     "ground": "{ground:ground}",
     "ticked": "{options:semicolons}",
-    "on_topic": "{topic}. {question}",
+    "on_topic": _("{topic}. {question}"),
     "named": _("{name}: {words}"),
     "waiver": _("Waiver: {check}"),
     "waived_until": _("Until {date}: {reason}"),

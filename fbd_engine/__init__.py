@@ -1,3 +1,3 @@
 """Accounts, projects, gates, the audit trail and jobs."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
