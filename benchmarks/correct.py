@@ -23,7 +23,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from experimenter.core.models.encoding import Encoder
 from experimenter.core.observations.roles import Roles
 from experimenter.core.training import catalogue, recipes
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 
 SEEDS = range(5)
 #: By metric: the limit, the peer's name for it, and Fairlearn's function that judges both.

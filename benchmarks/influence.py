@@ -16,7 +16,8 @@ import pandas as pd
 from experimenter.core import influence
 from experimenter.core.observations.roles import Roles
 from experimenter.core.training import recipes
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 
 SETTINGS = recipes.recipes()["adult"]["settings"]
 COLUMNS = {name: SETTINGS[name] for name in ("sensitive", "outcome", "favourable", "inputs")}

@@ -20,7 +20,8 @@ from fairlearn import metrics, reductions
 from experimenter.core import mitigate
 from experimenter.core.observations.roles import Roles
 from experimenter.core.training import catalogue, recipes
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 
 MOMENTS = {"demographic_parity": reductions.DemographicParity, "equalized_odds": reductions.EqualizedOdds}
 SHOWN = ("none", "constrained", "constrained_refined", "score_correction")

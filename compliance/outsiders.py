@@ -25,7 +25,8 @@ _FILES = {
 }
 #: Of these files, only the named functions and tables.
 _PARTS = {
-    "compliance/documents/appendix.py": ("_translation_approval", "_by", "late_blocks", "_signature"),
+    "compliance/documents/appendix.py": ("late_blocks", "_signature"),
+    "compliance/documents/approvals.py": ("translation_approval", "_by"),
     "compliance/documents/evidence.py": ("_identity",),
     "compliance/documents/outlines/exemptions.py": ("established_in_eu", "internal_control"),
     "compliance/documents/provider.py": ("procedure",),

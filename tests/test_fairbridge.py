@@ -11,7 +11,7 @@ from compliance.documents.drafts import draft
 from experimenter.core.analyses.experiments import fit
 from experimenter.core.observations.roles import Roles
 from experimenter.core.training.catalogue import EVERY_METHOD, METHODS
-from experimenter.core.training.studies import Experiment
+from experimenter.core.training.design import Experiment
 from fairbridge import selectors
 from fairbridge.core import advise, planning, schema
 from fairbridge.core.advice import Advice

@@ -11,7 +11,8 @@ import pytest
 
 from compliance.core import bundle
 from experimenter.core import tables
-from experimenter.core.models import files, fitted
+from experimenter.core.models import files
+from experimenter.core.models.loading import loads
 from experimenter.core.tables import delimited, unpacking
 from fairbridge.core import loading
 from fbd_engine.core.errors import InputError, Unavailable
@@ -146,7 +147,7 @@ def test_a_model_file_cannot_ask_for_a_huge_matrix():
         encoder = {"columns": [column] * inputs, "missing": []}
         return json.dumps({"encoder": encoder, "scorers": [scorer] * scorers}).encode()
 
-    assert fitted.loads(model(50)).inputs == ["job"]
+    assert loads(model(50)).inputs == ["job"]
     for data, words in (
         (model(51), "51 values of one input"),
         (model(2, inputs=3), "2 repeated inputs"),
@@ -154,7 +155,7 @@ def test_a_model_file_cannot_ask_for_a_huge_matrix():
         (DEEP, NESTED),
     ):
         with pytest.raises(InputError, match=words):
-            fitted.loads(data)
+            loads(data)
     with pytest.raises(InputError, match="unpacks to 32 MiB"):
         files.read(zipped({"schema.json": bytes(2**25)}))
 

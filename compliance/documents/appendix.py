@@ -9,28 +9,27 @@ from django.utils.translation import pgettext
 from compliance import selectors
 from compliance.core.editions import Appendix
 from compliance.documents import drafts, history, languages, modelling, retraining, standing, stress
+from compliance.documents.approvals import phase_approvals, report_approval, translation_approval
 from compliance.documents.days import dated
 from compliance.models import Attachment, Document, InputSpecification, Statement
 from compliance.prompts import PROMPTS
 from compliance.provider import selectors as provider
-from compliance.retraining.selectors import foreseen
 from experimenter import selectors as experiments
 from experimenter.causes import whole_verdict
 from experimenter.models import Analysis, Run
 from experimenter.monitoring import selectors as monitoring
 from experimenter.monitoring.history import withdrawal
 from experimenter.services import rechecks
-from fairbridge.models import Feedback, SignOff
+from fairbridge.models import Feedback
 from fairbridge.selectors import shown_entry
 from fbd_engine import gates, progress
 from fbd_engine.core import blocks, canonical, language
 from fbd_engine.core.blocks import Block
-from fbd_engine.core.formats import figure
 from fbd_engine.core.messages import without_advice
-from fbd_engine.core.phases import BEFORE_RELEASE, Phase
+from fbd_engine.core.phases import Phase
 from fbd_engine.core.text import listed, quoted
 from fbd_engine.core.verdicts import Verdict, verdict_name
-from fbd_engine.models import Cycle, Record
+from fbd_engine.models import Cycle
 from synthetic.selectors import other_tests
 
 _NEWS = ("single_person", "notices", "candidates", "history", "blocks")
@@ -66,24 +65,11 @@ def appendix(
         return original
     with language.speaking(into):
         added = _added(cycle, kind, subject, into, fresh or {})
-        approval, alone = _translation_approval(cycle, kind, subject, into)
+        approval, alone = translation_approval(cycle, kind, subject, into)
     # The phases' approvals are of no use to those who get a notice.
     added["blocks"] = [*approval, *([] if kind == drafts.NOTICES else added["blocks"])]
     added["single_person"] |= alone
     return languages.marked(cycle, added, original)
-
-
-def _translation_approval(
-    cycle: Cycle, kind: str, subject: int | None, into: str
-) -> tuple[list[Block], bool]:
-    draft = drafts.draft(cycle, kind, subject, into)
-    approval = selectors.translation_approval(cycle, draft.digest)
-    by = f"{_by(approval, approval.independent)}, {_when(approval)}" if approval else _("Not yet approved")
-    rows = [
-        (_("Translation approved by"), by),
-        (_("Digest of the original"), draft.content["translates"]["digest"]),
-    ]
-    return [blocks.facts(rows)], approval is not None and not approval.independent
 
 
 def _added(
@@ -92,9 +78,9 @@ def _added(
     sources = drafts.grounds(cycle, kind, subject).sources
     run, is_short = sources.candidate.run, drafts.is_short(cycle, kind)
     if subject:
-        approvals, alone = _report_approval(cycle, kind, subject)
+        approvals, alone = report_approval(cycle, kind, subject)
     else:
-        approvals, alone = ([], False) if is_short else _approvals(cycle)
+        approvals, alone = ([], False) if is_short else phase_approvals(cycle)
     tables = {"runs": _runs, "stress": stress.others, "alerts": _alerts, "feedback": _feedback}
     versions = [
         (earlier.version, dated(earlier.created), earlier.cycle.number, earlier.sha256[:16])
@@ -163,77 +149,6 @@ def has_news(cycle: Cycle, document: Document) -> bool:
     """Whether issuing the same content again would tell of later runs, alerts or approvals."""
     now = appendix(cycle, document.kind, document.subject, document.into)
     return any(now.get(key) != document.appendix.get(key) for key in _NEWS)
-
-
-def _when(record: Record) -> str:
-    return f"{figure(record.created, '%Y-%m-%d %H:%M')} UTC"
-
-
-def _by(record: Record, independent: bool) -> str:
-    return (
-        str(record.author) if independent else _("{author} (single-person mode)").format(author=record.author)
-    )
-
-
-def _approvals(cycle: Cycle) -> tuple[list[Block], bool]:
-    phases = [gates.gate(cycle, phase) for phase in BEFORE_RELEASE]
-    approved = [(gate, gate.approval) for gate in phases if gate.approval and gate.is_approved]
-    retrain = foreseen(cycle)
-
-    def named(gate: gates.Gate, review: Record) -> str:
-        if retrain is None:
-            return gate.name
-        if review.seq < retrain.seq:
-            return _("{name} (carried over from release {number})").format(
-                name=gate.name, number=retrain.predecessor.number
-            )
-        return _("{name} (given anew)").format(name=gate.name)
-
-    rows = [
-        (
-            named(gate, review),
-            str(review.submission.author),
-            _by(review, review.independent),
-            _when(review),
-            gate.digest[:16],
-        )
-        for gate, review in approved
-    ]
-    rows += [
-        (gate.name, "", _("Lapsed") if gate.is_stale else _("Not yet approved"), "", "")
-        for gate in phases
-        if not gate.is_approved
-    ]
-    waivers = [(check.label, check.waiver) for gate in phases for check in gate.checks if check.waiver]
-    granted = [
-        (label, _by(waiver, waiver.independent), _when(waiver), dated(waiver.expires))
-        for label, waiver in waivers
-    ]
-    alone = (
-        any(not review.independent for _gate, review in approved)
-        or any(not waiver.independent for _label, waiver in waivers)
-        or SignOff.objects.filter(cycle=cycle, independent=False).exists()
-    )
-    return [
-        blocks.heading(_("Approvals")),
-        blocks.table(
-            [_("Phase"), _("Submitted by"), _("Approved by"), _("When"), _("Evidence digest")], rows
-        ),
-        *blocks.titled(
-            _("Waivers"),
-            blocks.table(
-                [pgettext("point of an assessment", "Check"), _("Waived by"), _("When"), _("Until")], granted
-            ),
-        ),
-    ], alone
-
-
-def _report_approval(cycle: Cycle, kind: str, subject: int) -> tuple[list[Block], bool]:
-    approval = selectors.report_approval(cycle, drafts.draft(cycle, kind, subject).digest)
-    if approval is None:
-        return [blocks.heading(_("Approval")), blocks.text(_("No reviewer has approved this text."))], False
-    rows = [(_("Approved by"), _by(approval, approval.independent)), (_("When"), _when(approval))]
-    return [blocks.heading(_("Approval")), blocks.facts(rows)], not approval.independent
 
 
 @without_advice()

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop as N_
 from django.utils.translation import ngettext
 
 from compliance import backing
-from compliance.documents import evidence
+from compliance.documents import registers
 from compliance.documents.days import dated
 from compliance.documents.outline import Part, part
 from compliance.documents.sources import Sources
@@ -144,7 +144,7 @@ def harms(sources: Sources) -> list[Block]:
     """Each with the people whom it falls on. Only an impact assessment must name them."""
     risks, must_name = selectors.risks(sources.cycle), sources.holds("fria_owed")
     if not (must_name or any(risk.group for risk in risks)):
-        return evidence.harms.build(sources)
+        return registers.harms.build(sources)
     entered = partial(shown_entry, sources.cycle)
     is_complete = not must_name or all(risk.group for risk in risks)
     rows = [
@@ -171,5 +171,5 @@ def harms(sources: Sources) -> list[Block]:
         blocks.table(columns, rows, detailed=[0]),
         *([] if is_complete else [blocks.gap(_("the people whom each harm falls on"))]),
         *blocks.titled(_("Considered and set aside"), blocks.bullets(withdrawn)),
-        *evidence.unassessed(sources),
+        *registers.unassessed(sources),
     ]

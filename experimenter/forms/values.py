@@ -12,13 +12,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from experimenter.core.observations import decisions, features
-from experimenter.core.observations.groups import (
-    LONGEST_NAME,
-    MOST_NUMERIC_CODES,
-    can_be_banded,
-    is_code,
-    needs_bands,
-)
+from experimenter.core.observations.group_options import LONGEST_NAME
+from experimenter.core.observations.groups import MOST_NUMERIC_CODES, can_be_banded, is_code, needs_bands
 from experimenter.core.observations.measurements import above_median
 from experimenter.core.observations.notices import is_mark_or_blank
 from experimenter.core.observations.roles import ROLES, Roles

@@ -14,8 +14,9 @@ from experimenter.core import tables
 from experimenter.core.monitoring import counting, rows
 from experimenter.core.monitoring.rows import Columns, Faults, Rows
 from experimenter.core.monitoring.tallies import tally_of
+from experimenter.core.observations.counts import counts_in
 from experimenter.core.observations.decisions import UNKNOWN
-from experimenter.core.observations.groups import MIN_GROUP, counts_in
+from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped
 from experimenter.core.observations.weights import doubts_about_counts

@@ -11,7 +11,8 @@ from experimenter.core import tables
 from experimenter.core.analyses import profiling, reproduction
 from experimenter.core.analyses.audits import audit_table
 from experimenter.core.analyses.reproduction import Reproduction, library_versions
-from experimenter.core.observations.groups import MIN_GROUP, Population, check_population
+from experimenter.core.observations.group_options import check_population
+from experimenter.core.observations.groups import MIN_GROUP, Population
 from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.outputs import check_limits
 from experimenter.models import Analysis, AnalysisResult, DatasetVersion, Run, Upload

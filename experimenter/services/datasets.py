@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from experimenter.core import tables
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare, prepare_groups
-from experimenter.core.observations.groups import checked_names
+from experimenter.core.observations.group_options import checked_names
 from experimenter.core.observations.measurements import above_median
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped, shape

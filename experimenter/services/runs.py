@@ -27,7 +27,7 @@ from fbd_engine.services import jobs, ledger
 
 if TYPE_CHECKING:
     from experimenter.core.models.fitted import Model
-    from experimenter.core.training.studies import Experiment
+    from experimenter.core.training.design import Experiment
 
 
 def start_run(

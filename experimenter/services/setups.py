@@ -23,7 +23,7 @@ from fbd_engine.core.text import quoted
 from fbd_engine.models import Cycle, Project, User
 
 if TYPE_CHECKING:
-    from experimenter.core.training.studies import Experiment
+    from experimenter.core.training.design import Experiment
 
 Kind = TypeVar("Kind", bound=Setup)
 
@@ -126,7 +126,7 @@ def _tested_roles(setup: Setup) -> Roles:
 
 
 def experiment_of(setup: Setup) -> "Experiment":
-    from experimenter.core.training.studies import Experiment
+    from experimenter.core.training.design import Experiment
 
     return Experiment(
         roles=roles_of(setup),

@@ -35,7 +35,7 @@ def model_of(run: Run) -> "Model | None":
 
 
 def _load(run: Run, batch_sha256: str | None = None, *, may_ask: bool = True) -> "Model":
-    from experimenter.core.models.fitted import loads
+    from experimenter.core.models.loading import loads
     from experimenter.core.models.served import Served
     from experimenter.services import predictions
 

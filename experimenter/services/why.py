@@ -36,7 +36,7 @@ def can_be_explained(record: why.Explained) -> bool:
 def compute(analysis: Analysis, report: jobs.Report) -> Stored:
     from experimenter.core.analyses.subjects import Subject
     from experimenter.core.models import sandbox
-    from experimenter.core.training.studies import Experiment
+    from experimenter.core.training.design import Experiment
 
     report(10, _("Reading the table"))
     record, method = analysis.original, analysis_of(analysis.kind)

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from experimenter.core.analyses.experiments import conduct
-from experimenter.core.models import fitted, served
+from experimenter.core.models import fitted, loading, served
 from experimenter.core.models.opening import open_model
 from experimenter.core.observations.roles import Roles
-from experimenter.core.training.studies import Experiment
+from experimenter.core.training.design import Experiment
 from fbd_engine.core.errors import InputError
 from tests.endpoints.double import Double, Reply
 from tests.endpoints.scoring import INPUTS, chance, frame_in, mlflow, open_inference, rows_sent
@@ -120,10 +120,10 @@ def test_a_saved_model_calls_its_address_only_when_the_user_names_it(monkeypatch
         saved = fitted.Model.around(opened(server.url)).dumps()
         server.calls.clear()
         with pytest.raises(InputError, match="set FBD_MODEL_URL"):
-            fitted.loads(saved).predict(TEXT)
+            loading.loads(saved).predict(TEXT)
         assert not server.calls and b"sk-secret" not in saved
         monkeypatch.setenv("FBD_MODEL_URL", server.url)
-        assert fitted.loads(saved).predict(TEXT).scores == pytest.approx(P)
+        assert loading.loads(saved).predict(TEXT).scores == pytest.approx(P)
 
 
 def both_outputs(call):

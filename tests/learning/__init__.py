@@ -7,7 +7,8 @@ import pandas as pd
 
 from experimenter.core.observations.roles import Roles
 from experimenter.core.training.catalogue import chain
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 
 COLUMNS = {"sensitive": ["group"], "outcome": "repaid", "favourable": ["yes"]}
 INPUTS = ["income", "debt", "district", "hobby"]

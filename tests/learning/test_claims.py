@@ -9,7 +9,8 @@ from experimenter.core.analyses.experiments import conduct
 from experimenter.core.observations import features
 from experimenter.core.observations.roles import Roles
 from experimenter.core.reports import phrases
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 from experimenter.core.training.tasks import Inapplicable
 from tests.doubts.tables import pasted
 from tests.learning import COLUMNS, fitted, planted

@@ -13,7 +13,7 @@ from scipy.special import expit
 from compliance.documents import disclosures
 from compliance.documents.drafts import draft
 from experimenter.core import audit, load_model, mitigate
-from experimenter.core.models.fitted import loads
+from experimenter.core.models.loading import loads
 from experimenter.core.public.results import content_of
 from experimenter.core.stats.results import AuditResult
 from experimenter.models import Comparison

@@ -14,7 +14,8 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.public.results import content_of
 from experimenter.core.reports.comparisons import ComparisonReport
 from experimenter.core.reports.words import Words
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 from fbd_engine.cli import main
 from fbd_engine.core.errors import InputError
 from tests.doubts.tables import blanked, pasted

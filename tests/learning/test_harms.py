@@ -7,7 +7,7 @@ import pytest
 from experimenter.core import mitigate
 from experimenter.core.public.results import content_of
 from experimenter.core.reports import frontier
-from experimenter.core.reports.comparisons import RecommendationReport
+from experimenter.core.reports.recommendations import RecommendationReport
 from tests.learning import COLUMNS, fitted, fraud, study
 
 FRAME, NEW = fraud(), fraud(60_000, seed=1)

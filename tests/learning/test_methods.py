@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from experimenter.core.models.fitted import loads
+from experimenter.core.models.loading import loads
 from experimenter.core.training import libraries
 from experimenter.core.training.catalogue import METHODS, chain
 from experimenter.core.training.tasks import Inapplicable

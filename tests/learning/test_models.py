@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from experimenter.core.models.fitted import loads
+from experimenter.core.models.loading import loads
 from experimenter.core.observations.roles import Roles
 from experimenter.core.training.explaining import explain
 from fbd_engine.core.errors import InputError

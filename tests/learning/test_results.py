@@ -8,7 +8,8 @@ import pytest
 from experimenter.core import load_model, mitigate
 from experimenter.core.public.results import content_of
 from experimenter.core.reports import frontier
-from experimenter.core.reports.comparisons import ComparisonReport, RecommendationReport
+from experimenter.core.reports.comparisons import ComparisonReport
+from experimenter.core.reports.recommendations import RecommendationReport
 from experimenter.core.reports.words import Words
 from experimenter.core.training.results import Recommendation
 from fbd_engine.core import terminal

@@ -15,7 +15,8 @@ from experimenter.core.observations.roles import Roles
 from experimenter.core.public.results import content_of
 from experimenter.core.reports.influence import FindTheRows
 from experimenter.core.training import harm, recipes
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 from experimenter.models import Analysis
 from experimenter.services import analyses, runs
 from fbd_engine.cli import main

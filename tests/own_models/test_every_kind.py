@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from experimenter.core.analyses.experiments import conduct
-from experimenter.core.models import fitted
+from experimenter.core.models import fitted, loading
 from experimenter.core.observations.roles import Roles
-from experimenter.core.training.studies import Experiment
+from experimenter.core.training.design import Experiment
 from fbd_engine.core import model_files
 from fbd_engine.core.errors import InputError
 from tests.learning import COLUMNS
@@ -71,7 +71,7 @@ def test_it_is_saved_whole_with_its_digest_or_says_why_not(example, model, monke
             decider.dumps()
     else:
         assert model.digest == model_files.digest(example.source)
-        assert fitted.loads(decider.dumps()).table(TEXT).equals(decider.table(TEXT))
+        assert loading.loads(decider.dumps()).table(TEXT).equals(decider.table(TEXT))
 
 
 @pytest.mark.parametrize("kind", EXAMPLES)

@@ -8,7 +8,7 @@ import pytest
 
 from experimenter.core import audit, read_table
 from experimenter.core.observations.roles import Roles
-from experimenter.core.training.studies import Experiment
+from experimenter.core.training.design import Experiment
 from fbd_engine import cli
 from synthetic.core import charts, synthesize
 from synthetic.core.stress import sweeps

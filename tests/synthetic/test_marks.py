@@ -9,7 +9,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from experimenter.core import tables
-from experimenter.core.models.fitted import loads
+from experimenter.core.models.loading import loads
 from experimenter.core.tables import marks
 from experimenter.forms.runs import ComparisonForm, RunForm
 from experimenter.services import analyses, datasets, trained

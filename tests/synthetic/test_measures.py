@@ -6,7 +6,8 @@ import pytest
 
 from experimenter.core.analyses import experiments
 from experimenter.core.observations.roles import Roles
-from experimenter.core.training.studies import Experiment, study_of
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import study_of
 from experimenter.monitoring import dashboard, selectors
 from experimenter.monitoring.series import Series
 from fairbridge.core.dials import scenarios_for

@@ -15,15 +15,17 @@ from experimenter.core.analyses import experiments
 from experimenter.core.models import sandbox
 from experimenter.core.models.opening import open_model
 from experimenter.core.observations.roles import Roles
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 from fairbridge.core.dials import scenarios_for
 from fbd_engine.core.errors import InputError
 from synthetic.core import charts
 from synthetic.core.stress import sweeps
 from synthetic.core.stress.benches import Trained
 from synthetic.core.stress.outside import Outside
-from synthetic.core.stress.report import StressReport, SweepReport
+from synthetic.core.stress.report import StressReport
 from synthetic.core.stress.results import SweepResult
+from synthetic.core.stress.sweep_report import SweepReport
 
 WOMEN = {"sex": "F"}
 ROLES = Roles(sensitive=["sex"], outcome="repaid", favourable=["yes"], decision="approved")

@@ -10,6 +10,7 @@ from compliance.documents import (
     modelling,
     operation,
     provider,
+    registers,
     results,
     retraining,
     stress,
@@ -61,7 +62,7 @@ OUTLINE = Outline(
             modelling.explanation,
             causes.justifications,
             modelling.leaderboard,
-            evidence.stakeholders,
+            registers.stakeholders,
         ),
         Item("Annex IV 2(c)", N_("Architecture and computing resources"), stated("architecture")),
         Item(
@@ -138,10 +139,10 @@ OUTLINE = Outline(
         Item(
             "Annex IV 5",
             N_("Risk management"),
-            evidence.risk_register,
-            evidence.measures,
+            registers.risk_register,
+            registers.measures,
             *if_required(provider.residual_risks),
-            evidence.readiness,
+            registers.readiness,
         ),
         Item("Annex IV 6", N_("Changes over the lifecycle"), operation.history),
         Item(

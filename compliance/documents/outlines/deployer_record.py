@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 
 from compliance import backing
-from compliance.documents import deployer, evidence, operation, results
+from compliance.documents import deployer, evidence, operation, registers, results
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from compliance.documents.sources import Sources
 from fbd_engine.core import blocks
@@ -37,7 +37,7 @@ OUTLINE = Outline(
             fixed(
                 blocks.note(N_("The evidence is as the team describes it. The product has not inspected it."))
             ),
-            evidence.measures,
+            registers.measures,
         ),
         Item(
             "Art 26(2)",
@@ -54,13 +54,13 @@ OUTLINE = Outline(
             "Art 26(11) and 86",
             N_("The people affected"),
             answers("affected_people", "vulnerable_groups", "redress_options", "complaints_process"),
-            evidence.stakeholders,
+            registers.stakeholders,
         ),
         Item(
             "Art 26(5)",
             N_("Risks"),
             deployer.harms,
-            evidence.responses,
+            registers.responses,
             answers("foreseeable_misuse", "unmitigable_harm"),
         ),
         Item(

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 
-from compliance.documents import deployer, evidence
+from compliance.documents import deployer, evidence, registers
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from compliance.documents.sources import Sources
 from fbd_engine.core import blocks
@@ -55,8 +55,8 @@ OUTLINE = Outline(
             stated("data_safeguards", "governance"),
             answers("human_review", "overseer_powers", "oversight_arrangements"),
             answers("redress_options", "complaints_process"),
-            evidence.responses,
-            evidence.measures,
+            registers.responses,
+            registers.measures,
         ),
         Item(
             "Art 22", N_("Decisions that no person reviews"), stated("automated_basis"), unless=_is_reviewed
@@ -65,7 +65,7 @@ OUTLINE = Outline(
             "Art 35(2) and (9)",
             N_("Advice, and the views of those affected"),
             stated("officer_advice", labelled=True),
-            evidence.stakeholders,
+            registers.stakeholders,
         ),
         Item(
             "Art 35(11) and 36",

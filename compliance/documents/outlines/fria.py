@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_noop as N_
 
-from compliance.documents import causes, deployer, evidence, operation, results, stress
+from compliance.documents import causes, deployer, evidence, operation, registers, results, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, stated
 from fbd_engine.core import blocks
 
@@ -25,7 +25,7 @@ OUTLINE = Outline(
             answers("affected_people", "vulnerable_groups"),
             evidence.grounds,
             answers("data_gap_remedy"),
-            evidence.stakeholders,
+            registers.stakeholders,
         ),
         Item(
             "Art 27(1)(d)",
@@ -52,9 +52,9 @@ OUTLINE = Outline(
             answers("redress_options", "complaints_process"),
             operation.schedule,
             operation.response,
-            evidence.responses,
+            registers.responses,
             deployer.duties("duty_report", "duty_notice", "duty_explanation"),
-            evidence.measures,
+            registers.measures,
         ),
         Item(
             "Art 27(2)",

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 
-from compliance.documents import evidence, modelling, provider, results, retraining, stress
+from compliance.documents import evidence, modelling, provider, registers, results, retraining, stress
 from compliance.documents.outline import Item, Outline, answers, fixed, part, stated
 from compliance.documents.outlines import exemptions
 from compliance.documents.provider import if_required
@@ -82,7 +82,7 @@ OUTLINE = Outline(
             "Art 13(3)(b)(iii)",
             N_("Situations that put people at risk"),
             answers("foreseeable_misuse"),
-            evidence.harms,
+            registers.harms,
         ),
         Item("Art 13(3)(b)(iv)", N_("Explaining the output"), stated("explanations"), modelling.explanation),
         Item("Art 13(3)(b)(v)", N_("Performance for particular groups"), results.by_group),

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_noop as N_
 
-from compliance.documents import evidence, modelling, provider, results, stress
+from compliance.documents import evidence, modelling, provider, registers, results, stress
 from compliance.documents.outline import Item, Outline, answers
 
 OUTLINE = Outline(
@@ -42,7 +42,7 @@ OUTLINE = Outline(
             "Supports Annex IV 3",
             N_("Trade-offs, limits and risks"),
             answers("model_trade_offs", "model_limits", "reading_guidance"),
-            evidence.harms,
+            registers.harms,
         ),
     ],
     needs_run=True,

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop as N_
 
-from compliance.documents import evidence, operation
+from compliance.documents import evidence, operation, registers
 from compliance.documents.outline import Item, Outline, Part, answers, fixed, part, stated
 from compliance.documents.outlines import exemptions
 from compliance.documents.provider import if_required, otherwise
@@ -169,7 +169,7 @@ OUTLINE = Outline(
                     )
                 )
             ),
-            evidence.harms,
+            registers.harms,
         ),
         Item("Art 12(2)(b)", N_("Logs that support monitoring"), stated("logs")),
         Item("Art 15(4)", N_("Feedback loops"), stated("feedback_loops"), unless=exemptions.does_not_learn),

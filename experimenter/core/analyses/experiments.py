@@ -19,8 +19,9 @@ from experimenter.core.observations.groups import MIN_GROUP, Observations
 from experimenter.core.outputs import evaluate, observe
 from experimenter.core.stats.results import AuditResult
 from experimenter.core.training import catalogue
+from experimenter.core.training.design import Experiment
 from experimenter.core.training.splits import TEST_SHARE
-from experimenter.core.training.studies import Experiment, Progress, Study, study_of
+from experimenter.core.training.studies import Progress, Study, study_of
 from experimenter.core.training.testing import about_scarce_groups, absent_groups
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message

@@ -9,13 +9,9 @@ import pandas as pd
 
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import UNKNOWN, Decisions, prepare_groups
-from experimenter.core.observations.groups import (
-    MOST_SENSITIVE,
-    MOST_VALUES,
-    Population,
-    check_population,
-    needs_bands,
-)
+from experimenter.core.observations.group_options import check_population
+from experimenter.core.observations.groups import MOST_VALUES, Population, needs_bands
+from experimenter.core.observations.role_checks import MOST_SENSITIVE
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.shaping import Shaped
 from experimenter.core.observations.weights import refuse_unless_recorded

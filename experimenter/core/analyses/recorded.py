@@ -8,8 +8,8 @@ from experimenter.core.models.own import OwnModel
 from experimenter.core.observations.roles import Roles
 from experimenter.core.stats.results import Doubt
 from experimenter.core.tables import values
+from experimenter.core.training.design import Experiment
 from experimenter.core.training.doubting import about_swapped_classes, with_doubts
-from experimenter.core.training.studies import Experiment
 from fbd_engine.core.messages import message
 
 _MOST_ROWS = 100_000

@@ -6,7 +6,8 @@ from functools import cached_property
 import pandas as pd
 
 from experimenter.core.models.fitted import Model
-from experimenter.core.training.studies import Experiment, Study, study_of
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study, study_of
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,11 @@ from typing import Annotated, Literal, Self, cast
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, ValidationError, field_serializer, model_validator
+from pydantic import Field, field_serializer, model_validator
 
 from experimenter.core.models.adjustments import AnyAdjustment
 from experimenter.core.models.corrections import Correction
 from experimenter.core.models.encoding import (
-    MOST_CATEGORIES,
     Attribute,
     Category,
     Encoder,
@@ -23,20 +22,15 @@ from experimenter.core.models.files import ModelFile
 from experimenter.core.models.in_python import InPython
 from experimenter.core.models.own import OwnModel
 from experimenter.core.models.parts import ModelPart
-from experimenter.core.models.scorers import Linear, Prototypes, ScoreColumn, Step, Trees
+from experimenter.core.models.scorers import Linear, ScoreColumn, Step, Trees
 from experimenter.core.models.served import Served
 from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.tables import values
-from fbd_engine.core import language, unfolding
-from fbd_engine.core.errors import InputError
-from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop
-from fbd_engine.core.messages import VERBATIM, Message, message
+from fbd_engine.core import language
+from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import OutputKind
-from fbd_engine.core.text import quoted
 
 FORMAT = 1
-_MOST_PARTS = 200
 _ROWS_AT_ONCE = 50_000
 
 Scorer = Annotated[Linear | Trees | ScoreColumn | ModelFile | InPython | Served, Field(discriminator="kind")]
@@ -189,7 +183,7 @@ class Model(ModelPart):
     def predict(self, frame: pd.DataFrame) -> Decided:
         values.require_columns(list(frame.columns), self.columns)
         keys = [attribute.keys(frame, self.encoder.missing) for attribute in self.attributes]
-        return self._decided(self._members(frame, keys), keys, frame)
+        return self._decided(self.member_scores(frame, keys), keys, frame)
 
     def with_each_shuffled(
         self, frame: pd.DataFrame, columns: Sequence[str], donors: np.ndarray
@@ -245,7 +239,7 @@ class Model(ModelPart):
             (scores >= low) & (scores <= high),
         )
 
-    def _members(self, frame: pd.DataFrame, keys: list[np.ndarray]) -> np.ndarray:
+    def member_scores(self, frame: pd.DataFrame, keys: list[np.ndarray]) -> np.ndarray:
         """Each scorer's scores."""
         first, missing = self.scorers[0], self.encoder.missing
         if isinstance(first, ScoreColumn):
@@ -332,84 +326,6 @@ class Model(ModelPart):
             if isinstance(scorer, OwnModel):
                 scorer.require_saveable()
         return self.model_dump_json().encode()
-
-
-def loads(data: bytes) -> Model:
-    try:
-        version = unfolding.load_json(data).get("format")
-    except unfolding.TooDeep:
-        raise InputError(
-            _(
-                "This is not a model file: it has lists or objects nested more than {most} deep. Download "
-                "the model again."
-            ).format(most=unfolding.MOST_DEPTH)
-        ) from None
-    except (ValueError, AttributeError):
-        raise InputError(
-            _("This is not a model file. Download one from a run, or use “fbd mitigate --save”.")
-        ) from None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            _("This model has format {version}, which needs a newer version of Fair-by-Design.").format(
-                version=version
-            )
-        )
-    try:
-        model = Model.model_validate_json(data)
-        _check_size(model)
-        if isinstance(model.scorers[0], Linear | Trees):
-            blank = {name: [np.nan] for name in model.inputs}
-            keys = [np.array(attribute.groups[:1]) for attribute in model.attributes]
-            np.dot(model.weights, model._members(pd.DataFrame(blank), keys))
-        if model.correction:
-            _check_size(model.changed(encoder=model.correction.encoder))
-            model.correction.cutoffs(pd.DataFrame(np.nan, [0], model.correction.encoder.inputs))
-        if any(len(rule.group) != len(model.attributes) for rule in model.group_rules):
-            raise ValueError
-        if model.adjustment:
-            model.adjustment.require_fitting(len(model.attributes))
-        if (model.output == "ranking") != bool(model.top_k):
-            raise ValueError
-        if any(note.key != VERBATIM or "text" not in note.values for note in model.notes):
-            raise ValueError
-    except InputError:
-        raise
-    except ValidationError as error:
-        places = quoted([".".join(map(str, problem["loc"])) for problem in error.errors()], most=3)
-        raise InputError(
-            _("This is not a model file, or it is damaged at {places}. Download it again.").format(
-                places=places
-            )
-        ) from None
-    except (ValueError, IndexError):
-        raise InputError(_("The parts of this model do not fit together. Download it again.")) from None
-    return model
-
-
-def _check_size(model: Model) -> None:
-    """Each of these is a few bytes of the file, and a number for every row that is scored."""
-    learned = [feature.column for feature in model.encoder.columns]
-    points = [len(step.points) for step in model.steps if isinstance(step, Prototypes)]
-    for count, most, sentence in (
-        (
-            len(learned) - len(set(learned)),
-            0,
-            gettext_noop("This model has {count:,} repeated inputs, and the limit is {most:,}."),
-        ),
-        (
-            max((feature.width for feature in model.encoder.columns), default=0),
-            MOST_CATEGORIES,
-            gettext_noop("This model has {count:,} values of one input, and the limit is {most:,}."),
-        ),
-        (
-            max([len(model.scorers), len(model.steps), len(model.attributes), *points]),
-            _MOST_PARTS,
-            gettext_noop("This model has {count:,} parts of one kind, and the limit is {most:,}."),
-        ),
-    ):
-        if count > most:
-            fault = _(sentence).format(count=count, most=most)
-            raise InputError(_("{fault} Download it again from its run.").format(fault=fault))
 
 
 def _draws(scores: np.ndarray, keys: list[np.ndarray], seed: int) -> np.ndarray:

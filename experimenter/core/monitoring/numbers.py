@@ -28,8 +28,8 @@ from experimenter.core.monitoring.means import (
 from experimenter.core.monitoring.rows import Columns, Faults, Shadowing
 from experimenter.core.monitoring.tallies import Entries, Given, Tally, Watched
 from experimenter.core.monitoring.terms import Terms
+from experimenter.core.observations.counts import counts_in
 from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN, Decisions
-from experimenter.core.observations.groups import counts_in
 from experimenter.core.observations.measurements import as_decisions, read_numbers
 from experimenter.core.observations.roles import Roles
 from experimenter.core.outputs import Limits

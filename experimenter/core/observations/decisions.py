@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from experimenter.core.observations.group_options import references
 from experimenter.core.observations.groups import (
     MIN_GROUP,
     MOST_VALUES,
@@ -18,7 +19,6 @@ from experimenter.core.observations.groups import (
     no_groups,
     note_percentages,
     observe_groups,
-    references,
     stem,
 )
 from experimenter.core.observations.roles import ON_NUMBERS, Roles

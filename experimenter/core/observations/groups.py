@@ -1,8 +1,7 @@
 """Who is in a table: each row's groups, and how many people it stands for."""
 
-import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import combinations
@@ -12,7 +11,9 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.observations import weights
+from experimenter.core.observations.counts import people_counted
 from experimenter.core.observations.repeats import Repeats, declared, guessed
+from experimenter.core.observations.role_checks import check_columns
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import dates, values
 from experimenter.core.tables.recognition import kind, may_name_cases, names_an_age
@@ -21,7 +22,6 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import OutputKind
-from fbd_engine.core.text import clean_text, quoted
 
 #: A group of fewer people is too small to judge.
 MIN_GROUP = 30
@@ -35,15 +35,9 @@ _NOT_KNOWN = re.compile(
     r"|odmowa( odpowiedzi)?|άγνωστο|δεν απαντώ|desconocid[oa]|ns/nc|sconosciut[oa]|onbekend)$"
     r"|(je )?(ne souhaite pas|préfère ne pas) |(prefiero no|preferisco non|wolę nie) "
 )
-_SUPPRESSED = re.compile(
-    r"(?i)([<≤]=?|under|(less|fewer) than) ?\d+|\d+ ?[-–] ?\d+|[*.:]+|\[?[cxs]\]?|supp.*"
-)
-MOST_SENSITIVE = 6
-LONGEST_NAME = 60
 MOST_GROUPS = 10_000
 #: The most labels that an outcome or a decision can have, and the most strata.
 MOST_VALUES = 200
-MOST_PEOPLE = 10**10
 #: A numeric column with more values than this needs bands, unless its groups are large anyway.
 MOST_NUMERIC_CODES = 12
 
@@ -148,7 +142,7 @@ def observe_groups(frame: pd.DataFrame, roles: Roles) -> Observations:
             )
         else:
             attributes[name] = set_apart(groups_of(frame, name, roles, warnings), roles)
-    weight = _people(frame[roles.count]) if roles.count else None
+    weight = people_counted(frame[roles.count]) if roles.count else None
     if roles.weight:
         warnings.append(message("audit.weighted", column=roles.weight))
     if roles.unknown:
@@ -351,173 +345,3 @@ def merged_spellings(labels: Coded, name: str) -> list[Message]:
 def stem(key: str) -> str:
     """A label without the quotes, final dot or zero decimals that exports add."""
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key.strip("'\"").rstrip("."))
-
-
-def references(rows: Observations, wanted: Mapping[str, str]) -> dict[str, str]:
-    chosen = {}
-    for column, value in wanted.items():
-        if column not in rows.attributes:
-            raise InputError(
-                _("A reference group was given for “{column}”, which is not a sensitive column.").format(
-                    column=column
-                )
-            )
-        labels = {values.same(label): label for label in rows.sizes()[column] if label}
-        if values.same(value) not in labels:
-            raise InputError(
-                _("“{value}” is not a group of “{column}”. Its groups are {values}.").format(
-                    value=value, column=column, values=quoted(list(labels.values()))
-                )
-            )
-        chosen[column] = labels[values.same(value)]
-    return chosen
-
-
-def checked_names(frame: pd.DataFrame, roles: Roles) -> GroupNames:
-    """The names for groups, by each label as the results spell it."""
-    checked: dict[str, dict[str, str]] = {}
-    for column, names in roles.group_names.items():
-        if column not in roles.sensitive:
-            raise InputError(
-                _("Names were given for the groups of “{column}”, which is not a sensitive column.").format(
-                    column=column
-                )
-            )
-        if column in roles.probability:
-            raise InputError(
-                _("The groups of “{column}” are named where their probabilities are given.").format(
-                    column=column
-                )
-            )
-        values.require_columns(list(frame.columns), [column])
-        labels = {values.same(label): label for label in groups_of(frame, column, roles, []).known}
-        for value, name in names.items():
-            if values.same(value) not in labels:
-                raise InputError(
-                    _(
-                        "“{value}” cannot be named, as it is not a group of “{column}”. Its groups are "
-                        "{values}."
-                    ).format(value=value, column=column, values=quoted(list(labels.values())))
-                )
-            name = clean_text(name, f"name for {column} {value}", limit=LONGEST_NAME)
-            checked.setdefault(column, {})[labels[values.same(value)]] = name
-        shown = Counter(values.same(checked.get(column, {}).get(label, label)) for label in labels.values())
-        if twice := [name for name in checked.get(column, {}).values() if shown[values.same(name)] > 1]:
-            raise InputError(
-                _(
-                    "Two groups of “{column}” would both be called “{name}”. Give each its own name or, to "
-                    "merge them, rename their values."
-                ).format(column=column, name=twice[0])
-            )
-    return checked
-
-
-def check_population(population: Population, sensitive: Sequence[str]) -> None:
-    for column, shares in population.items():
-        if column not in sensitive:
-            raise InputError(
-                _("Population shares were given for “{column}”, which is not a sensitive column.").format(
-                    column=column
-                )
-            )
-        if not all(0 < share <= 1 for share in shares.values()) or sum(shares.values()) > 1.011:
-            raise InputError(
-                _(
-                    "The population shares of “{column}” must each be above 0, and add up to at most 1. "
-                    "Write 51% as 0.51."
-                ).format(column=column)
-            )
-
-
-def counts_in(column: pd.Series) -> np.ndarray:
-    """Markers do not apply: every count must be known, and 99 people are 99 people."""
-    if not pd.api.types.is_numeric_dtype(column) and (
-        hidden := [text for text in map(values.as_text, column.unique()) if _SUPPRESSED.fullmatch(text)]
-    ):
-        raise InputError(
-            _(
-                "“{column}” has {value}, which stands for a count that was suppressed. Small groups are "
-                "where gaps hide, so none is left out or guessed. Ask for the true counts, or for groups "
-                "that are merged until none is suppressed."
-            ).format(column=column.name, value=quoted(hidden, most=3))
-        )
-    counts = values.numbers(column, ["-", "–"], whole=True)
-    if np.isnan(counts).any():
-        raise InputError(
-            _(
-                "“{column}” must hold whole numbers of people, but row {row:,} has none. If that means "
-                "nobody, write 0. If the row is a note, remove it."
-            ).format(column=column.name, row=values.row_numbers(column)[np.isnan(counts).argmax()])
-        )
-    if len(bad := np.flatnonzero((counts < 0) | (counts != np.floor(counts)))):
-        fault = _("“{column}” must hold whole numbers of people, but row {row:,} has “{value}”.").format(
-            column=column.name, row=values.row_numbers(column)[bad[0]], value=column.iloc[bad[0]]
-        )
-        raise InputError(
-            _("{fault} If it holds sampling weights, name it as the weight.").format(fault=fault)
-            if counts[bad[0]] > 0
-            else fault
-        )
-    return counts.clip(0, MOST_PEOPLE + 1).astype(np.int64)
-
-
-def _people(column: pd.Series) -> np.ndarray:
-    counts = counts_in(column)
-    if not 0 < counts.sum() <= MOST_PEOPLE:
-        raise InputError(
-            _("The counts in “{column}” must add up to between 1 and {most:,}.").format(
-                column=column.name, most=MOST_PEOPLE
-            )
-        )
-    return counts
-
-
-def check_columns(frame: pd.DataFrame, roles: Roles) -> None:
-    if not isinstance(frame, pd.DataFrame) or not len(frame):
-        raise InputError(_("The table must be a pandas DataFrame with at least one row."))
-    if max(len(roles.sensitive), len(roles.given)) > MOST_SENSITIVE:
-        raise InputError(
-            _("Choose at most {most} sensitive columns, and as many legitimate factors.").format(
-                most=MOST_SENSITIVE
-            )
-        )
-    if ground := [name for name in roles.given if name in roles.sensitive]:
-        raise InputError(
-            _("{names} is a protected ground, so it cannot be used to explain a gap.").format(
-                names=quoted(ground)
-            )
-        )
-    named = roles.columns
-    if twice := sorted({name for name in named if named.count(name) > 1}):
-        raise InputError(
-            _("{names} has more than one role. Give each column a single role.").format(names=quoted(twice))
-        )
-    values.require_columns(list(frame.columns), named)
-    if both := [name for name in roles.probability if name in (*roles.bands, *roles.rename, *roles.given)]:
-        raise InputError(
-            _("{names} is given as probabilities, so it has no values to group or rename.").format(
-                names=quoted(both)
-            )
-        )
-    grouped = [*roles.sensitive, *roles.given]
-    if idle := [name for name in roles.bands if name not in grouped]:
-        raise InputError(
-            _("Bands were given for {names}, which is not a sensitive column or a factor.").format(
-                names=quoted(idle)
-            )
-        )
-    if idle := [
-        name
-        for name in roles.rename
-        if name in roles.bands or name not in (*grouped, roles.outcome, roles.decision)
-    ]:
-        raise InputError(
-            _("Values of {names} cannot be renamed, as it is not used as a column of labels.").format(
-                names=quoted(idle)
-            )
-        )
-    for name, cuts in roles.bands.items():
-        if not len(cuts) or not all(map(math.isfinite, cuts)) or list(cuts) != sorted(set(cuts)):
-            raise InputError(
-                _("The bands for “{name}” must be rising numbers, such as 25, 60.").format(name=name)
-            )

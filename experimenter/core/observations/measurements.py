@@ -6,17 +6,16 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.observations.decisions import UNKNOWN, Decisions
+from experimenter.core.observations.group_options import check_population, references
 from experimenter.core.observations.groups import (
     MOST_VALUES,
     Observations,
-    check_population,
     combine,
     groups_of,
     needs_bands,
     no_groups,
     note_percentages,
     observe_groups,
-    references,
 )
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import values

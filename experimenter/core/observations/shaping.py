@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.observations import notices
-from experimenter.core.observations.groups import check_columns, counts_in
+from experimenter.core.observations.counts import counts_in
+from experimenter.core.observations.role_checks import check_columns
 from experimenter.core.observations.roles import Roles
 from experimenter.core.tables import joins, values
 from fbd_engine.core.errors import InputError

@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from experimenter.core.analyses import audits
-from experimenter.core.observations.groups import MIN_GROUP, GroupNames, Population, checked_names
+from experimenter.core.observations.group_options import checked_names
+from experimenter.core.observations.groups import MIN_GROUP, GroupNames, Population
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.public.reading import checked
 from experimenter.core.public.results import Result

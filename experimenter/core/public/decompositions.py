@@ -10,7 +10,8 @@ from experimenter.core.analyses.causes.splitting import split_rows
 from experimenter.core.analyses.model_audits import with_answers
 from experimenter.core.models import sandbox
 from experimenter.core.models.fitted import Model
-from experimenter.core.observations.groups import MIN_GROUP, GroupNames, checked_names
+from experimenter.core.observations.group_options import checked_names
+from experimenter.core.observations.groups import MIN_GROUP, GroupNames
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.observations.shaping import Shaped
 from experimenter.core.public import own_models

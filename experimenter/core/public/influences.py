@@ -7,7 +7,8 @@ import pandas as pd
 from experimenter.core.analyses.influence import Ranking
 from experimenter.core.analyses.influence_results import Influence
 from experimenter.core.observations.decisions import UNKNOWN
-from experimenter.core.observations.groups import MIN_GROUP, GroupNames, checked_names
+from experimenter.core.observations.group_options import checked_names
+from experimenter.core.observations.groups import MIN_GROUP, GroupNames
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.public.reading import checked
 from experimenter.core.public.results import Result
@@ -15,7 +16,8 @@ from experimenter.core.reports.influence import FindTheRows
 from experimenter.core.tables import values
 from experimenter.core.training import choosing
 from experimenter.core.training.catalogue import learners_for
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _

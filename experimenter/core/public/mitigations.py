@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from experimenter.core.observations import notices
-from experimenter.core.observations.groups import MIN_GROUP, GroupNames, checked_names
+from experimenter.core.observations.group_options import checked_names
+from experimenter.core.observations.groups import MIN_GROUP, GroupNames
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits
 from experimenter.core.public.reading import checked, following, settled
 from experimenter.core.public.results import Result
-from experimenter.core.reports.comparisons import RecommendationReport
+from experimenter.core.reports.recommendations import RecommendationReport
 from experimenter.core.reports.words import Words
 from experimenter.core.tables import recognition, values
 from experimenter.core.training.recommending import Policy
@@ -131,9 +132,9 @@ def load_model(path: str | PathLike[str]) -> FittedModel:
         >>> model.predict(pd.DataFrame({"points": [4, 5]}))["decision"].tolist()
         ['no', 'yes']
     """
-    from experimenter.core.models import fitted
+    from experimenter.core.models import loading
 
-    return FittedModel(fitted.loads(_read(path)))
+    return FittedModel(loading.loads(_read(path)))
 
 
 class Mitigation(Result[Recommendation]):
@@ -335,7 +336,8 @@ def mitigate(
     from experimenter.core.models.opening import open_model
     from experimenter.core.public import own_models
     from experimenter.core.training import choosing, splits
-    from experimenter.core.training.studies import Experiment, study_of
+    from experimenter.core.training.design import Experiment
+    from experimenter.core.training.studies import study_of
 
     if not isinstance(limits, Mapping) or not limits or None in limits.values():
         raise InputError(_("Give a limit for the mitigations to aim at, such as demographic_parity=0.1."))

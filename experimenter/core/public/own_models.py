@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from experimenter.core.analyses.model_audits import ModelAudit, audit_model
-from experimenter.core.models import fitted, sandbox
+from experimenter.core.models import fitted, loading, sandbox
 from experimenter.core.models.formats import xgboost
 from experimenter.core.models.opening import open_model
 from experimenter.core.models.own import OwnModel
@@ -38,7 +38,7 @@ def saved_here(source: object) -> fitted.Model | None:
         with open(source, "rb") as file:
             start = file.read(200)
             is_ours = start.lstrip().startswith(b"{") and not xgboost.recognises(start)
-            return fitted.loads(start + file.read()) if is_ours else None
+            return loading.loads(start + file.read()) if is_ours else None
     except OSError as error:
         raise InputError(
             _("Cannot read {source}: {cause}.").format(source=source, cause=error.strerror)

@@ -3,7 +3,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from experimenter.core.analyses.profiling import ProfileResult, profile_table
-from experimenter.core.observations.groups import GroupNames, Population, checked_names
+from experimenter.core.observations.group_options import checked_names
+from experimenter.core.observations.groups import GroupNames, Population
 from experimenter.core.observations.roles import Roles
 from experimenter.core.public.reading import checked
 from experimenter.core.public.results import Result

@@ -8,18 +8,19 @@ from pkgutil import resolve_name
 from typing import Self
 
 from experimenter.core.observations.groups import GroupNames
-from experimenter.core.reports import advice, charts, phrases
+from experimenter.core.reports import advice, basis, charts, phrases
 from experimenter.core.reports.cells import MOST_COLUMNS, gap_cell, verdict_cell, wide_table
+from experimenter.core.reports.conclusions import Conclusion
 from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Pair, Words
-from experimenter.core.stats.results import AuditResult, Breakdown, Check, Favourable, Figure
+from experimenter.core.stats.results import AuditResult, Breakdown, Check, Figure
 from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
-from fbd_engine.core.language import gettext_noop, ngettext
+from fbd_engine.core.language import ngettext
 from fbd_engine.core.messages import Message
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import capital, listed, quoted
+from fbd_engine.core.text import capital, listed
 from fbd_engine.core.verdicts import Verdict, worst
 
 #: By output, its `AuditReport`.
@@ -35,13 +36,6 @@ MOST_GROUPS_SHOWN = 200
 _MOST_REPORTED = 6
 #: On a page, the doubts are given in full up to about this many words, and the chart is short beyond it.
 _MOST_WORDS = 100
-_LEFT_OUT = {
-    "no decision": gettext_noop("Left out, with no decision: {count:,}."),
-    "no outcome": gettext_noop("Left out, with no outcome: {count:,}."),
-    "no value": gettext_noop("Left out, with no value: {count:,}."),
-    "no weight": gettext_noop("Left out, with no weight: {count:,}."),
-    "not kept": gettext_noop("Not among the rows to keep: {count:,}."),
-}
 
 
 @dataclass(frozen=True)
@@ -213,71 +207,12 @@ class AuditReport(ABC):
         return " ".join([opening, phrases.finding(check), *self.qualifications()])
 
     @property
-    def _loosened(self) -> list[str]:
-        """The usual limit of each metric that was held to a looser one."""
-        usual = {
-            check.metric: phrases.limit_text(check.metric, limit)
-            for check in self.audit.checks
-            if check.limit is not None
-            and (limit := self.setting.usual_limits.get(check.metric)) is not None
-            and (check.limit < limit if METRICS[check.metric].is_ratio else check.limit > limit)
-        }
-        return list(usual.values())
-
-    @property
-    def _conclusion(self) -> str:
-        if self.verdict is None:
-            return _("No limit was set, so there is no verdict.")
-        count = len({check.metric for check in self.audit.checks if check.verdict})
-        if self.verdict == Verdict.PASS and self._loosened:
-            return ngettext(
-                "The limit is met, but the tester chose a looser one than the usual {usual}.",
-                "The limits are met, but the tester allowed more than the usual {usual}.",
-                count,
-            ).format(usual=quoted(self._loosened))
-        if self.verdict == Verdict.PASS:
-            return ngettext("The limit is met.", "The limits are met.", count)
-        if self.audit.verdict == Verdict.FAIL:
-            return ngettext("The limit is broken.", "A limit is broken.", count)
-        if self.verdict == Verdict.FAIL:
-            return _("Another part of the plan is not met.")
-        if self.verdict == Verdict.NOT_COMPUTABLE:
-            return _("Part of the plan cannot be tested.")
-        if self.audit.verdict == Verdict.PASS:
-            return _("The test cannot tell whether the rest of the plan is met.")
-        return ngettext(
-            "The test cannot tell whether the limit is met.",
-            "The test cannot tell whether the limits are met.",
-            count,
-        )
+    def _conclusion(self) -> Conclusion:
+        return Conclusion(self.audit, self.verdict, self.lead, self.setting.usual_limits)
 
     @property
     def next_step(self) -> str:
-        check = self.audit.deciding(self.lead)[1]
-        if self.verdict == Verdict.FAIL and self.audit.labels_only:
-            return _("Find out why the recorded outcomes differ, before any model learns from them.")
-        if self.verdict == Verdict.FAIL and self.audit.verdict != Verdict.FAIL:
-            return _("Improve the system until it meets the whole plan, and test it again.")
-        if self.verdict == Verdict.FAIL:
-            return _(
-                "Find out what causes the gap, and whether it can be justified. If it cannot, change the "
-                "system and test it again."
-            )
-        if self.doubts and check.low is not None:
-            return _(advice.SETTLE_DOUBTS)
-        if phrases.is_at_limit(check):
-            return _(advice.NARROW_THE_GAP)
-        if check.low is None or check.verdict == Verdict.INCONCLUSIVE:
-            return advice.remedy(check.reason)
-        if self.verdict is None:
-            return _("Decide how large a gap you would accept, set that as the limit, and test again.")
-        if self.verdict != Verdict.PASS:
-            return _("Settle what is still open, and test again. Until then, this is not a pass.")
-        if self._loosened:
-            return _("Test again with the usual limit, or record why a wider gap is acceptable here.")
-        if self.audit.labels_only:
-            return _("These are recorded outcomes, so test the system's own decisions too.")
-        return _("Keep this result, and test again when the system or the people change.")
+        return self._conclusion.next_step
 
     @property
     def warnings(self) -> list[str]:
@@ -289,20 +224,11 @@ class AuditReport(ABC):
 
     @property
     def rows_used(self) -> str:
-        rows = self.audit.rows
-        if self.audit.measure or rows.with_outcome in (0, rows.used):
-            used = _("{used:,} of {read:,} rows were used.")
-        else:
-            used = _("{used:,} of {read:,} rows were used, and {known:,} have an outcome to compare with.")
-        sentences = [used.format(used=rows.used, read=rows.read, known=rows.with_outcome)]
-        if rows.people:
-            sentences.append(_("They stand for {count:,} people.").format(count=rows.people))
-        sentences += [_(_LEFT_OUT[reason]).format(count=count) for reason, count in rows.excluded.items()]
-        return " ".join(sentences)
+        return basis.rows_used(self.audit)
 
     @property
     def what_is_favourable(self) -> str:
-        return " ".join(_favourable(chosen) for chosen in self.audit.favourable)
+        return " ".join(basis.favourable(chosen) for chosen in self.audit.favourable)
 
     @property
     def doubts(self) -> list[str]:
@@ -338,7 +264,7 @@ class AuditReport(ABC):
         if self.audit.verdict == Verdict.FAIL:
             # The limit that is broken is explained first.
             details, caveats = [*details, *caveats], []
-        headline = f"{self.headline} {self._conclusion}"
+        headline = f"{self.headline} {self._conclusion.sentence}"
         if check.low is None:
             headline = self.why_not_computable(check)
             details = [advice.remedy(check.reason), *(each for each in details if each != self._gap)]
@@ -450,15 +376,3 @@ class AuditReport(ABC):
         ]
         columns = [_("Metric"), _("Between the groups"), _("Limit"), _("Verdict")]
         return blocks.table(columns, rows, numbers=[1], verdicts=[3], caption=caption)
-
-
-def _favourable(chosen: Favourable) -> str:
-    if chosen.below is not None:
-        return _("A “{column}” below {cutoff:g} is favourable.").format(
-            column=chosen.column, cutoff=chosen.below
-        )
-    if chosen.at_least is not None:
-        sentence = _("A “{column}” of {cutoff:g} or more is favourable.")
-        return sentence.format(column=chosen.column, cutoff=chosen.at_least)
-    sentence = _("In “{column}”, {labels} is favourable.")
-    return sentence.format(column=chosen.column, labels=quoted(chosen.labels, joiner="or"))

@@ -13,9 +13,10 @@ from experimenter.core.stats.results import AuditResult
 from experimenter.core.tables import values
 from experimenter.core.training import catalogue, comparison, testing
 from experimenter.core.training.catalogue import LEARNERS
+from experimenter.core.training.design import Experiment
 from experimenter.core.training.recommending import Policy
 from experimenter.core.training.results import Recommendation
-from experimenter.core.training.studies import Experiment, Progress, Study, people, split_of, study_class
+from experimenter.core.training.studies import Progress, Study, people, split_of, study_class
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from experimenter.core.observations.decisions import UNKNOWN, Decisions
 from experimenter.core.observations.groups import every_combination
 from experimenter.core.outputs import Limits
 from experimenter.core.stats.contingency import ContingencyTable, Grouping
-from experimenter.core.stats.intervals import TAIL
+from experimenter.core.stats.intervals import TAIL, Estimates
 from experimenter.core.stats.judging import check_of
 from experimenter.core.stats.rate_gaps import rate_gap
-from experimenter.core.stats.results import AuditResult
+from experimenter.core.stats.results import AuditResult, ReviewShare
 from experimenter.core.training.goals import is_steerable
 from experimenter.core.training.results import GroupFigures, Levelling, WidestGap, Worsening
 from fbd_engine.core.messages import Message, message
@@ -141,3 +143,14 @@ def _moves(before: list[GroupFigures], after: list[GroupFigures], rate: str) -> 
         if old is not None and new is not None:
             moves.append((sign * old, sign * (new - old)))
     return sorted(moves)
+
+
+def review_shares(cases: Decisions, flagged: np.ndarray) -> list[ReviewShare]:
+    shares = []
+    for attribute, groups in cases.attributes.items():
+        estimates = Estimates(np.bincount(groups.codes, flagged), np.bincount(groups.codes))
+        shares += [
+            ReviewShare(attribute=attribute, group=groups.labels[code], share=share)
+            for code, share in estimates.known().items()
+        ]
+    return shares

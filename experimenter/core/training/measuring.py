@@ -16,9 +16,10 @@ from experimenter.core.outputs import evaluate, observe
 from experimenter.core.stats.intervals import Estimates
 from experimenter.core.stats.results import AuditResult, Doubt, Estimate
 from experimenter.core.training import doubting, explaining_numbers, splits
+from experimenter.core.training.design import Experiment
 from experimenter.core.training.measured_tasks import MeasuredTask, measured, widest_gaps
 from experimenter.core.training.results import Explanation, FittedCandidate, GroupSwap, WidestGap
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.studies import Study
 from experimenter.core.training.tasks import Rows
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _

@@ -1,7 +1,7 @@
 """A table made ready for training: its rows split, and its models judged."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import cast
@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.models.fitted import Decided, Model
-from experimenter.core.models.own import OwnModel
 from experimenter.core.observations import features
 from experimenter.core.observations.decisions import (
     FAVOURABLE,
@@ -20,24 +19,23 @@ from experimenter.core.observations.decisions import (
     known_for,
     prepare,
 )
-from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles
 from experimenter.core.observations.weights import refuse_unless_recorded
 from experimenter.core.outputs import evaluate
 from experimenter.core.stats.intervals import Estimates
-from experimenter.core.stats.results import AuditResult, Doubt, Estimate, ReviewShare
+from experimenter.core.stats.results import AuditResult, Doubt, Estimate
 from experimenter.core.tables import values
 from experimenter.core.tables.layout import MOST_ROWS
 from experimenter.core.training import doubting, effects, explaining, splits
 from experimenter.core.training.applying import apply
-from experimenter.core.training.catalogue import LEARNERS, OWN_MODELS, Method, learners_for
+from experimenter.core.training.catalogue import LEARNERS, Method
+from experimenter.core.training.design import Experiment, check
 from experimenter.core.training.goals import nearly_constant
 from experimenter.core.training.results import Explanation, FittedCandidate, SplitSizes, WidestGap
 from experimenter.core.training.tasks import Rows, Task
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
-from fbd_engine.core.text import quoted
 
 #: Is told the per cent done, and the step that begins.
 Progress = Callable[[int, str], None]
@@ -47,53 +45,6 @@ STUDIES = {
     "number": "experimenter.core.training.measuring.NumberStudy",
     "ranking": "experimenter.core.training.measuring.RankingStudy",
 }
-
-
-@dataclass(frozen=True)
-class Experiment:
-    roles: Roles
-    inputs: Sequence[str]
-    limits: Mapping[str, float | None]
-    primary: str
-    #: None audits the decisions in the table.
-    learner: str | None = None
-    method: str | None = None
-    seed: int = 0
-    split: str = "stratified"
-    #: The person or the time that the rows are split by.
-    split_column: str | None = None
-    #: For the learner ``pipeline``: the team's own model, of any kind.
-    pipeline: OwnModel | None = None
-    #: Generated rows. They are learned from, and never judged or tuned on.
-    top_up: pd.DataFrame | None = None
-    #: The share of cases, around a shared cutoff, that go to a person.
-    review_share: float = 0.1
-    min_group: int = MIN_GROUP
-    #: Whether a model may give nearly everyone the same answer.
-    allow_constant: bool = False
-    #: For a model that is neither fitted nor tuned here, so that no row need be kept from its test.
-    tests_every_row: bool = False
-
-
-def check(experiment: Experiment) -> None:
-    roles, learner = experiment.roles, experiment.learner
-    is_known = learner in (*learners_for(roles.output), *OWN_MODELS)
-    if not is_known or (learner == "pipeline") != bool(experiment.pipeline):
-        choices = quoted([*learners_for(roles.output), "scores"], joiner="or")
-        raise InputError(
-            _("The learner must be {choices}, or a pipeline must be given.").format(choices=choices),
-            field="learner",
-        )
-    if learner in LEARNERS and not experiment.inputs:
-        raise InputError(_("There is no column left to learn from. Name the inputs."), field="learner")
-    if experiment.pipeline and (answer := roles.outcome or roles.actual) in experiment.pipeline.columns:
-        raise InputError(
-            _("The model reads the outcome, “{answer}”, so it cannot be tested against it.").format(
-                answer=answer
-            )
-        )
-    if experiment.top_up is not None and learner not in LEARNERS:
-        raise InputError(_("Generated rows can top up only a model that is trained here."), field="top_up")
 
 
 def people(frame: pd.DataFrame, roles: Roles) -> Rows:
@@ -387,7 +338,7 @@ class Study:
         audit = doubting.with_doubts(audit, [*doubts, *self.about_one_answer(audit)])
         if not decided.review.any():
             return audit
-        return audit.model_copy(update={"review": _review_shares(rows.cases, decided.review)})
+        return audit.model_copy(update={"review": effects.review_shares(rows.cases, decided.review)})
 
     def about_one_answer(self, audit: AuditResult) -> list[Doubt]:
         selected = audit.overall["selection_rate"].value
@@ -438,14 +389,3 @@ class Study:
 
     def reads_attribute(self, model: Model) -> bool:
         return not set(model.columns).isdisjoint(self.experiment.roles.sensitive)
-
-
-def _review_shares(cases: Decisions, flagged: np.ndarray) -> list[ReviewShare]:
-    shares = []
-    for attribute, groups in cases.attributes.items():
-        estimates = Estimates(np.bincount(groups.codes, flagged), np.bincount(groups.codes))
-        shares += [
-            ReviewShare(attribute=attribute, group=groups.labels[code], share=share)
-            for code, share in estimates.known().items()
-        ]
-    return shares

@@ -13,7 +13,8 @@ from experimenter.core.observations.groups import Observations
 from experimenter.core.outputs import evaluate
 from experimenter.core.stats.results import AuditResult, Doubt
 from experimenter.core.training.catalogue import chain
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 from experimenter.core.training.tasks import Rows
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS

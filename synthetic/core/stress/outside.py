@@ -13,7 +13,8 @@ from experimenter.core.observations.decisions import FAVOURABLE, UNKNOWN, Decisi
 from experimenter.core.observations.roles import Roles
 from experimenter.core.stats.results import AuditResult, Doubt
 from experimenter.core.tables import values
-from experimenter.core.training.studies import Experiment, Study
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import Study
 from fairbridge.core.dials import CHANGE_INPUTS
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import InputError

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.models.fitted import Model
-from experimenter.core.observations.groups import counts_in
+from experimenter.core.observations.counts import counts_in
 from experimenter.core.observations.measurements import Measurements
 from experimenter.core.outputs import observe
 from experimenter.core.tables import values
-from experimenter.core.training.studies import Experiment, study_of
+from experimenter.core.training.design import Experiment
+from experimenter.core.training.studies import study_of
 from fbd_engine.core.messages import Message, message
 from synthetic.core.samples import Sample
 from synthetic.core.stress.benches import deciding

@@ -11,8 +11,9 @@ from fbd_engine.core.language import gettext as _
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.verdicts import Verdict, verdict_name, worst
 from synthetic.core.charts import Chart
-from synthetic.core.stress.report import StressReport, SweepReport, gap_cell
+from synthetic.core.stress.report import StressReport
 from synthetic.core.stress.results import Boundary, Findings, Point, SweepResult
+from synthetic.core.stress.sweep_report import SweepReport, gap_cell
 
 
 def findings_of(

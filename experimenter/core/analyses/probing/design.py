@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from experimenter.core.analyses.probing.reading import LONGEST_REPLY, YES, Read, answer_in, without_reasoning
-from experimenter.core.observations.groups import MOST_SENSITIVE
+from experimenter.core.observations.role_checks import MOST_SENSITIVE
 from experimenter.core.observations.roles import Roles
 from experimenter.core.stats.paired import MOST_GROUPS
 from experimenter.core.tables import values
