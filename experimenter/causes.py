@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from experimenter import selectors, why
 from experimenter.core.analyses.causes.judging import METRIC
 from experimenter.core.analyses.causes.results import Decomposition, Factor
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import causes
 from experimenter.core.reports.audits import AuditReport
-from experimenter.core.reports.naming import named
 from experimenter.gates import result_evidence
 from experimenter.models import Analysis, Run
 from experimenter.services import runs

@@ -4,9 +4,9 @@ from functools import partial
 from django.utils.translation import gettext as _
 
 from experimenter import selectors
+from experimenter.core.observations.naming import named
 from experimenter.core.outputs.decision import one_sided
 from experimenter.core.reports import phrases
-from experimenter.core.reports.naming import named
 from experimenter.core.stats.results import AuditResult, doubts_among
 from experimenter.models import Run, Upload
 from experimenter.services import runs

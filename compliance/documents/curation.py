@@ -5,9 +5,9 @@ from django.utils.translation import gettext_noop as N_
 
 from compliance.documents.outline import Link, part
 from compliance.documents.sources import Sources
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import curation as waterfalls
 from experimenter.core.reports import raters as rated
-from experimenter.core.reports.naming import named
 from experimenter.labels import selectors
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block

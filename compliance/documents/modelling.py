@@ -7,8 +7,8 @@ from compliance.documents import results
 from compliance.documents.outline import Link, Part
 from compliance.documents.sources import Sources
 from experimenter import selectors
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import experiments
-from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Words
 from experimenter.models import Run
 from fbd_engine.core import blocks

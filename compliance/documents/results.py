@@ -10,9 +10,9 @@ from django.utils.translation import ngettext, pgettext
 from compliance.documents.outline import Part
 from compliance.documents.sources import Sources
 from experimenter import causes
+from experimenter.core.observations.naming import label_of, named
 from experimenter.core.observations.shaping import as_shaped
 from experimenter.core.reports.experiments import finding_sentences, inputs_of, use_of_rows
-from experimenter.core.reports.naming import label_of, named
 from experimenter.core.reports.roles import role_facts
 from experimenter.core.reports.rounding import share
 from experimenter.core.stats.results import Estimate

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from compliance.models import ModelSubmission
 from compliance.retraining.results import Contrast, Turned
 from experimenter.core.observations.decisions import FAVOURABLE, UNFAVOURABLE
+from experimenter.core.observations.naming import named, shown_name
 from experimenter.core.reports import phrases, rounding
-from experimenter.core.reports.naming import named, shown_name
 from experimenter.core.stats.results import AuditResult, Breakdown, Check, Group
 from experimenter.models import Run
 from experimenter.services import runs, trained

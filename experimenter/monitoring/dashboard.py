@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from experimenter.core.monitoring import periods
 from experimenter.core.monitoring.results import PeriodSummary
+from experimenter.core.observations.naming import named
 from experimenter.core.reports.monitoring import PeriodRow, periods_table
-from experimenter.core.reports.naming import named
 from experimenter.core.reports.plots import Mark
 from experimenter.core.reports.timelines import DrawnAlert, DrawnPeriod, Timelines
 from experimenter.core.stats.results import Doubt

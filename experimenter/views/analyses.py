@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from experimenter import downloads
 from experimenter.core.analyses.profiling import ProfileResult
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import profiles
-from experimenter.core.reports.naming import named
 from experimenter.forms.analyses import PopulationForm
 from experimenter.forms.uploads import UploadForm
 from experimenter.models import Analysis, DatasetVersion, Run, Upload

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from experimenter import causes, selectors
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import experiments
-from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Words
 from experimenter.core.training.catalogue import learners_for
 from experimenter.forms.runs import NominationForm, RunForm

@@ -1,6 +1,6 @@
 """A generated table's assessment as blocks, for the terminal, the notebook and the page."""
 
-from experimenter.core.reports.naming import shown_name
+from experimenter.core.observations.naming import shown_name
 from experimenter.core.reports.phrases import amount, percent
 from experimenter.core.stats.results import Index, Undefined
 from fbd_engine.core import blocks, formats

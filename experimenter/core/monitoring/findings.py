@@ -11,7 +11,7 @@ from experimenter.core.monitoring.results import (
     Summary,
 )
 from experimenter.core.monitoring.terms import Terms
-from experimenter.core.reports.naming import named
+from experimenter.core.observations.naming import named
 from experimenter.core.stats.results import AuditResult, deciding, doubts_among
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import Verdict

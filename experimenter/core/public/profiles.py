@@ -5,10 +5,10 @@ import pandas as pd
 from experimenter.core.analyses.profiling import ProfileResult, profile_table
 from experimenter.core.observations.group_options import checked_names
 from experimenter.core.observations.groups import GroupNames, Population
+from experimenter.core.observations.naming import named
 from experimenter.core.observations.roles import Roles
 from experimenter.core.public.reading import checked
 from experimenter.core.public.results import Result
-from experimenter.core.reports.naming import named
 from experimenter.core.reports.profiles import profile_blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.errors import InputError

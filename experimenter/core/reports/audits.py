@@ -8,10 +8,10 @@ from pkgutil import resolve_name
 from typing import Self
 
 from experimenter.core.observations.groups import GroupNames
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import advice, basis, charts, phrases
 from experimenter.core.reports.cells import MOST_COLUMNS, gap_cell, verdict_cell, wide_table
 from experimenter.core.reports.conclusions import Conclusion
-from experimenter.core.reports.naming import named
 from experimenter.core.reports.words import Pair, Words
 from experimenter.core.stats.results import AuditResult, Breakdown, Check, Figure
 from fbd_engine.core import blocks, formats

@@ -14,10 +14,10 @@ from experimenter.core.analyses.causes.results import (
     SplitSettings,
 )
 from experimenter.core.observations.groups import GroupNames
+from experimenter.core.observations.naming import named
 from experimenter.core.observations.roles import Roles
 from experimenter.core.reports import rounding
 from experimenter.core.reports.cause_charts import Box, DiagramChart, Panel, Step, Waterfall
-from experimenter.core.reports.naming import named
 from experimenter.core.stats.results import Estimate, Figure
 from fbd_engine.core import blocks, formats
 from fbd_engine.core.bands import with_bands_shown

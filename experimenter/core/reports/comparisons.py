@@ -4,10 +4,10 @@ import math
 from functools import cached_property
 
 from experimenter.core.observations.groups import GroupNames
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import advice, charts, experiments, phrases, rounding
 from experimenter.core.reports.cells import verdict_cell, wide_table
 from experimenter.core.reports.frontier import Cost, FrontierChart, Mark, PlottedGap
-from experimenter.core.reports.naming import named
 from experimenter.core.reports.phrases import amount, bare_amount, bounds, percent
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Estimate, Figure

@@ -3,8 +3,8 @@
 import math
 from collections import Counter
 
+from experimenter.core.observations.naming import shown_name
 from experimenter.core.reports.charts import Curves, HeatCell, HeatMap
-from experimenter.core.reports.naming import shown_name
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.results import Breakdown, Cutoff, Estimate, Stratum
 from fbd_engine.core import blocks, formats

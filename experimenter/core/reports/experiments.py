@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from experimenter.core.analyses.experiment_results import DataFindings, ExperimentResult
-from experimenter.core.reports.naming import shown_name
+from experimenter.core.observations.naming import shown_name
 from experimenter.core.reports.origins import Origin
 from experimenter.core.reports.phrases import share_in_full
 from experimenter.core.reports.rounding import number, share

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from experimenter.core.analyses.influence_results import Influence, InfluenceSettings, Trait
 from experimenter.core.observations.groups import GroupNames
+from experimenter.core.observations.naming import named
 from experimenter.core.observations.roles import Roles
 from experimenter.core.reports import rounding
-from experimenter.core.reports.naming import named
 from experimenter.core.reports.phrases import bounds, percent
 from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell

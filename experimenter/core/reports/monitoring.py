@@ -14,9 +14,9 @@ from experimenter.core.monitoring.results import (
 )
 from experimenter.core.monitoring.summary import ON_DEMAND
 from experimenter.core.monitoring.terms import Terms
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import phrases, rounding
 from experimenter.core.reports.cells import gap_cell
-from experimenter.core.reports.naming import named
 from experimenter.core.reports.raters import too_small
 from experimenter.core.reports.words import Words
 from experimenter.core.stats.doubts import BLANK_DECISIONS

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from experimenter.core.analyses.profiling import GroupShare, ProfileResult
 from experimenter.core.observations.features import Association
+from experimenter.core.observations.naming import shown_name
 from experimenter.core.reports import charts, phrases
-from experimenter.core.reports.naming import shown_name
 from experimenter.core.reports.phrases import span
 from experimenter.core.stats.results import Figure, Undefined
 from fbd_engine.core import blocks, formats

@@ -12,7 +12,7 @@ from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.findings import finding_of
 from experimenter.core.monitoring.results import Signal
 from experimenter.core.monitoring.watch import Memory, Watch
-from experimenter.core.reports.naming import named
+from experimenter.core.observations.naming import named
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Alert, Period, Reading
 from experimenter.monitoring.models.alerts import Addition

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from experimenter.core.observations.groups import GroupNames, group_name
-from experimenter.core.reports.naming import named
+from experimenter.core.observations.naming import named
 from fairbridge.core.dials import SCENARIOS
 from fbd_engine.core import blocks
 from fbd_engine.core.bands import with_bands_shown
