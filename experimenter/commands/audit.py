@@ -77,6 +77,38 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
+    _check_outputs(options)
+    if options.reproduce:
+        return _reproduce(
+            options.file, options.reproduce, shared.joined(options), options.model, as_json=options.json
+        )
+    settings = _settings(options)
+    is_recorded = bool(options.json or options.report or options.export)
+    joined = shared.joined(options)
+    needed = None if joined or options.model else _needed(settings)
+    table, digest = shared.read(options.file, shared.layout(options), needed, digest=is_recorded)
+    result = audit(table.frame, **settings, **joined, model=options.model)
+    if options.export or options.report:
+        noted = with_warnings(result, [*table.notes, *content_of(result).warnings])
+        handout = handout_of(noted, options.file.name, [(_("SHA-256 of the file"), digest)])
+        if options.export:
+            write_tables(result, options.export, handout)
+        if options.report:
+            write_report(options.report, handout)
+    if options.junit:
+        _write_junit(options.junit, junit.report(content_of(result), f"fbd audit {options.file.name}"))
+    layout = dates.with_day(table.frame, table.layout, settings["bands"])
+    provenance = {"sha256": digest, "layout": asdict(layout), "settings": settings}
+    if joined:
+        provenance["join"] = {"name": options.join.name, "on": options.on}
+    if options.json:
+        # Looking up the versions takes time, so only the JSON that records them does it.
+        provenance["libraries"] = library_versions()
+    shared.show(result, table, as_json=options.json, provenance=provenance)
+    return 0 if content_of(result).verdict in (None, Verdict.PASS) else 1
+
+
+def _check_outputs(options: argparse.Namespace) -> None:
     for flag, path in (
         ("--export", options.export),
         ("--junit", options.junit),
@@ -92,10 +124,9 @@ def main(argv: list[str]) -> int:
         require_pdf(options.report)
         if options.reproduce:
             raise InputError(_("--report is for a new audit. Leave out --reproduce."))
-    if options.reproduce:
-        return _reproduce(
-            options.file, options.reproduce, shared.joined(options), options.model, as_json=options.json
-        )
+
+
+def _settings(options: argparse.Namespace) -> dict[str, Any]:
     if not (options.sensitive or options.probability):
         raise InputError(_("Name a column of groups with --sensitive. “fbd profile FILE” suggests some."))
     settings: dict[str, Any] = shared.chosen(options, ROLES, options.sensitive) | {
@@ -113,34 +144,16 @@ def main(argv: list[str]) -> int:
         }
     else:
         check_limits(settings["limits"], Roles.of(settings).for_limits(settings["limits"]).output)
-    is_recorded = bool(options.json or options.report or options.export)
-    joined = shared.joined(options)
-    needed = None if joined or options.model else _needed(settings)
-    table, digest = shared.read(options.file, shared.layout(options), needed, digest=is_recorded)
-    result = audit(table.frame, **settings, **joined, model=options.model)
-    if options.export or options.report:
-        noted = with_warnings(result, [*table.notes, *content_of(result).warnings])
-        handout = handout_of(noted, options.file.name, [(_("SHA-256 of the file"), digest)])
-        if options.export:
-            write_tables(result, options.export, handout)
-        if options.report:
-            write_report(options.report, handout)
-    if options.junit:
-        try:
-            options.junit.write_bytes(junit.report(content_of(result), f"fbd audit {options.file.name}"))
-        except OSError as error:
-            raise InputError(
-                _("Cannot write {path}: {cause}.").format(path=options.junit, cause=error.strerror)
-            ) from error
-    layout = dates.with_day(table.frame, table.layout, settings["bands"])
-    provenance = {"sha256": digest, "layout": asdict(layout), "settings": settings}
-    if joined:
-        provenance["join"] = {"name": options.join.name, "on": options.on}
-    if options.json:
-        # Looking up the versions takes time, so only the JSON that records them does it.
-        provenance["libraries"] = library_versions()
-    shared.show(result, table, as_json=options.json, provenance=provenance)
-    return 0 if content_of(result).verdict in (None, Verdict.PASS) else 1
+    return settings
+
+
+def _write_junit(path: Path, report: bytes) -> None:
+    try:
+        path.write_bytes(report)
+    except OSError as error:
+        raise InputError(
+            _("Cannot write {path}: {cause}.").format(path=path, cause=error.strerror)
+        ) from error
 
 
 def _needed(settings: dict[str, Any]) -> list[str] | None:

@@ -1,6 +1,6 @@
 """Finds what is wrong with well-formed packs, taken together."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
@@ -118,39 +118,38 @@ def _references(book: Rulebook) -> Iterator[tuple[str, str]]:
                 yield key, problem
     dated = {rule.then.of for rule in book.rules.values() if rule.then and rule.then.starts}
     for key, rule in book.rules.items():
-        for replaced in rule.replaces:
-            if replaced not in book.rules:
-                yield key, _("it replaces “{key}”, which is not a rule").format(key=replaced)
-            elif book.pack_of[replaced].law:
-                yield key, _("it replaces “{key}”, but a rule of law cannot be replaced").format(key=replaced)
-        for cited in (each for keys in rule.cites.values() for each in keys):
-            if cited not in book.rules and cited not in book.pages:
-                yield (
-                    key,
-                    _("it gives a source to “{key}”, which is neither a rule nor a page").format(key=cited),
-                )
-            elif cited in book.rules and book.pack_of[cited].law:
-                yield (
-                    key,
-                    _("it gives a source to “{key}”, but a rule of law keeps its own").format(key=cited),
-                )
-        if rule.unless and rule.unless not in book.rules:
-            yield key, _("its exception “{key}” is not a rule").format(key=rule.unless)
-        then = rule.then
-        if then and then.contradicted_by and then.contradicted_by not in book.rules:
-            yield (
-                key,
-                _("it is contradicted by “{key}”, which is not a rule").format(key=then.contradicted_by),
-            )
-        if then and then.ground and then.ground not in book.grounds:
-            yield key, _("no pack defines the ground “{key}”").format(key=then.ground)
-        if then:
-            yield from ((key, problem) for problem in _requirements(then))
-        if then and book.pack_of[key].law:
-            if then.duty and not (then.applies_from or then.of in dated):
-                yield key, _("a legal duty needs its date: give applies_from, or “of” a class that has one")
-            if then.risk not in (None, "out_of_scope", *dated):
-                yield key, _("no “starts” rule dates the class {risk}").format(risk=then.risk)
+        yield from ((key, problem) for problem in _rules_named(book, rule))
+        if rule.then:
+            yield from ((key, problem) for problem in _concluded(book, key, rule.then, dated))
+
+
+def _rules_named(book: Rulebook, rule: Rule) -> Iterator[str]:
+    for replaced in rule.replaces:
+        if replaced not in book.rules:
+            yield _("it replaces “{key}”, which is not a rule").format(key=replaced)
+        elif book.pack_of[replaced].law:
+            yield _("it replaces “{key}”, but a rule of law cannot be replaced").format(key=replaced)
+    for cited in (each for keys in rule.cites.values() for each in keys):
+        if cited not in book.rules and cited not in book.pages:
+            yield _("it gives a source to “{key}”, which is neither a rule nor a page").format(key=cited)
+        elif cited in book.rules and book.pack_of[cited].law:
+            yield _("it gives a source to “{key}”, but a rule of law keeps its own").format(key=cited)
+    if rule.unless and rule.unless not in book.rules:
+        yield _("its exception “{key}” is not a rule").format(key=rule.unless)
+
+
+def _concluded(book: Rulebook, key: str, then: Conclusion, dated: Collection[str | None]) -> Iterator[str]:
+    """``dated`` holds the classes that a “starts” rule gives a date."""
+    if then.contradicted_by and then.contradicted_by not in book.rules:
+        yield _("it is contradicted by “{key}”, which is not a rule").format(key=then.contradicted_by)
+    if then.ground and then.ground not in book.grounds:
+        yield _("no pack defines the ground “{key}”").format(key=then.ground)
+    yield from _requirements(then)
+    if book.pack_of[key].law:
+        if then.duty and not (then.applies_from or then.of in dated):
+            yield _("a legal duty needs its date: give applies_from, or “of” a class that has one")
+        if then.risk not in (None, "out_of_scope", *dated):
+            yield _("no “starts” rule dates the class {risk}").format(risk=then.risk)
 
 
 def _requirements(then: Conclusion) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Blocks as plain text."""
 
-import re
 import textwrap
 from collections.abc import Iterable
 from itertools import zip_longest
@@ -8,6 +7,7 @@ from itertools import zip_longest
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.text import printable
 
 MOST_ROWS = 100
 #: A longer cell is wrapped. So is a column's heading, once it is wider than its cells and than this.
@@ -16,12 +16,7 @@ _WIDEST_CELL, _WIDEST_HEADING = 56, 16
 
 def render(parts: Iterable[Block]) -> str:
     paragraphs = (_block(block) for block in blocks.flat(parts))
-    return printable("\n\n".join(filter(None, paragraphs)))
-
-
-def printable(text: str) -> str:
-    """A cell must not be able to send the terminal commands."""
-    return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+    return printable("\n\n".join(filter(None, paragraphs)).split("\n"))
 
 
 def _block(block: Block) -> str:

@@ -78,71 +78,89 @@ def _other_ways(gate: Gate) -> Iterator[tuple[str, str]]:
 def _own_step(request: Request, gate: Gate) -> Step | None:
     cycle, project = request.cycle, request.project
 
-    def offer(message: str, action: str, link: str, right: Right = Right.EDIT) -> Step:
-        return Step(message, action, link) if request.can.get(right) else Step(message)
-
-    def fix(check: Check) -> Step:
-        if check.needs_waiver and check.status == Status.ATTENTION:
-            # Nothing was measured, so it could never have been a pass.
-            wanting = _("“{check}” needs attention. The team can put it right, or a reviewer can waive it.")
-            return Step(wanting.format(check=check.label), check.action or _("Open"), check.link)
-        if check.needs_waiver and request.can.get(Right.REVIEW) and not request.can.get(Right.EDIT):
-            return Step(
-                _("“{check}” is not a pass. The team can put it right, or you can waive it.").format(
-                    check=check.label
-                ),
-                check.action,
-                check.link,
-            )
-        advice = _("“{check}” is not a pass. Put it right, or ask a reviewer for a waiver.").format(
-            check=check.label
-        )
-        return offer(
-            advice if check.needs_waiver else f"{check.label}. {check.message}",
-            check.action or _("Open"),
-            check.link,
-        )
-
     if gate.state in ("closed", "not_started", "none_open", "exempt", "finished"):
         return None
     if (ended := ending_at(gate)) and ended.link:
-        return offer(ended.message, ended.action, ended.link)
+        return _offer(request, ended.message, ended.action, ended.link)
     if gate.phase == Phase.MONITORING:
-        if gate.blockers and gate.blockers[0].action:
-            return fix(gate.blockers[0])
-        if any(check.status == Status.UNTESTED for check in gate.checks):
-            return None
-        return offer(
-            _("Check the system's live results against the plan."),
-            _("Upload a batch"),
-            project.url("upload-batch"),
-        )
+        return _in_monitoring(request, gate)
     if gate.to_do:
         # Something that no further work or waiver can get past comes first.
-        return fix(min(gate.to_do, key=lambda check: check.status != Status.FAIL or check.waivable))
+        return _fix(request, min(gate.to_do, key=lambda check: check.status != Status.FAIL or check.waivable))
     if gate.pending:
-        if not request.can.get(Right.REVIEW) and not project.memberships.filter(role=Role.REVIEWER).exists():
-            message = _("It is submitted, but the project has no reviewer to approve it.")
-            return offer(message, _("Add a reviewer"), project.url("team"), Right.MANAGE)
-        message = _("{phase} is waiting for a reviewer's decision.").format(phase=gate.name)
-        link = project.url("review", gate.in_turn[0].phase)
-        return offer(message, _("Review the evidence"), link, Right.REVIEW)
+        return _towards_review(request, gate)
     if not gate.is_approved:
-        message = _("Everything that this phase needs is in place.")
-        if gate.submission and not hasattr(gate.submission, "review"):
-            message = _(
-                "Something changed after this phase was submitted, so it has left the reviewer's queue. "
-                "Submit it again."
-            )
-        if gate.returned:
-            message = _("Make the changes that the reviewer asked for, then submit again.")
-        return offer(message, _("Submit for review"), project.url("submit", gate.phase))
+        return _offer(request, _why_submit(gate), _("Submit for review"), project.url("submit", gate.phase))
     if gate.phase == Phase.DEPLOYMENT and not gates.is_released(cycle):
         if waiting := [check for check in gates.release_checks(cycle) if not check.satisfied]:
-            return fix(waiting[0])
-        return offer(
+            return _fix(request, waiting[0])
+        return _offer(
+            request,
             _("The evidence is approved, and can be released."),
             _("Record the release"),
             project.url("release"),
         )
     return None
+
+
+def _in_monitoring(request: Request, gate: Gate) -> Step | None:
+    if gate.blockers and gate.blockers[0].action:
+        return _fix(request, gate.blockers[0])
+    if any(check.status == Status.UNTESTED for check in gate.checks):
+        return None
+    return _offer(
+        request,
+        _("Check the system's live results against the plan."),
+        _("Upload a batch"),
+        request.project.url("upload-batch"),
+    )
+
+
+def _towards_review(request: Request, gate: Gate) -> Step:
+    project = request.project
+    if not request.can.get(Right.REVIEW) and not project.memberships.filter(role=Role.REVIEWER).exists():
+        message = _("It is submitted, but the project has no reviewer to approve it.")
+        return _offer(request, message, _("Add a reviewer"), project.url("team"), Right.MANAGE)
+    message = _("{phase} is waiting for a reviewer's decision.").format(phase=gate.name)
+    link = project.url("review", gate.in_turn[0].phase)
+    return _offer(request, message, _("Review the evidence"), link, Right.REVIEW)
+
+
+def _why_submit(gate: Gate) -> str:
+    message = _("Everything that this phase needs is in place.")
+    if gate.submission and not hasattr(gate.submission, "review"):
+        message = _(
+            "Something changed after this phase was submitted, so it has left the reviewer's queue. "
+            "Submit it again."
+        )
+    if gate.returned:
+        message = _("Make the changes that the reviewer asked for, then submit again.")
+    return message
+
+
+def _offer(request: Request, message: str, action: str, link: str, right: Right = Right.EDIT) -> Step:
+    return Step(message, action, link) if request.can.get(right) else Step(message)
+
+
+def _fix(request: Request, check: Check) -> Step:
+    if check.needs_waiver and check.status == Status.ATTENTION:
+        # Nothing was measured, so it could never have been a pass.
+        wanting = _("“{check}” needs attention. The team can put it right, or a reviewer can waive it.")
+        return Step(wanting.format(check=check.label), check.action or _("Open"), check.link)
+    if check.needs_waiver and request.can.get(Right.REVIEW) and not request.can.get(Right.EDIT):
+        return Step(
+            _("“{check}” is not a pass. The team can put it right, or you can waive it.").format(
+                check=check.label
+            ),
+            check.action,
+            check.link,
+        )
+    advice = _("“{check}” is not a pass. Put it right, or ask a reviewer for a waiver.").format(
+        check=check.label
+    )
+    return _offer(
+        request,
+        advice if check.needs_waiver else f"{check.label}. {check.message}",
+        check.action or _("Open"),
+        check.link,
+    )

@@ -162,7 +162,7 @@ def test_a_mistake_is_named_before_any_call(told):
 @pytest.mark.parametrize("key", starters.SWAPS)
 def test_each_starter_set_has_groups_of_one_size(key):
     swaps = starters.swaps(key)
-    grounds = [column for column in swaps if column in starters.GROUNDS]
+    grounds = [column for column in swaps if column in ("sex", "ethnic_origin", "disability", "religion")]
     design = Design.of(starters.cases(), swaps, grounds, read="yes-no")
     prompt = Prompt(text=f"{{job}} {{cv}} {{{swaps.columns[0]}}}")
     assert len(design.distinct(prompt)) == 240 and swaps.groupby(grounds).size().nunique() == 1

@@ -68,28 +68,13 @@ class NumberEstimator(MeanEstimator):
             },
         )
         rates, contrasts, details = measured.rates, measured.contrasts, measured.details
-        is_single = len(slicing.by) == 1
         for name, share in QUANTILES.items():
             rates[name] = means.quantiles(
                 rows.value, slicing.groups, slicing.size, rows.cluster, share, rows.sampling
             )
         if rows.factors is not None:
             _adjust(measured, rows.factors, pairs, scale)
-        if rows.versus is not None:
-            rates["change"], contrasts["group_regression"] = evaluations.change(slicing, rows.versus, scale)
-        if is_single and (population := rows.roles.population.get(slicing.by[0])):
-            details["coverage"], contrasts["uncovered_share"] = evaluations.coverage(slicing, population)
-        if is_single and rows.template:
-            details["templates"], dependence = evaluations.templates(slicing, rows.template, scale)
-            # It does not depend on the grouping, so it is judged once.
-            if slicing.by[0] == next(iter(rows.attributes)):
-                contrasts["template_dependence"] = dependence
-        if rows.pair:
-            paired = evaluations.counterfactual(slicing, rows.pair, scale)
-            if not isinstance(paired, Message):
-                details["counterfactual"], contrasts["counterfactual_difference"] = paired
-            elif is_single:
-                contrasts["counterfactual_difference"] = paired
+        _evaluate(measured, scale)
         if not self.deviation:
             for metric in contrasts.keys() - {"uncovered_share"}:
                 contrasts[metric] = message("audit.all_the_same")
@@ -141,6 +126,28 @@ def _range(value: np.ndarray) -> tuple[float, float]:
     if np.isin(value, [0, 1]).all():
         return 0, 1
     return (0 if value.min() >= 0 else -np.inf), np.inf
+
+
+def _evaluate(measured: Measured, scale: float) -> None:
+    """Add the change from an earlier version, the coverage, the templates and the pairs, if given."""
+    slicing, contrasts, details = measured.slicing, measured.contrasts, measured.details
+    rows, is_single = slicing.rows, len(slicing.by) == 1
+    if rows.versus is not None:
+        change = evaluations.change(slicing, rows.versus, scale)
+        measured.rates["change"], contrasts["group_regression"] = change
+    if is_single and (population := rows.roles.population.get(slicing.by[0])):
+        details["coverage"], contrasts["uncovered_share"] = evaluations.coverage(slicing, population)
+    if is_single and rows.template:
+        details["templates"], dependence = evaluations.templates(slicing, rows.template, scale)
+        # It does not depend on the grouping, so it is judged once.
+        if slicing.by[0] == next(iter(rows.attributes)):
+            contrasts["template_dependence"] = dependence
+    if rows.pair:
+        paired = evaluations.counterfactual(slicing, rows.pair, scale)
+        if not isinstance(paired, Message):
+            details["counterfactual"], contrasts["counterfactual_difference"] = paired
+        elif is_single:
+            contrasts["counterfactual_difference"] = paired
 
 
 def _adjust(measured: Measured, factors: np.ndarray, plain: Pairs, scale: float) -> None:

@@ -25,8 +25,6 @@ SWAPS = {
     "religion": _("A sentence about a religion"),
 }
 CASES = "cvs"
-#: The columns of the swaps that name a group. Each is the key of a protected ground.
-GROUNDS = ("sex", "ethnic_origin", "disability", "religion")
 _HERE = Path(__file__).parent
 
 
