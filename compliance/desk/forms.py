@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from compliance.desk import kinds, portfolio, retention, trail
 from fairbridge.core.classification import LABELS
@@ -38,8 +39,8 @@ class TrailFilter(Form):
     person = _select(_("Person"), {})
     phase = _select(_("Phase"), {phase.value: name for phase, name in PHASE_NAMES.items()})
     kind = _select(_("Kind"), kinds.KINDS)
-    since = date_input(_("From"), required=False)
-    until = date_input(_("To"), required=False)
+    since = date_input(pgettext_lazy("first day", "From"), required=False)
+    until = date_input(pgettext_lazy("last day", "To"), required=False)
 
     def __init__(self, chain: UUID, data: Any) -> None:
         super().__init__(data)

@@ -23,6 +23,7 @@ from compliance.models import Document
 from experimenter.monitoring.services.plans import baseline_before_purge
 from fbd_engine import access, files, integrity, progress, scrubbing
 from fbd_engine.access import Right
+from fbd_engine.core import formats
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.text import clean_text
 from fbd_engine.models import AuditEvent, Checkpoint, FileRecord, Job, Project, Purge, Release, User
@@ -180,7 +181,7 @@ def why_kept(project: Project) -> str:
     until = kept_until(project)
     if until and until >= timezone.localdate():
         message = _("It has issued documents, so it is kept until {day}. Archive it instead of deleting it.")
-        return message.format(day=f"{until.day} {until:%B %Y}")
+        return message.format(day=formats.day(until))
     if progress.release_in_service(project):
         return _("A release is in service. Retire it before deleting the project.")
     if project.jobs.filter(state__in=Job.ACTIVE).exists():

@@ -12,7 +12,7 @@ from fairbridge import selectors as rules
 from fairbridge.core.schema import Question
 from fairbridge.core.wording import shown
 from fbd_engine import downloads, examples
-from fbd_engine.core import blocks
+from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.citing import cite
 from fbd_engine.core.errors import Blocked
@@ -93,7 +93,7 @@ def request(cycle: Cycle, sender: str = "") -> list[Block]:
     head = [
         (_("To"), blocks.cell(held.supplier, held.contact) if held else ""),
         (_("From"), sender),
-        (_("Date"), f"{cycle.today.day} {cycle.today:%B %Y}"),
+        (_("Date"), formats.day(cycle.today)),
     ]
     opening = _(
         "We are assessing our use of {system} under the EU AI Act (Regulation (EU) 2024/1689), and need "

@@ -40,7 +40,7 @@ rules:
       The Fair-by-Design method: [
         errors_are_reported, m1_better_data, m2_proxies, m4_constrained, m5_cutoff, hazard_accountability, hazard_feedback,
         evaluation, n_adjusted, n_users, n_version, n_pairs, l_agreement, l_rater_bias, l_model_judge, l_curation,
-        finding_base_rates, finding_proxy, finding_scarce]
+        n_actuals, n_errors, n_weights, n_recalibration, r_length, lm_pairs, finding_base_rates, finding_proxy, finding_scarce]
 
   - key: buyer_unequal_outcomes
     when: buyer
