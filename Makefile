@@ -24,7 +24,7 @@ test-slow: $(VENV)/.dev
 
 # Every test that uses the database, slow or not, on a PostgreSQL server that they start.
 test-postgresql: $(VENV)/.dev
-	FBD_TEST_DATABASE=postgresql $(PYTEST) -m "" $(ARGS)
+	FBD_TEST_DATABASE=postgresql $(PYTEST) -m database $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

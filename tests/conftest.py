@@ -22,24 +22,20 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 #: Every test that uses one of these fixtures is slow.
 _SLOW = {"browser", "cluster"}
+_DATABASE = {"db", "transactional_db", "django_db_setup"}
 
 
 def pytest_itemcollected(item):
     if _SLOW & set(item.fixturenames):
         item.add_marker(pytest.mark.slow)
+    if _DATABASE & set(item.fixturenames):
+        item.add_marker(pytest.mark.database)
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    """The longest tests go first: left to the end, they would keep one worker busy alone.
-
-    On PostgreSQL, only the tests that use this process's database are run.
-    """
+    """The longest tests go first: left to the end, they would keep one worker busy alone."""
     items.sort(key=lambda item: not _SLOW & set(item.fixturenames))
-    if connection.vendor == "postgresql":
-        items[:] = [
-            item for item in items if {"db", "transactional_db", "django_db_setup"} & set(item.fixturenames)
-        ]
 
 
 def pytest_collection_finish():
