@@ -8,6 +8,7 @@ from fairbridge.core import loading, wording
 from fbd_engine.core import language
 from fbd_engine.translating import extracting
 from fbd_engine.translating.extracting import Sentence
+from synthetic.core import declared
 
 #: The languages that the product has a catalogue for.
 BUILT_IN = [code for code in language.IN_FULL | language.FOR_OUTSIDERS if code != language.ENGLISH]
@@ -28,8 +29,15 @@ def _in_examples() -> Iterator[Sentence]:
         yield Sentence((text,), context, [f"compliance/example/{place}"], [note])
 
 
+def _in_scenarios() -> Iterator[Sentence]:
+    for name in declared.SHIPPED:
+        scenario = declared.shipped(name)
+        for text in (scenario.title, scenario.description):
+            yield Sentence((text,), "invented scenario", [f"synthetic/core/scenarios/{name}.yaml"], [])
+
+
 def sentences() -> list[Sentence]:
-    return extracting.merged([*extracting.in_source(), *_in_packs(), *_in_examples()])
+    return extracting.merged([*extracting.in_source(), *_in_packs(), *_in_examples(), *_in_scenarios()])
 
 
 def needed(code: str, every: list[Sentence]) -> list[Sentence]:

@@ -45,6 +45,11 @@ class Check:
         return digest_of(self.evidence)
 
     @property
+    def finding(self) -> str:
+        """As a waiver records it."""
+        return f"{self.label}: {self.message}"
+
+    @property
     def satisfied(self) -> bool:
         return self.status in _SATISFYING or self.waiver is not None
 

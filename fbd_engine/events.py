@@ -125,7 +125,7 @@ def _from_packs(action: str, data: dict[str, Any]) -> dict[str, str]:
     return {name: _shown(data[name]) for name in names if isinstance(data.get(name), str)}
 
 
-def _own_words(data: dict[str, Any], retitled: dict[str, str]) -> dict[str, str]:
+def _own_words(action: str, data: dict[str, Any], retitled: dict[str, str]) -> dict[str, str]:
     """The product's own words are stored in English. Whatever people typed is left as it is."""
     if language.current() == language.ENGLISH:
         return {}
@@ -133,14 +133,16 @@ def _own_words(data: dict[str, Any], retitled: dict[str, str]) -> dict[str, str]
     words: dict[str, str] = {
         key: gettext(given[key]) for key in ("verdict", "step", "outcome", "check") if key in given
     }
-    words |= {key: _keyword(given[key]) for key in ("kind", "role") if key in given}
+    words |= {key: _keyword(given[key]) for key in ("kind", "role", "state") if key in given}
     if given.get("title") in retitled:
         words["title"] = retitled[given["title"]]
+    elif action.startswith("job.") and "title" in given:
+        words["title"] = titles.reworded(given["title"])
     return words
 
 
 def _keyword(stored: str) -> str:
-    """A role or a kind is stored as its label, in lower case."""
+    """A role, a kind or a state is stored as its label, in lower case."""
     return in_passing(gettext(capital(stored))) if language.current() != language.ENGLISH else stored
 
 
@@ -154,7 +156,7 @@ def _entry(row: AuditEvent, names: dict[str, str], retitled: dict[str, str]) -> 
         if "member" in data:
             data["member"] = names[data["member"]]
         actor = names[event["actor"]] if event["actor"] else "Fair-by-Design"
-        sentence = wording()[event["action"]].format(**data | _own_words(data, retitled))
+        sentence = wording()[event["action"]].format(**data | _own_words(event["action"], data, retitled))
         time, changes = datetime.fromisoformat(event["time"]), _changes(event["action"], data)
     except (AttributeError, KeyError, TypeError, ValueError):
         # A tampered row must not take down the page that reports the tampering.

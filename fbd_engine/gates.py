@@ -252,6 +252,16 @@ def _with_waiver(cycle: Cycle, phase: Phase, check: Check) -> Check:
     return replace(check, waiver=waiver)
 
 
+def waived_finding(waiver: Waiver) -> str:
+    """It is stored in English. Its check says it in the reader's language, if that still finds the same."""
+    if language.current() == language.ENGLISH:
+        return waiver.finding
+    now = gate(waiver.cycle, Phase(waiver.phase))
+    with language.english():
+        same = {check.key for check in now.in_english.checks if check.finding == waiver.finding}
+    return next((check.finding for check in now.checks if check.key in same), waiver.finding)
+
+
 def _waiver_evidence(check: Check, waiver: Waiver) -> Evidence:
     label = message("evidence.waiver", check=message("evidence.pack", words=str(check.label)))
     summary = message("evidence.waived_until", date=str(waiver.expires), reason=waiver.reason)

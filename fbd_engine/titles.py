@@ -1,5 +1,6 @@
 """Jobs and events store the title of a run, or of other work, in English. Its record can say it anew."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -9,11 +10,29 @@ from django.apps import apps
 from django.db.models import Q
 
 from fbd_engine.core import language
+from fbd_engine.core.language import gettext_noop as N_
+
+#: The titles of the jobs that have no such record.
+ISSUING_ONE = N_("Issuing “{document}”")
+ISSUING_SEVERAL = N_("Issuing {count} documents")
+COMPARING = N_("Comparing the retrain with release {number}")
+RELEASING = N_("Releasing “{name}”")
 
 
 def in_english(record: Any) -> str:
     with language.english():
         return str(record.title)
+
+
+def reworded(title: str) -> str:
+    """One of those titles in the reader's language. Any other is left as it is."""
+    for sentence in (ISSUING_ONE, ISSUING_SEVERAL, COMPARING, RELEASING):
+        before, field, after = re.split("[{}]", sentence)
+        if title.startswith(before) and title.endswith(after):
+            value = title.removeprefix(before).removesuffix(after)
+            shown = language.gettext(value) if sentence == ISSUING_ONE else value
+            return language.gettext(sentence).format(**{field: shown})
+    return title
 
 
 def translations(ids: Iterable[object]) -> dict[str, str]:

@@ -67,7 +67,7 @@ class GenerationForm(GroupForm):
         super().__init__(**kwargs)
         self.add_groups(groups)
         for kind, dial in DIALS.items():
-            self.fields[kind] = _number(dial.label, dial.means)
+            self.fields[kind] = _number(_(dial.label), _(dial.means))
         self.fields["inputs"] = ticks(
             _("Inputs that the bias may change"),
             [(name, name) for name in inputs],

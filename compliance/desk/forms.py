@@ -26,7 +26,7 @@ def _select(label: Any, choices: dict[Any, Any], everything: Any = None) -> form
 
 class PortfolioFilter(Form):
     name = forms.CharField(label=_("Name"), required=False)
-    risk = _select(_("Class"), LABELS)
+    risk = _select(_("Class"), {key: _(label) for key, label in LABELS.items()})
     phase = _select(_("Phase"), {phase.value: name for phase, name in PHASE_NAMES.items()})
     verdict = _select(
         _("Verdict"), _VERDICTS | {"untested": _("Not tested here"), "none": _("No run nominated")}

@@ -61,7 +61,12 @@ def _describe(cycle: Cycle) -> dict[str, Any]:
         and {"number": release.number, "name": release.name, "state": progress.release_state(release)},
         "alerts": [each.title for each in monitoring.open_alerts().filter(cycle__project=project)],
         "waivers": [
-            {"finding": each.finding, "reason": each.reason, "expires": each.expires, "by": str(each.author)}
+            {
+                "finding": gates.waived_finding(each),
+                "reason": each.reason,
+                "expires": each.expires,
+                "by": str(each.author),
+            }
             for each in standing.waivers_relied_on(cycle)
         ],
         "documents": [

@@ -190,7 +190,7 @@ def _notices(cycle: Cycle) -> list[str]:
         )
     notices += [
         _("Kept in service under a waiver until {day:%Y-%m-%d}. {finding} Reason: {reason}").format(
-            day=waiver.expires, finding=waiver.finding, reason=waiver.reason
+            day=waiver.expires, finding=gates.waived_finding(waiver), reason=waiver.reason
         )
         for waiver in (monitoring.continuing_waivers(release) if release else ())
     ]

@@ -75,7 +75,7 @@ def _waivers(checks: list[Check], release: Release | None) -> list[str]:
     released = [str(entry["record"]) for key, entry in manifest.items() if key.startswith("waiver.")]
     waivers = [*Waiver.objects.filter(pk__in=released), *(check.waiver for check in checks if check.waiver)]
     # A finding is stored in English. While its check stands, that says the same in any other language.
-    restated = {} if is_english() else {check.waiver: f"{check.label}: {check.message}" for check in checks}
+    restated = {} if is_english() else {check.waiver: check.finding for check in checks}
     restated |= {
         check.waiver: _("{label}: in doubt, as set out above.").format(label=check.label)
         for check in checks
@@ -83,7 +83,9 @@ def _waivers(checks: list[Check], release: Release | None) -> list[str]:
     }
     return [
         _("A check was not met, and is waived until {day:%Y-%m-%d}. {finding} Reason: {reason}").format(
-            day=waiver.expires, finding=restated.get(waiver, waiver.finding), reason=waiver.reason
+            day=waiver.expires,
+            finding=restated.get(waiver) or gates.waived_finding(waiver),
+            reason=waiver.reason,
         )
         for waiver in waivers
     ] + [

@@ -19,7 +19,7 @@ from compliance.services import documents
 from experimenter.core.analyses.reproduction import library_versions
 from experimenter.models import Analysis
 from experimenter.services import analyses, runs
-from fbd_engine import gates
+from fbd_engine import gates, titles
 from fbd_engine.core import language
 from fbd_engine.core.errors import Blocked, InputError
 from fbd_engine.core.phases import Phase
@@ -64,9 +64,7 @@ def _put_forward(cycle: Cycle, submission: ModelSubmission) -> None:
     """A run that does not pass is left aside, so that it lapses no approval."""
     project, run, actor = cycle.project, submission.run, _submitter(submission)
     if submission.release:
-        with language.english():
-            title = _("Comparing the retrain with release {number}").format(number=submission.release.number)
-        _start(cycle, submission, "retrain", title)
+        _start(cycle, submission, "retrain", titles.COMPARING.format(number=submission.release.number))
     if run.verdict not in (Verdict.PASS, None):
         return
     with language.english():
@@ -151,9 +149,7 @@ def _release_if_ready(cycle: Cycle) -> None:
         return
     is_started = standing.jobs_of(retrain).filter(kind="release", state__in=Job.ACTIVE).exists()
     if not is_started and all(check.satisfied for check in gates.release_checks(cycle)):
-        with language.english():
-            title = _("Releasing “{name}”").format(name=retrain.name)
-        _start(cycle, retrain, "release", title)
+        _start(cycle, retrain, "release", titles.RELEASING.format(name=retrain.name))
 
 
 def release(job: Job, report: jobs.Report) -> jobs.Commit:

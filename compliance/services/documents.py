@@ -16,7 +16,7 @@ from compliance.documents.sources import Draft
 from compliance.models import Document, ReportApproval, Signature
 from experimenter.monitoring.services import notices
 from fairbridge import short_path
-from fbd_engine import access, files, gates, progress
+from fbd_engine import access, files, gates, progress, titles
 from fbd_engine.access import Right
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import Blocked, InputError
@@ -168,9 +168,9 @@ def start_issuing(
     if running := project.jobs.filter(kind="document", arguments=arguments, state__in=Job.ACTIVE).first():
         return running
     with english():
-        title = _("Issuing {count} documents").format(count=len(chosen))
+        title = titles.ISSUING_SEVERAL.format(count=len(chosen))
         if len(chosen) == 1:
-            title = _("Issuing “{document}”").format(document=OUTLINES[chosen[0]].label)
+            title = titles.ISSUING_ONE.format(document=OUTLINES[chosen[0]].label)
     job = jobs.start(cycle, actor=actor, kind="document", title=title, link=link, arguments=arguments)
     ledger.log(cycle, actor, "job.started", subject=job.pk, title=title)
     return job

@@ -115,9 +115,8 @@ class _SetupForm(Form):
 
     def _add_split(self) -> None:
         hint = _("Split by person if people have several rows, and by time to test on the latest cases.")
-        self.fields["split"] = radios(
-            _("How should the rows be split?"), SPLITS.items(), hint=hint, required=False
-        )
+        splits = [(key, _(label)) for key, label in SPLITS.items()]
+        self.fields["split"] = radios(_("How should the rows be split?"), splits, hint=hint, required=False)
         self.fields["split_column"] = forms.CharField(
             label=_("Column of the person or the time"), required=False
         )

@@ -6,6 +6,7 @@ from uuid import uuid4
 import pandas as pd
 from django.core.files import File
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from experimenter.core import tables
 from experimenter.core.observations import features
@@ -222,8 +223,14 @@ def describe(
     """An unsaved dataset with no version number, if the table can bear these roles."""
     grounds, roles = _planned(columns["grounds"], plan), _roles(columns, plan)
     if plan and plan.output != roles.output:
-        refusal = _("The plan tests a {planned} for each case, but these columns give a {given}.")
-        raise InputError(refusal.format(planned=plan.output, given=roles.output))
+        gives = {
+            "decision": pgettext("what a system gives", "a decision"),
+            "number": pgettext("what a system gives", "a number"),
+            "ranking": pgettext("what a system gives", "a ranking"),
+            "reply": pgettext("what a system gives", "a reply"),
+        }
+        refusal = _("The plan tests {planned} for each case, but these columns give {given}.")
+        raise InputError(refusal.format(planned=gives[plan.output], given=gives[roles.output]))
     layout = dates.with_day(table.frame, table.layout, roles.bands, upload.created and upload.created.date())
     notation.carry(table.frame, vars(layout))
     rows = shape_with(table.frame, roles, join, notice=True)

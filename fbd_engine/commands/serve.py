@@ -9,7 +9,7 @@ from django.utils.module_loading import import_string
 
 from fbd_engine import hosts, proxies, receiving
 from fbd_engine.commands import children, open_installation
-from fbd_engine.core import arguments
+from fbd_engine.core import arguments, language
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.unfolding import READERS
@@ -88,7 +88,7 @@ def main(argv: list[str]) -> int:
         if import_string(MISSING_EXAMPLES)():
             lines.append(_("They are being made in the background, which takes about a minute."))
             settings.EXAMPLES_STATE = "making"
-            threading.Thread(target=_make_examples, daemon=True).start()
+            threading.Thread(target=_make_examples, args=(language.current(),), daemon=True).start()
     else:
         accounts.close_demo_accounts()
     if accounts.needs_administrator():
@@ -104,8 +104,8 @@ def main(argv: list[str]) -> int:
     return 0
 
 
-def _make_examples() -> None:
-    with children.running("make-examples") as child:
+def _make_examples(code: str) -> None:
+    with children.running("make-examples", "--language", code) as child:
         settings.EXAMPLES_STATE = "failed" if child.wait() else ""
 
 

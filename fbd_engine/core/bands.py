@@ -3,7 +3,7 @@
 import re
 
 from fbd_engine.core.formats import is_english, localised
-from fbd_engine.core.language import pgettext
+from fbd_engine.core.language import gettext, pgettext
 
 #: The context in which a result is read as a copy to show.
 SHOWN = "shown"
@@ -13,10 +13,12 @@ _CUT = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 _BAND = re.compile(
     rf"(?<!\S)(?:(?:(?P<low>{_CUT}) to )?under (?P<high>{_CUT})|(?P<least>{_CUT}) and over)(?=$| / | \(|\))"
 )
-_UNRECORDED = re.compile(r"(?:^|(?<= / ))(?P<column>(?:(?! / ).)+?) not recorded(?=$| / | \()")
+_UNRECORDED = re.compile(r"(?:^|(?<= / ))(?:(?P<column>(?:(?! / ).)+?) )??not recorded(?=$| / | \()")
 
 
 def _unrecorded(found: re.Match[str]) -> str:
+    if not found["column"]:
+        return gettext("not recorded")
     return pgettext("name of a group", "{column} not recorded").format(column=found["column"])
 
 
@@ -34,4 +36,4 @@ def with_bands_shown(group: str) -> str:
     if is_english():
         return group
     shown = _BAND.sub(_band, group)
-    return _UNRECORDED.sub(_unrecorded, shown) if " not recorded" in shown else shown
+    return _UNRECORDED.sub(_unrecorded, shown) if "not recorded" in shown else shown

@@ -55,7 +55,8 @@ class Job(models.Model):
     @property
     def shown_title(self) -> str:
         """In the reader's language. ``title`` is in English, since it is logged."""
-        return titles.translations([self.pk, *self.arguments.values()]).get(self.title, self.title)
+        retitled = titles.translations([self.pk, *self.arguments.values()])
+        return retitled.get(self.title) or titles.reworded(self.title)
 
     def message_for(self, *, sees_rows: bool) -> str:
         """Why it failed can quote a dataset's cells."""

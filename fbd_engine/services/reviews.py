@@ -134,7 +134,7 @@ def waive(
         cycle.memo.clear()
         with language.english():
             found = next(check for check in gates.gate(cycle, phase).checks if check.key == found.key)
-            label, finding = str(found.label), f"{found.label}: {found.message}"
+            label, finding = str(found.label), found.finding
         waiver = Waiver(
             phase=phase,
             check_key=found.key,

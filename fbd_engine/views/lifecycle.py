@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from fbd_engine import forms, progress
+from fbd_engine import forms, manifests, progress
 from fbd_engine.access import Right
 from fbd_engine.core.phases import Phase
 from fbd_engine.models import Reevaluation, Release, Review
@@ -67,7 +67,9 @@ def decision(request: Request) -> HttpResponse:
 
 def releases_panel(request: Request) -> str:
     releases = Release.objects.filter(cycle__project=request.project).reverse()
-    rows = [(each, progress.release_state(each)) for each in releases]
+    rows = [
+        (each, progress.release_state(each), manifests.read(each.manifest).get("run")) for each in releases
+    ]
     return render_to_string("engine/_releases.html", {"releases": rows, "project": request.project})
 
 

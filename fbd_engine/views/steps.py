@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 
 from fbd_engine import gates, progress
 from fbd_engine.access import Right
@@ -146,7 +146,7 @@ def _fix(request: Request, check: Check) -> Step:
     if check.needs_waiver and check.status == Status.ATTENTION:
         # Nothing was measured, so it could never have been a pass.
         wanting = _("“{check}” needs attention. The team can put it right, or a reviewer can waive it.")
-        return Step(wanting.format(check=check.label), check.action or _("Open"), check.link)
+        return Step(wanting.format(check=check.label), check.action or pgettext("button", "Open"), check.link)
     if check.needs_waiver and request.can.get(Right.REVIEW) and not request.can.get(Right.EDIT):
         return Step(
             _("“{check}” is not a pass. The team can put it right, or you can waive it.").format(
@@ -161,6 +161,6 @@ def _fix(request: Request, check: Check) -> Step:
     return _offer(
         request,
         advice if check.needs_waiver else f"{check.label}. {check.message}",
-        check.action or _("Open"),
+        check.action or pgettext("button", "Open"),
         check.link,
     )

@@ -4,6 +4,7 @@ from uuid import UUID
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from experimenter import selectors as experiments
 from experimenter.services import datasets
@@ -45,7 +46,8 @@ def generate(request: Request) -> HttpResponse:
         others = [name for name in header if name not in roles.columns]
     elif scenario in declared.SHIPPED:
         invented = declared.Declared(declared.shipped(scenario))
-        title, rows, inputs, others = invented.scenario.title, 10_000, invented.inputs, []
+        title = pgettext("invented scenario", invented.scenario.title)
+        rows, inputs, others = 10_000, invented.inputs, []
         groups = {name: values.known for name, values in invented.sample.cases.attributes.items()}
     else:
         scenarios = {name: declared.shipped(name) for name in declared.SHIPPED}

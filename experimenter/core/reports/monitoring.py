@@ -23,6 +23,7 @@ from experimenter.core.stats.doubts import BLANK_DECISIONS
 from experimenter.core.stats.judging import is_within
 from experimenter.core.stats.results import Check, Doubt, Estimate, Figure, deciding
 from fbd_engine.core import blocks, formats
+from fbd_engine.core.bands import with_bands_shown
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
@@ -278,7 +279,7 @@ def drift_blocks(shifts: Sequence[Drift], caption: str = "") -> list[Block]:
     rows = [
         (
             shift.feature,
-            ", ".join(f"{column}: {label}" for column, label in shift.group.items())
+            ", ".join(f"{column}: {with_bands_shown(str(label))}" for column, label in shift.group.items())
             if shift.group
             else _("Everyone"),
             formats.figure(shift.n, ","),

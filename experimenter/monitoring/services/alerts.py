@@ -71,8 +71,10 @@ def act(alert: Alert, step: str, *, actor: User, reason: str = "", owner: str = 
         alert = selectors.alerts(project).get(pk=alert.pk)
         if step not in AlertAction.CHOSEN:
             raise InputError(_("Acknowledge the alert, resolve it or hand it over."), field="step")
-        if alert.state in (AlertAction.Step.RESOLVED, step):
-            raise Blocked(_("This alert is already {state}.").format(state=alert.state))
+        if alert.state == AlertAction.Step.RESOLVED:
+            raise Blocked(_("This alert is already resolved."))
+        if alert.state == step:
+            raise Blocked(_("This alert is already acknowledged."))
         needed = step == AlertAction.Step.RESOLVED
         action = AlertAction(alert=alert, step=step, reason=clean_text(reason, "reason", required=needed))
         if step == AlertAction.Step.ASSIGNED:

@@ -24,6 +24,7 @@ from fbd_engine.access import Right
 from fbd_engine.core import canonical
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import quote
 from fbd_engine.forms import ReasonForm
 from fbd_engine.models import Project
 from fbd_engine.views.base import Request, form_page, page, posted, project_view
@@ -73,7 +74,7 @@ def upload(request: Request, batch: int | None = None) -> HttpResponse:
         if feed.is_measured
         else _("Decisions need the columns {names}.")
     )
-    intro = intro.format(names=", ".join(f"“{name}”" for name in needed if name))
+    intro = intro.format(names=", ".join(quote(name) for name in needed if name))
     if feed.id and feed.late:
         intro += " " + _("Outcomes need “{id}” and “{outcome}”.").format(id=feed.id, outcome=feed.late)
     initial = old.options.model_dump(exclude=set(OF_THE_FILE)) if old else None

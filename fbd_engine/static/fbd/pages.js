@@ -45,7 +45,8 @@ function explain(entry, texts) {
   // Words between quotation marks are somebody's own, such as a column's name.
   // The mark that opens a quotation in English closes one in German.
   const german = document.documentElement.lang.startsWith("de");
-  const pattern = new RegExp(`(?<![\\p{L}_-])(${spellings})s?(?![\\p{L}_-])(?![^“]*”|[^«]*»${german ? "|[^„]*“" : ""})`, "iu");
+  // A line can break before a button, so it takes a French elision with it.
+  const pattern = new RegExp(`(?<![\\p{L}_-])(?:\\p{L}{1,2}’)?(${spellings})s?(?![\\p{L}_-])(?![^“]*”|[^«]*»${german ? "|[^„]*“" : ""})`, "iu");
   const index = texts.findIndex((text) => pattern.test(text.data));
   if (index < 0) return;
   const found = texts[index].data.match(pattern);

@@ -1,5 +1,6 @@
 from datetime import date
 
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import phrases, rounding
 from experimenter.core.reports.monitoring import finding
 from experimenter.core.reports.words import Words
@@ -13,7 +14,7 @@ from fbd_engine.core.verdicts import verdict_name
 
 
 def _finding(stored: object) -> str:
-    return finding(Check.model_validate(stored))
+    return finding(named(Check.model_validate(stored), {}))
 
 
 def _share(share: float) -> str:

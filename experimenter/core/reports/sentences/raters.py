@@ -1,5 +1,6 @@
 from typing import NotRequired, TypedDict
 
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import phrases
 from experimenter.core.reports.words import OF_OUTCOMES, Pair, Words
 from experimenter.core.stats.results import Check
@@ -112,5 +113,5 @@ def _compared(rates: _Rates, *, labels_only: bool) -> str:
 FORMATS = {
     "of_labels": lambda rates: _compared(rates, labels_only=True),
     "of_decisions": lambda rates: _compared(rates, labels_only=False),
-    "finding": lambda check: phrases.finding(Check.model_validate(check)),
+    "finding": lambda check: phrases.finding(named(Check.model_validate(check), {})),
 }

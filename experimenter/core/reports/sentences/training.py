@@ -1,3 +1,4 @@
+from experimenter.core.observations.naming import named
 from experimenter.core.reports import phrases, rounding
 from experimenter.core.stats.results import Check
 from fbd_engine.core.language import gettext_noop as _
@@ -11,7 +12,7 @@ FORMATS = {
     "lower": lambda name: in_passing(say(name)),
     "metric": lambda key: METRICS[key].label,
     "any_metric": lambda keys: listed([in_passing(METRICS[key].label) for key in keys], most=4, joiner="or"),
-    "finding": lambda check: phrases.finding(Check.model_validate(check)),
+    "finding": lambda check: phrases.finding(named(Check.model_validate(check), {})),
 }
 
 SENTENCES = {
