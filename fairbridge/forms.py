@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from fairbridge.core import planning
 from fairbridge.core.advice import limit_in_words
@@ -348,7 +349,9 @@ def _duty_fields(duty: TrackedDuty) -> dict[str, forms.Field]:
     note.widget.attrs["placeholder"] = shown(duty["evidence"])
     return {
         "status": radios(shown(duty["title"]), choices, hint=hint, required=False),
-        "owner": forms.CharField(label=_("Owner"), required=False, max_length=150),
+        "owner": forms.CharField(
+            label=pgettext_lazy("of a risk or an alert", "Owner"), required=False, max_length=150
+        ),
         "day": date_input(_("Date"), required=False),
         "note": note,
     }

@@ -33,8 +33,13 @@ class Row:
 
     @cached_property
     def summary(self) -> PeriodSummary:
+        return PeriodSummary.model_validate(self.stored)
+
+    @cached_property
+    def shown(self) -> PeriodSummary:
+        """With the team's names for its groups, in the reader's language."""
         terms = self.series.terms
-        return named(PeriodSummary.model_validate(self.stored), terms.group_names, terms.sensitive)
+        return named(self.summary, terms.group_names, terms.sensitive)
 
 
 def rows(project: Project) -> list[Row]:
@@ -69,14 +74,14 @@ def table(project: Project, shown: Sequence[Row]) -> Block:
     for row in shown:
         number, name = row.series.release.number, row.series.period_name(row.start, ended=row.ended)
         release = _("Release {number}").format(number=number)
-        listed.append(PeriodRow(blocks.cell(str(name), release), row.summary))
+        listed.append(PeriodRow(blocks.cell(str(name), release), row.shown))
         links.append(project.url("period", number, row.start.isoformat()))
     return blocks.with_links(periods_table(listed), links)
 
 
 def charts(project: Project, shown: Sequence[Row]) -> list[Block]:
     drawn = [
-        DrawnPeriod(row.start, periods.following(row.start, row.series.every), row.summary, row.series.terms)
+        DrawnPeriod(row.start, periods.following(row.start, row.series.every), row.shown, row.series.terms)
         for row in shown
     ]
     alerts = [

@@ -132,7 +132,7 @@ class Person:
             control = self.page.locator(f'main [name="{name}"]:not([type=hidden])')
             kind = control.first.evaluate("element => element.type")
             self._reveal(control.first)
-            if kind == "checkbox" and control.count() == 1 and value is True:
+            if kind == "checkbox" and control.count() == 1 and value in (True, "on"):
                 control.check()
             elif kind in ("radio", "checkbox"):
                 value = "yes" if value is True else "no" if value is False else value

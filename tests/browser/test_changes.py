@@ -93,5 +93,5 @@ def test_the_served_examples_survive_a_restart_and_can_be_explored(browser, unin
     officer.sees("made-up example", "Pass", "Before and after")
     officer.navigate("API")
     officer.page.get_by_role("link", name="Read the API reference").click()
-    officer.page.get_by_text("Export the portfolio").wait_for()
+    officer.page.get_by_text("Add an endpoint").wait_for()
     assert officer.faults == []

@@ -1,11 +1,16 @@
 """Nothing that is stored or digested depends on the language in which it was done."""
 
 import json
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from django.apps import apps
 
 from compliance.models import Document
+from experimenter.core.monitoring.findings import finding_of
+from experimenter.core.observations.roles import Roles
+from experimenter.core.outputs import evaluate, observe
 from fairbridge import selectors
 from fairbridge.services import cycles, plans
 from fbd_engine import events, gates
@@ -68,3 +73,16 @@ def test_what_a_form_proposes_in_another_language_is_stored_in_the_packs_words(m
     risk = selectors.risks(team.cycle)[0]
     assert risk.title + MARK in signed_in(team.owner).get(team.project.url("risks")).text
     assert translated_fields() == set()
+
+
+def test_a_finding_that_monitoring_stores_names_its_bands_in_no_language():
+    frame = pd.DataFrame({"age": [20, 60] * 200, "decision": ["no", "yes"] * 200})
+    roles = Roles.of(
+        {"sensitive": ["age"], "bands": {"age": [40]}, "decision": "decision", "favourable": ["yes"]}
+    )
+    result = evaluate(observe(frame, roles), {"demographic_parity": 0.1})
+    terms = SimpleNamespace(group_names={}, label=str)
+    with language.speaking("de"):
+        stored = finding_of(result, "demographic_parity", terms)
+        assert "under 40" not in str(stored.finding)
+    assert stored == finding_of(result, "demographic_parity", terms)

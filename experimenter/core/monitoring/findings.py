@@ -11,14 +11,14 @@ from experimenter.core.monitoring.results import (
     Summary,
 )
 from experimenter.core.monitoring.terms import Terms
-from experimenter.core.observations.naming import named
+from experimenter.core.observations.naming import named, named_to_store
 from experimenter.core.stats.results import AuditResult, deciding, doubts_among
 from fbd_engine.core.messages import message
 from fbd_engine.core.verdicts import Verdict
 
 
 def finding_of(result: Summary | AuditResult, metric: str, terms: Terms) -> LimitFinding:
-    result = named(result, terms.group_names)
+    result = named_to_store(result, terms.group_names)
     grouping, check = deciding(list(result.groupings), metric)
     figures = check.model_copy(update={"clearest": None, "not_judged": None, "doubts": []}).stored()
     finding = message("monitoring.finding", columns=grouping.title, check=figures)

@@ -1,4 +1,4 @@
-"""A result with the user's names for its groups. It is a copy to show, and is never stored."""
+"""A result with the user's names for its groups. It is a copy, and the result stays as it is stored."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from experimenter.core.observations.groups import GroupNames, group_name
+from fbd_engine.core import language
 from fbd_engine.core.bands import SHOWN, with_bands_shown
 from fbd_engine.core.formats import is_english
 from fbd_engine.core.messages import is_message
@@ -22,6 +23,12 @@ def named(part: Part, names: GroupNames, columns: Sequence[str] = ()) -> Part:
         return part
     stored = _within(part.model_dump(mode="json", exclude_defaults=True), names, columns)
     return part.model_validate(stored, context=SHOWN)
+
+
+def named_to_store(part: Part, names: GroupNames, columns: Sequence[str] = ()) -> Part:
+    """For a message that is kept. Its bands are translated when it is said, and not for whoever made it."""
+    with language.english():
+        return named(part, names, columns)
 
 
 def shown_name(group: Mapping[str, str | None]) -> str:

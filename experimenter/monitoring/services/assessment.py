@@ -12,7 +12,7 @@ from experimenter.core.monitoring.counts import Counts
 from experimenter.core.monitoring.findings import finding_of
 from experimenter.core.monitoring.results import Signal
 from experimenter.core.monitoring.watch import Memory, Watch
-from experimenter.core.observations.naming import named
+from experimenter.core.observations.naming import named_to_store
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Alert, Period, Reading
 from experimenter.monitoring.models.alerts import Addition
@@ -135,7 +135,7 @@ def _tell(cycle: Cycle, series: Series, episode: list[episodes.News]) -> None:
     if not (untold := [news for news in episode if not is_told(news)]):
         return
     first, causes = untold[0], episodes.causes_of(untold)
-    finding = named(
+    finding = named_to_store(
         episodes.finding_of(untold, series.period_name), series.terms.group_names, series.terms.sensitive
     )
     for alert in reversed(still_open):
