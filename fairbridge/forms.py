@@ -350,7 +350,7 @@ def _duty_fields(duty: TrackedDuty) -> dict[str, forms.Field]:
     return {
         "status": radios(shown(duty["title"]), choices, hint=hint, required=False),
         "owner": forms.CharField(
-            label=pgettext_lazy("of a risk or an alert", "Owner"), required=False, max_length=150
+            label=pgettext_lazy("person responsible", "Owner"), required=False, max_length=150
         ),
         "day": date_input(_("Date"), required=False),
         "note": note,
