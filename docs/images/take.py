@@ -47,7 +47,7 @@ def read_a_result(owner: Person) -> None:
     owner.navigate("Runs")
     owner.click("Run 1")
     owner.sees("Fail", "Next step")
-    photograph(owner, "result", 920)
+    photograph(owner, "result", 898)
     owner.download("Download the report")
 
 
