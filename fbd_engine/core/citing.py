@@ -2,8 +2,13 @@
 
 import re
 
+from fbd_engine.core import formats
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import pgettext
+
+_LETTERS = r"(?:\((?P<letter>[a-z]+)\))?(?:\((?P<numeral>[ivx]+)\))?"
+_ARTICLE = re.compile(r"Art (?P<number>\d+[a-z]?)(?:\((?P<paragraph>\d+[a-z]?)\))?" + _LETTERS)
+_ANNEX = re.compile(r"Annex (?P<number>[IVX]+)(?: (?P<section>[A-C]))?(?: (?P<point>\d+))?" + _LETTERS)
 
 
 def _aspects() -> dict[str, str]:
@@ -25,8 +30,56 @@ def _aspects() -> dict[str, str]:
     }
 
 
+def _part(level: str, mark: str) -> str:
+    wording = {
+        # Translators: Each of these is short, as in a reference: „Abs. 2“, « § 2 ».
+        "paragraph": pgettext("part of a provision", "paragraph {mark}"),
+        # Translators: Of an annex, such as "A".
+        "section": pgettext("part of a provision", "Section {mark}"),
+        # Translators: A number, in an annex or among the definitions.
+        "point": pgettext("part of a provision", "point {mark}"),
+        "letter": pgettext("letter of a provision", "point ({mark})"),
+        "numeral": pgettext("Roman numeral under a letter of a provision", "point ({mark})"),
+    }
+    return wording[level].format(mark=mark)
+
+
+def _parts(found: re.Match[str]) -> dict[str, str]:
+    """What follows the number of the article or annex, by its level."""
+    parts = {level: mark for level, mark in found.groupdict().items() if mark and level != "number"}
+    # Article 3 lists definitions, and has no paragraphs.
+    if found["number"] == "3":
+        return {"point" if level == "paragraph" else level: mark for level, mark in parts.items()}
+    return parts
+
+
+def _provision(reference: str) -> str:
+    if found := _ARTICLE.fullmatch(reference):
+        # Translators: Short for Article. The number is such as "26".
+        words = _("Art {number}").format(number=found["number"])
+    elif found := _ANNEX.fullmatch(reference):
+        # Translators: The number is such as "IV".
+        words = _("Annex {number}").format(number=found["number"])
+    else:
+        return reference
+    for level, mark in _parts(found).items():
+        words = pgettext("citation", "{provision}, {part}").format(provision=words, part=_part(level, mark))
+    return words
+
+
+def _following(first: str, other: str) -> str:
+    """The second of two, which leaves out what it shares with the first: ``(d)`` or ``86``."""
+    found = _ARTICLE.fullmatch(first) or _ANNEX.fullmatch(first)
+    if found and (parts := _parts(found)) and (mark := re.fullmatch(r"\((\w+)\)", other)):
+        return _part(list(parts)[-1], mark[1])
+    # A bare number after a paragraph would be read as another paragraph.
+    return cite(f"Art {other}" if first.startswith("Art ") and other[0].isdigit() else other)
+
+
 def cite(reference: str) -> str:
-    """``Annex IV 2(b)`` or ``Art 26(11) and 86`` in the language that is spoken. Numbers stay as they are."""
+    """``Annex IV 2(b)`` or ``Art 26(11) and 86`` as lawyers write it in the language that is spoken."""
+    if formats.is_english():
+        return reference
     if found := re.fullmatch(r"Supports (.+)", reference):
         # Translators: A section gives evidence for a provision, such as "Art 10(3)".
         return _("Supports {provision}").format(provision=cite(found[1]))
@@ -36,11 +89,9 @@ def cite(reference: str) -> str:
         # Translators: Such as "Art 73(2) awareness".
         return _("{provision} {aspect}").format(provision=cite(found[1]), aspect=_aspects()[found[2]])
     if found := re.fullmatch(r"(.+) and (.+)", reference):
-        return _("{provision} and {other}").format(provision=cite(found[1]), other=cite(found[2]))
-    if found := re.fullmatch(r"Annex (.+)", reference):
-        # Translators: The number is such as "IV 2(b)".
-        return _("Annex {number}").format(number=found[1])
-    if found := re.fullmatch(r"Art (.+)", reference):
-        # Translators: Short for Article. The number is such as "26(1)".
-        return _("Art {number}").format(number=found[1])
-    return reference
+        return _("{provision} and {other}").format(
+            provision=cite(found[1]), other=_following(*found.groups())
+        )
+    if found := re.fullmatch(r"(.+\))-(\(.+)", reference):
+        return _("{provision} to {other}").format(provision=cite(found[1]), other=_following(*found.groups()))
+    return _provision(reference)
