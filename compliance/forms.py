@@ -14,6 +14,7 @@ from compliance.suggestions import Suggestion
 from fbd_engine.core import canonical
 from fbd_engine.core.citing import cite
 from fbd_engine.core.language import gettext
+from fbd_engine.core.text import semicolons
 from fbd_engine.editing import EditForm
 from fbd_engine.forms import Form, date_input, text_area
 
@@ -90,7 +91,7 @@ class StatementsForm(_Statements):
 def _places(uses: list[tuple[str, str]]) -> str:
     """One reference for each document."""
     first = dict(reversed(uses))
-    return "; ".join(
+    return semicolons(
         f"{gettext(OUTLINES[kind].title) or OUTLINES[kind].label}, {cite(first[kind])}".removesuffix(", ")
         for kind in OUTLINES
         if kind in first

@@ -13,7 +13,7 @@ from fbd_engine.core.language import gettext, ngettext
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.messages import say
 from fbd_engine.core.phases import Phase
-from fbd_engine.core.text import capital, in_passing
+from fbd_engine.core.text import capital, in_passing, semicolons
 from fbd_engine.core.verdicts import verdict_name
 from fbd_engine.progress import PHASE_NAMES
 from synthetic.core.sentences import requirement_label
@@ -237,8 +237,8 @@ FORMATS = {
     "phase": lambda phase: _translated(PHASE_NAMES[Phase(phase)]),
     "prompt": lambda key: _translated(PROMPTS[key].label),
     "requirement": lambda key: gettext(wiring.requirements()[key][1].label),
-    "requirements": lambda levels: "; ".join(requirement_label(*level) for level in levels),
+    "requirements": lambda levels: semicolons(requirement_label(*level) for level in levels),
     "risk_class": lambda risk: gettext(LABELS[risk]),
-    "semicolons": lambda items: "; ".join(map(say, items)),
+    "semicolons": lambda items: semicolons(map(say, items)),
     "verdict": verdict_name,
 }

@@ -31,6 +31,7 @@ from fbd_engine.core import canonical
 from fbd_engine.core.errors import InputError
 from fbd_engine.core.messages import Message, message, verbatim
 from fbd_engine.core.requirements import Rulings
+from fbd_engine.core.text import semicolons
 from fbd_engine.models import Cycle
 from fbd_engine.models.projects import per_cycle
 from fbd_engine.selectors import latest, records
@@ -157,7 +158,7 @@ def answer_in_brief(cycle: Cycle, key: str, noted_before: int | None = None) -> 
         return question, answer
     options = found.book.options(found.book.questions[key]).values()
     notes = answer.split("\n")[len(options) :]
-    none = _("None of these: {options}.").format(options="; ".join(map(shown, options)))
+    none = _("None of these: {options}.").format(options=semicolons(map(shown, options)))
     return question, "\n".join([none, *notes])
 
 

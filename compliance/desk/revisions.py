@@ -14,6 +14,7 @@ from experimenter.monitoring.history import corrections_of
 from experimenter.monitoring.models import Assessment, IncidentCorrection, MonitoringPlan
 from fairbridge.core.wording import shown
 from fairbridge.models import Diagram, Plan, Risk, Stakeholder, TaskUpdate
+from fbd_engine.core.text import semicolons
 from fbd_engine.events import Difference, differences
 from fbd_engine.models import Decision, Record
 
@@ -59,7 +60,7 @@ def _diagram(diagram: Diagram) -> dict[str, str]:
 
 
 def _assessment(assessment: Assessment) -> dict[str, str]:
-    return {_("Serious harm"): "; ".join(assessment.harm_labels) or _("None")} | _fields("widespread")(
+    return {_("Serious harm"): semicolons(assessment.harm_labels) or _("None")} | _fields("widespread")(
         assessment
     )
 

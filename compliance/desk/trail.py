@@ -17,6 +17,7 @@ from fbd_engine import downloads, events, examples, keys
 from fbd_engine.core import blocks, canonical, language
 from fbd_engine.core.errors import Blocked
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import semicolons
 from fbd_engine.events import Entry
 from fbd_engine.models import AuditEvent, Project, User
 from fbd_engine.progress import PHASE_NAMES
@@ -182,4 +183,4 @@ def _in_words(filters: Mapping[str, Any]) -> str:
         _("from: {value}"): filters.get("since"),
         _("to: {value}"): filters.get("until"),
     }
-    return "; ".join(words.format(value=value) for words, value in chosen.items() if value) or _("None")
+    return semicolons(words.format(value=value) for words, value in chosen.items() if value) or _("None")

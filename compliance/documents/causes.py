@@ -13,7 +13,7 @@ from fairbridge.core.results import Place
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.messages import without_advice
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import labelled, quoted
 
 _KINDS = {True: N_("a path"), False: N_("background"), None: N_("not answered, so a path")}
 
@@ -34,7 +34,9 @@ def _justifications(sources: Sources) -> list[Block]:
         (
             column,
             "\n".join(
-                f"{name}: {_(_KINDS[place['affected_by'].get(name)])}" for name in sensitive if name != column
+                labelled(name, _(_KINDS[place["affected_by"].get(name)]))
+                for name in sensitive
+                if name != column
             ),
             _reliance(place),
         )

@@ -22,6 +22,7 @@ from fairbridge.models import Risk, TaskUpdate
 from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.text import labelled
 
 _SUPPLIER, _RISKS = [N_("The supplier's papers"), "supplier"], [N_("Risk register"), "risks"]
 
@@ -111,7 +112,7 @@ def files(beginning: str) -> Part:
     def build(sources: Sources) -> list[Block]:
         names = backing.items(sources.cycle)
         return [
-            blocks.file(file.name, f"{shown(names[file.key])}: {file.description}", file.sha256)
+            blocks.file(file.name, labelled(shown(names[file.key]), file.description), file.sha256)
             for file in backing.files(sources.cycle, beginning)
             if file.key in names
         ]

@@ -20,7 +20,7 @@ from fbd_engine.checks import Check
 from fbd_engine.core.formats import is_english
 from fbd_engine.core.messages import message, without_advice
 from fbd_engine.core.phases import BEFORE_RELEASE, Phase
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import listed, semicolons
 from fbd_engine.core.verdicts import verdict_name
 from fbd_engine.manifests import manifest_of
 from fbd_engine.models import Cycle, Release, Waiver
@@ -209,6 +209,6 @@ def _weak_answers(cycle: Cycle) -> Iterator[str]:
     if isinstance(powers := answers.counted.get("overseer_powers"), list):
         options = answers.book.options(answers.book.questions["overseer_powers"])
         if lacking := [in_sentence(shown(words)) for key, words in options.items() if key not in powers]:
-            yield _("Those who oversee it cannot: {powers}.").format(powers="; ".join(lacking))
+            yield _("Those who oversee it cannot: {powers}.").format(powers=semicolons(lacking))
     if answers.counted.get("data_is_representative") is False:
         yield _("The team says that the data does not represent the people and the setting that it is for.")

@@ -20,7 +20,7 @@ from fairbridge.core.results import Why
 from fairbridge.core.wording import in_sentence, shown
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
-from fbd_engine.core.text import capital, listed
+from fbd_engine.core.text import capital, listed, semicolons
 
 
 def plan_link(sources: Sources) -> Link:
@@ -111,7 +111,7 @@ def rule_packs(sources: Sources) -> list[Block]:
             _("They were read as of {day}. The project's bundle holds them in full.").format(day=pin.as_of)
         ),
         blocks.facts(
-            [*((version, "; ".join(packs)) for version, packs in titles.items()), (_("Digest"), digest)]
+            [*((version, semicolons(packs)) for version, packs in titles.items()), (_("Digest"), digest)]
         ),
     ]
 

@@ -13,6 +13,7 @@ from fairbridge.models import Risk
 from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.text import labelled
 
 _RISKS = [N_("Risk register"), "risks"]
 #: Where the technical documentation deals with each requirement of trustworthy AI.
@@ -50,7 +51,7 @@ def risk_register(sources: Sources) -> list[Block]:
         for risk in selectors.risks(cycle)
     ]
     withdrawn = [
-        f"{shown_entry(sources.cycle, risk.title)}: {risk.withdrawn}"
+        labelled(shown_entry(sources.cycle, risk.title), risk.withdrawn)
         for risk in selectors.lines(cycle, Risk)
         if risk.withdrawn
     ]

@@ -22,7 +22,7 @@ from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.formats import figure
 from fbd_engine.core.messages import without_advice
-from fbd_engine.core.text import listed, quoted
+from fbd_engine.core.text import labelled, listed, quoted, semicolons
 from fbd_engine.core.verdicts import Verdict, verdict_name
 from synthetic.probes.selectors import behind
 
@@ -221,7 +221,7 @@ def inputs(sources: Sources) -> list[Block]:
         blocks.facts(
             [
                 (_("Inputs"), _("A prompt, filled in with each case") if behind(run) else names),
-                (_("Data"), f"{run.dataset.title}: {_rows(run.dataset.summary['rows'])}"),
+                (_("Data"), labelled(run.dataset.title, _rows(run.dataset.summary["rows"]))),
                 (_("Use of those rows"), split(run)),
             ]
         )
@@ -292,7 +292,7 @@ def dataset(sources: Sources) -> list[Block]:
                 ),
                 (
                     _("Sensitive columns"),
-                    "; ".join(f"{column} ({grounds.get(key, key)})" for key, column in data.grounds.items()),
+                    semicolons(f"{column} ({grounds.get(key, key)})" for key, column in data.grounds.items()),
                 ),
                 (_("People in each row"), roles.count or ""),
                 *role_facts(roles, ("where", "selected", "not_selected", "weight", "unknown", "probability")),
@@ -304,8 +304,8 @@ def dataset(sources: Sources) -> list[Block]:
                     if data.join
                     else "",
                 ),
-                (_("Renamed"), "; ".join(renamed)),
-                (_("Groups' names"), "; ".join(called)),
+                (_("Renamed"), semicolons(renamed)),
+                (_("Groups' names"), semicolons(called)),
                 (_("Legitimate factors"), ", ".join(roles.given)),
                 (_("Read as “not known”"), quoted(list(roles.missing))),
             ]

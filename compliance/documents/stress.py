@@ -16,6 +16,7 @@ from fbd_engine.core import blocks
 from fbd_engine.core.bands import with_bands_shown
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.messages import without_advice
+from fbd_engine.core.text import labelled
 from fbd_engine.core.verdicts import Verdict, verdict_name
 from fbd_engine.models import Cycle
 from synthetic import selectors
@@ -47,7 +48,7 @@ def _outcome(test: StressTest) -> list[Block]:
     required = dict.fromkeys(requirement.label for requirement in requirements)
     unmet = [requirement for requirement in requirements if requirement.verdict != Verdict.PASS]
     return [
-        blocks.text(f"{test.title}: {in_sentence(verdict_name(test.verdict))}. {test.summary}"),
+        blocks.text(f"{labelled(test.title, in_sentence(verdict_name(test.verdict)))}. {test.summary}"),
         requirements_table(unmet, _("Requirements that were not met, or not tested")),
         blocks.facts([(_("What the plan requires it to withstand"), "\n".join(required))]),
     ]
@@ -76,7 +77,7 @@ def in_full(test: StressTest, cycle: Cycle) -> list[Block]:
         blocks.chart(
             chart.stored(),
             "sweep",
-            f"{sweep.title}: {with_bands_shown(sweep.group)}" if sweep.group else sweep.title,
+            labelled(sweep.title, with_bands_shown(sweep.group)) if sweep.group else sweep.title,
         )
         for sweep in report.sweeps
         if sweep.is_required

@@ -17,6 +17,7 @@ from experimenter.services import datasets
 from fairbridge.core.wording import in_sentence
 from fairbridge.services import plans
 from fbd_engine.core.phases import Phase
+from fbd_engine.core.text import labelled
 from fbd_engine.models import Job, Project, Role, User
 from fbd_engine.services import jobs, projects, reviews
 from fbd_engine.templatetags.fbd import tag_words
@@ -104,4 +105,4 @@ class Cast:
         self.say(f"   {detail}")
 
     def tell_result(self, title: object, verdict: str | None, finding: object) -> None:
-        self.tell(f"{title}: {in_sentence(tag_words(verdict))}. {finding}")
+        self.tell(f"{labelled(title, in_sentence(tag_words(verdict)))}. {finding}")

@@ -16,7 +16,7 @@ from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.citing import cite
 from fbd_engine.core.errors import Blocked
-from fbd_engine.core.text import clean_text, quote
+from fbd_engine.core.text import clean_text, quote, semicolons
 from fbd_engine.models import Cycle, User
 
 
@@ -26,7 +26,7 @@ def wanted_papers(cycle: Cycle) -> list[str]:
     if held is None and "supplier" not in rules.rulings(cycle).required:
         return []
     held = held or Papers()
-    left_out = "; ".join(selectors.untested_groups(cycle, held))
+    left_out = semicolons(selectors.untested_groups(cycle, held))
     requests = {
         "instructions": _("The instructions for use ({source})."),
         "declaration": _("A copy of the EU declaration of conformity ({source})."),
@@ -74,7 +74,7 @@ def _worded(cycle: Cycle, question: Question) -> str:
         return shown(question.text)
     choose = _("Please say which apply, if any:") if question.type == "multi" else _("Please choose one:")
     return (
-        " ".join([shown(question.text), choose, "; ".join(quote(shown(option)) for option in options)]) + "."
+        " ".join([shown(question.text), choose, semicolons(quote(shown(option)) for option in options)]) + "."
     )
 
 

@@ -11,7 +11,7 @@ from fairbridge.core.wording import cited, in_sentence, shown
 from fbd_engine.core import blocks as layout
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.citing import cite
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import listed, semicolons
 from fbd_engine.models import Cycle
 from fbd_engine.models.projects import per_cycle
 from fbd_engine.selectors import latest
@@ -47,7 +47,7 @@ def standing(held: Papers, paper: str) -> str:
     """Whether a paper is in hand, in a few words."""
     match getattr(held, paper):
         case Papers.State.HELD if paper == "instructions" and held.blanks:
-            return _("In hand, but without: {parts}.").format(parts="; ".join(blank_parts(held)))
+            return _("In hand, but without: {parts}.").format(parts=semicolons(blank_parts(held)))
         case Papers.State.HELD if paper == "registration" and held.has_unnamed_entry:
             return _("Not shown. Neither its web address nor its number is recorded.")
         case Papers.State.HELD:
@@ -91,8 +91,8 @@ def _tests(cycle: Cycle, held: Papers) -> list[Block]:
     if not held.has("tests"):
         return []
     said = [
-        (_("Groups compared"), "; ".join(tested_groups(cycle, held))),
-        (_("Groups not compared"), "; ".join(untested_groups(cycle, held))),
+        (_("Groups compared"), semicolons(tested_groups(cycle, held))),
+        (_("Groups not compared"), semicolons(untested_groups(cycle, held))),
         (_("People tested on"), held.tested_population or _("The supplier has not said.")),
         (_("What it reports"), f"{held.get_test_outcome_display()}."),
         (_("Its figures"), held.test_results),

@@ -14,7 +14,7 @@ from fbd_engine.core.errors import InputError
 from fbd_engine.core.formats import figure
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop as N_
-from fbd_engine.core.text import clean_text, quoted
+from fbd_engine.core.text import clean_text, quoted, semicolons
 
 #: Leaves a question to the supplier. To the rules it is unknown.
 ASK_SUPPLIER = "ask_supplier"
@@ -112,7 +112,7 @@ def shown_answer(book: Rulebook, key: str, value: Any) -> str:
     """In the reader's language. What a person typed stays as it is."""
     options = book.options(book.questions[key])
     if isinstance(value, list) and value:
-        return "; ".join(shown(options[each]) for each in value)
+        return semicolons(shown(options[each]) for each in value)
     if isinstance(value, float) and not value.is_integer():
         return figure(value)
     words = in_words(book, key, value)

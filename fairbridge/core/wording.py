@@ -18,7 +18,7 @@ from fbd_engine.core import language
 from fbd_engine.core.citing import cite
 from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.messages import Message, message
-from fbd_engine.core.text import in_passing
+from fbd_engine.core.text import in_passing, semicolons
 
 #: By language, then by the pack's own sentence.
 Translations = Mapping[str, Mapping[str, str]]
@@ -85,7 +85,7 @@ def shown(text: str) -> str:
                 return language.gettext(sentence).format(**values | words)
     if _ARTICLE.fullmatch(text):
         return cite(text)
-    return _BETWEEN.join(map(shown, text.split(_BETWEEN))) if _BETWEEN in text else text
+    return semicolons(map(shown, text.split(_BETWEEN))) if _BETWEEN in text else text
 
 
 def pack_words(text: str) -> Message:

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from fbd_engine.core import formats
@@ -73,6 +73,16 @@ def quote(words: object) -> str:
 
 def quoted(items: Sequence[str], *, most: int = 8, joiner: Literal["and", "or"] = "and") -> str:
     return listed([quote(item) for item in items], most=most, joiner=joiner)
+
+
+def semicolons(items: Iterable[str]) -> str:
+    # Translators: Between the items of a list. French puts a space before the semicolon.
+    return _("{item}; {other}").format(item="", other="").join(items)
+
+
+def labelled(label: object, words: object) -> str:
+    # Translators: French puts a space before the colon.
+    return _("{label}: {words}").format(label=str(label), words=str(words))
 
 
 def inert(cell: Any) -> Any:

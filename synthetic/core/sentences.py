@@ -4,7 +4,7 @@ from fairbridge.core.dials import SCENARIOS, STRESS_DIALS
 from fbd_engine.core.language import gettext, ngettext_noop
 from fbd_engine.core.language import gettext_noop as _
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import in_passing, quoted
+from fbd_engine.core.text import in_passing, quoted, semicolons
 
 
 def dial_name(kind: str) -> str:
@@ -42,7 +42,7 @@ FORMATS = {
     # A dial's key with a level.
     "level": lambda setting: dial_amount(*setting),
     # Scenarios' keys, each with a level.
-    "requirements": lambda pairs: "; ".join(in_passing(requirement_label(*pair)) for pair in pairs),
+    "requirements": lambda pairs: semicolons(in_passing(requirement_label(*pair)) for pair in pairs),
 }
 SENTENCES = {
     # A recipe: the kind of table, and then its settings.

@@ -18,7 +18,7 @@ from fairbridge.core.wording import shown
 from fairbridge.selectors import shown_entry
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import listed, semicolons
 
 _IN_SUMMARY = ("purpose", "affected_people")
 #: A low class rests on these lists being denied, so a reader must see what was in them.
@@ -96,7 +96,7 @@ def _answers(sources: Sources) -> list[Block]:
         words = shown_answer(evaluation.book, key, value)
         if value == [] and key in _DENIED_IN_FULL:
             words = _("None of these: {options}").format(
-                options="; ".join(map(shown, evaluation.book.options(question).values()))
+                options=semicolons(map(shown, evaluation.book.options(question).values()))
             )
         elif value == []:
             words = _("None")

@@ -18,6 +18,7 @@ from compliance.suppliers.selectors import papers
 from experimenter.monitoring.models import Assessment, Incident, IncidentUpdate
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
+from fbd_engine.core.text import semicolons
 
 
 def _link(sources: Sources) -> Link:
@@ -192,7 +193,7 @@ def _facts(sources: Sources) -> list[tuple[str, str]]:
             _("Incident"),
             _("Number {number}: {summary}").format(number=incident.number, summary=incident.facts.summary),
         ),
-        (_("Type"), "; ".join(incident.assessment.harm_labels) if incident.assessment else ""),
+        (_("Type"), semicolons(incident.assessment.harm_labels) if incident.assessment else ""),
         (_("First known on"), dated(incident.facts.aware_on)),
         (_("Last day to report"), "" if incident.is_buyers else dated(incident.deadline)),
         _release(sources),

@@ -23,7 +23,7 @@ from fbd_engine.core.charts import (
 )
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import ngettext
-from fbd_engine.core.text import listed
+from fbd_engine.core.text import listed, semicolons
 
 MOST_ROWS = 24
 _BAND = "#e4eef9"
@@ -214,7 +214,7 @@ def intervals(chart: IntervalChart, *, compact: bool = False) -> str:
         legend.append(_("* not judged"))
     if any(_side(row["figure"].get(end), ticks) for row in rows for end in ("low", "high")):
         legend.append(_("arrow: off the scale"))
-    lines = legend if compact else ["; ".join(legend[at : at + 3]) for at in range(0, len(legend), 3)]
+    lines = legend if compact else [semicolons(legend[at : at + 3]) for at in range(0, len(legend), 3)]
     return footed(chart["title"], parts, lines, bottom + 40, width)
 
 

@@ -24,7 +24,7 @@ from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
 from fbd_engine.core.messages import Message
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import capital, listed
+from fbd_engine.core.text import capital, labelled, listed
 from fbd_engine.core.verdicts import Verdict
 
 _LEVELLING = {
@@ -277,7 +277,7 @@ class ComparisonReport:
     def _standings(self) -> list[Block]:
         caption = _("On {count:,} validation rows, with 95% intervals").format(count=self.board.rows.judged)
         findings = [
-            f"{self.name(candidate)}: {finding}"
+            labelled(self.name(candidate), finding)
             for candidate in self.ranked
             for finding in candidate.findings
         ]

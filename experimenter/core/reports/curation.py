@@ -12,7 +12,7 @@ from fbd_engine.core import blocks, formats
 from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
-from fbd_engine.core.text import quoted
+from fbd_engine.core.text import labelled, quoted
 
 NO_CAUSE = gettext_noop(
     "This describes these steps in this order, and does not prove a cause. In another order, the same steps "
@@ -116,11 +116,11 @@ def comparison(first: Waterfall, second: Waterfall) -> Block:
     top = max(stage.gap.value or 0 for stage in first.stages + second.stages)
     charts, rows = [], []
     for name, waterfall in (("A", first), ("B", second)):
-        details.append(f"{name}: {_added_most(waterfall)}")
+        details.append(labelled(name, _added_most(waterfall)))
         title = _("Pipeline {name}: the gap at each stage, in points").format(name=name)
         charts.append(_chart(waterfall, title, top))
         rows += [
-            [f"{name}: {stage.name}", formats.figure(stage.people, ","), *_gap_cells(stage)]
+            [labelled(name, stage.name), formats.figure(stage.people, ","), *_gap_cells(stage)]
             for stage in waterfall.stages
         ]
     caution = _("A smaller gap does not show that a pipeline's labels or decisions are more often right.")

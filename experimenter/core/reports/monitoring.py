@@ -28,6 +28,7 @@ from fbd_engine.core.blocks import Block, cell
 from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop, ngettext
 from fbd_engine.core.metrics import METRICS
+from fbd_engine.core.text import labelled
 from fbd_engine.core.verdicts import Verdict, verdict_name
 
 _RATES = ("selection_rate", "fnr", "fpr", "ppv", "accuracy")
@@ -279,7 +280,7 @@ def drift_blocks(shifts: Sequence[Drift], caption: str = "") -> list[Block]:
     rows = [
         (
             shift.feature,
-            ", ".join(f"{column}: {with_bands_shown(str(label))}" for column, label in shift.group.items())
+            ", ".join(labelled(column, with_bands_shown(str(label))) for column, label in shift.group.items())
             if shift.group
             else _("Everyone"),
             formats.figure(shift.n, ","),

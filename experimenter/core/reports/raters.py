@@ -22,7 +22,7 @@ from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop
 from fbd_engine.core.messages import Message, message
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import capital, in_passing, listed
+from fbd_engine.core.text import capital, in_passing, labelled, listed
 from fbd_engine.core.verdicts import Verdict, verdict_name
 
 #: By key, the checks that a plan can ask for.
@@ -353,14 +353,16 @@ def built_labels(result: AgreementResult) -> list[Block]:
         headline = _("The audit's verdict is the same with each choice of labels.")
     shown = built[:_MOST_HEADLINES]
     details = [
-        f"{choice.name}: {doubt.message}"
+        labelled(choice.name, doubt.message)
         for choice in shown
         for audit in choice.audits
         for doubt in audit.doubts
     ]
     small = dict.fromkeys(name for choice in built for audit in choice.audits for name in audit.not_judged)
     summary = blocks.verdict(None, headline, details + too_small(list(small)))
-    parts = [blocks.bullets(f"{choice.name}: {choice.labels.headline}" for choice in shown if choice.labels)]
+    parts = [
+        blocks.bullets(labelled(choice.name, choice.labels.headline) for choice in shown if choice.labels)
+    ]
     for heading, audits in columns.items():
         parts += _choice_charts(heading, [str(choice.name) for choice in built], audits)
     rows = [
@@ -393,7 +395,7 @@ def _choice_charts(heading: str, names: list[str], audits: list[LabelAudit | Non
             by_metric.setdefault((audit.metric, audit.limit), []).append(interval_row(name, audit))
     return [
         _chart(
-            f"{heading}: {in_passing(METRICS[metric].label)}",
+            labelled(heading, in_passing(METRICS[metric].label)),
             rows,
             points=METRICS[metric].comparison not in ("ratio", "multiple"),
             limit=limit,

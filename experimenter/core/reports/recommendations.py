@@ -14,6 +14,7 @@ from experimenter.core.training.results import (
 from fbd_engine.core import blocks
 from fbd_engine.core.blocks import Block
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.text import labelled
 
 
 class RecommendationReport(ComparisonReport):
@@ -65,6 +66,6 @@ def _tested(audit: AuditResult | NotJudged, words: Words) -> list[Block]:
     for metric in dict.fromkeys(check.metric for check in audit.checks):
         grouping, check = audit.deciding(metric)
         label = _("{metric}, by {columns}").format(metric=metric, columns=grouping.title)
-        findings.append(f"{label}: {phrases.finding(check)}")
+        findings.append(labelled(label, phrases.finding(check)))
     report = report_of(audit, Setting(words=words))
     return [blocks.text(f"{report.rows_used} {report.accuracy}"), blocks.bullets(findings)]

@@ -6,7 +6,7 @@ from experimenter.core.observations.roles import ROLES, Roles, Takes
 from experimenter.core.reports.audits import report_of
 from experimenter.core.stats.results import AuditResult
 from fbd_engine.core.language import gettext as _
-from fbd_engine.core.text import quote, quoted
+from fbd_engine.core.text import quote, quoted, semicolons
 
 
 def role_facts(roles: Roles, among: Collection[str] = ROLES.keys()) -> list[tuple[str, str]]:
@@ -39,17 +39,17 @@ def _given(roles: Roles, name: str) -> str:
         case Takes.COLUMNS | Takes.LABELS:
             return ", ".join(map(str, given))
         case Takes.CONDITIONS:
-            return "; ".join(
+            return semicolons(
                 f"{column}: {quoted(labels, most=50, joiner='or')}" for column, labels in given.items()
             )
         case Takes.SOURCES:
-            return "; ".join(
+            return semicolons(
                 f"{group}: {column}" for sources in given.values() for group, column in sources.items()
             )
         case Takes.CHOICE:
             return _("Counted, but not compared")
         case Takes.RENAMES:
-            return "; ".join(
+            return semicolons(
                 f"{column}: {old} → {new}" for column, names in given.items() for old, new in names.items()
             )
     return str(given)
