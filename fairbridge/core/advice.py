@@ -29,6 +29,7 @@ from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.language import pgettext
 from fbd_engine.core.metrics import METRICS
+from fbd_engine.core.text import labelled
 
 CERTAINTY_NOTES = {
     "amendment": N_("2026 amendment, not checked against the Official Journal"),
@@ -162,7 +163,9 @@ def _in_words(advice: Conclusions) -> str:
         _("Not counted, because the question does not apply or follows an unanswered one"): (
             advice.ignored_answers
         ),
-        _("Still to answer"): [f"{asked['key']}: {shown(asked['text'])}" for asked in advice.next_questions],
+        _("Still to answer"): [
+            labelled(asked["key"], shown(asked["text"])) for asked in advice.next_questions
+        ],
     }
     blocks = [
         "\n".join([title, *(f"  - {line}" for line in lines)]) for title, lines in parts.items() if lines
@@ -203,7 +206,9 @@ def stance_in_sentence(stance: str) -> str:
 
 
 def _mitigation(method: PlannedMitigation) -> str:
-    return _cited(method["reasons"][0], f"{shown(method['label'])}: {stance_in_sentence(method['stance'])}")
+    return _cited(
+        method["reasons"][0], labelled(shown(method["label"]), stance_in_sentence(method["stance"]))
+    )
 
 
 def _metric(metric: PlannedMetric) -> str:
@@ -211,7 +216,8 @@ def _metric(metric: PlannedMetric) -> str:
     named, means = named.format(metric=shown(metric["label"]), key=metric["key"]), shown(metric["means"])
     if metric["limit"] is None:
         return _("{metric}: shown, with no limit. {means}").format(metric=named, means=means)
-    return f"{named}: {limit_in_words(metric['key'], metric['limit'])}. {means} {shown(metric['limit_note'])}"
+    limit = labelled(named, limit_in_words(metric["key"], metric["limit"]))
+    return f"{limit}. {means} {shown(metric['limit_note'])}"
 
 
 def advise(

@@ -9,6 +9,7 @@ from typing import Any
 
 from fbd_engine.core import language
 from fbd_engine.core.language import gettext as _
+from fbd_engine.core.text import labelled
 from fbd_engine.core.verdicts import verdict_name
 
 Block = dict[str, Any]
@@ -173,7 +174,10 @@ def lines(block: Block) -> list[str]:
         case "bullets":
             return list(block["items"])
         case "facts":
-            return [f"{label}{'' if label.endswith('?') else ':'} {value}" for label, value in block["items"]]
+            return [
+                f"{label} {value}" if label.endswith("?") else labelled(label, value)
+                for label, value in block["items"]
+            ]
         case "table":
             rows = [" | ".join(" ".join(cell.split()) for cell in row) for row in block["items"]]
             return [*filter(None, [block["caption"]]), *rows]

@@ -30,6 +30,13 @@ def _aspects() -> dict[str, str]:
     }
 
 
+def _numbered(number: str) -> str:
+    if found := re.fullmatch(r"(\d+)a", number):
+        # Translators: An article or paragraph that an amendment put after this one: « 4 bis ».
+        return pgettext("number of a provision", "{number}a").format(number=found[1])
+    return number
+
+
 def _part(level: str, mark: str) -> str:
     wording = {
         # Translators: Each of these is short, as in a reference: „Abs. 2“, « § 2 ».
@@ -41,7 +48,7 @@ def _part(level: str, mark: str) -> str:
         "letter": pgettext("letter of a provision", "point ({mark})"),
         "numeral": pgettext("Roman numeral under a letter of a provision", "point ({mark})"),
     }
-    return wording[level].format(mark=mark)
+    return wording[level].format(mark=_numbered(mark))
 
 
 def _parts(found: re.Match[str]) -> dict[str, str]:
@@ -56,7 +63,7 @@ def _parts(found: re.Match[str]) -> dict[str, str]:
 def _provision(reference: str) -> str:
     if found := _ARTICLE.fullmatch(reference):
         # Translators: Short for Article. The number is such as "26".
-        words = _("Art {number}").format(number=found["number"])
+        words = _("Art {number}").format(number=_numbered(found["number"]))
     elif found := _ANNEX.fullmatch(reference):
         # Translators: The number is such as "IV".
         words = _("Annex {number}").format(number=found["number"])

@@ -17,7 +17,7 @@ from fbd_engine.core.text import labelled, semicolons
         ("Art 26(11) and 86", "Art. 26 Abs. 11 und Art. 86", "art. 26, § 11 et art. 86"),
         ("Art 35(2) and (9)", "Art. 35 Abs. 2 und Abs. 9", "art. 35, § 2 et § 9"),
         ("Art 73(9)-(10)", "Art. 73 Abs. 9 bis Abs. 10", "art. 73, § 9 à § 10"),
-        ("Art 75(1a)", "Art. 75 Abs. 1a", "art. 75, § 1a"),
+        ("Art 75(1a)", "Art. 75 Abs. 1a", "art. 75, § 1 bis"),
         ("Annex IV 2(b)", "Anhang IV Nr. 2 Buchst. b", "annexe IV, point 2, b)"),
         ("Annex VIII A 10", "Anhang VIII Abschn. A Nr. 10", "annexe VIII, section A, point 10"),
     ],

@@ -27,7 +27,7 @@ _DENIED_IN_FULL = ("areas", "practices", "outputs")
 
 def _source(why: Why) -> str:
     note = CERTAINTY_NOTES.get(why["certainty"])
-    return f"{shown(why['source'])}; {_(note)}" if note else shown(why["source"])
+    return semicolons([shown(why["source"]), _(note)]) if note else shown(why["source"])
 
 
 def _is_prohibited(sources: Sources) -> bool:

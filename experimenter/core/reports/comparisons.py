@@ -250,7 +250,9 @@ class ComparisonReport:
                 verdict_cell(candidate.verdict, _why_not_computable(candidate)),
             ]
             rows.append(row if alone else [*row, _("{seconds:.1f} s").format(seconds=candidate.seconds)])
-        columns, numbers = [_("Candidate"), capital(self._accuracy), self.metric_label, _("Verdict")], [1, 2]
+        # In a sentence the word may take an article, which a heading does not.
+        cost = _("Accuracy") if self._accuracy == _("accuracy") else capital(self._accuracy)
+        columns, numbers = [_("Candidate"), cost, self.metric_label, _("Verdict")], [1, 2]
         if not alone:
             columns.append(_("Time"))
             numbers.append(4)
