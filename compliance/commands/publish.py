@@ -25,11 +25,11 @@ _TYPED = ("kind", "source", "name", "description", "keywords", "licence", "addre
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = arguments.Parser(
+    parser: argparse.ArgumentParser = arguments.Parser(
         prog="fbd publish",
         description=_("Publish metadata to AI-on-Demand. An owner's API token is read from FBD_TOKEN."),
     )
-    shared = arguments.Parser(add_help=False)
+    shared = argparse.ArgumentParser(add_help=False)
     shared.add_argument("project", help=_("the project's name in its address, such as credit-scoring"))
     shared.add_argument("--url", required=True, help=_("the address of your Fair-by-Design server"))
     shared.add_argument("--json", action="store_true", help=_("print one JSON object"))

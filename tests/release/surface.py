@@ -11,6 +11,7 @@ from unittest import mock
 from django.core.management import call_command
 
 from fbd_engine import cli
+from fbd_engine.client import Client
 from tests.release import tables
 
 PACKAGES = ("experimenter.core", "fairbridge.core", "synthetic.core")
@@ -24,6 +25,8 @@ def python():
     for package in map(import_module, PACKAGES):
         for name in package.__all__:
             statements.update(_signature(f"{package.__name__}.{name}", getattr(package, name)))
+    for offered in (Client, Client.submit, Client.gate, Client.ask):
+        statements.update(_signature(f"fbd_engine.client.{offered.__qualname__}", offered))
     for source, result in _results().items():
         statements.add(f"{source} returns {type(result).__name__}")
         for name in dir(result):
