@@ -130,7 +130,8 @@ class _Plot:
             _LEFT - 8, _TOP - 14, _("Cost") if self.cost else _("Accuracy"), "end", INK, room=_LEFT - 8
         )
         yield line(limit, _TOP - 6, limit, _BOTTOM, MARK, 'stroke-dasharray="4 3"')
-        yield text(limit, _TOP - 11, _("Limit"), "middle", MARK)
+        # At the left edge, a centred word would run into the axis's title.
+        yield text(limit, _TOP - 11, _("Limit"), "start" if limit < _LEFT + 30 else "middle", MARK)
 
     def lines(self) -> Iterator[str]:
         frontier = sorted(self.place(mark) for mark in self.marks if mark["on_frontier"])
