@@ -14,7 +14,7 @@ from compliance.retraining.selectors import assessed_run
 from experimenter.core.reports.phrases import limit_text
 from experimenter.models import Run
 from fairbridge import selectors
-from fairbridge.core.advice import CERTAINTY_NOTES, STANCES
+from fairbridge.core.advice import STANCES, source_in_words
 from fairbridge.core.classification import DISCLAIMER
 from fairbridge.core.results import Why
 from fairbridge.core.wording import in_sentence, shown
@@ -28,8 +28,7 @@ def plan_link(sources: Sources) -> Link:
 
 
 def cited(why: Why) -> str:
-    note = CERTAINTY_NOTES.get(why["certainty"])
-    return f"{shown(why['says'])} [{shown(why['source'])}{f'; {_(note)}' if note else ''}]"
+    return f"{shown(why['says'])} [{source_in_words(why)}]"
 
 
 def class_in_words(sources: Sources) -> str:

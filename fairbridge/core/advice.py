@@ -29,7 +29,7 @@ from fbd_engine.core.language import gettext as _
 from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.core.language import pgettext
 from fbd_engine.core.metrics import METRICS
-from fbd_engine.core.text import labelled
+from fbd_engine.core.text import labelled, semicolons
 
 CERTAINTY_NOTES = {
     "amendment": N_("2026 amendment, not checked against the Official Journal"),
@@ -174,8 +174,13 @@ def _in_words(advice: Conclusions) -> str:
 
 
 def _cited(why: Why, words: str = "") -> str:
+    return f"{words or shown(why['says'])} ({source_in_words(why)})"
+
+
+def source_in_words(why: Why) -> str:
+    """A reason's source, and any note on how certain it is."""
     note = CERTAINTY_NOTES.get(why["certainty"])
-    return f"{words or shown(why['says'])} ({shown(why['source'])}{f'; {_(note)}' if note else ''})"
+    return semicolons([shown(why["source"]), _(note)]) if note else shown(why["source"])
 
 
 def _duty(duty: Duty) -> str:
@@ -193,7 +198,7 @@ def _attribute(attribute: Attribute) -> str:
     marks = {why["certainty"] for why in attribute["reasons"]}
     if "enacted" not in marks:
         flags += [_(note) for mark, note in CERTAINTY_NOTES.items() if mark in marks][:1]
-    return shown(attribute["label"]) + (f" ({'; '.join(flags)})" if flags else "")
+    return shown(attribute["label"]) + (f" ({semicolons(flags)})" if flags else "")
 
 
 def stance_in_sentence(stance: str) -> str:
