@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from compliance.retraining.results import Contrast
 from experimenter.models import Result, Run
 from fbd_engine.core import language
+from fbd_engine.core.messages import message
 from fbd_engine.models import CanonicalJSONField, FileRecord, Record, Release, Review, User
 from fbd_engine.models.erasing import erasable, never_erased
 from fbd_engine.models.records import JSONTextField
@@ -46,6 +47,10 @@ class Statement(Record):
     #: With ``applies`` false, the reason why not.
     text = erasable(models.TextField(blank=True))
     applies = models.BooleanField(default=True)
+
+    @property
+    def logged(self) -> str:
+        return str(message("evidence.statement", prompt=self.key))
 
 
 class Attachment(FileRecord):

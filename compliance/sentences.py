@@ -235,7 +235,7 @@ FORMATS = {
     "ground": _ground,
     "paper": lambda key: _translated(PAPERS[key][0]),
     "phase": lambda phase: _translated(PHASE_NAMES[Phase(phase)]),
-    "prompt": lambda key: _translated(PROMPTS[key].label),
+    "prompt": lambda key: str(PROMPTS[key].label),
     "requirement": lambda key: gettext(wiring.requirements()[key][1].label),
     "requirements": lambda levels: semicolons(requirement_label(*level) for level in levels),
     "risk_class": lambda risk: gettext(LABELS[risk]),

@@ -1,6 +1,7 @@
 """What a statement's box starts with, from what is already recorded. None of it counts until it is saved."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from compliance.suppliers.selectors import papers
 from experimenter.monitoring.selectors import monitoring_plan
 from fairbridge import duties
 from fairbridge.models import TaskUpdate
-from fairbridge.selectors import classification, evaluation
+from fairbridge.selectors import classification, evaluation, shown_entry
 from fbd_engine.core import language
 from fbd_engine.core.language import gettext_noop as N_
 from fbd_engine.models import Cycle
@@ -42,8 +43,14 @@ class Suggestion:
     origin: str
 
 
-def _from_answers(cycle: Cycle) -> dict[str, str]:
+def _answers(cycle: Cycle) -> dict[str, Any]:
+    """What a case proposed is stored in English, and is quoted in the language that is spoken."""
     answers = evaluation(cycle).counted
+    return {key: shown_entry(cycle, each) if isinstance(each, str) else each for key, each in answers.items()}
+
+
+def _from_answers(cycle: Cycle) -> dict[str, str]:
+    answers = _answers(cycle)
     review = language.gettext(_REVIEW.get(answers.get("human_review", ""), ""))
     texts = {key: notices.filled(prompt.draft, answers) for key, prompt in PROMPTS.items() if prompt.draft}
     texts["processes"] = f"{answers.get('purpose', '')}\n{review}".strip()
@@ -108,13 +115,19 @@ def of(cycle: Cycle) -> dict[str, Suggestion]:
 
 def translated_notices(cycle: Cycle, into: str) -> dict[str, str]:
     """By its wording, each notice that the team kept as drafted, as it would be drafted in that language."""
-    answers, own = evaluation(cycle).counted, selectors.own_language(cycle)
+    stored, own = evaluation(cycle).counted, selectors.own_language(cycle)
+    with language.speaking(own):
+        answers = _answers(cycle)
+    with language.speaking(into):
+        proposed = _answers(cycle)
     supplied, drafted = selectors.translations(cycle, into), {}
-    # The answers that it quotes are the team's to translate.
+    # The answers that it quotes are the team's to translate, unless a case proposed them.
     quoting = dict(answers)
     for key in notices.QUOTED:
         said = answers.get(key, "")
         quoting[key] = supplied[said].text if said in supplied else own_text.marked(said, own)
+        if proposed.get(key, "") != said and (proposed[key] != stored[key] or into == language.ENGLISH):
+            quoting[key] = proposed[key]
     for notice in notices.NOTICES:
         with language.speaking(own):
             wording = notices.filled(notice.draft, answers)

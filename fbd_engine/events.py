@@ -134,10 +134,9 @@ def _own_words(action: str, data: dict[str, Any], retitled: dict[str, str]) -> d
         key: gettext(given[key]) for key in ("verdict", "step", "outcome", "check") if key in given
     }
     words |= {key: _keyword(given[key]) for key in ("kind", "role", "state") if key in given}
-    if given.get("title") in retitled:
-        words["title"] = retitled[given["title"]]
-    elif action.startswith("job.") and "title" in given:
+    if action.startswith("job.") and "title" in given:
         words["title"] = titles.reworded(given["title"])
+    words |= {key: retitled[given[key]] for key in ("title", "label", "reason") if given.get(key) in retitled}
     return words
 
 
@@ -156,7 +155,8 @@ def _entry(row: AuditEvent, names: dict[str, str], retitled: dict[str, str]) -> 
         if "member" in data:
             data["member"] = names[data["member"]]
         actor = names[event["actor"]] if event["actor"] else "Fair-by-Design"
-        sentence = wording()[event["action"]].format(**data | _own_words(event["action"], data, retitled))
+        worded = data | _own_words(event["action"], data, retitled)
+        sentence = wording()[event["action"]].format(**worded)
         time, changes = datetime.fromisoformat(event["time"]), _changes(event["action"], data)
     except (AttributeError, KeyError, TypeError, ValueError):
         # A tampered row must not take down the page that reports the tampering.
@@ -168,7 +168,7 @@ def _entry(row: AuditEvent, names: dict[str, str], retitled: dict[str, str]) -> 
         event["action"],
         actor,
         sentence,
-        data.get("reason", ""),
+        worded.get("reason", ""),
         changes,
         event["actor"],
     )

@@ -48,8 +48,8 @@ def date_input(label: Any, *, hint: Any = "", required: bool = True) -> forms.Da
     )
 
 
-def new_password(label: Any, *, hint: Any = "", required: bool = True) -> forms.CharField:
-    hint = hint or _("At least 10 characters.")
+def new_password(label: Any, *, hint: Any = None, required: bool = True) -> forms.CharField:
+    hint = _("At least 10 characters.") if hint is None else hint
     widget = forms.PasswordInput({"autocomplete": "new-password"})
     return forms.CharField(label=label, help_text=hint, required=required, strip=False, widget=widget)
 

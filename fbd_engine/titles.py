@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import product
 from typing import Any
 from uuid import UUID
 
 from django.apps import apps
-from django.db.models import Q
+from django.db.models import Q, UUIDField
 
 from fbd_engine.core import language
 from fbd_engine.core.language import gettext_noop as N_
@@ -36,7 +37,10 @@ def reworded(title: str) -> str:
 
 
 def translations(ids: Iterable[object]) -> dict[str, str]:
-    """By English title, the reader's. An id may be that of the record, of its job or of its result."""
+    """By English title, the reader's. An id may be that of the record, of its job or of its result.
+
+    A record's ``logged`` gives any other words of ours that its event holds.
+    """
     if language.current() == language.ENGLISH:
         return {}
     known = set()
@@ -46,8 +50,12 @@ def translations(ids: Iterable[object]) -> dict[str, str]:
     found: dict[str, str] = {}
     for model in apps.get_models() if known else []:
         ways = {field.name for field in model._meta.get_fields()} & {"job", "result"}
-        if ways and isinstance(getattr(model, "title", None), property):
+        names = [name for name in ("title", "logged") if isinstance(getattr(model, name, None), property)]
+        if names and isinstance(model._meta.pk, UUIDField):
             related = Q(*((f"{way}__in", known) for way in ("pk", *ways)), _connector=Q.OR)
             records: Any = model._default_manager.filter(related)
-            found |= {in_english(record): str(record.title) for record in records}
+            for record, name in product(records, names):
+                with language.english():
+                    stored = str(getattr(record, name))
+                found[stored] = str(getattr(record, name))
     return found

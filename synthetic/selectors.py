@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 from django.db.models import F, QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop as N_
 
 from experimenter import selectors as experiments
 from experimenter.models import DatasetVersion, Run
@@ -19,10 +20,10 @@ from synthetic.probes.selectors import behind
 
 STRESS_CHECK = "stress"
 ACTION_STATES = {
-    "open": _("Open"),
-    "put_right": _("Put right"),
-    "waived": _("Waived"),
-    "set_aside": _("Set aside: the scenario, group or limit that failed is no longer tested"),
+    "open": N_("Open"),
+    "put_right": N_("Put right"),
+    "waived": N_("Waived"),
+    "set_aside": N_("Set aside: the scenario, group or limit that failed is no longer tested"),
 }
 
 
@@ -142,7 +143,7 @@ class Correction:
 
     @property
     def status_name(self) -> str:
-        return str(ACTION_STATES[self.status])
+        return _(ACTION_STATES[self.status])
 
 
 def corrections(cycle: Cycle) -> list[Correction]:

@@ -6,6 +6,7 @@ from uuid import UUID
 from django import forms
 from django.http import QueryDict
 from django.template.defaultfilters import filesizeformat
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -17,11 +18,15 @@ from fbd_engine.forms import FinalForm, Form, date_input, text_area, ticks
 from fbd_engine.progress import PHASE_NAMES
 from fbd_engine.templatetags.fbd import tag_words
 
-_VERDICTS = {each: tag_words(each) for each in ("pass", "fail", "inconclusive", "not_computable", "outdated")}
+_ANY = _("Any")
+_VERDICTS = {
+    each: lazy(tag_words, str)(each)
+    for each in ("pass", "fail", "inconclusive", "not_computable", "outdated")
+}
 
 
-def _select(label: Any, choices: dict[Any, Any], everything: Any = None) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, choices={"": everything or _("Any"), **choices}, required=False)
+def _select(label: Any, choices: dict[Any, Any], everything: Any = _ANY) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices={"": everything, **choices}, required=False)
 
 
 class PortfolioFilter(Form):

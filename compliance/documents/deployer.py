@@ -103,7 +103,7 @@ def duties(*keys: str) -> Part:
             ]
         return printed
 
-    return part([_("Duties"), "tasks"])(build)
+    return part([N_("Duties"), "tasks"])(build)
 
 
 def files(beginning: str) -> Part:

@@ -9,6 +9,7 @@ from experimenter.core.monitoring.results import Findings
 from experimenter.core.reports.monitoring import drift_blocks, findings_blocks, share
 from experimenter.monitoring.results import ReleaseResults, SinceRelease
 from fbd_engine.core import blocks
+from fbd_engine.core.bands import with_bands_shown
 from fbd_engine.core.blocks import Block
 from fbd_engine.manifests import Change
 
@@ -66,7 +67,7 @@ def since_release(changes: SinceRelease, *, is_measured: bool = False) -> list[B
     heading = heading.format(count=data.live_rows)
     findings = findings_blocks({_("As tested"): tested, heading: live if data.live_rows else None})
 
-    rows = [(group.name, share(group.tested), share(group.live)) for group in data.groups]
+    rows = [(with_bands_shown(group.name), share(group.tested), share(group.live)) for group in data.groups]
     columns = [_("Group"), _("As tested"), _("Live")]
     shares = blocks.table(columns, rows, numbers=[1, 2], caption=_("Shares of the groups"))
     if not rows:

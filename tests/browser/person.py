@@ -38,9 +38,9 @@ USUAL = ("sign-in", "home", "p", "p-upload", "p-runs-new", "p-phases-development
 
 
 class Person:
-    def __init__(self, browser, address, inspected):
+    def __init__(self, browser, address, inspected, **context):
         self.address, self.inspected, self.faults = address, inspected, []
-        self.page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
+        self.page = browser.new_context(viewport={"width": 1280, "height": 900}, **context).new_page()
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on(
@@ -59,6 +59,10 @@ class Person:
 
     def _count_page(self, _page):
         self.pages += 1
+
+    def words(self, english, **fields):
+        """What this person's pages say for it."""
+        return english.format(**fields) if fields else english
 
     def visit(self, path):
         self.page.goto(path if path.startswith("http") else self.address + path)
@@ -97,7 +101,7 @@ class Person:
             self.page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
 
     def click(self, name):
-        main, name = self.page.get_by_role("main"), re.compile(rf"^{re.escape(name)}(?!\w)")
+        main, name = self.page.get_by_role("main"), re.compile(rf"^{re.escape(self.words(name))}(?!\w)")
         self._unfold(main, name)
         button = main.get_by_role("button", name=name).and_(self.page.locator(":not(.term)"))
         target = (button if button.count() else main.get_by_role("link", name=name)).first
@@ -123,7 +127,7 @@ class Person:
 
     def navigate(self, name):
         with self.page.expect_navigation():
-            self.page.get_by_role("navigation").get_by_role("link", name=name).first.click()
+            self.page.get_by_role("navigation").get_by_role("link", name=self.words(name)).first.click()
         self.inspect()
 
     def fill(self, **fields):
@@ -147,7 +151,7 @@ class Person:
 
     def sees(self, *texts):
         for text in texts:
-            expect(self.page.get_by_role("main")).to_contain_text(text)
+            expect(self.page.get_by_role("main")).to_contain_text(self.words(text))
 
     def sign_in(self, username, password):
         self.visit("/")
@@ -158,7 +162,7 @@ class Person:
     def answer(self, answers):
         """Answer whatever is asked until the section ends, and return the number of pages that took."""
         pages, answers = 0, {"_case": "none"} | answers
-        while self.page.get_by_role("button", name="Save and continue").count():
+        while self.page.get_by_role("button", name=self.words("Save and continue")).count():
             names = self.page.locator("main form [name]").evaluate_all("all => all.map(each => each.name)")
             for name in dict.fromkeys(names):
                 if name in ("csrfmiddlewaretoken", "_note", "_seen", "_project") or name.endswith("-ask"):
@@ -177,6 +181,7 @@ class Person:
         self.inspect(label)
 
     def download(self, name):
+        name = self.words(name)
         self._unfold(self.page, name)
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=name).or_(self.page.get_by_role("link", name=name)).and_(

@@ -110,6 +110,10 @@ class Alert(Record):
         anew = (AlertAction.Step.ASSIGNED, AlertAction.Step.WIDENED)
         return "raised" if not steps or steps[-1] in anew else steps[-1]
 
+    @property
+    def logged(self) -> str:
+        return str(self.said)
+
 
 class AlertAction(Record):
     class Step(models.TextChoices):

@@ -43,6 +43,10 @@ class MonitoringPlan(Record):
     def summary(self) -> str:
         return str(self.schedule())
 
+    @property
+    def logged(self) -> str:
+        return self.summary
+
 
 class ReleaseBaseline(Record):
     """The data that a release was tested on, as counts. It is part of the release's manifest."""

@@ -1,13 +1,13 @@
 from tests.browser.steps.operation import plan_monitoring
 
 
-def write_statements(owner):
+def write_statements(owner, text="The team's statement on {name}."):
     """Keeps what is filled in already, and writes the rest."""
     owner.click("Complete the documentation")
-    while owner.page.get_by_role("button", name="Save and go on").count():
+    while owner.page.get_by_role("button", name=owner.words("Save and go on")).count():
         for box in owner.page.locator("textarea").all():
             if not box.input_value():
-                box.fill(f"The team's statement on {box.get_attribute('name')}.")
+                box.fill(text.format(name=box.get_attribute("name")))
         if owner.page.locator("[name=product_absent]").count():
             owner.fill(product_absent=True)
         owner.click("Save and go on")
