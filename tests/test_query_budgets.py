@@ -24,7 +24,8 @@ ROUTES_BY_BUDGET = {
     "review api-compare-releases api-since-release api-events-export trail-export purge supplier "
     "harmful-rows api-harmful-rows",
     60: "api-documents api-document issued document document-copy system-trail stress-test since-release "
-    "runs phase phase-development phase-deployment api-projects api-project",
+    "runs phase phase-development phase-deployment api-projects api-project model-submission "
+    "api-model-submission",
     75: "api-draft draft api-draft-file draft-file api-document-changes document-changes past "
     f"phase-monitoring {FORGOTTEN}",
     95: "api-incident-report api-incident-report-file incident-report incident-report-file "
