@@ -123,7 +123,7 @@ def _puts_right(test: StressTest, failed: StressTest) -> bool:
     for failure in failed.report.failures:
         again = [now for now in requirements if now.key == failure.key and now.level >= failure.level]
         if {now.verdict for now in again} != {Verdict.PASS} or all(
-            now.target != failure.target for now in again
+            now.group != failure.group for now in again
         ):
             return False
     return True

@@ -8,7 +8,7 @@ from experimenter import candidate
 from experimenter.core.monitoring.baseline import identity
 from experimenter.core.monitoring.findings import findings_of
 from experimenter.core.monitoring.results import LimitFinding
-from experimenter.core.observations.groups import group_name
+from experimenter.core.observations.groups import GroupNames, group_name
 from experimenter.core.stats.results import AuditResult
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Batch, Modification
@@ -121,10 +121,12 @@ def _not_computable(label: Message, reason: Message) -> LimitFinding:
     return LimitFinding(metric="", label=label, verdict=Verdict.NOT_COMPUTABLE, finding=reason)
 
 
-def since_release(cycle: Cycle, release: Release) -> SinceRelease:
+def since_release(cycle: Cycle, release: Release, *, to_show: bool = False) -> SinceRelease:
+    """``to_show`` gives the groups the team's names, where programs get the data's own labels."""
     series = Series.of(release)
     live = live_results(series)
     now = {finding.metric: finding for finding in live.findings}
+    names = series.terms.group_names if to_show and series.has_baseline else {}
     latest = series.periods.exclude(assessed=0).only("start", "figures").last()
     modifications = Modification.objects.filter(cycle__project=cycle.project, seq__gt=release.seq)
     return SinceRelease(
@@ -132,7 +134,7 @@ def since_release(cycle: Cycle, release: Release) -> SinceRelease:
         law=_law(cycle, release),
         data=DataChanges(
             live_rows=live.n,
-            groups=_shares(series, live) if series.has_baseline else [],
+            groups=_shares(series, live, names) if series.has_baseline else [],
             period=series.period_name(latest.start) if latest else None,
             drift=latest.summary.drift if latest else [],
         ),
@@ -159,14 +161,14 @@ def _law(cycle: Cycle, release: Release) -> LawChanges:
     )
 
 
-def _shares(series: Series, live: LiveResults) -> list[ShareChange]:
+def _shares(series: Series, live: LiveResults, group_names: GroupNames) -> list[ShareChange]:
     """The groups of the baseline, and then those that only the live decisions have."""
     changes, baseline = [], series.baseline
     live_shares = {grouping.by: grouping.shares for grouping in live.groupings}
     for column, sizes in sorted(baseline.groups.items()):
         tested = [({column: label}, size / baseline.rows) for label, size in sizes]
         names: dict[str, str] = {}
-        called = series.terms.group_names.get(column, {})
+        called = group_names.get(column, {})
         for group, _share in (*tested, *live_shares.get(column, [])):
             label = group[column]
             names.setdefault(identity(group), group_name({column: label and called.get(label, label)}))

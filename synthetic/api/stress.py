@@ -51,7 +51,7 @@ class StressTestOut(RecordOut):
 
 class SweepReportOut(s.Serializer):
     title = s.CharField()
-    group = s.CharField()
+    group = s.CharField(source="target")
     required = s.BooleanField(source="is_required")  # type: ignore[assignment]
     verdict = s.CharField(source="sweep.verdict", allow_null=True)
     boundary = s.CharField()

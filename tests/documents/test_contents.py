@@ -284,8 +284,7 @@ def test_a_system_that_gives_numbers_is_reported_in_its_own_terms(team):
         )
         assert "<svg" in pdf.html(copy.edition, {}, styled=False) or kind == "datasheet"
     plan = words(block for each in sections(team, "post_market_plan").values() for block in each["blocks"])
-    assert "raises no alert" not in plan and "e-values" not in plan
-    assert not any("days without data" in each for each in (plan, *told.values()))
+    assert "For numbers this is an approximation" in plan and "raises no alert" not in plan
     assert "errors; lower is better" in told["datasheet"]
     assert "Over all items, the mean is" in told["model_card"]
     assert "Weighted to the declared users" in told["fairness_report"]

@@ -19,10 +19,10 @@ from tests.learning import COLUMNS, planted
 from tests.release.comparing import departures
 from tests.release.snapshots import RELEASES, read
 
+#: Only the first release stored a comparison in the form in which it printed it.
 RELEASED = {
-    f"{release.name}-{name}": case["observed"]["json"]
-    for release in RELEASES
-    for name, case in json.loads(read(release / "commands.json.xz")).items()
+    name: case["observed"]["json"]
+    for name, case in json.loads(read(RELEASES[0] / "commands.json.xz")).items()
     if case["arguments"][0] == "mitigate" and "json" in case["observed"]
 }
 
@@ -67,7 +67,7 @@ def test_the_terminal_the_notebook_and_the_page_give_every_candidates_figures(re
 
 
 @pytest.mark.parametrize("name", RELEASED)
-def test_a_comparison_of_an_earlier_release_is_read_whole_and_laid_out(name):
+def test_a_comparison_of_the_first_release_is_read_whole_and_laid_out(name):
     board = Recommendation.model_validate(RELEASED[name])
     assert not list(departures(RELEASED[name], board.public()))
     assert RELEASED[name]["reason"] in terminal.render(RecommendationReport(board).blocks())

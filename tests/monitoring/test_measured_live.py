@@ -219,5 +219,5 @@ def test_a_stress_test_calls_groups_by_the_teams_names(db):
     )
     team.withstand()
     requirements = gate_test(team.cycle).report.requirements
-    assert {(each.group, each.target) for each in requirements} <= {("Women", "sex F"), ("Men", "sex M")}
-    assert requirements and all(f"“{each.group}”" in str(each.finding) for each in requirements)
+    assert {(each.group_name, each.group) for each in requirements} <= {("Women", "sex F"), ("Men", "sex M")}
+    assert requirements and all(f"“{each.group_name}”" in str(each.finding) for each in requirements)

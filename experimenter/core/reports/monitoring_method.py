@@ -79,7 +79,7 @@ _METHOD = {
                 "inputs are compared with the data that the release was tested on."
             ),
             _DRIFT,
-            _("Less will do beyond the caps."),
+            _("For the share beyond the caps, a smaller change is enough."),
         ],
         *_SHARED,
     ],

@@ -125,7 +125,7 @@ def since_release(request: Request) -> HttpResponse:
         return request.project.url()
 
     project, release = request.project, selectors.in_service(request.project)
-    since = review.since_release(request.cycle, release)
+    since = review.since_release(request.cycle, release, to_show=True)
     events = {
         "project": project,
         "alerts": selectors.alerts(project).filter(seq__gt=release.seq),

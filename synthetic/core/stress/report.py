@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from experimenter.core.observations.groups import GroupNames, group_name
+from experimenter.core.observations.groups import GroupNames
 from experimenter.core.observations.naming import named
 from fairbridge.core.dials import SCENARIOS
 from fbd_engine.core import blocks
@@ -49,8 +49,8 @@ class Requirement:
     group: str
     verdict: Verdict | None
     finding: Message
-    #: The group as the data has it, whatever the team calls it.
-    target: str = ""
+    #: What the team calls the group, which ``group`` gives as the data has it.
+    group_name: str = ""
 
 
 class StressReport:
@@ -80,16 +80,9 @@ class StressReport:
             label = requirement_label(key, level)
             own = [report for report in self.sweeps if report.sweep.key == key]
             for report in own:
+                verdict, finding = report.sweep.verdict, report.finding(level)
                 requirements.append(
-                    Requirement(
-                        key,
-                        level,
-                        label,
-                        report.group,
-                        report.sweep.verdict,
-                        report.finding(level),
-                        group_name(dict(report.sweep.group)),
-                    )
+                    Requirement(key, level, label, report.target, verdict, finding, report.group)
                 )
             if not own:
                 requirements.append(Requirement(key, level, label, "", None, message("synthetic.not_run")))
@@ -202,7 +195,7 @@ def requirements_table(requirements: Iterable[Requirement], caption: str = "") -
     rows = [
         (
             row.label,
-            with_bands_shown(row.group) or (_("Everyone") if row.verdict else ""),
+            with_bands_shown(row.group_name) or (_("Everyone") if row.verdict else ""),
             verdict_name(row.verdict) if row.verdict else _("Not run"),
             row.finding,
         )

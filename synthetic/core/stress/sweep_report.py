@@ -45,6 +45,8 @@ class SweepReport:
     ) -> None:
         self.sweep, self.labels, self.limits, self.top_k = sweep, labels, limits, top_k
         self.way, self.kind = SCENARIOS[sweep.key]
+        #: The group as the data has it, and as the team calls it.
+        self.target = group_name(dict(sweep.group))
         self.group = group_name(
             {column: (names or {}).get(column, {}).get(label, label) for column, label in sweep.group}
         )
