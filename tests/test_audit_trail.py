@@ -292,6 +292,7 @@ for turn in range(10):
 """
 
 
+@pytest.mark.slow
 def test_eight_concurrent_writers_lose_nothing_and_leave_one_unbroken_chain(installation):
     installation.script("from tests.team import Team; Team()")
     before, go = verify(installation)["projects"][0]["events"], installation.folder / "go"

@@ -123,6 +123,7 @@ def has_ended(process):
         return True
 
 
+@pytest.mark.slow
 def test_a_run_survives_its_worker_being_killed_and_is_recorded_once(installation):
     worker, child = training(installation)
     worker.kill()
@@ -136,6 +137,7 @@ def test_a_run_survives_its_worker_being_killed_and_is_recorded_once(installatio
     assert installation.fbd("verify").returncode == 0
 
 
+@pytest.mark.slow
 def test_cancelling_ends_the_jobs_process_and_killing_the_server_ends_the_worker(installation):
     worker, child = training(installation)
     # Paused, it can neither finish nor notice the cancellation by itself.

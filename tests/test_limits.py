@@ -38,6 +38,7 @@ def parse(data):
     return tables.parse(BytesIO(data), tables.Layout())
 
 
+@pytest.mark.slow
 def test_commands_refuse_each_with_its_cause_under_a_cap(installation, tmp_path):
     lists = b"[" + b"[]," * 15_000_000 + b"[]]"
     table = tmp_path / "table.csv"

@@ -38,6 +38,7 @@ def planned(team):
     return team
 
 
+@pytest.mark.slow
 def test_four_phases_are_submitted_on_one_page_and_approved_on_another(planned, client):
     team, url = planned, planned.project.url
     team.develop().document()

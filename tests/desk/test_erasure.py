@@ -104,6 +104,7 @@ def test_a_name_leaves_manifests_and_alerts_and_the_bundle_verifies(team, tmp_pa
         assert all(str(item.summary) for item in manifests.read(submission.manifest).values())
 
 
+@pytest.mark.slow
 def test_a_name_leaves_the_manifests_that_the_first_release_stored(uninstalled):
     shutil.unpack_archive(Path(__file__).parents[1] / "stored/0.1.0/data.zip", uninstalled.data)
     owner = STORY["risks"]["hazard_labels"]["owner"]

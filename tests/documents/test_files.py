@@ -143,6 +143,7 @@ def test_the_example_s_documents_are_complete_reports_that_carry_their_evidence(
     assert not any(page.images for page in PdfReader(out / "fairness-report.pdf").pages)
 
 
+@pytest.mark.slow
 def test_typed_text_stays_text_in_every_format_and_every_kind_of_pdf_is_archival(
     db, demo, client, settings, tmp_path
 ):

@@ -100,6 +100,7 @@ def test_the_team_s_own_figures_can_fail_and_are_never_a_pass(team):
     assert summary.index("Fail. The team reports 55") < summary.index("Pass.")
 
 
+@pytest.mark.slow
 def test_nothing_is_signed_until_each_risk_and_each_point_of_annex_vi_is_accepted(team):
     team.to_deployment()
     assert {"residual_risks", "conformity"} <= blockers(team).keys()

@@ -39,6 +39,7 @@ def test_every_statement_has_one_section_what_an_assessor_looks_for_and_an_examp
         guidance.refuse_example(PROMPTS[key].draft, key)
 
 
+@pytest.mark.slow
 def test_saving_and_going_on_reaches_every_statement_on_short_pages(team):
     team.to_deployment()
     asked, tab, boxes = drafts.asked(team.cycle, list(drafts.due(team.cycle))), opened(team), []

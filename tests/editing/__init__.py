@@ -69,9 +69,9 @@ EDITS = {
     ),
     **{
         f"diagram-{noun}": Edits(
-            {field_name("reason", "income"): "It shows who can repay."},
+            {field_name("reason", "income"): f"In this {noun}, it shows who can repay."},
             {field_name("affected", "income", "sex"): "yes"},
-            {field_name("reason", "income"): "It is the custom."},
+            {field_name("reason", "income"): f"In this {noun}, it is the custom."},
         )
         for noun in ("run", "analysis", "dataset")
     },

@@ -175,6 +175,7 @@ print(json.dumps(found))
 """
 
 
+@pytest.mark.slow
 def test_totals_that_the_first_release_stored_are_checked_against_their_batches(uninstalled):
     shutil.unpack_archive(Path(__file__).parents[1] / "stored/0.1.0-work/data.tar.xz", uninstalled.data)
     # Whether the gate's check finds it, and whether “fbd verify” does, which reads the files too.

@@ -38,6 +38,7 @@ fbd_engine.commands.open_installation()
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.slow
 def test_a_backup_taken_while_files_are_being_added_restores_and_verifies(
     request, single, prepared, database
 ):
@@ -62,6 +63,7 @@ def test_a_backup_taken_while_files_are_being_added_restores_and_verifies(
     assert backup.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_nothing_is_overwritten_unasked_what_is_replaced_is_kept_and_a_lost_file_is_reported(single):
     backup, name = single.folder / "lacking.zip", "SELECT name FROM fbd_engine_user WHERE username = 'owner'"
     (lost := next(single.data.glob("files/*/*"))).unlink()
@@ -108,6 +110,7 @@ def test_a_restore_over_another_installation_that_is_cut_short_can_be_repeated(
     assert "Verified: 2 projects" in site.fbd("restore", prepared[0] / "backup.zip").stdout
 
 
+@pytest.mark.slow
 def test_an_upgrade_backs_up_first_and_the_earlier_version_then_takes_only_that_backup(single):
     later = shutil.copytree(migrations.__path__[0], single.folder / "later")
     (later / "9999_later.py").write_text(MIGRATION % max(later.glob("0*.py")).stem)

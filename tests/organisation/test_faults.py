@@ -11,6 +11,7 @@ from itertools import count
 from threading import Barrier
 
 import psutil
+import pytest
 import requests
 
 from tests.installation import wait_for
@@ -110,6 +111,7 @@ def failing_file_write(site, broken):
     assert ask(site, "uploads/", files=file).ok
 
 
+@pytest.mark.slow
 def test_one_machine_on_sqlite(single):
     """tests/test_jobs.py kills its worker."""
 

@@ -43,6 +43,7 @@ print(json.dumps({"tables": tables, "definitions": definitions, "migrations": mi
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.slow
 def test_a_new_database_equals_a_migrated_one(request, tmp_path, database):
     new, migrated = Installation(tmp_path / "new"), Installation(tmp_path / "migrated")
     if database == "postgresql":

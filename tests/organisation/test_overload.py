@@ -5,6 +5,7 @@ import re
 import resource
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import requests
 
 from tests import unfolding
@@ -85,6 +86,7 @@ def full_disk(site, visitor):
     assert not list((site.data / "files").glob(".*"))
 
 
+@pytest.mark.slow
 def test_the_server_refuses_with_the_cause_and_carries_on(single):
     single.serve("--no-worker")
     unfolding.cap(single.server.pid)

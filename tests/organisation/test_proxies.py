@@ -62,6 +62,7 @@ def test_a_proxy_that_starts_later_or_moves_is_followed_by_its_name(monkeypatch,
     assert "names proxy.invalid, which has no address" in caplog.text
 
 
+@pytest.mark.slow
 def test_people_behind_a_proxy_in_a_range_do_not_share_a_sign_in_limit(installation):
     installation.env["FBD_TRUSTED_PROXY"] = "127.0.0.0/8"
     installation.script("from tests.team import Team; Team()")
