@@ -66,6 +66,8 @@ def catalogues(monkeypatch):
     made = {code: Suffixed(code, mark) for code, mark in (("de", "ß"), ("fr", "ç"), ("es", "ñ"))}
     for code, catalogue in made.items():
         monkeypatch.setitem(trans_real._translations, code, catalogue)
+    # The real catalogues would otherwise be merged into these.
+    monkeypatch.setattr("fbd_engine.languages._load", lambda code: None)
     return made
 
 
