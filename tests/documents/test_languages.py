@@ -220,7 +220,8 @@ def test_a_letter_is_in_its_own_language_whoever_reads_it(team):
         record(team, language="xx")
     request = record(team, language="es", **LETTER)
     with language.speaking("de"):
-        data, said = letter.render(request, actor=team.owner), words(letter.parts(request))
+        data, parts = letter.render(request, actor=team.owner), letter.parts(request)
+    said = words(parts)
     assert PdfReader(BytesIO(data)).trailer["/Root"]["/Lang"] == "es"
     assert "20 de enero de 2026" in said and "ß" not in said
     assert "No lawyer has checked it.ñ" in text_of(data) and LACKING not in text_of(data)
