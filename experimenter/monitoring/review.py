@@ -8,7 +8,8 @@ from experimenter import candidate
 from experimenter.core.monitoring.baseline import identity
 from experimenter.core.monitoring.findings import findings_of
 from experimenter.core.monitoring.results import LimitFinding
-from experimenter.core.observations.groups import GroupNames, group_name
+from experimenter.core.observations.groups import GroupNames
+from experimenter.core.observations.naming import called
 from experimenter.core.stats.results import AuditResult
 from experimenter.monitoring import selectors
 from experimenter.monitoring.models import Batch, Modification
@@ -82,9 +83,7 @@ def live_results(series: Series) -> LiveResults:
     if summary is None:
         return LiveResults(n=0, verdict=Verdict.NOT_COMPUTABLE, findings=[], groupings=[])
     findings = series.live_findings(summary, since).findings
-    if missing := series.run.missing_grounds:
-        reason = message("monitoring.grounds_not_recorded", grounds=[*map(pack_words, missing)])
-        findings.append(_not_computable(message("monitoring.grounds"), reason))
+    findings += _of_missing_grounds(series)
     batches = selectors.unreviewed(series.project, Batch) & selectors.counted_batches(series.project)
     if batches.filter(generated=True, release__number__gte=series.release.number).exists():
         findings.append(_not_computable(message("monitoring.real_cases"), message("monitoring.generated")))
@@ -108,13 +107,18 @@ def _of_repeats(series: Series, audits: list[AuditResult]) -> LiveResults:
         first.model_copy(update={"finding": message("probe.not_live", finding=first.finding)}),
         *others,
     ]
-    if missing := series.run.missing_grounds:
-        reason = message("monitoring.grounds_not_recorded", grounds=[*map(pack_words, missing)])
-        findings.append(_not_computable(message("monitoring.grounds"), reason))
+    findings += _of_missing_grounds(series)
     if series.run.dataset.upload.generated:
         findings.append(_not_computable(message("monitoring.real_cases"), message("probe.generated")))
     verdict = worst(finding.verdict for finding in findings) or Verdict.NOT_COMPUTABLE
     return LiveResults(n=audit.rows.used, verdict=verdict, findings=findings, groupings=[])
+
+
+def _of_missing_grounds(series: Series) -> list[LimitFinding]:
+    if not (missing := series.run.missing_grounds):
+        return []
+    reason = message("monitoring.grounds_not_recorded", grounds=[*map(pack_words, missing)])
+    return [_not_computable(message("monitoring.grounds"), reason)]
 
 
 def _not_computable(label: Message, reason: Message) -> LimitFinding:
@@ -168,10 +172,8 @@ def _shares(series: Series, live: LiveResults, group_names: GroupNames) -> list[
     for column, sizes in sorted(baseline.groups.items()):
         tested = [({column: label}, size / baseline.rows) for label, size in sizes]
         names: dict[str, str] = {}
-        called = group_names.get(column, {})
         for group, _share in (*tested, *live_shares.get(column, [])):
-            label = group[column]
-            names.setdefault(identity(group), group_name({column: label and called.get(label, label)}))
+            names.setdefault(identity(group), called(group, group_names))
         then = {identity(group): share for group, share in tested}
         now = {identity(group): share for group, share in live_shares.get(column, [])}
         changes += [

@@ -31,6 +31,13 @@ def named_to_store(part: Part, names: GroupNames, columns: Sequence[str] = ()) -
         return named(part, names, columns)
 
 
+def called(group: Mapping[str, str | None], names: GroupNames) -> str:
+    """A group by the user's names for its labels."""
+    return group_name(
+        {column: label and names.get(column, {}).get(label, label) for column, label in group.items()}
+    )
+
+
 def shown_name(group: Mapping[str, str | None]) -> str:
     return with_bands_shown(group_name(group))
 

@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from numbers import Integral
 
 import pandas as pd
 
@@ -8,13 +7,11 @@ from experimenter.core.analyses.raters.ratings import Columns, prepare
 from experimenter.core.analyses.raters.results import AgreementResult
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import as_list
-from experimenter.core.public.reading import settled
+from experimenter.core.public.reading import check_min_group, settled
 from experimenter.core.public.results import Result
 from experimenter.core.reports import raters
 from experimenter.core.tables import values
 from fbd_engine.core.blocks import Block
-from fbd_engine.core.errors import InputError
-from fbd_engine.core.language import gettext as _
 
 
 class Agreement(Result[AgreementResult]):
@@ -86,8 +83,7 @@ def agreement(
         >>> round(result.to_dict()["alpha"]["value"], 3), result.to_dict()["verdict"]
         (0.801, 'pass')
     """
-    if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError(_("The smallest group must be a whole number of at least 1."))
+    check_min_group(min_group)
 
     def texts(given: object) -> list[str]:
         return [values.as_text(value) for value in as_list(given)]

@@ -11,7 +11,7 @@ from experimenter.core.models import sandbox
 from experimenter.core.observations.roles import as_list
 from experimenter.core.public import own_models
 from experimenter.core.public.mitigations import FittedModel
-from experimenter.core.public.reading import settled
+from experimenter.core.public.reading import check_seed, settled
 from experimenter.core.public.results import Result
 from experimenter.core.reports.one_decision import report
 from experimenter.core.tables import values
@@ -90,8 +90,7 @@ def explain(
     values.require_columns(list(frame.columns), [*sensitive, *fixed, *changeable, *recorded])
     if not isinstance(row, Integral) or not 1 <= row <= len(frame):
         raise InputError(_("Choose a row from 1 to {count:,}.").format(count=len(frame)), field="row")
-    if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
-        raise InputError(_("The seed must be a whole number from 0 to 2,147,483,647."))
+    check_seed(seed)
     if both := [name for name in changeable if name in (*fixed, *sensitive)]:
         raise InputError(
             _("{names} cannot be changeable, and also fixed or sensitive.").format(names=quoted(both))

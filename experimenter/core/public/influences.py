@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from experimenter.core.observations.decisions import UNKNOWN
 from experimenter.core.observations.group_options import checked_names
 from experimenter.core.observations.groups import MIN_GROUP, GroupNames
 from experimenter.core.observations.roles import Roles, as_list
-from experimenter.core.public.reading import checked
+from experimenter.core.public.reading import check_min_group, check_seed, checked
 from experimenter.core.public.results import Result
 from experimenter.core.reports.influence import FindTheRows
 from experimenter.core.tables import values
@@ -141,10 +140,8 @@ def influence(
         raise InputError(
             _("The learner must be {choices}.").format(choices=quoted(learners, joiner="or")), field="learner"
         )
-    if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError(_("The smallest group must be a whole number of at least 1."))
-    if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
-        raise InputError(_("The seed must be a whole number from 0 to 2,147,483,647."))
+    check_min_group(min_group)
+    check_seed(seed)
     named, added, dropped = ([str(name) for name in as_list(each)] for each in (inputs, include, exclude))
     table = checked(frame, roles, arguments)
     experiment = Experiment(

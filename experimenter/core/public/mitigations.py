@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,7 @@ from experimenter.core.observations.group_options import checked_names
 from experimenter.core.observations.groups import MIN_GROUP, GroupNames
 from experimenter.core.observations.roles import Roles, as_list
 from experimenter.core.outputs import check_limits
-from experimenter.core.public.reading import checked, following, settled
+from experimenter.core.public.reading import check_min_group, check_seed, checked, following, settled
 from experimenter.core.public.results import Result
 from experimenter.core.reports.recommendations import RecommendationReport
 from experimenter.core.reports.words import Words
@@ -342,10 +341,8 @@ def mitigate(
     if not isinstance(limits, Mapping) or not limits or None in limits.values():
         raise InputError(_("Give a limit for the mitigations to aim at, such as demographic_parity=0.1."))
     check_limits(limits, roles.output)
-    if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError(_("The smallest group must be a whole number of at least 1."))
-    if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
-        raise InputError(_("The seed must be a whole number from 0 to 2,147,483,647."))
+    check_min_group(min_group)
+    check_seed(seed)
     if sum((bool(learner), bool(pipeline), model is not None)) > 1:
         raise InputError(_("Give a learner, a model or a pipeline, and only one of them."))
 

@@ -1,6 +1,5 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral
 
 import pandas as pd
 
@@ -11,8 +10,8 @@ from experimenter.core.monitoring.tallies import tally_for
 from experimenter.core.monitoring.terms import Terms
 from experimenter.core.observations.groups import MIN_GROUP
 from experimenter.core.observations.roles import Roles, as_list
-from experimenter.core.outputs import check_limits
-from experimenter.core.public.reading import checked, following
+from experimenter.core.outputs import Limits, check_limits
+from experimenter.core.public.reading import check_min_group, checked, following
 from experimenter.core.public.results import Result, plain
 from experimenter.core.reports import replays
 from experimenter.core.tables import values
@@ -183,18 +182,18 @@ def monitor(
             _("“every” must be {choices}.").format(choices=quoted(list(periods.EVERY), joiner="or")),
             field="every",
         )
-    if not isinstance(min_group, Integral) or min_group < 1:
-        raise InputError(_("The smallest group must be a whole number of at least 1."))
+    check_min_group(min_group)
     if roles.outcome and not (roles.decision or roles.score):
         roles = replace(roles, decision=roles.outcome, favourable_decision=roles.favourable, outcome=None)
     if shadow and not (roles.decision or roles.value or roles.rank):
         raise InputError(
             _("To shadow a candidate, name the live decision's column too. Both must use its labels.")
         )
+    watched: Limits = limits or {tally.plainest_metric: None}
     return Replay(
         replay(
             replace(log, roles=roles),
-            Terms(list(roles.sensitive), dict(limits or {tally.plainest_metric: None}), int(min_group)),
+            Terms(list(roles.sensitive), dict(watched), int(min_group)),
             time=str(time),
             every=every,
             inputs=None if inputs is None else [str(name) for name in as_list(inputs)],

@@ -1,6 +1,7 @@
-"""How the public functions take a table."""
+"""How the public functions take a table, and check the options that they share."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Integral
 from typing import Any, Literal
 
 import pandas as pd
@@ -15,6 +16,16 @@ from fbd_engine.core.language import gettext as _
 
 #: The keywords that say how cells are read.
 SETTINGS = ("decimal", "dates", "age_on", "categories", "as_written")
+
+
+def check_min_group(min_group: int) -> None:
+    if not isinstance(min_group, Integral) or min_group < 1:
+        raise InputError(_("The smallest group must be a whole number of at least 1."))
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, Integral) or not 0 <= seed < 2**31:
+        raise InputError(_("The seed must be a whole number from 0 to 2,147,483,647."))
 
 
 def settled(frame: pd.DataFrame, given: Mapping[str, Any], expected: Sequence[object]) -> pd.DataFrame:

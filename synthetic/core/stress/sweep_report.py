@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from experimenter.core.observations.groups import GroupNames, group_name
+from experimenter.core.observations.naming import called
 from experimenter.core.reports import phrases, rounding
 from fairbridge.core.dials import SCENARIOS, dial_of
 from fbd_engine.core import blocks, formats
@@ -47,9 +48,7 @@ class SweepReport:
         self.way, self.kind = SCENARIOS[sweep.key]
         #: The group as the data has it, and as the team calls it.
         self.target = group_name(dict(sweep.group))
-        self.group = group_name(
-            {column: (names or {}).get(column, {}).get(label, label) for column, label in sweep.group}
-        )
+        self.group = called(dict(sweep.group), names or {})
         self.judged = [metric for metric in labels if limits[metric] is not None]
         #: The first level that is not a pass.
         self.lost = next((point for point in sweep.points if point.verdict != Verdict.PASS), None)
